@@ -1,0 +1,25 @@
+"""The referee and the memory of a Spades table.
+
+The public Python API is the names in `__all__`. Every module beneath this one is internal and may change.
+"""
+
+import os
+from typing import Any
+
+from spades_log.game.errors import SpadesError
+
+__version__ = "0.1.0"
+__all__ = ["SpadesError", "__version__", "audit_report"]
+
+
+def audit_report(*paths: str | os.PathLike[str], rules: dict[str, Any] | None = None) -> dict[str, Any]:
+    """Audit logs, folders or sheets, and return what `spades-log audit --json` prints.
+
+    Unreadable input is listed under "errors". `rules` asks "what if we had played it so?", and raises
+    `SpadesError` if it is not a set of house rules.
+    """
+    from spades_log.audit import audit_paths
+    from spades_log.game.rules import checked_options
+    from spades_log.views.audit_json import report_json
+
+    return report_json(audit_paths([os.fspath(path) for path in paths], checked_options(rules or {})))

@@ -1,0 +1,25 @@
+"""The one kind of error that reaches a user."""
+
+from typing import Self
+
+
+class SpadesError(Exception):
+    """Bad input or usage: what is wrong, what to do, and where known the file and line."""
+
+    def __init__(self, message: str, file: str | None = None, line: int | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.file = file
+        self.line = line
+        self.unit = "line"
+
+    def at(self, file: str | None = None, line: int | None = None, unit: str | None = None) -> Self:
+        """Fill in whatever is not yet known of the place."""
+        self.file = self.file or file
+        self.line = self.line or line
+        self.unit = unit or self.unit
+        return self
+
+    def __str__(self) -> str:
+        place = ", ".join(part for part in (self.file, self.line and f"{self.unit} {self.line}") if part)
+        return f"{place}: {self.message}" if place else self.message

@@ -1,0 +1,166 @@
+"""The events of a log. These models judge an event's shape; the referee judges whether it was legal."""
+
+import datetime
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from spades_log.game.fields import STRICT, Card, Count, Name, Number, Positive, UpToThirteen
+
+FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Event:
+    __pydantic_config__ = STRICT
+
+    at: datetime.datetime | None = None
+    meta: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Game(_Event):
+    """Starts a game. Players are in seat order; with four, seats 1 and 3 play seats 2 and 4."""
+
+    format: Annotated[int, Field(ge=1, le=FORMAT)]
+    id: Name
+    players: Annotated[
+        tuple[Name, ...], Field(json_schema_extra={"oneOf": [{"minItems": n, "maxItems": n} for n in (2, 4)]})
+    ]
+    teams: tuple[Name, Name] | None = None
+    date: datetime.date | None = None
+    rules: dict[str, Any] | None = None
+    type: Literal["game"] = "game"
+
+
+@dataclass(frozen=True, slots=True)
+class NewHand(_Event):
+    """Starts a hand. The dealer is who draws first."""
+
+    dealer: Name | None = None
+    redeal: bool = False
+    type: Literal["hand"] = "hand"
+
+
+@dataclass(frozen=True, slots=True)
+class Draw(_Event):
+    """One turn of the two-player draw. Either card may be unknown."""
+
+    player: Name
+    kept: Card | None = None
+    discarded: Card | None = None
+    took: Literal["first", "second"] | None = None
+    type: Literal["draw"] = "draw"
+
+
+@dataclass(frozen=True, slots=True)
+class Deal(_Event):
+    """The 13 cards that a player held, before any exchange."""
+
+    player: Name
+    cards: Annotated[tuple[Card, ...], Field(min_length=13, max_length=13)]
+    type: Literal["deal"] = "deal"
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange(_Event):
+    """A Blind Nil's swap."""
+
+    player: Name
+    gave: tuple[Card, ...]
+    got: tuple[Card, ...]
+    type: Literal["exchange"] = "exchange"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Bid(_Event):
+    """One player's bid, or with `side` a team's. 0 is Nil."""
+
+    player: Name | None = None
+    side: Name | None = None
+    bid: UpToThirteen
+    blind: bool = False
+    type: Literal["bid"] = "bid"
+
+
+@dataclass(frozen=True, slots=True)
+class Play(_Event):
+    """One card."""
+
+    player: Name
+    card: Card
+    type: Literal["play"] = "play"
+
+
+@dataclass(frozen=True, slots=True)
+class TrickWon(_Event):
+    """Ends a trick whose cards were not all recorded."""
+
+    winner: Name
+    type: Literal["trick"] = "trick"
+
+
+@dataclass(frozen=True, slots=True)
+class Tally(_Event):
+    """The hand's final count of tricks, by player or team."""
+
+    tricks: dict[str, Count]
+    type: Literal["tally"] = "tally"
+
+
+@dataclass(frozen=True, slots=True)
+class Score(_Event):
+    """What the table wrote on its pad after this hand, by side."""
+
+    totals: dict[str, Number] | None = None
+    points: dict[str, Number] | None = None
+    bags: dict[str, Number] | None = None
+    type: Literal["score"] = "score"
+
+
+@dataclass(frozen=True, slots=True)
+class Adjust(_Event):
+    """A change that the table agreed on: a score carried in, or a penalty."""
+
+    side: Name
+    points: Number = 0
+    bags: Number = 0
+    tricks: Number = 0
+    set: bool = False
+    reason: str | None = None
+    type: Literal["adjust"] = "adjust"
+
+
+@dataclass(frozen=True, slots=True)
+class Note(_Event):
+    """A remark."""
+
+    text: str
+    type: Literal["note"] = "note"
+
+
+@dataclass(frozen=True, slots=True)
+class End(_Event):
+    """The table stopped early."""
+
+    winner: Name | None = None
+    reason: str | None = None
+    type: Literal["end"] = "end"
+
+
+Move = Draw | Deal | Exchange | Bid | Play | TrickWon | Tally
+GameEvent = Game | NewHand | Move | Score | Adjust | Note | End
+
+
+@dataclass(frozen=True, slots=True)
+class Amend(_Event):
+    """Puts `events` in the place of event number `replaces`."""
+
+    replaces: Positive
+    events: tuple[Annotated[GameEvent, Field(discriminator="type")], ...]
+    reason: str | None = None
+    type: Literal["amend"] = "amend"
+
+
+Event = GameEvent | Amend

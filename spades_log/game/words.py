@@ -1,0 +1,32 @@
+"""Small helpers for names and sentences."""
+
+import unicodedata
+from collections.abc import Iterable
+
+
+def fold(name: str) -> str:
+    """What is left of a name without its letter case, spacing and Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).split())
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    *rest, final = [str(item) for item in items] or [""]
+    return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def quoted(text: object) -> str:
+    """Someone's input, short enough for a message."""
+    shown = str(text)
+    return f"'{shown[:40]}...'" if len(shown) > 43 else f"'{shown}'"
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    by_key = {fold(choice): choice for choice in choices}
+    nearest = get_close_matches(fold(word)[:100], by_key, n=1, cutoff=0.5)
+    return f" Did you mean {by_key[nearest[0]]}?" if nearest else ""

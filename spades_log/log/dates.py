@@ -1,0 +1,54 @@
+"""Dates as people write them. A date that could mean two days is never guessed."""
+
+import re
+from datetime import date
+
+from spades_log.game.errors import SpadesError
+from spades_log.game.words import fold, quoted
+
+_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_TIME = re.compile(r"(?:(?<=\d)t|[ ,]+)\d{1,2}:\d\d.*$")
+_WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +")
+
+
+class AmbiguousDate(SpadesError):
+    """Day and month could be either way round."""
+
+
+def parse_date(text: str, day_first: bool | None = None) -> date:
+    plain = _WEEKDAY.sub("", _TIME.sub("", fold(text)))
+    if re.fullmatch(r"[0-9]{8}", plain):
+        plain = f"{plain[:4]}-{plain[4:6]}-{plain[6:]}"
+    parts = [part for part in re.findall(r"[0-9]+|[a-z]+", plain) if part not in ("st", "nd", "rd", "th", "of")]
+    readings = {day for year, month, number in _orders(parts, plain, day_first) if (day := _date(year, month, number))}
+    if len(readings) > 1:
+        raise AmbiguousDate(f"{quoted(text)} could be day/month or month/day. Write it as YYYY-MM-DD.")
+    if not readings:
+        raise SpadesError(f"{quoted(text)} is not a date. Write it as YYYY-MM-DD, such as 2026-03-14.")
+    return readings.pop()
+
+
+def _orders(parts: list[str], plain: str, day_first: bool | None) -> list[tuple[str, str, str]]:
+    if len(parts) != 3:
+        return []
+    first, second, third = parts
+    if len(first) == 4 and first.isdigit():
+        return [(first, second, third)]
+    if first.isalpha():
+        return [(third, first, second)]
+    # Dots are the day-first countries' spelling.
+    if second.isalpha() or day_first or (day_first is None and "." in plain):
+        return [(third, second, first)]
+    return [(third, first, second)] + ([(third, second, first)] if day_first is None else [])
+
+
+def _date(year: str, month: str, day: str) -> date | None:
+    if month.isalpha():
+        month = next((str(n) for n, name in enumerate(_MONTHS, 1) if len(month) >= 3 and name.startswith(month)), "0")
+    if len(year) not in (2, 4) or len(month) > 2 or len(day) > 2:
+        return None
+    try:
+        century = 0 if len(year) == 4 else 1900 if int(year) >= 70 else 2000
+        return date(century + int(year), int(month), int(day))
+    except ValueError:
+        return None

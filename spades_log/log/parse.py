@@ -1,0 +1,144 @@
+"""One line to one event: quickly when it is clean, and with a clear message when it is not."""
+
+import json
+from functools import cache
+from typing import Annotated, Any, NoReturn, get_args
+
+from pydantic import Field, TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+
+from spades_log.game.errors import SpadesError
+from spades_log.game.events import Draw, Event, Play
+from spades_log.game.fields import MAX_NAME
+from spades_log.game.words import did_you_mean, quoted
+from spades_log.log.forgiving import tidy_event
+from spades_log.log.split import MAX_LINE
+
+MAX_DEPTH = 32
+_MAX_REMEMBERED = 40_000
+_TYPES = {model.__dataclass_fields__["type"].default: model for model in get_args(Event)}
+
+# The same moves come up in game after game, and events are immutable, so each short line is parsed once.
+_remembered: dict[bytes, Event] = {}
+remembered_event = _remembered.get
+
+
+@cache
+def event_adapter() -> TypeAdapter[Event]:
+    return TypeAdapter(Annotated[Event, Field(discriminator="type")])  # type: ignore[arg-type]
+
+
+def parse_line(line: bytes) -> Event:
+    if len(line) > MAX_LINE:
+        raise SpadesError(f"This line is longer than the limit of {MAX_LINE // 1024} KiB.")
+    event = _clean_move(line) or _any_event(line)
+    if event.at is None and len(line) < 200 and event.type in ("play", "draw", "bid", "hand", "trick"):
+        if len(_remembered) >= _MAX_REMEMBERED:
+            _remembered.clear()
+        _remembered[line] = event
+    return event
+
+
+def _clean_move(line: bytes) -> Event | None:
+    """A play or a draw as we write them. The models let a repeated key pass, but its extra quotes give it away."""
+    if line.find(b'"player"') < 0:
+        return None
+    try:
+        event: Event = event_adapter().validator.validate_json(line)
+    except ValidationError:
+        return None
+    if type(event) is Play:
+        pairs = 3
+    elif type(event) is Draw:
+        pairs = 5 - (event.kept, event.discarded, event.took).count(None)
+    else:
+        return None
+    return event if line.count(b'"') == 4 * (pairs + (event.at is not None)) else None
+
+
+def _any_event(line: bytes) -> Event:
+    try:
+        value = _DECODER.decode(line.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise SpadesError("This line is not UTF-8 text. If it is a log, save the file as UTF-8.") from None
+    except json.JSONDecodeError as error:
+        cause = "two things stand on one line" if error.msg == "Extra data" else error.msg.removesuffix(" at").lower()
+        message = f"This is not valid JSON ({cause}, at column {error.colno}). A log has one whole event a line."
+        raise SpadesError(message) from None
+    except ValueError:
+        raise SpadesError("A number here is far too long. Numbers must be within ±1,000,000.") from None
+    except RecursionError:
+        raise _too_deep() from None
+    if line.count(b"{") + line.count(b"[") > MAX_DEPTH and _deeper_than(value, MAX_DEPTH):
+        raise _too_deep()
+    return event_from(value)
+
+
+def event_from(value: Any) -> Event:
+    """The event that a JSON value spells."""
+    if not isinstance(value, dict):
+        raise SpadesError('An event is a JSON object, such as {"type":"hand"}.')
+    tidy = tidy_event(value)
+    try:
+        return event_adapter().validate_json(json.dumps(tidy))
+    except ValidationError as error:
+        problems = sorted(error.errors(), key=lambda problem: problem["type"] != "unexpected_keyword_argument")
+        raise SpadesError(_in_plain_words(problems[0])) from None
+
+
+def _too_deep() -> SpadesError:
+    return SpadesError(f"This event is nested too deeply: the limit is {MAX_DEPTH} levels.")
+
+
+def _deeper_than(value: Any, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inner = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_deeper_than(item, levels - 1) for item in inner)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    seen: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in seen:
+            raise SpadesError(f"The key {quoted(key)} stands twice. Keep one.")
+        seen[key] = value
+    return seen
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise SpadesError(f"{name} is not a number that a log may hold. Write a whole number.")
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=_refuse_constant)
+
+
+def _in_plain_words(problem: ErrorDetails) -> str:
+    kind, given = problem["type"], problem["input"]
+    if kind == "union_tag_not_found":
+        return 'This event has no "type".'
+    if kind == "union_tag_invalid":
+        typed = str(given["type"])
+        return (
+            f"There is no event type {quoted(typed)}.{did_you_mean(typed, _TYPES)} The types are: {', '.join(_TYPES)}."
+        )
+    path = [str(part) for part in problem["loc"] if not isinstance(part, int)]
+    if path[:2] == ["amend", "events"] and len(path) > 3:
+        path = path[2:]
+    if len(path) < 2:
+        return f"This event cannot be read: {problem['msg']}."
+    event, key = path[:2]
+    if kind == "unexpected_keyword_argument":
+        hint = did_you_mean(key, _TYPES[event].__dataclass_fields__)
+        return f'A {event} event has no field {quoted(key)}.{hint} Anything extra belongs in "meta".'
+    if kind == "missing" and isinstance(given, dict):
+        return f'This {event} event needs "{key}".'
+    shown = quoted(given if isinstance(given, str) else json.dumps(given))
+    if kind == "string_pattern_mismatch" and "TJQKA" in problem["msg"]:
+        return f"{shown} is not a card. Write rank then suit, such as KH, 10H or 2C."
+    if kind.startswith("string_") and kind != "string_type":
+        return f'A name in "{key}" must have 1 to {MAX_NAME} characters and no control characters, unlike {shown}.'
+    if key in ("cards", "teams") and kind in ("too_short", "too_long", "missing"):
+        return f'"{key}" must list exactly {13 if key == "cards" else 2}.'
+    wanted = problem["msg"].replace("Input should", "should").replace("a valid integer", "a whole number")
+    return f'"{key}" in this {event} event {wanted}, not {shown}.'

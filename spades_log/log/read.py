@@ -1,0 +1,52 @@
+"""A game's lines to its events, and on to the referee."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, cast
+
+from spades_log.game.errors import SpadesError
+from spades_log.game.events import Amend, Event
+from spades_log.game.record import GameRecord
+from spades_log.game.referee import judge
+from spades_log.game.timeline import Timeline
+from spades_log.log.amendments import corrected
+from spades_log.log.parse import parse_line, remembered_event
+from spades_log.log.split import RawGame
+
+
+@dataclass(slots=True)
+class LoggedGame:
+    """A game's events as written, corrections and all. From a score sheet, the lines are its rows."""
+
+    file: str
+    events: list[Event]
+    lines: list[int]
+    unit: str = "line"
+
+    def timeline(self) -> Timeline:
+        timeline = corrected(self.events, self.lines)
+        timeline.unit = self.unit
+        return timeline
+
+    def judged(self, what_if: Mapping[str, Any] | None = None) -> GameRecord:
+        try:
+            return judge(self.timeline(), what_if)
+        except SpadesError as error:
+            raise error.at(self.file, self.lines[0], self.unit) from None
+
+    def amendments(self) -> list[tuple[int, Amend]]:
+        """Each correction, with its own event number."""
+        return [(number, event) for number, event in enumerate(self.events, 1) if type(event) is Amend]
+
+
+def read_game(raw: RawGame) -> LoggedGame:
+    if raw.problem:
+        raise raw.problem
+    events = list(map(remembered_event, raw.lines))
+    for place, event in enumerate(events):
+        if event is None:
+            try:
+                events[place] = parse_line(raw.lines[place])
+            except SpadesError as error:
+                raise error.at(raw.file, raw.line_numbers[place]) from None
+    return LoggedGame(raw.file, cast(list[Event], events), raw.line_numbers)

@@ -1,0 +1,81 @@
+"""Events to bytes, and files that are written whole or not at all."""
+
+import datetime
+import json
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import fields
+from functools import cache
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from spades_log.game.events import Amend, Event
+from spades_log.log.paths import file_error
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+
+
+@cache
+def _defaults(model: type[Event]) -> list[tuple[str, Any]]:
+    own = [(field.name, field.default) for field in fields(model) if field.name != "type"]
+    return sorted(own, key=lambda pair: pair[0] in ("at", "meta"))
+
+
+def event_json(event: Event) -> dict[str, Any]:
+    """The event as a log spells it: its type first, and no field that is at its default."""
+    spelled: dict[str, Any] = {"type": event.type}
+    for name, default in _defaults(type(event)):
+        if (value := getattr(event, name)) != default:
+            spelled[name] = value.isoformat() if isinstance(value, datetime.date) else value
+    if isinstance(event, Amend):
+        spelled["events"] = [event_json(inner) for inner in event.events]
+    return spelled
+
+
+def event_line(event: Event) -> bytes:
+    return _ENCODER.encode(event_json(event)).encode("utf-8", "backslashreplace")
+
+
+def log_bytes(events: Iterable[Event]) -> bytes:
+    return b"".join([event_line(event) + b"\n" for event in events])
+
+
+def slug(text: str) -> str:
+    """Text that is safe as part of a file's name."""
+    plain = "".join(char for char in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(char))
+    return "-".join(re.findall(r"[a-z0-9]+", plain))[:60].strip("-")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Write a file through a temporary one, so that a crash leaves the old file or the new."""
+    target = Path(os.path.realpath(path))
+    temporary = target.with_name(f".{target.name[:100]}.{os.getpid()}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with open(temporary, "wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        with suppress(FileNotFoundError):
+            os.chmod(temporary, target.stat().st_mode)
+        os.replace(temporary, target)
+        sync_folder(target.parent)
+    except OSError as error:
+        raise file_error(error, str(path), "written") from None
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a new name survive a power cut. Windows can't open a folder, and doesn't need to."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

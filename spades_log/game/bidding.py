@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from spades_log.game.findings import Clerk, Code, Finding
 from spades_log.game.rules import Rules
-from spades_log.game.seating import SIDES, Seating, side_of
+from spades_log.game.seating import Seating, side_of
 from spades_log.game.words import listed
 
 
@@ -32,7 +32,7 @@ class Bidding:
         self.closed = False
         # The index of each bid that stands, by seat in the order made.
         self.made_at: dict[int, int] = {}
-        self._team_at: dict[int, int] = {}
+        self.team_at: dict[int, int] = {}
         self._without_turn: set[int] = set()
         self._spoiled_sides: set[int] = set()
         self._order_finding: Finding | None = None
@@ -63,9 +63,9 @@ class Bidding:
     def player_bids(self, seat: int, bid: int, blind: bool, has_drawn_at: int | None, at: int) -> None:
         name, side = self.seating.players[seat], side_of(seat)
         earlier = self.made_at.get(seat)
-        if earlier is None and side in self._team_at and (bid or self.nil_seats(side)):
+        if earlier is None and side in self.team_at and (bid or self.nil_seats(side)):
             problem = f"{name} bid {show_bid(bid, blind)} beside the team's bid. Only one partner's Nil may do that."
-            self._flag(at, problem + " The team's bid stands.", name, [self._team_at[side]])
+            self._flag(at, problem + " The team's bid stands.", name, [self.team_at[side]])
             return
         if earlier is not None:
             first = show_bid(self.bids[seat], seat in self.blind)
@@ -87,9 +87,9 @@ class Bidding:
     def team_bids_for(self, side: int, bid: int, blind: bool, at: int) -> None:
         name, members = self.seating.sides[side], self.seating.members[side]
         own = [self.made_at[seat] for seat in members if seat in self.made_at]
-        if side in self._team_at:
+        if side in self.team_at:
             message = f"{name} bid a second time. The first bid, {self.team_bids[side]}, stands."
-            self._flag(at, message, None, [self._team_at[side]])
+            self._flag(at, message, None, [self.team_at[side]])
         elif len(own) == len(members) or any(self.bids[seat] for seat in members):
             self._spoiled_sides.add(side)
             self._flag(
@@ -100,7 +100,7 @@ class Bidding:
             self._flag(at, f"{name} bid Nil as a team, but a Nil is one player's bid. Say whose it is.", None)
         else:
             self.team_bids[side] = bid
-            self._team_at[side] = at
+            self.team_at[side] = at
             if problem := self._objection(side, bid, blind):
                 self._flag(at, f"{name} bid {bid}, but {problem}. It is scored as bid.", None)
         self._review()
@@ -119,7 +119,7 @@ class Bidding:
             return "only Nil may be bid blind"
         if not bid and (why := forbidden_nil(self.rules, blind, self.totals[1 - side] - self.totals[side])):
             return why
-        if self.rules.min_bid and (bid or side not in self._team_at):
+        if self.rules.min_bid and (bid or side not in self.team_at):
             contract = self.contract(side)
             if contract and contract < self.rules.min_bid:
                 return f"the contract must be at least {self.rules.min_bid} under these house rules"
@@ -129,7 +129,7 @@ class Bidding:
         """Judge the whole round afresh: a later Blind Nil or team bid can show that nobody was out of turn."""
         if self._order_finding or self._missing_finding:
             self.clerk.withdraw(lambda finding: finding is self._order_finding or finding is self._missing_finding)
-        self._order_finding = None if self._team_at or self._spoiled_sides else self._first_out_of_turn()
+        self._order_finding = None if self.team_at or self._spoiled_sides else self._first_out_of_turn()
         self._missing_finding = self._missing_bids() if self.closed else None
 
     def _first_out_of_turn(self) -> Finding | None:
@@ -161,4 +161,4 @@ class Bidding:
 
     @property
     def complete(self) -> bool:
-        return all(self.contract(side) is not None for side in SIDES)
+        return None not in self.bids or not self.waiting()

@@ -23,3 +23,7 @@ class SpadesError(Exception):
     def __str__(self) -> str:
         place = ", ".join(part for part in (self.file, self.line and f"{self.unit} {self.line}") if part)
         return f"{place}: {self.message}" if place else self.message
+
+
+class Remark(SpadesError):
+    """Something to tell the user about how a file was read. It does not make the command fail."""

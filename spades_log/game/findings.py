@@ -1,7 +1,7 @@
 """What the referee objects to."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 
 from spades_log.game.timeline import Timeline
@@ -34,8 +34,8 @@ class Mismatch:
     # The part of the error that is new, and the hand after which this side's figure was last written.
     slip: int
     since: int
-    causes: list[str] = field(default_factory=list)
-    explanation: list[str] = field(default_factory=list)
+    causes: Sequence[str] = ()
+    explanation: Sequence[str] = ()
 
 
 @dataclass(slots=True)

@@ -120,21 +120,22 @@ class Hand:
                 counts = "The hand cannot be scored."
             self.clerk.flag(Code.TALLY_MISMATCH, at, f"The tally {problem}. {counts}")
 
+    def count_so_far(self) -> TrickCount:
+        return self.count or count_of(self.tricks.won)
+
+    def outcome_so_far(self, side: int) -> Outcome:
+        count, bidding = self.count_so_far(), self.bidding
+        nils = [Nil(seat, seat in bidding.blind, count.by_seat[seat] or 0) for seat in bidding.nil_seats(side)]
+        return Outcome(bidding.contract(side) or 0, count.by_side[side], tuple(nils))
+
     def outcomes(self) -> list[Outcome] | None:
         """What each side bid and took, or None if the hand can't be scored."""
-        if self.count is None:
+        if self.count is None or not self.bidding.complete or self._nils_without_count():
             return None
-        outcomes = []
-        for side in SIDES:
-            if (contract := self.bidding.contract(side)) is None:
-                return None
-            nils = []
-            for seat in self.bidding.nil_seats(side):
-                if (tricks := self.count.by_seat[seat]) is None:
-                    return None
-                nils.append(Nil(seat, seat in self.bidding.blind, tricks))
-            outcomes.append(Outcome(contract, self.count.by_side[side], tuple(nils)))
-        return outcomes
+        return [self.outcome_so_far(side) for side in SIDES]
+
+    def cards_played(self, seat: int) -> list[str]:
+        return [card for trick in self.tricks.done for player, card, _ in trick.plays if player == seat]
 
     @property
     def detail(self) -> str:
@@ -175,8 +176,12 @@ class Hand:
         for card in cards:
             if card is not None and card not in self._deck:
                 raise SpadesError(
-                    f"{show_card(card)} is not in this game's deck. Check the card, or the rules high_trumps and removed."
+                    f"{show_card(card)} is not in this game's deck. Check it, or the rules high_trumps and removed."
                 )
+
+
+def next_dealer(seating: Seating, last: Hand | None) -> int:
+    return seating.after(last.dealer) if last else 0
 
 
 def _agree(one: TrickCount, other: TrickCount) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from spades_log.game.hand import Hand
 from spades_log.game.record import Adjustment, Standing
+from spades_log.game.rules import Rules
 from spades_log.game.scoring import SideScore, game_winner, score_side
 from spades_log.game.seating import SIDES
 
@@ -18,7 +19,9 @@ def adjusted(standing: Standing, adjustments: Iterable[Adjustment]) -> Standing:
     return standing
 
 
-def settle(hand: Hand, before: Standing, adjustments: Sequence[Adjustment]) -> tuple[list[SideScore] | None, Standing]:
+def settle(
+    rules: Rules, hand: Hand, before: Standing, adjustments: Sequence[Adjustment]
+) -> tuple[list[SideScore] | None, Standing]:
     """The hand's scores, if it can be scored, and the standing after it."""
     outcomes = hand.outcomes()
     if outcomes is None or hand.over_at is None:
@@ -33,9 +36,9 @@ def settle(hand: Hand, before: Standing, adjustments: Sequence[Adjustment]) -> t
             before = adjusted(before, [adjustment])
         else:
             later.append(adjustment)
-    scores = [score_side(hand.rules, outcomes[side], before.bags[side]) for side in SIDES]
+    scores = [score_side(rules, outcomes[side], before.bags[side]) for side in SIDES]
     totals = tuple([before.totals[side] + scores[side].points for side in SIDES])
     sets = tuple([before.sets[side] + (scores[side].made is False) for side in SIDES])
     after = adjusted(Standing(totals, (scores[0].bags, scores[1].bags), sets, before.hands + 1), later)
-    winner = game_winner(hand.rules, after.totals, sets, after.hands)
+    winner = game_winner(rules, after.totals, sets, after.hands)
     return scores, after if winner is None else after._replace(winner=winner)

@@ -28,16 +28,20 @@ class PadColumn:
     total_unknown: bool = False
     bags_unknown: bool = False
 
-    def check(
+    def review(
         self,
         rules: Rules,
-        score: SideScore | None,
+        scores: Sequence[SideScore] | None,
         before: Standing,
         after: Standing,
         entries: Sequence[PadEntry],
         clerk: Clerk,
     ) -> None:
-        """Judge what was written after a hand, or with no `score`, before the first."""
+        """Judge what was written after the clerk's hand, which is 0 before the first."""
+        if clerk.hand and not scores:
+            self._skip_unscored(after, entries)
+            return
+        score = scores[self.side] if scores else None
         knock_on = 0
         if score and self.believed_bags is not None:
             believed = score_side(rules, score.outcome, self.believed_bags)
@@ -54,7 +58,7 @@ class PadColumn:
             if mismatch := wrong_total or wrong_points or wrong_bags:
                 clerk.flag(Code.SCORE_MISMATCH, entry.at, self._message(mismatch)).mismatch = mismatch
 
-    def skip_unscored(self, after: Standing, entries: Sequence[PadEntry]) -> None:
+    def _skip_unscored(self, after: Standing, entries: Sequence[PadEntry]) -> None:
         self.total_unknown = self.bags_unknown = True
         for entry in entries:
             if self.side in entry.totals:

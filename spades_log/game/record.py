@@ -3,13 +3,15 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from spades_log.game.errors import SpadesError
 from spades_log.game.events import Adjust, End, Game, Score
-from spades_log.game.findings import Finding
-from spades_log.game.hand import Hand
-from spades_log.game.rules import Rules
+from spades_log.game.findings import Clerk, Finding
+from spades_log.game.hand import Hand, next_dealer
+from spades_log.game.rules import Options, Rules
 from spades_log.game.scoring import SideScore
 from spades_log.game.seating import Seating
 from spades_log.game.timeline import Timeline
+from spades_log.game.words import counted
 
 
 class Adjustment(NamedTuple):
@@ -67,6 +69,8 @@ class GameRecord:
     timeline: Timeline
     seating: Seating
     rules: Rules
+    # The options laid over the log's own, to ask how the game would have gone.
+    what_if: Options
     standing: Standing
     end: End | None
     hands: list[HandRecord] = field(default_factory=list)
@@ -93,3 +97,16 @@ class GameRecord:
 
     def hand_numbered(self, number: int) -> HandRecord | None:
         return self.hands[number - 1] if 1 <= number <= len(self.hands) else None
+
+    def hand_required(self, number: int) -> HandRecord:
+        if (hand := self.hand_numbered(number)) is None:
+            raise SpadesError(f"There is no hand {number}: the game has {counted(len(self.hands), 'hand')}.")
+        return hand
+
+    def hand_in_play(self) -> Hand:
+        """The unfinished hand, or else a blank one as the next would begin."""
+        last = self.hands[-1].hand if self.hands else None
+        if last and not last.over:
+            return last
+        clerk = Clerk(self.timeline, len(self.hands) + 1)
+        return Hand(self.seating, self.rules, clerk, next_dealer(self.seating, last), self.standing.totals)

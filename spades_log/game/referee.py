@@ -22,7 +22,7 @@ from spades_log.game.events import (
     TrickWon,
 )
 from spades_log.game.findings import Clerk, Code, Finding
-from spades_log.game.hand import Hand
+from spades_log.game.hand import Hand, next_dealer
 from spades_log.game.ledger import adjusted, settle
 from spades_log.game.pad import PadColumn
 from spades_log.game.record import Adjustment, GameRecord, HandRecord, PadEntry, Standing
@@ -51,7 +51,8 @@ class Referee:
         game = timeline.game
         self.timeline = timeline
         self.seating = Seating(game.players, game.teams)
-        self.rules = rules_for({**(game.rules or {}), **(what_if or {})}, self.seating.size)
+        self._what_if = dict(what_if or {})
+        self.rules = rules_for((game.rules or {}) | self._what_if, self.seating.size)
         self.hand: Hand | None = None
         self._next = self._hand_start = 0
         self._standing = Standing()
@@ -66,6 +67,12 @@ class Referee:
         self._findings: list[Finding] = []
         self._catch_up()
 
+    def open_hand(self) -> Hand:
+        """The hand that a `hand` event has begun."""
+        if self.hand is None:
+            raise SpadesError("No hand has begun yet.")
+        return self.hand
+
     def apply(self, event: GameEvent, number: int = 0, line: int = 0) -> None:
         self.timeline.add(event, number, line)
         self._catch_up()
@@ -78,6 +85,7 @@ class Referee:
             self.timeline,
             self.seating,
             self.rules,
+            self._what_if,
             standing,
             self._end,
             [*self._hands, last] if last else [],
@@ -141,7 +149,7 @@ class Referee:
                 if kept.event.points or kept.event.bags
             ]
         else:
-            number, dealer = (old.number + 1, self.seating.after(old.dealer)) if old else (1, 0)
+            number, dealer = old.number + 1 if old else 1, next_dealer(self.seating, old)
             self._close_hand(at)
         if event.dealer is not None:
             dealer = self.seating.seat[event.dealer]
@@ -182,14 +190,15 @@ class Referee:
         if hand is None or self._after_end:
             scores, after = None, adjusted(before, self._open_adjustments)
         else:
-            scores, after = settle(hand, before, self._open_adjustments)
+            scores, after = settle(self.rules, hand, before, self._open_adjustments)
         for column in () if self._after_end else columns:
-            if hand and not scores:
-                column.skip_unscored(after, pad)
-            else:
-                column.check(self.rules, scores[column.side] if scores else None, before, after, pad, clerk)
+            column.review(self.rules, scores, before, after, pad, clerk)
         span = range(self._hand_start, self._next)
-        last = hand and HandRecord(hand, span, before, after, scores, self._open_adjustments, pad, self._after_end)
+        last = (
+            HandRecord(hand, span, before, after, scores, self._open_adjustments, pad, self._after_end)
+            if hand
+            else None
+        )
         return last, after, clerk.findings
 
     def _recorded_late(self, hand: Hand, event: GameEvent) -> bool:

@@ -81,7 +81,8 @@ OPTIONS = {option.name: option for option in fields(Rules)}
 def rules_for(options: Mapping[str, Any] | None, seats: int) -> Rules:
     """The rules in force, given options that `checked_options` has passed."""
     chosen = (FOUR_SEAT_DEFAULTS if seats == 4 else {}) | dict(options or {})
-    rules = Rules(**{name: tuple(value) if isinstance(value, list) else value for name, value in chosen.items()})
+    frozen: Options = {name: tuple(value) if isinstance(value, list) else value for name, value in chosen.items()}
+    rules = Rules(**frozen)
     if rules.floor is not None and rules.floor >= rules.target:
         raise SpadesError(f"The floor ({rules.floor}) must be below the target ({rules.target}).")
     if rules.high_trumps or rules.removed:
@@ -128,6 +129,11 @@ def show_value(value: object) -> str:
     if isinstance(value, list | tuple):
         return ",".join(map(str, value)) or "none"
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+def default_words(name: str) -> str:
+    with_four = f"; {show_value(FOUR_SEAT_DEFAULTS[name])} with four" if name in FOUR_SEAT_DEFAULTS else ""
+    return show_value(OPTIONS[name].default) + with_four
 
 
 def show_options(options: Mapping[str, Any]) -> list[str]:

@@ -80,6 +80,11 @@ def score_side(rules: Rules, outcome: Outcome, bags: int = 0) -> SideScore:
     )
 
 
+def tricks_needed(rules: Rules, outcome: Outcome) -> int:
+    """How many more tricks would make the contract."""
+    return max(0, outcome.contract - score_side(rules, outcome).counted)
+
+
 def made_points(rules: Rules, contract: int) -> int:
     return 200 if rules.ten_for_200 and contract >= 10 else 10 * contract
 

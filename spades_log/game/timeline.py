@@ -22,3 +22,6 @@ class Timeline:
         self.numbers.append(number)
         self.lines.append(line)
         self.slots.append(slot or number)
+
+    def up_to(self, end: int) -> "Timeline":
+        return Timeline(self.game, self.events[:end], self.numbers[:end], self.lines[:end], self.slots[:end], self.unit)

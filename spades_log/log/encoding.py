@@ -1,6 +1,10 @@
 """Telling how a text file was saved."""
 
 import codecs
+import re
+
+from spades_log.game.errors import SpadesError
+from spades_log.game.words import quoted
 
 
 def wide_encoding(start: bytes) -> str | None:
@@ -14,3 +18,18 @@ def wide_encoding(start: bytes) -> str | None:
     if max(even, odd) > len(sample) // 8 and min(even, odd) <= max(even, odd) // 4:
         return "utf-16-le" if odd > even else "utf-16-be"
     return None
+
+
+def decode_text(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
+    """A file's text, and the name of its encoding if that had to be judged from the look of it."""
+    try:
+        return data.decode(encoding or wide_encoding(data) or "utf-8").removeprefix("\ufeff"), None
+    except LookupError:
+        raise SpadesError(f"There is no encoding {quoted(encoding)}. Try utf-8, cp1252 or mac-roman.") from None
+    except UnicodeError:
+        if encoding or wide_encoding(data) or data.startswith(codecs.BOM_UTF8):
+            raise SpadesError("The text is damaged, or not in the encoding that it claims. Save it as UTF-8.") from None
+    # Excel's plain CSV is one of these. The right one turns the odd bytes into small letters.
+    readings = {name: data.decode(name, "replace") for name in ("windows-1252", "mac-roman")}
+    best = max(readings, key=lambda name: len(re.findall("[ß-ÿ]", readings[name])))
+    return readings[best], best

@@ -25,7 +25,7 @@ remembered_event = _remembered.get
 
 @cache
 def event_adapter() -> TypeAdapter[Event]:
-    return TypeAdapter(Annotated[Event, Field(discriminator="type")])  # type: ignore[arg-type]
+    return TypeAdapter(Annotated[Event, Field(discriminator="type")])
 
 
 def parse_line(line: bytes) -> Event:

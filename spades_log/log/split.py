@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import chain, count
 from typing import BinaryIO
 
-from spades_log.game.errors import SpadesError
+from spades_log.game.errors import Remark, SpadesError
 from spades_log.log.encoding import wide_encoding
 
 MAX_LINE = 64 * 1024
@@ -40,8 +40,8 @@ class RawGame:
         return cls(file, lines, list(range(1, len(lines) + 1)))
 
 
-class CutOff(SpadesError):
-    """A last line that a crash cut short. This is a warning: everything before it reads."""
+class CutOff(Remark):
+    """A last line that a crash cut short. Everything before it reads."""
 
 
 def split_games(stream: BinaryIO, file: str) -> Iterator[RawGame | SpadesError]:

@@ -8,9 +8,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import fields
-from functools import cache
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, get_args
 
 from spades_log.game.events import Amend, Event
 from spades_log.log.paths import file_error
@@ -18,16 +17,18 @@ from spades_log.log.paths import file_error
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
-@cache
 def _defaults(model: type[Event]) -> list[tuple[str, Any]]:
     own = [(field.name, field.default) for field in fields(model) if field.name != "type"]
     return sorted(own, key=lambda pair: pair[0] in ("at", "meta"))
 
 
+_FIELDS = {model: _defaults(model) for model in get_args(Event)}
+
+
 def event_json(event: Event) -> dict[str, Any]:
     """The event as a log spells it: its type first, and no field that is at its default."""
     spelled: dict[str, Any] = {"type": event.type}
-    for name, default in _defaults(type(event)):
+    for name, default in _FIELDS[type(event)]:
         if (value := getattr(event, name)) != default:
             spelled[name] = value.isoformat() if isinstance(value, datetime.date) else value
     if isinstance(event, Amend):

@@ -18,8 +18,8 @@ def audit_report(*paths: str | os.PathLike[str], rules: dict[str, Any] | None = 
     Unreadable input is listed under "errors". `rules` asks "what if we had played it so?", and raises
     `SpadesError` if it is not a set of house rules.
     """
-    from spades_log.audit import audit_paths
+    from spades_log.audit import audit_games, games_in
     from spades_log.game.rules import checked_options
     from spades_log.views.audit_json import report_json
 
-    return report_json(audit_paths([os.fspath(path) for path in paths], checked_options(rules or {})))
+    return report_json(audit_games(games_in([os.fspath(path) for path in paths]), checked_options(rules or {})))

@@ -1,0 +1,1 @@
+"""Why a score pad differs from the hands, and whether it mattered."""

@@ -1,0 +1,190 @@
+"""The slips that would give exactly a wrong figure on the pad, likeliest first."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
+
+from spades_log.game.findings import Mismatch
+from spades_log.game.record import GameRecord, HandRecord
+from spades_log.game.scoring import SideScore, made_points, score_side, set_points
+from spades_log.game.words import counted
+
+# How many hands back we look for a slip, or for the penalty after which the bags were dropped.
+_MEMORY = 40
+
+
+class Cause(NamedTuple):
+    code: str
+    hand: int
+    words: str
+
+
+class Suspect:
+    """One wrong figure, and the hands since that side's figure was last written."""
+
+    def __init__(self, record: GameRecord, hand: int, wrong: Mismatch, opposite: Mismatch | None) -> None:
+        self.record, self.rules, self.hand, self.wrong, self.opposite = record, record.rules, hand, wrong, opposite
+        self.side, self.slip = wrong.side, wrong.slip
+        self.scores = self._scores(min(wrong.since + 1, hand), hand)
+        self.due = wrong.written - wrong.slip
+
+    def causes(self) -> list[Cause]:
+        dropped = list(self._bags_not_carried())
+        confirmed = [cause for cause, borne_out in dropped if borne_out]
+        possible = [cause for cause, _ in dropped]
+        if self.wrong.field == "bags":
+            found = [*self._swapped_sides(), *self._bags_not_reset(), *possible]
+        else:
+            found = [
+                *self._swapped_sides(),
+                *confirmed,
+                *self._missed_bag_penalty(),
+                *self._nil_misscored(),
+                *self._set_misscored(),
+                *self._bags_not_added(),
+                *self._negative_total(),
+                *possible,
+                *self._extra_bag_penalty(),
+                *self._transposed_digits(),
+            ]
+            if not found and abs(self.slip) in (10, 100):
+                found = [Cause("carry", self.hand, f"is off by {abs(self.slip)} in adding up")]
+        first: dict[str, Cause] = {}
+        for cause in found:
+            first.setdefault(cause.code, cause)
+        return list(first.values())
+
+    def _hands(self, first: int, last: int) -> list[HandRecord]:
+        return self.record.hands[max(first, self.hand - _MEMORY, 1) - 1 : last]
+
+    def _scores(self, first: int, last: int) -> dict[int, SideScore]:
+        return {hand.number: hand.scores[self.side] for hand in self._hands(first, last) if hand.scores}
+
+    def _missed_bag_penalty(self) -> Iterator[Cause]:
+        due = [number for number, score in self.scores.items() for _ in range(min(score.penalties, 13))]
+        if any(self.slip == missed * self.rules.bag_penalty for missed in range(1, len(due) + 1)):
+            yield Cause("missed_bag_penalty", due[-1], "did not take off the bag penalty")
+
+    def _bags_not_reset(self) -> Iterator[Cause]:
+        for number, score in self.scores.items():
+            if score.penalties and self.slip == score.bags_before + score.new_bags - score.bags:
+                yield Cause("missed_bag_penalty", number, "counted on past the bag limit")
+
+    def _extra_bag_penalty(self) -> Iterator[Cause]:
+        if self.slip == -self.rules.bag_penalty:
+            yield Cause("extra_bag_penalty", self.hand, "took off a bag penalty that was not due")
+
+    def _bags_not_carried(self) -> Iterator[tuple[Cause, bool]]:
+        """Each penalty after which a restarted count explains the figure, and whether the later pad agrees."""
+        history = self._scores(1, self.hand + _MEMORY)
+        restarts = [n for n, score in history.items() if score.penalties and score.bags and n <= self.hand]
+        for start in reversed(restarts):
+            for rules in (self.rules, replace(self.rules, bags_carry=False)):
+                bags, errors, counts = 0, {}, {start: 0}
+                for number, score in history.items():
+                    if number > start:
+                        believed = score_side(rules, score.outcome, bags)
+                        bags = counts[number] = believed.bags
+                        errors[number] = believed.points - score.points
+                if self.wrong.field == "bags":
+                    fits = counts.get(self.hand) == self.wrong.written
+                else:
+                    fits = sum(errors.get(number, 0) for number in self.scores) == self.slip
+                if fits:
+                    words = (
+                        f"restarted the bags at 0 after hand {start}, when {history[start].bags} should have carried"
+                    )
+                    yield Cause("bags_not_carried", self.hand, words), self._pad_follows(errors)
+
+    def _pad_follows(self, errors: dict[int, int]) -> bool:
+        """Whether the pad goes on to take the penalty late, just where a restarted count brings it."""
+        late = next((n for n, error in errors.items() if n > self.hand and error), None)
+        if late is None:
+            return False
+        hand = self.record.hands[late - 1]
+        total = hand.written_total(self.side)
+        if self.wrong.field == "totals" and total is not None:
+            return total - hand.after.totals[self.side] == self.wrong.written - self.wrong.expected + errors[late]
+        true = hand.scores[self.side].points if hand.scores else 0
+        return any(entry.points.get(self.side) == true + errors[late] for entry in hand.pad)
+
+    def _bags_not_added(self) -> Iterator[Cause]:
+        for number, score in self.scores.items():
+            if self.slip == -score.bag_points:
+                yield Cause("bags_not_added", number, f"left out the points for {counted(score.new_bags, 'bag')}")
+        if self.slip == -sum(score.bag_points for score in self.scores.values()):
+            yield Cause("bags_not_added", self.hand, "left out the points for bags")
+
+    def _set_misscored(self) -> Iterator[Cause]:
+        for number, score in self.scores.items():
+            if score.made is False:
+                contract, took = score.outcome.contract, score.counted
+                readings = [
+                    (0, "as 0"),
+                    (made_points(self.rules, contract), "as if it were made"),
+                    (set_points("short", contract, took), "by the tricks short"),
+                    (set_points("bid", contract, took), "by the whole bid"),
+                    (10 * took, "by the tricks won"),
+                    (-10 * took, "by the tricks won"),
+                ]
+                for points, how in readings:
+                    if points - score.contract_points == self.slip:
+                        yield Cause("set_misscored", number, f"scored the missed bid {how}")
+
+    def _nil_misscored(self) -> Iterator[Cause]:
+        for number, score in self.scores.items():
+            for nil in score.outcome.nils:
+                true = nil.points(self.rules)
+                readings = [
+                    (0, "left out the Nil"),
+                    (-true, "gave the Nil the wrong sign"),
+                    (nil._replace(blind=not nil.blind).points(self.rules), "mixed up Nil and Blind Nil"),
+                ]
+                yield from (
+                    Cause("nil_misscored", number, how) for points, how in readings if points - true == self.slip
+                )
+
+    def _negative_total(self) -> Iterator[Cause]:
+        if self.wrong.field != "totals":
+            return
+        last_digit = "kept the bags in the last digit of a negative total"
+        previous = self.due - sum(score.points for score in self.scores.values())
+        for number, score in self.scores.items():
+            if previous < 0:
+                if self.slip in (-2 * previous, -2 * score.points):
+                    yield Cause("negative_total", number, f"added as if {previous} were positive")
+                if score_side(self.rules, score.outcome, -previous % 10).points - score.points == self.slip:
+                    yield Cause("negative_total", number, last_digit)
+            previous += score.points
+        if score_now := self.scores.get(self.hand):
+            for total in (self.due, self.wrong.expected):
+                if total < 0 and self.wrong.written == total - 2 * score_now.bags:
+                    yield Cause("negative_total", self.hand, last_digit)
+
+    def _swapped_sides(self) -> Iterator[Cause]:
+        other, opposite = 1 - self.side, self.opposite
+        hands = [hand for hand in self._hands(self.wrong.since + 1, self.hand) if hand.scores]
+        cause = Cause("swapped_sides", self.hand, "wrote each side's figure under the other")
+        if opposite and opposite.slip == -self.slip and opposite.written == self.due:
+            yield cause
+        if self.wrong.field == "bags" or not hands:
+            return
+        other_written = any(other in entry.totals or other in entry.points for entry in hands[-1].pad)
+        if not other_written or (opposite and opposite.slip == -self.slip):
+            for hand in hands:
+                if hand.scores and hand.scores[other].points - hand.scores[self.side].points == self.slip:
+                    yield cause._replace(hand=hand.number)
+
+    def _transposed_digits(self) -> Iterator[Cause]:
+        figures = [(self.hand, self.due), *((number, score.points) for number, score in self.scores.items())]
+        for number, figure in figures:
+            if figure + self.slip in _transpositions(figure):
+                yield Cause("transposed_digits", number, f"swapped two digits: {figure + self.slip} for {figure}")
+
+
+def _transpositions(figure: int) -> Iterator[int]:
+    for one, other in combinations(range(len(str(abs(figure)))), 2):
+        digits = list(str(abs(figure)))
+        digits[one], digits[other] = digits[other], digits[one]
+        yield int("".join(digits)) * (-1 if figure < 0 else 1)

@@ -1,0 +1,1 @@
+"""Simulated games, for samples, tests and benchmarks."""

@@ -1,0 +1,110 @@
+"""Finding a sheet's headers, and what each column is."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from spades_log.game.words import fold
+from spades_log.sheets.cells import Row, Worksheet, column_letter
+from spades_log.sheets.headings import FIGURES, Heading, heading_of
+
+
+@dataclass
+class Layout:
+    """`figures` maps an owner's name to its columns by role. The name is "" if a Player column gives it."""
+
+    name: str
+    header: int
+    shared: dict[str, int] = field(default_factory=dict)
+    figures: dict[str, dict[str, int]] = field(default_factory=dict)
+    rows: list[Row] = field(default_factory=list)
+
+
+def layouts_in(sheet: Worksheet, default_names: Sequence[str]) -> Iterator[Layout]:
+    """Each header, with the rows beneath it."""
+    rows = sheet.rows
+    headers = [place for place, row in enumerate(rows) if _is_header(row)]
+    found = [_layout(sheet, place, default_names) for place in headers]
+    for number, (layout, _, first_row) in enumerate(found):
+        layout.rows = rows[first_row : found[number + 1][1] if number + 1 < len(found) else None]
+        yield layout
+
+
+def _is_header(row: Row) -> bool:
+    roles = {heading.role for cell in row.cells if not cell.isdigit() and (heading := heading_of(cell))}
+    return {"bid", "tricks"} <= roles and not any(cell.isdigit() for cell in row.cells)
+
+
+def _layout(sheet: Worksheet, place: int, default_names: Sequence[str]) -> tuple[Layout, int, int]:
+    """The layout, and where in the sheet's rows its header starts and stops."""
+    row = sheet.rows[place]
+    above = sheet.rows[place - 1] if place else Row(0, [])
+    below = sheet.rows[place + 1] if place + 1 < len(sheet.rows) else Row(0, [])
+    headings = {column: heading for column, cell in enumerate(row.cells) if (heading := heading_of(cell))}
+    for column, cell in enumerate(above.cells):
+        # A heading such as Hand may be merged down over both header rows.
+        if not row.cell(column) and (heading := heading_of(cell)) and heading.role not in FIGURES:
+            headings[column] = heading
+    start, stop, name = place, place + 1, "a row for each hand"
+    figures = {column: heading for column, heading in sorted(headings.items()) if heading.role in FIGURES}
+    if not any(heading.owner for heading in figures.values() if heading.role == "bid"):
+        if any(heading.role == "player" for heading in headings.values()):
+            name = "a row for each player in a hand"
+            figures = {column: heading for column, heading in figures.items() if not heading.owner}
+        elif named := _named_from_above(figures, above):
+            figures, start, name = named, place - 1, "a row for each hand, with the names above"
+        elif named := _named_from_below(figures, row, below):
+            figures, stop, name = named, place + 2, "a row for each hand, with the names beneath the headings"
+        elif not (figures := _named(figures, default_names)):
+            message = "The header does not say whose bids these are. Put names above it, or give --players."
+            raise sheet.error(row.number, None, message)
+    else:
+        # Beside `Ann tricks` and `Bob tricks`, a plain `Total tricks` is a check, and nobody's count.
+        figures = {column: heading for column, heading in figures.items() if heading.owner}
+    layout, spelling = Layout(name, row.number), dict[str, str]()
+    for column, (role, owner) in sorted((headings | figures).items()):
+        if role in FIGURES and column not in figures:
+            continue
+        owner = spelling.setdefault(fold(owner or ""), owner or "")
+        columns = layout.figures.setdefault(owner, {}) if role in FIGURES else layout.shared
+        if columns.setdefault(role, column) != column:
+            message = f"Column {column_letter(columns[role])} is also headed as the {role}. Rename one of the two."
+            raise sheet.error(row.number, column, message)
+    return layout, start, stop
+
+
+def _groups(figures: dict[int, Heading]) -> list[list[int]]:
+    """Each player's run of columns: a new one starts where a heading comes round again."""
+    groups: list[list[int]] = [[]]
+    for column, heading in figures.items():
+        if any(figures[earlier].role == heading.role for earlier in groups[-1]):
+            groups.append([])
+        groups[-1].append(column)
+    return groups
+
+
+def _named(figures: dict[int, Heading], names: Sequence[str]) -> dict[int, Heading]:
+    groups = _groups(figures)
+    if len(names) != len(groups):
+        return {}
+    pairs = zip(groups, names, strict=True)
+    return {column: Heading(figures[column].role, name) for group, name in pairs for column in group}
+
+
+def _named_from_above(figures: dict[int, Heading], above: Row) -> dict[int, Heading]:
+    names = [{above.cell(column) for column in range(group[0], group[-1] + 1)} - {""} for group in _groups(figures)]
+    if len(names) < 2 or any(len(name) != 1 or min(name).lstrip("-").isdigit() for name in names):
+        return {}
+    return _named(figures, [min(name) for name in names])
+
+
+def _named_from_below(figures: dict[int, Heading], row: Row, below: Row) -> dict[int, Heading]:
+    """`Bid, , Tricks,` over `Ann, Bob, Ann, Bob`."""
+    named, role = {}, None
+    for column, name in enumerate(below.cells):
+        if row.cell(column):
+            role = figures[column].role if column in figures else None
+        if role and name:
+            named[column] = Heading(role, name)
+    owners = [{owner for role, owner in named.values() if role == wanted} for wanted in ("bid", "tricks")]
+    are_names = not any(heading.owner and heading.owner.isdigit() for heading in named.values())
+    return named if are_names and len(owners[0]) > 1 and owners[0] == owners[1] else {}

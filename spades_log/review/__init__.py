@@ -1,0 +1,1 @@
+"""Two-player hands with both hands face up: what perfect play could have done."""

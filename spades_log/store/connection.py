@@ -1,0 +1,113 @@
+"""Opening a database, and saying in plain words why it won't open."""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection as Connection
+
+from spades_log.game.errors import SpadesError
+
+_PATIENCE_SECONDS = 3
+_OFFLINE: dict[str, str | bool | int | float | list[str]] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+}
+# DuckDB would otherwise keep every loaded game in memory.
+_LOADING_MEMORY = "400MB"
+
+
+def literal(text: str) -> str:
+    """Text as an SQL constant."""
+    plain = text.encode("utf-8", "replace").decode().replace("\0", "")
+    return "'" + plain.replace("'", "''") + "'"
+
+
+@contextmanager
+def connect(path: Path | None, write: bool) -> Iterator[Connection]:
+    """A connection to the file, or with no path to an empty database in memory."""
+    name = str(path) if path else None
+    try:
+        with _open(path, write) if path else duckdb.connect(config=_OFFLINE) as connection:
+            connection.execute("SET enable_progress_bar = false")
+            yield connection
+    except duckdb.InterruptException:
+        raise KeyboardInterrupt from None
+    except duckdb.Error as error:
+        raise SpadesError(_in_plain_words(error), name) from None
+    except RuntimeError as error:
+        if "interrupted" in str(error).lower():
+            raise KeyboardInterrupt from None
+        raise
+
+
+def seal(connection: Connection) -> None:
+    """From here on, no query can reach a file or the network, or undo that."""
+    connection.execute("SET enable_external_access = false")
+    connection.execute("SET disabled_filesystems = 'LocalFileSystem'")
+    connection.execute("SET lock_configuration = true")
+
+
+def _open(path: Path, write: bool) -> Connection:
+    _check_file(path, write)
+    config = _OFFLINE | ({"memory_limit": _LOADING_MEMORY} if write else {})
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        try:
+            # The prefix keeps DuckDB from reading a name such as md:games as a service, or games.csv as a table.
+            return duckdb.connect(f"duckdb:{path.absolute()}", read_only=not write, config=config)
+        except duckdb.IOException as error:
+            if not _is_busy(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.1)
+
+
+def _check_file(path: Path, write: bool) -> None:
+    try:
+        with open(path, "rb") as stream:
+            start = stream.read(12)
+    except FileNotFoundError:
+        if not write:
+            raise SpadesError(
+                "There is no database here yet. Put games in it with: spades-log load", str(path)
+            ) from None
+        if path.suffix.lower() in (".jsonl", ".json", ".csv", ".tsv", ".xlsx", ".parquet"):
+            raise SpadesError(
+                "This is no name for a database. Give --db one such as games.duckdb.", str(path)
+            ) from None
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        return
+    except OSError as error:
+        # On Windows a busy database can't even be read; DuckDB will say so.
+        if os.name == "nt" and path.is_file():
+            return
+        raise SpadesError(f"It cannot be opened: {(error.strerror or '').lower()}.", str(path)) from None
+    if start[8:] != b"DUCK":
+        message = (
+            "This is not a DuckDB database, or it is damaged. Give --db another name, and load your logs into that."
+        )
+        raise SpadesError(message, str(path))
+
+
+def _is_busy(error: duckdb.Error) -> bool:
+    return bool(re.search(r"set lock|another process|already open", str(error)))
+
+
+def _in_plain_words(error: duckdb.Error) -> str:
+    text = str(error).split("\n")[0]
+    if _is_busy(error):
+        holder = re.search(r"(?:held in|open in)\s+(.+?\(PID \d+\))", str(error))
+        user = holder[1] if holder else "another program"
+        return f"The database is in use by {user}. Close that, or wait, and try again."
+    if "newer version" in str(error) or "version number" in text:
+        return "A newer DuckDB made this database. Upgrade spades-log to open it."
+    if re.search(r"No space|Permission denied|Read-only|too large|Cannot open file|quota", text):
+        return f"It cannot be written: check the disk's free space and the folder's permissions. ({text})"
+    if isinstance(error, duckdb.OutOfMemoryException):
+        return f"There is not enough memory for this. ({text})"
+    return f"The database seems damaged. Move it aside, and load your logs into a new one. ({text})"

@@ -1,0 +1,41 @@
+"""The games' original lines, as the database keeps them."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+
+from duckdb import DuckDBPyConnection as Connection
+
+from spades_log.log.split import RawGame
+from spades_log.store.connection import literal
+
+_GAMES_AT_ONCE = 200
+
+
+def digest(raw: RawGame) -> str:
+    return hashlib.sha256(raw.text).hexdigest()
+
+
+def known_digests(connection: Connection, set_aside_too: bool) -> set[str]:
+    query = "SELECT digest FROM spades_log_lines" + " UNION SELECT digest FROM spades_log_set_aside" * set_aside_too
+    return {known for (known,) in connection.execute(query).fetchall()}
+
+
+def stored_game(connection: Connection, game_id: str) -> RawGame | None:
+    return next(iter(_fetch(connection, f"game_id = {literal(game_id)}").values()), None)
+
+
+def stored_games(connection: Connection) -> Iterator[tuple[str, RawGame]]:
+    """Each game with its id. No query is left open, so the caller may write between games."""
+    rows = [row for (row,) in connection.execute("SELECT rowid FROM spades_log_lines ORDER BY 1").fetchall()]
+    for start in range(0, len(rows), _GAMES_AT_ONCE):
+        batch = rows[start : start + _GAMES_AT_ONCE]
+        yield from _fetch(connection, f"rowid BETWEEN {batch[0]} AND {batch[-1]}").items()
+
+
+def among(column: str, values: Iterable[str]) -> str:
+    return f"{column} IN ({', '.join(map(literal, values))})"
+
+
+def _fetch(connection: Connection, condition: str) -> dict[str, RawGame]:
+    rows = connection.execute(f"SELECT game_id, file, lines FROM spades_log_lines WHERE {condition}").fetchall()
+    return {game_id: RawGame.of(file, lines.encode().split(b"\n")[:-1]) for game_id, file, lines in rows}

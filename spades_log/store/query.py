@@ -1,0 +1,69 @@
+"""Running a question, and handing its rows over a few at a time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import duckdb
+from duckdb import DuckDBPyConnection as Connection
+
+from spades_log.game.errors import SpadesError
+from spades_log.store import PUBLIC_TABLES
+
+_ROWS_AT_ONCE = 2000
+# A spreadsheet takes a cell that starts like this for a formula, unless an apostrophe comes first.
+FORMULA_START = r"^\s*[=+@-]|^[\t\r]"
+
+
+class Result(NamedTuple):
+    columns: list[str]
+    rows: Iterator[tuple[Any, ...]]
+
+    def dicts(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+
+
+def run(connection: Connection, query: str) -> Result:
+    connection.execute(query)
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        while batch := connection.fetchmany(_ROWS_AT_ONCE):
+            yield from batch
+
+    columns: list[str] = []
+    for name, *_ in connection.description or ():
+        # JSON would keep only one of two columns with the same name.
+        columns.append(
+            next(new for n in range(len(columns) + 1) if (new := f"{name}_{n}" if n else name) not in columns)
+        )
+    return Result(columns, rows())
+
+
+@contextmanager
+def users_query(connection: Connection, query: str) -> Iterator[Result]:
+    """A user's own SQL, on a connection that `seal` has closed off."""
+    try:
+        if not connection.extract_statements(query):
+            raise SpadesError('The query is empty. Try: spades-log sql "SELECT * FROM games"')
+        yield run(connection, query)
+    except duckdb.InterruptException:
+        raise
+    except (duckdb.Error, UnicodeError, OverflowError) as error:
+        raise SpadesError(_in_plain_words(error)) from None
+
+
+def _in_plain_words(error: Exception) -> str:
+    text = str(error)
+    if "read-only" in text or "read only" in text or "configuration has been locked" in text:
+        return "sql only reads: it cannot change the database or its settings. To take a game out, use remove."
+    if isinstance(error, duckdb.OutOfMemoryException) or "File system LocalFileSystem has been disabled" in text:
+        return (
+            "sql cannot reach files, so it can't read one, write one, or spill a query that is too big for memory. "
+            "Narrow the query, or use export."
+        )
+    if isinstance(error, duckdb.PermissionException):
+        return "sql cannot reach files or the network. To get the tables out, use export."
+    if "pytz" in text:
+        return "A time with a time zone cannot be shown. Cast it, as in now()::TIMESTAMP."
+    tables = f"\nThe tables are: {', '.join(PUBLIC_TABLES)}." if "Table with name" in text else ""
+    return f"The query failed. {text}{tables}"

@@ -1,0 +1,30 @@
+"""Taking games out of the database. Their log files are never touched."""
+
+from collections.abc import Collection
+
+from duckdb import DuckDBPyConnection as Connection
+
+from spades_log.game.errors import SpadesError
+from spades_log.game.words import did_you_mean, quoted
+from spades_log.store.lines import among
+from spades_log.store.versions import DERIVED_TABLES
+
+
+def remove_games(connection: Connection, game_ids: Collection[str]) -> None:
+    stored = {game_id for (game_id,) in connection.execute("SELECT game_id FROM spades_log_lines").fetchall()}
+    for game_id in game_ids:
+        if game_id not in stored:
+            hint = did_you_mean(game_id, stored)
+            raise SpadesError(f"No game {quoted(game_id)} is stored.{hint} List them with: spades-log stats games")
+    connection.begin()
+    delete_games(connection, game_ids)
+    connection.commit()
+
+
+def delete_games(connection: Connection, game_ids: Collection[str]) -> None:
+    """Inside the caller's transaction."""
+    if game_ids:
+        chosen = among("game_id", game_ids)
+        connection.execute(f"INSERT INTO spades_log_set_aside SELECT digest FROM spades_log_lines WHERE {chosen}")
+        for table in ("spades_log_lines", *DERIVED_TABLES):
+            connection.execute(f"DELETE FROM {table} WHERE {chosen}")

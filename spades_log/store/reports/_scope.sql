@@ -1,0 +1,29 @@
+WITH aliases(alias_key, person_key, name) AS (VALUES {aliases}),
+-- One person for each name, whatever its letter case or alias, shown in its commonest spelling.
+spellings AS (
+    SELECT player AS spelling, coalesce(aliases.person_key, name_key) AS person_key, aliases.name, count(*) AS uses
+    FROM players LEFT JOIN aliases ON alias_key = name_key
+    GROUP BY ALL
+),
+people AS (
+    SELECT spelling, person_key,
+        first(coalesce(name, spelling)) OVER (PARTITION BY person_key ORDER BY name, uses DESC, spelling) AS player
+    FROM spellings
+),
+-- A row for each player in each game that passes the filters.
+everyone AS MATERIALIZED (
+    SELECT games.*, people.*, side, seat, won, total, margin
+    FROM games JOIN players USING (game_id) JOIN people ON spelling = players.player
+    WHERE {games}
+),
+-- Those rows for the players asked about.
+seated AS (FROM everyone WHERE {people}),
+-- A row for each of their scored hands, with the side's score.
+played AS NOT MATERIALIZED (
+    SELECT seats, seated.game_id, date, seated.player, spelling, seated.side, bids.hand, bid, blind, bids.tricks,
+        bids.made, nil_points, spades, failed_trick, failed_card, contract, scores.made AS contract_made, bags,
+        penalties, penalty_points, bags_to_penalty, lead_before, against_nil, points
+    FROM seated
+    JOIN bids ON bids.game_id = seated.game_id AND bids.player = spelling
+    JOIN scores ON scores.game_id = bids.game_id AND scores.hand = bids.hand AND scores.side = bids.side
+)

@@ -1,0 +1,8 @@
+-- Bags
+-- With four players, a team's bags and penalties count for both partners.
+
+SELECT seats, player, count(*) AS hands, sum(bags) AS bags, avg(bags) AS bags_per_hand,
+    sum(penalties) AS penalties, sum(penalty_points) AS points_lost
+FROM played
+GROUP BY ALL
+ORDER BY seats, bags_per_hand DESC, player

@@ -1,0 +1,13 @@
+-- How each bid turns out
+-- 0 is Nil. With four players, a bid is made when the team's contract is, and team bids are left out.
+
+WITH counts AS (
+    SELECT seats, bid, count(*) AS attempts, countif(made) AS made, avg(tricks) AS mean_tricks
+    FROM played
+    WHERE bid IS NOT NULL
+    GROUP BY ALL
+)
+SELECT seats, bid, attempts, made,
+    made / attempts AS rate, wilson_low(made, attempts) AS low, wilson_high(made, attempts) AS high, mean_tricks
+FROM counts
+ORDER BY seats, bid

@@ -1,0 +1,13 @@
+-- Covering a partner's Nil
+-- How often the partner's Nil or Blind Nil held, when this player did not also bid Nil.
+
+WITH counts AS (
+    SELECT seats, played.player, count(*) AS attempts, countif(partner.made) AS made
+    FROM played
+    JOIN bids partner ON partner.game_id = played.game_id AND partner.hand = played.hand AND partner.side = played.side
+    WHERE partner.player <> spelling AND partner.bid = 0 AND played.bid IS DISTINCT FROM 0
+    GROUP BY ALL
+)
+SELECT *, made / attempts AS rate, wilson_low(made, attempts) AS low, wilson_high(made, attempts) AS high
+FROM counts
+ORDER BY low DESC, player

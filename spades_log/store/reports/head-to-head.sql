@@ -1,0 +1,14 @@
+-- Head to head
+-- Finished games only.
+
+WITH counts AS (
+    SELECT seated.seats, seated.player, other.player AS opponent, count(*) AS games, countif(seated.won) AS wins,
+        avg(seated.margin) AS mean_margin
+    FROM seated JOIN everyone other ON other.game_id = seated.game_id AND other.side <> seated.side
+    WHERE seated.finished
+    GROUP BY ALL
+)
+SELECT seats, player, opponent, games, wins,
+    wins / nullif(games, 0) AS rate, wilson_low(wins, games) AS low, wilson_high(wins, games) AS high, mean_margin
+FROM counts
+ORDER BY seats, player, low DESC, opponent

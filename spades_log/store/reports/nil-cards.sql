@@ -1,0 +1,9 @@
+-- The card on which Nils fail
+-- The ten commonest, where the cards were recorded.
+
+SELECT seats, failed_card AS card, count(*) AS failures
+FROM played
+WHERE failed_card IS NOT NULL
+GROUP BY seats, card
+QUALIFY row_number() OVER (PARTITION BY seats ORDER BY failures DESC, card) <= 10
+ORDER BY seats, failures DESC, card

@@ -1,0 +1,12 @@
+-- Nils by spades held
+-- Where the cards are known, after any swap.
+
+WITH counts AS (
+    SELECT seats, if(blind, 'blind_nil', 'nil') AS kind, spades, count(*) AS attempts, countif(made) AS made
+    FROM played
+    WHERE bid = 0 AND spades IS NOT NULL
+    GROUP BY ALL
+)
+SELECT *, made / attempts AS rate, wilson_low(made, attempts) AS low, wilson_high(made, attempts) AS high
+FROM counts
+ORDER BY seats, kind DESC, spades

@@ -1,0 +1,15 @@
+-- Nil bids
+-- Points are the Nil's own, won less lost.
+
+WITH counts AS (
+    SELECT seats, player, if(blind, 'blind_nil', 'nil') AS kind, count(*) AS attempts, countif(made) AS made,
+        sum(nil_points) AS points
+    FROM played
+    WHERE bid = 0
+    GROUP BY ALL
+)
+SELECT seats, player, kind, attempts, made,
+    made / attempts AS rate, wilson_low(made, attempts) AS low, wilson_high(made, attempts) AS high,
+    points, points / attempts AS points_per_attempt
+FROM counts
+ORDER BY seats, kind DESC, low DESC, player

@@ -1,0 +1,18 @@
+-- Partnerships
+-- Finished four-player games.
+
+WITH counts AS (
+    SELECT seats, player, partner, count(*) AS games, countif(won) AS wins, avg(margin) AS mean_margin
+    FROM (
+        SELECT DISTINCT seated.seats, seated.game_id, seated.side, seated.won, seated.margin,
+            least(seated.player, other.player) AS player, greatest(seated.player, other.player) AS partner
+        FROM seated
+        JOIN everyone other ON other.game_id = seated.game_id AND other.side = seated.side AND other.seat <> seated.seat
+        WHERE seated.finished
+    )
+    GROUP BY ALL
+)
+SELECT seats, player, partner, games, wins,
+    wins / nullif(games, 0) AS rate, wilson_low(wins, games) AS low, wilson_high(wins, games) AS high, mean_margin
+FROM counts
+ORDER BY low DESC, player, partner

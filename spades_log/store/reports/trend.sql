@@ -1,0 +1,19 @@
+-- Month by month
+-- Games with a date.
+
+WITH results AS (
+    SELECT seats, player, strftime(date, '%Y-%m') AS month, countif(finished) AS games, countif(won) AS wins
+    FROM seated
+    WHERE date IS NOT NULL
+    GROUP BY ALL
+),
+habits AS (
+    SELECT seats, player, strftime(date, '%Y-%m') AS month, avg(points) AS points_per_hand, avg(bags) AS bags_per_hand
+    FROM played
+    GROUP BY ALL
+)
+SELECT seats, player, month, games, wins,
+    wins / nullif(games, 0) AS rate, wilson_low(wins, games) AS low, wilson_high(wins, games) AS high,
+    points_per_hand, bags_per_hand
+FROM results LEFT JOIN habits USING (seats, player, month)
+ORDER BY seats, player, month

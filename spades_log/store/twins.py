@@ -1,0 +1,61 @@
+"""Recognising an imported game after an edit of its sheet has given it a new id."""
+
+import json
+from collections import defaultdict
+
+from spades_log.game.record import GameRecord
+from spades_log.game.words import fold
+
+SheetRow = tuple[str, str, str]
+
+
+def sheet_row(record: GameRecord) -> SheetRow | None:
+    """An imported game's id, players and hands, in a form that ignores the order of the sheet's columns."""
+    if not record.game.id.startswith("sheet-"):
+        return None
+    names = [fold(player) for player in record.seating.players]
+    seats = sorted(record.seating.seats, key=names.__getitem__)
+    hands = [
+        ",".join(f"{hand.bidding.contract(seat % 2)}/{hand.count.by_side[seat % 2]}" for seat in seats)
+        for hand in (judged.hand for judged in record.hands)
+        if hand.count
+    ]
+    return record.game.id, json.dumps(sorted(names)), " ".join(hands)
+
+
+def are_twins(one: list[str], other: list[str]) -> bool:
+    """Whether one is the start of the other, or would be but for one hand in four or more."""
+    common = min(len(one), len(other))
+    first = next((place for place in range(common) if one[place] != other[place]), None)
+    if first is None:
+        return True
+    # That hand was corrected, or left out of either.
+    rests = ((one[first + skip :], other[first + skip_other :]) for skip, skip_other in ((1, 1), (1, 0), (0, 1)))
+    return any(
+        first + min(len(a), len(b)) >= 3 and common >= 4 and all(x == y for x, y in zip(a, b, strict=False))
+        for a, b in rests
+    )
+
+
+class SheetGames:
+    def __init__(self, rows: list[SheetRow]) -> None:
+        self._hands: dict[str, list[str]] = {}
+        # Twins always share one of their first two hands, so only those games need comparing.
+        self._by_opening: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for row in rows:
+            self.add(row)
+
+    def add(self, row: SheetRow) -> None:
+        game_id, players, hands = row
+        self._hands[game_id] = hands.split()
+        for hand in hands.split()[:2] or [""]:
+            self._by_opening[players, hand].add(game_id)
+
+    def forget(self, game_id: str) -> None:
+        self._hands.pop(game_id, None)
+
+    def twins_of(self, row: SheetRow) -> list[str]:
+        _, players, text = row
+        hands = text.split()
+        candidates = {game_id for hand in hands[:2] for game_id in self._by_opening[players, hand]}
+        return sorted(other for other in candidates if other in self._hands and are_twins(hands, self._hands[other]))

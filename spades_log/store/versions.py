@@ -1,0 +1,77 @@
+"""Making a database, and bringing an older one up to date."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection as Connection
+
+from spades_log.game import ENGINE_VERSION
+from spades_log.game.errors import SpadesError
+from spades_log.store import SCHEMA_VERSION
+from spades_log.store.connection import connect
+
+Tell = Callable[[str], None]
+_KEPT, _DERIVED = (Path(__file__).with_name(name).read_text("utf-8") for name in ("kept.sql", "derived.sql"))
+DERIVED_TABLES: list[str] = re.findall(r"CREATE TABLE (\w+)", _DERIVED)
+
+
+@contextmanager
+def writing(path: Path | None, tell: Tell) -> Iterator[Connection]:
+    """An up-to-date database, made if need be."""
+    with connect(path, write=True) as connection:
+        if not _is_current(connection, path):
+            connection.begin()
+            _rebuild(connection, tell) if _has_tables(connection) else _create(connection, path)
+            connection.execute("DELETE FROM spades_log_version")
+            connection.execute(f"INSERT INTO spades_log_version VALUES ({SCHEMA_VERSION}, {ENGINE_VERSION})")
+            connection.commit()
+        yield connection
+
+
+@contextmanager
+def reading(path: Path, tell: Tell) -> Iterator[Connection]:
+    with connect(path, write=False) as connection:
+        if _is_current(connection, path):
+            yield connection
+            return
+        if not _has_tables(connection):
+            raise SpadesError("This database holds no games. Put some in it with: spades-log load", str(path))
+    with writing(path, tell):
+        pass
+    with connect(path, write=False) as connection:
+        yield connection
+
+
+def _table_names(connection: Connection) -> set[str]:
+    return {name.lower() for (name,) in connection.execute("SHOW TABLES").fetchall()}
+
+
+def _has_tables(connection: Connection) -> bool:
+    return "spades_log_version" in _table_names(connection)
+
+
+def _is_current(connection: Connection, path: Path | None) -> bool:
+    if not _has_tables(connection):
+        return False
+    stored = connection.execute("SELECT schema_version, engine_version FROM spades_log_version").fetchall()
+    if any(schema > SCHEMA_VERSION or engine > ENGINE_VERSION for schema, engine in stored):
+        raise SpadesError("A newer spades-log made this database. Upgrade spades-log to open it.", str(path))
+    return stored == [(SCHEMA_VERSION, ENGINE_VERSION)]
+
+
+def _create(connection: Connection, path: Path | None) -> None:
+    if taken := _table_names(connection) & {*DERIVED_TABLES, "reviews"}:
+        raise SpadesError(f"This database has its own table named {min(taken)}. Give --db another file.", str(path))
+    connection.execute(_KEPT + _DERIVED)
+
+
+def _rebuild(connection: Connection, tell: Tell) -> None:
+    from spades_log.store.load import replay_stored
+
+    tell("An older spades-log made this database. Replaying its games to bring it up to date.")
+    for table in DERIVED_TABLES:
+        connection.execute(f"DROP TABLE IF EXISTS {table}")
+    connection.execute(_DERIVED)
+    replay_stored(connection)

@@ -1,0 +1,56 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spades_log.cli import options
+from spades_log.game.errors import SpadesError
+from spades_log.views.terminal import say, tell
+
+
+def amend(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The log.")],
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="[FIX]...", help="What you would type after fix, or undo.")
+    ] = None,
+    game: options.GameOption = None,
+    rule: options.RuleOption = None,
+    force: Annotated[bool, typer.Option("--force", help="Make the fix even if it brings a new finding.")] = False,
+) -> None:
+    """Correct a card, bid, tally or rule in a log.
+
+    Nothing is erased: the correction is added to the game, and the audit lists it.
+
+    \b
+    Example:
+      spades-log amend friday.jsonl hand 3 2h qh
+      spades-log amend friday.jsonl --rule set=zero
+    """
+    from spades_log.cli.choose import pick_game
+    from spades_log.game.events import Event
+    from spades_log.game.rules import parse_options
+    from spades_log.log.journal import open_journal
+    from spades_log.log.read import read_game
+    from spades_log.record.table import Table
+    from spades_log.views.audit_words import verdict
+
+    rules, line = parse_options(rule or ()), " ".join(words or ()).strip()
+    if not rules and not line:
+        raise SpadesError("Say what to correct, such as: hand 3 bid ann 5, or --rule set=zero.")
+    if not file.exists():
+        raise SpadesError("There is no such file. Check the name.", str(file))
+    with open_journal(file) as journal:
+        logged = read_game(pick_game(journal.games(), game))
+        last_line = logged.lines[-1]
+        amendments: list[Event] = []
+        table = Table(logged, amendments.extend)
+        replies = [table.change_rules(rules)] if rules else []
+        if line:
+            line = line if table.keyword(line) in ("fix", "undo") else f"fix {line}"
+            replies.append(table.enter(line + " !" * force))
+        if mended := journal.mend_ending():
+            tell(mended)
+        journal.insert(last_line, amendments)
+    for reply in replies:
+        say(" ".join(reply.said))
+    say(f"Game {table.record.game.id}: {verdict(table.record)}")

@@ -1,0 +1,73 @@
+"""Which database a command reads, and loading games with a progress bar."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from duckdb import DuckDBPyConnection as Connection
+
+from spades_log import home
+from spades_log.cli.problems import Problems
+from spades_log.game.errors import SpadesError
+from spades_log.log.paths import expand, logs_in, raw_games
+from spades_log.log.split import RawGame
+from spades_log.store.lines import digest, known_digests
+from spades_log.store.versions import reading, writing
+from spades_log.views.progress import progress
+from spades_log.views.terminal import tell
+
+if TYPE_CHECKING:
+    from spades_log.store.load import LoadResult, Policy
+
+
+def load_paths(connection: Connection, paths: Sequence[str], policy: "Policy", problems: Problems) -> "LoadResult":
+    from spades_log.store.load import load_games
+
+    files = list(problems.sift(expand(paths)))
+    size = sum(os.path.getsize(file) for file in files if os.path.isfile(file))
+    with progress("Loading", size or None) as advance:
+
+        def games() -> Iterator[RawGame | SpadesError]:
+            for game in raw_games(files):
+                yield game
+                advance(sum(map(len, game.lines)) + len(game.lines) if isinstance(game, RawGame) else 0)
+
+        return load_games(connection, games(), policy, problems.report)
+
+
+@contextmanager
+def for_questions(db: Path | None) -> Iterator[Connection]:
+    """The named database as it is, or the home folder's with its new games loaded."""
+    if db is None:
+        db = home.database()
+        if not db.exists() or _has_new_games(db):
+            _load_home(db)
+    with reading(db, tell) as connection:
+        yield connection
+
+
+@contextmanager
+def in_memory(paths: Sequence[str], problems: Problems) -> Iterator[Connection]:
+    from spades_log.store.load import Policy
+
+    with writing(None, tell) as connection:
+        load_paths(connection, paths, Policy(), problems)
+        yield connection
+
+
+def _has_new_games(db: Path) -> bool:
+    if not (logs := logs_in(str(home.games_folder()))):
+        return False
+    with reading(db, tell) as connection:
+        known = known_digests(connection, set_aside_too=True)
+    return any(isinstance(game, SpadesError) or digest(game) not in known for game in raw_games(logs))
+
+
+def _load_home(db: Path) -> None:
+    """A game that is refused here is only a warning."""
+    from spades_log.store.load import Policy
+
+    with writing(db, tell) as connection:
+        load_paths(connection, logs_in(str(home.games_folder())), Policy(honour_removals=True), Problems())

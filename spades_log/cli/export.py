@@ -1,0 +1,40 @@
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spades_log.cli import options
+from spades_log.game.words import counted
+from spades_log.views.terminal import say
+
+
+class ExportFormat(StrEnum):
+    csv = "csv"
+    parquet = "parquet"
+    jsonl = "jsonl"
+
+
+def export(
+    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write in.")],
+    db: options.DbOption = None,
+    kind: Annotated[
+        ExportFormat, typer.Option("--format", help="The tables, or with jsonl the logs.")
+    ] = ExportFormat.csv,
+    force: options.ForceOption = False,
+) -> None:
+    """Write out the database's tables, or the logs themselves.
+
+    \b
+    Example:
+      spades-log export --out tables --format parquet
+    """
+    from spades_log.cli.database import for_questions
+    from spades_log.store.export import export_logs, export_tables
+
+    with for_questions(db) as connection:
+        if kind == ExportFormat.jsonl:
+            written = export_logs(connection, out, force)
+        else:
+            written = export_tables(connection, out, kind, force)
+    say(f"Wrote {counted(len(written), 'file')} in {out}")

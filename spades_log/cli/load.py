@@ -1,0 +1,73 @@
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from spades_log import home
+from spades_log.cli import options
+from spades_log.cli.problems import Problems
+from spades_log.game.errors import SpadesError
+from spades_log.game.words import counted
+from spades_log.views.terminal import say, tell
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection as Connection
+
+_DEALS_A_JOB = 100
+_OUTCOMES = {
+    "new": "new",
+    "grown": "grown",
+    "replaced": "replaced",
+    "unchanged": "unchanged",
+    "older": "skipped as older",
+}
+
+
+def load(
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Logs, folders or -.")],
+    db: options.DbOption = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Store this version of a game that differs.")] = False,
+    keep_both: Annotated[
+        bool, typer.Option("--keep-both", help="An imported game only looks like a stored one.")
+    ] = False,
+    review: Annotated[bool, typer.Option("--review", help="Also solve each two-player hand.")] = False,
+) -> None:
+    """Put games into the database. Loading one again changes nothing.
+
+    \b
+    Example:
+      spades-log load club-games/ --review
+    """
+    from spades_log.cli.database import load_paths
+    from spades_log.store.load import Policy
+    from spades_log.store.versions import writing
+
+    if replace and keep_both:
+        raise SpadesError("Give --replace or --keep-both, not both.")
+    problems, path = Problems(), db or home.database()
+    with writing(path, tell) as connection:
+        result = load_paths(connection, paths, Policy(replace, keep_both), problems)
+        parts = [
+            f"{result.counts[outcome]:,} {words}" for outcome, words in _OUTCOMES.items() if result.counts[outcome]
+        ]
+        parts += [f"{problems.errors:,} refused"] * bool(problems.errors)
+        findings = f" With findings: {result.with_findings:,}." * bool(result.with_findings)
+        say(f"Games: {', '.join(parts) or 'none'}.{findings} Database: {path}")
+        if review:
+            say(f"Solved {counted(_solve(connection, result.game_ids), 'new hand')}.")
+    problems.exit_if_any()
+
+
+def _solve(connection: "Connection", game_ids: Collection[str]) -> int:
+    from spades_log.review.verdicts import solve_deals
+    from spades_log.store.reviews import store_solved, unsolved_deals
+    from spades_log.views.progress import progress
+    from spades_log.workers import in_parallel
+
+    deals = unsolved_deals(connection, game_ids)
+    jobs = (deals[start : start + _DEALS_A_JOB] for start in range(0, len(deals), _DEALS_A_JOB))
+    with progress("Solving", len(deals)) as advance:
+        for solved in in_parallel(solve_deals, jobs):
+            store_solved(connection, solved)
+            advance(len(solved))
+    return len(deals)

@@ -1,0 +1,107 @@
+"""The application, and the one place where errors become messages and exit codes."""
+
+import os
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from spades_log import __version__
+from spades_log.cli import (
+    amend,
+    audit,
+    export,
+    import_,
+    load,
+    record,
+    reference,
+    remove,
+    replay,
+    review,
+    simulate,
+    sql,
+    stats,
+)
+from spades_log.cli.problems import BAD_INPUT
+from spades_log.game.errors import SpadesError
+from spades_log.views.terminal import set_up_streams, tell, write
+
+_INTERRUPTED = 130
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        """Typer would exit 1 on any failure, and 1 means that the audit has findings."""
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                write("", flush=True)
+        except SpadesError as error:
+            tell(error)
+        except OSError as error:
+            tell(SpadesError(f"{error.strerror or error}.", error.filename and str(error.filename)))
+        except KeyboardInterrupt:
+            tell("Stopped.")
+            raise typer.Exit(_INTERRUPTED) from None
+        except Exception as error:
+            if type(error).__module__.startswith("typer") or os.environ.get("SPADES_LOG_DEBUG"):
+                raise
+            tell(f"spades-log has a fault: {error!r}. To report it, run the command again with SPADES_LOG_DEBUG=1.")
+        raise typer.Exit(BAD_INPUT)
+
+
+app = typer.Typer(
+    name="spades-log",
+    cls=_Commands,
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        write(f"spades-log {__version__}\n")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """The referee and the memory of a Spades table.
+
+    \b
+    Example:
+      spades-log record
+      spades-log audit
+      spades-log stats
+    """
+
+
+app.command()(record.record)
+app.command()(audit.audit)
+app.command()(replay.replay)
+app.command()(review.review)
+# A correction may hold a negative number, and a query may start with a comment: neither is an option.
+app.command(context_settings={"ignore_unknown_options": True})(amend.amend)
+app.command("import")(import_.import_sheet)
+app.command()(stats.stats)
+app.command(context_settings={"ignore_unknown_options": True})(sql.sql)
+app.command()(load.load)
+app.command()(remove.remove)
+app.command()(export.export)
+app.command()(simulate.simulate)
+app.command()(reference.rules)
+app.command()(reference.schema)
+app.command()(reference.home)
+
+
+def main() -> None:
+    set_up_streams()
+    app(prog_name="spades-log")

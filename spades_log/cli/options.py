@@ -1,0 +1,90 @@
+"""Options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+import typer
+
+from spades_log import home
+from spades_log.game.errors import SpadesError
+from spades_log.game.seating import Seating, parse_players
+
+if TYPE_CHECKING:
+    from datetime import date
+
+    from spades_log.sheets.convert import SheetOptions
+
+
+class Format(StrEnum):
+    table = "table"
+    json = "json"
+    csv = "csv"
+
+
+RuleOption = Annotated[
+    list[str] | None,
+    typer.Option("--rule", metavar="NAME=VALUE", help="A house rule; repeat for more. See: spades-log rules"),
+]
+PlayersOption = Annotated[
+    str | None,
+    typer.Option("--players", metavar="NAMES", help="Ann,Bob or Ann,Bob,Cat,Dan or 'Us=Ann+Cat,Them=Bob+Dan'."),
+]
+TableOption = Annotated[
+    str | None, typer.Option("--table", metavar="NAME", help="Players and rules from settings.toml.")
+]
+GameOption = Annotated[str | None, typer.Option("--game", metavar="ID", help="The game's id, or a unique start of it.")]
+HandOption = Annotated[int | None, typer.Option("--hand", metavar="N", help="Just this hand.")]
+FileArgument = Annotated[str | None, typer.Argument(metavar="[FILE]", help="A log. By default, your latest game.")]
+DbOption = Annotated[
+    Path | None, typer.Option("--db", metavar="FILE", help="The database. By default, the home folder's.")
+]
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Overwrite files that exist.")]
+SeatsOption = Annotated[int | None, typer.Option("--seats", metavar="2|4", help="Two- or four-player games.")]
+DayFirstOption = Annotated[
+    bool | None, typer.Option("--day-first/--month-first", help="How to read a sheet's dates, such as 3/4/26.")
+]
+EncodingOption = Annotated[
+    str | None, typer.Option("--encoding", metavar="NAME", help="A CSV's encoding, such as cp1251.")
+]
+
+
+class Setup(NamedTuple):
+    """Who plays, and how, as --table, --players and --rule give it."""
+
+    players: tuple[str, ...] | None
+    teams: tuple[str, str] | None
+    rules: dict[str, Any]
+
+
+def setup_from(players: str | None, rules: list[str] | None, table: str | None = None) -> Setup:
+    from spades_log.game.rules import parse_options
+
+    named = home.named_table(table) if table is not None else home.NamedTable()
+    names = named.players if players is None else players
+    seats, teams = (None, None) if names is None else parse_players(names)
+    return Setup(seats, teams, named.rules | parse_options(rules or ()))
+
+
+def sheet_options(setup: Setup, day_first: bool | None, encoding: str | None, day: str | None = None) -> "SheetOptions":
+    from spades_log.sheets.convert import SheetOptions
+
+    seating = Seating(setup.players, setup.teams) if setup.players else None
+    return SheetOptions(seating, setup.rules, day_first, date_option("--date", day), encoding)
+
+
+def date_option(flag: str, text: str | None) -> "date | None":
+    from spades_log.log.dates import parse_date
+
+    try:
+        return None if text is None else parse_date(text)
+    except SpadesError as error:
+        raise error.at(flag) from None
+
+
+def checked_seats(seats: int | None) -> int | None:
+    if seats not in (None, 2, 4):
+        raise SpadesError(f"Spades needs two or four players, so --seats takes 2 or 4, not {seats}.")
+    return seats

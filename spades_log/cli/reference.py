@@ -1,0 +1,47 @@
+"""The commands that only print facts about spades-log."""
+
+from spades_log.views.terminal import say, show, table, text, write
+
+
+def rules() -> None:
+    """List the house rules that --rule can set.
+
+    \b
+    Example:
+      spades-log rules
+    """
+    from spades_log.game.rules import OPTIONS, default_words
+
+    grid = table("rule", "default", "meaning", left=(0, 1, 2))
+    grid.columns[0].no_wrap = True
+    for name, option in OPTIONS.items():
+        grid.add_row(name, default_words(name).replace("; ", "\n"), text(option.metadata["description"]))
+    show(grid)
+    say()
+    say("Set one with --rule, as in: spades-log record --rule target=300 --rule set=zero")
+
+
+def schema() -> None:
+    """Print the JSON Schema of one event in a log.
+
+    \b
+    Example:
+      spades-log schema > event.schema.json
+    """
+    from spades_log.log.schema import schema_text
+
+    write(schema_text())
+
+
+def home() -> None:
+    """Print the folder that holds your games and settings.
+
+    It holds games/, spades.duckdb and settings.toml. Set SPADES_LOG_HOME to use another.
+
+    \b
+    Example:
+      spades-log home
+    """
+    from spades_log.home import folder
+
+    write(f"{folder()}\n")

@@ -1,0 +1,30 @@
+from typing import Annotated
+
+import typer
+
+from spades_log import home
+from spades_log.cli import options
+from spades_log.game.words import counted
+from spades_log.views.terminal import say, tell
+
+
+def remove(
+    game_ids: Annotated[list[str], typer.Argument(metavar="ID...", help="Ids, as stats games lists them.")],
+    db: options.DbOption = None,
+) -> None:
+    """Take games out of the database. Their log files stay.
+
+    \b
+    Example:
+      spades-log remove 2026-12-18-ann-bob-7f3a
+    """
+    from spades_log.cli.database import for_questions
+    from spades_log.store.remove import remove_games
+    from spades_log.store.versions import writing
+
+    # This brings the home database up to date, and refuses a --db that does not exist.
+    with for_questions(db):
+        pass
+    with writing(db or home.database(), tell) as connection:
+        remove_games(connection, set(game_ids))
+    say(f"Removed {counted(len(set(game_ids)), 'game')}. To bring one back, load its log again.")

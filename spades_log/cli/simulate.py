@@ -1,0 +1,53 @@
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from spades_log.cli import options
+from spades_log.game.errors import SpadesError
+from spades_log.game.words import counted
+from spades_log.views.progress import progress
+from spades_log.views.terminal import say
+
+_GAMES_A_JOB = 25
+
+
+def simulate(
+    games: Annotated[int, typer.Option("--games", metavar="N", min=1, max=1_000_000, help="How many.")],
+    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write in, a file for each game.")],
+    seed: Annotated[int, typer.Option("--seed", metavar="S", help="The same seed gives the same games.")] = 0,
+    seats: options.SeatsOption = 2,
+    rule: options.RuleOption = None,
+) -> None:
+    """Have bots play games, for samples and benchmarks.
+
+    \b
+    Example:
+      spades-log simulate --games 20 --out season --seed 7
+    """
+    from spades_log.game.rules import parse_options
+    from spades_log.workers import in_parallel
+
+    play = partial(_write_games, out, seed, options.checked_seats(seats) or 2, parse_options(rule or ()))
+    numbers = range(1, games + 1)
+    with progress("Playing", games) as advance:
+        for written in in_parallel(
+            play, (numbers[start : start + _GAMES_A_JOB] for start in range(0, games, _GAMES_A_JOB))
+        ):
+            advance(written)
+    say(f"Wrote {counted(games, 'simulated game')} in {out}")
+
+
+def _write_games(folder: Path, seed: int, seats: int, rules: dict[str, Any], numbers: range) -> int:
+    from spades_log.bots.simulate import simulated_game
+    from spades_log.log.write import log_bytes, replacing
+
+    for number in numbers:
+        timeline = simulated_game(seed, number, seats, rules)
+        path, data = folder / f"{timeline.game.id}.jsonl", log_bytes([timeline.game, *timeline.events])
+        if path.exists() and path.read_bytes() != data:
+            raise SpadesError("A different file of this name exists. Choose another --out folder.", str(path))
+        with replacing(path) as stream:
+            stream.write(data)
+    return len(numbers)

@@ -1,0 +1,29 @@
+from typing import Annotated
+
+import typer
+
+from spades_log.cli import options
+
+
+def sql(
+    query: Annotated[str, typer.Argument(metavar="QUERY", help="A question in DuckDB's SQL.")],
+    db: options.DbOption = None,
+    kind: options.FormatOption = options.Format.table,
+) -> None:
+    """Ask the database anything. It cannot change or reach files.
+
+    The tables are games, players, bids, scores, plays, draws, adjustments, findings and reviews.
+
+    \b
+    Example:
+      spades-log sql "SELECT side, sum(bags) FROM scores GROUP BY side"
+    """
+    from spades_log.cli.database import for_questions
+    from spades_log.store.connection import seal
+    from spades_log.store.query import users_query
+    from spades_log.views.rows import write_rows
+
+    with for_questions(db) as connection:
+        seal(connection)
+        with users_query(connection, query) as result:
+            write_rows(result, kind)

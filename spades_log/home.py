@@ -1,0 +1,117 @@
+"""The home folder: a player's games, database and settings."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from spades_log.game.errors import SpadesError
+from spades_log.game.words import did_you_mean, fold, listed, quoted
+from spades_log.log.encoding import decode_text
+from spades_log.log.paths import file_error, logs_in
+
+_TABLE_EXAMPLE = 'Write it as [tables.friday], then players = ["Ann", "Bob"] and rules = { target = 300 }.'
+
+
+def folder() -> Path:
+    if chosen := os.environ.get("SPADES_LOG_HOME"):
+        return Path(chosen).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("spades-log", appauthor=False)
+
+
+def games_folder() -> Path:
+    return folder() / "games"
+
+
+def database() -> Path:
+    return folder() / "spades.duckdb"
+
+
+def logs_latest_first() -> list[str]:
+    logs = [log for log in logs_in(str(games_folder())) if os.path.isfile(log)]
+    return sorted(logs, key=os.path.getmtime, reverse=True)
+
+
+def latest_log() -> str:
+    if not (logs := logs_latest_first()):
+        raise SpadesError(
+            "There are no games yet. Start one with spades-log record, or name a file.", str(games_folder())
+        )
+    return logs[0]
+
+
+@dataclass
+class NamedTable:
+    """`players` is in the form that --players takes."""
+
+    players: str | None = None
+    rules: dict[str, Any] = field(default_factory=dict)
+
+
+def named_table(name: str) -> NamedTable:
+    from spades_log.game.rules import checked_options
+
+    tables = _section("tables")
+    table = next((table for key, table in tables.items() if fold(key) == fold(name)), None)
+    if table is None:
+        known = did_you_mean(name, tables) or (f" It has {listed(tables)}." if tables else f" {_TABLE_EXAMPLE}")
+        raise _bad_settings(f"There is no table {quoted(name)}.{known}")
+    if not isinstance(table, dict) or not isinstance(table.get("rules", {}), dict):
+        raise _bad_settings(f"The table {quoted(name)} cannot be read. {_TABLE_EXAMPLE}")
+    players = table.pop("players", None)
+    if isinstance(players, list) and all(isinstance(player, str) for player in players):
+        players = ",".join(players)
+    if not isinstance(players, str | None):
+        raise _bad_settings(f"The players of {quoted(name)} must be names. {_TABLE_EXAMPLE}")
+    try:
+        return NamedTable(players, checked_options(table.pop("rules", {}) | table))
+    except SpadesError as error:
+        raise _bad_settings(f"In the table {quoted(name)}: {error.message}") from None
+
+
+def aliases() -> dict[str, str]:
+    """Each folded alias, and the name that it comes down to."""
+    direct: dict[str, str] = {}
+    for alias, name in _section("aliases").items():
+        if not isinstance(name, str) or not name.strip():
+            raise _bad_settings(f'The alias {quoted(alias)} must be one name, as in Rob = "Robert".')
+        if fold(direct.setdefault(fold(alias), name.strip())) != fold(name):
+            raise _bad_settings(f"The alias {quoted(alias)} is given twice. Keep one.")
+    resolved = {}
+    for alias, name in direct.items():
+        passed = {fold(name)}
+        while fold(further := direct.get(fold(name), name)) != fold(name):
+            if fold(further) in passed:
+                raise _bad_settings(f"The aliases for {quoted(name)} go round in a circle. Point them all at one name.")
+            name = further
+            passed.add(fold(name))
+        resolved[alias] = name
+    return resolved
+
+
+def _section(name: str) -> dict[str, Any]:
+    path = folder() / "settings.toml"
+    try:
+        data = path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except OSError as error:
+        raise file_error(error, str(path)) from None
+    import tomllib
+
+    try:
+        settings = tomllib.loads(decode_text(data)[0].replace("\r\n", "\n").replace("\r", "\n"))
+    except (ValueError, RecursionError) as error:
+        raise _bad_settings(f'This is not valid TOML: {error}. Text goes in plain quotes, as in "Ann".') from None
+    except SpadesError as error:
+        raise error.at(str(path)) from None
+    for key, section in settings.items():
+        if key not in ("tables", "aliases") or not isinstance(section, dict):
+            raise _bad_settings(f"There is no setting {quoted(key)}. The sections are [tables.NAME] and [aliases].")
+    return dict(settings.get(name, {}))
+
+
+def _bad_settings(message: str) -> SpadesError:
+    return SpadesError(message, str(folder() / "settings.toml"))

@@ -1,0 +1,1 @@
+"""What users see: the terminal, JSON and the page."""

@@ -15,9 +15,10 @@ from prompt_toolkit.layout.processors import BeforeInput
 from spades_log.cli.sitting import LOOKING, Sitting
 from spades_log.game.errors import SpadesError
 from spades_log.record import hints
+from spades_log.views.audit_words import result
 from spades_log.views.board import board, short
 from spades_log.views.record_help import RECORD_HELP
-from spades_log.views.terminal import rendered, safe, text, width
+from spades_log.views.terminal import rendered, safe, say, text, width
 
 
 class Prompt(Completer):
@@ -34,7 +35,8 @@ class Prompt(Completer):
         keys.add("enter")(self._on_enter)
         keys.add("c-j")(self._on_enter)
         keys.add("<bracketed-paste>")(self._on_paste)
-        keys.add("c-c")(lambda event: event.app.exit())
+        for interrupt in ("c-c", "<sigint>"):
+            keys.add(interrupt)(lambda event: event.app.exit())
         keys.add("c-d")(lambda event: self.buffer.delete() if self.buffer.text else event.app.exit())
         line = BufferControl(self.buffer, input_processors=[BeforeInput(self._asking, "bold")])
         panes = [
@@ -48,6 +50,7 @@ class Prompt(Completer):
         # A terminal that has been closed reads as the end of the input, or fails.
         with suppress(EOFError, OSError, KeyboardInterrupt):
             Application[None](Layout(HSplit(panes), line), key_bindings=keys, full_screen=True).run()
+        say(result(self.sitting.record), "bold")
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
         typed = document.text_before_cursor

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from spades_log.cli import options
+from spades_log.views.terminal import say
 
 
 def record(
@@ -39,4 +40,4 @@ def record(
             Prompt(sitting, said).run()
         else:
             read_lines(sitting, said, at_terminal)
-        sitting.say_goodbye()
+        say(f"Saved in {sitting.journal.path}")

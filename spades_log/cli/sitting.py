@@ -14,7 +14,6 @@ from spades_log.log.read import LoggedGame, read_game
 from spades_log.record.hints import expected
 from spades_log.record.table import Table, new_game
 from spades_log.views.audit_words import result
-from spades_log.views.terminal import say
 
 # These lines write nothing.
 LOOKING = ("score", "help", "quit", "exit")
@@ -75,10 +74,6 @@ class Sitting(ExitStack):
                 " ".join([f"! {finding.discreet}", *(finding.mismatch.explanation[:2] if finding.mismatch else ())])
             )
         return said + [f"Game over. {result(self.record)}"] * (self.record.finished and not was_finished)
-
-    def say_goodbye(self) -> None:
-        say(result(self.record), "bold")
-        say(f"Saved in {self.journal.path}")
 
     def _rematch(self) -> list[str]:
         record = self.record

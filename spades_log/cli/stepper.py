@@ -35,7 +35,7 @@ class Stepper:
             for way, names in ((-1, back), (1, forward)):
                 for name in names:
                     keys.add(name)(partial(self._move, stride, way))
-        for name in ("q", "Q", "c-c", "c-d"):
+        for name in ("q", "Q", "c-c", "c-d", "<sigint>"):
             keys.add(name)(lambda event: event.app.exit())
         panes = [
             Window(FormattedTextControl(self._screen), always_hide_cursor=True),

@@ -11,16 +11,16 @@ from spades_log.game.working import working
 
 def explain_mismatches(record: GameRecord) -> None:
     """Fill in the causes and the explanation of every `score_mismatch`."""
-    by_place = {(f.index, f.mismatch.side): (f.hand, f.mismatch) for f in record.findings if f.mismatch}
-    for (index, side), (hand, wrong) in by_place.items():
-        opposite = by_place.get((index, 1 - side))
-        causes = Suspect(record, hand, wrong, opposite and opposite[1]).causes()
+    mismatches = [(finding.hand, finding.mismatch) for finding in record.findings if finding.mismatch]
+    by_place = {(hand, wrong.side): wrong for hand, wrong in mismatches}
+    for hand, wrong in mismatches:
+        causes = Suspect(record, hand, wrong, by_place.get((hand, 1 - wrong.side))).causes()
         wrong.causes = [cause.code for cause in causes]
         wrong.explanation = sentences = list[str]()
         culprit = record.hand_numbered(causes[0].hand if causes else hand)
         if culprit and culprit.scores:
             where = "" if culprit.number == hand else f"In hand {culprit.number}: "
-            sentences.append(where + working(culprit.scores[side], record.rules, record.seating))
+            sentences.append(where + working(culprit.scores[wrong.side], record.rules, record.seating))
         if causes:
             sentences.append(f"That is the figure if the scorekeeper {causes[0].words}.")
         else:

@@ -22,6 +22,8 @@ class LoggedGame:
     events: list[Event]
     lines: list[int]
     unit: str = "line"
+    # A sheet may write each side's score in a row of its own: that row, by hand and side.
+    score_rows: Mapping[tuple[int, int], int] | None = None
 
     def timeline(self) -> Timeline:
         timeline = corrected(self.events, self.lines)
@@ -30,9 +32,13 @@ class LoggedGame:
 
     def judged(self, what_if: Mapping[str, Any] | None = None) -> GameRecord:
         try:
-            return judge(self.timeline(), what_if)
+            record = judge(self.timeline(), what_if)
         except SpadesError as error:
             raise error.at(self.file, self.lines[0], self.unit) from None
+        for finding in record.findings:
+            if self.score_rows and finding.mismatch:
+                finding.line = self.score_rows[finding.hand, finding.mismatch.side]
+        return record
 
     def amendments(self) -> list[tuple[int, Amend]]:
         """Each correction, with its own event number."""

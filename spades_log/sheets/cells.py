@@ -81,7 +81,7 @@ def _read_text(data: bytes, path: str, encoding: str | None) -> Workbook:
     separator = max(_SEPARATORS, key=lambda separator: _headings_found(text, separator))
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
     try:
-        rows = _rows(_closed_quotes(reader))
+        rows = _rows(_closed_quotes(reader, separator))
     except csv.Error:
         message = "A cell here is far too long. Look for a quotation mark that is never closed."
         raise SpadesError(message).at(path, reader.line_num, "row") from None
@@ -91,10 +91,11 @@ def _read_text(data: bytes, path: str, encoding: str | None) -> Workbook:
     return Workbook([Worksheet(path, rows)], notes)
 
 
-def _closed_quotes(reader: Iterable[list[str]]) -> Iterator[list[str]]:
+def _closed_quotes(reader: Iterable[list[str]], separator: str) -> Iterator[list[str]]:
     """A stray quotation mark swallows the rows after it into one cell, and those hands would vanish."""
     for number, cells in enumerate(reader, 1):
-        if any("\n" in cell and re.search(r"\n(?:[^,;\t|\n]{0,30}[,;\t|]+ ?\d+){3}", cell[:2000]) for cell in cells):
+        swallowed = (line.split(separator) for cell in cells if "\n" in cell for line in cell.split("\n")[1:])
+        if any(len(parts) > 3 and sum(part.strip().isdigit() for part in parts) > 1 for parts in swallowed):
             message = "A quotation mark here is never closed, so later rows run into this one. Remove it."
             raise SpadesError(message).at(line=number, unit="row")
         yield cells

@@ -180,32 +180,28 @@ def _with_pad(reader: GameReader, record: GameRecord, chosen: Mapping[str, str])
     timeline, first = record.timeline, record.hands[0].span.start
     events: list[GameEvent] = timeline.events[:first]
     rows = timeline.lines[:first]
-    bags = list(record.hands[0].before.bags)
+    bags, score_rows = list(record.hands[0].before.bags), {}
     for hand, judged in zip(reader.hands, record.hands, strict=True):
         events += timeline.events[judged.span.start : judged.span.stop]
         rows += timeline.lines[judged.span.start : judged.span.stop]
         for side in SIDES:
             true_new = judged.scores[side].new_bags if judged.scores else 0
             bags[side] = bag_penalties(record.rules, bags[side] + hand.written.get(("bags", side), (true_new,))[0])[1]
-        for row, score in _scores(hand, record, chosen, bags).items():
-            events.append(score)
-            rows.append(row)
-    return LoggedGame(reader.sheet.place, [record.game, *events], [rows[0], *rows], "row")
+        if hand.written:
+            events.append(_score(hand, record, chosen, bags))
+            rows.append(hand.row)
+        score_rows |= {(judged.number, side): row for (_, side), (_, row) in hand.written.items()}
+    return LoggedGame(reader.sheet.place, [record.game, *events], [rows[0], *rows], "row", score_rows)
 
 
-def _scores(
-    hand: ReadHand, record: GameRecord, chosen: Mapping[str, str], summed_bags: Sequence[int]
-) -> dict[int, Score]:
-    """A `score` event for each row that has written figures."""
-    by_row: dict[int, dict[str, dict[str, int]]] = {}
-    for (role, side), (figure, row) in hand.written.items():
+def _score(hand: ReadHand, record: GameRecord, chosen: Mapping[str, str], summed_bags: Sequence[int]) -> Score:
+    kinds: dict[str, dict[str, int]] = {}
+    for (role, side), (figure, _) in hand.written.items():
         reading = chosen[role]
         if reading == NEW:
             figure = summed_bags[side]
         elif reading == EVER and record.rules.bag_limit:
             figure %= record.rules.bag_limit
         kind = reading if reading in (TOTALS, POINTS) else "bags"
-        by_row.setdefault(row, {}).setdefault(kind, {}).setdefault(record.seating.sides[side], figure)
-    return {
-        row: Score(kinds.get(TOTALS), kinds.get(POINTS), kinds.get("bags")) for row, kinds in sorted(by_row.items())
-    }
+        kinds.setdefault(kind, {}).setdefault(record.seating.sides[side], figure)
+    return Score(kinds.get(TOTALS), kinds.get(POINTS), kinds.get("bags"))

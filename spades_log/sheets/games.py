@@ -48,7 +48,8 @@ class SheetHand:
 class SheetGame:
     sheet: Worksheet
     date: Cell | None = None
-    hands: dict[int, SheetHand] = field(default_factory=dict)
+    # By number. An unnumbered row with only a score stands between two hands.
+    hands: dict[float, SheetHand] = field(default_factory=dict)
     last_hand: dict[str, int] = field(default_factory=dict)
 
 
@@ -105,6 +106,9 @@ class GameSorter:
             raise self.sheet.error(row.number, filled["hand"].column, message)
         game = self._game_for(filled, entries, number, after_header)
         last = game.last_hand.get(fold(entries[0].name), -1)
+        if number is None and "" not in layout.figures and not self._bid_or_took(layout, row):
+            game.hands[last + 0.5] = SheetHand({fold(entry.name): entry for entry in entries})
+            return
         if number is None:
             in_same_hand = "" in layout.figures and self._number is not None and self._number > last
             number = self._number if in_same_hand and self._number is not None else last + 1

@@ -13,8 +13,7 @@ _PAD_SIDES = ({"us", "them"}, {"we", "they"})
 
 def seating_from(names: Sequence[str]) -> Seating:
     """The table that the bidders' names describe, when the user has named none."""
-    # Headings such as ann_bid are lower case only because they are headings.
-    names = [name.title() if name.islower() else name for name in names]
+    names = [name.title() if _has_no_case_of_its_own(name) else name for name in names]
     pairs = [_PAIR.split(name) for name in names]
     if len(names) == 2 and all(len(pair) == 2 and all(pair) for pair in pairs):
         return Seating([pairs[0][0], pairs[1][0], pairs[0][1], pairs[1][1]], names)
@@ -23,6 +22,11 @@ def seating_from(names: Sequence[str]) -> Seating:
     if len(names) not in (2, 4):
         raise SpadesError(f"This game has bids for {listed(names[:6]) or 'nobody'}. Spades needs two or four players.")
     return Seating(names)
+
+
+def _has_no_case_of_its_own(name: str) -> bool:
+    """As in ann_bid or ANN BID, but not the initials JD."""
+    return name.replace(" ", "").isalpha() and (name.islower() or (name.isupper() and len(name) > 2))
 
 
 def resolve(name: str, seating: Seating) -> str:

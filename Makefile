@@ -1,0 +1,34 @@
+# Each target makes its own environment in this folder, and none touches your own games or database.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test bench generated
+
+demo: .venv/.run
+	@PATH="$(CURDIR)/$(BIN):$$PATH" sh samples/demo.sh
+
+test: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -n auto
+
+bench: .venv/.bench
+	$(BIN)/python -m benchmarks $(ONLY)
+
+# The files that are written from the code. A test fails when one is stale.
+generated: .venv/.dev
+	$(BIN)/python -m tests.generated
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/.run: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --disable-pip-version-check -e .
+	@touch $@
+
+.venv/.dev .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[$*]'
+	@touch $@

@@ -1,0 +1,26 @@
+"""`make bench`, or `make bench ONLY="audit review"`. It needs Linux, and about 2 GB of temporary space."""
+
+import os
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from benchmarks import many_games, one_game, slips
+from benchmarks.timing import fact
+
+
+def causes(_: Path) -> None:
+    counts = slips.measure(1000, seats=2)
+    for kind, count in {**counts, "all": sum(counts.values(), Counter())}.items():
+        fact(f"slip: {kind}", f"{count['planted']:5} planted {count['listed']:5} listed {count['first']:5} first")
+
+
+JOBS = (one_game.recorder, one_game.review, one_game.sheets, causes, many_games.audit, many_games.database)
+by_name = {job.__name__: job for job in JOBS}
+if unknown := set(sys.argv[1:]) - set(by_name):
+    sys.exit(f"There is no benchmark {min(unknown)}. They are: {', '.join(by_name)}.")
+with tempfile.TemporaryDirectory() as folder:
+    os.environ["SPADES_LOG_HOME"] = folder
+    for name in sys.argv[1:] or by_name:
+        by_name[name](Path(folder))

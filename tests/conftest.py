@@ -1,0 +1,41 @@
+import json
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+from typer.testing import CliRunner
+
+from spades_log.cli.main import app
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test can reach the user's own games, and a fault shows its traceback."""
+    monkeypatch.setenv("SPADES_LOG_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("SPADES_LOG_DEBUG", "1")
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "home"
+
+
+@dataclass
+class Run:
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli():
+    def run(*args, status=0, stdin=None):
+        result = CliRunner().invoke(app, [str(arg) for arg in args], input=stdin, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return Run(result.stdout, result.stderr)
+
+    return run

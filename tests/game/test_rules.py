@@ -1,0 +1,48 @@
+import pytest
+
+from spades_log.game.errors import SpadesError
+from spades_log.game.rules import parse_options, rules_for, without_defaults
+from spades_log.game.seating import parse_players
+
+
+def test_rules_are_read_as_people_type_them():
+    typed = ["Target=300", "floor=−200", "set=Zero", "ten-for-200=yes", "hands=none", "high_trumps=bj, 2♦"]
+    assert parse_options(typed) == {
+        "target": 300,
+        "floor": -200,
+        "set": "zero",
+        "ten_for_200": True,
+        "hands": None,
+        "high_trumps": ["BJ", "2D"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        ("targit=3", "Did you mean target"),
+        ("target=0", "from 1"),
+        ("target=true", "whole number"),
+        ("set=half", "bid, short or zero"),
+        ("bags_carry=1", "true or false"),
+        ("removed=1X", "cards such as"),
+        ("target", "NAME=VALUE"),
+        ("floor=600", "below the target"),
+        ("high_trumps=2D,2D", "twice"),
+    ],
+)
+def test_a_senseless_rule_is_refused_with_the_choices(rule, words):
+    with pytest.raises(SpadesError, match=words):
+        rules_for(parse_options([rule]), 2)
+
+
+def test_a_log_keeps_only_what_differs_from_its_own_tables_defaults():
+    assert without_defaults({"nil_bags": True, "target": 500}, 2) == {"nil_bags": True}
+    assert without_defaults({"nil_bags": True, "exchange": 3}, 4) == {"exchange": 3}
+
+
+def test_teams_sit_opposite():
+    assert parse_players("Us=Ann+Cat, Them=Bob+Dan") == (("Ann", "Bob", "Cat", "Dan"), ("Us", "Them"))
+    for text in ("Ann,Bob,Cat", "A,B,C,D,E", "Us=Ann,Them=Bob", "Us=A+B+C,Them=D+E"):
+        with pytest.raises(SpadesError):
+            parse_players(text)

@@ -1,0 +1,95 @@
+"""Tiny builders, so that a test reads as a rule of the game."""
+
+import sys
+from functools import cache
+from pathlib import Path
+
+from spades_log.audit import audit_game
+from spades_log.bots.simulate import simulated_game
+from spades_log.game.events import Bid, Deal, Game, NewHand, Play, Tally
+from spades_log.game.rules import parse_options
+from spades_log.log.read import LoggedGame
+from spades_log.log.write import log_bytes
+from spades_log.record.table import Table
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "samples"
+COMMAND = [sys.executable, "-m", "spades_log"]
+TWO, FOUR = ("Ann", "Bob"), ("Ann", "Bob", "Cat", "Dan")
+NAMES = {name[0]: name for name in FOUR}
+JOKERS = {"high_trumps": ["BJ", "LJ", "2D", "2S"], "removed": ["2H", "2C"]}
+
+
+def logged(events):
+    return LoggedGame("test", list(events), list(range(1, len(events) + 1)))
+
+
+def flat(parts):
+    return [event for part in parts for event in (flat(part) if isinstance(part, list) else [part])]
+
+
+def game_of(*parts, players=TWO, teams=None, name="test", date=None, **rules):
+    return [Game(1, name, players, teams, date, rules or None), *flat(parts)]
+
+
+def judged(*parts, **setup):
+    return audit_game(logged(game_of(*parts, **setup))).record
+
+
+def codes(record):
+    return [finding.code for finding in record.findings]
+
+
+def bids(text):
+    """`B4 A7`; `A*` is Ann's Blind Nil."""
+    return [Bid(player=NAMES[w[0]], bid=0 if w[1] == "*" else int(w[1:]), blind=w[1] == "*") for w in text.split()]
+
+
+def plays(text):
+    """`B:KH A:AH`."""
+    return [Play(NAMES[word[0]], word[2:]) for word in text.split()]
+
+
+def deal(player, text):
+    return Deal(player, tuple(text.split()))
+
+
+def started(text="B4 A7"):
+    return [NewHand("Ann"), *bids(text)]
+
+
+def hand(text, **tricks):
+    """A pad-only hand in which Ann draws first."""
+    if len(tricks) == 1:
+        tricks["Bob"] = 13 - tricks["Ann"]
+    return [*started(text), Tally(tricks)]
+
+
+@cache
+def _simulated(number, seats, rules):
+    timeline = simulated_game(99, number, seats, parse_options(rules))
+    return (timeline.game, *timeline.events)
+
+
+def simulated(number, seats=2, rules=()):
+    return list(_simulated(number, seats, tuple(rules)))
+
+
+def first_hand(number, seats=2, types=("hand", "draw", "deal", "exchange", "bid", "play"), rules=()):
+    events = simulated(number, seats, rules)
+    end = next(place for place, event in enumerate(events) if event.type == "score")
+    return [events[0], *(event for event in events[:end] if event.type in types)]
+
+
+def save(path, *games):
+    Path(path).write_bytes(b"".join(map(log_bytes, games)))
+    return path
+
+
+def table_after(*lines, **setup):
+    """A table, and the list that stands for its file."""
+    disk = game_of(**setup)
+    table = Table(logged(disk), disk.extend)
+    for line in lines:
+        table.enter(line)
+    return table, disk

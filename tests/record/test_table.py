@@ -1,0 +1,193 @@
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spades_log.game.errors import SpadesError
+from spades_log.log.write import event_json
+from spades_log.record import hints
+from spades_log.record.table import Table
+from tests.helpers import FOUR, codes, first_hand, logged, simulated, table_after
+
+TEAMS = {"players": FOUR, "teams": ("Us", "Them")}
+
+
+def standing_events(table):
+    """The corrected game, one short text for each event."""
+    spelled = [event_json(event) for event in table.record.timeline.events]
+    return [" ".join(str(value) for key, value in event.items() if key not in ("at", "meta")) for event in spelled]
+
+
+@pytest.mark.parametrize(
+    ("lines", "last_events"),
+    [
+        (["4 7"], ["hand", "bid Bob 4", "bid Ann 7"]),
+        (["NIL"], ["bid Bob 0"]),
+        (["b: double nil", "7"], ["bid Bob 0 True", "bid Ann 7"]),
+        (["4 7", "10h q♥ 2C"], ["play Bob TH", "play Ann QH", "play Ann 2C"]),
+        (["4 7", "a", "b"], ["trick Ann", "trick Bob"]),
+        (["4 7", "kh", "won ann"], ["play Bob KH", "trick Ann"]),
+        (["4 7", "tally ann 8"], ["tally {'Ann': 8, 'Bob': 5}"]),
+        (["row 7 8 71 / 4 5"], ["bid Bob 4", "bid Ann 7", "tally {'Ann': 8, 'Bob': 5}", "score {'Ann': 71}"]),
+        (["first bob", "4"], ["hand Bob", "bid Ann 4"]),
+        (["4", "redeal"], ["hand True"]),
+        (["keep as drop 2c", "drop 3c keep ks"], ["draw Ann AS 2C first", "draw Bob KS 3C second"]),
+        (["bob: keep as", "keep ks"], ["draw Bob AS", "draw Bob KS"]),
+        (["bob: blind nil", "bob: swap as for 2d"], ["exchange Bob ('AS',) ('2D',)"]),
+        (["adjust ann 253 bags 7"], ["adjust Ann 253 7"]),
+        (["4", "adjust bob tricks -3 revoke", "adjust b set"], ["adjust Bob -3 revoke", "adjust Bob True"]),
+        (["note Pizza at 8:15!"], ["note Pizza at 8:15!"]),
+        (["concede bob"], ["end Ann Bob conceded"]),
+        (["4 7", "ann: 2h !"], ["play Ann 2H"]),
+    ],
+)
+def test_what_each_line_records(lines, last_events):
+    assert standing_events(table_after(*lines)[0])[-len(last_events) :] == last_events
+
+
+def test_a_claim_takes_the_remaining_tricks():
+    assert table_after("4 7", "b b b b", "rest ann")[0].record.standing.totals == (72, 40)
+
+
+def test_names_may_have_spaces_digits_and_markup():
+    table, _ = table_after("mary ann: blind nil", "[/b] 2: 9", "tally [/b] 2 13", players=("Mary Ann", "[/b] 2"))
+    assert table.record.standing.totals == (200, 94)
+
+
+def test_teams_bid_and_tally_by_name():
+    lines = ("us: 7", "them: 4", "cat: nil", "tally us 8 cat 0", "row 5 6 / 6 7", "row 2 2 / 3 3 / 4 4 / 3 4")
+    assert table_after(*lines, **TEAMS)[0].record.standing.totals == (272, 173)
+    assert table_after("us: 7", "them: 4", "tally a 4 c 4 b 2", players=FOUR)[0].record.standing.totals == (71, 41)
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        (["14"], "up to 13"),
+        (["ann: 7"], "Bob's turn"),
+        (["4 7 5"], "bids are in"),
+        (["kh"], "bids first"),
+        (["4 7", "kh ah zz"], "not a bid, a card"),
+        (["4 7", "bj"], "not in this game's deck"),
+        (["4 7", "kh ah", "kh"], "fix kh"),
+        (["4 7", "kh 2c", "3h 9h"], r"at trick 1 Ann played 2♣.*undo.*fix 2c.*!"),
+        (["4 7", "tally ann 8 bob 8"], "adds up to 16"),
+        (["4 7", "first bob"], "not finished"),
+        (["cat: 4"], "not Ann or Bob"),
+        (["adjust ann 2000000"], "1000000"),
+        (["end", "4"], "game is over"),
+        (["undo"], "nothing to undo"),
+        (["4 7", "fix hand 2 bid ann 5"], "no hand 2"),
+    ],
+)
+def test_a_refused_line_is_explained_and_leaves_no_trace(lines, words):
+    table, disk = table_after(*lines[:-1])
+    before = list(disk), standing_events(table)
+    with pytest.raises(SpadesError, match=words):
+        table.enter(lines[-1])
+    assert (disk, standing_events(table)) == before
+
+
+def test_a_pad_or_a_row_is_written_even_when_wrong():
+    table, _ = table_after("row 7 8 / 4 5")
+    assert [finding.code for finding in table.enter("pad ann 70").findings] == ["score_mismatch"]
+    assert [finding.code for finding in table.enter("row 7 8 / 4 6").findings] == ["tally_mismatch"]
+
+
+def test_a_pad_typed_after_the_next_bid_is_still_the_last_hands():
+    assert codes(table_after("row 7 8 / 4 5", "5", "pad ann 71 bob 41", "6", "tally ann 6")[0].record) == []
+
+
+def test_a_line_shares_one_time_and_no_other_line_has_it():
+    _, disk = table_after("4 7", "kh ah", "2c", "undo")
+    times = [event.at for event in disk[1:]]
+    assert [times.count(at) for at in dict.fromkeys(times)] == [3, 2, 1, 1]
+
+
+def test_a_failed_save_leaves_the_game_as_it_was():
+    def full_disk(_):
+        raise SpadesError("No space.")
+
+    table = Table(logged(table_after("4")[1]), full_disk)
+    with pytest.raises(SpadesError):
+        table.enter("7")
+    assert hints.expected(table.record) == "Ann to bid"
+
+
+def test_a_fix_hands_later_cards_back_and_one_undo_reverses_it():
+    table, _ = table_after("4 7", "5h 2h", "3c 4c", "9d td")
+    before = standing_events(table)
+    assert "4 later cards" in table.enter("fix 2h qh").said[0]
+    assert standing_events(table)[3:] == standing_events(table_after("4 7", "5h qh 3c 4c 9d td")[0])[3:]
+    table.enter("undo")
+    assert standing_events(table) == before
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (["4 7", "5h 3c 4c", "fix insert qh after 5h"], ["4 7", "5h qh 3c 4c"]),
+        (["4 7", "qh 3c", "fix insert 5h before qh"], ["4 7", "5h qh 3c"]),
+        (["4 7", "5h 2d qh", "fix remove 2d"], ["4 7", "5h qh"]),
+        (["4 7", "5h 2h", "fix 2h 3h", "fix insert 9c after 3h", "fix 3h 4h"], ["4 7", "5h 4h 9c"]),
+        (["4 7", "a", "2h", "fix trick 1 won bob"], ["4 7", "b", "2h"]),
+        (["keep as drop 2c", "fix as ks"], ["keep ks drop 2c"]),
+        (["row 7 8 / 4 5", "3", "fix hand 1 bid ann nil"], ["row 0 8 / 4 5", "3"]),
+        (["row 7 8 / 4 5", "3", "fix hand 1 tally ann 7"], ["row 7 7 / 4 6", "3"]),
+        (["row 7 8 17 / 4 5 41", "fix pad ann 71"], ["row 7 8 71 / 4 5 41"]),
+    ],
+)
+def test_a_fixed_game_is_the_game_that_was_meant(typed, meant):
+    assert standing_events(table_after(*typed)[0]) == standing_events(table_after(*meant)[0])
+
+
+def test_a_fix_shows_what_changes_in_the_score():
+    assert "Ann 71 → -90" in table_after("row 7 8 / 4 5")[0].enter("fix bid ann 9").said[1]
+
+
+@given(st.integers(1, 30), st.sampled_from([2, 4]), st.integers(0, 10**6).map(Random))
+def test_any_run_of_moves_and_undos_leaves_the_game_that_the_surviving_moves_would(number, seats, rng):
+    events = [event for event in simulated(number, seats)[:230] if event.type in ("bid", "play")]
+    script = [f"{e.player}: {e.card if e.type == 'play' else 'bn' if e.blind else e.bid}" for e in events]
+    setup = {"players": simulated(number, seats)[0].players, "target": 70}
+    table, disk = table_after(**setup)
+    surviving = []
+    for _ in range(120):
+        done = sum(used for _, used in surviving)
+        size = rng.choice([1, 1, 1, 0])
+        line = script[done] if size else rng.choice(["note hm", "fix bid ann 6", "fix hand 1 bid bob 2", "pad ann 5"])
+        try:
+            if surviving and rng.random() < 0.25:
+                table.enter("undo")
+                surviving.pop()
+            else:
+                table.enter(line)
+                surviving.append((line, size))
+        except SpadesError:
+            table = Table(logged(disk), disk.extend)
+    assert standing_events(table) == standing_events(table_after(*(line for line, _ in surviving), **setup)[0])
+    assert logged(disk).judged().standing == table.record.standing
+
+
+def test_undo_works_on_a_log_with_no_times():
+    disk = first_hand(1, types=("hand", "bid"))
+    table = Table(logged(disk), disk.extend)
+    table.enter("undo")
+    table.enter("undo")
+    assert standing_events(table) == []
+
+
+def test_completions_offer_names_words_and_cards_that_could_still_be_played():
+    record = table_after("4 7", "kh kc")[0].record
+    assert hints.completions(record, "k") == ["ks", "kd", "keep"]
+    assert hints.completions(record, "tally a") == ["ann"]
+    assert hints.completions(record, "fix k") == ["kh", "kc"]
+
+
+def test_an_unplayed_card_stays_out_of_completions_and_messages():
+    table, _ = table_after("ann: keep 9h drop 2d", "4 7", "kh")
+    assert hints.completions(table.record, "9") == []
+    with pytest.raises(SpadesError) as refusal:
+        table.enter("3c")
+    assert "still held a heart" in str(refusal.value) and "9" not in str(refusal.value)

@@ -1,0 +1,279 @@
+import csv
+import io
+import zipfile
+from datetime import date
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from spades_log import audit_report
+from spades_log.game.errors import SpadesError
+from spades_log.sheets.convert import SheetOptions, read_sheet
+from tests.helpers import SAMPLES
+
+HEADER = "Hand,Ann bid,Ann tricks,Ann total,Bob bid,Bob tricks,Bob total\n"
+BODY = "1,7,8,71,4,5,41\n2,Nil,0,171,9,13,135\n3,BN,2,-29,4,11,82\n4,5,4,-79,9,9,172\n"
+CLEAN = HEADER + BODY
+ROWS = [line.split(",") for line in BODY.splitlines()]
+BY_PLAYER = [(row[0], name, *row[start : start + 3]) for row in ROWS for name, start in (("Ann", 1), ("Bob", 4))]
+
+
+def as_csv(rows):
+    out = io.StringIO()
+    csv.writer(out).writerows(rows)
+    return out.getvalue()
+
+
+def read(content, name="sheet.csv", **options):
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_sheet(name, SheetOptions(**options))
+
+
+def events(content, **options):
+    return [game.events for game in read(content, **options).games]
+
+
+def workbook(**sheets):
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(out)
+    return out.getvalue()
+
+
+SAME_GAME = {
+    "BOM": CLEAN.encode("utf-8-sig"),
+    "UTF-16 with tabs": CLEAN.replace(",", "\t").encode("utf-16"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "semicolons": "sep=;\r\n" + CLEAN.replace(",", ";").replace("\n", ";;\r\n"),
+    "spaces": CLEAN.replace(",", ", "),
+    "a title and empty rows": "Friday spades, 2026\n\n,,,\n" + CLEAN.replace("\n", "\n\n"),
+    "totals and unplayed hands": CLEAN + "5,,,-79,,13,172\n6,,,,,,\nTotal,12,14,-79,26,38,172\nBob is ahead!\n",
+    "an unlabelled sum": CLEAN + ",12,14,,26,38,\n",
+    "other words": "Round,Bid (Ann),Books (Ann),Running total (Ann),bob_bid,BOB_TRICKS_WON,Bob's score\n".replace(
+        "bob_", "Bob_"
+    ).replace("Running total", "Score")
+    + BODY,
+    "lower case": HEADER.lower().replace(" ", "_") + BODY.lower(),
+    "no hand column": "".join(line.split(",", 1)[1] + "\n" for line in CLEAN.splitlines()),
+    "a notes column": HEADER.replace("\n", ",Notes\n") + BODY.replace("41\n", '41,"pizza, then\nmore"\n'),
+    "spellings": CLEAN.replace("-29", "(29)").replace("-79", "−79").replace("Nil", "N").replace("BN", "Double Nil"),
+    "decimals": CLEAN.replace("7,8,71", "7.0,８,71.00"),
+    "names above": ",Ann,,,Bob,,\nHand,Bid,Got,Score,Bid,Got,Score\n" + BODY,
+    "names centred above": "Hand,,Ann,,,Bob,\n,Bid,Got,Score,Bid,Got,Score\n" + BODY,
+    "names beneath": "Hand,Bid,,Took,,Total,\n,Ann,Bob,Ann,Bob,Ann,Bob\n"
+    + as_csv([r[i] for i in (0, 1, 4, 2, 5, 3, 6)] for r in ROWS),
+    "a row for each player": "Hand,Player,Bid,Tricks,Total\n" + as_csv(BY_PLAYER),
+    "sorted by player": "Hand,Player,Bid,Tricks,Total\n" + as_csv(sorted(BY_PLAYER, key=lambda row: row[1])),
+    "merged hand numbers": "Hand,Player,Bid,Tricks,Total\n"
+    + as_csv((n * (who == "Ann"), who, *r) for n, who, *r in BY_PLAYER),
+    "a page break": CLEAN.replace("3,BN", HEADER + "3,BN"),
+    "xlsx": workbook(
+        Scores=[[], [None, *HEADER.strip().split(",")], *([None, float(r[0]), *r[1:]] for r in ROWS)], About=[["x"]]
+    ),
+}
+
+
+@pytest.mark.parametrize("content", SAME_GAME.values(), ids=SAME_GAME)
+def test_a_sheet_saved_or_laid_out_another_way_gives_the_same_log(content):
+    assert events(content) == events(CLEAN)
+
+
+def test_the_clean_sheet_is_a_clean_game():
+    record = read(CLEAN).games[0].judged()
+    assert (record.findings, record.standing.totals, record.hands[2].hand.bidding.blind) == ([], (-79, 172), [0])
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
+def test_an_old_encoding_is_read_and_named(encoding):
+    sheet = read(CLEAN.replace("Ann", "Zoë").encode(encoding))
+    assert sheet.games[0].events[0].players == ("Zoë", "Bob") and "not UTF-8" in " ".join(sheet.notes)
+
+
+@pytest.mark.parametrize("name", ["[/b]", "O'Neil", "=1+1", "Player 1", "Mary Ann", "李"])
+def test_any_name_stays_whole(name):
+    assert events(CLEAN.replace("Ann", name))[0][0].players == (name, "Bob")
+
+
+@pytest.mark.parametrize("sample", ["sheet.csv", "sheet.xlsx"])
+def test_the_sample_sheets_give_the_disputed_games_answer_at_their_row(sample):
+    [log], [sheet] = (audit_report(SAMPLES / name)["games"] for name in ("disputed.jsonl", sample))
+    assert sheet["hands"] == log["hands"]
+    [finding] = sheet["findings"]
+    assert (finding["causes"], finding["line"] - finding["hand"]) == (
+        log["findings"][0]["causes"],
+        4 if "xlsx" in sample else 1,
+    )
+
+
+@pytest.mark.parametrize(
+    ("bags", "words"), [("1,5,2,2", "running count"), ("1,4,7,0", "each hand's bags"), ("1,5,12,12", "so far")]
+)
+def test_score_and_bags_take_the_reading_that_fits_and_say_so(bags, words):
+    figures = zip(ROWS, ["71", "100", "-200", "-50"], bags.split(","), strict=True)
+    sheet = read(
+        "Ann bid,Ann won,Ann score,Bob bid,Bob won,Bob bags\n" + as_csv([*r[1:3], p, *r[4:6], b] for r, p, b in figures)
+    )
+    assert "each hand's points" in " ".join(sheet.notes) and words in " ".join(sheet.notes)
+    assert sheet.games[0].judged().findings == []
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN + BODY,
+        CLEAN + "\nGame 2\n" + CLEAN.replace("Bob", "Cat"),
+        "Game," + HEADER[5:] + as_csv([game * (row[0] == "1"), *row[1:]] for game in "12" for row in ROWS),
+        "Hand,Player,Bid,Tricks,Total\n" + as_csv(BY_PLAYER) + as_csv(BY_PLAYER).replace("Ann", "Cat"),
+        workbook(One=[HEADER.strip().split(","), *ROWS], Two=[HEADER.strip().split(","), *ROWS]),
+    ],
+    ids=["numbers restart", "header repeats", "game column", "other players", "worksheets"],
+)
+def test_several_games_are_told_apart(content):
+    records = [game.judged() for game in read(content).games]
+    assert [record.standing.totals for record in records] == [(-79, 172)] * 2
+    assert records[0].game.id != records[1].game.id
+
+
+def test_a_dealer_column_a_score_carried_in_and_a_hand_in_progress():
+    record = (
+        read("Hand,Dealer,Ann bid,Ann won,Ann total,Bob bid,Bob won\nStart,,,,200,,\n1,b,7,8,271,4,5\n2,Bob,3,,,6,\n")
+        .games[0]
+        .judged()
+    )
+    assert [(hand.hand.dealer, bool(hand.scores)) for hand in record.hands] == [(1, True), (1, False)]
+    assert (record.findings, record.standing.totals) == ([], (271, 41))
+
+
+def dated(*days):
+    return "Date," + HEADER + "".join(f"{day},{line}\n" for day in days for line in BODY.splitlines())
+
+
+def test_one_clear_date_or_an_option_settles_day_and_month():
+    assert events(dated("3/4/26", "25/4/26"))[0][0].date == date(2026, 4, 3)
+    assert events(dated("3/4/26"), day_first=False)[0][0].date == date(2026, 3, 4)
+
+
+def far_off_cell():
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    book.active["XFD1048576"] = 1
+    book.save(out)
+    return out.getvalue()
+
+
+def packed_too_well():
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", b" " * (65 << 20))
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (CLEAN.replace("1,7,", "1,7?,"), r"row 2: Column B: '7\?' is not a bid"),
+        (CLEAN.replace("1,7,8", "1,7,"), "row 2: Column C: There is no count of tricks for Ann"),
+        (CLEAN.replace("1,7,8", "1,,8"), "row 2: Column B: There is no bid for Ann"),
+        (CLEAN.replace("1,7,8", "1,7,8.5"), "Column C: '8.5' is not a count"),
+        (CLEAN.replace("171", "#REF!"), "row 3: Column D"),
+        (CLEAN.replace("2,Nil", ",,,-29,,,41\n2,Nil"), "row 3: This row has a score but no bids"),
+        (HEADER + "".join(reversed(BODY.splitlines(keepends=True))), "Put the hands in order"),
+        (CLEAN.replace("41\n", '41,"oops\n'), "never closed"),
+        (CLEAN.replace("Ann total", "Ann books"), "also headed"),
+        (CLEAN.replace("Ann", "Us").replace("Bob", "Them"), "--players"),
+        (dated("3/4/26"), "row 2: Column A.*--day-first"),
+        ("Date,Ann score,Bob score\n2026-01-01,510,320\n", "no bid or tricks column"),
+        ("Hand,Player,Bid,Won\n1,A,4,4\n1,B,4,4\n1,C,4,5\n", "two or four"),
+        ((SAMPLES / "blank-sheet.csv").read_text(), "no hand is filled in"),
+        ("", "No header"),
+        (workbook(One=[[1]])[:300], "damaged"),
+        (far_off_cell, "256 columns"),
+        (packed_too_well, "64 MiB"),
+        (lambda: HEADER + "1\n" * 100_001, "100,000 rows"),
+    ],
+    ids=lambda value: value[:25] if isinstance(value, str) else "",
+)
+def test_a_sheet_that_cannot_be_read_names_the_place_and_the_cause(content, words):
+    with pytest.raises(SpadesError, match=words):
+        read(content() if callable(content) else content)
+
+
+def test_team_columns_with_a_nil_beside_the_bid(cli):
+    sheet = "Hand,Us bid,Us books,Cat books,Us total,Them bid,Them books,Them total\n1,4+N Cat,5,0,141,7,8,71\n2,6,6,,201,6,7,132\n"
+    Path("pad.csv").write_text(sheet)
+    players = ("--players", "Us=Ann+Cat,Them=Bob+Dan")
+    assert "No game has findings" in cli("import", "pad.csv", *players).out
+    assert cli("audit", "--json").json["games"][0]["totals"] == {"Us": 201, "Them": 132}
+    Path("pad.csv").write_text(sheet.replace("5,0,141", "5,,141"))
+    assert "Cat tricks" in cli("import", "pad.csv", *players, status=2).err
+
+
+def test_import_writes_nothing_on_an_error_and_overwrites_only_when_forced(cli):
+    Path("bad.csv").write_text(CLEAN.replace("1,7,", "1,7?,"))
+    cli("import", "bad.csv", "--out", "log.jsonl", status=2)
+    assert not Path("log.jsonl").exists()
+    Path("log.jsonl").write_text("mine")
+    cli("import", SAMPLES / "sheet.csv", "--out", "log.jsonl", status=2)
+    assert Path("log.jsonl").read_text() == "mine"
+    assert "1 of 1 game has findings" in cli("import", SAMPLES / "sheet.csv", "--out", "log.jsonl", "--force").out
+
+
+@pytest.mark.parametrize(
+    ("edited", "status"),
+    [
+        (CLEAN, 0),
+        (CLEAN + "5,4,4,-39,9,9,262\n", 0),
+        (CLEAN.replace("-79", "-80"), 2),
+        (CLEAN.replace("1,7,8", "1,6,8"), 2),
+        (
+            CLEAN.replace("1,7,8", "0,3,3,30,9,10,91\n1,7,8")
+            .replace("0,3,3", "1,3,3")
+            .replace("\n1,7", "\n,7")
+            .replace("\n2,", "\n,")
+            .replace("\n3,", "\n,")
+            .replace("\n4,", "\n,"),
+            2,
+        ),
+        (CLEAN[: CLEAN.index("3,BN")], 2),
+        (dated("2026-03-14"), 2),
+    ],
+    ids=["same", "extended", "total corrected", "first hand corrected", "hand inserted", "cut short", "dated"],
+)
+def test_an_edited_sheet_never_counts_twice(cli, edited, status):
+    for name, content in (("old", CLEAN), ("new", edited)):
+        Path("pad.csv").write_text(content)
+        cli("import", "pad.csv", "--out", f"{name}.jsonl")
+    cli("load", "old.jsonl")
+    cli("load", "new.jsonl", status=status)
+    assert len(cli("sql", "FROM games", "--format", "json").json) == 1
+    cli("load", "new.jsonl", "--replace")
+    [stored] = cli("sql", "FROM games", "--format", "json").json
+    assert stored["hands"] == len(edited.splitlines()) - 1
+
+
+def test_two_games_that_only_look_alike_can_both_be_kept(cli):
+    Path("pad.csv").write_text(dated("2026-03-14", "2026-03-21"))
+    cli("import", "pad.csv", "--out", "log.jsonl")
+    assert "--keep-both" in cli("load", "log.jsonl", "--replace", status=2).err
+    cli("load", "log.jsonl", "--keep-both")
+    assert "2 unchanged" in cli("load", "log.jsonl").out
+
+
+def test_a_corrected_import_in_the_home_folder_warns_until_it_is_chosen(cli, home):
+    for content in (CLEAN, CLEAN.replace("-79", "-80")):
+        Path("pad.csv").write_text(content)
+        said = cli("import", "pad.csv").out
+        run = cli("sql", "FROM games", "--format", "json")
+    assert "load --replace" in said and "--replace" in run.err and len(run.json) == 1
+    cli("load", "--replace", *(home / "games").glob("*.2.jsonl"))
+    run = cli("sql", "FROM findings", "--format", "json")
+    assert (run.err, len(run.json)) == ("", 1)
+
+
+def test_with_a_row_for_each_player_a_finding_names_that_players_row():
+    [game] = read("Hand,Player,Bid,Tricks,Total\n1,Ann,7,8,71\n1,Bob,4,5,40\n").games
+    assert [finding.line for finding in game.judged().findings] == [3]

@@ -1,0 +1,247 @@
+"""Every report against a plain count over the same seeded games."""
+
+from collections import defaultdict
+from datetime import date
+from itertools import groupby
+from math import sqrt
+from statistics import mean
+from types import SimpleNamespace
+
+import pytest
+
+from spades_log.bots.simulate import simulated_game
+from spades_log.game.referee import judge
+from spades_log.log.split import RawGame
+from spades_log.log.write import log_bytes
+from spades_log.review.verdicts import review_hand, solve_deals
+from spades_log.store.load import Policy, load_games
+from spades_log.store.reviews import store_solved, unsolved_deals
+from spades_log.store.stats import Scope, report_names, run_report
+from spades_log.store.versions import writing
+from tests.helpers import SAMPLES, game_of, hand, save
+
+
+def grouped(items, *keys):
+    groups = defaultdict(list)
+    for item in items:
+        groups[tuple(getattr(item, key) for key in ("seats", *keys))].append(item)
+    return groups.items()
+
+
+def rate(successes, attempts):
+    if not attempts:
+        return {"rate": None, "low": None, "high": None}
+    p, z = successes / attempts, 1.96
+    middle, spread = p + z * z / (2 * attempts), z * sqrt(p * (1 - p) / attempts + z * z / (4 * attempts**2))
+    return {
+        "rate": p,
+        "low": (middle - spread) / (1 + z * z / attempts),
+        "high": (middle + spread) / (1 + z * z / attempts),
+    }
+
+
+def made(hands):
+    return {"attempts": len(hands), "made": sum(h.made for h in hands), **rate(sum(h.made for h in hands), len(hands))}
+
+
+def won(games):
+    return {"games": len(games), "wins": sum(g.won for g in games), **rate(sum(g.won for g in games), len(games))}
+
+
+def average(values):
+    return mean(values) if (values := list(values)) else None
+
+
+def but(item, **more):
+    return SimpleNamespace(**vars(item) | more)
+
+
+def facts(record):
+    """Each player's game, and each player's hands, straight from the replay."""
+    names, seats = record.seating.players, record.seating.size
+    reviews = [review_hand(record, played).players for played in record.hands]
+    for seat, player in enumerate(names):
+        side, totals = seat % 2, record.standing.totals
+        game = SimpleNamespace(
+            seats=seats, player=player, won=record.winner == side, margin=totals[side] - totals[1 - side]
+        )
+        game = but(game, game_id=record.game.id, date=record.game.date, month=f"{record.game.date:%Y-%m}", hands=[])
+        game = but(game, opponents=names[1 - side :: 2], partner=names[seat - 2] if seats == 4 else None)
+        for played, review in zip(record.hands, reviews, strict=True):
+            bids, score, tricks = played.hand.bidding.bids, played.scores[side], played.hand.tricks
+            lead, cards = played.before.totals[side] - played.before.totals[1 - side], played.hand.cards_played(seat)
+            first_won = next((n for n, trick in enumerate(tricks.done) if trick.winner == seat), None)
+            hand_facts = {
+                "bid": bids[seat],
+                "tricks": tricks.won[seat],
+                "score": score,
+                "made": score.made if bids[seat] else not tricks.won[seat],
+                "kind": "blind_nil" if seat in played.hand.bidding.blind else "nil",
+                "against_nil": 0 in bids[1 - side :: 2],
+                "standing": "ahead" if lead > 0 else "behind" if lead else "level",
+                "spades": sum(card[1] == "S" for card in cards),
+                "trick": first_won is not None and first_won + 1,
+                "card": first_won is not None and cards[first_won],
+                "review": review[seat] if review else None,
+            }
+            game.hands.append(but(game, **hand_facts))
+        yield game
+
+
+def bags(hands):
+    total, penalties = sum(h.score.new_bags for h in hands), sum(h.score.penalties for h in hands)
+    return {"bags_per_hand": total / len(hands), "penalties": penalties}
+
+
+def underbids(own, everyone):
+    def count(hands):
+        free = [h for h in hands if h.score.outcome.contract and not h.against_nil]
+        return sum(h.score.made and h.score.new_bags >= 2 for h in free), len(free)
+
+    others = count(h for h in everyone if h.seats == own[0].seats and h.player != own[0].player)
+    forced = sum(bool(h.against_nil and h.score.made and h.score.new_bags >= 2) for h in own)
+    return {"underbids": count(own)[0], **rate(*count(own)), "others_rate": others[0] / others[1], "forced": forced}
+
+
+def pressure(hands):
+    scores = [h.score for h in hands if h.score.outcome.contract]
+    near, far = [s for s in scores if s.bags_before in (7, 8, 9)], [s for s in scores if s.bags_before < 7]
+    return {
+        "hands_near": len(near),
+        "bid_near": average(s.outcome.contract for s in near),
+        "bid_otherwise": average(s.outcome.contract for s in far),
+        "bags_near": average(s.new_bags for s in near),
+    }
+
+
+def streaks(games):
+    results = [game.won for game in sorted(games, key=lambda game: (game.date, game.game_id))]
+    runs = [sum(run) for _, run in groupby(results)]
+    return {"best_streak": max(runs), "streak_now": runs[-1], "mean_margin": mean(game.margin for game in games)}
+
+
+def sandbagging(hands):
+    underbid = sum(max(0, min(h.tricks, h.review.most) - h.bid) for h in hands)
+    handed = sum(h.score.new_bags for h in hands) - underbid
+    return {"cards_worth": mean(h.review.most for h in hands), "bags_underbid": underbid, "bags_handed": handed}
+
+
+def hindsight(nils):
+    kinds = {"sound": (True, True), "lucky": (True, False), "misplayed": (False, True), "hopeless": (False, False)}
+    return {kind: sum((h.made, h.review.makeable) == wanted for h in nils) for kind, wanted in kinds.items()}
+
+
+def nil_points(nils):
+    return sum((200 if h.kind == "blind_nil" else 100) * (1 if h.made else -1) for h in nils)
+
+
+def plain_counts(games):
+    """For each report: the facts that it counts, what it groups them by, and a group's figures."""
+    hands = [hand for game in games for hand in game.hands]
+    nils = [h for h in hands if h.bid == 0]
+    failed = [h for h in nils if not h.made]
+    commonest = [
+        h
+        for _, own in grouped(failed)
+        for _, same in sorted(grouped(own, "card"), key=lambda pair: (-len(pair[1]), pair[0]))[:10]
+        for h in same
+    ]
+    return {
+        "standings": (games, ["player"], lambda g: won(g) | bags([h for game in g for h in game.hands])),
+        "bags": (hands, ["player"], lambda g: bags(g) | {"hands": len(g), "points_lost": 100 * bags(g)["penalties"]}),
+        "underbids": (hands, ["player"], lambda g: underbids(g, hands)),
+        "bag-pressure": (hands, ["player"], pressure),
+        "bag-losses": (
+            [game for game in games if not game.won],
+            ["player"],
+            lambda g: rate(sum(-game.margin <= 100 * bags(game.hands)["penalties"] for game in g), len(g)),
+        ),
+        "sandbagging": ([h for h in hands if h.review and h.bid and not h.against_nil], ["player"], sandbagging),
+        "nil": (nils, ["player", "kind"], lambda g: made(g) | {"points": nil_points(g)}),
+        "nil-standing": (nils, ["player", "kind", "standing"], made),
+        "nil-breakers": (
+            [but(h, breaker=other) for h in nils for other in h.opponents],
+            ["breaker", "player"],
+            lambda g: rate(sum(not h.made for h in g), len(g)),
+        ),
+        "nil-tricks": (failed, ["trick"], lambda g: {"failures": len(g)}),
+        "nil-cards": (commonest, ["card"], lambda g: {"failures": len(g)}),
+        "nil-spades": (nils, ["kind", "spades"], made),
+        "nil-review": ([h for h in nils if h.review], ["player"], hindsight),
+        "bids": (hands, ["bid"], lambda g: made(g) | {"mean_tricks": mean(h.tricks for h in g)}),
+        "players": (games, ["player"], lambda g: won(g) | streaks(g)),
+        "head-to-head": ([but(g, opponent=other) for g in games for other in g.opponents], ["player", "opponent"], won),
+        "partners": ([g for g in games if g.partner and g.player < g.partner], ["player", "partner"], won),
+        "covers": (
+            [but(h, player=h.partner) for h in nils if h.partner and h.score.outcome.contract],
+            ["player"],
+            made,
+        ),
+        "trend": (games, ["player", "month"], won),
+        "games": (games, ["game_id"], lambda g: {"hands": len(g[0].hands), "date": g[0].date}),
+    }
+
+
+def test_every_report_agrees_with_a_plain_count():
+    timelines = [simulated_game(8, number, seats) for seats, games in ((2, 60), (4, 25)) for number in range(games)]
+    raws = [RawGame.of("test", log_bytes([timeline.game, *timeline.events]).splitlines()) for timeline in timelines]
+    expected = plain_counts([game for timeline in timelines for game in facts(judge(timeline))])
+    assert sorted(expected) == report_names()
+    with writing(None, pytest.fail) as connection:
+        loaded = load_games(connection, raws, Policy(), pytest.fail)
+        store_solved(connection, solve_deals(unsolved_deals(connection, loaded.game_ids)))
+        for report, (items, keys, figures) in expected.items():
+            rows = {
+                tuple(row[key] for key in ("seats", *keys)): row
+                for row in run_report(connection, report, Scope()).dicts()
+            }
+            assert rows and rows.keys() == dict(grouped(items, *keys)).keys(), report
+            for key, group in grouped(items, *keys):
+                counted = figures(group)
+                assert {name: rows[key][name] for name in counted} == pytest.approx(counted, abs=1e-4), (report, key)
+
+
+@pytest.fixture
+def report(cli):
+    games = [
+        game_of(hand("B9 A0", Ann=0), name="a", date=date(2026, 1, 5), target=100),
+        game_of(hand("B9 A0", Ann=1), name="b", date=date(2026, 2, 5), players=("ANN", "Bob")),
+        game_of(name="c", players=("Rob", "O'Neil {x}")),
+    ]
+    cli("load", save("log.jsonl", *games))
+    return lambda *args: cli("stats", *args, "--format", "json").json
+
+
+def test_a_failed_nil_is_an_attempt_and_letter_case_makes_no_new_player(report):
+    [row] = report("nil")
+    assert (row["player"].lower(), row["attempts"], row["made"], row["points"]) == ("ann", 2, 1, 0)
+
+
+def test_filters_by_date_player_and_opponent(report, cli):
+    assert [row["made"] for row in report("nil", "--until", "5 Jan 2026")] == [1]
+    assert [row["made"] for row in report("nil", "--since", "2026-01-06")] == [0]
+    assert [(row["player"], row["rate"]) for row in report("players", "--player", "o'neil {X}")] == [
+        ("O'Neil {x}", None)
+    ]
+    assert [row["player"] for row in report("players", "--opponent", "ann")] == ["Bob"]
+    assert [(row["game_id"], row["in_hands"]) for row in report("games", "--with", "failed-nil")] == [("b", "1")]
+    assert report("bags", "--seats", "4") == []
+    assert "Did you mean Bob" in cli("stats", "--player", "Bobb", status=2).err
+
+
+def test_aliases_join_names_without_touching_logs(report, home):
+    (home / "settings.toml").write_text('[aliases]\nrob = "Bob"\nBob = "Robert"\n')
+    assert [row["player"] for row in report("players", "--player", "Rob")] == ["Robert"]
+    assert len(report("games", "--player", "Robert")) == 3
+
+
+def test_pooled_rules_are_pointed_out(report, cli):
+    assert "2 different sets of house rules" in cli("stats").out
+
+
+@pytest.mark.parametrize("name", report_names())
+def test_each_report_prints_and_its_sql_runs_as_shown(cli, name):
+    cli("load", SAMPLES / "season.jsonl", SAMPLES / "partners.jsonl")
+    query = cli("stats", name, "--player", "Ann", "--show-sql").out
+    assert cli("sql", query, "--format", "csv").out == cli("stats", name, "--player", "Ann", "--format", "csv").out
+    assert cli("stats", name).out.strip()

@@ -1,11 +1,13 @@
 """`make bench`, or `make bench ONLY="audit review"`. It needs Linux, and about 2 GB of temporary space."""
 
+import compileall
 import os
 import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
 
+import spades_log
 from benchmarks import many_games, one_game, slips
 from benchmarks.timing import fact
 
@@ -20,6 +22,8 @@ JOBS = (one_game.recorder, one_game.review, one_game.sheets, causes, many_games.
 by_name = {job.__name__: job for job in JOBS}
 if unknown := set(sys.argv[1:]) - set(by_name):
     sys.exit(f"There is no benchmark {min(unknown)}. They are: {', '.join(by_name)}.")
+# An install compiles the package, and the yardsticks' libraries are compiled too.
+compileall.compile_dir(Path(spades_log.__file__).parent, quiet=1)
 with tempfile.TemporaryDirectory() as folder:
     os.environ["SPADES_LOG_HOME"] = folder
     for name in sys.argv[1:] or by_name:

@@ -52,7 +52,9 @@ def audit(folder: Path) -> None:
     fact("  python-chess, PGN moves read and checked", f"{_chess_rate():,.0f} a second")
     few, many = (cost([*SPADES_LOG, "audit", season(folder, n), "--json"], watch_memory=True) for n in (1000, 10_000))
     ratio("audit memory, 10,000 / 1,000 games", many.mebibytes, few.mebibytes, 1.2, "MiB")
-    ratio("audit time, 10,000 / 1,000 games", many.processor, few.processor, 10)
+    commands = ([*SPADES_LOG, "audit", season(folder, n)] for n in (10_000, 1000))
+    more, fewer = side_by_side([lambda command=command: cost(command).processor for command in commands], 3)
+    ratio("audit time, 10,000 / 1,000 games", more, fewer, 10)
 
 
 def _chess_rate() -> float:
@@ -75,12 +77,19 @@ def _chess_rate() -> float:
 def database(folder: Path) -> None:
     games, db = season(folder, 10_000), folder / "many.duckdb"
     few = cost([*SPADES_LOG, "load", season(folder, 1000), "--db", folder / "few.duckdb"])
-    loop = cost(python(_JSON_LOOP, games)).seconds
-    first, again = (cost([*SPADES_LOG, "load", games, "--db", db], watch_memory=True) for _ in range(2))
-    ratio("load, 10,000 games / json.loads loop", first.seconds, loop, 2)
-    ratio("load unchanged files / json.loads loop", again.seconds, loop, 0.3)
-    ratio("load time, 10,000 / 1,000 games", first.seconds, few.seconds, 10)
-    ratio("load memory, workers included / 1 GiB", first.mebibytes, 1024, 1, "MiB")
+    load = [*SPADES_LOG, "load", games, "--db", db]
+    memory = cost(load, watch_memory=True).mebibytes
+
+    def load_afresh() -> float:
+        db.unlink()
+        return cost(load).seconds
+
+    jobs = load_afresh, lambda: cost(load).seconds, lambda: cost(python(_JSON_LOOP, games)).seconds
+    first, again, loop = side_by_side(jobs, 3)
+    ratio("load, 10,000 games / json.loads loop", first, loop, 2)
+    ratio("load unchanged files / json.loads loop", again, loop, 0.3)
+    ratio("load time, 10,000 / 1,000 games", first, few.seconds, 10)
+    ratio("load memory, workers included / 1 GiB", memory, 1024, 1, "MiB")
     commands = [
         python("import duckdb, typer, rich"),
         *([*SPADES_LOG, "stats", name, "--db", db] for name in report_names()),

@@ -85,7 +85,7 @@ def review(folder: Path) -> None:
     ratio("review / audit, a 12-hand game", ours, audit, 10)
     records = (judge(simulated_game(2, number)) for number in count(1))
     times, memory = [], []
-    for game, hand in islice(((game, hand) for game in records for hand in game.hands), 1000):
+    for game, hand in islice(((record, hand) for record in records for hand in record.hands), 1000):
         start = time.perf_counter()
         review_hand(game, hand)
         times.append(1000 * (time.perf_counter() - start))

@@ -1,5 +1,6 @@
 """Running one function over many inputs on every core, in order, with little held in memory."""
 
+import gc
 import os
 import signal
 import threading
@@ -16,6 +17,11 @@ R = TypeVar("R")
 # More workers than this only wait for the one process that takes their results.
 _MAX_WORKERS = 4
 _WORTH_STARTING = 4
+
+
+def collect_garbage_less_often() -> None:
+    """A replay makes many small objects and no cycles, so Python's usual checks would find nothing to free."""
+    gc.set_threshold(100_000, 50, 100)
 
 
 def in_parallel(job: Callable[[T], R], inputs: Iterable[T]) -> Iterator[R]:
@@ -38,7 +44,7 @@ def _in_pool(job: Callable[[T], R], inputs: Iterable[T], workers: int) -> Iterat
     try:
         for item in inputs:
             running.append(pool.submit(job, item))
-            if len(running) > 4 * workers:
+            if len(running) > 12 * workers:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
@@ -49,6 +55,7 @@ def _in_pool(job: Callable[[T], R], inputs: Iterable[T], workers: int) -> Iterat
 
 
 def _start_worker() -> None:
+    collect_garbage_less_often()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -22,8 +22,7 @@ class Bot:
     def above(self, card: str) -> int:
         """How many cards of its suit beat this one."""
         deck = self.deck
-        suit = deck.suit[card]
-        return sum(deck.suit[other] == suit for other in deck.cards[deck.strength[card] + 1 :][:16])
+        return deck.strength[deck.of_suit[deck.suit[card]][-1]] - deck.strength[card]
 
     def danger(self, card: str) -> int:
         return 13 - self.above(card) + 6 * (self.deck.suit[card] == SPADES)

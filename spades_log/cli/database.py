@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from duckdb import DuckDBPyConnection as Connection
 from spades_log import home
 from spades_log.cli.problems import Problems
 from spades_log.game.errors import SpadesError
-from spades_log.log.paths import expand, logs_in, raw_games
+from spades_log.log.paths import expand, logs_in, raw_games, raw_games_in
 from spades_log.log.split import RawGame
 from spades_log.store.lines import digest, known_digests
 from spades_log.store.versions import reading, writing
@@ -30,7 +31,7 @@ def load_paths(connection: Connection, paths: Sequence[str], policy: "Policy", p
     with progress("Loading", size or None) as advance:
 
         def games() -> Iterator[RawGame | SpadesError]:
-            for game in raw_games(files):
+            for game in chain.from_iterable(map(raw_games_in, files)):
                 yield game
                 advance(sum(map(len, game.lines)) + len(game.lines) if isinstance(game, RawGame) else 0)
 

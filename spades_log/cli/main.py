@@ -25,6 +25,7 @@ from spades_log.cli import (
 from spades_log.cli.problems import BAD_INPUT
 from spades_log.game.errors import SpadesError
 from spades_log.views.terminal import set_up_streams, tell, write
+from spades_log.workers import collect_garbage_less_often
 
 _INTERRUPTED = 130
 
@@ -103,5 +104,6 @@ app.command()(reference.home)
 
 
 def main() -> None:
+    collect_garbage_less_often()
     set_up_streams()
     app(prog_name="spades-log")

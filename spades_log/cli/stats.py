@@ -95,17 +95,18 @@ def _show(connection: "Connection", report: str, scope: "Scope") -> None:
     from spades_log.store import stats as reports
     from spades_log.views import stats_text
 
-    rows = reports.run_report(connection, report, scope).dicts()
-    if not rows:
-        [(stored,)] = connection.execute("SELECT count(*) FROM games").fetchall()
-        hint = f"{reports.title_of(report)}: nothing to count in these games. {reports.notes_of(report)}"
-        say(hint.strip() if stored else "There are no games yet. Start with spades-log record, import or load.")
-    elif report == "standings":
-        stats_text.show_overview(rows)
-    elif report == "games":
-        stats_text.show_games(rows)
-    else:
-        stats_text.show_report(reports.title_of(report), reports.notes_of(report), rows)
-        for further in reports.FURTHER.get(report, ()):
-            rows = reports.run_report(connection, further, scope).dicts()
-            stats_text.show_report(reports.title_of(further), reports.notes_of(further), rows, _FURTHER_ROWS)
+    names = (report, *reports.FURTHER.get(report, ()))
+    with reports.run_together(connection, names, scope) as results:
+        rows = next(results)
+        if not rows:
+            [(stored,)] = connection.execute("SELECT count(*) FROM games").fetchall()
+            hint = f"{reports.title_of(report)}: nothing to count in these games. {reports.notes_of(report)}"
+            say(hint.strip() if stored else "There are no games yet. Start with spades-log record, import or load.")
+        elif report == "standings":
+            stats_text.show_overview(rows)
+        elif report == "games":
+            stats_text.show_games(rows)
+        else:
+            stats_text.show_report(reports.title_of(report), reports.notes_of(report), rows)
+        for name, further in zip(names[1:], results, strict=True):
+            stats_text.show_report(reports.title_of(name), reports.notes_of(name), further, _FURTHER_ROWS)

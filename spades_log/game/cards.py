@@ -41,6 +41,7 @@ class Deck:
         plain = [card for card in STANDARD_CARDS if card not in high_trumps and card not in removed]
         self.cards = (*plain, *reversed(high_trumps))
         self.suit = {card: card[1] for card in plain} | dict.fromkeys(high_trumps, SPADES)
+        self.of_suit = {suit: [card for card in self.cards if self.suit[card] == suit] for suit in SUITS}
         self.strength = {card: place for place, card in enumerate(self.cards)}
 
     def beats(self, card: str, best: str) -> bool:

@@ -20,7 +20,7 @@ class Void(NamedTuple):
 class HiddenCards:
     def __init__(self, holdings: Holdings) -> None:
         self.holdings, self.clerk, self.seating = holdings, holdings.clerk, holdings.seating
-        self.suit = holdings.rules.deck.suit
+        self.deck = holdings.rules.deck
         self.voids: list[list[Void]] = [[] for _ in self.seating.seats]
         self.played: dict[str, int] = {}
         # How many of each player's known cards may have left the hand without a line in the log.
@@ -45,12 +45,13 @@ class HiddenCards:
         return False
 
     def shows_void(self, seat: int, void: Void) -> None:
-        holdings, suit, played = self.holdings, self.suit, self.played
-        held = [
-            card
-            for card, place in holdings.place.items()
-            if place == seat and card not in played and suit[card] in void.suits
-        ]
+        if self.voids[seat] and self.voids[seat][-1].suits == void.suits:
+            # The known cards did not disprove this claim last time, and they have only grown fewer.
+            self.voids[seat].append(void)
+            return
+        holdings, played = self.holdings, self.played
+        place, of_suit = holdings.place, self.deck.of_suit
+        held = [card for suit in void.suits for card in of_suit[suit] if place.get(card) == seat and card not in played]
         if holdings.trusted and len(held) > self.unseen[seat]:
             sure = held[: self.unseen[seat] + 1]
             which = show_card(sure[0]) if len(sure) == 1 else f"one of {', '.join(map(show_card, sure))}"
@@ -60,7 +61,7 @@ class HiddenCards:
 
     def shows_card(self, seat: int, card: str, trick: int) -> None:
         """A played card disproves every earlier claim to be out of its suit."""
-        suit = self.suit[card]
+        suit = self.deck.suit[card]
         for void in self.voids[seat]:
             if suit in void.suits:
                 proof = f"{show_card(card)}, played at trick {trick}"

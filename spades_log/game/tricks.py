@@ -1,6 +1,6 @@
 """The play of one hand, card by card."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from spades_log.game.cards import SPADES, TRICKS, owed_suits, show_card
 from spades_log.game.findings import Code
@@ -11,7 +11,8 @@ from spades_log.game.holdings import Holdings
 Played = tuple[int, str, int]
 
 
-class Trick(NamedTuple):
+@dataclass(slots=True)
+class Trick:
     plays: list[Played]
     leader: int
     winner: int

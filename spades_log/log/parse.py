@@ -8,9 +8,9 @@ from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import Draw, Event, Play
+from spades_log.game.events import Bid, Draw, Event, NewHand, Play, Score
 from spades_log.game.fields import MAX_NAME
-from spades_log.game.words import did_you_mean, quoted
+from spades_log.game.words import did_you_mean, fold, quoted
 from spades_log.log.forgiving import tidy_event
 from spades_log.log.split import MAX_LINE
 
@@ -31,7 +31,7 @@ def event_adapter() -> TypeAdapter[Event]:
 def parse_line(line: bytes) -> Event:
     if len(line) > MAX_LINE:
         raise SpadesError(f"This line is longer than the limit of {MAX_LINE // 1024} KiB.")
-    event = _clean_move(line) or _any_event(line)
+    event = _clean_event(line) or _any_event(line)
     if event.at is None and len(line) < 200 and event.type in ("play", "draw", "bid", "hand", "trick"):
         if len(_remembered) >= _MAX_REMEMBERED:
             _remembered.clear()
@@ -39,21 +39,25 @@ def parse_line(line: bytes) -> Event:
     return event
 
 
-def _clean_move(line: bytes) -> Event | None:
-    """A play or a draw as we write them. The models let a repeated key pass, but its extra quotes give it away."""
-    if line.find(b'"player"') < 0:
-        return None
+def _clean_event(line: bytes) -> Event | None:
+    """A common event as we write it. The models let a repeated key pass, but its extra quotes give it away."""
     try:
         event: Event = event_adapter().validator.validate_json(line)
     except ValidationError:
         return None
     if type(event) is Play:
-        pairs = 3
+        strings = 6
     elif type(event) is Draw:
-        pairs = 5 - (event.kept, event.discarded, event.took).count(None)
+        strings = 10 - 2 * (event.kept, event.discarded, event.took).count(None)
+    elif type(event) is Score and event.totals and len(set(map(fold, event.totals))) == len(event.totals):
+        strings = 3 + len(event.totals)
+    elif type(event) is Bid and event.player:
+        strings = 5
+    elif type(event) is NewHand:
+        strings = 2
     else:
         return None
-    return event if line.count(b'"') == 4 * (pairs + (event.at is not None)) else None
+    return event if line.count(b'"') == 2 * strings + 4 * (event.at is not None) else None
 
 
 def _any_event(line: bytes) -> Event:

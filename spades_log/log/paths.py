@@ -51,7 +51,9 @@ def logs_in(folder: str) -> list[str]:
 
 def raw_games_in(file: str) -> Iterator[RawGame | SpadesError]:
     try:
-        if file == "-":
+        if is_sheet(file):
+            yield SpadesError("This is a score sheet. Turn it into a log first, with: spades-log import", file)
+        elif file == "-":
             yield from split_games(sys.stdin.buffer, file)
         else:
             with open(file, "rb") as stream:
@@ -64,8 +66,6 @@ def raw_games(paths: Iterable[str]) -> Iterator[RawGame | SpadesError]:
     for file in expand(paths):
         if isinstance(file, SpadesError):
             yield file
-        elif is_sheet(file):
-            yield SpadesError("This is a score sheet. Turn it into a log first, with: spades-log import", file)
         else:
             yield from raw_games_in(file)
 

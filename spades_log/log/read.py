@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import compress, count
+from operator import not_
 from typing import Any, cast
 
 from spades_log.game.errors import SpadesError
@@ -49,10 +51,9 @@ def read_game(raw: RawGame) -> LoggedGame:
     if raw.problem:
         raise raw.problem
     events = list(map(remembered_event, raw.lines))
-    for place, event in enumerate(events):
-        if event is None:
-            try:
-                events[place] = parse_line(raw.lines[place])
-            except SpadesError as error:
-                raise error.at(raw.file, raw.line_numbers[place]) from None
+    for place in compress(count(), map(not_, events)):
+        try:
+            events[place] = parse_line(raw.lines[place])
+        except SpadesError as error:
+            raise error.at(raw.file, raw.line_numbers[place]) from None
     return LoggedGame(raw.file, cast(list[Event], events), raw.line_numbers)

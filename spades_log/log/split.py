@@ -5,7 +5,8 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, count
+from itertools import chain, compress, count, repeat
+from operator import not_
 from typing import BinaryIO
 
 from spades_log.game.errors import Remark, SpadesError
@@ -19,6 +20,12 @@ _CHUNK = 128 * 1024
 _TYPE = re.compile(rb'"type"\s*:\s*"\s*(\w*)', re.IGNORECASE)
 _GAME_KEY = re.compile(rb'(?<!\\)"(players|format)"|"game"', re.IGNORECASE)
 _OTHER_TYPES = frozenset(b"hand draw deal exchange bid play trick tally score adjust note amend end".split())
+# Nearly every line starts like one of these, and needs no closer look here.
+_USUAL_STARTS = tuple(
+    b'{"type":%s"%s"' % (gap, kind) for gap in (b"", b" ") for kind in b"play draw bid hand score".split()
+)
+# Some lines, and the number of the first.
+_Block = tuple[int, list[bytes]]
 _SPACE = re.compile(r"\s*")
 
 
@@ -35,6 +42,10 @@ class RawGame:
     def text(self) -> bytes:
         return b"\n".join([*self.lines, b""])
 
+    def extend(self, lines: list[bytes], first_number: int) -> None:
+        self.lines += lines
+        self.line_numbers += range(first_number, first_number + len(lines))
+
     @classmethod
     def of(cls, file: str, lines: list[bytes]) -> "RawGame":
         return cls(file, lines, list(range(1, len(lines) + 1)))
@@ -47,17 +58,17 @@ class CutOff(Remark):
 def split_games(stream: BinaryIO, file: str) -> Iterator[RawGame | SpadesError]:
     game = RawGame(file)
     try:
-        for block in _numbered_lines(stream):
-            for number, line in block:
-                # Nearly every line is a player's move, which can't begin a game.
-                if line.find(b'"player"') < 0:
-                    if not line.strip() or line == codecs.BOM_UTF8:
-                        continue
-                    if game.lines and starts_game(line):
+        for first, lines in _blocks(stream):
+            taken = 0
+            for place in compress(count(), map(not_, map(bytes.startswith, lines, repeat(_USUAL_STARTS)))):
+                blank = not lines[place].strip() or lines[place] == codecs.BOM_UTF8
+                if blank or starts_game(lines[place]):
+                    game.extend(lines[taken:place], first + taken)
+                    taken = place + blank
+                    if game.lines and not blank:
                         yield _limited(game)
                         game = RawGame(file)
-                game.lines.append(line)
-                game.line_numbers.append(number)
+            game.extend(lines[taken:], first + taken)
             _limited(game)
     except CutOff as cut_off:
         if game.lines:
@@ -114,7 +125,7 @@ def _limited(game: RawGame) -> RawGame:
     return game
 
 
-def _numbered_lines(stream: BinaryIO) -> Iterator[Iterable[tuple[int, bytes]]]:
+def _blocks(stream: BinaryIO) -> Iterator[_Block]:
     chunks = _utf8_chunks(stream)
     first = next(chunks, b"").removeprefix(codecs.BOM_UTF8)
     reader = _array_elements if first.lstrip().startswith(b"[") else _text_lines
@@ -136,7 +147,7 @@ def _utf8_chunks(stream: BinaryIO) -> Iterator[bytes]:
         raise SpadesError("The file starts as UTF-16 text but does not go on so. Save it as UTF-8.") from None
 
 
-def _text_lines(chunks: Iterable[bytes]) -> Iterator[Iterable[tuple[int, bytes]]]:
+def _text_lines(chunks: Iterable[bytes]) -> Iterator[_Block]:
     number, rest, overlong = 1, b"", 0
     for chunk in chunks:
         text = rest + chunk
@@ -149,14 +160,14 @@ def _text_lines(chunks: Iterable[bytes]) -> Iterator[Iterable[tuple[int, bytes]]
         overlong = 0 if end else overlong + len(chunk)
         if overlong > MAX_ARRAY:
             raise SpadesError(f"This line is longer than the limit of {MAX_LINE // 1024} KiB.", line=number)
-        yield zip(count(number), lines)
+        yield number, lines
         number += len(lines)
     if not rest.endswith(b"\r") and is_cut_off(rest):
         raise CutOff("The last line was cut off, perhaps by a crash. Everything before it was read.", line=number)
-    yield [(number, rest.removesuffix(b"\r"))]
+    yield number, [rest.removesuffix(b"\r")]
 
 
-def _array_elements(chunks: Iterable[bytes]) -> Iterator[Iterable[tuple[int, bytes]]]:
+def _array_elements(chunks: Iterable[bytes]) -> Iterator[_Block]:
     data = bytearray()
     for chunk in chunks:
         data += chunk
@@ -170,7 +181,7 @@ def _array_elements(chunks: Iterable[bytes]) -> Iterator[Iterable[tuple[int, byt
             line += text.count("\n", counted_to, position)
             counted_to, end = position, decoder.raw_decode(text, position)[1]
             element = "".join(part.strip(" \t") for part in text[position:end].split("\n"))
-            yield [(line, element.encode("utf-8", "surrogateescape"))]
+            yield line, [element.encode("utf-8", "surrogateescape")]
             position = _skip_space(text, end)
             if text.startswith(",", position):
                 position = _skip_space(text, position + 1)

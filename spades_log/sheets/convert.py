@@ -180,7 +180,7 @@ def _with_pad(reader: GameReader, record: GameRecord, chosen: Mapping[str, str])
     timeline, first = record.timeline, record.hands[0].span.start
     events: list[GameEvent] = timeline.events[:first]
     rows = timeline.lines[:first]
-    bags, score_rows = list(record.hands[0].before.bags), {}
+    bags, score_rows = list(record.hands[0].before.bags), dict[tuple[int, int], int]()
     for hand, judged in zip(reader.hands, record.hands, strict=True):
         events += timeline.events[judged.span.start : judged.span.stop]
         rows += timeline.lines[judged.span.start : judged.span.stop]

@@ -2,6 +2,9 @@
 
 import os
 import re
+import signal
+import socket
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,8 +20,8 @@ _OFFLINE: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
-# DuckDB would otherwise keep every loaded game in memory.
-_LOADING_MEMORY = "400MB"
+# Without a limit DuckDB keeps every loaded game in memory, and each checkpoint compresses the last rows again.
+_LOADING = {"memory_limit": "400MB", "checkpoint_threshold": "64MB"}
 
 
 def literal(text: str) -> str:
@@ -34,7 +37,8 @@ def connect(path: Path | None, write: bool) -> Iterator[Connection]:
     try:
         with _open(path, write) if path else duckdb.connect(config=_OFFLINE) as connection:
             connection.execute("SET enable_progress_bar = false")
-            yield connection
+            with _stopping_on_ctrl_c(connection):
+                yield connection
     except duckdb.InterruptException:
         raise KeyboardInterrupt from None
     except duckdb.Error as error:
@@ -52,14 +56,38 @@ def seal(connection: Connection) -> None:
     connection.execute("SET lock_configuration = true")
 
 
+@contextmanager
+def _stopping_on_ctrl_c(connection: Connection) -> Iterator[None]:
+    """DuckDB misses Ctrl-C while one of its own threads has the work, so a thread of ours listens for it."""
+    listener, bell = socket.socketpair()
+    bell.setblocking(False)
+
+    def listen() -> None:
+        while number := listener.recv(1):
+            if number[0] == signal.SIGINT:
+                with suppress(duckdb.Error):
+                    connection.interrupt()
+
+    thread = threading.Thread(target=listen, daemon=True)
+    with listener:
+        with bell:
+            previous = signal.set_wakeup_fd(bell.fileno())
+            thread.start()
+            try:
+                yield
+            finally:
+                signal.set_wakeup_fd(previous)
+        thread.join()
+
+
 def _open(path: Path, write: bool) -> Connection:
     _check_file(path, write)
-    config = _OFFLINE | ({"memory_limit": _LOADING_MEMORY} if write else {})
+    config = _OFFLINE | (_LOADING if write else {})
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while True:
         try:
-            # The prefix keeps DuckDB from reading a name such as md:games as a service, or games.csv as a table.
-            return duckdb.connect(f"duckdb:{path.absolute()}", read_only=not write, config=config)
+            # DuckDB would take a relative name such as md:games for a service.
+            return duckdb.connect(path.absolute(), read_only=not write, config=config)
         except duckdb.IOException as error:
             if not _is_busy(error) or time.monotonic() > deadline:
                 raise
@@ -75,7 +103,7 @@ def _check_file(path: Path, write: bool) -> None:
             raise SpadesError(
                 "There is no database here yet. Put games in it with: spades-log load", str(path)
             ) from None
-        if path.suffix.lower() in (".jsonl", ".json", ".csv", ".tsv", ".xlsx", ".parquet"):
+        if path.suffix.lower() in (".jsonl", ".json", ".csv", ".tsv", ".xlsx", ".parquet", ".ndjson", ".gz", ".zst"):
             raise SpadesError(
                 "This is no name for a database. Give --db one such as games.duckdb.", str(path)
             ) from None
@@ -110,4 +138,6 @@ def _in_plain_words(error: duckdb.Error) -> str:
         return f"It cannot be written: check the disk's free space and the folder's permissions. ({text})"
     if isinstance(error, duckdb.OutOfMemoryException):
         return f"There is not enough memory for this. ({text})"
+    if isinstance(error, duckdb.ParserException):
+        return f"DuckDB refused a query of ours. Try upgrading spades-log. ({text})"
     return f"The database seems damaged. Move it aside, and load your logs into a new one. ({text})"

@@ -11,6 +11,7 @@ from spades_log.game.errors import SpadesError
 from spades_log.log.read import read_game
 from spades_log.log.split import RawGame
 from spades_log.store.lines import digest, known_digests, stored_game, stored_games
+from spades_log.store.packed import append_rows
 from spades_log.store.remove import delete_games
 from spades_log.store.rows import Replayed, Rows, replay_all
 from spades_log.store.twins import SheetGames, SheetRow
@@ -66,9 +67,7 @@ def replay_stored(connection: Connection) -> None:
 def _append(connection: Connection, tables: Rows) -> None:
     for table, rows in tables.items():
         if rows:
-            appender = connection.appender(table)
-            appender.append_rows(rows)
-            appender.flush()
+            append_rows(connection, table, rows)
 
 
 def _replayed(games: Iterable[RawGame]) -> Iterator[tuple[RawGame, Replayed | SpadesError]]:

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable
 
 from duckdb import DuckDBPyConnection as Connection
 
+from spades_log.store.packed import append_rows
+
 Solved = tuple[str, int, int]
 
 
@@ -15,6 +17,4 @@ def unsolved_deals(connection: Connection, game_ids: Collection[str]) -> list[st
 
 
 def store_solved(connection: Connection, solved: Iterable[Solved]) -> None:
-    appender = connection.appender("spades_log_solved")
-    appender.append_rows(list(solved))
-    appender.flush()
+    append_rows(connection, "spades_log_solved", list(solved))

@@ -4,11 +4,10 @@ import json
 import os
 from collections import defaultdict
 from datetime import UTC
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from spades_log.game.cards import SPADES, TRICKS
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import Draw
 from spades_log.game.face_up import face_up, why_not_face_up
 from spades_log.game.hand import Hand
 from spades_log.game.record import GameRecord, HandRecord
@@ -18,6 +17,7 @@ from spades_log.game.seating import side_of
 from spades_log.game.words import fold
 from spades_log.log.read import read_game
 from spades_log.log.split import RawGame
+from spades_log.store.packed import packed_cards
 from spades_log.store.twins import sheet_row
 
 Rows = dict[str, list[tuple[Any, ...]]]
@@ -63,9 +63,9 @@ def game_rows(record: GameRecord, file: str) -> Rows:
             (game.id, player, seating.sides[side], seat + 1, won, totals[side], margin, fold(player))
         )
     for hand in record.hands:
-        _add_cards(rows, record, hand.hand)
         if hand.scores:
             _add_scores(rows, game.id, hand, hand.scores)
+    rows |= packed_cards(record)
     rows["adjustments"] = [
         (game.id, hand, seating.sides[side], event.points, event.bags, event.tricks, event.set, event.reason)
         for hand, side, event, _ in record.adjustments
@@ -77,33 +77,6 @@ def game_rows(record: GameRecord, file: str) -> Rows:
     if sheet := sheet_row(record):
         rows["spades_log_sheets"].append(sheet)
     return rows
-
-
-def _add_cards(rows: Rows, record: GameRecord, hand: Hand) -> None:
-    game_id, number, players = record.game.id, hand.number, record.seating.players
-    tricks, size = hand.tricks, record.seating.size
-    rows["plays"] += [
-        (
-            game_id,
-            number,
-            trick,
-            place if len(plays) == size else (seat - leader) % size + 1,
-            players[seat],
-            card,
-            seat == winner,
-        )
-        for trick, (plays, leader, winner, _) in enumerate(tricks.done, 1)
-        for place, (seat, card, _) in enumerate(plays, 1)
-    ]
-    for place, (seat, card, _) in enumerate(tricks.table, 1):
-        rows["plays"].append((game_id, number, len(tricks.done) + 1, place, players[seat], card, None))
-    draws = cast(list[Draw], record.timeline.events)
-    for seat, turns in enumerate(hand.holdings.draws):
-        first = 1 if seat == hand.dealer else 2
-        rows["draws"] += [
-            (game_id, number, first + 2 * turn, players[seat], draw.kept, draw.discarded, draw.took)
-            for turn, draw in enumerate([draws[at] for at in turns])
-        ]
 
 
 def _add_scores(rows: Rows, game_id: str, record: HandRecord, scores: list[SideScore]) -> None:

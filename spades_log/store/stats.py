@@ -1,9 +1,12 @@
 """The ready reports. Each is a file in reports/, which runs after the filters in reports/_scope.sql."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 
@@ -85,6 +88,15 @@ def report_sql(report: str, scope: Scope) -> str:
 
 def run_report(connection: Connection, report: str, scope: Scope) -> Result:
     return run(connection, report_sql(report, scope))
+
+
+@contextmanager
+def run_together(
+    connection: Connection, reports: Sequence[str], scope: Scope
+) -> Iterator[Iterator[list[dict[str, Any]]]]:
+    """Each report's rows, in order. Later ones are worked out while the caller shows the earlier."""
+    with ThreadPoolExecutor(2) as pool:
+        yield pool.map(lambda report: run_report(connection.cursor(), report, scope).dicts(), reports)
 
 
 def check_names(connection: Connection, scope: Scope) -> None:

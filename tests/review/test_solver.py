@@ -51,8 +51,8 @@ def test_the_solver_matches_an_unpruned_search_on_a_thousand_small_deals(part):
 
 
 def test_a_misplayed_nil_is_lost_at_its_card():
-    bob, ann = ["5H", "AH", "KH", "QH", "JH", "TH", "AC", "KC", "QC", "JC", "TC", "9C", "8C"], ["9H", "2H", "3H", "4H", "2C", "3C", "4C", "5C", "6C", "7C", "2D", "3D", "4D"]
-    tricks = [f"B:{mine} A:{hers}" for mine, hers in zip(bob, ann, strict=True)]
+    bob, ann = "5H AH KH QH JH TH AC KC QC JC TC 9C 8C", "9H 2H 3H 4H 2C 3C 4C 5C 6C 7C 2D 3D 4D"
+    tricks = [f"B:{mine} A:{hers}" for mine, hers in zip(bob.split(), ann.split(), strict=True)]
     tricks[1] = "A:2H B:AH"
     record = judged(started("B9 A0"), plays(" ".join(tricks)))
     ann_review = review_hand(record, record.hands[0]).players[0]

@@ -203,7 +203,8 @@ def test_a_sheet_that_cannot_be_read_names_the_place_and_the_cause(content, word
 
 
 def test_team_columns_with_a_nil_beside_the_bid(cli):
-    sheet = "Hand,Us bid,Us books,Cat books,Us total,Them bid,Them books,Them total\n1,4+N Cat,5,0,141,7,8,71\n2,6,6,,201,6,7,132\n"
+    sheet = "Hand,Us bid,Us books,Cat books,Us total,Them bid,Them books,Them total\n"
+    sheet += "1,4+N Cat,5,0,141,7,8,71\n2,6,6,,201,6,7,132\n"
     Path("pad.csv").write_text(sheet)
     players = ("--players", "Us=Ann+Cat,Them=Bob+Dan")
     assert "No game has findings" in cli("import", "pad.csv", *players).out

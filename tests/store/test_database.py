@@ -150,7 +150,10 @@ def test_sql_streams_and_stops_on_a_closed_pipe_or_ctrl_c():
     ) as slow:
         time.sleep(3)
         slow.send_signal(signal.SIGINT)
-        assert (slow.wait(60), slow.stderr.read()) == (130, b"Stopped.\n")
+        try:
+            assert (slow.wait(30), slow.stderr.read()) == (130, b"Stopped.\n")
+        finally:
+            slow.kill()
 
 
 def test_a_killed_load_leaves_only_whole_games_and_the_next_finishes(cli, ask):

@@ -3,6 +3,6 @@
 
 SELECT seats, player, count(*) AS hands, sum(bags) AS bags, avg(bags) AS bags_per_hand,
     sum(penalties) AS penalties, sum(penalty_points) AS points_lost
-FROM played
+FROM seated JOIN scores USING (game_id, side)
 GROUP BY ALL
 ORDER BY seats, bags_per_hand DESC, player

@@ -9,7 +9,7 @@ WITH results AS (
 ),
 habits AS (
     SELECT seats, player, strftime(date, '%Y-%m') AS month, avg(points) AS points_per_hand, avg(bags) AS bags_per_hand
-    FROM played
+    FROM seated JOIN scores USING (game_id, side)
     GROUP BY ALL
 )
 SELECT seats, player, month, games, wins,

@@ -22,7 +22,7 @@ def explain_mismatches(record: GameRecord) -> None:
             where = "" if culprit.number == hand else f"In hand {culprit.number}: "
             sentences.append(where + working(culprit.scores[wrong.side], record.rules, record.seating))
         if causes:
-            sentences.append(f"That is the figure if the scorekeeper {causes[0].words}.")
+            sentences.append(f"The pad's figure fits if the scorekeeper {causes[0].words}.")
         else:
             sentences.append(f"No usual slip gives exactly this difference of {wrong.slip:+}.")
         if causes[1:]:

@@ -6,11 +6,9 @@ from pathlib import Path
 import pytest
 
 import spades_log
-from spades_log.cli.main import app
 from spades_log.game.events import Note
+from tests.generated import COMMANDS
 from tests.helpers import COMMAND, SAMPLES, game_of, hand, save
-
-COMMANDS = [command.name or command.callback.__name__ for command in app.registered_commands]
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -1,0 +1,44 @@
+"""The files that are written from the code. `make generated` rewrites them."""
+
+import re
+
+from typer.testing import CliRunner
+
+from spades_log.cli.main import app
+from spades_log.dispute.house_rules import COMMON_RULES
+from spades_log.game.rules import OPTIONS, default_words, show_options
+from spades_log.log.schema import schema_text
+from tests.helpers import ROOT
+
+COMMANDS = [command.name or command.callback.__name__ for command in app.registered_commands]
+
+
+def _help(command):
+    return CliRunner().invoke(app, [command, "--help"], terminal_width=100, max_content_width=100).stdout
+
+
+def _with_block(name, block):
+    text = (ROOT / name).read_text()
+    return re.sub(
+        r"(<!-- generated -->\n).*?(<!-- end -->)", lambda marks: marks[1] + block + marks[2], text, flags=re.S
+    )
+
+
+def generated_files():
+    rules = "".join(
+        f"| `{name}` | {default_words(name)} | {option.metadata['description']} |\n" for name, option in OPTIONS.items()
+    )
+    common = ", ".join(f"`{show_options({name: value})[0]}`" for name, value in COMMON_RULES)
+    blocks = {
+        "docs/commands.md": "".join(f"## {command}\n\n```\n{_help(command)}```\n\n" for command in COMMANDS),
+        "docs/rules.md": f"\n| rule | default | meaning |\n| --- | --- | --- |\n{rules}\n",
+        "docs/audit.md": f"\n{common}\n\n",
+    }
+    return {"schemas/event.schema.json": schema_text()} | {
+        name: _with_block(name, block) for name, block in blocks.items()
+    }
+
+
+if __name__ == "__main__":
+    for name, text in generated_files().items():
+        (ROOT / name).write_text(text)

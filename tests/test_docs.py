@@ -1,0 +1,55 @@
+"""The manual is true: its examples run, and its generated parts are fresh."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+from typer.testing import CliRunner
+
+from spades_log.cli.main import app
+from spades_log.store import PUBLIC_TABLES
+from tests.generated import generated_files
+from tests.helpers import ROOT, SAMPLES
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), SAMPLES / "README.md"]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.S)
+
+
+def test_generated_files_are_fresh():
+    for name, text in generated_files().items():
+        assert (ROOT / name).read_text() == text, f"{name} is stale: run make generated"
+
+
+def test_the_readme_shows_real_output():
+    """`...` stands for lines left out, and `> ` marks a typed line."""
+    shutil.copytree(SAMPLES, "samples")
+    sessions = [session for block in blocks("README.md", "console") for session in re.split(r"(?m)^\$ ", block)[1:]]
+    assert len(sessions) >= 4
+    for session in sessions:
+        command, *lines = session.splitlines()
+        typed = "".join(line[2:] + "\n" for line in lines if line.startswith("> "))
+        printed = " ".join(CliRunner().invoke(app, shlex.split(command)[1:], input=typed).stdout.split())
+        for part in " ".join("..." if line.startswith("> ") else line for line in lines).split("..."):
+            assert " ".join(part.split()) in printed, command
+
+
+def test_the_ten_example_queries_run_and_every_column_is_documented(cli):
+    cli("load", SAMPLES, "--review")
+    queries, page = blocks("docs/database.md", "sql"), (ROOT / "docs/database.md").read_text()
+    assert len(queries) == 10
+    for query in queries:
+        assert cli("sql", query, "--format", "json").json, query
+    for table in PUBLIC_TABLES:
+        row = next(line for line in page.splitlines() if line.startswith(f"| `{table}`"))
+        for column in cli("sql", f"DESCRIBE {table}", "--format", "json").json:
+            assert f"`{column['column_name']}`" in row, table
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
+        assert (page.parent / target).exists(), target

@@ -90,7 +90,11 @@ class Bidding:
         if side in self.team_at:
             message = f"{name} bid a second time. The first bid, {self.team_bids[side]}, stands."
             self._flag(at, message, None, [self.team_at[side]])
-        elif len(own) == len(members) or any(self.bids[seat] for seat in members):
+            return
+        if side in self._spoiled_sides and (not bid or any(self.bids[seat] for seat in members)):
+            # The finding on the side's first senseless team bid covers this one.
+            return
+        if len(own) == len(members) or any(self.bids[seat] for seat in members):
             self._spoiled_sides.add(side)
             self._flag(
                 at, f"{name} made a team bid beside the partners' own bids. The partners' bids stand.", None, own

@@ -95,6 +95,9 @@ class Hand:
 
     def tally(self, event: Tally, at: int) -> None:
         count, problem = read_tally(self.seating, event.tricks)
+        if self.over and self.over_at is None:
+            self.clerk.flag(Code.OUT_OF_TURN, at, "This tally comes after the table ended the game. It is ignored.")
+            return
         if self.tally_at is not None:
             if count and self.count and not problem and _agree(count, self.count):
                 return
@@ -103,8 +106,8 @@ class Hand:
             return
         self.tally_at = at
         self._begin_play(at)
-        self.tricks.allow_for_one_missing()
         self.tricks.excuse_gaps()
+        self.tricks.allow_for_one_missing()
         all_recorded = len(self.tricks.done) == TRICKS
         sure = self.tricks.done if all_recorded else self.tricks.done[: self.tricks.sure_tricks]
         if count and not problem:

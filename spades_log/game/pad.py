@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from spades_log.game.findings import Clerk, Code, Mismatch
 from spades_log.game.record import PadEntry, Standing
 from spades_log.game.rules import Rules
-from spades_log.game.scoring import SideScore, score_side
+from spades_log.game.scoring import SideScore, score_side, widest_swing
 from spades_log.game.words import counted
 
 
@@ -25,7 +25,7 @@ class PadColumn:
     # What wrong points or bags, already reported, should add to the error in the next total.
     drift: int = 0
     # The pad counts a hand that we could not score, so we know neither its points nor its bags.
-    total_unknown: bool = False
+    unscored_hands: int = 0
     bags_unknown: bool = False
 
     def review(
@@ -59,7 +59,8 @@ class PadColumn:
                 clerk.flag(Code.SCORE_MISMATCH, entry.at, self._message(mismatch)).mismatch = mismatch
 
     def _skip_unscored(self, after: Standing, entries: Sequence[PadEntry]) -> None:
-        self.total_unknown = self.bags_unknown = True
+        self.unscored_hands += 1
+        self.bags_unknown = True
         for entry in entries:
             if self.side in entry.totals:
                 self._take_up(entry.totals[self.side] - after.totals[self.side])
@@ -67,7 +68,7 @@ class PadColumn:
     def _take_up(self, error: int) -> None:
         if error == self.total_error:
             self.bags_unknown = False
-        self.total_error, self.total_unknown, self.drift = error, False, 0
+        self.total_error, self.unscored_hands, self.drift = error, 0, 0
 
     def _may_be_unknown_penalty(self, rules: Rules, slip: int) -> bool:
         return self.bags_unknown and abs(slip) == rules.bag_penalty
@@ -77,9 +78,10 @@ class PadColumn:
         error, since = written - true, self.total_hand
         slip = error - self.total_error
         self.total_hand = hand
-        if self.total_unknown:
+        if self.unscored_hands:
+            could_be_theirs = not error or abs(slip) <= self.unscored_hands * widest_swing(rules)
             self._take_up(error)
-            return None
+            return None if could_be_theirs else Mismatch(self.side, "totals", written, true, slip, since)
         right = not error or slip in (0, self.drift) or self._may_be_unknown_penalty(rules, slip)
         self.total_error, self.drift = error, 0
         return None if right else Mismatch(self.side, "totals", written, true, slip, since)

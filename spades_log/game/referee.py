@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from copy import copy
+from dataclasses import replace
 from typing import Any
 
 from spades_log.game.cards import TRICKS
@@ -56,6 +57,8 @@ class Referee:
         self.hand: Hand | None = None
         self._next = self._hand_start = 0
         self._standing = Standing()
+        # The totals with the open hand's adjustments so far, which decide who may bid Blind Nil.
+        self._running_totals = [0, 0]
         self._end: End | None = None
         self._after_end = False
         self._columns = [PadColumn(side, self.seating.sides[side]) for side in SIDES]
@@ -122,6 +125,7 @@ class Referee:
                 if self.hand is None and (event.tricks or event.set):
                     raise SpadesError("Before the first hand there is no contract to adjust. Give points or bags.")
                 if not self._after_end:
+                    self._running_totals[side] += event.points
                     self._open_adjustments.append(Adjustment(self.hand.number if self.hand else 0, side, event, at))
             case End():
                 if event.winner is not None:
@@ -141,20 +145,23 @@ class Referee:
             number, dealer = old.number, old.dealer
             self._findings += self._open_findings()
             self._open_pad = []
-            self._open_adjustments = [
-                kept._replace(
-                    event=Adjust(kept.event.side, kept.event.points, kept.event.bags, reason=kept.event.reason)
-                )
-                for kept in self._open_adjustments
-                if kept.event.points or kept.event.bags
-            ]
+            self._drop_contract_penalties()
         else:
             number, dealer = old.number + 1 if old else 1, next_dealer(self.seating, old)
             self._close_hand(at)
         if event.dealer is not None:
             dealer = self.seating.seat[event.dealer]
         self._hand_start = at
-        self.hand = Hand(self.seating, self.rules, Clerk(self.timeline, number), dealer, self._standing.totals)
+        self.hand = Hand(self.seating, self.rules, Clerk(self.timeline, number), dealer, self._running_totals)
+
+    def _drop_contract_penalties(self) -> None:
+        """A hand that is thrown in takes its contracts with it. Points and bags that were agreed in it stand."""
+        kept = []
+        while self._open_adjustments and self._open_adjustments[-1].at > self._hand_start:
+            last = self._open_adjustments.pop()
+            if last.event.points or last.event.bags:
+                kept.append(last._replace(event=replace(last.event, tricks=0, set=False)))
+        self._open_adjustments += reversed(kept)
 
     def _close_hand(self, at: int) -> None:
         old = self.hand
@@ -166,6 +173,7 @@ class Referee:
                 old.clerk.flag(Code.UNFINISHED_HAND, at, message)
         self._next = at
         last, self._standing, pad_findings = self._settle(self._columns)
+        self._running_totals = list(self._standing.totals)
         self._findings += self._open_findings() + pad_findings
         self._adjustments += self._open_adjustments
         self._open_adjustments, self._open_pad = [], []
@@ -221,8 +229,8 @@ class Referee:
         for at in moves:
             event = events[at]
             playing = playing or isinstance(event, Play | TrickWon | Tally)
-            holds = isinstance(event, Deal) or (isinstance(event, Draw) and not playing)
-            (early if holds or not (late or playing or isinstance(event, Exchange)) else late).append(at)
+            comes_first = isinstance(event, Deal) or not (playing or isinstance(event, Exchange))
+            (early if comes_first else late).append(at)
         self.hand = Hand(self.seating, self.rules, Clerk(self.timeline, old.number), old.dealer, old.bidding.totals)
         for at in early + late:
             _MOVES[type(events[at])](self.hand, events[at], at)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from spades_log.game.cards import TRICKS
 from spades_log.game.rules import Rules
 from spades_log.game.seating import SIDES
 
@@ -83,6 +84,16 @@ def score_side(rules: Rules, outcome: Outcome, bags: int = 0) -> SideScore:
 def tricks_needed(rules: Rules, outcome: Outcome) -> int:
     """How many more tricks would make the contract."""
     return max(0, outcome.contract - score_side(rules, outcome).counted)
+
+
+def widest_swing(rules: Rules) -> int:
+    """More than a side can win or lose in one hand."""
+    return (
+        made_points(rules, TRICKS)
+        + max(rules.nil, rules.blind_nil)
+        + TRICKS * abs(rules.bag_points)
+        + rules.bag_penalty
+    )
 
 
 def made_points(rules: Rules, contract: int) -> int:

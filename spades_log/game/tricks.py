@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from spades_log.game.cards import SPADES, TRICKS, owed_suits, show_card
-from spades_log.game.findings import Code
+from spades_log.game.findings import Code, Finding
 from spades_log.game.hidden import HiddenCards, Void
 from spades_log.game.holdings import Holdings
 
@@ -37,6 +37,7 @@ class Tricks:
         self._best = (leader, "")
         self._doubtful_trick = self._disordered_trick = -1
         self._echo_at: int | None = None
+        self._doubted: set[int] = set()
 
     def play(self, seat: int, card: str, at: int) -> None:
         if seat != self.turn and not self._takes_turn(seat, card, at):
@@ -177,9 +178,11 @@ class Tricks:
             discreet = f"{shown} was already played at trick {trick}."
             message += f" ({self.clerk.cite(first)}). One of the two is mistyped."
             self._flag(Code.CARD_REPEATED, seat, at, message, [first], discreet)
+            self._doubt_earlier(first, trick)
             if not self.table and self._is_echo(seat, card):
                 self._echo_at = at
-        else:
+        elif not (self.clerk.findings and self.clerk.findings[-1].index == at):
+            # With a finding on this play already, the name is likelier wrong than the card.
             source = self.holdings.source
             proof = [source[card]] if card in source else [source[held] for held in self.holdings.cards_of(seat)]
             message = f"As recorded, {name} played {shown} without holding it. The play or the hand may be mistyped."
@@ -187,6 +190,23 @@ class Tricks:
         self.hidden.unseen[seat] += 1
         self.spades_open = True
         self._doubtful_trick = len(self.done)
+
+    def _doubt_earlier(self, at: int, trick: int) -> None:
+        """A repeated card's first appearance may be the typo, so nobody is accused on the strength of it."""
+        if at in self._doubted or self.sure_tricks is not None:
+            return
+        self._doubted.add(at)
+        line = self.clerk.timeline.lines[at]
+
+        def rests_on_it(finding: Finding) -> bool:
+            if finding.code is Code.OUT_OF_TURN:
+                return finding.trick == trick + 1
+            return finding.code in (Code.REVOKE, Code.SPADE_LEAD) and (
+                finding.trick == trick or finding.evidence == (line,)
+            )
+
+        self.clerk.withdraw(rests_on_it)
+        self.hidden.voids = [[void for void in voids if void.trick != trick] for voids in self.hidden.voids]
 
     def _flag(
         self, code: Code, seat: int, at: int, message: str, evidence: list[int] | None = None, discreet: str = ""

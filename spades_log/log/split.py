@@ -18,7 +18,7 @@ MAX_ARRAY = 64 * 1024 * 1024
 _CHUNK = 128 * 1024
 
 _TYPE = re.compile(rb'"type"\s*:\s*"\s*(\w*)', re.IGNORECASE)
-_GAME_KEY = re.compile(rb'(?<!\\)"(players|format)"|"game"', re.IGNORECASE)
+_GAME_KEY = re.compile(rb'(?<!\\)"(players|format|id)"', re.IGNORECASE)
 _OTHER_TYPES = frozenset(b"hand draw deal exchange bid play trick tally score adjust note amend end".split())
 # Nearly every line starts like one of these, and needs no closer look here.
 _USUAL_STARTS = tuple(
@@ -92,7 +92,7 @@ def starts_game(line: bytes) -> bool:
     if kind in _OTHER_TYPES:
         # The type may be one inside `meta` or an `amend`, so a whole line has the last word.
         return line.count(b'"type"') > 1 and _top_type(line) == "game"
-    if (kind and b"game".startswith(kind)) or _GAME_KEY.search(line):
+    if (kind and b"game".startswith(kind)) or len(set(_GAME_KEY.findall(line))) > 1:
         return _top_type(line).encode() not in _OTHER_TYPES
     return False
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from spades_log.game.bidding import show_bid
 from spades_log.game.cards import show_card
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import Amend, Bid, Deal, Draw, Exchange, GameEvent, Play, Score, Tally, TrickWon
+from spades_log.game.events import Amend, Bid, Deal, Draw, Exchange, GameEvent, NewHand, Play, Score, Tally, TrickWon
 from spades_log.game.record import GameRecord, HandRecord
 from spades_log.game.referee import Referee
 from spades_log.game.words import counted
@@ -204,7 +204,12 @@ def fix(record: GameRecord, words: Words) -> tuple[list[Amend], str]:
 
 
 def pad_before_open_hand(record: GameRecord, pad: Score) -> list[Amend]:
-    """Totals typed after the next hand has begun are still the last hand's."""
-    correction, start = Correction(record, record.hands[-1]), record.hands[-1].span.start
-    correction.edits[start] = [pad, record.timeline.events[start]]
+    """Totals typed after the next hand has begun are still the last hand's, with any points agreed since."""
+    hand, events = record.hands[-1], record.timeline.events
+    correction = Correction(record, hand)
+    agreed = [a.at for a in hand.adjustments if not a.event.tricks and not a.event.set]
+    # The hand may have been thrown in and begun again, so this is its first `hand` event.
+    after_last = record.hands[-2].span.stop if record.hands[1:] else 0
+    start = next(at for at in range(after_last, len(events)) if isinstance(events[at], NewHand))
+    correction.edits = {at: [] for at in agreed} | {start: [*(events[at] for at in agreed), pad, events[start]]}
     return correction.amendments("The pad's totals were typed after the next hand began.")

@@ -1,6 +1,7 @@
 """What each typed line records. The referee hears every event at once, so it always knows whose turn is next."""
 
 from collections.abc import Callable
+from typing import Literal
 
 from spades_log.game.cards import TRICKS
 from spades_log.game.errors import SpadesError
@@ -26,6 +27,7 @@ from spades_log.record.typed import Words, names_at, names_starting
 
 # Marks a draw typed with its player's name, so that the hand's later draws stay that player's after a resume.
 _NAMED = {"named": True}
+_TOOK: dict[tuple[str, ...], Literal["first", "second"]] = {("keep", "drop"): "first", ("drop", "keep"): "second"}
 
 
 class Grammar:
@@ -100,9 +102,8 @@ class Grammar:
         draws = [self.referee.timeline.events[at] for at in sorted(at for turns in holdings.draws for at in turns)]
         named = [draw.player for draw in draws if isinstance(draw, Draw) and draw.meta == _NAMED]
         player = self._player(name) if name else named[-1] if named else self.seating.players[holdings.next_to_draw()]
-        kept_first = next(iter(cards)) == "keep"
-        took = None if len(cards) < 2 else "first" if kept_first else "second"
-        self.add(Draw(player, cards.get("keep"), cards.get("drop"), took, meta=_NAMED if name else None))  # type: ignore[arg-type]
+        took = _TOOK.get(tuple(cards))
+        self.add(Draw(player, cards.get("keep"), cards.get("drop"), took, meta=_NAMED if name else None))
 
     def _holds(self, words: Words, name: str | None) -> None:
         cards = words.cards()

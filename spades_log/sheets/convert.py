@@ -1,11 +1,12 @@
 """A score sheet as logged games, whose lines are the sheet's rows."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import FORMAT, Adjust, Game, GameEvent, NewHand, Score, Tally
@@ -113,7 +114,7 @@ def _dates(games: Sequence[SheetGame], options: SheetOptions, notes: list[str]) 
     for game in games:
         cell = game.date
         try:
-            days.append(parse_date(cell.text, day_first) if cell else options.day)
+            days.append(_sheet_date(cell.text, day_first) if cell else options.day)
         except SpadesError as error:
             assert cell
             ambiguous = (
@@ -125,9 +126,16 @@ def _dates(games: Sequence[SheetGame], options: SheetOptions, notes: list[str]) 
     return days
 
 
+def _sheet_date(text: str, day_first: bool | None) -> date:
+    """A date cell that has lost its format shows the spreadsheet's own count of days."""
+    if re.fullmatch(r"[2-6][0-9]{4}(\.[0-9]+)?", text):
+        return date(1899, 12, 30) + timedelta(days=int(text[:5]))
+    return parse_date(text, day_first)
+
+
 def _is_date(text: str, day_first: bool) -> bool:
     with suppress(SpadesError):
-        return bool(parse_date(text, day_first))
+        return bool(_sheet_date(text, day_first))
     return False
 
 

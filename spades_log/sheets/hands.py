@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TypeVar
 
 from spades_log.game.cards import TRICKS
@@ -99,7 +100,7 @@ class GameReader:
             if owner := self._owner(entry):
                 bid, tricks = entry.cell("bid"), entry.cell("tricks")
                 if bid.text:
-                    read.bids += self._at(bid, lambda text, owner=owner: self._bids(text, owner))  # type: ignore[misc]
+                    read.bids += self._at(bid, partial(self._bids, owner))
                 if tricks.text:
                     read.tricks[owner] = self._at(tricks, values.trick_count)
         if in_progress:
@@ -113,7 +114,7 @@ class GameReader:
             raise SpadesError(f"{player} is a team. Name the player.")
         return player
 
-    def _bids(self, text: str, owner: str) -> list[Bid]:
+    def _bids(self, owner: str, text: str) -> list[Bid]:
         parts, team = values.bids(text), self.seating.team(owner)
         if team is None:
             if len(parts) > 1 or parts[0].partner:

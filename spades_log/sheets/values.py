@@ -31,6 +31,8 @@ def maybe_number(cell: str) -> int | None:
     text = fold(cell).translate(_DASHES)
     if negative := re.fullmatch(r"\((.*)\)|(.*)-", text):
         text = "-" + (negative[1] or negative[2] or "")
+    if re.fullmatch(r"-?[0-9](\.[0-9]+)?e\+?0?[0-6]", text) and float(text).is_integer():
+        return int(float(text))
     if not (number := _NUMBER.fullmatch(text)):
         return None
     return int(number[1] + re.sub(r"\D", "", number[2]))

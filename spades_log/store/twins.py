@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from itertools import combinations
 
 from spades_log.game.record import GameRecord
 from spades_log.game.words import fold
@@ -15,11 +16,14 @@ def sheet_row(record: GameRecord) -> SheetRow | None:
         return None
     names = [fold(player) for player in record.seating.players]
     seats = sorted(record.seating.seats, key=names.__getitem__)
-    hands = [
-        ",".join(f"{hand.bidding.contract(seat % 2)}/{hand.count.by_side[seat % 2]}" for seat in seats)
-        for hand in (judged.hand for judged in record.hands)
-        if hand.count
-    ]
+    hands = []
+    for hand in (judged.hand for judged in record.hands):
+        bids = ",".join(str(hand.bidding.contract(seat % 2)) for seat in seats)
+        if hand.count:
+            hands.append(f"{bids}/{','.join(str(hand.count.by_side[seat % 2]) for seat in seats)}")
+        elif not hands:
+            # A game that has only its first bids is known by those.
+            hands.append(bids)
     return record.game.id, json.dumps(sorted(names)), " ".join(hands)
 
 
@@ -38,24 +42,30 @@ def are_twins(one: list[str], other: list[str]) -> bool:
 
 
 class SheetGames:
+    """Twins share two of their first three hands, or all that the shorter has, so only those are compared."""
+
     def __init__(self, rows: list[SheetRow]) -> None:
         self._hands: dict[str, list[str]] = {}
-        # Twins always share one of their first two hands, so only those games need comparing.
-        self._by_opening: dict[tuple[str, str], set[str]] = defaultdict(set)
+        self._index: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for row in rows:
             self.add(row)
 
     def add(self, row: SheetRow) -> None:
-        game_id, players, hands = row
-        self._hands[game_id] = hands.split()
-        for hand in hands.split()[:2] or [""]:
-            self._by_opening[players, hand].add(game_id)
+        game_id, players, text = row
+        hands = self._hands[game_id] = text.split()
+        for key in (*combinations(hands[:3], 2), ("begins", *hands[:1]), *[("is", *hands)] * (len(hands) == 1)):
+            self._index[players, *key].add(game_id)
 
     def forget(self, game_id: str) -> None:
         self._hands.pop(game_id, None)
 
     def twins_of(self, row: SheetRow) -> list[str]:
         _, players, text = row
-        hands = text.split()
-        candidates = {game_id for hand in hands[:2] for game_id in self._by_opening[players, hand]}
-        return sorted(other for other in candidates if other in self._hands and are_twins(hands, self._hands[other]))
+        if not (hands := text.split()):
+            return []
+        short = [("is", hands[0]), ("is", hands[0].split("/")[0]), *[("begins", hands[0])] * (len(hands) == 1)]
+        found = {other for key in short for other in self._index.get((players, *key), ()) if other in self._hands}
+        for key in combinations(hands[:3], 2):
+            similar = self._index.get((players, *key), ())
+            found.update(other for other in similar if other in self._hands and are_twins(hands, self._hands[other]))
+        return sorted(found)

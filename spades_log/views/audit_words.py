@@ -112,6 +112,9 @@ def unproven(record: GameRecord) -> list[str]:
             muddled.append(hand.number)
     groups = [(by_detail[detail], words) for detail, words in _UNCHECKED.items()]
     groups.append((muddled, "a doubled or missing card, so the later cards prove nothing"))
+    unscored = [hand.number for hand in record.hands[:-1] if not hand.scores and not hand.after_end]
+    if any(hand.pad for hand in record.hands):
+        groups.append((unscored, "no score, so the pad's next total was taken on trust if one hand could explain it"))
     return [
         f"{hands_named(hands).capitalize()} {'have' if hands[1:] else 'has'} {words}."
         for hands, words in groups

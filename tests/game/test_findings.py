@@ -1,7 +1,7 @@
 import pytest
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import Adjust, Bid, Draw, Exchange, NewHand, Score, Tally, TrickWon
+from spades_log.game.events import Adjust, Bid, Draw, End, Exchange, NewHand, Score, Tally, TrickWon
 from tests.helpers import FOUR, JOKERS, bids, codes, deal, hand, judged, plays, started
 
 BOB = deal("Bob", "2C 3C 4C 5C 6C 7C 8C 9C TC JC 2H 3H 4S")
@@ -64,6 +64,17 @@ CASES = {
     "a swap, then the other's draws": ([started("B*"), Exchange("Bob", ("4S",), ("2D",)), Draw("Ann", "AS", "2D")], []),
     "a tally of 14": ([hand("B4 A7", Ann=8, Bob=6)], ["tally_mismatch"]),
     "a tally against the tricks": ([started(), TrickWon("Bob"), Tally({"Ann": 13, "Bob": 0})], ["tally_mismatch"]),
+    "the last lead went unrecorded": (
+        [started(), [TrickWon("Bob")] * 11, plays("B:2S A:JS B:5S"), Tally({"Ann": 2, "Bob": 11})],
+        [],
+    ),
+    "two Blind Nils, one player after the other": (
+        [started("A*"), Draw("Ann", "AS", "2C"), Exchange("Ann", ("AS",), ("2C",)), bids("B*"), Draw("Bob", "KS")],
+        [],
+    ),
+    "a card's first appearance is the typo": ([started(), plays("B:KH A:AH B:2C A:3C A:AH")], ["card_repeated"]),
+    "a card under the wrong name": ([started(), ANN, BOB, plays("A:2H A:9H")], ["out_of_turn"]),
+    "a tally after the table stopped": ([started(), End(), Tally({"Ann": 8, "Bob": 5})], ["out_of_turn"]),
     "an abandoned hand": ([started(), started()], ["unfinished_hand"]),
     "a hand thrown in": ([started(), NewHand(redeal=True), bids("B5 A5")], []),
     "a game in progress": ([started(), plays("B:2H")], []),
@@ -82,6 +93,7 @@ def test_each_mistake_gives_one_finding_and_each_legal_move_none(events, expecte
         ([started("B0")], {"nil": 0}, ["bad_bid"]),
         ([started("B*")], {"blind_behind": 100}, ["bad_bid"]),
         ([Adjust("Ann", 100), started("B*")], {"blind_behind": 100}, []),
+        ([NewHand(), Adjust("Ann", 100), bids("B*")], {"blind_behind": 100}, []),
         ([started("A7 B4"), plays("A:2H")], {"dealer_first": True}, []),
         ([started(), plays("B:4S A:2S B:2H")], {"break_spades": False}, []),
         ([started(), plays("B:BJ A:AS B:3H")], JOKERS, ["spade_lead"]),
@@ -129,6 +141,7 @@ def test_wrong_points_or_bags_are_not_found_again_in_a_later_total():
 def test_a_pad_that_counts_an_unscorable_hand_is_not_blamed_for_it():
     record = judged(started(), hand("B5 A7", Ann=8), Score({"Ann": 142, "Bob": 91}))
     assert codes(record) == ["unfinished_hand"]
+    assert codes(judged(started(), hand("B5 A7", Ann=8), Score({"Ann": 999}))) == ["unfinished_hand", "score_mismatch"]
 
 
 @pytest.mark.parametrize(

@@ -73,6 +73,8 @@ def test_writing_then_reading_any_text_changes_nothing(text, at):
     [
         ("not json", "not valid JSON"),
         ("[1]", "JSON object"),
+        ('{"type":"nte","text":"game"}', "Did you mean note"),
+        ('{"type":"bids","players":"Ann","bid":3}', "Did you mean bid"),
         ('{"type":"ply"}', "Did you mean play"),
         ('{"player":"Bob"}', 'no "type"'),
         ('{"type":"play","player":"Bob","crad":"2H"}', "Did you mean card"),

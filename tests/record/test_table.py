@@ -99,6 +99,11 @@ def test_a_pad_typed_after_the_next_bid_is_still_the_last_hands():
     assert codes(table_after("row 7 8 / 4 5", "5", "pad ann 71 bob 41", "6", "tally ann 6")[0].record) == []
 
 
+def test_a_pad_is_checked_against_the_score_on_the_board_however_the_hand_began():
+    assert codes(table_after("first bob", "adjust ann 253", "pad ann 253")[0].record) == []
+    assert codes(table_after("row 7 8 / 4 5", "4", "redeal", "pad ann 99")[0].record) == ["score_mismatch"]
+
+
 def test_a_line_shares_one_time_and_no_other_line_has_it():
     _, disk = table_after("4 7", "kh ah", "2c", "undo")
     times = [event.at for event in disk[1:]]

@@ -62,7 +62,7 @@ SAME_GAME = {
     "no hand column": "".join(line.split(",", 1)[1] + "\n" for line in CLEAN.splitlines()),
     "a notes column": HEADER.replace("\n", ",Notes\n") + BODY.replace("41\n", '41,"pizza, then\nmore"\n'),
     "spellings": CLEAN.replace("-29", "(29)").replace("-79", "−79").replace("Nil", "N").replace("BN", "Double Nil"),
-    "decimals": CLEAN.replace("7,8,71", "7.0,８,71.00"),
+    "decimals": CLEAN.replace("7,8,71", "7.0,８,71.00").replace("135", "1.35E+02"),
     "names above": ",Ann,,,Bob,,\nHand,Bid,Got,Score,Bid,Got,Score\n" + BODY,
     "names centred above": "Hand,,Ann,,,Bob,\n,Bid,Got,Score,Bid,Got,Score\n" + BODY,
     "names beneath": "Hand,Bid,,Took,,Total,\n,Ann,Bob,Ann,Bob,Ann,Bob\n"
@@ -155,6 +155,7 @@ def dated(*days):
 
 def test_one_clear_date_or_an_option_settles_day_and_month():
     assert events(dated("3/4/26", "25/4/26"))[0][0].date == date(2026, 4, 3)
+    assert events(dated("46095")) == events(dated("2026-03-14"))
     assert events(dated("3/4/26"), day_first=False)[0][0].date == date(2026, 3, 4)
 
 
@@ -278,3 +279,11 @@ def test_a_corrected_import_in_the_home_folder_warns_until_it_is_chosen(cli, hom
 def test_with_a_row_for_each_player_a_finding_names_that_players_row():
     [game] = read("Hand,Player,Bid,Tricks,Total\n1,Ann,7,8,71\n1,Bob,4,5,40\n").games
     assert [finding.line for finding in game.judged().findings] == [3]
+
+
+def test_a_game_first_imported_with_only_its_opening_bids_never_counts_twice(cli):
+    for name, content in (("old", HEADER + "1,7,,,4,,\n"), ("new", CLEAN)):
+        Path("pad.csv").write_text(content)
+        cli("import", "pad.csv", "--out", f"{name}.jsonl")
+    assert "--replace" in cli("load", "old.jsonl", "new.jsonl", status=2).err
+    assert "1 replaced" in cli("load", "new.jsonl", "--replace").out

@@ -9,7 +9,7 @@ from spades_log.views.terminal import say, tell
 
 
 def amend(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="The log.")],
+    file: options.FileArgument = None,
     words: Annotated[
         list[str] | None, typer.Argument(metavar="[FIX]...", help="What you would type after fix, or undo.")
     ] = None,
@@ -26,20 +26,25 @@ def amend(
       spades-log amend friday.jsonl hand 3 2h qh
       spades-log amend friday.jsonl --rule set=zero
     """
-    from spades_log.cli.choose import pick_game
+    from spades_log.cli.choose import find_game, pick_game
     from spades_log.game.events import Event
     from spades_log.game.rules import parse_options
     from spades_log.log.journal import open_journal
     from spades_log.log.read import read_game
+    from spades_log.record.fixes import starts_a_fix
     from spades_log.record.table import Table
     from spades_log.views.audit_words import verdict
 
-    rules, line = parse_options(rule or ()), " ".join(words or ()).strip()
+    words = words or []
+    if file is not None and not Path(file).exists() and starts_a_fix(file):
+        words, file = [file, *words], None
+    rules, line = parse_options(rule or ()), " ".join(words).strip()
     if not rules and not line:
         raise SpadesError("Say what to correct, such as: hand 3 bid ann 5, or --rule set=zero.")
-    if not file.exists():
-        raise SpadesError("There is no such file. Check the name.", str(file))
-    with open_journal(file) as journal:
+    path = Path(find_game(None, game).file if file is None else file)
+    if not path.exists():
+        raise SpadesError("There is no such file. Check the name.", str(path))
+    with open_journal(path) as journal:
         logged = read_game(pick_game(journal.games(), game))
         last_line = logged.lines[-1]
         amendments: list[Event] = []

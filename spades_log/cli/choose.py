@@ -54,7 +54,7 @@ def find_game(file: str | None, game_id: str | None) -> RawGame | LoggedGame:
     if file is not None or game_id is None:
         return pick_game(games_in([home.latest_log() if file is None else file]), game_id, quiet=file is None)
     try:
-        readable = (game for game in games_in(home.logs_latest_first()) if not isinstance(game, SpadesError))
+        readable = (game for game in games_in(reversed(home.logs_latest_first())) if not isinstance(game, SpadesError))
         return pick_game(readable, game_id)
     except NoSuchGame:
         if home.database().exists():

@@ -71,4 +71,4 @@ def _load_home(db: Path) -> None:
     from spades_log.store.load import Policy
 
     with writing(db, tell) as connection:
-        load_paths(connection, logs_in(str(home.games_folder())), Policy(honour_removals=True), Problems())
+        load_paths(connection, home.logs_latest_first()[::-1], Policy(honour_removals=True), Problems())

@@ -86,7 +86,7 @@ def _report_and_paths(words: list[str], names: list[str]) -> tuple[str, list[str
     if words and words[0] != "-" and not os.path.exists(words[0]):
         raise SpadesError(
             f"{quoted(words[0])} is neither a report nor a file.{did_you_mean(words[0], names)} "
-            f"The reports are: {', '.join(names)}."
+            f"The reports are: {', '.join(names)}. For one person, use --player."
         )
     return "standings", words
 

@@ -23,6 +23,13 @@ def explain_mismatches(record: GameRecord) -> None:
             sentences.append(where + working(culprit.scores[wrong.side], record.rules, record.seating))
         if causes:
             sentences.append(f"The pad's figure fits if the scorekeeper {causes[0].words}.")
+        elif (
+            wrong.field == "totals"
+            and culprit
+            and culprit.scores
+            and culprit.scores[wrong.side].points == wrong.written
+        ):
+            sentences.append("The pad has this hand's own points where the running total belongs.")
         else:
             sentences.append(f"No usual slip gives exactly this difference of {wrong.slip:+}.")
         if causes[1:]:

@@ -160,7 +160,7 @@ class Bidding:
         """A side's bids as a pad has them: `7`, `Nil`, `3+4` or `4+Nil`."""
         own = [show_bid(self.bids[seat], seat in self.blind) for seat in self.seating.members[side]]
         if self.team_bids[side] is None:
-            return "+".join(own)
+            return "+".join(own) if set(own) != {"-"} else "-"
         return "+".join([str(self.team_bids[side]), *(bid for bid in own if bid != "-")])
 
     @property

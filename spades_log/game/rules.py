@@ -25,6 +25,8 @@ _TRICKS = "a whole number from 0 to 13"
 _CARDS = "cards such as BJ,LJ,2D, or none"
 _WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False, "none": None, "null": None}
 
+_JOKER_HINT = " For jokers, try high_trumps=BJ,LJ with removed=2H,2C."
+
 FOUR_SEAT_DEFAULTS: Options = {"nil_bags": True, "exchange": 2}
 
 
@@ -101,7 +103,7 @@ def checked_options(options: Mapping[str, Any]) -> Options:
     for typed_name, typed in options.items():
         name = re.sub(r"[- ]", "_", fold(typed_name))
         if name not in OPTIONS:
-            hint = did_you_mean(name, OPTIONS)
+            hint = _JOKER_HINT if "joker" in name else did_you_mean(name, OPTIONS)
             raise SpadesError(f"There is no rule {quoted(typed_name)}.{hint} The rules are: {', '.join(OPTIONS)}.")
         if name in checked:
             raise SpadesError(f"The rule {name} is given twice. Keep one.")

@@ -194,6 +194,11 @@ class Correction:
         return "the pad reads " + ", ".join(f"{side} {total}" for side, total in (new.totals or {}).items())
 
 
+def starts_a_fix(text: str) -> bool:
+    words = Words(text)
+    return words.next in ("fix", "undo", *FIX_WORDS) or words.maybe_card() is not None
+
+
 def fix(record: GameRecord, words: Words) -> tuple[list[Amend], str]:
     """The amendments for what follows the word `fix`, and what they do."""
     number = words.number("a hand's number") if words.take("hand") else len(record.hands)

@@ -73,9 +73,11 @@ class Grammar:
                 self.add(TrickWon(winner))
             elif bid := words.maybe_bid():
                 self._bid(name, *bid)
-            elif winners := names_starting(words.next, self.players):
-                who = winners[0].lower()
-                raise SpadesError(f"For a trick whose cards were not typed, type: won {who}. For a move: {who}: qs")
+            elif name is None and (name := words.maybe_name(names_at(self.seating))):
+                # The colon may be left out, as in `ann 7`.
+                if not words:
+                    raise SpadesError(f"For a trick whose cards were not typed, type: won {name.lower()}")
+                continue
             else:
                 raise SpadesError(f"{quoted(words.left[0])} is not a bid, a card or a word that I know. Type help.")
             name = None
@@ -159,7 +161,7 @@ class Grammar:
             if not 0 <= tricks[name] <= TRICKS:
                 raise SpadesError(f"{name}'s tricks must be from 0 to {TRICKS}. Type bid, tricks, then total.")
             if seating.team(name) is not None and not bids[name][0]:
-                raise SpadesError("A Nil is one player's bid. Type this hand as bids and a tally.")
+                raise SpadesError("A Nil is one player's bid. Type the bids (us: 4, cat: nil), then: tally us 5 cat 0")
             group.finish()
         if self._hand().begun:
             self.add(NewHand())

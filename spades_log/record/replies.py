@@ -65,7 +65,7 @@ def hand_result(record: GameRecord, hand: HandRecord) -> str:
 def score_change(before: GameRecord, after: GameRecord) -> str:
     old, new, sides = before.standing, after.standing, after.seating.sides
     changes = [f"{sides[s]} {old.totals[s]} → {new.totals[s]}" for s in SIDES if old.totals[s] != new.totals[s]]
-    changes += [f"{sides[s]}'s bags {old.bags[s]} → {new.bags[s]}" for s in SIDES if old.bags[s] != new.bags[s]]
+    changes += [f"bags for {sides[s]} {old.bags[s]} → {new.bags[s]}" for s in SIDES if old.bags[s] != new.bags[s]]
     said = f"The score changes: {', '.join(changes)}." if changes else "The score does not change."
     if before.winner != after.winner:
         said += f" {after.winner_name} now wins." if after.winner_name else " The game is not over now."

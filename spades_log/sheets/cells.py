@@ -54,7 +54,8 @@ class Worksheet:
 @dataclass
 class Workbook:
     sheets: list[Worksheet]
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
+    cautions: list[str] = field(default_factory=list)
 
 
 def column_letter(column: int) -> str:
@@ -85,7 +86,7 @@ def _read_text(data: bytes, path: str, encoding: str | None) -> Workbook:
     except csv.Error:
         message = "A cell here is far too long. Look for a quotation mark that is never closed."
         raise SpadesError(message).at(path, reader.line_num, "row") from None
-    notes = [f"Text with {_SEPARATORS[separator]} between the cells."]
+    notes = [f"A text sheet, separated by {_SEPARATORS[separator]}."]
     if judged:
         notes.append(f"It is not UTF-8, so it was read as {judged}. If a name looks wrong, give --encoding.")
     return Workbook([Worksheet(path, rows)], notes)
@@ -112,7 +113,7 @@ def _read_xlsx(data: bytes, path: str) -> Workbook:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
-        notes = _inspect_xlsx(data)
+        cautions, notes = _inspect_xlsx(data), []
         book, sheets = CalamineWorkbook.from_filelike(io.BytesIO(data)), []
         for about in book.sheets_metadata:
             if about.visible != SheetVisibleEnum.Visible:
@@ -126,7 +127,7 @@ def _read_xlsx(data: bytes, path: str) -> Workbook:
         raise _too_large()
     if len(sheets) == 1:
         sheets[0].place = path
-    return Workbook(sheets, [f"A workbook with {counted(len(sheets), 'worksheet')}.", *notes])
+    return Workbook(sheets, [f"A workbook with {counted(len(sheets), 'worksheet')}.", *notes], cautions)
 
 
 def _inspect_xlsx(data: bytes) -> list[str]:

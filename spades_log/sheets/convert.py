@@ -10,7 +10,7 @@ from datetime import date, timedelta
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import FORMAT, Adjust, Game, GameEvent, NewHand, Score, Tally
-from spades_log.game.record import GameRecord
+from spades_log.game.record import GameRecord, HandRecord
 from spades_log.game.referee import Referee
 from spades_log.game.rules import Options, without_defaults
 from spades_log.game.scoring import bag_penalties
@@ -26,7 +26,7 @@ from spades_log.sheets.games import GameSorter, SheetGame
 from spades_log.sheets.hands import GameReader, ReadHand
 from spades_log.sheets.headings import heading_of
 from spades_log.sheets.layout import layouts_in
-from spades_log.sheets.readings import EVER, NEW, POINTS, TOTALS, Readings
+from spades_log.sheets.readings import EVER, HAND_POINTS, NEW, POINTS, TOTALS, Readings, left_out
 
 
 @dataclass
@@ -47,7 +47,16 @@ class ReadSheet:
 
 def read_sheet(path: str, options: SheetOptions) -> ReadSheet:
     book = read_workbook(path, options.encoding)
-    notes = book.notes
+    try:
+        return _converted(book, path, options)
+    except SpadesError as error:
+        # A cell that only looks filled may be the cause.
+        error.message = " ".join([error.message, *book.cautions])
+        raise
+
+
+def _converted(book: Workbook, path: str, options: SheetOptions) -> ReadSheet:
+    notes = book.notes + book.cautions
     readers = [GameReader(game, options.seating) for game in _sorted_games(book, options, notes)]
     readers = [reader for reader in readers if reader.hands]
     if not readers:
@@ -67,17 +76,20 @@ def read_sheet(path: str, options: SheetOptions) -> ReadSheet:
         *readings.notes(chosen),
         f"{counted(len(games), 'game')}, {counted(hands, 'hand')}: {'; '.join(tables[:4])}{more}.",
     ]
+    if not chosen:
+        notes.append("No Total, Score or Points was found, so there is no written score to check.")
     return ReadSheet(games, notes)
 
 
 def _sorted_games(book: Workbook, options: SheetOptions, notes: list[str]) -> Iterator[SheetGame]:
-    seating, names = options.seating, list[str]()
+    seating, names, unread = options.seating, list[str](), dict[str, None]()
     for sheet in book.sheets:
         sorter = GameSorter(sheet)
         layouts = list(layouts_in(sheet, seating.sides if seating else ()))
         for layout in layouts:
             sorter.add(layout)
             names.append(layout.name)
+            unread |= dict.fromkeys(layout.unread)
         if sorter.skipped:
             rows = listed(sorter.skipped[:8] + [f"{len(sorter.skipped) - 8} more"] * (len(sorter.skipped) > 8))
             notes.append(
@@ -88,6 +100,8 @@ def _sorted_games(book: Workbook, options: SheetOptions, notes: list[str]) -> It
         yield from sorter.games
     if not names:
         raise _no_header(book)
+    if unread:
+        notes.append(f"These columns were not read: {listed(list(unread)[:12])}.")
     notes.insert(1, f"Layout: {listed(dict.fromkeys(names))}.")
 
 
@@ -100,7 +114,7 @@ def _no_header(book: Workbook) -> SpadesError:
                 message = f"This header has no {listed(sorted(missing), 'or')} column. Every hand needs both, {example}"
                 return sheet.error(row.number, None, message)
     place = book.sheets[0].place if book.sheets else None
-    return SpadesError(f"No header with bid and tricks columns was found. A sheet needs one, {example}", place)
+    return SpadesError(f"No header with each player's bid and tricks was found. A sheet needs one, {example}", place)
 
 
 def _dates(games: Sequence[SheetGame], options: SheetOptions, notes: list[str]) -> list[date | None]:
@@ -196,20 +210,23 @@ def _with_pad(reader: GameReader, record: GameRecord, chosen: Mapping[str, str])
             true_new = judged.scores[side].new_bags if judged.scores else 0
             bags[side] = bag_penalties(record.rules, bags[side] + hand.written.get(("bags", side), (true_new,))[0])[1]
         if hand.written:
-            events.append(_score(hand, record, chosen, bags))
+            events.append(_score(hand, judged, chosen, bags))
             rows.append(hand.row)
         score_rows |= {(judged.number, side): row for (_, side), (_, row) in hand.written.items()}
     return LoggedGame(reader.sheet.place, [record.game, *events], [rows[0], *rows], "row", score_rows)
 
 
-def _score(hand: ReadHand, record: GameRecord, chosen: Mapping[str, str], summed_bags: Sequence[int]) -> Score:
+def _score(hand: ReadHand, judged: HandRecord, chosen: Mapping[str, str], summed_bags: Sequence[int]) -> Score:
     kinds: dict[str, dict[str, int]] = {}
     for (role, side), (figure, _) in hand.written.items():
         reading = chosen[role]
         if reading == NEW:
             figure = summed_bags[side]
-        elif reading == EVER and record.rules.bag_limit:
-            figure %= record.rules.bag_limit
+        elif reading == EVER and judged.hand.rules.bag_limit:
+            figure %= judged.hand.rules.bag_limit
+        elif reading in HAND_POINTS:
+            figure += left_out(reading, judged.scores[side]) if judged.scores else 0
+            reading = POINTS
         kind = reading if reading in (TOTALS, POINTS) else "bags"
-        kinds.setdefault(kind, {}).setdefault(record.seating.sides[side], figure)
+        kinds.setdefault(kind, {}).setdefault(judged.hand.seating.sides[side], figure)
     return Score(kinds.get(TOTALS), kinds.get(POINTS), kinds.get("bags"))

@@ -10,6 +10,7 @@ from spades_log.sheets.layout import Layout
 from spades_log.sheets.values import is_blank, looks_like_a_figure, maybe_number
 
 _SUMMARY = re.compile(r"(grand |sub-?|game )?(totals?|sum|final|average|avg|mean|winner|result)\b")
+_BETWEEN_GAMES = re.compile(r"(game|match) ?#?[0-9]|(final|winner|new game)\b")
 _HAND_NUMBER = re.compile(r"(?:hand|round|deal|[hr#]) ?([0-9]{1,6})|([0-9]{1,6})(?:st|nd|rd|th|\))")
 
 
@@ -25,6 +26,7 @@ class Entry(NamedTuple):
     name: str
     row: Row
     columns: dict[str, int]
+    team: str | None = None
 
     def cell(self, role: str) -> Cell:
         text = self.row.cell(self.columns.get(role))
@@ -72,6 +74,9 @@ class GameSorter:
                 after_header = False
             else:
                 self.skipped.append(row.number)
+                # With no hand numbers to go by, a row such as `Game 2` is all that parts two games.
+                first = fold(next(cell for cell in row.cells if cell))
+                after_header = after_header or ("hand" not in layout.shared and bool(_BETWEEN_GAMES.match(first)))
 
     def _is_table_row(self, layout: Layout, row: Row) -> bool:
         if _hand_number(row.cell(layout.shared.get("hand"))) is not None:
@@ -99,12 +104,13 @@ class GameSorter:
                 if self._bid_or_took(layout, row):
                     raise self.sheet.error(row.number, layout.shared["player"], "This row names no player.")
                 return
-            entries = [entries[0]._replace(name=filled["player"].text)]
+            team = filled["team"].text if "team" in filled else None
+            entries = [entries[0]._replace(name=filled["player"].text, team=team)]
         number = _hand_number(filled["hand"].text) if "hand" in filled else None
         if number is None and "hand" in filled and self._bid_or_took(layout, row):
             message = f"{quoted(filled['hand'].text)} is not a hand's number. Number the hands 1, 2, 3."
             raise self.sheet.error(row.number, filled["hand"].column, message)
-        game = self._game_for(filled, entries, number, after_header)
+        game = self._game_for(filled, entries, number, after_header, by_date=not {"hand", "game"} & shared.keys())
         last = game.last_hand.get(fold(entries[0].name), -1)
         if number is None and "" not in layout.figures and not self._bid_or_took(layout, row):
             game.hands[last + 0.5] = SheetHand({fold(entry.name): entry for entry in entries})
@@ -123,7 +129,7 @@ class GameSorter:
             game.last_hand[fold(entry.name)] = number
 
     def _game_for(
-        self, filled: dict[str, Cell], entries: list[Entry], number: int | None, after_header: bool
+        self, filled: dict[str, Cell], entries: list[Entry], number: int | None, after_header: bool, by_date: bool
     ) -> SheetGame:
         label = fold(filled["game"].text) if "game" in filled else self._label
         self._date = filled.get("date", self._date)
@@ -134,7 +140,9 @@ class GameSorter:
             # A new pair of players starts at hand 1 too.
             new_table = last is None and len(game.hands) > 1 and len(game.last_hand) > 1 and label == self._label
             only_a_page_break = number is not None and last is not None and number == last + 1
-            another_day = label != self._label and game.date and self._date and game.date.text != self._date.text
+            another_day = (
+                (by_date or label != self._label) and game.date and self._date and _day(game.date) != _day(self._date)
+            )
             other_players = new_table and not _rows_run_by_player(game)
             if starts_again or another_day or other_players or (after_header and not only_a_page_break):
                 game = None
@@ -151,6 +159,11 @@ def _rows_run_by_player(game: SheetGame) -> bool:
     """Whether each player's rows stand together, so that a third name is another player and not another game."""
     first, second = list(game.hands.values())[:2]
     return second.row < max(entry.row.number for entry in first.entries.values())
+
+
+def _day(cell: Cell) -> str:
+    """A date cell without its time of day."""
+    return re.sub(r"[T ]\d+:\d\d.*", "", cell.text)
 
 
 def _hand_number(cell: str) -> int | None:

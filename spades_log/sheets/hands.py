@@ -1,5 +1,6 @@
 """One game's cells, read as bids, tricks and written figures."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,6 +16,7 @@ from spades_log.sheets.games import Cell, Entry, SheetGame, SheetHand
 from spades_log.sheets.people import resolve, seating_from
 
 T = TypeVar("T")
+_UNMARKED = ("", "0", "n", "no", "false")
 WRITTEN = ("total", "score", "points", "bags")
 
 
@@ -30,19 +32,21 @@ class ReadHand:
 
 class GameReader:
     def __init__(self, game: SheetGame, given: Seating | None) -> None:
-        self.game, self.sheet = game, game.sheet
+        self.game, self.sheet, self._named_by_user = game, game.sheet, given is not None
         self._rows = [hand for _, hand in sorted(game.hands.items())]
         while self._rows and self._is_unplayed(self._rows[-1]):
             self._rows.pop()
         entries = [entry for hand in self._rows for entry in hand.entries.values()]
         self.bidders = {fold(entry.name): entry for entry in reversed(entries) if "bid" in entry.columns}
-        names = [self.bidders[key].name for key in dict.fromkeys(fold(e.name) for e in entries) if key in self.bidders]
-        self.is_empty = not self._rows
         self.carried_in: ReadHand | None = None
         self.hands: list[ReadHand] = []
-        if not self.is_empty:
-            self.seating = given or self._at(Cell("", self._rows[0].row, None), lambda _: seating_from(names))
+        if self._rows:
+            self.seating = given or self._at(Cell("", self._rows[0].row, None), lambda _: self._own_seating(entries))
             self._read_hands()
+
+    def _own_seating(self, entries: list[Entry]) -> Seating:
+        bidders = [self.bidders[key] for key in dict.fromkeys(fold(e.name) for e in entries) if key in self.bidders]
+        return seating_from(bidders, [entry for entry in entries if "bid" not in entry.columns])
 
     def _at(self, cell: Cell, read: Callable[[str], T]) -> T:
         try:
@@ -54,6 +58,8 @@ class GameReader:
         """Formulas fill the hands to come with 0 or 13 tricks, and a last row may sum the columns."""
         if not hand.has("bid"):
             return all(entry.cell("tricks").text in ("", "0", str(TRICKS)) for entry in hand.entries.values())
+        if all(entry.cell(role).text in ("", "0") for entry in hand.entries.values() for role in ("bid", "tricks")):
+            return hand.has("tricks")
         tricks = [values.maybe_number(entry.cell("tricks").text) or 0 for entry in hand.entries.values()]
         earlier = [other for other in self._rows if other is not hand] if sum(tricks) >= 2 * TRICKS else []
         sums = [
@@ -81,7 +87,7 @@ class GameReader:
     def _owner(self, entry: Entry) -> str | None:
         """Whose columns these are. A column such as `Score difference` is nobody's."""
         try:
-            return self._at(entry.cell("bid"), lambda _: resolve(entry.name, self.seating))
+            return self._at(entry.cell("bid"), lambda _: resolve(entry.name, self.seating, self._named_by_user))
         except SpadesError:
             is_team = self.seating.partnered and not entry.columns.keys().isdisjoint(WRITTEN)
             if "bid" in entry.columns or is_team:
@@ -98,7 +104,7 @@ class GameReader:
                 raise self.sheet.error(hand.row, None, f"This hand has no row for {bidder.name}. Add it.")
         for entry in hand.entries.values():
             if owner := self._owner(entry):
-                bid, tricks = entry.cell("bid"), entry.cell("tricks")
+                bid, tricks = self._bid_cell(entry), entry.cell("tricks")
                 if bid.text:
                     read.bids += self._at(bid, partial(self._bids, owner))
                 if tricks.text:
@@ -108,8 +114,21 @@ class GameReader:
         self._check_whole(hand, read)
         return self._with_written(read, hand)
 
+    def _bid_cell(self, entry: Entry) -> Cell:
+        """The bid, with what a Nil or Blind column beside it adds."""
+        bid = entry.cell("bid")
+        marks = {role: cell for role in ("nil", "blind") if fold((cell := entry.cell(role)).text) not in _UNMARKED}
+        if not marks or self.seating.team(entry.name) is not None:
+            return bid
+        if bid.text and any(part.bid for part in self._at(bid, values.bids)):
+            raise self.sheet.error(
+                bid.row, bid.column, f"This bid is {bid.text}, but it is marked as a Nil. Correct one."
+            )
+        is_blind = "blind" in marks or re.match("blind|double|[bd]n", fold(marks["nil"].text))
+        return bid._replace(text="BN" if is_blind else bid.text or "N")
+
     def _player(self, name: str) -> str:
-        player = resolve(name, self.seating)
+        player = resolve(name, self.seating, self._named_by_user)
         if self.seating.team(player) is not None:
             raise SpadesError(f"{player} is a team. Name the player.")
         return player
@@ -160,6 +179,6 @@ class GameReader:
                 if owner and (cell := entry.cell(role)).text:
                     figure, side = self._at(cell, values.figure), self.seating.side(owner)
                     if read.written.setdefault((role, side), (figure, cell.row))[0] != figure:
-                        message = f"The partners of {self.seating.sides[side]} have different figures. Give the team's."
+                        message = f"The partners of {self.seating.sides[side]} have different figures. Check --players."
                         raise self.sheet.error(cell.row, cell.column, message)
         return read

@@ -1,11 +1,15 @@
 """Finding a sheet's headers, and what each column is."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from spades_log.game.words import fold
 from spades_log.sheets.cells import Row, Worksheet, column_letter
 from spades_log.sheets.headings import FIGURES, Heading, heading_of
+from spades_log.sheets.values import looks_like_a_figure
+
+_NOTES = re.compile(r"note|comment|remark")
 
 
 @dataclass
@@ -13,9 +17,11 @@ class Layout:
     """`figures` maps an owner's name to its columns by role. The name is "" if a Player column gives it."""
 
     name: str
-    header: int
     shared: dict[str, int] = field(default_factory=dict)
     figures: dict[str, dict[str, int]] = field(default_factory=dict)
+    unread: list[str] = field(default_factory=list)
+    # Where the names stand, if in a row of their own above the headings.
+    name_columns: tuple[int, ...] = ()
     rows: list[Row] = field(default_factory=list)
 
 
@@ -23,9 +29,14 @@ def layouts_in(sheet: Worksheet, default_names: Sequence[str]) -> Iterator[Layou
     """Each header, with the rows beneath it."""
     rows = sheet.rows
     headers = [place for place, row in enumerate(rows) if _is_header(row)]
-    found = [_layout(sheet, place, default_names) for place in headers]
+    found = list(filter(None, (_layout(sheet, place, default_names) for place in headers)))
     for number, (layout, _, first_row) in enumerate(found):
-        layout.rows = rows[first_row : found[number + 1][1] if number + 1 < len(found) else None]
+        for row in rows[first_row : found[number + 1][1] if number + 1 < len(found) else None]:
+            if names := _new_names(layout, row):
+                yield layout
+                layout = replace(layout, figures=dict(zip(names, layout.figures.values(), strict=True)), rows=[])
+            else:
+                layout.rows.append(row)
         yield layout
 
 
@@ -34,42 +45,93 @@ def _is_header(row: Row) -> bool:
     return {"bid", "tricks"} <= roles and not any(cell.isdigit() for cell in row.cells)
 
 
-def _layout(sheet: Worksheet, place: int, default_names: Sequence[str]) -> tuple[Layout, int, int]:
+def _filled(row: Row, layout: Layout) -> tuple[int, ...]:
+    owned = {column for columns in layout.figures.values() for column in columns.values()}
+    return tuple(column for column in sorted(owned) if row.cell(column))
+
+
+def _new_names(layout: Layout, row: Row) -> list[str]:
+    """Other players may take over the same columns, with only their names written again."""
+    if len(layout.name_columns) != len(layout.figures) or _filled(row, layout) != layout.name_columns:
+        return []
+    names = [row.cell(column) for column in layout.name_columns]
+    are_names = all(name[0].isalpha() and not looks_like_a_figure(name) for name in names)
+    return (
+        names
+        if are_names and len(set(map(fold, names))) == len(names) and not row.cell(layout.shared.get("hand"))
+        else []
+    )
+
+
+def _layout(sheet: Worksheet, place: int, default_names: Sequence[str]) -> tuple[Layout, int, int] | None:
     """The layout, and where in the sheet's rows its header starts and stops."""
     row = sheet.rows[place]
     above = sheet.rows[place - 1] if place else Row(0, [])
     below = sheet.rows[place + 1] if place + 1 < len(sheet.rows) else Row(0, [])
-    headings = {column: heading for column, cell in enumerate(row.cells) if (heading := heading_of(cell))}
-    for column, cell in enumerate(above.cells):
-        # A heading such as Hand may be merged down over both header rows.
-        if not row.cell(column) and (heading := heading_of(cell)) and heading.role not in FIGURES:
-            headings[column] = heading
+    headings = _headings(row, above)
     start, stop, name = place, place + 1, "a row for each hand"
-    figures = {column: heading for column, heading in sorted(headings.items()) if heading.role in FIGURES}
-    if not any(heading.owner for heading in figures.values() if heading.role == "bid"):
-        if any(heading.role == "player" for heading in headings.values()):
-            name = "a row for each player in a hand"
-            figures = {column: heading for column, heading in figures.items() if not heading.owner}
-        elif named := _named_from_above(figures, above):
-            figures, start, name = named, place - 1, "a row for each hand, with the names above"
-        elif named := _named_from_below(figures, row, below):
-            figures, stop, name = named, place + 2, "a row for each hand, with the names beneath the headings"
-        elif not (figures := _named(figures, default_names)):
-            message = "The header does not say whose bids these are. Put names above it, or give --players."
-            raise sheet.error(row.number, None, message)
-    else:
-        # Beside `Ann tricks` and `Bob tricks`, a plain `Total tricks` is a check, and nobody's count.
-        figures = {column: heading for column, heading in figures.items() if heading.owner}
-    layout, spelling = Layout(name, row.number), dict[str, str]()
-    for column, (role, owner) in sorted((headings | figures).items()):
-        if role in FIGURES and column not in figures:
-            continue
+    figures = {column: heading for column, heading in headings.items() if heading.role in FIGURES}
+    bids = [heading for heading in figures.values() if heading.role == "bid"]
+    if any(heading.owner for heading in bids):
+        figures = _owned(figures, row)
+    elif any(heading.role == "player" for heading in headings.values()):
+        name = "a row for each player in a hand"
+        figures = {column: heading for column, heading in figures.items() if not heading.owner}
+    elif named := _named_from_above(figures, above):
+        figures, start, name = named, place - 1, "a row for each hand, with the names above"
+    elif named := _named_from_below(figures, row, below):
+        figures, stop, name = named, place + 2, "a row for each hand, with the names beneath the headings"
+    elif len(bids) == 1:
+        # One column of bids and no players: a table of the rules, say.
+        return None
+    elif not (figures := _named(figures, default_names)):
+        message = "The header does not say whose bids these are. Put names just above it, or give --players."
+        raise sheet.error(row.number, None, message)
+    layout, spelling = Layout(name), dict[str, str]()
+    read = {column: heading for column, heading in headings.items() if heading.role not in FIGURES} | figures
+    for column, (role, owner) in sorted(read.items()):
         owner = spelling.setdefault(fold(owner or ""), owner or "")
         columns = layout.figures.setdefault(owner, {}) if role in FIGURES else layout.shared
         if columns.setdefault(role, column) != column:
             message = f"Column {column_letter(columns[role])} is also headed as the {role}. Rename one of the two."
             raise sheet.error(row.number, column, message)
+    for columns in layout.figures.values():
+        if "total bags" in columns:
+            columns["bags"] = columns.pop("total bags")
+    layout.unread = [
+        cell for column, cell in enumerate(row.cells) if cell and column not in read and not _NOTES.search(fold(cell))
+    ]
+    layout.name_columns = _filled(above, layout) if start < place else ()
     return layout, start, stop
+
+
+def _headings(row: Row, above: Row) -> dict[int, Heading]:
+    headings = {column: heading for column, cell in enumerate(row.cells) if (heading := heading_of(cell))}
+    for column, cell in enumerate(above.cells):
+        # A heading such as Hand may be merged down over both header rows.
+        if not row.cell(column) and (heading := heading_of(cell)) and heading.role not in FIGURES:
+            headings[column] = heading
+    if Heading("player") not in headings.values():
+        headings = {column: Heading("player") if h.role == "team" else h for column, h in headings.items()}
+    return dict(sorted(headings.items()))
+
+
+def _owned(figures: dict[int, Heading], row: Row) -> dict[int, Heading]:
+    """Give an owner to the columns that have none, in a header that names its bidders."""
+    owned = {column: heading for column, heading in figures.items() if heading.owner}
+    bidders = {fold(owner): owner for role, owner in owned.values() if owner and role == "bid"}
+    roles = [role for role, owner in figures.values() if not owner]
+    owner = None
+    for column, cell in enumerate(row.cells):
+        heading = figures.get(column)
+        if heading and heading.owner:
+            owner = heading.owner
+        # One plain `Total tricks` is a check and nobody's count, but a plain `Score` after each player is theirs.
+        elif heading and owner and roles.count(heading.role) > 1:
+            owned[column] = Heading(heading.role, owner)
+        elif not heading and fold(cell) in bidders and not {"total", "score"} & {role for role, _ in figures.values()}:
+            owned[column] = Heading("score", bidders[fold(cell)])
+    return owned
 
 
 def _groups(figures: dict[int, Heading]) -> list[list[int]]:

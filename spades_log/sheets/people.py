@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from spades_log.game.errors import SpadesError
 from spades_log.game.seating import Seating
 from spades_log.game.words import fold, listed, quoted
+from spades_log.sheets.games import Entry
 
 _PAIR = re.compile(r"\s*[&+/]\s*|\s+and\s+")
-_PAD_SIDES = ({"us", "them"}, {"we", "they"})
+_PAD_SIDES = ({"us", "them"}, {"we", "they"}, {"team 1", "team 2"}, {"team a", "team b"})
+_PLACEHOLDER = re.compile(r"(p|player|team) ?([1-4ab])")
 
 
-def seating_from(names: Sequence[str]) -> Seating:
-    """The table that the bidders' names describe, when the user has named none."""
-    names = [name.title() if _has_no_case_of_its_own(name) else name for name in names]
+def seating_from(bidders: Sequence[Entry], others: Sequence[Entry]) -> Seating:
+    """The table that a game's first hand describes, when the user has named none."""
+    names = [entry.name.title() if _has_no_case_of_its_own(entry.name) else entry.name for entry in bidders]
     pairs = [_PAIR.split(name) for name in names]
     if len(names) == 2 and all(len(pair) == 2 and all(pair) for pair in pairs):
         return Seating([pairs[0][0], pairs[1][0], pairs[0][1], pairs[1][1]], names)
@@ -21,7 +23,24 @@ def seating_from(names: Sequence[str]) -> Seating:
         raise SpadesError(f"Say who {listed(names)} are, with --players '{names[0]}=Ann+Cat,{names[1]}=Bob+Dan'.")
     if len(names) not in (2, 4):
         raise SpadesError(f"This game has bids for {listed(names[:6]) or 'nobody'}. Spades needs two or four players.")
-    return Seating(names)
+    if len(names) == 4 and _partners_stand_together(bidders, others):
+        names[1], names[2] = names[2], names[1]
+    teams = list(dict.fromkeys(entry.team for entry in bidders if entry.team))
+    return Seating(names, teams if len(teams) == 2 and len(names) == 4 else None)
+
+
+def _partners_stand_together(bidders: Sequence[Entry], others: Sequence[Entry]) -> bool:
+    """Whether the sheet lists team by team, rather than round the table."""
+    first_two = {fold(entry.name) for entry in bidders[:2]}
+    if any(set(_PAIR.split(fold(entry.name))) == first_two for entry in others):
+        return True
+    teams = [entry.team for entry in bidders]
+    if teams[0]:
+        return teams[1] in (teams[0], None) and teams[2] not in (teams[0], None)
+    scores = [[entry.cell(role).text for role in ("total", "score", "points")] for entry in bidders]
+    scored = [any(figures) for figures in scores]
+    one_for_each_pair = scored in ([True, False, True, False], [False, True, False, True])
+    return one_for_each_pair or scores[0] == scores[1] != scores[2] == scores[3]
 
 
 def _has_no_case_of_its_own(name: str) -> bool:
@@ -29,7 +48,7 @@ def _has_no_case_of_its_own(name: str) -> bool:
     return name.replace(" ", "").isalpha() and (name.islower() or (name.isupper() and len(name) > 2))
 
 
-def resolve(name: str, seating: Seating) -> str:
+def resolve(name: str, seating: Seating, named_by_user: bool) -> str:
     """The player or team that a name in the sheet stands for: in full, by its start, or by its members."""
     everyone = {fold(known): known for known in seating.players + seating.sides}
     key = fold(name)
@@ -38,7 +57,13 @@ def resolve(name: str, seating: Seating) -> str:
     for side, members in enumerate(seating.members):
         if set(_PAIR.split(key)) == {fold(seating.players[seat]) for seat in members}:
             return seating.sides[side]
+    if named_by_user and (placeholder := _PLACEHOLDER.fullmatch(key)):
+        named = seating.players if placeholder[1] != "team" else seating.sides
+        if (place := "1234ab".index(placeholder[2]) % 4) < len(named):
+            return named[place]
     starting = [player for player in seating.players if fold(player).startswith(key)]
     if len(starting) != 1:
-        raise SpadesError(f"{quoted(name)} is not {listed(everyone.values(), 'or')}. Check the name, or --players.")
+        raise SpadesError(
+            f"{quoted(name)} is not {listed(everyone.values(), 'or')}. Check the name, or give --players."
+        )
     return starting[0]

@@ -4,11 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from spades_log.game.record import GameRecord
-from spades_log.game.scoring import bag_penalties
+from spades_log.game.scoring import SideScore, bag_penalties
 from spades_log.sheets.hands import ReadHand
 
 TOTALS, POINTS = "a running total", "each hand's points"
+NO_BAGS, NO_PENALTY = "each hand's points without its bags", "each hand's points before any penalty"
 CARRIED, NEW, EVER = "the running count", "each hand's bags", "all the bags so far"
+
+
+HAND_POINTS = (POINTS, NO_PENALTY, NO_BAGS)
+
+
+def left_out(reading: str, score: SideScore) -> int:
+    """The part of a hand's points that a column with this reading leaves to the total."""
+    return {NO_PENALTY: score.penalty_points, NO_BAGS: score.penalty_points + score.bag_points}.get(reading, 0)
 
 
 class Readings:
@@ -31,7 +40,10 @@ class Readings:
                     due = {CARRIED: carried, NEW: (score.new_bags,), EVER: (ever,)}
                 else:
                     stepped = previous.get((role, side), judged.before.totals[side]) + score.points
-                    due = {TOTALS: (stepped, judged.after.totals[side]), POINTS: (score.points,)}
+                    due = {
+                        TOTALS: (stepped, judged.after.totals[side]),
+                        **{r: (score.points - left_out(r, score),) for r in HAND_POINTS},
+                    }
                 previous[role, side] = figure
                 self._rows[role] += 1
                 for reading, figures in due.items():
@@ -43,8 +55,8 @@ class Readings:
         roles = set(roles)
         chosen = {"total": TOTALS, "bags": self._best("bags", (CARRIED, NEW, EVER))}
         if "total" in roles:
-            chosen["score"] = self._best("score", (POINTS, TOTALS))
-            chosen["points"] = self._best("points", (POINTS, TOTALS))
+            # Only beside a total can the points leave something out without hiding a slip.
+            chosen |= {role: self._best(role, (*HAND_POINTS, TOTALS)) for role in ("score", "points")}
         elif {"score", "points"} <= roles:
             fits = self._fits
             usual = fits["score"][TOTALS] + fits["points"][POINTS] >= fits["score"][POINTS] + fits["points"][TOTALS]

@@ -131,3 +131,10 @@ def test_a_named_table_shapes_new_logs_only(cli, home):
     (home / "settings.toml").write_text("broken [")
     assert cli("audit", LOG, "--json").json["games"][0]["rules"] == {"target": 300, "set": "zero", "nil": 50}
     assert "not valid TOML" in cli("stats", status=2).err
+
+
+def test_amend_takes_the_latest_game_when_no_file_is_named(cli):
+    cli("record", "--players", "Ann,Bob", stdin="row 7 8 / 4 5\n")
+    cli("amend", "hand", "1", "bid", "ann", "9")
+    cli("amend", "--rule", "set=short")
+    assert totals(cli) == [{"Ann": -10, "Bob": 41}]

@@ -23,6 +23,7 @@ def standing_events(table):
     ("lines", "last_events"),
     [
         (["4 7"], ["hand", "bid Bob 4", "bid Ann 7"]),
+        (["ann blind nil", "bob 9"], ["bid Ann 0 True", "bid Bob 9"]),
         (["NIL"], ["bid Bob 0"]),
         (["b: double nil", "7"], ["bid Bob 0 True", "bid Ann 7"]),
         (["4 7", "10h q♥ 2C"], ["play Bob TH", "play Ann QH", "play Ann 2C"]),

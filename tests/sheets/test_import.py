@@ -9,8 +9,9 @@ import pytest
 
 from spades_log import audit_report
 from spades_log.game.errors import SpadesError
+from spades_log.game.seating import Seating
 from spades_log.sheets.convert import SheetOptions, read_sheet
-from tests.helpers import SAMPLES
+from tests.helpers import FOUR, SAMPLES, TWO
 
 HEADER = "Hand,Ann bid,Ann tricks,Ann total,Bob bid,Bob tricks,Bob total\n"
 BODY = "1,7,8,71,4,5,41\n2,Nil,0,171,9,13,135\n3,BN,2,-29,4,11,82\n4,5,4,-79,9,9,172\n"
@@ -71,9 +72,17 @@ SAME_GAME = {
     "sorted by player": "Hand,Player,Bid,Tricks,Total\n" + as_csv(sorted(BY_PLAYER, key=lambda row: row[1])),
     "merged hand numbers": "Hand,Player,Bid,Tricks,Total\n"
     + as_csv((n * (who == "Ann"), who, *r) for n, who, *r in BY_PLAYER),
+    "a plain Score after each player": HEADER.replace("Ann total", "Score").replace("Bob total", "Score") + BODY,
+    "scores under bare names": HEADER.replace(" total", "") + BODY,
+    "unplayed hands filled with 0": CLEAN + "5,0,0,-79,0,0,172\n",
+    "a Nil column": HEADER.replace("\n", ",Ann nil?\n")
+    + as_csv(
+        [r[0], r[1] * r[1].isdigit(), *r[2:], mark] for r, mark in zip(ROWS, ["no", "x", "Blind", ""], strict=True)
+    ),
     "a page break": CLEAN.replace("3,BN", HEADER + "3,BN"),
     "xlsx": workbook(
-        Scores=[[], [None, *HEADER.strip().split(",")], *([None, float(r[0]), *r[1:]] for r in ROWS)], About=[["x"]]
+        Scores=[[], [None, *HEADER.strip().split(",")], *([None, float(r[0]), *r[1:]] for r in ROWS)],
+        Rules=[["Bid", "Tricks", "Points"], [4, 5, 41]],
     ),
 }
 
@@ -128,10 +137,12 @@ def test_score_and_bags_take_the_reading_that_fits_and_say_so(bags, words):
         CLEAN + BODY,
         CLEAN + "\nGame 2\n" + CLEAN.replace("Bob", "Cat"),
         "Game," + HEADER[5:] + as_csv([game * (row[0] == "1"), *row[1:]] for game in "12" for row in ROWS),
+        "Date," + HEADER[5:] + as_csv([day, *row[1:]] for day in ("2026-03-14", "2026-03-21") for row in ROWS),
+        HEADER[5:] + "Game 2\n".join([as_csv(row[1:] for row in ROWS)] * 2),
         "Hand,Player,Bid,Tricks,Total\n" + as_csv(BY_PLAYER) + as_csv(BY_PLAYER).replace("Ann", "Cat"),
         workbook(One=[HEADER.strip().split(","), *ROWS], Two=[HEADER.strip().split(","), *ROWS]),
     ],
-    ids=["numbers restart", "header repeats", "game column", "other players", "worksheets"],
+    ids=["numbers restart", "header repeats", "game column", "dates", "labels", "other players", "worksheets"],
 )
 def test_several_games_are_told_apart(content):
     records = [game.judged() for game in read(content).games]
@@ -287,3 +298,37 @@ def test_a_game_first_imported_with_only_its_opening_bids_never_counts_twice(cli
         cli("import", "pad.csv", "--out", f"{name}.jsonl")
     assert "--replace" in cli("load", "old.jsonl", "new.jsonl", status=2).err
     assert "1 replaced" in cli("load", "new.jsonl", "--replace").out
+
+
+def test_new_names_over_the_same_columns_are_new_players():
+    sheet = read(SAME_GAME["names above"] + "\n,Cat,,,Dan\n" + BODY)
+    assert [game.events[0].players for game in sheet.games] == [("Ann", "Bob"), ("Cat", "Dan")]
+
+
+def test_what_was_not_read_is_said():
+    notes = " ".join(read(CLEAN.replace("total", "punkte")).notes)
+    assert "not read: Ann punkte and Bob punkte" in notes and "no written score" in notes
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Ann bid,Ann won,Cat bid,Cat won,Score,Bob bid,Bob won,Dan bid,Dan won,Score\n3,4,4,4,71,2,2,2,3,41\n",
+        "Ann bid,Ann won,Cat bid,Cat won,Ann & Cat total,Bob bid,Bob won,Dan bid,Dan won\n3,4,4,4,71,2,2,2,3\n",
+        "Team,Player,Bid,Won\nUs,Ann,3,4\nUs,Cat,4,4\nThem,Bob,2,2\nThem,Dan,2,3\n",
+        "Player,Bid,Won,Total\nAnn,3,4,71\nCat,4,4,71\nBob,2,2,41\nDan,2,3,41\n",
+        "Player,Bid,Won,Total\nAnn,3,4,71\nBob,2,2,41\nCat,4,4,71\nDan,2,3,41\n",
+    ],
+)
+def test_the_sheet_itself_shows_who_are_partners(content):
+    record = read(content).games[0].judged()
+    assert (record.seating.players, record.standing.totals, record.findings) == (FOUR, (71, 41), [])
+
+
+def test_players_names_placeholder_columns():
+    assert events(CLEAN.replace("Ann", "P1").replace("Bob", "Player 2"), seating=Seating(TWO)) == events(CLEAN)
+
+
+def test_beside_a_total_the_points_may_leave_out_the_bags():
+    header = ",Ann,,,,,,Bob\nHand,Bid,Won,Points,Bags,Total bags,Total,Bid,Won\n"
+    assert read(header + "1,7,8,70,1,1,71,4,5\n2,5,7,50,2,3,123,6,6\n").games[0].judged().findings == []

@@ -1,5 +1,6 @@
 """The application, and the one place where errors become messages and exit codes."""
 
+import gc
 import os
 from typing import Annotated, Any
 
@@ -106,4 +107,8 @@ app.command()(reference.home)
 def main() -> None:
     collect_garbage_less_often()
     set_up_streams()
-    app(prog_name="spades-log")
+    try:
+        app(prog_name="spades-log")
+    finally:
+        # Python would otherwise search every object for cycles on its way out.
+        gc.freeze()

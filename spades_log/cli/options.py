@@ -63,7 +63,8 @@ def setup_from(players: str | None, rules: list[str] | None, table: str | None =
     from spades_log.game.rules import parse_options
 
     named = home.named_table(table) if table is not None else home.NamedTable()
-    names = named.players if players is None else players
+    # In an ASCII locale, the bytes of a name such as Zoë arrive undecoded.
+    names = named.players if players is None else players.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
     seats, teams = (None, None) if names is None else parse_players(names)
     return Setup(seats, teams, named.rules | parse_options(rules or ()))
 

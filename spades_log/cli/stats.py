@@ -93,10 +93,12 @@ def _report_and_paths(words: list[str], names: list[str]) -> tuple[str, list[str
 
 def _show(connection: "Connection", report: str, scope: "Scope") -> None:
     from spades_log.store import stats as reports
-    from spades_log.views import stats_text
 
     names = (report, *reports.FURTHER.get(report, ()))
     with reports.run_together(connection, names, scope) as results:
+        # Loading rich takes as long as a query, so the two overlap.
+        from spades_log.views import stats_text
+
         rows = next(results)
         if not rows:
             [(stored,)] = connection.execute("SELECT count(*) FROM games").fetchall()

@@ -38,14 +38,11 @@ class Bidding:
         self._order_finding: Finding | None = None
         self._missing_finding: Finding | None = None
         self._needed_at = 0
+        self._turns = seating.round_from(opener)
 
     def waiting(self) -> list[int]:
         """The seats whose bids are still needed, in turn."""
-        return [
-            seat
-            for seat in self.seating.round_from(self.opener)
-            if self.bids[seat] is None and self.team_bids[side_of(seat)] is None
-        ]
+        return [seat for seat in self._turns if self.bids[seat] is None and self.team_bids[side_of(seat)] is None]
 
     def contract(self, side: int) -> int | None:
         if self.team_bids[side] is not None:
@@ -138,7 +135,9 @@ class Bidding:
 
     def _first_out_of_turn(self) -> Finding | None:
         skipped = self._without_turn.union(self.waiting()) if self.closed else self._without_turn
-        due = [seat for seat in self.seating.round_from(self.opener) if seat not in skipped]
+        if not skipped and list(self.made_at) == self._turns[: len(self.made_at)]:
+            return None
+        due = [seat for seat in self._turns if seat not in skipped]
         for seat, expected in zip((seat for seat in self.made_at if seat not in skipped), due, strict=False):
             if seat != expected:
                 name, other = self.seating.players[seat], self.seating.players[expected]

@@ -40,9 +40,10 @@ class Hand:
             return
         if not self.bidding.closed:
             self._begin_play(at)
-        self.tricks.play(seat, event.card, at)
-        if len(self.tricks.done) == TRICKS:
-            self._finish(count_of(self.tricks.won), at)
+        tricks = self.tricks
+        tricks.play(seat, event.card, at)
+        if not tricks.table and len(tricks.done) == TRICKS:
+            self._finish(count_of(tricks.won), at)
 
     def trick(self, event: TrickWon, at: int) -> None:
         seat = self.seating.seat[event.winner]
@@ -128,7 +129,8 @@ class Hand:
 
     def outcome_so_far(self, side: int) -> Outcome:
         count, bidding = self.count_so_far(), self.bidding
-        nils = [Nil(seat, seat in bidding.blind, count.by_seat[seat] or 0) for seat in bidding.nil_seats(side)]
+        nil_seats = bidding.nil_seats(side) if 0 in bidding.bids else ()
+        nils = [Nil(seat, seat in bidding.blind, count.by_seat[seat] or 0) for seat in nil_seats]
         return Outcome(bidding.contract(side) or 0, count.by_side[side], tuple(nils))
 
     def outcomes(self) -> list[Outcome] | None:
@@ -155,7 +157,8 @@ class Hand:
         )
 
     def _nils_without_count(self) -> list[str]:
-        counts = self.count.by_seat if self.count else ()
+        if not self.count or None not in (counts := self.count.by_seat):
+            return []
         return [
             self.seating.players[s] for s, tricks in enumerate(counts) if tricks is None and self.bidding.bids[s] == 0
         ]

@@ -101,12 +101,14 @@ class Referee:
         try:
             for at in range(self._next, len(events)):
                 event, hand = events[at], self.hand
-                move = _MOVES.get(type(event))
-                if move is None:
+                if hand and type(event) is Play:
+                    # Half of all events: a direct call is measurably quicker.
+                    hand.play(event, at)
+                elif (move := _MOVES.get(type(event))) is None:
                     self._between_moves(event, at)
                 elif hand is None:
                     raise SpadesError(f'This {event.type} comes before the first hand. Put {{"type":"hand"}} above it.')
-                elif (move is Hand.deal or hand.holdings.swapped_at) and self._recorded_late(hand, event):
+                elif (type(event) is Deal or hand.holdings.swapped_at) and self._recorded_late(hand, event):
                     self._replay_hand(hand, at)
                 else:
                     move(hand, event, at)

@@ -108,7 +108,7 @@ class _Loader:
         for raw in games:
             if isinstance(raw, SpadesError):
                 self.report(raw)
-            elif raw.problem or (known := digest(raw)) not in self._passed_over:
+            elif raw.problem or not self._passed_over or (known := digest(raw)) not in self._passed_over:
                 yield raw
             elif known in self._id_of:
                 self._count("unchanged", self._id_of[known], raw)

@@ -110,13 +110,16 @@ def check_names(connection: Connection, scope: Scope) -> None:
 
 def cautions(connection: Connection, scope: Scope) -> list[str]:
     """What a reader of these figures should know."""
+    [(rule_sets, undated)] = connection.execute(
+        "SELECT count(DISTINCT rules), countif(date IS NULL) FROM games"
+    ).fetchall()
+    pooled = run_report(connection, "_pooled", scope).dicts() if rule_sets > 1 else []
     said = [
         f"These figures pool {row['seats']}-player games played under {row['rule_sets']} different sets of house rules."
-        for row in run_report(connection, "_pooled", scope).dicts()
+        for row in pooled
     ]
-    if scope.since or scope.until:
-        [(undated,)] = connection.execute("SELECT count(*) FROM games WHERE date IS NULL").fetchall()
-        said += [f"Games with no date are left out ({undated})."] * bool(undated)
+    if undated and (scope.since or scope.until):
+        said.append(f"Games with no date are left out ({undated}).")
     return said
 
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
+from rich.table import Table
+
 from spades_log.game.cards import show_card
 from spades_log.game.words import counted
 from spades_log.views.terminal import safe, say, show, table, text, width, write
@@ -32,7 +34,7 @@ def show_report(title: str, notes: str, rows: Sequence[Row], most: int | None = 
     for seats, group in groupby(rows, lambda row: row["seats"]):
         at_table = list(group)
         say(f"{title}, {'two' if seats == 2 else 'four'} players", "bold")
-        _show_table(at_table[:most], bars and width() >= _ROOM_FOR_BARS)
+        show(_grid(at_table[:most], bars and width() >= _ROOM_FOR_BARS))
         if most and len(at_table) > most:
             say(
                 f"And {counted(len(at_table) - most, 'more row')}: narrow it with --player, or add --format csv.", "dim"
@@ -75,7 +77,7 @@ def _notable(rows: Sequence[Row]) -> list[str]:
     return said
 
 
-def _show_table(rows: Sequence[Row], bars: bool) -> None:
+def _grid(rows: Sequence[Row], bars: bool) -> Table:
     keys = [key for key in rows[0] if key not in ("seats", "high")]
     barred = next((key for key in _BARRED if key in keys), None) if bars else None
     headers = [_HEADERS.get(key, key.replace("_", "\n")) for key in keys]
@@ -94,7 +96,7 @@ def _show_table(rows: Sequence[Row], bars: bool) -> None:
     grid = table(*headers, left=tuple(left))
     for line in cells:
         grid.add_row(*map(text, line))
-    show(grid)
+    return grid
 
 
 def _cell(key: str, row: Row) -> str:

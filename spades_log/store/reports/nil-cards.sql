@@ -2,7 +2,7 @@
 -- The ten commonest, where the cards were recorded.
 
 SELECT seats, failed_card AS card, count(*) AS failures
-FROM played
+FROM nils
 WHERE failed_card IS NOT NULL
 GROUP BY seats, card
 QUALIFY row_number() OVER (PARTITION BY seats ORDER BY failures DESC, card) <= 10

@@ -2,10 +2,9 @@
 -- From load --review. A failed Nil was "misplayed" if the cards could have held it against any defence, and
 -- "hopeless" if not. A "lucky" one was made although it could have been broken.
 
-SELECT seats, played.player, count(*) AS attempts, countif(made AND fewest = 0) AS sound,
+SELECT seats, nils.player, count(*) AS attempts, countif(made AND fewest = 0) AS sound,
     countif(made AND fewest > 0) AS lucky, countif(NOT made AND fewest = 0) AS misplayed,
     countif(NOT made AND fewest > 0) AS hopeless
-FROM played JOIN reviews ON reviews.game_id = played.game_id AND reviews.hand = played.hand AND reviews.player = spelling
-WHERE bid = 0
+FROM nils JOIN reviews ON reviews.game_id = nils.game_id AND reviews.hand = nils.hand AND reviews.player = spelling
 GROUP BY ALL
-ORDER BY seats, played.player
+ORDER BY seats, nils.player

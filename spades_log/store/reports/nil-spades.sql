@@ -2,9 +2,9 @@
 -- Where the cards are known, after any swap.
 
 WITH counts AS (
-    SELECT seats, if(blind, 'blind_nil', 'nil') AS kind, spades, count(*) AS attempts, countif(made) AS made
-    FROM played
-    WHERE bid = 0 AND spades IS NOT NULL
+    SELECT seats, kind, spades, count(*) AS attempts, countif(made) AS made
+    FROM nils
+    WHERE spades IS NOT NULL
     GROUP BY ALL
 )
 SELECT *, made / attempts AS rate, wilson_low(made, attempts) AS low, wilson_high(made, attempts) AS high

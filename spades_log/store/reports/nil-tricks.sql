@@ -2,7 +2,7 @@
 -- Where the tricks were recorded.
 
 SELECT seats, failed_trick AS trick, count(*) AS failures
-FROM played
+FROM nils
 WHERE failed_trick IS NOT NULL
 GROUP BY ALL
 ORDER BY seats, trick

@@ -2,10 +2,9 @@
 -- Points are the Nil's own, won less lost.
 
 WITH counts AS (
-    SELECT seats, player, if(blind, 'blind_nil', 'nil') AS kind, count(*) AS attempts, countif(made) AS made,
+    SELECT seats, player, kind, count(*) AS attempts, countif(made) AS made,
         sum(nil_points) AS points
-    FROM played
-    WHERE bid = 0
+    FROM nils
     GROUP BY ALL
 )
 SELECT seats, player, kind, attempts, made,

@@ -45,7 +45,7 @@ def audit(folder: Path) -> None:
         (" with times", _with_times(folder, games), []),
     ):
         commands = [*SPADES_LOG, "audit", logs, *flags], python(_JSON_LOOP, logs)
-        ours, loop = side_by_side([lambda command=command: cost(command).processor for command in commands], 5)
+        ours, loop = side_by_side([lambda command=command: cost(command).processor for command in commands], 7)
         ratio(f"audit{name}, 1,000 games / json.loads loop", ours, loop, 2)
         moves = sum(path.read_bytes().count(b"\n") for path in logs.iterdir())
         fact("  events read and checked", f"{moves / ours:,.0f} a second")

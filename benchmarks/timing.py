@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from statistics import median
 from typing import NamedTuple
 
 SPADES_LOG = [str(Path(sys.executable).with_name("spades-log"))]
@@ -47,8 +46,8 @@ def _note_peaks(pid: str, peaks: dict[str, int]) -> None:
 
 
 def side_by_side(jobs: Sequence[Callable[[], float]], rounds: int) -> list[float]:
-    """Each job's median. The jobs take turns, so that a busy spell falls on all of them."""
-    return [median(times) for times in zip(*([job() for job in jobs] for _ in range(rounds)), strict=True)]
+    """Each job's best time, since other work on the machine only ever adds. The jobs take turns."""
+    return [min(times) for times in zip(*([job() for job in jobs] for _ in range(rounds)), strict=True)]
 
 
 def ratio(job: str, ours: float, yardstick: float, target: float | None = None, unit: str = "s") -> None:

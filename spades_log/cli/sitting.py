@@ -6,14 +6,13 @@ from pathlib import Path
 
 from spades_log import home
 from spades_log.cli.options import Setup
-from spades_log.dispute.explain import explain_mismatches
 from spades_log.game.errors import SpadesError
 from spades_log.game.record import GameRecord
 from spades_log.log.journal import Journal, open_journal
 from spades_log.log.read import LoggedGame, read_game
 from spades_log.record.hints import expected
+from spades_log.record.replies import result
 from spades_log.record.table import Table, new_game
-from spades_log.views.audit_words import result
 
 # These lines write nothing.
 LOOKING = ("score", "help", "quit", "exit")
@@ -67,6 +66,8 @@ class Sitting(ExitStack):
         was_finished = self.record.finished
         reply = self.table.enter(line)
         if any(finding.mismatch for finding in reply.findings):
+            from spades_log.dispute.explain import explain_mismatches
+
             explain_mismatches(self.record)
         said = reply.said
         for finding in reply.findings:

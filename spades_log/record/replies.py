@@ -52,6 +52,18 @@ def standing_words(record: GameRecord) -> str:
     )
 
 
+def result(record: GameRecord) -> str:
+    totals, winner, hands = record.standing.totals, record.winner, counted(record.standing.hands, "hand")
+    if record.standing.winner is not None and winner is not None:
+        how = " on sets" if record.rules.max_sets and record.standing.sets[1 - winner] >= record.rules.max_sets else ""
+        return f"{record.winner_name} won{how}, {totals[winner]} to {totals[1 - winner]}, in {hands}."
+    if record.end:
+        outcome = "with no winner" if winner is None else f"and {record.winner_name} won"
+        reason = f" ({record.end.reason})" if record.end.reason else ""
+        return f"The table stopped{reason} after {hands}, {outcome}: {standing_words(record)}."
+    return f"In progress after {hands}: {standing_words(record)}."
+
+
 def hand_result(record: GameRecord, hand: HandRecord) -> str:
     points = [f"{record.seating.sides[side]} {score.points:+}" for side, score in enumerate(hand.scores or ())]
     notes = [

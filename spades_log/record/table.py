@@ -1,6 +1,6 @@
 """A game being recorded. The referee that audits the log also vets each line, so the two cannot disagree."""
 
-import secrets
+import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -38,7 +38,7 @@ class Reply:
 
 def new_game(players: Sequence[str], teams: tuple[str, str] | None, options: Options) -> Game:
     seating, now = Seating(players, teams), datetime.now().astimezone()
-    name = "-".join(filter(None, [now.date().isoformat(), slug(" ".join(seating.sides)), secrets.token_hex(2)]))
+    name = "-".join(filter(None, [now.date().isoformat(), slug(" ".join(seating.sides)), os.urandom(2).hex()]))
     game = Game(
         FORMAT, name, tuple(players), teams, now.date(), without_defaults(options, seating.size) or None, at=now
     )

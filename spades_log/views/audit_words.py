@@ -9,25 +9,13 @@ from spades_log.game.record import GameRecord
 from spades_log.game.rules import show_options
 from spades_log.game.words import counted, listed
 from spades_log.log.amendments import UNDO
-from spades_log.record.replies import describe, standing_words
+from spades_log.record.replies import describe, result
 
 _UNCHECKED = {
     "tally": "a tally only, so just the score was checked",
     "tricks": "some cards unrecorded, so a revoke could have gone unseen",
     "cards": "no full record of the cards held, so the plays were checked against each other",
 }
-
-
-def result(record: GameRecord) -> str:
-    totals, winner, hands = record.standing.totals, record.winner, counted(record.standing.hands, "hand")
-    if record.standing.winner is not None and winner is not None:
-        how = " on sets" if record.rules.max_sets and record.standing.sets[1 - winner] >= record.rules.max_sets else ""
-        return f"{record.winner_name} won{how}, {totals[winner]} to {totals[1 - winner]}, in {hands}."
-    if record.end:
-        outcome = "with no winner" if winner is None else f"and {record.winner_name} won"
-        reason = f" ({record.end.reason})" if record.end.reason else ""
-        return f"The table stopped{reason} after {hands}, {outcome}: {standing_words(record)}."
-    return f"In progress after {hands}: {standing_words(record)}."
 
 
 def verdict(record: GameRecord) -> str:

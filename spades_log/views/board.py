@@ -13,7 +13,7 @@ from spades_log.game.record import GameRecord
 from spades_log.game.scoring import tricks_needed
 from spades_log.game.seating import SIDES
 from spades_log.game.tricks import Played
-from spades_log.views.audit_words import result
+from spades_log.record.replies import result
 from spades_log.views.terminal import table, text
 
 _BAGS_NEAR = 3

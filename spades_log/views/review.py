@@ -12,7 +12,7 @@ from spades_log.views import audit_words
 from spades_log.views.terminal import say
 
 HINDSIGHT = "This is hindsight: it looks at both hands, which neither player could see."
-TWO_PLAYERS_ONLY = "review solves two-player hands only, and this game has four players."
+TWO_PLAYERS_ONLY = "The review solves two-player hands only, and this game has four players."
 
 
 def worth_words(name: str, player: PlayerReview) -> str:

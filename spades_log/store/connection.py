@@ -69,15 +69,15 @@ def _stopping_on_ctrl_c(connection: Connection) -> Iterator[None]:
                     connection.interrupt()
 
     thread = threading.Thread(target=listen, daemon=True)
-    with listener:
-        with bell:
-            previous = signal.set_wakeup_fd(bell.fileno())
-            thread.start()
-            try:
-                yield
-            finally:
-                signal.set_wakeup_fd(previous)
+    thread.start()
+    previous = signal.set_wakeup_fd(bell.fileno())
+    try:
+        yield
+    finally:
+        signal.set_wakeup_fd(previous)
+        bell.close()
         thread.join()
+        listener.close()
 
 
 def _open(path: Path, write: bool) -> Connection:

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 import typer
@@ -34,21 +34,24 @@ def audit(
     """
     from spades_log.audit import Audit, audit_games, games_in
     from spades_log.cli.choose import find_game, pick_game
+    from spades_log.log.read import LoggedGame
+    from spades_log.log.split import RawGame
     from spades_log.views.audit_json import report_chunks
     from spades_log.views.audit_text import show_audits
 
     setup, problems, has_findings = options.setup_from(players, rule), Problems(), False
     sheets = options.sheet_options(setup, day_first, encoding) if any(map(is_sheet, paths or ())) else None
+    games: Iterable[RawGame | LoggedGame | SpadesError]
     if not paths:
-        games = iter([find_game(None, game)])
+        games = [find_game(None, game)]
     elif game is not None:
-        games = iter([pick_game(problems.sift(games_in(paths, sheets)), game)])
+        games = [pick_game(problems.sift(games_in(paths, sheets)), game)]
     else:
-        games = None
+        games = games_in(paths, sheets)
 
     def results() -> Iterator[Audit | SpadesError]:
         nonlocal has_findings
-        for result in audit_games(games or games_in(paths or (), sheets), setup.rules):
+        for result in audit_games(games, setup.rules):
             if isinstance(result, SpadesError):
                 problems.report(result)
             elif result.record.findings:

@@ -16,9 +16,9 @@ from spades_log.cli.sitting import LOOKING, Sitting
 from spades_log.game.errors import SpadesError
 from spades_log.record import hints
 from spades_log.record.replies import result
-from spades_log.views.board import board, short
+from spades_log.views.board import board
 from spades_log.views.record_help import RECORD_HELP
-from spades_log.views.terminal import rendered, safe, say, text, width
+from spades_log.views.terminal import rendered, safe, say, short, text, width
 
 
 class Prompt(Completer):

@@ -9,9 +9,9 @@ from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
 from spades_log.game.cards import show_cards
 from spades_log.game.record import GameRecord
 from spades_log.game.referee import judge
-from spades_log.views.board import board, short
+from spades_log.views.board import board
 from spades_log.views.steps import steps_of
-from spades_log.views.terminal import rendered, text
+from spades_log.views.terminal import rendered, short, text
 
 # For each stride, the keys that go back and forward.
 _KEYS = {

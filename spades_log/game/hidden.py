@@ -6,6 +6,7 @@ from typing import NamedTuple
 from spades_log.game.cards import SUIT_NAMES, show_card
 from spades_log.game.findings import Code
 from spades_log.game.holdings import Holdings
+from spades_log.game.seating import side_of
 
 
 class Void(NamedTuple):
@@ -30,7 +31,7 @@ class HiddenCards:
     def allow_unrecorded_swaps(self, blind_seats: Sequence[int]) -> None:
         for seat in blind_seats:
             if seat not in self.holdings.swapped_at:
-                for affected in self.seating.members[seat % 2]:
+                for affected in self.seating.members[side_of(seat)]:
                     self.unseen[affected] += self.holdings.rules.exchange
                     self._unseen_swaps[affected] += self.holdings.rules.exchange
 

@@ -96,8 +96,6 @@ def refusal(finding: Finding, record: GameRecord, first_new: int) -> str:
         )
     elif finding.code is Code.CARD_REPEATED and isinstance(event, Play):
         advice = f"Retype this card, or correct the earlier one: fix {event.card.lower()} CARD"
-    elif finding.code is Code.AFTER_GAME_END:
-        return "The game is over. Type rematch, undo or quit."
     elif finding.code is Code.UNFINISHED_HAND:
         return f"Hand {finding.hand} is not finished. Finish it, type its tally, or throw it in with redeal."
     elif finding.code is Code.BAD_BID and not isinstance(event, Bid):

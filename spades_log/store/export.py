@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection as Connection
@@ -11,14 +11,14 @@ from spades_log.game.errors import SpadesError
 from spades_log.log.write import replacing, slug
 from spades_log.store import PUBLIC_TABLES
 from spades_log.store.connection import literal
-from spades_log.store.lines import stored_games
+from spades_log.store.lines import stored_games, stored_ids
 from spades_log.store.query import FORMULA_START
 
 
 def export_tables(connection: Connection, folder: Path, kind: str, force: bool) -> list[Path]:
     """`kind` is csv or parquet."""
     targets = {table: folder / f"{table}.{kind}" for table in PUBLIC_TABLES}
-    _refuse_overwriting(iter(targets.values()), force)
+    _refuse_overwriting(targets.values(), force)
     folder.mkdir(parents=True, exist_ok=True)
     for table, target in targets.items():
         columns = connection.execute(f"DESCRIBE {table}").fetchall()
@@ -36,9 +36,8 @@ def export_tables(connection: Connection, folder: Path, kind: str, force: bool) 
 
 
 def export_logs(connection: Connection, folder: Path, force: bool) -> list[Path]:
-    game_ids = [game_id for (game_id,) in connection.execute("SELECT game_id FROM spades_log_lines").fetchall()]
-    targets = {game_id: folder / _file_name(game_id) for game_id in game_ids}
-    _refuse_overwriting(iter(targets.values()), force)
+    targets = {game_id: folder / _file_name(game_id) for game_id in stored_ids(connection)}
+    _refuse_overwriting(targets.values(), force)
     for game_id, raw in stored_games(connection):
         with replacing(targets[game_id]) as stream:
             stream.write(raw.text)
@@ -60,6 +59,6 @@ def _as_text(column: str) -> str:
     )
 
 
-def _refuse_overwriting(targets: Iterator[Path], force: bool) -> None:
+def _refuse_overwriting(targets: Iterable[Path], force: bool) -> None:
     if not force and (existing := next((target for target in targets if target.exists()), None)):
         raise SpadesError("This file already exists. Choose another --out folder, or add --force.", str(existing))

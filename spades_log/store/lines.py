@@ -20,6 +20,10 @@ def known_digests(connection: Connection, set_aside_too: bool) -> set[str]:
     return {known for (known,) in connection.execute(query).fetchall()}
 
 
+def stored_ids(connection: Connection) -> list[str]:
+    return [game_id for (game_id,) in connection.execute("SELECT game_id FROM spades_log_lines").fetchall()]
+
+
 def stored_game(connection: Connection, game_id: str) -> RawGame | None:
     return next(iter(_fetch(connection, f"game_id = {literal(game_id)}").values()), None)
 

@@ -6,12 +6,12 @@ from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.words import did_you_mean, quoted
-from spades_log.store.lines import among
+from spades_log.store.lines import among, stored_ids
 from spades_log.store.versions import DERIVED_TABLES
 
 
 def remove_games(connection: Connection, game_ids: Collection[str]) -> None:
-    stored = {game_id for (game_id,) in connection.execute("SELECT game_id FROM spades_log_lines").fetchall()}
+    stored = set(stored_ids(connection))
     for game_id in game_ids:
         if game_id not in stored:
             hint = did_you_mean(game_id, stored)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from itertools import combinations
 
 from spades_log.game.record import GameRecord
+from spades_log.game.seating import side_of
 from spades_log.game.words import fold
 
 SheetRow = tuple[str, str, str]
@@ -18,9 +19,9 @@ def sheet_row(record: GameRecord) -> SheetRow | None:
     seats = sorted(record.seating.seats, key=names.__getitem__)
     hands = []
     for hand in (judged.hand for judged in record.hands):
-        bids = ",".join(str(hand.bidding.contract(seat % 2)) for seat in seats)
+        bids = ",".join(str(hand.bidding.contract(side_of(seat))) for seat in seats)
         if hand.count:
-            hands.append(f"{bids}/{','.join(str(hand.count.by_side[seat % 2]) for seat in seats)}")
+            hands.append(f"{bids}/{','.join(str(hand.count.by_side[side_of(seat)]) for seat in seats)}")
         elif not hands:
             # A game that has only its first bids is known by those.
             hands.append(bids)

@@ -10,11 +10,12 @@ from spades_log.game.bidding import show_bid
 from spades_log.game.cards import TRICKS, show_card
 from spades_log.game.hand import Hand
 from spades_log.game.record import GameRecord
+from spades_log.game.rules import Rules
 from spades_log.game.scoring import tricks_needed
 from spades_log.game.seating import SIDES
 from spades_log.game.tricks import Played
 from spades_log.record.replies import result
-from spades_log.views.terminal import table, text
+from spades_log.views.terminal import short, table, text
 
 _BAGS_NEAR = 3
 
@@ -28,10 +29,6 @@ def board(record: GameRecord) -> RenderableType:
 
 def first_words(hand: Hand) -> str:
     return f"{hand.seating.players[hand.dealer]} {'deals' if hand.seating.partnered else 'draws first'}"
-
-
-def short(name: str, room: int = 10) -> str:
-    return name if len(name) <= room else name[: room - 1] + "…"
 
 
 def trick_line(hand: Hand, number: int, plays: Sequence[Played], winner: int | None) -> Text:
@@ -60,16 +57,7 @@ def _standings(record: GameRecord, hand: Hand) -> Table:
         return "" if bidding.bids[seat] != 0 else "Nil lost" if count.by_seat[seat] else "none"
 
     for side in SIDES:
-        bags, limit, members = record.standing.bags[side], record.rules.bag_limit, seating.members[side]
-        near = limit and bags and limit - bags <= _BAGS_NEAR
-        warning = text(
-            f"{max(1, limit - bags)} more bags cost {record.rules.bag_penalty}".replace(
-                "1 more bags cost", "1 more bag costs"
-            )
-            if near
-            else "",
-            "yellow",
-        )
+        bags, members = record.standing.bags[side], seating.members[side]
         needed = tricks_needed(record.rules, hand.outcome_so_far(side))
         left = 0 if hand.over else TRICKS - len(hand.tricks.done)
         needs = ("made" if not needed else "set" if needed > left else str(needed)) if bidding.contract(side) else ""
@@ -79,7 +67,7 @@ def _standings(record: GameRecord, hand: Hand) -> Table:
             name(seating.sides[side], alone),
             *map(text, figures),
             needs or ("" if alone is None else nil_state(alone)),
-            warning,
+            text(_bag_warning(record.rules, bags), "yellow"),
         )
         for seat in members if seating.partnered else ():
             bid, won = show_bid(bidding.bids[seat], seat in bidding.blind), count.by_seat[seat]
@@ -87,6 +75,13 @@ def _standings(record: GameRecord, hand: Hand) -> Table:
                 name(seating.players[seat], seat, "  "), "", "", bid, "" if won is None else str(won), nil_state(seat)
             )
     return grid
+
+
+def _bag_warning(rules: Rules, bags: int) -> str:
+    to_go = max(1, rules.bag_limit - bags)
+    if not rules.bag_limit or not bags or to_go > _BAGS_NEAR:
+        return ""
+    return f"{to_go} more {'bag costs' if to_go == 1 else 'bags cost'} {rules.bag_penalty}"
 
 
 def _tricks(hand: Hand) -> list[Text]:

@@ -8,7 +8,7 @@ from spades_log.game.events import Note
 from spades_log.game.record import Adjustment, GameRecord, HandRecord
 from spades_log.game.seating import SIDES
 from spades_log.game.working import short_working, show_adjustment
-from spades_log.views.terminal import table, text, width
+from spades_log.views.terminal import short, table, text, width
 
 
 class SheetCell(NamedTuple):
@@ -38,7 +38,7 @@ def score_sheet(record: GameRecord, last_hands: int | None = None) -> Table:
     """Side by side where that fits, and otherwise a row for each side."""
     hands = record.hands[-last_hands:] if last_hands else record.hands
     cells = {hand.number: [sheet_cell(hand, side) for side in SIDES] for hand in hands}
-    names = [name if len(name) <= 14 else name[:13] + "…" for name in record.seating.sides]
+    names = [short(name, 14) for name in record.seating.sides]
     headings = ("bid", "took", "points", "total", "bags", "pad")
     # The pad's column appears only where the pad differs.
     sizes = [6 if any(row[side].pad for row in cells.values()) else 5 for side in SIDES]

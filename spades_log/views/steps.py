@@ -7,6 +7,7 @@ from spades_log.game.bidding import show_bid
 from spades_log.game.cards import show_card, show_cards
 from spades_log.game.events import Bid, Deal, Draw, Exchange, GameEvent, Play, Tally
 from spades_log.game.record import GameRecord, HandRecord
+from spades_log.game.seating import side_of
 from spades_log.record.replies import describe
 from spades_log.views.board import first_words
 
@@ -93,7 +94,7 @@ def _bid_by(judged: HandRecord, seat: int, at: int) -> str:
     bidding = judged.hand.bidding
     if bidding.made_at.get(seat, at + 1) <= at:
         return show_bid(bidding.bids[seat], seat in bidding.blind)
-    return f"{bidding.team_bids[seat % 2]} (team)" if bidding.team_at.get(seat % 2, at + 1) <= at else ""
+    return f"{bidding.team_bids[side_of(seat)]} (team)" if bidding.team_at.get(side_of(seat), at + 1) <= at else ""
 
 
 def _held_at_start(record: GameRecord, judged: HandRecord) -> list[set[str]]:

@@ -41,6 +41,10 @@ def safe(value: object) -> str:
     return _CONTROLS.sub(lambda char: " " if char[0] in "\n\t" else ascii(char[0])[1:-1], str(value))
 
 
+def short(name: str, room: int = 10) -> str:
+    return name if len(name) <= room else name[: room - 1] + "…"
+
+
 def write(output: str, stream: TextIO | None = None, flush: bool = False) -> None:
     """If the reader has gone, the command still finishes its work and exits as it would have."""
     stream = stream or sys.stdout

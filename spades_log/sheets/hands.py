@@ -104,7 +104,7 @@ class GameReader:
                 raise self.sheet.error(hand.row, None, f"This hand has no row for {bidder.name}. Add it.")
         for entry in hand.entries.values():
             if owner := self._owner(entry):
-                bid, tricks = self._bid_cell(entry), entry.cell("tricks")
+                bid, tricks = self._bid_cell(entry, owner), entry.cell("tricks")
                 if bid.text:
                     read.bids += self._at(bid, partial(self._bids, owner))
                 if tricks.text:
@@ -114,12 +114,17 @@ class GameReader:
         self._check_whole(hand, read)
         return self._with_written(read, hand)
 
-    def _bid_cell(self, entry: Entry) -> Cell:
+    def _bid_cell(self, entry: Entry, owner: str) -> Cell:
         """The bid, with what a Nil or Blind column beside it adds."""
         bid = entry.cell("bid")
         marks = {role: cell for role in ("nil", "blind") if fold((cell := entry.cell(role)).text) not in _UNMARKED}
-        if not marks or self.seating.team(entry.name) is not None:
+        if not marks:
             return bid
+        if (team := self.seating.team(owner)) is not None:
+            mark, example = next(iter(marks.values())), self.seating.players[self.seating.members[team][1]]
+            raise self.sheet.error(
+                mark.row, mark.column, f"Write a team's Nil in its bid instead, as in 4+N {example}."
+            )
         if bid.text and any(part.bid for part in self._at(bid, values.bids)):
             raise self.sheet.error(
                 bid.row, bid.column, f"This bid is {bid.text}, but it is marked as a Nil. Correct one."

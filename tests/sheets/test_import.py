@@ -332,3 +332,9 @@ def test_players_names_placeholder_columns():
 def test_beside_a_total_the_points_may_leave_out_the_bags():
     header = ",Ann,,,,,,Bob\nHand,Bid,Won,Points,Bags,Total bags,Total,Bid,Won\n"
     assert read(header + "1,7,8,70,1,1,71,4,5\n2,5,7,50,2,3,123,6,6\n").games[0].judged().findings == []
+
+
+def test_a_nil_marked_in_a_teams_column_is_refused_rather_than_dropped():
+    sheet = "Hand,Us bid,Us nil,Us books,Them bid,Them books\n1,4,Cat,5,7,8\n"
+    with pytest.raises(SpadesError, match=r"row 2: Column C.*4\+N Cat"):
+        read(sheet, seating=Seating(FOUR, ("Us", "Them")))

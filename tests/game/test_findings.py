@@ -62,6 +62,11 @@ CASES = {
     "a swap from the other's hand": ([started("B*"), ANN, Exchange("Bob", ("4S",), ("2D",))], ["bad_exchange"]),
     "a swap of a card not held": ([started("B*"), BOB, Exchange("Bob", ("AS",), ("2D",))], ["bad_exchange"]),
     "a swap, then the other's draws": ([started("B*"), Exchange("Bob", ("4S",), ("2D",)), Draw("Ann", "AS", "2D")], []),
+    "a swap after play began": (
+        [started("B* A7"), plays("B:2H"), Exchange("Bob", ("4S",), ("2D",))],
+        ["bad_exchange"],
+    ),
+    "a second tally that agrees": ([hand("B4 A7", Ann=8), Tally({"Ann": 8, "Bob": 5})], []),
     "a tally of 14": ([hand("B4 A7", Ann=8, Bob=6)], ["tally_mismatch"]),
     "a tally against the tricks": ([started(), TrickWon("Bob"), Tally({"Ann": 13, "Bob": 0})], ["tally_mismatch"]),
     "the last lead went unrecorded": (
@@ -117,6 +122,14 @@ def test_a_revoke_stands_at_its_play_and_names_its_proof():
 def test_the_recorded_tricks_outrank_a_tally_only_when_all_are_there():
     assert judged(started(), [TrickWon("Ann")] * 13, Tally({"Ann": 8, "Bob": 5})).hands[0].hand.count.by_side == (13, 0)
     assert judged(started(), [TrickWon("Ann")] * 12, Tally({"Ann": 8, "Bob": 5})).standing.totals == (71, 41)
+
+
+def test_a_second_tally_that_conflicts_is_a_finding_and_the_first_stands():
+    record = judged(hand("B4 A7", Ann=8), Tally({"Ann": 7, "Bob": 6}))
+    assert [(finding.code, finding.line, finding.evidence) for finding in record.findings] == [
+        ("tally_mismatch", 6, (5,))
+    ]
+    assert record.standing.totals == (71, 41)
 
 
 def test_a_redeal_keeps_the_number_and_the_dealer():

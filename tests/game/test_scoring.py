@@ -87,6 +87,16 @@ def test_a_penalty_rescores_its_hand_wherever_it_stands():
     assert judged(hand("B4 A0", Ann=0), Adjust("Ann", tricks=3, set=True)).standing.totals[0] == 100
 
 
+def test_a_redeal_drops_its_hands_penalties_but_keeps_agreed_points():
+    penalties = [Adjust("Ann", tricks=-3), Adjust("Bob", points=5, set=True)]
+    record = judged(started(), penalties, NewHand(redeal=True), bids("B4 A7"), Tally({"Ann": 8, "Bob": 5}))
+    assert record.standing.totals == (71, 46)
+
+
+def test_bags_never_go_below_zero():
+    assert judged(Adjust("Ann", bags=2), Adjust("Ann", bags=-5), hand("B4 A7", Ann=8)).standing.bags == (1, 1)
+
+
 def test_the_end_is_judged_after_the_adjustments():
     assert not judged(hand("B6 A7", Ann=7), Adjust("Ann", -10), target=70).finished
 

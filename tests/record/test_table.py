@@ -148,6 +148,15 @@ def test_a_fixed_game_is_the_game_that_was_meant(typed, meant):
     assert standing_events(table_after(*typed)[0]) == standing_events(table_after(*meant)[0])
 
 
+def test_a_fix_that_brings_a_new_finding_is_refused_unless_confirmed():
+    table, disk = table_after("4 7", "5h 2h", "3c 4c")
+    before = list(disk)
+    with pytest.raises(SpadesError, match="new finding"):
+        table.enter("fix 3c 5h")
+    assert disk == before
+    assert [finding.code for finding in table.enter("fix 3c 5h !").findings] == ["card_repeated"]
+
+
 def test_a_fix_shows_what_changes_in_the_score():
     assert "Ann 71 → -90" in table_after("row 7 8 / 4 5")[0].enter("fix bid ann 9").said[1]
 

@@ -146,7 +146,10 @@ def test_sql_streams_and_stops_on_a_closed_pipe_or_ctrl_c():
         endless.stdout.close()
         assert (endless.wait(60), endless.stderr.read()) == (0, b"")
     with subprocess.Popen(
-        [*COMMAND, "sql", "SELECT sum(hash(range)) FROM range(1e13::BIGINT)"], stderr=subprocess.PIPE
+        [*COMMAND, "sql", "SELECT sum(hash(range)) FROM range(1e13::BIGINT)"],
+        stderr=subprocess.PIPE,
+        # A shell that runs the tests in the background has them ignore Ctrl-C, and their children too.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as slow:
         time.sleep(3)
         slow.send_signal(signal.SIGINT)

@@ -182,23 +182,26 @@ def plain_counts(games):
     }
 
 
-def test_every_report_agrees_with_a_plain_count():
+@pytest.fixture(scope="module")
+def season():
+    """A database of seeded games, and the plain counts over the same games."""
     timelines = [simulated_game(8, number, seats) for seats, games in ((2, 60), (4, 25)) for number in range(games)]
     raws = [RawGame.of("test", log_bytes([timeline.game, *timeline.events]).splitlines()) for timeline in timelines]
-    expected = plain_counts([game for timeline in timelines for game in facts(judge(timeline))])
-    assert sorted(expected) == report_names()
     with writing(None, pytest.fail) as connection:
         loaded = load_games(connection, raws, Policy(), pytest.fail)
         store_solved(connection, solve_deals(unsolved_deals(connection, loaded.game_ids)))
-        for report, (items, keys, figures) in expected.items():
-            rows = {
-                tuple(row[key] for key in ("seats", *keys)): row
-                for row in run_report(connection, report, Scope()).dicts()
-            }
-            assert rows and rows.keys() == dict(grouped(items, *keys)).keys(), report
-            for key, group in grouped(items, *keys):
-                counted = figures(group)
-                assert {name: rows[key][name] for name in counted} == pytest.approx(counted, abs=1e-4), (report, key)
+        yield connection, plain_counts([game for timeline in timelines for game in facts(judge(timeline))])
+
+
+@pytest.mark.parametrize("name", report_names())
+def test_a_report_agrees_with_a_plain_count(season, name):
+    connection, counts = season
+    items, keys, figures = counts[name]
+    rows = {tuple(row[key] for key in ("seats", *keys)): row for row in run_report(connection, name, Scope()).dicts()}
+    assert rows and rows.keys() == dict(grouped(items, *keys)).keys()
+    for key, group in grouped(items, *keys):
+        counted = figures(group)
+        assert {column: rows[key][column] for column in counted} == pytest.approx(counted, abs=1e-4), key
 
 
 @pytest.fixture

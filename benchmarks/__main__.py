@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 import spades_log
-from benchmarks import many_games, one_game, slips
+from benchmarks import many_games, one_game, release, slips
 from benchmarks.timing import fact
 
 
@@ -18,7 +18,16 @@ def causes(_: Path) -> None:
         fact(f"slip: {kind}", f"{count['planted']:5} planted {count['listed']:5} listed {count['first']:5} first")
 
 
-JOBS = (one_game.recorder, one_game.review, one_game.sheets, causes, many_games.audit, many_games.database)
+JOBS = (
+    one_game.recorder,
+    one_game.review,
+    one_game.sheets,
+    causes,
+    many_games.audit,
+    many_games.database,
+    many_games.reports,
+    release.release,
+)
 by_name = {job.__name__: job for job in JOBS}
 if unknown := set(sys.argv[1:]) - set(by_name):
     sys.exit(f"There is no benchmark {min(unknown)}. They are: {', '.join(by_name)}.")

@@ -7,8 +7,9 @@ from datetime import UTC, datetime, timedelta
 from functools import cache
 from pathlib import Path
 
-from benchmarks.timing import SPADES_LOG, cost, fact, python, ratio, side_by_side
-from spades_log.store.stats import report_names
+from benchmarks.release import released_command
+from benchmarks.timing import SPADES_LOG, Cost, best_costs, cost, fact, python, ratio, side_by_side
+from spades_log.store.report import reports_under
 
 _JSON_LOOP = """
 import json, pathlib, sys
@@ -21,40 +22,40 @@ for path in pathlib.Path(sys.argv[1]).iterdir():
 
 @cache
 def season(folder: Path, games: int) -> Path:
-    cost([*SPADES_LOG, "simulate", "--games", games, "--out", folder / str(games), "--seed", 1])
-    return folder / str(games)
-
-
-def _with_times(folder: Path, plain: Path) -> Path:
-    """The same games as the recorder writes them, with a time on every line, so that no two lines are alike."""
-    timed, now = folder / "timed", datetime(2026, 1, 1, microsecond=1, tzinfo=UTC)
-    timed.mkdir()
-    for path in plain.iterdir():
-        with open(timed / path.name, "w") as out:
-            for line in path.read_text().splitlines():
+    """Games as `record` writes them, with a time on every line, so that no two lines are alike."""
+    logs = folder / str(games)
+    cost([*SPADES_LOG, "simulate", "--games", games, "--out", logs, "--seed", 1])
+    now = datetime(2026, 1, 1, microsecond=1, tzinfo=UTC)
+    for path in sorted(logs.iterdir()):
+        lines = path.read_text().splitlines()
+        with open(path, "w") as log:
+            for line in lines:
                 now += timedelta(seconds=2)
-                out.write(f'{line[:-1]},"at":"{now.isoformat()}"}}\n')
-    return timed
+                log.write(f'{line[:-1]},"at":"{now.isoformat()}"}}\n')
+    return logs
+
+
+@cache
+def season_in_one_file(folder: Path, games: int) -> Path:
+    joined = folder / f"{games}-joined"
+    joined.mkdir()
+    (joined / "season.jsonl").write_bytes(b"".join(path.read_bytes() for path in season(folder, games).iterdir()))
+    return joined
 
 
 def audit(folder: Path) -> None:
     games = season(folder, 1000)
-    for name, logs, flags in (
-        ("", games, []),
-        (" --json", games, ["--json"]),
-        (" with times", _with_times(folder, games), []),
-    ):
-        commands = [*SPADES_LOG, "audit", logs, *flags], python(_JSON_LOOP, logs)
-        ours, loop = side_by_side([lambda command=command: cost(command).processor for command in commands], 7)
-        ratio(f"audit{name}, 1,000 games / json.loads loop", ours, loop, 2)
-        moves = sum(path.read_bytes().count(b"\n") for path in logs.iterdir())
-        fact("  events read and checked", f"{moves / ours:,.0f} a second")
-    fact("  python-chess, PGN moves read and checked", f"{_chess_rate():,.0f} a second")
+    cases = {"": [games], " --json": [games, "--json"], ", one file": [season_in_one_file(folder, 1000)]}
+    for name, arguments in cases.items():
+        ours, loop = best_costs([[*SPADES_LOG, "audit", *arguments], python(_JSON_LOOP, arguments[0])], 7)
+        ratio(f"audit{name}, 1,000 games / loop", ours.seconds, loop.seconds, 2)
+        ratio("  in processor time", ours.processor, loop.processor, 3.5)
+    events = sum(path.read_bytes().count(b"\n") for path in games.iterdir())
+    fact("events read and checked, on one core", f"{events / ours.processor:,.0f} a second")
+    fact("python-chess, PGN moves read and checked", f"{_chess_rate():,.0f} a second")
     few, many = (cost([*SPADES_LOG, "audit", season(folder, n), "--json"], watch_memory=True) for n in (1000, 10_000))
     ratio("audit memory, 10,000 / 1,000 games", many.mebibytes, few.mebibytes, 1.2, "MiB")
-    commands = ([*SPADES_LOG, "audit", season(folder, n)] for n in (10_000, 1000))
-    more, fewer = side_by_side([lambda command=command: cost(command).processor for command in commands], 3)
-    ratio("audit time, 10,000 / 1,000 games", more, fewer, 10)
+    ratio("audit time, 10,000 / 1,000 games", many.seconds, few.seconds, 10)
 
 
 def _chess_rate() -> float:
@@ -75,26 +76,38 @@ def _chess_rate() -> float:
 
 
 def database(folder: Path) -> None:
-    games, db = season(folder, 10_000), folder / "many.duckdb"
-    few = cost([*SPADES_LOG, "load", season(folder, 1000), "--db", folder / "few.duckdb"])
-    load = [*SPADES_LOG, "load", games, "--db", db]
-    memory = cost(load, watch_memory=True).mebibytes
+    db = folder / "many.duckdb"
 
-    def load_afresh() -> float:
-        db.unlink()
-        return cost(load).seconds
+    def load_afresh(logs: Path) -> Cost:
+        db.unlink(missing_ok=True)
+        return cost([*SPADES_LOG, "load", logs, "--db", db], watch_memory=True)
 
-    jobs = load_afresh, lambda: cost(load).seconds, lambda: cost(python(_JSON_LOOP, games)).seconds
-    first, again, loop = side_by_side(jobs, 3)
-    ratio("load, 10,000 games / json.loads loop", first, loop, 2)
-    ratio("load unchanged files / json.loads loop", again, loop, 0.3)
-    ratio("load time, 10,000 / 1,000 games", first, few.seconds, 10)
-    ratio("load memory, workers included / 1 GiB", memory, 1024, 1, "MiB")
-    commands = [
-        python("import duckdb, typer, rich"),
-        *([*SPADES_LOG, "stats", name, "--db", db] for name in report_names()),
+    def loop(logs: Path) -> float:
+        return cost(python(_JSON_LOOP, logs)).seconds
+
+    joined = season_in_one_file(folder, 1000)
+    ours, yardstick = side_by_side([lambda: load_afresh(joined).seconds, lambda: loop(joined)], 5)
+    ratio("load, 1,000 games in one file / loop", ours, yardstick, 3.5)
+    games = season(folder, 10_000)
+    ratio("load memory, workers included / 1 GiB", load_afresh(games).mebibytes, 1024, 1, "MiB")
+    jobs = [
+        lambda: load_afresh(games).seconds,
+        lambda: cost([*SPADES_LOG, "load", games, "--db", db]).seconds,
+        lambda: loop(games),
     ]
-    start_up, *reports = side_by_side([lambda command=command: cost(command).seconds for command in commands], 5)
-    ranked = sorted(zip(reports, report_names(), strict=True), reverse=True)
-    for seconds, name in (*ranked[:4], ranked[-1]):
-        ratio(f"stats {name}, 10,000 games / imports", seconds, start_up, 3)
+    first, again, yardstick = side_by_side(jobs, 2)
+    ratio("load, 10,000 games / loop", first, yardstick, 3)
+    ratio("load of the same files again / loop", again, yardstick, 0.3)
+
+
+def reports(folder: Path) -> None:
+    """Each version reads a database that it made."""
+    versions = {"now.duckdb": SPADES_LOG, "then.duckdb": released_command(folder)}
+    for name, command in versions.items():
+        cost([*command, "load", season(folder, 10_000), "--db", folder / f"reports-{name}"])
+    for report in reports_under(None):
+        commands = [
+            [*command, "stats", report.name, "--db", folder / f"reports-{name}"] for name, command in versions.items()
+        ]
+        now, then = best_costs(commands, 11)
+        ratio(f"stats {report.name}, 10,000 games / release", now.seconds, then.seconds, 1)

@@ -2,23 +2,23 @@
 
 import os
 import time
-from functools import partial
 from itertools import count, islice
 from pathlib import Path
 from statistics import median
 
-from benchmarks.timing import SPADES_LOG, cost, fact, python, ratio, side_by_side
-from spades_log.bots.simulate import simulated_game
+from benchmarks.logs import with_times
+from benchmarks.release import released_command
+from benchmarks.timing import SPADES_LOG, Command, cost, fact, ratio, side_by_side
+from spades_log.analysis.hindsight import review_hand
+from spades_log.analysis.simulate import simulated_game
+from spades_log.game.bids import format_side_bids
 from spades_log.game.events import Play
-from spades_log.game.record import GameRecord
-from spades_log.game.referee import judge
 from spades_log.log.write import log_bytes
-from spades_log.review.verdicts import review_hand
+from spades_log.referee.judge import judge
+from spades_log.referee.judged import JudgedGame
 
-_LIBRARIES = "import typer, prompt_toolkit, rich.console, rich.table, filelock; from pydantic import TypeAdapter"
 
-
-def _twelve_hands() -> GameRecord:
+def _twelve_hands() -> JudgedGame:
     return next(record for number in count(1) if len((record := judge(simulated_game(1, number))).hands) == 12)
 
 
@@ -49,45 +49,41 @@ class _Screen:
 
 
 def recorder(folder: Path) -> None:
-    record, log = _twelve_hands(), folder / "long.jsonl"
-    events = record.timeline.events
-    place = next(place for place in count(600) if isinstance(events[place], Play))
-    log.write_bytes(log_bytes([record.game, *events[:place]]))
+    game, log = _twelve_hands(), folder / "long.jsonl"
+    place = next(place for place in count(600) if isinstance(game.events[place], Play))
+    so_far = log_bytes(with_times([game.timeline.game, *game.events[:place]]))
 
-    def until(command: list[str], words: bytes) -> float:
-        screen = _Screen(command)
-        seconds = screen.seconds_until(words)
+    def session(command: Command) -> tuple[float, float, float]:
+        """The time to the prompt, and the median move and undo."""
+        log.write_bytes(so_far)
+        screen, moves, undos = _Screen([str(part) for part in (*command, "record", log)]), [], []
+        start = screen.seconds_until(b"Resumed")
+        for _ in range(7):
+            time.sleep(0.05)
+            moves.append(screen.seconds_until(b"corded", game.events[place].card.encode() + b"\r"))
+            time.sleep(0.05)
+            undos.append(screen.seconds_until(b"Took", b"undo\r"))
         screen.close()
-        return seconds
+        return start, median(moves), median(undos)
 
-    resume = [*SPADES_LOG, "record", str(log)]
-    importing = [str(part) for part in python(f"{_LIBRARIES}; print('ready'); input()")]
-    ours, imports = side_by_side([partial(until, resume, b"Resumed"), partial(until, importing, b"ready")], 11)
-    ratio("record, to the prompt / importing its libraries", ours, imports, 1.5)
-    screen, moves, undos = _Screen(resume), [], []
-    screen.seconds_until(b"Resumed")
-    for _ in range(21):
-        time.sleep(0.1)
-        moves.append(screen.seconds_until(b"corded", events[place].card.encode() + b"\r"))
-        time.sleep(0.1)
-        undos.append(screen.seconds_until(b"Took", b"undo\r"))
-    screen.close()
-    ratio("the 600th move, Enter to the new board / 50 ms", 1000 * median(moves), 50, 1, "ms")
-    ratio("an undo there / 50 ms", 1000 * median(undos), 50, 1, "ms")
+    rounds = [(session(SPADES_LOG), session(released_command(folder))) for _ in range(15)]
+    for part, job in enumerate(("record, to the prompt", "the 600th move, Enter to the screen", "an undo there")):
+        now, then = (1000 * min(times[part] for times in sessions) for sessions in zip(*rounds, strict=True))
+        ratio(f"{job} / release", now, then, 1, "ms")
 
 
 def review(folder: Path) -> None:
     record, log = _twelve_hands(), folder / "twelve.jsonl"
-    log.write_bytes(log_bytes([record.game, *record.timeline.events]))
+    log.write_bytes(log_bytes(with_times([record.timeline.game, *record.events])))
     ours, audit = side_by_side(
         [lambda name=name: cost([*SPADES_LOG, name, log]).seconds for name in ("review", "audit")], 7
     )
     ratio("review / audit, a 12-hand game", ours, audit, 10)
     records = (judge(simulated_game(2, number)) for number in count(1))
     times, memory = [], []
-    for game, hand in islice(((record, hand) for record in records for hand in record.hands), 1000):
+    for hand in islice((hand for record in records for hand in record.hands), 1000):
         start = time.perf_counter()
-        review_hand(game, hand)
+        review_hand(hand)
         times.append(1000 * (time.perf_counter() - start))
         memory.append(int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20)
     fact("reviewing 1,000 hands", f"median {median(times):.1f} ms, worst {max(times):.0f} ms")
@@ -98,7 +94,10 @@ def sheets(folder: Path) -> None:
     rows = ["Hand,Ann bid,Ann tricks,Ann total,Bob bid,Bob tricks,Bob total"]
     for number in count(1):
         for hand in judge(simulated_game(3, number)).hands:
-            sides = [(hand.hand.bidding.show(s), hand.hand.tricks.won[s], hand.after.totals[s]) for s in (0, 1)]
+            sides = [
+                (format_side_bids(hand.moves.bidding, s), hand.moves.position.won[s], hand.after.totals[s])
+                for s in (0, 1)
+            ]
             rows.append(",".join(map(str, (hand.number, *sides[0], *sides[1]))))
         if len(rows) > 10_000:
             break

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from random import Random
 
+from spades_log.analysis.simulate import simulated_game
 from spades_log.audit import audit_game
-from spades_log.bots.simulate import simulated_game
 from spades_log.game.events import Event, NewHand, Score, Tally
-from spades_log.game.record import GameRecord
-from spades_log.game.referee import judge
 from spades_log.game.scoring import SideScore, score_side
+from spades_log.game.timeline import Origin
 from spades_log.log.read import LoggedGame
+from spades_log.referee.judge import judge
+from spades_log.referee.judged import JudgedGame
 
 # Given both sides' true scores, the side, its total so far and some dice: the points that get added instead.
 Slip = Callable[[list[SideScore], int, int, Random], int | None]
@@ -26,7 +27,7 @@ def _set(score: SideScore, rng: Random) -> int | None:
 def _nil(score: SideScore, rng: Random) -> int | None:
     if len(score.outcome.nils) != 1:
         return None
-    mixed_up = score.nil_points // 2 if score.outcome.nils[0].blind else score.nil_points * 2
+    mixed_up = score.nil_points // 2 if score.outcome.nils[0].bid.blind else score.nil_points * 2
     return score.points - score.nil_points + rng.choice([0, -score.nil_points, mixed_up])
 
 
@@ -53,9 +54,9 @@ SLIPS: dict[str, Slip] = {
 KINDS = (*SLIPS, "bags_not_carried")
 
 
-def _pads(record: GameRecord, kind: str, rng: Random) -> Iterator[list[list[int]]]:
+def _pads(record: JudgedGame, kind: str, rng: Random) -> Iterator[list[list[int]]]:
     """Every pad with one slip of this kind, as each hand's points by side."""
-    scores = [hand.scores or [] for hand in record.hands]
+    scores = [list(hand.scores or ()) for hand in record.hands]
     for place, hand in enumerate(record.hands):
         for side in (0, 1):
             points = [[score.points for score in pair] for pair in scores]
@@ -68,21 +69,22 @@ def _pads(record: GameRecord, kind: str, rng: Random) -> Iterator[list[list[int]
                 bags = 0
                 for later in range(place + 1, len(scores)):
                     believed = score_side(record.rules, scores[later][side].outcome, bags)
-                    points[later][side], bags = believed.points, believed.bags
+                    points[later][side], bags = believed.points, believed.bags_after
             if points != [[score.points for score in pair] for pair in scores]:
                 yield points
 
 
-def _causes(record: GameRecord, pad: list[list[int]]) -> list[str]:
-    events: list[Event] = [replace(record.game, meta=None)]
+def _causes(record: JudgedGame, pad: list[list[int]]) -> list[str]:
+    events: list[Event] = [replace(record.timeline.game, meta=None)]
     totals = [0, 0]
     for hand, points in zip(record.hands, pad, strict=True):
         totals = [total + gained for total, gained in zip(totals, points, strict=True)]
-        events += [NewHand(), *(record.timeline.events[at] for at in hand.hand.bidding.made_at.values())]
-        events.append(Tally(dict(zip(record.seating.players, hand.hand.tricks.won, strict=True))))
-        events.append(Score(dict(zip(record.seating.sides, totals, strict=True))))
-    first = audit_game(LoggedGame("", events, list(range(1, len(events) + 1)))).record.findings[0]
-    return list(first.mismatch.causes) if first.mismatch else []
+        events += [NewHand(), *(record.timeline.events[at] for at in hand.moves.bid_at.values())]
+        events.append(Tally(dict(zip(record.seating.players, hand.moves.position.won, strict=True))))
+        events.append(Score(dict(zip(record.seating.side_names, totals, strict=True))))
+    audit = audit_game(LoggedGame(Origin(), events, range(1, len(events) + 1)))
+    explanation = audit.explanations.get(audit.game.findings[0])
+    return explanation.causes if explanation else []
 
 
 def measure(games: int, seats: int) -> dict[str, Counter[str]]:

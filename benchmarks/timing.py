@@ -26,7 +26,7 @@ def python(code: str, *args: object) -> Command:
 def cost(command: Command, watch_memory: bool = False) -> Cost:
     start, peaks = time.perf_counter(), dict[str, int]()
     process = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
-    while not (ended := os.wait4(process.pid, os.WNOHANG * watch_memory))[0]:
+    while not (ended := os.wait4(process.pid, os.WNOHANG if watch_memory else 0))[0]:
         _note_peaks(str(process.pid), peaks)
         time.sleep(0.02)
     seconds, (_, status, usage) = time.perf_counter() - start, ended
@@ -48,6 +48,12 @@ def _note_peaks(pid: str, peaks: dict[str, int]) -> None:
 def side_by_side(jobs: Sequence[Callable[[], float]], rounds: int) -> list[float]:
     """Each job's best time, since other work on the machine only ever adds. The jobs take turns."""
     return [min(times) for times in zip(*([job() for job in jobs] for _ in range(rounds)), strict=True)]
+
+
+def best_costs(commands: Sequence[Command], rounds: int) -> list[Cost]:
+    """The same for whole commands, by each measure."""
+    runs = zip(*([cost(command) for command in commands] for _ in range(rounds)), strict=True)
+    return [Cost(*(min(measure) for measure in zip(*of_command, strict=True))) for of_command in runs]
 
 
 def ratio(job: str, ours: float, yardstick: float, target: float | None = None, unit: str = "s") -> None:

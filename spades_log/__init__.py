@@ -3,6 +3,7 @@
 The public Python API is the names in `__all__`. Every module beneath this one is internal and may change.
 """
 
+import json
 import os
 from typing import Any
 
@@ -18,8 +19,12 @@ def audit_report(*paths: str | os.PathLike[str], rules: dict[str, Any] | None = 
     Unreadable input is listed under "errors". `rules` asks "what if we had played it so?", and raises
     `SpadesError` if it is not a set of house rules.
     """
-    from spades_log.audit import audit_games, games_in
-    from spades_log.game.rules import checked_options
-    from spades_log.views.audit_json import report_json
+    from spades_log.game.options import checked_options
+    from spades_log.sources import games_in
+    from spades_log.views.audit_many import Form, audit_in_turn, report_chunks
 
-    return report_json(audit_games(games_in([os.fspath(path) for path in paths]), checked_options(rules or {})))
+    games = games_in([os.fspath(path) for path in paths])
+    # Workers would run the caller's own script again, so this stays in one process.
+    results = audit_in_turn(games, checked_options(rules or {}), Form.JSON)
+    report: dict[str, Any] = json.loads("".join(report_chunks(results)))
+    return report

@@ -51,13 +51,13 @@ class NamedTable:
 
 
 def named_table(name: str) -> NamedTable:
-    from spades_log.game.rules import checked_options
+    from spades_log.game.options import checked_options
 
     tables = _section("tables")
     table = next((table for key, table in tables.items() if fold(key) == fold(name)), None)
     if table is None:
-        known = did_you_mean(name, tables) or (f" It has {listed(tables)}." if tables else f" {_TABLE_EXAMPLE}")
-        raise _bad_settings(f"There is no table {quoted(name)}.{known}")
+        known = f" It has {listed(tables)}." if tables else f" {_TABLE_EXAMPLE}"
+        raise _bad_settings(f"There is no table {quoted(name)}.{did_you_mean(name, tables) or known}")
     if not isinstance(table, dict) or not isinstance(table.get("rules", {}), dict):
         raise _bad_settings(f"The table {quoted(name)} cannot be read. {_TABLE_EXAMPLE}")
     players = table.pop("players", None)

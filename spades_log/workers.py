@@ -14,9 +14,14 @@ from spades_log.game.errors import SpadesError
 T = TypeVar("T")
 R = TypeVar("R")
 
+# Enough lines of games to be worth sending to a worker.
+LINES_A_JOB = 10_000
+
 # More workers than this only wait for the one process that takes their results.
 _MAX_WORKERS = 4
-_WORTH_STARTING = 4
+_INPUTS_WORTH_A_POOL = 4
+# Enough to keep the workers busy while the caller writes a batch of their results.
+_INPUTS_AHEAD = 12
 
 
 def collect_garbage_less_often() -> None:
@@ -24,14 +29,36 @@ def collect_garbage_less_often() -> None:
     gc.set_threshold(100_000, 50, 100)
 
 
+def batches(items: Iterable[T], weigh: Callable[[T], int], weight: int) -> Iterator[list[T]]:
+    """The items in order, in lists that each weigh about `weight`: enough to be worth sending to a worker."""
+    batch: list[T] = []
+    so_far = 0
+    for item in items:
+        batch.append(item)
+        so_far += weigh(item)
+        if so_far >= weight:
+            yield batch
+            batch, so_far = [], 0
+    if batch:
+        yield batch
+
+
 def in_parallel(job: Callable[[T], R], inputs: Iterable[T]) -> Iterator[R]:
+    """The results, in order. A few inputs are done here, since starting workers would take longer."""
     waiting = iter(inputs)
-    first = list(islice(waiting, _WORTH_STARTING))
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if len(first) < _WORTH_STARTING or cores == 1:
-        yield from map(job, chain(first, waiting))
+    first = list(islice(waiting, _INPUTS_WORTH_A_POOL))
+    workers = min(_cores(), _MAX_WORKERS)
+    if len(first) < _INPUTS_WORTH_A_POOL or workers == 1:
+        for item in chain(first, waiting):
+            yield job(item)
     else:
-        yield from _in_pool(job, chain(first, waiting), min(cores, _MAX_WORKERS))
+        yield from _in_pool(job, chain(first, waiting), workers)
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def _in_pool(job: Callable[[T], R], inputs: Iterable[T], workers: int) -> Iterator[R]:
@@ -44,7 +71,7 @@ def _in_pool(job: Callable[[T], R], inputs: Iterable[T], workers: int) -> Iterat
     try:
         for item in inputs:
             running.append(pool.submit(job, item))
-            if len(running) > 12 * workers:
+            if len(running) > _INPUTS_AHEAD * workers:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

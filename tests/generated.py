@@ -5,8 +5,9 @@ import re
 from typer.testing import CliRunner
 
 from spades_log.cli.main import app
-from spades_log.dispute.house_rules import COMMON_RULES
-from spades_log.game.rules import OPTIONS, default_words, show_options
+from spades_log.dispute.house_rules import common_rules
+from spades_log.game.options import format_defaults, format_options
+from spades_log.game.rules import RULES
 from spades_log.log.schema import schema_text
 from tests.helpers import ROOT
 
@@ -26,9 +27,9 @@ def _with_block(name, block):
 
 def generated_files():
     rules = "".join(
-        f"| `{name}` | {default_words(name)} | {option.metadata['description']} |\n" for name, option in OPTIONS.items()
+        f"| `{name}` | {'; '.join(format_defaults(name))} | {rule.meaning} |\n" for name, rule in RULES.items()
     )
-    common = ", ".join(f"`{show_options({name: value})[0]}`" for name, value in COMMON_RULES)
+    common = ", ".join(f"`{format_options({name: value})[0]}`" for name, value in common_rules())
     blocks = {
         "docs/commands.md": "".join(f"## {command}\n\n```\n{_help(command)}```\n\n" for command in COMMANDS),
         "docs/rules.md": f"\n| rule | default | meaning |\n| --- | --- | --- |\n{rules}\n",

@@ -4,13 +4,17 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from spades_log.audit import audit_game
-from spades_log.bots.simulate import simulated_game
-from spades_log.game.events import Bid, Deal, Game, NewHand, Play, Tally
-from spades_log.game.rules import parse_options
+from spades_log.analysis.simulate import simulated_game
+from spades_log.game.events import BidEvent, Deal, Game, NewHand, Play, Tally
+from spades_log.game.options import parse_options
+from spades_log.game.position import Position
+from spades_log.game.timeline import Origin
 from spades_log.log.read import LoggedGame
 from spades_log.log.write import log_bytes
-from spades_log.record.table import Table
+from spades_log.recorder.open_game import OpenGame
+from spades_log.recorder.parse import parse_typed
+from spades_log.referee.judge import judge
+from spades_log.referee.wording import wording_of
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "samples"
@@ -21,7 +25,11 @@ JOKERS = {"high_trumps": ["BJ", "LJ", "2D", "2S"], "removed": ["2H", "2C"]}
 
 
 def logged(events):
-    return LoggedGame("test", list(events), list(range(1, len(events) + 1)))
+    return LoggedGame(Origin("test"), list(events), list(range(1, len(events) + 1)))
+
+
+def replayed(events):
+    return judge(logged(events).timeline())
 
 
 def flat(parts):
@@ -33,16 +41,25 @@ def game_of(*parts, players=TWO, teams=None, name="test", date=None, **rules):
 
 
 def judged(*parts, **setup):
-    return audit_game(logged(game_of(*parts, **setup))).record
+    return replayed(game_of(*parts, **setup))
 
 
 def codes(record):
     return [finding.code for finding in record.findings]
 
 
+def placed(game):
+    """Each finding's code and line."""
+    return [(finding.code, game.line_of(finding)) for finding in game.findings]
+
+
+def messages(game):
+    return [wording_of(finding, game).full for finding in game.findings]
+
+
 def bids(text):
     """`B4 A7`; `A*` is Ann's Blind Nil."""
-    return [Bid(player=NAMES[w[0]], bid=0 if w[1] == "*" else int(w[1:]), blind=w[1] == "*") for w in text.split()]
+    return [BidEvent(player=NAMES[w[0]], bid=0 if w[1] == "*" else int(w[1:]), blind=w[1] == "*") for w in text.split()]
 
 
 def plays(text):
@@ -63,6 +80,15 @@ def hand(text, **tricks):
     if len(tricks) == 1:
         tricks["Bob"] = 13 - tricks["Ann"]
     return [*started(text), Tally(tricks)]
+
+
+def random_deal(rng, setup, size=None, cards=None):
+    """The position at the first lead, with the first player as dealer."""
+    size, position = size or setup.hand_size, Position.start(setup, 0)
+    shuffled = rng.sample(cards or setup.deck.cards, size * setup.seating.size)
+    for seat in setup.seating.seats:
+        position = position.with_cards(seat, shuffled[seat * size : (seat + 1) * size])
+    return position
 
 
 @cache
@@ -86,10 +112,23 @@ def save(path, *games):
     return path
 
 
-def table_after(*lines, **setup):
-    """A table, and the list that stands for its file."""
-    disk = game_of(**setup)
-    table = Table(logged(disk), disk.extend)
+class Typist:
+    """An open game that takes typed lines. `disk` stands for its file."""
+
+    def __init__(self, disk, save=None):
+        self.disk = disk
+        self.open_game = OpenGame(logged(disk), save or disk.extend)
+
+    @property
+    def game(self):
+        return self.open_game.game
+
+    def type(self, line):
+        return self.open_game.take(parse_typed(line, self.game))
+
+
+def typed(*lines, **setup):
+    typist = Typist(game_of(**setup))
     for line in lines:
-        table.enter(line)
-    return table, disk
+        typist.type(line)
+    return typist

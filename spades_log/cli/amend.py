@@ -5,7 +5,7 @@ import typer
 
 from spades_log.cli import options
 from spades_log.game.errors import SpadesError
-from spades_log.views.terminal import say, tell
+from spades_log.views.terminal import print_notice, print_text
 
 
 def amend(
@@ -28,34 +28,36 @@ def amend(
     """
     from spades_log.cli.choose import find_game, pick_game
     from spades_log.game.events import Event
-    from spades_log.game.rules import parse_options
+    from spades_log.game.options import parse_options
     from spades_log.log.journal import open_journal
     from spades_log.log.read import read_game
-    from spades_log.record.fixes import starts_a_fix
-    from spades_log.record.table import Table
+    from spades_log.recorder.commands import ChangeRules, Entry
+    from spades_log.recorder.open_game import OpenGame
+    from spades_log.recorder.parse import parse_correction, starts_a_correction
     from spades_log.views.audit_words import verdict
 
     words = words or []
-    if file is not None and not Path(file).exists() and starts_a_fix(file):
+    if file is not None and not Path(file).exists() and starts_a_correction(file):
         words, file = [file, *words], None
-    rules, line = parse_options(rule or ()), " ".join(words).strip()
-    if not rules and not line:
+    rules, typed = parse_options(rule or ()), " ".join(words).strip()
+    if not rules and not typed:
         raise SpadesError("Say what to correct, such as: hand 3 bid ann 5, or --rule set=zero.")
     path = Path(find_game(None, game).file if file is None else file)
     if not path.exists():
         raise SpadesError("There is no such file. Check the name.", str(path))
     with open_journal(path) as journal:
         logged = read_game(pick_game(journal.games(), game))
-        last_line = logged.lines[-1]
         amendments: list[Event] = []
-        table = Table(logged, amendments.extend)
-        replies = [table.change_rules(rules)] if rules else []
-        if line:
-            line = line if table.keyword(line) in ("fix", "undo") else f"fix {line}"
-            replies.append(table.enter(line + " !" * force))
+        open_game = OpenGame(logged, amendments.extend)
+        replies = []
+        if rules:
+            replies.append(open_game.take(Entry([ChangeRules(rules)])))
+        if typed:
+            entry = parse_correction(typed, open_game.game)
+            replies.append(open_game.take(Entry(entry.commands, entry.confirmed or force)))
         if mended := journal.mend_ending():
-            tell(mended)
-        journal.insert(last_line, amendments)
+            print_notice(mended)
+        journal.insert(logged.lines[-1], amendments)
     for reply in replies:
-        say(" ".join(reply.said))
-    say(f"Game {table.record.game.id}: {verdict(table.record)}")
+        print_text(" ".join(reply.said))
+    print_text(f"Game {open_game.game.id}: {verdict(open_game.game)}")

@@ -1,13 +1,19 @@
 from collections.abc import Iterable, Iterator
-from typing import Annotated
+from itertools import chain
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from spades_log.cli import options
 from spades_log.cli.problems import FINDINGS, Problems
 from spades_log.game.errors import SpadesError
-from spades_log.log.paths import is_sheet
-from spades_log.views.terminal import write
+from spades_log.game.words import counted
+from spades_log.views.terminal import print_text, write
+
+if TYPE_CHECKING:
+    from spades_log.views.audit_many import Audited, Source
+
+_SHOWN_IN_FULL = 3
 
 
 def audit(
@@ -32,37 +38,76 @@ def audit(
     Example:
       spades-log audit friday.jsonl --rule set=zero
     """
-    from spades_log.audit import Audit, audit_games, games_in
     from spades_log.cli.choose import find_game, pick_game
-    from spades_log.log.read import LoggedGame
-    from spades_log.log.split import RawGame
-    from spades_log.views.audit_json import report_chunks
-    from spades_log.views.audit_text import show_audits
+    from spades_log.sheets.options import SheetOptions
+    from spades_log.sources import games_in
+    from spades_log.views.audit_many import Form, audit_on_every_core, report_chunks
 
-    setup, problems, has_findings = options.setup_from(players, rule), Problems(), False
-    sheets = options.sheet_options(setup, day_first, encoding) if any(map(is_sheet, paths or ())) else None
-    games: Iterable[RawGame | LoggedGame | SpadesError]
+    names, what_if = options.names_and_rules(players, rule)
+    sheets = SheetOptions(names, what_if, day_first, encoding=encoding)
+    problems = Problems()
+    games: Iterator[Source]
     if not paths:
-        games = [find_game(None, game)]
+        games = iter([find_game(None, game)])
     elif game is not None:
-        games = [pick_game(problems.sift(games_in(paths, sheets)), game)]
+        games = iter([pick_game(problems.sift(games_in(paths, sheets)), game)])
     else:
         games = games_in(paths, sheets)
 
-    def results() -> Iterator[Audit | SpadesError]:
-        nonlocal has_findings
-        for result in audit_games(games, setup.rules):
-            if isinstance(result, SpadesError):
-                problems.report(result)
-            elif result.record.findings:
-                has_findings = True
-            yield result
-
+    counter = _Counter(problems)
     if as_json:
-        for chunk in report_chunks(results()):
+        for chunk in report_chunks(counter.watch(audit_on_every_core(games, what_if, Form.JSON))):
             write(chunk)
     else:
-        show_audits((result for result in results() if isinstance(result, Audit)), full)
+        first, are_few = _look_ahead(games)
+        in_full = full or are_few
+        results = audit_on_every_core(chain(first, games), what_if, Form.FULL if in_full else Form.BRIEF)
+        _print_audits(results, counter, in_full)
     problems.exit_if_any()
-    if has_findings:
+    if counter.with_findings:
         raise typer.Exit(FINDINGS)
+
+
+class _Counter:
+    """Counts the games as they pass, and reports the errors."""
+
+    def __init__(self, problems: Problems) -> None:
+        self._problems = problems
+        self.games = 0
+        self.with_findings = 0
+
+    def watch(self, results: "Iterable[Audited | SpadesError]") -> "Iterator[Audited | SpadesError]":
+        for result in results:
+            if isinstance(result, SpadesError):
+                self._problems.report(result)
+            else:
+                self.games += 1
+                if result.has_findings:
+                    self.with_findings += 1
+            yield result
+
+
+def _look_ahead(games: "Iterator[Source]") -> "tuple[list[Source], bool]":
+    """The first few, and whether they are all that there is. A few games get the whole report, and more a line each."""
+    first, count = [], 0
+    for game in games:
+        first.append(game)
+        if not isinstance(game, SpadesError):
+            count += 1
+        if count > _SHOWN_IN_FULL:
+            return first, False
+    return first, True
+
+
+def _print_audits(results: "Iterable[Audited | SpadesError]", counter: _Counter, in_full: bool) -> None:
+    from spades_log.views.audit_text import print_blocks
+
+    for result in counter.watch(results):
+        if not isinstance(result, SpadesError):
+            if in_full and counter.games > 1:
+                write("\n\n")
+            print_blocks(result.blocks)
+    if counter.games > 1:
+        hint = "" if in_full else " For score sheets, add --game ID or --full."
+        print_text()
+        print_text(f"{counted(counter.games, 'game')}, {counter.with_findings or 'none'} with findings.{hint}", "bold")

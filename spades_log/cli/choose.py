@@ -1,21 +1,24 @@
 """Finding the one game that a command is about."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
 from spades_log import home
-from spades_log.audit import Audit, audit_game, games_in
-from spades_log.game.errors import Remark, SpadesError
+from spades_log.audit import Audit, audit_game
+from spades_log.game.errors import Notice, SpadesError
 from spades_log.game.events import Game
-from spades_log.game.record import GameRecord, HandRecord
 from spades_log.game.words import counted, did_you_mean, listed, quoted
 from spades_log.log.parse import parse_line
 from spades_log.log.read import LoggedGame
 from spades_log.log.split import RawGame
-from spades_log.views.terminal import tell
+from spades_log.referee.judged import JudgedGame, JudgedHand
+from spades_log.sources import games_in
+from spades_log.views.terminal import print_notice
 
 G = TypeVar("G", bound=RawGame | LoggedGame)
+
+_MOST_IDS_LISTED = 4
 
 
 class NoSuchGame(SpadesError):
@@ -24,35 +27,51 @@ class NoSuchGame(SpadesError):
 
 def pick_game(games: Iterable[G | SpadesError], game_id: str | None, quiet: bool = False) -> G:
     """The game with that id or start of an id, or else the last. Only the game picked is parsed."""
-    ids: list[str] = []
-    matches: dict[str, G] = {}
+    if game_id is not None:
+        return _game_with_id(_readable(games), game_id)
     count = 0
+    for game in _readable(games):
+        last = game
+        count += 1
+    if count > 1 and not quiet:
+        print_notice(f"This is the last of {counted(count, 'game')}. For another, add --game ID.")
+    return last
+
+
+def _readable(games: Iterable[G | SpadesError]) -> Iterator[G]:
     for game in games:
-        if isinstance(game, Remark):
-            tell(game)
+        if isinstance(game, Notice):
+            print_notice(game)
         elif isinstance(game, SpadesError):
             raise game
-        elif game_id is None:
-            matches, count = {"": game}, count + 1
-        elif found := _id_of(game):
-            ids.append(found)
-            if found == game_id or (found.startswith(game_id) and len(matches) < 4):
-                matches[found] = game
-    if game_id is None:
-        if count > 1 and not quiet:
-            tell(f"This is the last of {counted(count, 'game')}. For another, add --game ID.")
-        return matches[""]
+        else:
+            yield game
+
+
+def _game_with_id(games: Iterable[G], wanted: str) -> G:
+    ids: list[str] = []
+    matches: dict[str, G] = {}
+    for game in games:
+        if game_id := _id_of(game):
+            ids.append(game_id)
+            if game_id == wanted or (game_id.startswith(wanted) and len(matches) < _MOST_IDS_LISTED):
+                matches[game_id] = game
+    if wanted in matches:
+        return matches[wanted]
     if not matches:
-        raise NoSuchGame(f"There is no game {quoted(game_id)}.{did_you_mean(game_id, ids)}")
-    if game_id not in matches and len(matches) > 1:
-        raise SpadesError(f"{quoted(game_id)} could be {listed(matches, 'or')}. Give more of the id.")
-    return matches.get(game_id) or next(iter(matches.values()))
+        raise NoSuchGame(f"There is no game {quoted(wanted)}.{did_you_mean(wanted, ids)}")
+    if len(matches) > 1:
+        raise SpadesError(f"{quoted(wanted)} could be {listed(matches, 'or')}. Give more of the id.")
+    [only] = matches.values()
+    return only
 
 
 def find_game(file: str | None, game_id: str | None) -> RawGame | LoggedGame:
     """With no file, look in the home folder, and for an id in its database too."""
-    if file is not None or game_id is None:
-        return pick_game(games_in([home.latest_log() if file is None else file]), game_id, quiet=file is None)
+    if file is not None:
+        return pick_game(games_in([file]), game_id)
+    if game_id is None:
+        return pick_game(games_in([home.latest_log()]), None, quiet=True)
     try:
         readable = (game for game in games_in(reversed(home.logs_latest_first())) if not isinstance(game, SpadesError))
         return pick_game(readable, game_id)
@@ -61,7 +80,7 @@ def find_game(file: str | None, game_id: str | None) -> RawGame | LoggedGame:
             from spades_log.store.lines import stored_game
             from spades_log.store.versions import reading
 
-            with reading(home.database(), tell) as connection:
+            with reading(home.database(), print_notice) as connection:
                 if stored := stored_game(connection, game_id):
                     return stored
         raise
@@ -71,8 +90,8 @@ def one_audit(file: str | None, game_id: str | None) -> Audit:
     return audit_game(find_game(file, game_id))
 
 
-def chosen_hands(record: GameRecord, number: int | None) -> Sequence[HandRecord]:
-    return record.hands if number is None else [record.hand_required(number)]
+def chosen_hands(game: JudgedGame, number: int | None) -> Sequence[JudgedHand]:
+    return game.hands if number is None else [game.hand_numbered(number)]
 
 
 def _id_of(game: RawGame | LoggedGame) -> str | None:

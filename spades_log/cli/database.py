@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,12 +11,13 @@ from duckdb import DuckDBPyConnection as Connection
 from spades_log import home
 from spades_log.cli.problems import Problems
 from spades_log.game.errors import SpadesError
-from spades_log.log.paths import expand, logs_in, raw_games, raw_games_in
+from spades_log.log.paths import expand, logs_in
 from spades_log.log.split import RawGame
+from spades_log.sources import games_in_logs
 from spades_log.store.lines import digest, known_digests
 from spades_log.store.versions import reading, writing
 from spades_log.views.progress import progress
-from spades_log.views.terminal import tell
+from spades_log.views.terminal import print_notice
 
 if TYPE_CHECKING:
     from spades_log.store.load import LoadResult, Policy
@@ -31,9 +31,10 @@ def load_paths(connection: Connection, paths: Sequence[str], policy: "Policy", p
     with progress("Loading", size or None) as advance:
 
         def games() -> Iterator[RawGame | SpadesError]:
-            for game in chain.from_iterable(map(raw_games_in, files)):
+            for game in games_in_logs(files):
                 yield game
-                advance(sum(map(len, game.lines)) + len(game.lines) if isinstance(game, RawGame) else 0)
+                if isinstance(game, RawGame):
+                    advance(len(game.text))
 
         return load_games(connection, games(), policy, problems.report)
 
@@ -45,7 +46,7 @@ def for_questions(db: Path | None) -> Iterator[Connection]:
         db = home.database()
         if not db.exists() or _has_new_games(db):
             _load_home(db)
-    with reading(db, tell) as connection:
+    with reading(db, print_notice) as connection:
         yield connection
 
 
@@ -53,7 +54,7 @@ def for_questions(db: Path | None) -> Iterator[Connection]:
 def in_memory(paths: Sequence[str], problems: Problems) -> Iterator[Connection]:
     from spades_log.store.load import Policy
 
-    with writing(None, tell) as connection:
+    with writing(None, print_notice) as connection:
         load_paths(connection, paths, Policy(), problems)
         yield connection
 
@@ -61,14 +62,14 @@ def in_memory(paths: Sequence[str], problems: Problems) -> Iterator[Connection]:
 def _has_new_games(db: Path) -> bool:
     if not (logs := logs_in(str(home.games_folder()))):
         return False
-    with reading(db, tell) as connection:
+    with reading(db, print_notice) as connection:
         known = known_digests(connection, set_aside_too=True)
-    return any(isinstance(game, SpadesError) or digest(game) not in known for game in raw_games(logs))
+    return any(isinstance(game, SpadesError) or digest(game) not in known for game in games_in_logs(logs))
 
 
 def _load_home(db: Path) -> None:
     """A game that is refused here is only a warning."""
     from spades_log.store.load import Policy
 
-    with writing(db, tell) as connection:
+    with writing(db, print_notice) as connection:
         load_paths(connection, home.logs_latest_first()[::-1], Policy(honour_removals=True), Problems())

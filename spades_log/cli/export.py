@@ -6,7 +6,7 @@ import typer
 
 from spades_log.cli import options
 from spades_log.game.words import counted
-from spades_log.views.terminal import say
+from spades_log.views.terminal import print_text
 
 
 class ExportFormat(StrEnum):
@@ -37,4 +37,4 @@ def export(
             written = export_logs(connection, out, force)
         else:
             written = export_tables(connection, out, kind, force)
-    say(f"Wrote {counted(len(written), 'file')} in {out}")
+    print_text(f"Wrote {counted(len(written), 'file')} in {out}")

@@ -1,4 +1,3 @@
-from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -7,8 +6,8 @@ import typer
 from spades_log import home
 from spades_log.cli import options
 from spades_log.game.errors import SpadesError
-from spades_log.game.words import counted
-from spades_log.views.terminal import say
+from spades_log.game.words import counted, plural
+from spades_log.views.terminal import print_text
 
 
 def import_sheet(
@@ -31,43 +30,47 @@ def import_sheet(
       spades-log import scores.xlsx
       spades-log import pad.csv --players 'Us=Ann+Cat,Them=Bob+Dan'
     """
-    from spades_log.log.paths import is_sheet
+    from spades_log.log.paths import check_log_name
     from spades_log.log.write import log_bytes, replacing
+    from spades_log.referee.judge import judge
     from spades_log.sheets.convert import read_sheet
+    from spades_log.sheets.options import SheetOptions
 
-    if out and (is_sheet(out.name) or (out.exists() and sheet.exists() and out.samefile(sheet))):
-        raise SpadesError("--out names the log to write, such as games.jsonl, and this is a sheet.", str(out))
-    if out and out.exists() and not force:
-        raise SpadesError("This file already exists. Choose another --out, or add --force.", str(out))
-    read = read_sheet(
-        str(sheet), options.sheet_options(options.setup_from(players, rule, table), day_first, encoding, day)
-    )
-    with_findings = sum(bool(game.judged().findings) for game in read.games)
-    data = log_bytes(event for game in read.games for event in game.events)
-    target, is_new_version = (out, False) if out else _home_file(read.games[0].timeline().game.id, data)
+    if out:
+        check_log_name(str(out))
+        if out.exists() and sheet.exists() and out.samefile(sheet):
+            raise SpadesError("--out names the log to write, such as games.jsonl, and this is the sheet.", str(out))
+        if out.exists() and not force:
+            raise SpadesError("This file already exists. Choose another --out, or add --force.", str(out))
+    names, rules = options.names_and_rules(players, rule, table)
+    read = read_sheet(str(sheet), SheetOptions(names, rules, day_first, options.date_option("--date", day), encoding))
+    games = [judge(logged.timeline()) for logged in read.games]
+    data = log_bytes(event for logged in read.games for event in logged.events)
+    target, is_new_version = (out, False) if out else _home_file(games[0].id, data)
     with replacing(target) as stream:
         stream.write(data)
     for note in read.notes:
-        say(note)
-    say(f"Wrote {target}")
+        print_text(note)
+    print_text(f"Wrote {target}")
     if is_new_version:
-        say(f"This differs from an earlier import. To count it instead: spades-log load --replace {_typed(target)}")
-    if with_findings:
-        games, has = counted(len(read.games), "game"), "has" if with_findings == 1 else "have"
-        say(
-            f"{with_findings:,} of {games} {has} findings. See why: spades-log audit {_typed(sheet)}",
-            "bold",
+        print_text(
+            f"This differs from an earlier import. To count it instead: spades-log load --replace {_typed(target)}"
         )
+    if with_findings := [game for game in games if game.findings]:
+        how_many = (
+            f"{len(with_findings):,} of {counted(len(games), 'game')} {plural(len(with_findings), 'has', 'have')}"
+        )
+        print_text(f"{how_many} findings. See why: spades-log audit {_typed(sheet)}", "bold")
     else:
-        say("No game has findings.", "bold")
+        print_text("No game has findings.", "bold")
 
 
 def _home_file(game_id: str, data: bytes) -> tuple[Path, bool]:
     """An earlier import is overwritten only by one that holds all of it."""
-    for version in count(1):
-        path = home.games_folder() / f"{game_id}{f'.{version}' * (version > 1)}.jsonl"
-        if not path.exists() or data.startswith(path.read_bytes()):
-            break
+    path, version = home.games_folder() / f"{game_id}.jsonl", 1
+    while path.exists() and not data.startswith(path.read_bytes()):
+        version += 1
+        path = path.with_name(f"{game_id}.{version}.jsonl")
     return path, version > 1
 
 

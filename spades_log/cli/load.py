@@ -8,19 +8,14 @@ from spades_log.cli import options
 from spades_log.cli.problems import Problems
 from spades_log.game.errors import SpadesError
 from spades_log.game.words import counted
-from spades_log.views.terminal import say, tell
+from spades_log.views.terminal import print_notice, print_text
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
+    from spades_log.store.load import LoadResult
+
 _DEALS_A_JOB = 100
-_OUTCOMES = {
-    "new": "new",
-    "grown": "grown",
-    "replaced": "replaced",
-    "unchanged": "unchanged",
-    "older": "skipped as older",
-}
 
 
 def load(
@@ -45,27 +40,34 @@ def load(
     if replace and keep_both:
         raise SpadesError("Give --replace or --keep-both, not both.")
     problems, path = Problems(), db or home.database()
-    with writing(path, tell) as connection:
+    with writing(path, print_notice) as connection:
         result = load_paths(connection, paths, Policy(replace, keep_both), problems)
-        parts = [
-            f"{result.counts[outcome]:,} {words}" for outcome, words in _OUTCOMES.items() if result.counts[outcome]
-        ]
-        parts += [f"{problems.errors:,} refused"] * bool(problems.errors)
-        findings = f" With findings: {result.with_findings:,}." * bool(result.with_findings)
-        say(f"Games: {', '.join(parts) or 'none'}.{findings} Database: {path}")
+        print_text(f"{_summary(result, problems.errors)} Database: {path}")
         if review:
-            say(f"Solved {counted(_solve(connection, result.game_ids), 'new hand')}.")
+            print_text(f"Solved {counted(_solve(connection, result.game_ids), 'new hand')}.")
     problems.exit_if_any()
 
 
+def _summary(result: "LoadResult", refused: int) -> str:
+    from spades_log.store.load import Arrival
+
+    parts = [f"{result.counts[arrival]:,} {arrival.value}" for arrival in Arrival if result.counts[arrival]]
+    if refused:
+        parts.append(f"{refused:,} refused")
+    summary = f"Games: {', '.join(parts) or 'none'}."
+    if result.with_findings:
+        summary += f" With findings: {result.with_findings:,}."
+    return summary
+
+
 def _solve(connection: "Connection", game_ids: Collection[str]) -> int:
-    from spades_log.review.verdicts import solve_deals
+    from spades_log.analysis.hindsight import solve_deals
     from spades_log.store.reviews import store_solved, unsolved_deals
     from spades_log.views.progress import progress
-    from spades_log.workers import in_parallel
+    from spades_log.workers import batches, in_parallel
 
     deals = unsolved_deals(connection, game_ids)
-    jobs = (deals[start : start + _DEALS_A_JOB] for start in range(0, len(deals), _DEALS_A_JOB))
+    jobs = batches(deals, lambda _: 1, _DEALS_A_JOB)
     with progress("Solving", len(deals)) as advance:
         for solved in in_parallel(solve_deals, jobs):
             store_solved(connection, solved)

@@ -25,7 +25,7 @@ from spades_log.cli import (
 )
 from spades_log.cli.problems import BAD_INPUT
 from spades_log.game.errors import SpadesError
-from spades_log.views.terminal import set_up_streams, tell, write
+from spades_log.views.terminal import flush, print_notice, set_up_streams, write
 from spades_log.workers import collect_garbage_less_often
 
 _INTERRUPTED = 130
@@ -38,18 +38,20 @@ class _Commands(TyperGroup):
             try:
                 return super().invoke(ctx)
             finally:
-                write("", flush=True)
+                flush()
         except SpadesError as error:
-            tell(error)
+            print_notice(error)
         except OSError as error:
-            tell(SpadesError(f"{error.strerror or error}.", error.filename and str(error.filename)))
+            print_notice(SpadesError(f"{error.strerror or error}.", error.filename and str(error.filename)))
         except KeyboardInterrupt:
-            tell("Stopped.")
+            print_notice("Stopped.")
             raise typer.Exit(_INTERRUPTED) from None
         except Exception as error:
             if type(error).__module__.startswith("typer") or os.environ.get("SPADES_LOG_DEBUG"):
                 raise
-            tell(f"spades-log has a fault: {error!r}. To report it, run the command again with SPADES_LOG_DEBUG=1.")
+            print_notice(
+                f"spades-log has a fault: {error!r}. To report it, run the command again with SPADES_LOG_DEBUG=1."
+            )
         raise typer.Exit(BAD_INPUT)
 
 
@@ -93,7 +95,7 @@ app.command()(review.review)
 # A correction may hold a negative number, and a query may start with a comment: neither is an option.
 app.command(context_settings={"ignore_unknown_options": True})(amend.amend)
 app.command("import")(import_.import_sheet)
-app.command()(stats.stats)
+app.command(cls=stats.ListingReports)(stats.stats)
 app.command(context_settings={"ignore_unknown_options": True})(sql.sql)
 app.command()(load.load)
 app.command()(remove.remove)

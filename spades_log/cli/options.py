@@ -2,18 +2,16 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from spades_log import home
 from spades_log.game.errors import SpadesError
-from spades_log.game.seating import Seating, parse_players
+from spades_log.game.seating import Names, parse_names
 
 if TYPE_CHECKING:
     from datetime import date
-
-    from spades_log.sheets.convert import SheetOptions
 
 
 class Format(StrEnum):
@@ -51,29 +49,17 @@ EncodingOption = Annotated[
 ]
 
 
-class Setup(NamedTuple):
-    """Who plays, and how, as --table, --players and --rule give it."""
+def names_and_rules(
+    players: str | None, rules: list[str] | None, table: str | None = None
+) -> tuple[Names | None, dict[str, Any]]:
+    """Who plays, and how, as --players, --rule and --table give it."""
+    from spades_log.game.options import parse_options
 
-    players: tuple[str, ...] | None
-    teams: tuple[str, str] | None
-    rules: dict[str, Any]
-
-
-def setup_from(players: str | None, rules: list[str] | None, table: str | None = None) -> Setup:
-    from spades_log.game.rules import parse_options
-
-    named = home.named_table(table) if table is not None else home.NamedTable()
+    named = home.NamedTable() if table is None else home.named_table(table)
     # In an ASCII locale, the bytes of a name such as Zoë arrive undecoded.
-    names = named.players if players is None else players.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
-    seats, teams = (None, None) if names is None else parse_players(names)
-    return Setup(seats, teams, named.rules | parse_options(rules or ()))
-
-
-def sheet_options(setup: Setup, day_first: bool | None, encoding: str | None, day: str | None = None) -> "SheetOptions":
-    from spades_log.sheets.convert import SheetOptions
-
-    seating = Seating(setup.players, setup.teams) if setup.players else None
-    return SheetOptions(seating, setup.rules, day_first, date_option("--date", day), encoding)
+    typed = named.players if players is None else players.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    names = None if typed is None else parse_names(typed)
+    return names, named.rules | parse_options(rules or ())
 
 
 def date_option(flag: str, text: str | None) -> "date | None":

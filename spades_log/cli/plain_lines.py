@@ -5,50 +5,55 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
-from spades_log.cli.sitting import LOOKING, Sitting
 from spades_log.game.errors import SpadesError
 from spades_log.game.words import quoted
 from spades_log.log.encoding import wide_encoding
 from spades_log.log.split import MAX_LINE
-from spades_log.record.hints import expected
-from spades_log.views.record_help import RECORD_HELP
-from spades_log.views.terminal import safe, say, show, tell, write
+from spades_log.recorder import commands, hints
+from spades_log.recorder.parse import parse_typed
+from spades_log.recorder.recorder import Recorder
+from spades_log.recorder.replies import Reply
+from spades_log.views.board import reply_paragraphs
+from spades_log.views.score_sheet import score_sheet, sheet_grid
+from spades_log.views.terminal import flush, print_grid, print_notice, print_text, safe, write
 
 
-def read_lines(sitting: Sitting, greeting: list[str], at_terminal: bool) -> None:
+def read_lines(recorder: Recorder, greeting: Reply, at_terminal: bool) -> None:
     _acknowledge(greeting)
-    lines = _typed_lines(sitting) if at_terminal else _piped_lines()
+    lines = _typed_lines(recorder) if at_terminal else _piped_lines()
     for number, line in enumerate(lines, 1):
+        typed = line.strip()
+        if not typed or typed.startswith("#"):
+            continue
         try:
-            if not _take(sitting, line.strip(), at_terminal):
+            request = _parse(typed, recorder)
+            if isinstance(request, commands.Quit):
                 return
+            _take(recorder, request, at_terminal)
         except SpadesError as error:
             if not at_terminal:
                 # Every later card would go to the wrong player.
-                stop = (
-                    f"{quoted(line.strip())} was refused. {error} Recording stopped here; the earlier lines are saved."
-                )
+                stop = f"{quoted(typed)} was refused. {error} Recording stopped here; the earlier lines are saved."
                 raise SpadesError(stop, "standard input", number) from None
-            tell(error)
+            print_notice(error)
 
 
-def _take(sitting: Sitting, line: str, at_terminal: bool) -> bool:
-    if not line or line.startswith("#"):
-        return True
-    if any("\udc80" <= char <= "\udcff" for char in line):
+def _parse(typed: str, recorder: Recorder) -> commands.Request:
+    has_undecoded_bytes = any("\udc80" <= char <= "\udcff" for char in typed)
+    if has_undecoded_bytes:
         raise SpadesError("It is not UTF-8 text. Save the file as UTF-8.")
-    keyword = sitting.table.keyword(line)
-    if keyword == "score":
-        from spades_log.views.score_sheet import score_sheet
+    return parse_typed(typed, recorder.game)
 
-        show(score_sheet(sitting.record))
-    elif keyword == "help":
-        write(RECORD_HELP + "\n")
-    elif keyword in LOOKING:
-        return False
-    elif not (at_terminal and (question := sitting.question_for(line))) or _agrees(question):
-        _acknowledge(sitting.enter(line))
-    return True
+
+def _take(recorder: Recorder, request: commands.Entry | commands.Rematch | commands.Look, at_terminal: bool) -> None:
+    if isinstance(request, commands.ShowScore):
+        print_grid(sheet_grid(score_sheet(recorder.game)))
+    elif isinstance(request, commands.ShowHelp):
+        write(hints.help_text(request.topic) + "\n")
+    else:
+        question = recorder.question_for(request) if at_terminal else None
+        if question is None or _agrees(question):
+            _acknowledge(recorder.take(request))
 
 
 def _agrees(question: str) -> bool:
@@ -57,16 +62,16 @@ def _agrees(question: str) -> bool:
     return False
 
 
-def _acknowledge(said: list[str]) -> None:
-    for sentence in said:
-        say(sentence)
-    write("", flush=True)
+def _acknowledge(reply: Reply) -> None:
+    for paragraph in reply_paragraphs(reply):
+        print_text(paragraph.text, paragraph.style)
+    flush()
 
 
-def _typed_lines(sitting: Sitting) -> Iterator[str]:
+def _typed_lines(recorder: Recorder) -> Iterator[str]:
     with suppress(EOFError, KeyboardInterrupt):
         while True:
-            yield input(f"{safe(expected(sitting.record))}> ")
+            yield input(f"{safe(hints.expected(recorder.game))}> ")
 
 
 def _piped_lines() -> Iterator[str]:

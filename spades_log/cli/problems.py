@@ -5,8 +5,8 @@ from typing import TypeVar
 
 import typer
 
-from spades_log.game.errors import Remark, SpadesError
-from spades_log.views.terminal import tell
+from spades_log.game.errors import Notice, SpadesError
+from spades_log.views.terminal import print_notice
 
 T = TypeVar("T")
 FINDINGS, BAD_INPUT = 1, 2
@@ -17,8 +17,9 @@ class Problems:
         self.errors = 0
 
     def report(self, problem: SpadesError) -> None:
-        tell(problem)
-        self.errors += not isinstance(problem, Remark)
+        print_notice(problem)
+        if not isinstance(problem, Notice):
+            self.errors += 1
 
     def sift(self, results: Iterable[T | SpadesError]) -> Iterator[T]:
         for result in results:

@@ -12,23 +12,33 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import BufferControl, Dimension, FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.layout.processors import BeforeInput
 
-from spades_log.cli.sitting import LOOKING, Sitting
 from spades_log.game.errors import SpadesError
-from spades_log.record import hints
-from spades_log.record.replies import result
-from spades_log.views.board import board
-from spades_log.views.record_help import RECORD_HELP
-from spades_log.views.terminal import rendered, safe, say, short, text, width
+from spades_log.recorder import commands, hints
+from spades_log.recorder.board import board_of
+from spades_log.recorder.parse import parse_typed
+from spades_log.recorder.recorder import Recorder
+from spades_log.recorder.replies import Reply
+from spades_log.referee.narration import describe_result
+from spades_log.views.board import drawn_board, reply_paragraphs
+from spades_log.views.score_sheet import score_sheet, sheet_grid
+from spades_log.views.terminal import Paragraph, clipped, print_text, rendered, safe, styled, width
+
+# The message, the typed line and the hint; and a sheet's headings.
+_LINES_BELOW_THE_BOARD = 5
+_SHEET_HEADING_LINES = 3
 
 
 class Prompt(Completer):
-    def __init__(self, sitting: Sitting, greeting: list[str]) -> None:
-        self.sitting = sitting
-        self.said, self.refused = greeting, False
-        self.looking_at: str | None = None
-        self.to_confirm: str | None = None
-        self.buffer = Buffer(completer=self, multiline=False)
-        self._drawn: dict[tuple[str, int], ANSI] = {}
+    def __init__(self, recorder: Recorder, greeting: Reply) -> None:
+        self._recorder = recorder
+        self._message = reply_paragraphs(greeting)
+        self._refused = False
+        # What is shown in the board's place, and an entry that waits for a yes.
+        self._looking_at: commands.Look | None = None
+        self._to_confirm: commands.Entry | commands.Rematch | None = None
+        self._buffer = Buffer(completer=self, multiline=False)
+        # The board and the message are drawn once for each line entered and each width, not for each key.
+        self._drawn: dict[int, tuple[ANSI, ANSI]] = {}
 
     def run(self) -> None:
         keys = KeyBindings()
@@ -37,12 +47,12 @@ class Prompt(Completer):
         keys.add("<bracketed-paste>")(self._on_paste)
         for interrupt in ("c-c", "<sigint>"):
             keys.add(interrupt)(lambda event: event.app.exit())
-        keys.add("c-d")(lambda event: self.buffer.delete() if self.buffer.text else event.app.exit())
-        line = BufferControl(self.buffer, input_processors=[BeforeInput(self._asking, "bold")])
+        keys.add("c-d")(self._on_ctrl_d)
+        line = BufferControl(self._buffer, input_processors=[BeforeInput(self._asking, "bold")])
         panes = [
             # On a small screen the board gives way, never the message or the line.
-            Window(FormattedTextControl(lambda: self._pane("board")), height=Dimension(min=0), dont_extend_height=True),
-            Window(FormattedTextControl(lambda: self._pane("said")), height=self._message_height),
+            Window(FormattedTextControl(self._top_pane), height=Dimension(min=0), dont_extend_height=True),
+            Window(FormattedTextControl(self._message_pane), height=self._message_height),
             Window(line, wrap_lines=True, height=Dimension(min=1), dont_extend_height=True),
             Window(FormattedTextControl(self._hint), height=1, style="italic"),
             Window(),
@@ -50,83 +60,106 @@ class Prompt(Completer):
         # A terminal that has been closed reads as the end of the input, or fails.
         with suppress(EOFError, OSError, KeyboardInterrupt):
             Application[None](Layout(HSplit(panes), line), key_bindings=keys, full_screen=True).run()
-        say(result(self.sitting.record), "bold")
+        print_text(describe_result(self._recorder.game), "bold")
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
         typed = document.text_before_cursor
         start = typed.replace(":", " ").split(" ")[-1]
-        return [Completion(word, -len(start)) for word in hints.completions(self.sitting.record, typed)]
+        return [Completion(word, -len(start)) for word in hints.completions(self._recorder.game, typed)]
+
+    def _on_ctrl_d(self, event: KeyPressEvent) -> None:
+        if self._buffer.text:
+            self._buffer.delete()
+        else:
+            event.app.exit()
 
     def _on_paste(self, event: KeyPressEvent) -> None:
         """Pasted lines stop at the first refusal, as piped ones do."""
         *whole, last = event.data.replace("\r\n", "\n").replace("\r", "\n").split("\n")
         for line in whole:
-            self.buffer.insert_text(line)
+            self._buffer.insert_text(line)
             self._on_enter(event)
-            if self.refused or self.to_confirm or event.app.is_done:
+            if self._refused or self._to_confirm is not None or event.app.is_done:
                 return
-        self.buffer.insert_text(last)
+        self._buffer.insert_text(last)
 
     def _on_enter(self, event: KeyPressEvent) -> None:
-        line, self.refused, self.looking_at = self.buffer.text.strip(), False, None
+        typed = self._buffer.text.strip()
+        self._message, self._refused, self._looking_at = [], False, None
         self._drawn.clear()
         try:
-            if self.to_confirm:
-                line, agreed, self.to_confirm = self.to_confirm, line.lower() in ("y", "yes"), None
-                self.said = self.sitting.enter(line) if agreed else ["Play on."]
-            elif (keyword := self.sitting.table.keyword(line)) in LOOKING:
-                self.looking_at, self.said = keyword, []
-                if keyword in ("quit", "exit"):
-                    event.app.exit()
-            elif self.sitting.question_for(line):
-                self.to_confirm, self.said = line, []
-            else:
-                self.said = self.sitting.enter(line) if line else []
+            if self._to_confirm is not None:
+                self._answer(self._to_confirm, agreed=typed.lower() in ("y", "yes"))
+            elif typed:
+                self._take(parse_typed(typed, self._recorder.game), event)
+                if not hints.is_secret(typed):
+                    self._buffer.history.append_string(typed)
         except SpadesError as error:
-            self.said, self.refused = [str(error)], True
-            self.buffer.document = Document(line)
-            return
-        if line and not hints.is_secret(line):
-            self.buffer.history.append_string(line)
-        self.buffer.reset()
+            self._message, self._refused = [Paragraph(str(error), "bold red")], True
+            self._buffer.document = Document(typed)
+        else:
+            self._buffer.reset()
+
+    def _take(self, request: commands.Request, event: KeyPressEvent) -> None:
+        if isinstance(request, commands.Quit):
+            event.app.exit()
+        elif isinstance(request, commands.Look):
+            self._looking_at = request
+        elif self._recorder.question_for(request):
+            self._to_confirm = request
+        else:
+            self._message = reply_paragraphs(self._recorder.take(request))
+
+    def _answer(self, request: commands.Entry | commands.Rematch, agreed: bool) -> None:
+        self._to_confirm = None
+        self._message = reply_paragraphs(self._recorder.take(request)) if agreed else [Paragraph("Play on.")]
 
     def _asking(self) -> str:
-        if self.to_confirm:
-            return f"{self.sitting.question_for(self.to_confirm)}? [y/N] "
-        return f"{safe(short(hints.expected(self.sitting.record), 40))}> "
+        if self._to_confirm is not None:
+            return f"{self._recorder.question_for(self._to_confirm)}? [y/N] "
+        return f"{safe(clipped(hints.expected(self._recorder.game), 40))}> "
 
     def _hint(self) -> str:
-        if state := self.buffer.complete_state:
+        if state := self._buffer.complete_state:
             return safe("  ".join(completion.text for completion in state.completions[state.complete_index or 0 :]))
-        if self.refused:
+        if self._refused:
             return "Not recorded. Edit the line, or clear it with Ctrl-U."
-        return "Enter goes back to the board." if self.looking_at else safe(hints.examples(self.sitting.record))
+        if self._looking_at is not None:
+            return "Enter goes back to the board."
+        return safe(hints.examples(self._recorder.game))
+
+    def _top_pane(self) -> ANSI:
+        top, _ = self._panes()
+        return top
+
+    def _message_pane(self) -> ANSI:
+        _, message = self._panes()
+        return message
 
     def _message_height(self) -> int:
-        return max(2, self._pane("said").value.count("\n") + 1)
+        return max(2, self._message_pane().value.count("\n") + 1)
 
-    def _pane(self, name: str) -> ANSI:
-        """Drawn once for each line entered, not for each key."""
-        key = name, width()
-        if key not in self._drawn:
-            self._drawn[key] = ANSI((self._board() if name == "board" else self._message()).rstrip("\n"))
-        return self._drawn[key]
+    def _panes(self) -> tuple[ANSI, ANSI]:
+        columns = width()
+        if columns not in self._drawn:
+            message = rendered("", *(styled(paragraph.text, paragraph.style) for paragraph in self._message))
+            self._drawn[columns] = ANSI(self._top().rstrip("\n")), ANSI(message.rstrip("\n"))
+        return self._drawn[columns]
 
-    def _message(self) -> str:
-        styles = ["bold red" if self.refused or words.startswith("!") else "" for words in self.said]
-        return rendered("", *map(text, self.said, styles))
+    def _top(self) -> str:
+        if isinstance(self._looking_at, commands.ShowHelp):
+            return hints.help_text(self._looking_at.topic or "moves")
+        if isinstance(self._looking_at, commands.ShowScore):
+            return self._sheet_that_fits()
+        return rendered(drawn_board(board_of(self._recorder.game)))
 
-    def _board(self) -> str:
-        if self.looking_at == "help":
-            return RECORD_HELP
-        if self.looking_at == "score":
-            from spades_log.views.score_sheet import score_sheet
-
-            room = shutil.get_terminal_size().lines - 5
-            sheets = (
-                rendered(score_sheet(self.sitting.record, hands)) for hands in (max(1, room - 3), max(1, room // 2 - 1))
-            )
-            return next(
-                (sheet for sheet in sheets if sheet.count("\n") <= room), "Make the window larger to see the sheet."
-            )
-        return rendered(board(self.sitting.record))
+    def _sheet_that_fits(self) -> str:
+        """The last hands. Each takes one line, or where the sheet is too wide, a line for each side."""
+        game = self._recorder.game
+        room = shutil.get_terminal_size().lines - _LINES_BELOW_THE_BOARD
+        for lines_a_hand in (1, len(game.seating.sides)):
+            hands = max(1, (room - _SHEET_HEADING_LINES) // lines_a_hand)
+            sheet = rendered(sheet_grid(score_sheet(game, hands)))
+            if sheet.count("\n") <= room:
+                return sheet
+        return "Make the window larger to see the sheet."

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from spades_log import home
 from spades_log.cli import options
-from spades_log.views.terminal import say
+from spades_log.views.terminal import print_text
 
 
 def record(
@@ -27,17 +28,18 @@ def record(
       spades-log record
       spades-log record friday.jsonl --players Ann,Bob --rule target=300
     """
-    from spades_log.cli.opening import open_sitting
+    from spades_log.cli.opening import open_game
     from spades_log.cli.plain_lines import read_lines
-    from spades_log.cli.sitting import Sitting
+    from spades_log.recorder.recorder import Recorder, Wanted
 
     at_terminal = sys.stdin.isatty()
-    with Sitting(own_files=file is None) as sitting:
-        said = open_sitting(sitting, file, options.setup_from(players, rule, table), at_terminal)
+    wanted = Wanted(*options.names_and_rules(players, rule, table))
+    with Recorder(home.games_folder(), file) as recorder:
+        greeting = open_game(recorder, wanted, file_is_named=file is not None, may_ask=at_terminal)
         if at_terminal and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
             from spades_log.cli.prompt import Prompt
 
-            Prompt(sitting, said).run()
+            Prompt(recorder, greeting).run()
         else:
-            read_lines(sitting, said, at_terminal)
-        say(f"Saved in {sitting.journal.path}")
+            read_lines(recorder, greeting, at_terminal)
+        print_text(f"Saved in {recorder.path}")

@@ -1,6 +1,6 @@
 """The commands that only print facts about spades-log."""
 
-from spades_log.views.terminal import say, show, table, text, write
+from spades_log.views.terminal import new_grid, print_grid, print_text, styled, write
 
 
 def rules() -> None:
@@ -10,15 +10,16 @@ def rules() -> None:
     Example:
       spades-log rules
     """
-    from spades_log.game.rules import OPTIONS, default_words
+    from spades_log.game.options import format_defaults
+    from spades_log.game.rules import RULES
 
-    grid = table("rule", "default", "meaning", left=(0, 1, 2))
+    grid = new_grid("rule", "default", "meaning", left=(0, 1, 2))
     grid.columns[0].no_wrap = True
-    for name, option in OPTIONS.items():
-        grid.add_row(name, default_words(name).replace("; ", "\n"), text(option.metadata["description"]))
-    show(grid)
-    say()
-    say("Set one with --rule, as in: spades-log record --rule target=300 --rule set=zero")
+    for name, rule in RULES.items():
+        grid.add_row(name, "\n".join(format_defaults(name)), styled(rule.meaning))
+    print_grid(grid)
+    print_text()
+    print_text("Set one with --rule, as in: spades-log record --rule target=300 --rule set=zero")
 
 
 def schema() -> None:

@@ -5,7 +5,7 @@ import typer
 from spades_log import home
 from spades_log.cli import options
 from spades_log.game.words import counted
-from spades_log.views.terminal import say, tell
+from spades_log.views.terminal import print_notice, print_text
 
 
 def remove(
@@ -25,6 +25,6 @@ def remove(
     # This brings the home database up to date, and refuses a --db that does not exist.
     with for_questions(db):
         pass
-    with writing(db or home.database(), tell) as connection:
+    with writing(db or home.database(), print_notice) as connection:
         remove_games(connection, set(game_ids))
-    say(f"Removed {counted(len(set(game_ids)), 'game')}. To bring one back, load its log again.")
+    print_text(f"Removed {counted(len(set(game_ids)), 'game')}. To bring one back, load its log again.")

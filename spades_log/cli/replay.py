@@ -6,7 +6,7 @@ import typer
 
 from spades_log.cli import options
 from spades_log.game.errors import SpadesError
-from spades_log.views.terminal import say
+from spades_log.views.terminal import print_text
 
 
 def replay(
@@ -29,27 +29,25 @@ def replay(
     from spades_log.cli.choose import chosen_hands, one_audit
 
     audit = one_audit(file, game)
-    record, hands = audit.record, chosen_hands(audit.record, hand)
+    hands = chosen_hands(audit.game, hand)
     if html:
         from spades_log.log.write import replacing
-        from spades_log.review.verdicts import review_hand
         from spades_log.views.page import is_our_page, page_html
 
         if html.exists() and not force and not is_our_page(html):
             raise SpadesError(
                 "This file exists, and is not a spades-log page. Pick another name, or add --force.", str(html)
             )
-        reviews = [] if record.seating.partnered else [review_hand(record, played) for played in record.hands]
         with replacing(html) as stream:
-            stream.write(page_html(audit, reviews, hand or 1).encode())
-        say(f"Wrote {html}. It opens in any browser, with no network.")
+            stream.write(page_html(audit, hand or 1).encode())
+        print_text(f"Wrote {html}. It opens in any browser, with no network.")
     elif step and hands:
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise SpadesError("--step needs a terminal. Leave it out to print the whole game.")
         from spades_log.cli.stepper import Stepper
 
-        Stepper(record, hands[0].number).run()
+        Stepper(audit.game, hands[0].number).run()
     else:
-        from spades_log.views.replay_text import show_replay
+        from spades_log.views.replay_text import print_replay
 
-        show_replay(record, hands)
+        print_replay(audit.game, hands)

@@ -1,7 +1,7 @@
 import json
 
 from spades_log.cli import options
-from spades_log.views.terminal import say, tell, write
+from spades_log.views.terminal import print_notice, print_text, write
 
 
 def review(
@@ -18,15 +18,19 @@ def review(
     Example:
       spades-log review friday.jsonl --hand 3
     """
+    from spades_log.analysis.face_up import can_be_solved
+    from spades_log.analysis.hindsight import review_hand
     from spades_log.cli.choose import chosen_hands, one_audit
-    from spades_log.review.verdicts import review_hand
-    from spades_log.views.review import TWO_PLAYERS_ONLY, review_json, show_review
+    from spades_log.views.review import print_review, review_json, two_players_only
 
-    record = one_audit(file, game).record
-    reviews = [review_hand(record, played) for played in chosen_hands(record, hand)]
-    if record.seating.partnered:
-        (tell if as_json else say)(TWO_PLAYERS_ONLY)
+    judged = one_audit(file, game).game
+    reviews = [review_hand(played) for played in chosen_hands(judged, hand)]
+    is_solvable = can_be_solved(judged.seating)
     if as_json:
-        write(json.dumps(review_json(record, reviews)) + "\n")
-    elif not record.seating.partnered:
-        show_review(record, reviews)
+        if not is_solvable:
+            print_notice(two_players_only(judged))
+        write(json.dumps(review_json(judged, reviews)) + "\n")
+    elif is_solvable:
+        print_review(judged, reviews)
+    else:
+        print_text(two_players_only(judged))

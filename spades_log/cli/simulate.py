@@ -8,7 +8,7 @@ from spades_log.cli import options
 from spades_log.game.errors import SpadesError
 from spades_log.game.words import counted
 from spades_log.views.progress import progress
-from spades_log.views.terminal import say
+from spades_log.views.terminal import print_text
 
 _GAMES_A_JOB = 25
 
@@ -26,21 +26,19 @@ def simulate(
     Example:
       spades-log simulate --games 20 --out season --seed 7
     """
-    from spades_log.game.rules import parse_options
-    from spades_log.workers import in_parallel
+    from spades_log.game.options import parse_options
+    from spades_log.workers import batches, in_parallel
 
     play = partial(_write_games, out, seed, options.checked_seats(seats) or 2, parse_options(rule or ()))
-    numbers = range(1, games + 1)
+    jobs = batches(range(1, games + 1), lambda _: 1, _GAMES_A_JOB)
     with progress("Playing", games) as advance:
-        for written in in_parallel(
-            play, (numbers[start : start + _GAMES_A_JOB] for start in range(0, games, _GAMES_A_JOB))
-        ):
+        for written in in_parallel(play, jobs):
             advance(written)
-    say(f"Wrote {counted(games, 'simulated game')} in {out}")
+    print_text(f"Wrote {counted(games, 'simulated game')} in {out}")
 
 
-def _write_games(folder: Path, seed: int, seats: int, rules: dict[str, Any], numbers: range) -> int:
-    from spades_log.bots.simulate import simulated_game
+def _write_games(folder: Path, seed: int, seats: int, rules: dict[str, Any], numbers: list[int]) -> int:
+    from spades_log.analysis.simulate import simulated_game
     from spades_log.log.write import log_bytes, replacing
 
     for number in numbers:

@@ -21,7 +21,7 @@ def sql(
     from spades_log.cli.database import for_questions
     from spades_log.store.connection import seal
     from spades_log.store.query import users_query
-    from spades_log.views.rows import write_rows
+    from spades_log.views.query_rows import write_rows
 
     with for_questions(db) as connection:
         seal(connection)

@@ -1,21 +1,38 @@
 import os
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from spades_log import home
 from spades_log.cli import options
 from spades_log.cli.problems import Problems
 from spades_log.game.errors import SpadesError
 from spades_log.game.words import did_you_mean, fold, listed, quoted
-from spades_log.views.terminal import say, tell, write
+from spades_log.views.terminal import print_notice, print_text, write
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
+    from spades_log.store.report import Report
     from spades_log.store.stats import Scope
 
 _FURTHER_ROWS = 16
+
+
+class ListingReports(TyperCommand):
+    """The help lists the reports as they declare themselves. They are read only when it is asked for."""
+
+    def format_help_text(self, ctx: Any, formatter: Any) -> None:
+        from spades_log.store.report import reports_under
+
+        super().format_help_text(ctx, formatter)
+        rows = []
+        for report in reports_under(None):
+            further = listed(under.name for under in reports_under(report.name))
+            rows.append((report.name, f"{report.title}. Then {further}." if further else f"{report.title}."))
+        with formatter.section("Reports (the first is the default, and any can be named alone)"):
+            formatter.write_dl(rows)
 
 
 def stats(
@@ -42,73 +59,83 @@ def stats(
     """Ready answers: who wins, who sandbags, how Nils turn out.
 
     \b
-    The reports, and the further tables that each shows. Any can be named alone.
-      standings  (the default)
-      bags       underbids, bag-pressure, bag-losses, sandbagging
-      nil        nil-standing, nil-breakers, nil-tricks, nil-cards,
-                 nil-spades, nil-review
-      players    head-to-head, partners, covers
-      bids, trend, games
-
-    \b
     Example:
       spades-log stats bags --player ann --since 2026-01-01
     """
     from spades_log.cli.database import for_questions, in_memory
-    from spades_log.store import stats as reports
-    from spades_log.views.rows import write_rows
+    from spades_log.store.stats import HANDS_WITH, Scope, cautions, check_names, report_sql, run_report
+    from spades_log.views.query_rows import write_rows
 
-    report, paths = _report_and_paths(words or [], reports.report_names())
+    report, paths = _report_and_paths(words or [])
     if paths and db:
         raise SpadesError("Give PATHs or --db, not both. To add games to a database, use load.")
-    if hands_with is not None and (report != "games" or hands_with not in reports.HANDS_WITH):
-        raise SpadesError(f"--with goes with stats games, and takes {listed(reports.HANDS_WITH, 'or')}.")
-    days = options.date_option("--since", since), options.date_option("--until", until)
-    scope = reports.Scope(player, opponent, *days, options.checked_seats(seats), hands_with, home.aliases())
+    is_list_of_games = report.name == "games"
+    if hands_with is not None and (not is_list_of_games or hands_with not in HANDS_WITH):
+        raise SpadesError(f"--with goes with stats games, and takes {listed(HANDS_WITH, 'or')}.")
+    scope = Scope(
+        player=player,
+        opponent=opponent,
+        since=options.date_option("--since", since),
+        until=options.date_option("--until", until),
+        seats=options.checked_seats(seats),
+        hands_with=hands_with,
+        aliases=home.aliases(),
+    )
     if show_sql:
-        write(reports.report_sql(report, scope))
+        write(report_sql(report, scope))
         return
-    problems = Problems()
+    problems, is_for_people = Problems(), kind == options.Format.table
     with in_memory(paths, problems) if paths else for_questions(db) as connection:
-        reports.check_names(connection, scope)
-        if kind == options.Format.table:
-            _show(connection, report, scope)
+        check_names(connection, scope)
+        if is_for_people:
+            _print_with_further(connection, report, scope)
         else:
-            write_rows(reports.run_report(connection, report, scope), kind)
-        for caution in reports.cautions(connection, scope) if report != "games" else ():
-            (say if kind == options.Format.table else tell)(caution)
+            write_rows(run_report(connection, report, scope), kind)
+        if not is_list_of_games:
+            print_caution = print_text if is_for_people else print_notice
+            for caution in cautions(connection, scope):
+                print_caution(caution)
     problems.exit_if_any()
 
 
-def _report_and_paths(words: list[str], names: list[str]) -> tuple[str, list[str]]:
-    if words and (name := fold(words[0]).replace("_", "-")) in names:
-        return name, words[1:]
+def _report_and_paths(words: list[str]) -> "tuple[Report, list[str]]":
+    from spades_log.store.report import DEFAULT_REPORT, all_reports
+
+    reports = all_reports()
+    if words and (name := fold(words[0]).replace("_", "-")) in reports:
+        return reports[name], words[1:]
     if words and words[0] != "-" and not os.path.exists(words[0]):
         raise SpadesError(
-            f"{quoted(words[0])} is neither a report nor a file.{did_you_mean(words[0], names)} "
-            f"The reports are: {', '.join(names)}. For one person, use --player."
+            f"{quoted(words[0])} is neither a report nor a file.{did_you_mean(words[0], reports)} "
+            f"The reports are: {', '.join(sorted(reports))}. For one person, use --player."
         )
-    return "standings", words
+    return reports[DEFAULT_REPORT], words
 
 
-def _show(connection: "Connection", report: str, scope: "Scope") -> None:
-    from spades_log.store import stats as reports
+def _print_with_further(connection: "Connection", report: "Report", scope: "Scope") -> None:
+    from spades_log.store.report import DEFAULT_REPORT, reports_under
+    from spades_log.store.stats import run_together
 
-    names = (report, *reports.FURTHER.get(report, ()))
-    with reports.run_together(connection, names, scope) as results:
+    further = reports_under(report.name)
+    with run_together(connection, [report, *further], scope) as results:
         # Loading rich takes as long as a query, so the two overlap.
         from spades_log.views import stats_text
 
         rows = next(results)
         if not rows:
-            [(stored,)] = connection.execute("SELECT count(*) FROM games").fetchall()
-            hint = f"{reports.title_of(report)}: nothing to count in these games. {reports.notes_of(report)}"
-            say(hint.strip() if stored else "There are no games yet. Start with spades-log record, import or load.")
-        elif report == "standings":
-            stats_text.show_overview(rows)
-        elif report == "games":
-            stats_text.show_games(rows)
+            print_text(_why_empty(connection, report))
+        elif report.name == DEFAULT_REPORT:
+            stats_text.print_overview(report, rows)
+        elif report.name == "games":
+            stats_text.print_games(rows)
         else:
-            stats_text.show_report(reports.title_of(report), reports.notes_of(report), rows)
-        for name, further in zip(names[1:], results, strict=True):
-            stats_text.show_report(reports.title_of(name), reports.notes_of(name), further, _FURTHER_ROWS)
+            stats_text.print_report(report, rows)
+        for further_report, further_rows in zip(further, results, strict=True):
+            stats_text.print_report(further_report, further_rows, _FURTHER_ROWS)
+
+
+def _why_empty(connection: "Connection", report: "Report") -> str:
+    [(stored,)] = connection.execute("SELECT count(*) FROM games").fetchall()
+    if not stored:
+        return "There are no games yet. Start with spades-log record, import or load."
+    return f"{report.title}: nothing to count in these games. {report.notes}".strip()

@@ -1,14 +1,16 @@
 """The slips that would give exactly a wrong figure on the pad, likeliest first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
-from spades_log.game.findings import Mismatch
-from spades_log.game.record import GameRecord, HandRecord
-from spades_log.game.scoring import SideScore, made_points, score_side, set_points
+from spades_log.game.bids import BLIND_NIL, NIL
+from spades_log.game.rules import POINTS_A_TRICK
+from spades_log.game.scoring import SideScore, score_side
 from spades_log.game.words import counted
+from spades_log.referee.faults import Mismatch
+from spades_log.referee.judged import JudgedGame, JudgedHand
 
 # How many hands back we look for a slip, or for the penalty after which the bags were dropped.
 _MEMORY = 40
@@ -20,16 +22,28 @@ class Cause(NamedTuple):
     words: str
 
 
-class Suspect:
+def likely_causes(game: JudgedGame, hand: int, wrong: Mismatch, beside: Sequence[Mismatch]) -> list[Cause]:
+    """`beside` are the other sides' wrong figures in the same hand."""
+    return _CauseSearch(game, hand, wrong, beside).causes()
+
+
+class _CauseSearch:
     """One wrong figure, and the hands since that side's figure was last written."""
 
-    def __init__(self, record: GameRecord, hand: int, wrong: Mismatch, opposite: Mismatch | None) -> None:
-        self.record, self.rules, self.hand, self.wrong, self.opposite = record, record.rules, hand, wrong, opposite
-        self.side, self.slip = wrong.side, wrong.slip
+    def __init__(self, game: JudgedGame, hand: int, wrong: Mismatch, beside: Sequence[Mismatch]) -> None:
+        self.game = game
+        self.rules = game.rules
+        self.hand = hand
+        self.wrong = wrong
+        self.beside = {mismatch.side: mismatch for mismatch in beside}
+        self.side = wrong.side
+        self.slip = wrong.slip
         self.scores = self._scores(min(wrong.since + 1, hand), hand)
+        # What the scorekeeper should have written, going by the pad's own earlier figure.
         self.due = wrong.written - wrong.slip
 
     def causes(self) -> list[Cause]:
+        # Dropped bags look just like a missed penalty, so they come first only if the later pad bears them out.
         dropped = list(self._bags_not_carried())
         confirmed = [cause for cause, borne_out in dropped if borne_out]
         possible = [cause for cause, _ in dropped]
@@ -55,20 +69,23 @@ class Suspect:
             first.setdefault(cause.code, cause)
         return list(first.values())
 
-    def _hands(self, first: int, last: int) -> list[HandRecord]:
-        return self.record.hands[max(first, self.hand - _MEMORY, 1) - 1 : last]
+    def _hands(self, first: int, last: int) -> Sequence[JudgedHand]:
+        return self.game.hands[max(first, self.hand - _MEMORY, 1) - 1 : last]
 
     def _scores(self, first: int, last: int) -> dict[int, SideScore]:
         return {hand.number: hand.scores[self.side] for hand in self._hands(first, last) if hand.scores}
 
     def _missed_bag_penalty(self) -> Iterator[Cause]:
-        due = [number for number, score in self.scores.items() for _ in range(min(score.penalties, 13))]
-        if any(self.slip == missed * self.rules.bag_penalty for missed in range(1, len(due) + 1)):
-            yield Cause("missed_bag_penalty", due[-1], "did not take off the bag penalty")
+        hands = [number for number, score in self.scores.items() if score.penalties]
+        due = sum(score.penalties for score in self.scores.values())
+        if hands and self.rules.bag_penalty:
+            missed, rest = divmod(self.slip, self.rules.bag_penalty)
+            if not rest and 1 <= missed <= due:
+                yield Cause("missed_bag_penalty", hands[-1], "did not take off the bag penalty")
 
     def _bags_not_reset(self) -> Iterator[Cause]:
         for number, score in self.scores.items():
-            if score.penalties and self.slip == score.bags_before + score.new_bags - score.bags:
+            if score.penalties and self.slip == score.bags_before + score.new_bags - score.bags_after:
                 yield Cause("missed_bag_penalty", number, "counted on past the bag limit")
 
     def _extra_bag_penalty(self) -> Iterator[Cause]:
@@ -78,34 +95,34 @@ class Suspect:
     def _bags_not_carried(self) -> Iterator[tuple[Cause, bool]]:
         """Each penalty after which a restarted count explains the figure, and whether the later pad agrees."""
         history = self._scores(1, self.hand + _MEMORY)
-        restarts = [n for n, score in history.items() if score.penalties and score.bags and n <= self.hand]
+        restarts = [n for n, score in history.items() if score.penalties and score.bags_after and n <= self.hand]
         for start in reversed(restarts):
             for rules in (self.rules, replace(self.rules, bags_carry=False)):
                 bags, errors, counts = 0, {}, {start: 0}
                 for number, score in history.items():
                     if number > start:
                         believed = score_side(rules, score.outcome, bags)
-                        bags = counts[number] = believed.bags
+                        bags = counts[number] = believed.bags_after
                         errors[number] = believed.points - score.points
                 if self.wrong.field == "bags":
                     fits = counts.get(self.hand) == self.wrong.written
                 else:
                     fits = sum(errors.get(number, 0) for number in self.scores) == self.slip
                 if fits:
-                    words = (
-                        f"restarted the bags at 0 after hand {start}, when {history[start].bags} should have carried"
-                    )
+                    carried = history[start].bags_after
+                    words = f"restarted the bags at 0 after hand {start}, when {carried} should have carried"
                     yield Cause("bags_not_carried", self.hand, words), self._pad_follows(errors)
 
     def _pad_follows(self, errors: dict[int, int]) -> bool:
         """Whether the pad goes on to take the penalty late, just where a restarted count brings it."""
-        late = next((n for n, error in errors.items() if n > self.hand and error), None)
+        late = next((number for number, error in errors.items() if number > self.hand and error), None)
         if late is None:
             return False
-        hand = self.record.hands[late - 1]
+        hand = self.game.hand_numbered(late)
         total = hand.written_total(self.side)
         if self.wrong.field == "totals" and total is not None:
-            return total - hand.after.totals[self.side] == self.wrong.written - self.wrong.expected + errors[late]
+            error_now = self.wrong.written - self.wrong.expected
+            return total - hand.after.totals[self.side] == error_now + errors[late]
         true = hand.scores[self.side].points if hand.scores else 0
         return any(entry.points.get(self.side) == true + errors[late] for entry in hand.pad)
 
@@ -122,11 +139,11 @@ class Suspect:
                 contract, took = score.outcome.contract, score.counted
                 readings = [
                     (0, "as 0"),
-                    (made_points(self.rules, contract), "as if it were made"),
-                    (set_points("short", contract, took), "by the tricks short"),
-                    (set_points("bid", contract, took), "by the whole bid"),
-                    (10 * took, "by the tricks won"),
-                    (-10 * took, "by the tricks won"),
+                    (self.rules.made_points(contract), "as if it were made"),
+                    (replace(self.rules, set="short").set_points(contract, took), "by the tricks short"),
+                    (replace(self.rules, set="bid").set_points(contract, took), "by the whole bid"),
+                    (POINTS_A_TRICK * took, "by the tricks won"),
+                    (-POINTS_A_TRICK * took, "by the tricks won"),
                 ]
                 for points, how in readings:
                     if points - score.contract_points == self.slip:
@@ -136,14 +153,15 @@ class Suspect:
         for number, score in self.scores.items():
             for nil in score.outcome.nils:
                 true = nil.points(self.rules)
+                other_kind = nil._replace(bid=NIL if nil.bid.blind else BLIND_NIL)
                 readings = [
                     (0, "left out the Nil"),
                     (-true, "gave the Nil the wrong sign"),
-                    (nil._replace(blind=not nil.blind).points(self.rules), "mixed up Nil and Blind Nil"),
+                    (other_kind.points(self.rules), "mixed up Nil and Blind Nil"),
                 ]
-                yield from (
-                    Cause("nil_misscored", number, how) for points, how in readings if points - true == self.slip
-                )
+                for points, how in readings:
+                    if points - true == self.slip:
+                        yield Cause("nil_misscored", number, how)
 
     def _negative_total(self) -> Iterator[Cause]:
         if self.wrong.field != "totals":
@@ -159,22 +177,24 @@ class Suspect:
             previous += score.points
         if score_now := self.scores.get(self.hand):
             for total in (self.due, self.wrong.expected):
-                if total < 0 and self.wrong.written == total - 2 * score_now.bags:
+                if total < 0 and self.wrong.written == total - 2 * score_now.bags_after:
                     yield Cause("negative_total", self.hand, last_digit)
 
     def _swapped_sides(self) -> Iterator[Cause]:
-        other, opposite = 1 - self.side, self.opposite
-        hands = [hand for hand in self._hands(self.wrong.since + 1, self.hand) if hand.scores]
         cause = Cause("swapped_sides", self.hand, "wrote each side's figure under the other")
-        if opposite and opposite.slip == -self.slip and opposite.written == self.due:
-            yield cause
-        if self.wrong.field == "bags" or not hands:
-            return
-        other_written = any(other in entry.totals or other in entry.points for entry in hands[-1].pad)
-        if not other_written or (opposite and opposite.slip == -self.slip):
-            for hand in hands:
-                if hand.scores and hand.scores[other].points - hand.scores[self.side].points == self.slip:
-                    yield cause._replace(hand=hand.number)
+        hands = [hand for hand in self._hands(self.wrong.since + 1, self.hand) if hand.scores]
+        for other in self.game.seating.other_sides(self.side):
+            theirs = self.beside.get(other)
+            is_mirrored = theirs is not None and theirs.slip == -self.slip
+            if theirs and is_mirrored and theirs.written == self.due:
+                yield cause
+            if self.wrong.field == "bags" or not hands:
+                continue
+            theirs_is_written = any(other in entry.totals or other in entry.points for entry in hands[-1].pad)
+            if is_mirrored or not theirs_is_written:
+                for hand in hands:
+                    if hand.scores and hand.scores[other].points - hand.scores[self.side].points == self.slip:
+                        yield cause._replace(hand=hand.number)
 
     def _transposed_digits(self) -> Iterator[Cause]:
         figures = [(self.hand, self.due), *((number, score.points) for number, score in self.scores.items())]
@@ -187,4 +207,5 @@ def _transpositions(figure: int) -> Iterator[int]:
     for one, other in combinations(range(len(str(abs(figure)))), 2):
         digits = list(str(abs(figure)))
         digits[one], digits[other] = digits[other], digits[one]
-        yield int("".join(digits)) * (-1 if figure < 0 else 1)
+        swapped = int("".join(digits))
+        yield -swapped if figure < 0 else swapped

@@ -1,54 +1,54 @@
 """A wrong figure in players' words: the working, the likely slip, and what came of it."""
 
-from spades_log.dispute.causes import Suspect
-from spades_log.game.findings import Mismatch
-from spades_log.game.record import GameRecord
-from spades_log.game.scoring import game_winner
-from spades_log.game.seating import SIDES
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from spades_log.dispute.causes import Cause, likely_causes
 from spades_log.game.words import listed
-from spades_log.game.working import working
+from spades_log.referee.faults import Mismatch
+from spades_log.referee.findings import Finding
+from spades_log.referee.judged import JudgedGame
+from spades_log.referee.narration import describe_margin
+from spades_log.referee.working import working
 
 
-def explain_mismatches(record: GameRecord) -> None:
-    """Fill in the causes and the explanation of every `score_mismatch`."""
-    mismatches = [(finding.hand, finding.mismatch) for finding in record.findings if finding.mismatch]
-    by_place = {(hand, wrong.side): wrong for hand, wrong in mismatches}
-    for hand, wrong in mismatches:
-        causes = Suspect(record, hand, wrong, by_place.get((hand, 1 - wrong.side))).causes()
-        wrong.causes = [cause.code for cause in causes]
-        wrong.explanation = sentences = list[str]()
-        culprit = record.hand_numbered(causes[0].hand if causes else hand)
-        if culprit and culprit.scores:
-            where = "" if culprit.number == hand else f"In hand {culprit.number}: "
-            sentences.append(where + working(culprit.scores[wrong.side], record.rules, record.seating))
-        if causes:
-            sentences.append(f"The pad's figure fits if the scorekeeper {causes[0].words}.")
-        elif (
-            wrong.field == "totals"
-            and culprit
-            and culprit.scores
-            and culprit.scores[wrong.side].points == wrong.written
-        ):
-            sentences.append("The pad has this hand's own points where the running total belongs.")
-        else:
-            sentences.append(f"No usual slip gives exactly this difference of {wrong.slip:+}.")
-        if causes[1:]:
-            sentences.append(f"It also fits if they {listed((cause.words for cause in causes[1:]), 'or')}.")
-        if carried := _carried(record, hand, wrong):
-            sentences.append(carried)
+class Explanation(NamedTuple):
+    causes: list[str]
+    # The hand's working and the likeliest slip; and then the other slips, and what became of the error.
+    gist: list[str]
+    details: list[str]
+
+    @property
+    def sentences(self) -> list[str]:
+        return self.gist + self.details
 
 
-def consequence(record: GameRecord) -> str:
-    """Whether going by the pad changes who wins, or when."""
-    sides, winner, ended = record.seating.sides, record.standing.winner, _last_counted(record)
-    by_pad = _pad_result(record)
+def explain_mismatches(game: JudgedGame) -> dict[Finding, Explanation]:
+    by_hand: dict[int, list[Mismatch]] = defaultdict(list)
+    for finding in game.findings:
+        if finding.mismatch:
+            by_hand[finding.hand].append(finding.mismatch)
+    return {
+        finding: _explain(game, finding.hand, finding.mismatch, by_hand[finding.hand])
+        for finding in game.findings
+        if finding.mismatch
+    }
+
+
+def consequence(game: JudgedGame) -> str | None:
+    """Whether going by the pad changes who wins, or when. A wrong count of bags alone can't."""
+    if not any(finding.mismatch and finding.mismatch.field != "bags" for finding in game.findings):
+        return None
+    names, winner = game.seating.side_names, game.standing.winner
+    by_pad = _pad_result(game)
     if winner is None:
         if by_pad is None:
             return "The error has not decided the game."
         side, hand = by_pad
-        return f"It ended the game too early: the pad has {sides[side]} winning in hand {hand}, but nobody had won."
-    totals = record.standing.totals
-    truth = f"{sides[winner]} won in hand {ended}, {totals[winner]} to {totals[1 - winner]}"
+        return f"It ended the game too early: the pad has {names[side]} winning in hand {hand}, but nobody had won."
+    ended = max(hand.number for hand in game.hands if hand.scores)
+    truth = f"{names[winner]} won in hand {ended}, {describe_margin(game, winner)}"
     if by_pad == (winner, ended):
         return f"It does not change the result: {truth}."
     if by_pad is None:
@@ -58,42 +58,67 @@ def consequence(record: GameRecord) -> str:
     if pad_winner == winner:
         return f"It {timing}, in hand {pad_ended}, but the winner is the same: {truth}."
     also = "" if pad_ended == ended else f", and {timing}"
-    return f"It changes the winner{also}: the pad has {sides[pad_winner]} winning in hand {pad_ended}, but {truth}."
+    return f"It changes the winner{also}: the pad has {names[pad_winner]} winning in hand {pad_ended}, but {truth}."
 
 
-def _last_counted(record: GameRecord) -> int:
-    return next((hand.number for hand in reversed(record.hands) if hand.scores), 0)
+def _explain(game: JudgedGame, hand: int, wrong: Mismatch, in_same_hand: Sequence[Mismatch]) -> Explanation:
+    causes = likely_causes(game, hand, wrong, in_same_hand)
+    details = []
+    if len(causes) > 1:
+        details.append(f"It also fits if they {listed((cause.words for cause in causes[1:]), 'or')}.")
+    if carried := _how_it_carried(game, hand, wrong):
+        details.append(carried)
+    gist = _gist(game, hand, wrong, causes[0] if causes else None)
+    return Explanation([cause.code for cause in causes], gist, details)
 
 
-def _pad_result(record: GameRecord) -> tuple[int, int] | None:
+def _gist(game: JudgedGame, hand: int, wrong: Mismatch, cause: Cause | None) -> list[str]:
+    slipped_in = cause.hand if cause else hand
+    scores = game.hand_numbered(slipped_in).scores if slipped_in else None
+    sentences = []
+    if scores:
+        where = "" if slipped_in == hand else f"In hand {slipped_in}: "
+        sentences.append(where + working(scores[wrong.side], game.setup))
+    if cause:
+        sentences.append(f"The pad's figure fits if the scorekeeper {cause.words}.")
+    elif wrong.field == "totals" and scores and scores[wrong.side].points == wrong.written:
+        sentences.append("The pad has this hand's own points where the running total belongs.")
+    else:
+        sentences.append(f"No usual slip gives exactly this difference of {wrong.slip:+}.")
+    return sentences
+
+
+def _pad_result(game: JudgedGame) -> tuple[int, int] | None:
     """The side that wins, and the hand, if the pad is believed."""
-    errors = [0, 0]
-    for hand in record.hands:
-        for side in SIDES:
-            total = hand.written_total(side)
-            points = next((entry.points[side] for entry in reversed(hand.pad) if side in entry.points), None)
+    errors = [0 for _ in game.seating.sides]
+    for hand in game.hands:
+        for side in game.seating.sides:
+            total, points = hand.written_total(side), hand.written_points(side)
             if total is not None:
                 errors[side] = total - hand.after.totals[side]
             elif points is not None:
                 errors[side] += points - (hand.scores[side].points if hand.scores else 0)
         if hand.scores or hand.pad:
-            totals = [hand.after.totals[side] + errors[side] for side in SIDES]
-            winner = game_winner(record.rules, totals, hand.after.sets, hand.after.hands)
+            totals = tuple(total + error for total, error in zip(hand.after.totals, errors, strict=True))
+            winner = hand.after._replace(totals=totals).decided(game.rules).winner
             if winner is not None:
                 return winner, hand.number
     return None
 
 
-def _carried(record: GameRecord, number: int, wrong: Mismatch) -> str | None:
+def _how_it_carried(game: JudgedGame, number: int, wrong: Mismatch) -> str | None:
     if wrong.field != "totals":
         return None
-    last = None
-    for place in range(number, len(record.hands)):
-        hand = record.hands[place]
-        if hand.scores and (total := hand.written_total(wrong.side)) is not None:
-            if total == hand.after.totals[wrong.side]:
-                return f"The pad is right again in hand {hand.number}."
-            if total - hand.after.totals[wrong.side] != wrong.written - wrong.expected:
-                return "Later totals carry this error."
-            last = hand
-    return "Every later total carries this error." if last else None
+    is_carried = False
+    for later in range(number, len(game.hands)):
+        hand = game.hands[later]
+        total = hand.written_total(wrong.side)
+        if not hand.scores or total is None:
+            continue
+        error = total - hand.after.totals[wrong.side]
+        if not error:
+            return f"The pad is right again in hand {hand.number}."
+        if error != wrong.written - wrong.expected:
+            return "Later totals carry this error."
+        is_carried = True
+    return "Every later total carries this error." if is_carried else None

@@ -1,6 +1,6 @@
 """Cards, and the deck that gives each its suit and strength."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 
 from spades_log.game.words import fold
@@ -11,7 +11,6 @@ SPADES = "S"
 SIDE_SUITS = "CDH"
 JOKERS = ("BJ", "LJ")
 STANDARD_CARDS = tuple(rank + suit for suit in SUITS for rank in RANKS)
-TRICKS = 13
 SUIT_NAMES = {"C": "club", "D": "diamond", "H": "heart", "S": "spade"}
 
 _SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
@@ -26,12 +25,14 @@ def parse_card(text: str) -> str | None:
     return card if card in _ALL_CARDS else None
 
 
-def show_card(card: str) -> str:
-    return card if card in JOKERS else card[0].replace("T", "10") + _SYMBOLS[card[1]]
+def format_card(card: str) -> str:
+    if card in JOKERS:
+        return card
+    return card[0].replace("T", "10") + _SYMBOLS[card[1]]
 
 
-def show_cards(cards: Iterable[str]) -> str:
-    return " ".join(map(show_card, cards))
+def format_cards(cards: Iterable[str]) -> str:
+    return " ".join(format_card(card) for card in cards)
 
 
 class Deck:
@@ -47,31 +48,15 @@ class Deck:
     def beats(self, card: str, best: str) -> bool:
         """Whether `card` takes a trick that `best` is winning."""
         suit = self.suit[card]
-        return self.strength[card] > self.strength[best] if suit == self.suit[best] else suit == SPADES
-
-    def winner(self, trick: Sequence[str]) -> int:
-        """The position of the card that wins."""
-        best = 0
-        for position in range(1, len(trick)):
-            if self.beats(trick[position], trick[best]):
-                best = position
-        return best
+        if suit == self.suit[best]:
+            return self.strength[card] > self.strength[best]
+        return suit == SPADES
 
     def in_order(self, cards: Iterable[str]) -> list[str]:
         """Suit by suit, weakest first."""
-        return sorted(cards, key=self.strength.__getitem__)
+        return sorted(cards, key=lambda card: self.strength[card])
 
 
 @lru_cache(maxsize=32)
 def deck_of(high_trumps: tuple[str, ...] = (), removed: tuple[str, ...] = ()) -> Deck:
     return Deck(high_trumps, removed)
-
-
-def owed_suits(led: str | None, spades_open: bool) -> str:
-    """The suits that a player must play from if able: the suit led, or on a lead no spade until they are open."""
-    return led or (SUITS if spades_open else SIDE_SUITS)
-
-
-def legal_plays(deck: Deck, held: Sequence[str], led: str | None, spades_open: bool) -> list[str]:
-    owed = owed_suits(led, spades_open)
-    return [card for card in held if deck.suit[card] in owed] or list(held)

@@ -21,9 +21,15 @@ class SpadesError(Exception):
         return self
 
     def __str__(self) -> str:
-        place = ", ".join(part for part in (self.file, self.line and f"{self.unit} {self.line}") if part)
-        return f"{place}: {self.message}" if place else self.message
+        place = []
+        if self.file:
+            place.append(self.file)
+        if self.line:
+            place.append(f"{self.unit} {self.line}")
+        if not place:
+            return self.message
+        return f"{', '.join(place)}: {self.message}"
 
 
-class Remark(SpadesError):
+class Notice(SpadesError):
     """Something to tell the user about how a file was read. It does not make the command fail."""

@@ -6,7 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from spades_log.game.fields import STRICT, Card, Count, Name, Number, Positive, UpToThirteen
+from spades_log.game.bids import Bid
+from spades_log.game.fields import STRICT, Card, Count, Name, Number, Positive, Tricks
+from spades_log.game.seating import Names
 
 FORMAT = 1
 
@@ -32,6 +34,10 @@ class Game(_Event):
     date: datetime.date | None = None
     rules: dict[str, Any] | None = None
     type: Literal["game"] = "game"
+
+    @property
+    def names(self) -> Names:
+        return Names(self.players, self.teams)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,14 +80,22 @@ class Exchange(_Event):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Bid(_Event):
+class BidEvent(_Event):
     """One player's bid, or with `side` a team's. 0 is Nil."""
 
     player: Name | None = None
     side: Name | None = None
-    bid: UpToThirteen
+    bid: Tricks
     blind: bool = False
     type: Literal["bid"] = "bid"
+
+    @property
+    def bidder(self) -> str:
+        return self.player or self.side or ""
+
+    @property
+    def value(self) -> Bid:
+        return Bid(self.bid, self.blind)
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,7 +163,7 @@ class End(_Event):
     type: Literal["end"] = "end"
 
 
-Move = Draw | Deal | Exchange | Bid | Play | TrickWon | Tally
+Move = Draw | Deal | Exchange | BidEvent | Play | TrickWon | Tally
 GameEvent = Game | NewHand | Move | Score | Adjust | Note | End
 
 

@@ -6,6 +6,8 @@ from pydantic import ConfigDict, Field
 
 MAX_NUMBER = 1_000_000
 MAX_NAME = 100
+# The largest hand that any variant deals.
+MAX_TRICKS = 13
 STRICT = ConfigDict(strict=True, extra="forbid")
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME, pattern=r"^[^\x00-\x1f\x7f-\x9f]+$")]
@@ -13,4 +15,4 @@ Card = Annotated[str, Field(pattern=r"^([2-9TJQKA][CDHS]|BJ|LJ)$")]
 Number = Annotated[int, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 Count = Annotated[int, Field(ge=0, le=MAX_NUMBER)]
 Positive = Annotated[int, Field(ge=1, le=MAX_NUMBER)]
-UpToThirteen = Annotated[int, Field(ge=0, le=13)]
+Tricks = Annotated[int, Field(ge=0, le=MAX_TRICKS)]

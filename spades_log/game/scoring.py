@@ -1,17 +1,28 @@
-"""Points for a hand, and the end of the game."""
+"""What one side scores in one hand."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from spades_log.game.cards import TRICKS
+from spades_log.game.bids import Bid, Bidding
 from spades_log.game.rules import Rules
-from spades_log.game.seating import SIDES
+from spades_log.game.seating import Seating
+from spades_log.game.setup import Setup
+
+
+class TrickCount(NamedTuple):
+    """A seat's count is None where only its team's is known."""
+
+    by_seat: tuple[int | None, ...]
+    by_side: tuple[int, ...]
+
+    @classmethod
+    def of(cls, seating: Seating, won: Sequence[int]) -> "TrickCount":
+        return cls(tuple(won), tuple(sum(won[seat] for seat in seats) for seats in seating.members))
 
 
 class Nil(NamedTuple):
     seat: int
-    blind: bool
+    bid: Bid
     tricks: int
 
     @property
@@ -19,26 +30,40 @@ class Nil(NamedTuple):
         return self.tricks == 0
 
     def points(self, rules: Rules) -> int:
-        value = rules.blind_nil if self.blind else rules.nil
-        return value if self.made else -value
+        stake = rules.nil_stake(self.bid)
+        return stake if self.made else -stake
 
 
 class Outcome(NamedTuple):
-    """What a side bid and took. `tricks` includes a Nil bidder's; the last two are agreed penalties."""
+    """What a side bid and took. `tricks` includes a Nil bidder's."""
 
     contract: int
     tricks: int
     nils: tuple[Nil, ...] = ()
+    # Penalties that the table agreed on.
     extra_tricks: int = 0
     forced_set: bool = False
 
+    @classmethod
+    def of(cls, bidding: Bidding, count: TrickCount, side: int) -> "Outcome":
+        nils = []
+        for seat in bidding.seating.members[side]:
+            bid = bidding.by_seat[seat]
+            if bid and bid.is_nil:
+                nils.append(Nil(seat, bid, count.by_seat[seat] or 0))
+        return cls(bidding.contract(side) or 0, count.by_side[side], tuple(nils))
 
-@dataclass(slots=True)
-class SideScore:
+    def with_penalty(self, tricks: int, forced_set: bool) -> "Outcome":
+        return self._replace(extra_tricks=self.extra_tricks + tricks, forced_set=self.forced_set or forced_set)
+
+
+class SideScore(NamedTuple):
     """One side's points for a hand, with the working."""
 
     outcome: Outcome
+    # The tricks that count towards the contract.
     counted: int
+    # None for a side that bid only Nil.
     made: bool | None
     contract_points: int
     nil_points: int
@@ -47,37 +72,48 @@ class SideScore:
     bag_points: int
     penalties: int
     penalty_points: int
-    bags: int
+    bags_after: int
 
     @property
     def points(self) -> int:
         return self.contract_points + self.nil_points + self.bag_points + self.penalty_points
 
 
-def score_side(rules: Rules, outcome: Outcome, bags: int = 0) -> SideScore:
-    """Score a side that came into the hand with `bags`. `made` is None for a side that bid only Nil."""
-    contract, tricks, nils, extra_tricks, forced_set = outcome
-    nil_points = apart = 0
-    if nils:
-        nil_points = sum(nil.points(rules) for nil in nils)
-        apart = 0 if rules.nil_helps and contract else sum(nil.tricks for nil in nils)
-    counted = max(0, tricks - apart + extra_tricks) if contract else 0
-    made = counted >= contract and not forced_set if contract else None
-    new_bags = (counted - contract if made else 0) + (apart if rules.nil_bags else 0)
-    contract_points = made_points(rules, contract) if made else set_points(rules.set, contract, counted)
-    penalties, carried = bag_penalties(rules, bags + new_bags)
+def score_side(rules: Rules, outcome: Outcome, bags_before: int = 0) -> SideScore:
+    contract = outcome.contract
+    nil_points = 0
+    tricks_apart = 0
+    for nil in outcome.nils:
+        nil_points += nil.points(rules)
+        if not (rules.nil_helps and contract):
+            tricks_apart += nil.tricks
+
+    made: bool | None = None
+    counted = contract_points = new_bags = 0
+    if contract:
+        counted = max(0, outcome.tricks - tricks_apart + outcome.extra_tricks)
+        made = counted >= contract and not outcome.forced_set
+        if made:
+            contract_points = rules.made_points(contract)
+            new_bags = counted - contract
+        else:
+            contract_points = rules.set_points(contract, counted)
+    if rules.nil_bags:
+        new_bags += tricks_apart
+
+    penalties, bags_after = rules.bag_penalties(bags_before + new_bags)
     return SideScore(
-        outcome,
-        counted,
-        made,
-        contract_points,
-        nil_points,
-        bags,
-        new_bags,
-        new_bags * rules.bag_points,
-        penalties,
-        -penalties * rules.bag_penalty,
-        carried,
+        outcome=outcome,
+        counted=counted,
+        made=made,
+        contract_points=contract_points,
+        nil_points=nil_points,
+        bags_before=bags_before,
+        new_bags=new_bags,
+        bag_points=new_bags * rules.bag_points,
+        penalties=penalties,
+        penalty_points=-penalties * rules.bag_penalty,
+        bags_after=bags_after,
     )
 
 
@@ -86,42 +122,12 @@ def tricks_needed(rules: Rules, outcome: Outcome) -> int:
     return max(0, outcome.contract - score_side(rules, outcome).counted)
 
 
-def widest_swing(rules: Rules) -> int:
+def widest_swing(setup: Setup) -> int:
     """More than a side can win or lose in one hand."""
+    rules = setup.rules
     return (
-        made_points(rules, TRICKS)
+        rules.made_points(setup.hand_size)
         + max(rules.nil, rules.blind_nil)
-        + TRICKS * abs(rules.bag_points)
+        + setup.hand_size * abs(rules.bag_points)
         + rules.bag_penalty
     )
-
-
-def made_points(rules: Rules, contract: int) -> int:
-    return 200 if rules.ten_for_200 and contract >= 10 else 10 * contract
-
-
-def set_points(style: str, contract: int, counted: int) -> int:
-    if style == "zero":
-        return 0
-    return -10 * (contract if style == "bid" else max(0, contract - counted))
-
-
-def bag_penalties(rules: Rules, bags: int) -> tuple[int, int]:
-    """The penalties that a count of bags brings, and the bags left to carry."""
-    if not rules.bag_limit or bags < rules.bag_limit:
-        return 0, bags
-    return divmod(bags, rules.bag_limit) if rules.bags_carry else (1, 0)
-
-
-def game_winner(rules: Rules, totals: Sequence[int], sets: Sequence[int], hands: int) -> int | None:
-    """The side that has won after this many hands, or None if play goes on."""
-    set_out = [side for side in SIDES if rules.max_sets and sets[side] >= rules.max_sets]
-    if len(set_out) == 1:
-        return 1 - set_out[0]
-    over = (
-        set_out
-        or max(totals) >= rules.target
-        or (rules.floor is not None and min(totals) <= rules.floor)
-        or (rules.hands is not None and hands >= rules.hands)
-    )
-    return totals.index(max(totals)) if over and totals[0] != totals[1] else None

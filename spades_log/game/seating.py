@@ -1,93 +1,129 @@
 """Who sits where, and on which side."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 from spades_log.game.errors import SpadesError
+from spades_log.game.variants import Variant
 from spades_log.game.words import fold, listed, quoted
 
-SIDES = (0, 1)
+T = TypeVar("T")
 
 
-def side_of(seat: int) -> int:
-    return seat % 2
+class Names(NamedTuple):
+    """The players in seat order, and any names that partners gave their teams."""
 
-
-class _Seats(dict[str, int]):
-    """Seats by name. A name spelled as in the `game` event costs one look-up."""
-
-    def __missing__(self, name: str) -> int:
-        key = fold(name)
-        for player, seat in self.items():
-            if fold(player) == key:
-                return seat
-        raise SpadesError(f"{quoted(name)} is not a player in this game. The players are {listed(self)}.")
+    players: tuple[str, ...]
+    teams: tuple[str, str] | None = None
 
 
 class Seating:
-    """Two sides, of one player or of two partners who sit opposite."""
+    """Seats and sides are numbered from 0. A side is one player, or partners, who are then called a team."""
 
-    def __init__(self, players: Sequence[str], teams: Sequence[str] | None = None) -> None:
-        if len(players) not in (2, 4):
-            raise SpadesError(f"Spades needs two or four players, not {len(players)}.")
-        if teams and len(players) == 2:
-            raise SpadesError("A two-player game has no teams. Leave the team names out.")
-        self.players = tuple(players)
-        self.size = len(players)
+    def __init__(self, names: Names, variant: Variant) -> None:
+        self.names = names
+        self.variant = variant
+        self.players = names.players
+        self.size = variant.size
         self.seats = range(self.size)
-        self.partnered = self.size == 4
-        self.members = tuple(tuple(self.seats[side::2]) for side in SIDES)
-        self.sides = tuple(teams or (" & ".join(players[side::2]) for side in SIDES))
-        self.seat: Mapping[str, int] = _Seats(zip(players, self.seats, strict=True))
-        self._teams = {fold(name): side for side, name in enumerate(self.sides)} if self.partnered else {}
-        names = [fold(name) for name in (*players, *(self.sides if self.partnered else ()))]
-        if "" in names:
-            raise SpadesError("A player or a team has an empty name.")
-        if len(set(names)) < len(names):
-            raise SpadesError("Two players or teams have the same name. Names must differ by more than letter case.")
+        self.members = variant.members
+        self.sides = range(len(self.members))
+        self.partnered = len(self.sides) < self.size
+        if names.teams and not self.partnered:
+            raise SpadesError(f"A game of {variant.title} has no teams. Leave the team names out.")
+        side_by_seat = {seat: side for side in self.sides for seat in self.members[side]}
+        self.side_of = tuple(side_by_seat[seat] for seat in self.seats)
+        self.side_names: tuple[str, ...] = names.teams or tuple(self.joined_names(side) for side in self.sides)
+        team_names = self.side_names if self.partnered else ()
+        _check_distinct([*self.players, *team_names])
+        self._teams = {fold(name): side for side, name in enumerate(team_names)}
+        self._seats = {spelling: seat for seat, name in enumerate(self.players) for spelling in (name, fold(name))}
+        self._rounds = [(*self.seats[seat:], *self.seats[:seat]) for seat in self.seats]
 
-    def team(self, name: str) -> int | None:
-        """The side, if `name` is a partnership's."""
-        return self._teams.get(fold(name)) if self._teams else None
+    @property
+    def title(self) -> str:
+        return " v ".join(self.side_names)
 
-    def side(self, name: str) -> int:
+    def joined_names(self, side: int) -> str:
+        return " & ".join(self.players[seat] for seat in self.members[side])
+
+    def seat_named(self, name: str) -> int:
+        # Nearly every event spells the name as the game does, and is spared the folding.
+        seat = self._seats.get(name)
+        if seat is None:
+            seat = self._seats.get(fold(name))
+        if seat is None:
+            raise SpadesError(f"{quoted(name)} is not a player in this game. The players are {listed(self.players)}.")
+        return seat
+
+    def team_named(self, name: str) -> int | None:
+        """The side, if `name` is a team's."""
+        return self._teams.get(fold(name))
+
+    def side_named(self, name: str) -> int:
         """The side that a team's or a player's name stands for."""
-        team = self.team(name)
-        return side_of(self.seat[name]) if team is None else team
+        team = self.team_named(name)
+        if team is not None:
+            return team
+        return self.side_of[self.seat_named(name)]
 
     def by_side(self, figures: Mapping[str, int] | None) -> dict[int, int]:
-        sides = {self.side(name): figure for name, figure in (figures or {}).items()}
-        if len(sides) < len(figures or ()):
+        if not figures:
+            return {}
+        by_side = {self.side_named(name): figure for name, figure in figures.items()}
+        if len(by_side) < len(figures):
             raise SpadesError("This score names one side twice. Give each side one figure.")
-        return sides
+        return by_side
 
     def after(self, seat: int) -> int:
         return (seat + 1) % self.size
 
-    def round_from(self, seat: int) -> list[int]:
-        return [*self.seats[seat:], *self.seats[:seat]]
+    def round_from(self, seat: int) -> tuple[int, ...]:
+        return self._rounds[seat]
 
     def partner(self, seat: int) -> int | None:
-        return (seat + 2) % self.size if self.partnered else None
+        for member in self.members[self.side_of[seat]]:
+            if member != seat:
+                return member
+        return None
 
-    @property
-    def title(self) -> str:
-        return " v ".join(self.sides)
+    def other_sides(self, side: int) -> list[int]:
+        return [other for other in self.sides if other != side]
 
 
-def parse_players(text: str) -> tuple[tuple[str, ...], tuple[str, str] | None]:
-    """Players in seat order, and any team names, from `Ann,Bob`, `Ann,Bob,Cat,Dan` or `Us=Ann+Cat,Them=Bob+Dan`."""
+def replaced(values: tuple[T, ...], place: int, value: T) -> tuple[T, ...]:
+    """A tuple by seat or by side, with one entry changed."""
+    return (*values[:place], value, *values[place + 1 :])
+
+
+def parse_names(text: str) -> Names:
+    """From `Ann,Bob`, `Ann,Bob,Cat,Dan` or `Us=Ann+Cat,Them=Bob+Dan`."""
     parts = [part.strip() for part in text.split(",")]
-    if len(parts) != 2 or not all("+" in part for part in parts):
-        if any("=" in part for part in parts):
-            raise SpadesError("Write two teams of two as 'Us=Ann+Cat,Them=Bob+Dan'.")
-        if len(parts) not in (2, 4):
-            raise SpadesError(f"Spades needs two or four players, not {len(parts)}. Write them as Ann,Bob.")
-        return tuple(parts), None
-    names, pairs = [], []
+    if len(parts) == 2 and all("+" in part for part in parts):
+        return _parse_teams(parts)
+    if any("=" in part for part in parts):
+        raise SpadesError("Write two teams of two as 'Us=Ann+Cat,Them=Bob+Dan'.")
+    if len(parts) not in (2, 4):
+        raise SpadesError(f"Spades needs two or four players, not {len(parts)}. Write them as Ann,Bob.")
+    return Names(tuple(parts))
+
+
+def _parse_teams(parts: Sequence[str]) -> Names:
+    teams, pairs = [], []
     for part in parts:
-        name, _, members = part.rpartition("=")
-        pairs.append([member.strip() for member in members.split("+")])
-        names.append(name.strip() or " & ".join(pairs[-1]))
-    if any(len(pair) != 2 for pair in pairs):
-        raise SpadesError("Each team needs two players, as in 'Us=Ann+Cat,Them=Bob+Dan'.")
-    return (pairs[0][0], pairs[1][0], pairs[0][1], pairs[1][1]), (names[0], names[1])
+        team, _, members = part.rpartition("=")
+        pair = [member.strip() for member in members.split("+")]
+        if len(pair) != 2:
+            raise SpadesError("Each team needs two players, as in 'Us=Ann+Cat,Them=Bob+Dan'.")
+        pairs.append(pair)
+        teams.append(team.strip() or " & ".join(pair))
+    (first, third), (second, fourth) = pairs
+    return Names((first, second, third, fourth), (teams[0], teams[1]))
+
+
+def _check_distinct(names: Sequence[str]) -> None:
+    folded = {fold(name) for name in names}
+    if "" in folded:
+        raise SpadesError("A player or a team has an empty name.")
+    if len(folded) < len(names):
+        raise SpadesError("Two players or teams have the same name. Names must differ by more than letter case.")

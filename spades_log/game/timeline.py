@@ -1,27 +1,51 @@
 """A game's events once its corrections are applied, and where each stands in the log."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from spades_log.game.events import Game, GameEvent
 
 
-@dataclass(slots=True)
-class Timeline:
-    """Parallel lists. The referee names an event by its index here."""
+class Origin(NamedTuple):
+    """Where a game was read from. In a score sheet, what the code calls a line is a row."""
+
+    file: str = ""
+    is_sheet: bool = False
+    # A sheet may write each side's score in a row of its own: that row, by hand and side.
+    score_rows: Mapping[tuple[int, int], int] | None = None
+
+    @property
+    def unit(self) -> str:
+        return "row" if self.is_sheet else "line"
+
+
+class Timeline(NamedTuple):
+    """Parallel sequences. The rest of the code names an event by its index here, which it calls `at`."""
 
     game: Game
-    events: list[GameEvent] = field(default_factory=list)
+    events: tuple[GameEvent, ...]
     # A replacement has the number and line of its `amend`, and the slot of the event that it replaces.
-    numbers: list[int] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
-    slots: list[int] = field(default_factory=list)
-    unit: str = "line"
+    numbers: Sequence[int]
+    lines: Sequence[int]
+    slots: Sequence[int]
+    game_line: int = 1
+    origin: Origin = Origin()
 
-    def add(self, event: GameEvent, number: int = 0, line: int = 0, slot: int = 0) -> None:
-        self.events.append(event)
-        self.numbers.append(number)
-        self.lines.append(line)
-        self.slots.append(slot or number)
+    @classmethod
+    def of(cls, game: Game, events: Sequence[GameEvent] = ()) -> "Timeline":
+        """A game with no corrections, that stands alone in its file."""
+        numbers = range(2, len(events) + 2)
+        return cls(game, tuple(events), numbers, numbers, numbers)
+
+    def with_event(self, event: GameEvent, number: int, line: int) -> "Timeline":
+        return self._replace(
+            events=(*self.events, event),
+            numbers=(*self.numbers, number),
+            lines=(*self.lines, line),
+            slots=(*self.slots, number),
+        )
 
     def up_to(self, end: int) -> "Timeline":
-        return Timeline(self.game, self.events[:end], self.numbers[:end], self.lines[:end], self.slots[:end], self.unit)
+        return self._replace(
+            events=self.events[:end], numbers=self.numbers[:end], lines=self.lines[:end], slots=self.slots[:end]
+        )

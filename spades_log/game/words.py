@@ -11,8 +11,16 @@ def fold(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).split())
 
 
+def same_names(some: Iterable[str], others: Iterable[str]) -> bool:
+    return [fold(name) for name in some] == [fold(name) for name in others]
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def plural(number: int, one: str, several: str) -> str:
+    return one if number == 1 else several
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:

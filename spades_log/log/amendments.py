@@ -5,35 +5,47 @@ from typing import cast
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Amend, Event, Game, GameEvent
-from spades_log.game.timeline import Timeline
-from spades_log.game.words import fold
+from spades_log.game.timeline import Origin, Timeline
+from spades_log.game.words import same_names
 
 UNDO = "undo"
 
 
-def corrected(events: Sequence[Event], lines: Sequence[int]) -> Timeline:
+def corrected(events: Sequence[Event], lines: Sequence[int], origin: Origin) -> Timeline:
     """The game as amended. The last `amend` of a number wins."""
     game = events[0]
     if not isinstance(game, Game):
-        raise SpadesError(f'A log must start with a "game" event, and this is a "{game.type}".', line=lines[0])
-    if Amend not in map(type, events):
-        numbers = list(range(2, len(events) + 1))
-        return Timeline(game, cast(list[GameEvent], list(events[1:])), numbers, list(lines[1:]), numbers.copy())
+        message = f'A log must start with a "game" event, and this is a "{game.type}".'
+        raise SpadesError(message, origin.file, lines[0])
     latest: dict[int, tuple[int, Amend]] = {}
-    for number, event in enumerate(events, 1):
-        if isinstance(event, Amend):
-            if problem := _objection(event, number, game, events):
-                raise SpadesError(problem, line=lines[number - 1])
-            latest[event.replaces] = number, event
-    timeline = Timeline(cast(Game, latest[1][1].events[0]) if 1 in latest else game)
+    for number, amend in amendments_in(events):
+        if problem := _objection(amend, number, game, events):
+            raise SpadesError(problem, origin.file, lines[number - 1])
+        latest[amend.replaces] = number, amend
+    if not latest:
+        in_order = range(2, len(events) + 1)
+        uncorrected = cast(tuple[GameEvent, ...], tuple(events[1:]))
+        return Timeline(game, uncorrected, in_order, lines[1:], in_order, lines[0], origin)
+
+    if 1 in latest:
+        _, amend = latest[1]
+        game = cast(Game, amend.events[0])
+    standing: list[GameEvent] = []
+    numbers, slots = [], []
     for slot, event in enumerate(events[1:], 2):
-        if slot in latest:
-            number, amend = latest[slot]
-            for replacement in amend.events:
-                timeline.add(replacement, number, lines[number - 1], slot)
-        elif not isinstance(event, Amend):
-            timeline.add(event, slot, lines[slot - 1])
-    return timeline
+        if isinstance(event, Amend):
+            continue
+        number, amend_of_slot = latest.get(slot, (slot, None))
+        for in_its_place in amend_of_slot.events if amend_of_slot else [event]:
+            standing.append(in_its_place)
+            numbers.append(number)
+            slots.append(slot)
+    return Timeline(game, tuple(standing), numbers, [lines[number - 1] for number in numbers], slots, lines[0], origin)
+
+
+def amendments_in(events: Sequence[Event]) -> list[tuple[int, Amend]]:
+    """Each correction, with its own event number."""
+    return [(number, event) for number, event in enumerate(events, 1) if type(event) is Amend]
 
 
 def _objection(amend: Amend, number: int, game: Game, events: Sequence[Event]) -> str | None:
@@ -41,7 +53,7 @@ def _objection(amend: Amend, number: int, game: Game, events: Sequence[Event]) -
         return f"This amend is event {number}, so it cannot replace event {amend.replaces}. Name an earlier one."
     if amend.replaces == 1:
         match amend.events:
-            case [Game() as new] if new.id == game.id and list(map(fold, new.players)) == list(map(fold, game.players)):
+            case [Game() as new] if new.id == game.id and same_names(new.players, game.players):
                 return None
         return "Event 1 may be replaced only by one game event with the same id and players."
     if isinstance(events[amend.replaces - 1], Amend):

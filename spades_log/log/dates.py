@@ -29,6 +29,7 @@ def parse_date(text: str, day_first: bool | None = None) -> date:
 
 
 def _orders(parts: list[str], plain: str, day_first: bool | None) -> list[tuple[str, str, str]]:
+    """Each way that the three parts could be a year, a month and a day."""
     if len(parts) != 3:
         return []
     first, second, third = parts
@@ -39,7 +40,9 @@ def _orders(parts: list[str], plain: str, day_first: bool | None) -> list[tuple[
     # Dots are the day-first countries' spelling.
     if second.isalpha() or day_first or (day_first is None and "." in plain):
         return [(third, second, first)]
-    return [(third, first, second)] + ([(third, second, first)] if day_first is None else [])
+    if day_first is None:
+        return [(third, first, second), (third, second, first)]
+    return [(third, first, second)]
 
 
 def _date(year: str, month: str, day: str) -> date | None:
@@ -48,7 +51,12 @@ def _date(year: str, month: str, day: str) -> date | None:
     if len(year) not in (2, 4) or len(month) > 2 or len(day) > 2:
         return None
     try:
-        century = 0 if len(year) == 4 else 1900 if int(year) >= 70 else 2000
-        return date(century + int(year), int(month), int(day))
+        return date(_full_year(year), int(month), int(day))
     except ValueError:
         return None
+
+
+def _full_year(year: str) -> int:
+    if len(year) == 4:
+        return int(year)
+    return int(year) + (1900 if int(year) >= 70 else 2000)

@@ -8,9 +8,13 @@ from typing import Any
 from spades_log.game.cards import parse_card
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import FORMAT
-from spades_log.game.rules import checked_options
+from spades_log.game.options import checked_options
 from spades_log.game.words import fold, quoted
 from spades_log.log.dates import parse_date
+
+# Control characters are no space: they are left in, for the models to refuse.
+_OUTER_SPACE = re.compile(r"^[^\S\x00-\x1f\x85]+|[^\S\x00-\x1f\x85]+$")
+_FAR_TOO_LONG = 1000
 
 
 def tidy_event(event: Any, inside_amend: bool = False) -> Any:
@@ -20,7 +24,11 @@ def tidy_event(event: Any, inside_amend: bool = False) -> Any:
     version = _number(event.get("format"))
     if isinstance(version, int) and version > FORMAT:
         raise SpadesError(f"This game is in log format {version}. A newer spades-log is needed to read it.")
-    tidy = {key: _TIDY.get(key, _same)(value) for key, value in event.items() if value is not None or key not in _KNOWN}
+    tidy = {}
+    for key, value in event.items():
+        if value is None and key in _KNOWN:
+            continue
+        tidy[key] = _TIDY[key](value) if key in _TIDY else value
     if tidy.get("type") == "bid" and ("player" in tidy) == ("side" in tidy):
         raise SpadesError('A bid needs either "player" or, for a team bid, "side", and not both.')
     if tidy.get("type") == "amend" and inside_amend:
@@ -28,16 +36,12 @@ def tidy_event(event: Any, inside_amend: bool = False) -> Any:
     return tidy
 
 
-def _same(value: Any) -> Any:
-    return value
-
-
 def _word(value: Any) -> Any:
     return fold(value) if isinstance(value, str) else value
 
 
 def _name(value: Any) -> Any:
-    return re.sub(r"^[^\S\x00-\x1f\x85]+|[^\S\x00-\x1f\x85]+$", "", value[:1000]) if isinstance(value, str) else value
+    return _OUTER_SPACE.sub("", value[:_FAR_TOO_LONG]) if isinstance(value, str) else value
 
 
 def _card(value: Any) -> Any:

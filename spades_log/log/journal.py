@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Event
 from spades_log.log.encoding import wide_encoding
-from spades_log.log.paths import file_error, is_sheet, raw_games_in
+from spades_log.log.paths import check_log_name, file_error, raw_games_in
 from spades_log.log.split import MAX_LINE, CutOff, RawGame, is_cut_off
 from spades_log.log.write import log_bytes, replacing, sync_folder
 
@@ -24,8 +24,7 @@ def open_journal(path: Path) -> Iterator["Journal"]:
     """Hold the log against other writers. Readers are never kept out."""
     if path.exists() and not path.is_file():
         raise SpadesError("This is not a file. Name a log, such as friday.jsonl.", str(path))
-    if is_sheet(path.name):
-        raise SpadesError("This is a score sheet's name. Name a log, such as friday.jsonl.", str(path))
+    check_log_name(str(path))
     lock = FileLock(os.path.realpath(path) + ".lock", blocking=False)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -69,7 +68,9 @@ class Journal:
                 "To convert a log, use load and then export --format jsonl.",
                 str(self.path),
             )
-        for game in raw_games_in(str(self.path.absolute()) if str(self.path) == "-" else str(self.path)):
+        # To a reader, a bare dash is standard input.
+        file = str(self.path.absolute()) if str(self.path) == "-" else str(self.path)
+        for game in raw_games_in(file):
             if isinstance(game, RawGame):
                 yield game
             elif not isinstance(game, CutOff):
@@ -84,7 +85,9 @@ class Journal:
             return None
         torn = self.path.with_name(self.path.name + ".torn")
         with open(torn, "ab") as stream:
-            stream.write(b"\n" * bool(stream.tell()) + tail)
+            if stream.tell():
+                stream.write(b"\n")
+            stream.write(tail)
             stream.flush()
             os.fsync(stream.fileno())
         self._size -= len(tail)

@@ -1,6 +1,7 @@
 """One line to one event: quickly when it is clean, and with a clear message when it is not."""
 
 import json
+import re
 from functools import cache
 from typing import Annotated, Any, NoReturn, get_args
 
@@ -8,19 +9,33 @@ from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import Bid, Draw, Event, NewHand, Play, Score
+from spades_log.game.events import Event
 from spades_log.game.fields import MAX_NAME
-from spades_log.game.words import did_you_mean, fold, quoted
+from spades_log.game.words import did_you_mean, quoted
 from spades_log.log.forgiving import tidy_event
 from spades_log.log.split import MAX_LINE
 
 MAX_DEPTH = 32
-_MAX_REMEMBERED = 40_000
 _TYPES = {model.__dataclass_fields__["type"].default: model for model in get_args(Event)}
 
-# The same moves come up in game after game, and events are immutable, so each short line is parsed once.
-_remembered: dict[bytes, Event] = {}
-remembered_event = _remembered.get
+# Nineteen lines in twenty are one of these. Such a line has no repeated key and nothing to tidy, so it can go straight
+# to the models, which is five times as quick as `_any_event`. A space may follow each colon and comma.
+_PLAIN_MOVES = (
+    '"play","player":TEXT,"card":TEXT',
+    '"draw","player":TEXT(?:,"kept":TEXT)?(?:,"discarded":TEXT)?(?:,"took":TEXT)?',
+    '"bid","player":TEXT,"bid":[0-9]+',
+    '"trick","winner":TEXT',
+    '"hand"',
+)
+
+
+def _plain_move_pattern() -> re.Pattern[bytes]:
+    pattern = '[{]"type":(?:' + "|".join(_PLAIN_MOVES) + ')(?:,"at":"[0-9]{4}-[^"]+")?[}]'
+    pattern = pattern.replace('":', '": ?').replace(',"', ', ?"').replace("TEXT", '"[^"]+"')
+    return re.compile(pattern.encode())
+
+
+_PLAIN_MOVE = _plain_move_pattern()
 
 
 @cache
@@ -31,33 +46,13 @@ def event_adapter() -> TypeAdapter[Event]:
 def parse_line(line: bytes) -> Event:
     if len(line) > MAX_LINE:
         raise SpadesError(f"This line is longer than the limit of {MAX_LINE // 1024} KiB.")
-    event = _clean_event(line) or _any_event(line)
-    if event.at is None and len(line) < 200 and event.type in ("play", "draw", "bid", "hand", "trick"):
-        if len(_remembered) >= _MAX_REMEMBERED:
-            _remembered.clear()
-        _remembered[line] = event
-    return event
-
-
-def _clean_event(line: bytes) -> Event | None:
-    """A common event as we write it. The models let a repeated key pass, but its extra quotes give it away."""
-    try:
-        event: Event = event_adapter().validator.validate_json(line)
-    except ValidationError:
-        return None
-    if type(event) is Play:
-        strings = 6
-    elif type(event) is Draw:
-        strings = 10 - 2 * (event.kept, event.discarded, event.took).count(None)
-    elif type(event) is Score and event.totals and len(set(map(fold, event.totals))) == len(event.totals):
-        strings = 3 + len(event.totals)
-    elif type(event) is Bid and event.player:
-        strings = 5
-    elif type(event) is NewHand:
-        strings = 2
-    else:
-        return None
-    return event if line.count(b'"') == 2 * strings + 4 * (event.at is not None) else None
+    if _PLAIN_MOVE.fullmatch(line):
+        try:
+            event: Event = event_adapter().validator.validate_json(line)
+        except ValidationError:
+            return _any_event(line)
+        return event
+    return _any_event(line)
 
 
 def _any_event(line: bytes) -> Event:
@@ -73,12 +68,13 @@ def _any_event(line: bytes) -> Event:
         raise SpadesError("A number here is far too long. Numbers must be within ±1,000,000.") from None
     except RecursionError:
         raise _too_deep() from None
-    if line.count(b"{") + line.count(b"[") > MAX_DEPTH and _deeper_than(value, MAX_DEPTH):
+    brackets = line.count(b"{") + line.count(b"[")
+    if brackets > MAX_DEPTH and _deeper_than(value, MAX_DEPTH):
         raise _too_deep()
-    return event_from(value)
+    return _event_from(value)
 
 
-def event_from(value: Any) -> Event:
+def _event_from(value: Any) -> Event:
     """The event that a JSON value spells."""
     if not isinstance(value, dict):
         raise SpadesError('An event is a JSON object, such as {"type":"hand"}.')
@@ -86,8 +82,9 @@ def event_from(value: Any) -> Event:
     try:
         return event_adapter().validate_json(json.dumps(tidy))
     except ValidationError as error:
-        problems = sorted(error.errors(), key=lambda problem: problem["type"] != "unexpected_keyword_argument")
-        raise SpadesError(_in_plain_words(problems[0])) from None
+        # A misspelt key is also a missing one, and the misspelling is the cause.
+        unknown_keys = [problem for problem in error.errors() if problem["type"] == "unexpected_keyword_argument"]
+        raise SpadesError(_in_plain_words((unknown_keys or error.errors())[0])) from None
 
 
 def _too_deep() -> SpadesError:

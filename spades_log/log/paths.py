@@ -23,6 +23,12 @@ def is_sheet(path: str) -> bool:
     return path.lower().endswith(SHEET_SUFFIXES)
 
 
+def check_log_name(path: str) -> None:
+    """Refuse to write a log under a sheet's name, where it would be taken for one or overwrite one."""
+    if is_sheet(path):
+        raise SpadesError("This is a score sheet's name. Name a log, such as friday.jsonl.", path)
+
+
 def expand(paths: Iterable[str]) -> Iterator[str | SpadesError]:
     """The files that `paths` stand for, each once."""
     seen = set()
@@ -37,23 +43,22 @@ def expand(paths: Iterable[str]) -> Iterator[str | SpadesError]:
 
 
 def logs_in(folder: str) -> list[str]:
+    if not os.path.isdir(folder):
+        return []
     found = []
+    # A folder that can't be listed is given as it is, so that reading it says what is wrong.
     for parent, folders, files in os.walk(folder, onerror=lambda error: found.append(error.filename)):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(files):
-            path, lower = os.path.join(parent, name), name.lower()
-            if not name.startswith(".") and (
-                lower.endswith(".jsonl") or (lower.endswith(".json") and _holds_events(path))
-            ):
+            path = os.path.join(parent, name)
+            if not name.startswith(".") and _is_log(path):
                 found.append(path)
-    return found if os.path.isdir(folder) else []
+    return found
 
 
 def raw_games_in(file: str) -> Iterator[RawGame | SpadesError]:
     try:
-        if is_sheet(file):
-            yield SpadesError("This is a score sheet. Turn it into a log first, with: spades-log import", file)
-        elif file == "-":
+        if file == "-":
             yield from split_games(sys.stdin.buffer, file)
         else:
             with open(file, "rb") as stream:
@@ -62,12 +67,9 @@ def raw_games_in(file: str) -> Iterator[RawGame | SpadesError]:
         yield file_error(error, file)
 
 
-def raw_games(paths: Iterable[str]) -> Iterator[RawGame | SpadesError]:
-    for file in expand(paths):
-        if isinstance(file, SpadesError):
-            yield file
-        else:
-            yield from raw_games_in(file)
+def _is_log(path: str) -> bool:
+    name = path.lower()
+    return name.endswith(".jsonl") or (name.endswith(".json") and _holds_events(path))
 
 
 def _holds_events(path: str) -> bool:

@@ -1,59 +1,41 @@
-"""A game's lines to its events, and on to the referee."""
+"""A game's lines to its events."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import compress, count
-from operator import not_
-from typing import Any, cast
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import Amend, Event
-from spades_log.game.record import GameRecord
-from spades_log.game.referee import judge
-from spades_log.game.timeline import Timeline
+from spades_log.game.events import Event
+from spades_log.game.timeline import Origin, Timeline
 from spades_log.log.amendments import corrected
-from spades_log.log.parse import parse_line, remembered_event
+from spades_log.log.parse import parse_line
 from spades_log.log.split import RawGame
 
 
-@dataclass(slots=True)
-class LoggedGame:
-    """A game's events as written, corrections and all. From a score sheet, the lines are its rows."""
+class LoggedGame(NamedTuple):
+    """A game's events as written, corrections and all, and the line of each."""
 
-    file: str
-    events: list[Event]
-    lines: list[int]
-    unit: str = "line"
-    # A sheet may write each side's score in a row of its own: that row, by hand and side.
-    score_rows: Mapping[tuple[int, int], int] | None = None
+    origin: Origin
+    events: Sequence[Event]
+    lines: Sequence[int]
+
+    @property
+    def file(self) -> str:
+        return self.origin.file
 
     def timeline(self) -> Timeline:
-        timeline = corrected(self.events, self.lines)
-        timeline.unit = self.unit
-        return timeline
+        return corrected(self.events, self.lines, self.origin)
 
-    def judged(self, what_if: Mapping[str, Any] | None = None) -> GameRecord:
-        try:
-            record = judge(self.timeline(), what_if)
-        except SpadesError as error:
-            raise error.at(self.file, self.lines[0], self.unit) from None
-        for finding in record.findings:
-            if self.score_rows and finding.mismatch:
-                finding.line = self.score_rows[finding.hand, finding.mismatch.side]
-        return record
-
-    def amendments(self) -> list[tuple[int, Amend]]:
-        """Each correction, with its own event number."""
-        return [(number, event) for number, event in enumerate(self.events, 1) if type(event) is Amend]
+    def with_event(self, event: Event) -> "LoggedGame":
+        return LoggedGame(self.origin, (*self.events, event), (*self.lines, self.lines[-1] + 1))
 
 
 def read_game(raw: RawGame) -> LoggedGame:
     if raw.problem:
         raise raw.problem
-    events = list(map(remembered_event, raw.lines))
-    for place in compress(count(), map(not_, events)):
-        try:
-            events[place] = parse_line(raw.lines[place])
-        except SpadesError as error:
-            raise error.at(raw.file, raw.line_numbers[place]) from None
-    return LoggedGame(raw.file, cast(list[Event], events), raw.line_numbers)
+    events: list[Event] = []
+    try:
+        for line in raw.lines:
+            events.append(parse_line(line))
+    except SpadesError as error:
+        raise error.at(raw.file, raw.line_numbers[len(events)]) from None
+    return LoggedGame(Origin(raw.file), events, raw.line_numbers)

@@ -6,12 +6,14 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from spades_log.game.events import FORMAT
-from spades_log.game.rules import FOUR_SEAT_DEFAULTS, OPTIONS, Rules
+from spades_log.game.rules import RULES, Rules
+from spades_log.game.variants import VARIANTS
 from spades_log.log.parse import event_adapter
 
 
 def event_schema() -> dict[str, Any]:
-    schema = event_adapter().json_schema()
+    # In the schema, that model has its event's own name.
+    schema = json.loads(json.dumps(event_adapter().json_schema()).replace("BidEvent", "Bid"))
     models = schema["$defs"]
     for model in models.values():
         model["required"] = ["type", *model.get("required", [])]
@@ -22,9 +24,10 @@ def event_schema() -> dict[str, Any]:
     models["Game"]["properties"]["rules"]["anyOf"][0] = {"$ref": "#/$defs/Rules"}
     models["Rules"] = TypeAdapter(Rules).json_schema() | {"additionalProperties": False}
     for name, option in models["Rules"]["properties"].items():
-        option["description"] = OPTIONS[name].metadata["description"]
-        if name in FOUR_SEAT_DEFAULTS:
-            option["description"] += f" With four players the default is {json.dumps(FOUR_SEAT_DEFAULTS[name])}."
+        option["description"] = RULES[name].meaning
+        for variant in VARIANTS:
+            if name in variant.defaults:
+                option["description"] += f" With {variant.title} the default is {json.dumps(variant.defaults[name])}."
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"One event of a spades-log log, format {FORMAT}",

@@ -5,11 +5,10 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, compress, count, repeat
-from operator import not_
+from itertools import chain
 from typing import BinaryIO
 
-from spades_log.game.errors import Remark, SpadesError
+from spades_log.game.errors import Notice, SpadesError
 from spades_log.log.encoding import wide_encoding
 
 MAX_LINE = 64 * 1024
@@ -21,9 +20,7 @@ _TYPE = re.compile(rb'"type"\s*:\s*"\s*(\w*)', re.IGNORECASE)
 _GAME_KEY = re.compile(rb'(?<!\\)"(players|format|id)"', re.IGNORECASE)
 _OTHER_TYPES = frozenset(b"hand draw deal exchange bid play trick tally score adjust note amend end".split())
 # Nearly every line starts like one of these, and needs no closer look here.
-_USUAL_STARTS = tuple(
-    b'{"type":%s"%s"' % (gap, kind) for gap in (b"", b" ") for kind in b"play draw bid hand score".split()
-)
+_USUAL_STARTS = (b'{"type":"play"', b'{"type":"draw"', b'{"type":"bid"', b'{"type": "play"', b'{"type": "draw"')
 # Some lines, and the number of the first.
 _Block = tuple[int, list[bytes]]
 _SPACE = re.compile(r"\s*")
@@ -45,13 +42,17 @@ class RawGame:
     def extend(self, lines: list[bytes], first_number: int) -> None:
         self.lines += lines
         self.line_numbers += range(first_number, first_number + len(lines))
+        if len(self.lines) > MAX_EVENTS:
+            message = f"A game may have {MAX_EVENTS:,} events at most. Is a game line missing?"
+            self.problem = self.problem or SpadesError(message, self.file, self.line_numbers[MAX_EVENTS])
+            del self.lines[1:], self.line_numbers[1:]
 
     @classmethod
     def of(cls, file: str, lines: list[bytes]) -> "RawGame":
         return cls(file, lines, list(range(1, len(lines) + 1)))
 
 
-class CutOff(Remark):
+class CutOff(Notice):
     """A last line that a crash cut short. Everything before it reads."""
 
 
@@ -60,16 +61,18 @@ def split_games(stream: BinaryIO, file: str) -> Iterator[RawGame | SpadesError]:
     try:
         for first, lines in _blocks(stream):
             taken = 0
-            for place in compress(count(), map(not_, map(bytes.startswith, lines, repeat(_USUAL_STARTS)))):
-                blank = not lines[place].strip() or lines[place] == codecs.BOM_UTF8
-                if blank or starts_game(lines[place]):
+            unusual = [place for place, line in enumerate(lines) if not line.startswith(_USUAL_STARTS)]
+            for place in unusual:
+                if _is_blank(lines[place]):
                     game.extend(lines[taken:place], first + taken)
-                    taken = place + blank
-                    if game.lines and not blank:
-                        yield _limited(game)
+                    taken = place + 1
+                elif starts_game(lines[place]):
+                    game.extend(lines[taken:place], first + taken)
+                    taken = place
+                    if game.lines:
+                        yield game
                         game = RawGame(file)
             game.extend(lines[taken:], first + taken)
-            _limited(game)
     except CutOff as cut_off:
         if game.lines:
             yield game
@@ -92,7 +95,9 @@ def starts_game(line: bytes) -> bool:
     if kind in _OTHER_TYPES:
         # The type may be one inside `meta` or an `amend`, so a whole line has the last word.
         return line.count(b'"type"') > 1 and _top_type(line) == "game"
-    if (kind and b"game".startswith(kind)) or len(set(_GAME_KEY.findall(line))) > 1:
+    is_typed_as_game = bool(kind) and b"game".startswith(kind)
+    has_game_keys = len(set(_GAME_KEY.findall(line))) > 1
+    if is_typed_as_game or has_game_keys:
         return _top_type(line).encode() not in _OTHER_TYPES
     return False
 
@@ -117,12 +122,8 @@ def _top_type(line: bytes) -> str:
         return ""
 
 
-def _limited(game: RawGame) -> RawGame:
-    if len(game.lines) > MAX_EVENTS:
-        message = f"A game may have {MAX_EVENTS:,} events at most. Is a game line missing?"
-        game.problem = game.problem or SpadesError(message, game.file, game.line_numbers[MAX_EVENTS])
-        del game.lines[1:], game.line_numbers[1:]
-    return game
+def _is_blank(line: bytes) -> bool:
+    return not line.strip() or line == codecs.BOM_UTF8
 
 
 def _blocks(stream: BinaryIO) -> Iterator[_Block]:

@@ -18,8 +18,10 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
 def _defaults(model: type[Event]) -> list[tuple[str, Any]]:
-    own = [(field.name, field.default) for field in fields(model) if field.name != "type"]
-    return sorted(own, key=lambda pair: pair[0] in ("at", "meta"))
+    """The fields in the order that a log has them, with those that every event shares last."""
+    defaults = {field.name: field.default for field in fields(model) if field.name != "type"}
+    shared = [(name, defaults.pop(name)) for name in ("at", "meta")]
+    return [*defaults.items(), *shared]
 
 
 _FIELDS = {model: _defaults(model) for model in get_args(Event)}

@@ -59,7 +59,9 @@ class Workbook:
 
 
 def column_letter(column: int) -> str:
-    return (column_letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+    rounds, letter = divmod(column, 26)
+    before = column_letter(rounds - 1) if rounds else ""
+    return before + chr(ord("A") + letter)
 
 
 def read_workbook(path: str, encoding: str | None = None) -> Workbook:
@@ -104,9 +106,11 @@ def _closed_quotes(reader: Iterable[list[str]], separator: str) -> Iterator[list
 
 def _headings_found(text: str, separator: str) -> int:
     reader = csv.reader(io.StringIO(text[:30_000], newline=None), delimiter=separator, skipinitialspace=True)
-    return max(
-        (sum(bool(heading_of(cell.strip())) for cell in row[:MAX_COLUMNS]) for row in islice(reader, 200)), default=0
-    )
+    most = 0
+    for row in islice(reader, 200):
+        headings = [cell for cell in row[:MAX_COLUMNS] if heading_of(cell.strip())]
+        most = max(most, len(headings))
+    return most
 
 
 def _read_xlsx(data: bytes, path: str) -> Workbook:
@@ -120,7 +124,8 @@ def _read_xlsx(data: bytes, path: str) -> Workbook:
                 notes.append(f"The hidden worksheet {about.name} was left out.")
             elif about.typ == SheetTypeEnum.WorkSheet:
                 values = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
-                sheets.append(Worksheet(f"{path} [{about.name}]", _rows(map(_as_text, row) for row in values)))
+                texts = ([_as_text(value) for value in row] for row in values)
+                sheets.append(Worksheet(f"{path} [{about.name}]", _rows(texts)))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError):
         raise SpadesError("This workbook is damaged. Open it in a spreadsheet and save it again.") from None
     if sum(len(sheet.rows) for sheet in sheets) > MAX_ROWS:
@@ -155,7 +160,10 @@ def _inspect_xlsx(data: bytes) -> list[str]:
 
 
 def _column_count(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+    count = 0
+    for letter in letters:
+        count = 26 * count + letter - ord("A") + 1
+    return count
 
 
 def _too_large() -> SpadesError:
@@ -169,10 +177,10 @@ def _as_text(value: object) -> str:
     return value.isoformat() if isinstance(value, datetime.date) else str(value)
 
 
-def _rows(table: Iterable[Iterable[str]]) -> list[Row]:
+def _rows(lines: Iterable[Iterable[str]]) -> list[Row]:
     rows = []
-    for number, raw in enumerate(table, 1):
-        cells = [cell and _clean(cell) for cell in raw]
+    for number, raw in enumerate(lines, 1):
+        cells = [_clean(cell) if cell else "" for cell in raw]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
@@ -183,4 +191,6 @@ def _rows(table: Iterable[Iterable[str]]) -> list[Row]:
 
 
 def _clean(cell: str) -> str:
-    return " ".join((cell if cell.isascii() else unicodedata.normalize("NFC", cell).translate(_INVISIBLE)).split())
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFC", cell).translate(_INVISIBLE)
+    return " ".join(cell.split())

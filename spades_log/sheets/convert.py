@@ -1,45 +1,31 @@
 """A score sheet as logged games, whose lines are the sheet's rows."""
 
-import hashlib
-import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
-from datetime import date, timedelta
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import FORMAT, Adjust, Game, GameEvent, NewHand, Score, Tally
-from spades_log.game.record import GameRecord, HandRecord
-from spades_log.game.referee import Referee
-from spades_log.game.rules import Options, without_defaults
-from spades_log.game.scoring import bag_penalties
-from spades_log.game.seating import SIDES, Seating
-from spades_log.game.timeline import Timeline
-from spades_log.game.words import counted, fold, listed, quoted
-from spades_log.log.dates import AmbiguousDate, parse_date
-from spades_log.log.parse import parse_line
+from spades_log.game.setup import setup_for
+from spades_log.game.words import counted, listed, plural
 from spades_log.log.read import LoggedGame
-from spades_log.log.write import event_line, slug
 from spades_log.sheets.cells import Workbook, read_workbook
+from spades_log.sheets.dates import only_order_that_fits, sheet_date
+from spades_log.sheets.events import game_event, judged_without_pad, with_pad
 from spades_log.sheets.games import GameSorter, SheetGame
-from spades_log.sheets.hands import GameReader, ReadHand
+from spades_log.sheets.hands import GameReader
 from spades_log.sheets.headings import heading_of
 from spades_log.sheets.layout import layouts_in
-from spades_log.sheets.readings import EVER, HAND_POINTS, NEW, POINTS, TOTALS, Readings, left_out
+from spades_log.sheets.options import SheetOptions
+from spades_log.sheets.readings import Readings
+
+_MOST_TITLES_LISTED = 4
+_MOST_ROWS_LISTED = 8
+_MOST_COLUMNS_LISTED = 12
+_ROWS_SEARCHED_FOR_A_HEADER = 50
 
 
-@dataclass
-class SheetOptions:
-    seating: Seating | None = None
-    rules: Options = field(default_factory=dict)
-    day_first: bool | None = None
-    day: date | None = None
-    encoding: str | None = None
-
-
-@dataclass
-class ReadSheet:
+class ReadSheet(NamedTuple):
     games: list[LoggedGame]
     # How the sheet was read, in sentences.
     notes: list[str]
@@ -57,60 +43,71 @@ def read_sheet(path: str, options: SheetOptions) -> ReadSheet:
 
 def _converted(book: Workbook, path: str, options: SheetOptions) -> ReadSheet:
     notes = book.notes + book.cautions
-    readers = [GameReader(game, options.seating) for game in _sorted_games(book, options, notes)]
+    readers = [GameReader(game, options) for game in _sorted_games(book, options, notes)]
     readers = [reader for reader in readers if reader.hands]
     if not readers:
         raise SpadesError("The sheet has its headings, but no hand is filled in.", path)
     days = _dates([reader.game for reader in readers], options, notes)
-    readings, taken = Readings(), Counter[str]()
-    records = []
+    ids_taken = Counter[str]()
+    readings = Readings()
+    judged = []
     for reader, day in zip(readers, days, strict=True):
-        records.append(_played(reader, _game_event(reader, day, options.rules, taken)))
-        readings.weigh(reader.hands, records[-1])
+        game = judged_without_pad(reader, game_event(reader, day, ids_taken))
+        readings.weigh(reader.hands, game)
+        judged.append(game)
     chosen = readings.chosen(role for reader in readers for hand in reader.hands for role, _ in hand.written)
-    games = [_with_pad(reader, record, chosen) for reader, record in zip(readers, records, strict=True)]
-    tables = list(dict.fromkeys(reader.seating.title for reader in readers))
-    hands = sum(len(reader.hands) for reader in readers)
-    more = f" and {len(tables) - 4} more" if len(tables) > 4 else ""
-    notes += [
-        *readings.notes(chosen),
-        f"{counted(len(games), 'game')}, {counted(hands, 'hand')}: {'; '.join(tables[:4])}{more}.",
-    ]
+    notes += [*readings.notes(chosen), _contents(readers)]
     if not chosen:
         notes.append("No Total, Score or Points was found, so there is no written score to check.")
-    return ReadSheet(games, notes)
+    return ReadSheet([with_pad(reader, game, chosen) for reader, game in zip(readers, judged, strict=True)], notes)
+
+
+def _contents(readers: Sequence[GameReader]) -> str:
+    titles = list(dict.fromkeys(reader.setup.seating.title for reader in readers))
+    who = "; ".join(titles[:_MOST_TITLES_LISTED])
+    if len(titles) > _MOST_TITLES_LISTED:
+        who += f" and {len(titles) - _MOST_TITLES_LISTED} more"
+    hands = sum(len(reader.hands) for reader in readers)
+    return f"{counted(len(readers), 'game')}, {counted(hands, 'hand')}: {who}."
 
 
 def _sorted_games(book: Workbook, options: SheetOptions, notes: list[str]) -> Iterator[SheetGame]:
-    seating, names, unread = options.seating, list[str](), dict[str, None]()
+    side_names = setup_for(options.names, options.rules).seating.side_names if options.names else ()
+    layout_names: list[str] = []
+    unread: list[str] = []
     for sheet in book.sheets:
         sorter = GameSorter(sheet)
-        layouts = list(layouts_in(sheet, seating.sides if seating else ()))
+        layouts = list(layouts_in(sheet, side_names))
         for layout in layouts:
             sorter.add(layout)
-            names.append(layout.name)
-            unread |= dict.fromkeys(layout.unread)
+            layout_names.append(layout.name)
+            unread += layout.unread
         if sorter.skipped:
-            rows = listed(sorter.skipped[:8] + [f"{len(sorter.skipped) - 8} more"] * (len(sorter.skipped) > 8))
-            notes.append(
-                f"Left out as totals or text: {sheet.place}, {'rows' if sorter.skipped[1:] else 'row'} {rows}."
-            )
+            notes.append(f"Left out as totals or text: {sheet.place}, {_rows_named(sorter.skipped)}.")
         if sheet.rows and not layouts:
             notes.append(f"Left out, with no bid and tricks columns: {sheet.place}.")
         yield from sorter.games
-    if not names:
+    if not layout_names:
         raise _no_header(book)
     if unread:
-        notes.append(f"These columns were not read: {listed(list(unread)[:12])}.")
-    notes.insert(1, f"Layout: {listed(dict.fromkeys(names))}.")
+        notes.append(f"These columns were not read: {listed(list(dict.fromkeys(unread))[:_MOST_COLUMNS_LISTED])}.")
+    notes.insert(1, f"Layout: {listed(dict.fromkeys(layout_names))}.")
+
+
+def _rows_named(rows: Sequence[int]) -> str:
+    named: list[object] = list(rows[:_MOST_ROWS_LISTED])
+    if len(rows) > _MOST_ROWS_LISTED:
+        named.append(f"{len(rows) - _MOST_ROWS_LISTED} more")
+    return f"{plural(len(rows), 'row', 'rows')} {listed(named)}"
 
 
 def _no_header(book: Workbook) -> SpadesError:
     example = "such as: Hand, Ann bid, Ann tricks, Ann total, Bob bid, Bob tricks, Bob total"
     for sheet in book.sheets:
-        for row in sheet.rows[:50]:
+        for row in sheet.rows[:_ROWS_SEARCHED_FOR_A_HEADER]:
             roles = {heading.role for cell in row.cells if (heading := heading_of(cell))}
-            if len(row.cells) > 1 and (missing := {"bid", "tricks"} - roles) and roles:
+            missing = {"bid", "tricks"} - roles
+            if len(row.cells) > 1 and roles and missing:
                 message = f"This header has no {listed(sorted(missing), 'or')} column. Every hand needs both, {example}"
                 return sheet.error(row.number, None, message)
     place = book.sheets[0].place if book.sheets else None
@@ -118,115 +115,18 @@ def _no_header(book: Workbook) -> SpadesError:
 
 
 def _dates(games: Sequence[SheetGame], options: SheetOptions, notes: list[str]) -> list[date | None]:
-    """One date that can be read only one way settles the others."""
-    day_first, texts = options.day_first, {game.date.text for game in games if game.date}
-    orders = [order for order in (True, False) if all(_is_date(text, order) for text in texts)]
-    if day_first is None and len(orders) == 1:
-        day_first = orders[0]
-        notes.append(f"Dates were read with the {'day' if day_first else 'month'} first.")
-    days: list[date | None] = []
-    for game in games:
-        cell = game.date
-        try:
-            days.append(_sheet_date(cell.text, day_first) if cell else options.day)
-        except SpadesError as error:
-            assert cell
-            ambiguous = (
-                f"{quoted(cell.text)} could be day/month or month/day. Import with --day-first or --month-first."
-            )
-            raise game.sheet.error(
-                cell.row, cell.column, ambiguous if isinstance(error, AmbiguousDate) else error.message
-            ) from None
-    return days
+    day_first = options.day_first
+    if day_first is None:
+        day_first = only_order_that_fits(game.date.text for game in games if game.date)
+        if day_first is not None:
+            notes.append(f"Dates were read with the {'day' if day_first else 'month'} first.")
+    return [_date_of(game, day_first) or options.day for game in games]
 
 
-def _sheet_date(text: str, day_first: bool | None) -> date:
-    """A date cell that has lost its format shows the spreadsheet's own count of days."""
-    if re.fullmatch(r"[2-6][0-9]{4}(\.[0-9]+)?", text):
-        return date(1899, 12, 30) + timedelta(days=int(text[:5]))
-    return parse_date(text, day_first)
-
-
-def _is_date(text: str, day_first: bool) -> bool:
-    with suppress(SpadesError):
-        return bool(_sheet_date(text, day_first))
-    return False
-
-
-def _game_event(reader: GameReader, day: date | None, rules: Options, taken: Counter[str]) -> Game:
-    """The id depends on the date, the players and the first three hands, so that it outlasts most edits."""
-    seating = reader.seating
-    names = sorted(map(fold, seating.players))
-    opening = [
-        (
-            sorted((fold(bid.player or bid.side or ""), bid.bid, bid.blind) for bid in hand.bids),
-            sorted((fold(name), tricks) for name, tricks in hand.tricks.items()),
-        )
-        for hand in reader.hands[:3]
-    ]
-    digest = hashlib.sha256(ascii((names, opening)).encode()).hexdigest()[:8]
-    name = "-".join(filter(None, ["sheet", day.isoformat() if day else None, slug(" ".join(names)), digest]))
-    taken[name] += 1
-    teams = None if seating.sides == Seating(seating.players).sides else (seating.sides[0], seating.sides[1])
-    suffix = f"-{taken[name]}" if taken[name] > 1 else ""
+def _date_of(game: SheetGame, day_first: bool | None) -> date | None:
+    if game.date is None:
+        return None
     try:
-        game = Game(FORMAT, name + suffix, seating.players, teams, day, without_defaults(rules, seating.size) or None)
-        parse_line(event_line(game))
+        return sheet_date(game.date.text, day_first)
     except SpadesError as error:
-        raise reader.sheet.error(reader.hands[0].row, None, error.message) from None
-    return game
-
-
-def _played(reader: GameReader, game: Game) -> GameRecord:
-    """The game's bids and tallies alone, with the bids put in turn."""
-    referee, seating = Referee(Timeline(game, unit="row")), reader.seating
-    if start := reader.carried_in:
-        for side in SIDES:
-            figures = {role: figure for (role, whose), (figure, _) in start.written.items() if whose == side}
-            points = next((figures[role] for role in ("total", "score", "points") if role in figures), 0)
-            if points or figures.get("bags"):
-                referee.apply(
-                    Adjust(seating.sides[side], points, figures.get("bags", 0), reason="carried in"), line=start.row
-                )
-    for hand in reader.hands:
-        referee.apply(NewHand(hand.dealer), line=hand.row)
-        turn = [seating.players[seat] for seat in referee.open_hand().bidding.waiting()]
-        for bid in sorted(hand.bids, key=lambda bid: turn.index(bid.player) if bid.player else -1):
-            referee.apply(bid, line=hand.row)
-        if hand.tricks:
-            referee.apply(Tally(hand.tricks), line=hand.row)
-    return referee.record()
-
-
-def _with_pad(reader: GameReader, record: GameRecord, chosen: Mapping[str, str]) -> LoggedGame:
-    timeline, first = record.timeline, record.hands[0].span.start
-    events: list[GameEvent] = timeline.events[:first]
-    rows = timeline.lines[:first]
-    bags, score_rows = list(record.hands[0].before.bags), dict[tuple[int, int], int]()
-    for hand, judged in zip(reader.hands, record.hands, strict=True):
-        events += timeline.events[judged.span.start : judged.span.stop]
-        rows += timeline.lines[judged.span.start : judged.span.stop]
-        for side in SIDES:
-            true_new = judged.scores[side].new_bags if judged.scores else 0
-            bags[side] = bag_penalties(record.rules, bags[side] + hand.written.get(("bags", side), (true_new,))[0])[1]
-        if hand.written:
-            events.append(_score(hand, judged, chosen, bags))
-            rows.append(hand.row)
-        score_rows |= {(judged.number, side): row for (_, side), (_, row) in hand.written.items()}
-    return LoggedGame(reader.sheet.place, [record.game, *events], [rows[0], *rows], "row", score_rows)
-
-
-def _score(hand: ReadHand, judged: HandRecord, chosen: Mapping[str, str], summed_bags: Sequence[int]) -> Score:
-    kinds: dict[str, dict[str, int]] = {}
-    for (role, side), (figure, _) in hand.written.items():
-        reading = chosen[role]
-        if reading == NEW:
-            figure = summed_bags[side]
-        elif reading == EVER and judged.hand.rules.bag_limit:
-            figure %= judged.hand.rules.bag_limit
-        elif reading in HAND_POINTS:
-            figure += left_out(reading, judged.scores[side]) if judged.scores else 0
-            reading = POINTS
-        kind = reading if reading in (TOTALS, POINTS) else "bags"
-        kinds.setdefault(kind, {}).setdefault(judged.hand.seating.sides[side], figure)
-    return Score(kinds.get(TOTALS), kinds.get(POINTS), kinds.get("bags"))
+        raise game.sheet.error(game.date.row, game.date.column, error.message) from None

@@ -1,4 +1,4 @@
-"""Sorting a sheet's rows into games and hands, and setting aside what lies around the table."""
+"""Sorting a sheet's rows into games and hands, and setting aside what lies around them."""
 
 import re
 from dataclasses import dataclass, field
@@ -69,7 +69,7 @@ class GameSorter:
     def add(self, layout: Layout) -> None:
         after_header = True
         for row in layout.rows:
-            if self._is_table_row(layout, row):
+            if self._holds_figures(layout, row):
                 self._add_row(layout, row, after_header)
                 after_header = False
             else:
@@ -78,7 +78,7 @@ class GameSorter:
                 first = fold(next(cell for cell in row.cells if cell))
                 after_header = after_header or ("hand" not in layout.shared and bool(_BETWEEN_GAMES.match(first)))
 
-    def _is_table_row(self, layout: Layout, row: Row) -> bool:
+    def _holds_figures(self, layout: Layout, row: Row) -> bool:
         if _hand_number(row.cell(layout.shared.get("hand"))) is not None:
             return True
         figure_columns = {column for columns in layout.figures.values() for column in columns.values()}
@@ -138,12 +138,12 @@ class GameSorter:
             last = game.last_hand.get(fold(entries[0].name))
             starts_again = number is not None and last is not None and number <= min(last, 1)
             # A new pair of players starts at hand 1 too.
-            new_table = last is None and len(game.hands) > 1 and len(game.last_hand) > 1 and label == self._label
+            has_new_name = last is None and len(game.hands) > 1 and len(game.last_hand) > 1 and label == self._label
             only_a_page_break = number is not None and last is not None and number == last + 1
             another_day = (
                 (by_date or label != self._label) and game.date and self._date and _day(game.date) != _day(self._date)
             )
-            other_players = new_table and not _rows_run_by_player(game)
+            other_players = has_new_name and not _rows_run_by_player(game)
             if starts_again or another_day or other_players or (after_header and not only_a_page_break):
                 game = None
         if game is None:

@@ -4,49 +4,74 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from spades_log.game.cards import TRICKS
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import Bid
-from spades_log.game.seating import Seating
+from spades_log.game.events import BidEvent
+from spades_log.game.fields import MAX_TRICKS
+from spades_log.game.setup import Setup, setup_for
 from spades_log.game.words import fold
 from spades_log.sheets import values
 from spades_log.sheets.games import Cell, Entry, SheetGame, SheetHand
-from spades_log.sheets.people import resolve, seating_from
+from spades_log.sheets.options import SheetOptions
+from spades_log.sheets.people import names_from, resolve
 
 T = TypeVar("T")
+# Unplayed rows are set aside before it is known who plays, and so how large a hand is.
+_USUAL_HAND = 13
 _UNMARKED = ("", "0", "n", "no", "false")
 WRITTEN = ("total", "score", "points", "bags")
+
+
+class Written(NamedTuple):
+    figure: int
+    row: int
 
 
 @dataclass
 class ReadHand:
     row: int
     dealer: str | None = None
-    bids: list[Bid] = field(default_factory=list)
+    bids: list[BidEvent] = field(default_factory=list)
     tricks: dict[str, int] = field(default_factory=dict)
-    # For each kind of column and each side, the figure and its row.
-    written: dict[tuple[str, int], tuple[int, int]] = field(default_factory=dict)
+    # By the column's role, and the side.
+    written: dict[tuple[str, int], Written] = field(default_factory=dict)
 
 
 class GameReader:
-    def __init__(self, game: SheetGame, given: Seating | None) -> None:
-        self.game, self.sheet, self._named_by_user = game, game.sheet, given is not None
+    """If the game has no hands, it has no `setup` either."""
+
+    def __init__(self, game: SheetGame, options: SheetOptions) -> None:
+        self.game = game
+        self.sheet = game.sheet
+        self.carried_in: ReadHand | None = None
+        self.hands: list[ReadHand] = []
+        self._named_by_user = options.names is not None
         self._rows = [hand for _, hand in sorted(game.hands.items())]
         while self._rows and self._is_unplayed(self._rows[-1]):
             self._rows.pop()
-        entries = [entry for hand in self._rows for entry in hand.entries.values()]
-        self.bidders = {fold(entry.name): entry for entry in reversed(entries) if "bid" in entry.columns}
-        self.carried_in: ReadHand | None = None
-        self.hands: list[ReadHand] = []
-        if self._rows:
-            self.seating = given or self._at(Cell("", self._rows[0].row, None), lambda _: self._own_seating(entries))
-            self._read_hands()
+        if not self._rows:
+            return
+        self._bidders = self._bidders_in_order()
+        self.setup = self._at(Cell("", self._rows[0].row, None), lambda _: self._setup_from(options))
+        self._seating = self.setup.seating
+        self._hand_size = self.setup.hand_size
+        self._read_hands()
 
-    def _own_seating(self, entries: list[Entry]) -> Seating:
-        bidders = [self.bidders[key] for key in dict.fromkeys(fold(e.name) for e in entries) if key in self.bidders]
-        return seating_from(bidders, [entry for entry in entries if "bid" not in entry.columns])
+    def _bidders_in_order(self) -> dict[str, Entry]:
+        """Each bidder's first entry."""
+        bidders: dict[str, Entry] = {}
+        for hand in self._rows:
+            for key, entry in hand.entries.items():
+                if "bid" in entry.columns:
+                    bidders.setdefault(key, entry)
+        return bidders
+
+    def _setup_from(self, options: SheetOptions) -> Setup:
+        if options.names:
+            return setup_for(options.names, options.rules)
+        others = [entry for hand in self._rows for entry in hand.entries.values() if "bid" not in entry.columns]
+        return setup_for(names_from(list(self._bidders.values()), others), options.rules)
 
     def _at(self, cell: Cell, read: Callable[[str], T]) -> T:
         try:
@@ -55,22 +80,23 @@ class GameReader:
             raise self.sheet.error(cell.row, cell.column, error.message) from None
 
     def _is_unplayed(self, hand: SheetHand) -> bool:
-        """Formulas fill the hands to come with 0 or 13 tricks, and a last row may sum the columns."""
+        """Formulas fill the hands to come with no tricks or all of them, and a last row may sum the columns."""
         if not hand.has("bid"):
-            return all(entry.cell("tricks").text in ("", "0", str(TRICKS)) for entry in hand.entries.values())
+            counts = [entry.cell("tricks").text for entry in hand.entries.values()]
+            return all(count in ("", "0") or _is_every_trick(count) for count in counts)
         if all(entry.cell(role).text in ("", "0") for entry in hand.entries.values() for role in ("bid", "tricks")):
             return hand.has("tricks")
-        tricks = [values.maybe_number(entry.cell("tricks").text) or 0 for entry in hand.entries.values()]
-        earlier = [other for other in self._rows if other is not hand] if sum(tricks) >= 2 * TRICKS else []
-        sums = [
-            sum(
-                values.maybe_number(other.entries[key].cell("tricks").text) or 0
-                for other in earlier
-                if key in other.entries
-            )
-            for key in hand.entries
-        ]
-        return bool(earlier) and sums == tricks
+        return self._sums_the_tricks(hand)
+
+    def _sums_the_tricks(self, last: SheetHand) -> bool:
+        def tricks(hand: SheetHand, key: str) -> int:
+            entry = hand.entries.get(key)
+            return (values.maybe_number(entry.cell("tricks").text) if entry else None) or 0
+
+        if sum(tricks(last, key) for key in last.entries) < 2 * _USUAL_HAND:
+            return False
+        earlier = [hand for hand in self._rows if hand is not last]
+        return all(tricks(last, key) == sum(tricks(hand, key) for hand in earlier) for key in last.entries)
 
     def _read_hands(self) -> None:
         for hand in self._rows:
@@ -78,18 +104,23 @@ class GameReader:
                 self.hands.append(self._hand(hand, is_last=hand is self._rows[-1]))
             elif not self.hands:
                 self.carried_in = self._with_written(ReadHand(hand.row), hand)
-            elif figures := self._with_written(ReadHand(hand.row), hand).written:
-                before = self.hands[-1].written
-                if any(figure != before.get(key, (None,))[0] and figure for key, (figure, _) in figures.items()):
-                    message = "This row has a score but no bids or tricks. Fill them in, or add the score to its hand."
-                    raise self.sheet.error(hand.row, None, message)
+            elif self._changes_the_score(hand):
+                message = "This row has a score but no bids or tricks. Fill them in, or add the score to its hand."
+                raise self.sheet.error(hand.row, None, message)
+
+    def _changes_the_score(self, hand: SheetHand) -> bool:
+        before = self.hands[-1].written
+        for key, written in self._with_written(ReadHand(hand.row), hand).written.items():
+            if written.figure and (key not in before or written.figure != before[key].figure):
+                return True
+        return False
 
     def _owner(self, entry: Entry) -> str | None:
         """Whose columns these are. A column such as `Score difference` is nobody's."""
         try:
-            return self._at(entry.cell("bid"), lambda _: resolve(entry.name, self.seating, self._named_by_user))
+            return self._at(entry.cell("bid"), lambda _: resolve(entry.name, self._seating, self._named_by_user))
         except SpadesError:
-            is_team = self.seating.partnered and not entry.columns.keys().isdisjoint(WRITTEN)
+            is_team = self._seating.partnered and not entry.columns.keys().isdisjoint(WRITTEN)
             if "bid" in entry.columns or is_team:
                 raise
             return None
@@ -99,7 +130,7 @@ class GameReader:
         if hand.dealer:
             read.dealer = self._at(hand.dealer, self._player)
         in_progress = is_last and not hand.has("tricks")
-        for key, bidder in self.bidders.items():
+        for key, bidder in self._bidders.items():
             if key not in hand.entries and not in_progress:
                 raise self.sheet.error(hand.row, None, f"This hand has no row for {bidder.name}. Add it.")
         for entry in hand.entries.values():
@@ -108,7 +139,7 @@ class GameReader:
                 if bid.text:
                     read.bids += self._at(bid, partial(self._bids, owner))
                 if tricks.text:
-                    read.tricks[owner] = self._at(tricks, values.trick_count)
+                    read.tricks[owner] = self._at(tricks, partial(values.trick_count, hand_size=self._hand_size))
         if in_progress:
             return read
         self._check_whole(hand, read)
@@ -120,12 +151,14 @@ class GameReader:
         marks = {role: cell for role in ("nil", "blind") if fold((cell := entry.cell(role)).text) not in _UNMARKED}
         if not marks:
             return bid
-        if (team := self.seating.team(owner)) is not None:
-            mark, example = next(iter(marks.values())), self.seating.players[self.seating.members[team][1]]
+        if (team := self._seating.team_named(owner)) is not None:
+            mark, example = next(iter(marks.values())), self._seating.players[self._seating.members[team][1]]
             raise self.sheet.error(
                 mark.row, mark.column, f"Write a team's Nil in its bid instead, as in 4+N {example}."
             )
-        if bid.text and any(part.bid for part in self._at(bid, values.bids)):
+        if bid.text and any(
+            not part.bid.is_nil for part in self._at(bid, partial(values.bids, hand_size=self._hand_size))
+        ):
             raise self.sheet.error(
                 bid.row, bid.column, f"This bid is {bid.text}, but it is marked as a Nil. Correct one."
             )
@@ -133,57 +166,73 @@ class GameReader:
         return bid._replace(text="BN" if is_blind else bid.text or "N")
 
     def _player(self, name: str) -> str:
-        player = resolve(name, self.seating, self._named_by_user)
-        if self.seating.team(player) is not None:
+        player = resolve(name, self._seating, self._named_by_user)
+        if self._seating.team_named(player) is not None:
             raise SpadesError(f"{player} is a team. Name the player.")
         return player
 
-    def _bids(self, owner: str, text: str) -> list[Bid]:
-        parts, team = values.bids(text), self.seating.team(owner)
+    def _bids(self, owner: str, text: str) -> list[BidEvent]:
+        parts, team = values.bids(text, self._hand_size), self._seating.team_named(owner)
         if team is None:
-            if len(parts) > 1 or parts[0].partner:
-                raise values.not_a_bid(text)
-            return [Bid(player=owner, bid=parts[0].bid, blind=parts[0].blind)]
-        contract = sum(part.bid for part in parts)
-        if contract > TRICKS:
-            raise values.not_a_bid(text)
-        bids = [Bid(side=owner, bid=contract)] if contract else []
-        for nil in (part for part in parts if not part.bid):
-            if nil.partner is None or self.seating.side(partner := self._player(nil.partner)) != team:
-                example = self.seating.players[self.seating.members[team][1]]
-                raise SpadesError(f"Say which of {owner} bid Nil, as in 4+N {example}.")
-            bids.append(Bid(player=partner, bid=0, blind=nil.blind))
+            (bid, partner), *more = parts
+            if partner or more:
+                raise values.not_a_bid(text, self._hand_size)
+            return [BidEvent(player=owner, bid=bid.tricks, blind=bid.blind)]
+        contract = sum(part.bid.tricks for part in parts)
+        if contract > self._hand_size:
+            raise values.not_a_bid(text, self._hand_size)
+        bids = [BidEvent(side=owner, bid=contract)] if contract else []
+        for bid, partner in parts:
+            if bid.is_nil:
+                bids.append(BidEvent(player=self._nil_bidder(team, partner), bid=0, blind=bid.blind))
         return bids
 
+    def _nil_bidder(self, team: int, named: str | None) -> str:
+        player = self._player(named) if named else None
+        if player is None or self._seating.side_named(player) != team:
+            example = self._seating.players[self._seating.members[team][1]]
+            raise SpadesError(f"Say which of {self._seating.side_names[team]} bid Nil, as in 4+N {example}.")
+        return player
+
     def _check_whole(self, hand: SheetHand, read: ReadHand) -> None:
-        seating, by_owner = self.seating, {self._owner(entry): entry for entry in hand.entries.values()}
-        for role, given in (("bid", {bid.player or bid.side for bid in read.bids}), ("tricks", set(read.tricks))):
-            for side, members in enumerate(seating.members):
-                missing = [seating.players[seat] for seat in members if seating.players[seat] not in given]
-                if missing and seating.sides[side] not in given:
-                    name = (
-                        missing[0] if role in getattr(by_owner.get(missing[0]), "columns", ()) else seating.sides[side]
-                    )
-                    cell = by_owner[name].cell(role) if name in by_owner else Cell("", hand.row, None)
-                    what = "bid" if role == "bid" else "count of tricks"
-                    raise self.sheet.error(
-                        cell.row, cell.column, f"There is no {what} for {name}. Fill it in; a 0 too."
-                    )
+        self._check_everyone_has(hand, "bid", {bid.bidder for bid in read.bids})
+        self._check_everyone_has(hand, "tricks", set(read.tricks))
+        seating = self._seating
         for bid in read.bids:
-            if bid.player and not bid.bid and bid.player not in read.tricks:
-                team = seating.side(bid.player)
+            if bid.player and bid.value.is_nil and bid.player not in read.tricks:
+                team = seating.side_named(bid.player)
                 partners = {seating.players[seat] for seat in seating.members[team]}
-                if read.tricks[seating.sides[team]] and partners.isdisjoint(read.tricks):
+                if read.tricks[seating.side_names[team]] and partners.isdisjoint(read.tricks):
                     message = f"A Nil needs the bidder's own tricks. Give them in a column '{bid.player} tricks'."
                     raise self.sheet.error(hand.row, None, message)
+
+    def _check_everyone_has(self, hand: SheetHand, role: str, given: set[str]) -> None:
+        """Each side needs its own figure, or one for each of its players."""
+        seating = self._seating
+        for side_name, members in zip(seating.side_names, seating.members, strict=True):
+            missing = [seating.players[seat] for seat in members if seating.players[seat] not in given]
+            if not missing or side_name in given:
+                continue
+            by_owner = {self._owner(entry): entry for entry in hand.entries.values()}
+            has_own_column = missing[0] in by_owner and role in by_owner[missing[0]].columns
+            name = missing[0] if has_own_column else side_name
+            cell = by_owner[name].cell(role) if name in by_owner else Cell("", hand.row, None)
+            what = "bid" if role == "bid" else "count of tricks"
+            raise self.sheet.error(cell.row, cell.column, f"There is no {what} for {name}. Fill it in; a 0 too.")
 
     def _with_written(self, read: ReadHand, hand: SheetHand) -> ReadHand:
         for entry in hand.entries.values():
             owner = self._owner(entry)
             for role in WRITTEN:
                 if owner and (cell := entry.cell(role)).text:
-                    figure, side = self._at(cell, values.figure), self.seating.side(owner)
-                    if read.written.setdefault((role, side), (figure, cell.row))[0] != figure:
-                        message = f"The partners of {self.seating.sides[side]} have different figures. Check --players."
+                    figure, side = self._at(cell, values.figure), self._seating.side_named(owner)
+                    if read.written.setdefault((role, side), Written(figure, cell.row)).figure != figure:
+                        message = (
+                            f"The partners of {self._seating.side_names[side]} have different figures. Check --players."
+                        )
                         raise self.sheet.error(cell.row, cell.column, message)
         return read
+
+
+def _is_every_trick(cell: str) -> bool:
+    return _USUAL_HAND <= (values.maybe_number(cell) or 0) <= MAX_TRICKS

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+from typing import NamedTuple
 
 from spades_log.game.words import fold
 from spades_log.sheets.cells import Row, Worksheet, column_letter
@@ -25,13 +27,22 @@ class Layout:
     rows: list[Row] = field(default_factory=list)
 
 
+class _Header(NamedTuple):
+    """A layout, and where in the sheet's rows its header starts and stops."""
+
+    layout: Layout
+    start: int
+    stop: int
+
+
 def layouts_in(sheet: Worksheet, default_names: Sequence[str]) -> Iterator[Layout]:
     """Each header, with the rows beneath it."""
     rows = sheet.rows
     headers = [place for place, row in enumerate(rows) if _is_header(row)]
-    found = list(filter(None, (_layout(sheet, place, default_names) for place in headers)))
-    for number, (layout, _, first_row) in enumerate(found):
-        for row in rows[first_row : found[number + 1][1] if number + 1 < len(found) else None]:
+    found = [header for place in headers if (header := _header_at(sheet, place, default_names))]
+    for header, following in zip_longest(found, found[1:]):
+        layout = header.layout
+        for row in rows[header.stop : following.start if following else len(rows)]:
             if names := _new_names(layout, row):
                 yield layout
                 layout = replace(layout, figures=dict(zip(names, layout.figures.values(), strict=True)), rows=[])
@@ -56,15 +67,12 @@ def _new_names(layout: Layout, row: Row) -> list[str]:
         return []
     names = [row.cell(column) for column in layout.name_columns]
     are_names = all(name[0].isalpha() and not looks_like_a_figure(name) for name in names)
-    return (
-        names
-        if are_names and len(set(map(fold, names))) == len(names) and not row.cell(layout.shared.get("hand"))
-        else []
-    )
+    are_distinct = len({fold(name) for name in names}) == len(names)
+    has_hand_number = bool(row.cell(layout.shared.get("hand")))
+    return names if are_names and are_distinct and not has_hand_number else []
 
 
-def _layout(sheet: Worksheet, place: int, default_names: Sequence[str]) -> tuple[Layout, int, int] | None:
-    """The layout, and where in the sheet's rows its header starts and stops."""
+def _header_at(sheet: Worksheet, place: int, default_names: Sequence[str]) -> _Header | None:
     row = sheet.rows[place]
     above = sheet.rows[place - 1] if place else Row(0, [])
     below = sheet.rows[place + 1] if place + 1 < len(sheet.rows) else Row(0, [])
@@ -102,7 +110,7 @@ def _layout(sheet: Worksheet, place: int, default_names: Sequence[str]) -> tuple
         cell for column, cell in enumerate(row.cells) if cell and column not in read and not _NOTES.search(fold(cell))
     ]
     layout.name_columns = _filled(above, layout) if start < place else ()
-    return layout, start, stop
+    return _Header(layout, start, stop)
 
 
 def _headings(row: Row, above: Row) -> dict[int, Heading]:
@@ -153,10 +161,15 @@ def _named(figures: dict[int, Heading], names: Sequence[str]) -> dict[int, Headi
 
 
 def _named_from_above(figures: dict[int, Heading], above: Row) -> dict[int, Heading]:
-    names = [{above.cell(column) for column in range(group[0], group[-1] + 1)} - {""} for group in _groups(figures)]
-    if len(names) < 2 or any(len(name) != 1 or min(name).lstrip("-").isdigit() for name in names):
+    names: list[str] = []
+    for group in _groups(figures):
+        over_group = {above.cell(column) for column in range(group[0], group[-1] + 1)} - {""}
+        if len(over_group) != 1:
+            return {}
+        names += over_group
+    if len(names) < 2 or any(name.lstrip("-").isdigit() for name in names):
         return {}
-    return _named(figures, [min(name) for name in names])
+    return _named(figures, names)
 
 
 def _named_from_below(figures: dict[int, Heading], row: Row, below: Row) -> dict[int, Heading]:

@@ -4,29 +4,33 @@ import re
 from collections.abc import Sequence
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.seating import Seating
+from spades_log.game.seating import Names, Seating
 from spades_log.game.words import fold, listed, quoted
 from spades_log.sheets.games import Entry
 
 _PAIR = re.compile(r"\s*[&+/]\s*|\s+and\s+")
 _PAD_SIDES = ({"us", "them"}, {"we", "they"}, {"team 1", "team 2"}, {"team a", "team b"})
 _PLACEHOLDER = re.compile(r"(p|player|team) ?([1-4ab])")
+_PLACEHOLDER_PLACES = {"1": 0, "2": 1, "3": 2, "4": 3, "a": 0, "b": 1}
 
 
-def seating_from(bidders: Sequence[Entry], others: Sequence[Entry]) -> Seating:
-    """The table that a game's first hand describes, when the user has named none."""
+def names_from(bidders: Sequence[Entry], others: Sequence[Entry]) -> Names:
+    """The players that a game's columns describe, when the user has named none."""
     names = [entry.name.title() if _has_no_case_of_its_own(entry.name) else entry.name for entry in bidders]
     pairs = [_PAIR.split(name) for name in names]
     if len(names) == 2 and all(len(pair) == 2 and all(pair) for pair in pairs):
-        return Seating([pairs[0][0], pairs[1][0], pairs[0][1], pairs[1][1]], names)
-    if set(map(fold, names)) in _PAD_SIDES:
+        (first, third), (second, fourth) = pairs
+        return Names((first, second, third, fourth), (names[0], names[1]))
+    if {fold(name) for name in names} in _PAD_SIDES:
         raise SpadesError(f"Say who {listed(names)} are, with --players '{names[0]}=Ann+Cat,{names[1]}=Bob+Dan'.")
     if len(names) not in (2, 4):
         raise SpadesError(f"This game has bids for {listed(names[:6]) or 'nobody'}. Spades needs two or four players.")
     if len(names) == 4 and _partners_stand_together(bidders, others):
         names[1], names[2] = names[2], names[1]
     teams = list(dict.fromkeys(entry.team for entry in bidders if entry.team))
-    return Seating(names, teams if len(teams) == 2 and len(names) == 4 else None)
+    if len(teams) == 2 and len(names) == 4:
+        return Names(tuple(names), (teams[0], teams[1]))
+    return Names(tuple(names))
 
 
 def _partners_stand_together(bidders: Sequence[Entry], others: Sequence[Entry]) -> bool:
@@ -50,16 +54,17 @@ def _has_no_case_of_its_own(name: str) -> bool:
 
 def resolve(name: str, seating: Seating, named_by_user: bool) -> str:
     """The player or team that a name in the sheet stands for: in full, by its start, or by its members."""
-    everyone = {fold(known): known for known in seating.players + seating.sides}
+    everyone = {fold(known): known for known in seating.players + seating.side_names}
     key = fold(name)
     if key in everyone:
         return everyone[key]
     for side, members in enumerate(seating.members):
         if set(_PAIR.split(key)) == {fold(seating.players[seat]) for seat in members}:
-            return seating.sides[side]
+            return seating.side_names[side]
     if named_by_user and (placeholder := _PLACEHOLDER.fullmatch(key)):
-        named = seating.players if placeholder[1] != "team" else seating.sides
-        if (place := "1234ab".index(placeholder[2]) % 4) < len(named):
+        named = seating.players if placeholder[1] != "team" else seating.side_names
+        place = _PLACEHOLDER_PLACES[placeholder[2]]
+        if place < len(named):
             return named[place]
     starting = [player for player in seating.players if fold(player).startswith(key)]
     if len(starting) != 1:

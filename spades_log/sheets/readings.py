@@ -3,21 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from spades_log.game.record import GameRecord
-from spades_log.game.scoring import SideScore, bag_penalties
+from spades_log.game.scoring import SideScore
+from spades_log.referee.judged import JudgedGame
 from spades_log.sheets.hands import ReadHand
 
 TOTALS, POINTS = "a running total", "each hand's points"
 NO_BAGS, NO_PENALTY = "each hand's points without its bags", "each hand's points before any penalty"
 CARRIED, NEW, EVER = "the running count", "each hand's bags", "all the bags so far"
-
-
 HAND_POINTS = (POINTS, NO_PENALTY, NO_BAGS)
 
 
 def left_out(reading: str, score: SideScore) -> int:
     """The part of a hand's points that a column with this reading leaves to the total."""
-    return {NO_PENALTY: score.penalty_points, NO_BAGS: score.penalty_points + score.bag_points}.get(reading, 0)
+    if reading == NO_PENALTY:
+        return score.penalty_points
+    if reading == NO_BAGS:
+        return score.penalty_points + score.bag_points
+    return 0
 
 
 class Readings:
@@ -26,28 +28,27 @@ class Readings:
         self._distance: dict[str, Counter[str]] = defaultdict(Counter)
         self._rows: Counter[str] = Counter()
 
-    def weigh(self, hands: Sequence[ReadHand], record: GameRecord) -> None:
+    def weigh(self, hands: Sequence[ReadHand], game: JudgedGame) -> None:
         """Compare a game's written figures with its true ones. A step is enough, so one slip spoils one row."""
         previous: dict[tuple[str, int], int] = {}
-        for hand, judged in zip(hands, record.hands, strict=True):
-            for (role, side), (figure, _) in hand.written.items():
-                if not judged.scores:
-                    continue
-                score = judged.scores[side]
+        for read, hand in zip(hands, game.hands, strict=True):
+            if not hand.scores:
+                continue
+            for (role, side), (figure, _) in read.written.items():
+                score = hand.scores[side]
                 if role == "bags":
                     ever = previous.get((role, side), 0) + score.new_bags
-                    carried = (score.bags, bag_penalties(record.rules, ever)[1])
-                    due = {CARRIED: carried, NEW: (score.new_bags,), EVER: (ever,)}
+                    _, carried = game.rules.bag_penalties(ever)
+                    due = {CARRIED: [score.bags_after, carried], NEW: [score.new_bags], EVER: [ever]}
                 else:
-                    stepped = previous.get((role, side), judged.before.totals[side]) + score.points
-                    due = {
-                        TOTALS: (stepped, judged.after.totals[side]),
-                        **{r: (score.points - left_out(r, score),) for r in HAND_POINTS},
-                    }
+                    stepped = previous.get((role, side), hand.before.totals[side]) + score.points
+                    due = {reading: [score.points - left_out(reading, score)] for reading in HAND_POINTS}
+                    due[TOTALS] = [stepped, hand.after.totals[side]]
                 previous[role, side] = figure
                 self._rows[role] += 1
                 for reading, figures in due.items():
-                    self._fits[role][reading] += figure in figures
+                    if figure in figures:
+                        self._fits[role][reading] += 1
                     self._distance[role][reading] += min(abs(figure - other) for other in figures)
 
     def chosen(self, roles: Iterable[str]) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from spades_log.game.cards import TRICKS
+from spades_log.game.bids import BLIND_NIL, NIL, Bid
 from spades_log.game.errors import SpadesError
 from spades_log.game.fields import MAX_NUMBER
 from spades_log.game.words import fold, quoted
@@ -14,8 +14,7 @@ _DASHES = str.maketrans("−–—", "---")
 
 
 class SheetBid(NamedTuple):
-    bid: int
-    blind: bool = False
+    bid: Bid
     # In a team's cell, the partner who bid Nil.
     partner: str | None = None
 
@@ -45,31 +44,32 @@ def figure(cell: str) -> int:
     return number
 
 
-def trick_count(cell: str) -> int:
+def trick_count(cell: str, hand_size: int) -> int:
     number = maybe_number(cell)
-    if number is None or not 0 <= number <= TRICKS:
-        raise SpadesError(f"{quoted(cell)} is not a count of tricks. Write a number from 0 to {TRICKS}.")
+    if number is None or not 0 <= number <= hand_size:
+        raise SpadesError(f"{quoted(cell)} is not a count of tricks. Write a number from 0 to {hand_size}.")
     return number
 
 
-def bids(cell: str) -> list[SheetBid]:
+def bids(cell: str, hand_size: int) -> list[SheetBid]:
     """One bid, or in a team's cell several, as in `4+N Cat`."""
     found = []
     for part in fold(cell).lstrip("+").split("+"):
-        number, nil = maybe_number(part), _NIL.match(part.strip())
-        if number is not None and 0 <= number <= TRICKS:
-            found.append(SheetBid(number))
+        text = part.strip()
+        number, nil = maybe_number(text), _NIL.match(text)
+        if number is not None and 0 <= number <= hand_size:
+            found.append(SheetBid(Bid(number)))
         elif nil:
-            found.append(SheetBid(0, bool(nil["blind"]), part.strip()[nil.end() :].strip(" ()") or None))
+            partner = text[nil.end() :].strip(" ()")
+            found.append(SheetBid(BLIND_NIL if nil["blind"] else NIL, partner or None))
         else:
-            raise not_a_bid(cell)
+            raise not_a_bid(cell, hand_size)
     return found
 
 
-def not_a_bid(cell: str) -> SpadesError:
-    return SpadesError(
-        f"{quoted(cell)} is not a bid. Write a number from 0 to {TRICKS}, N for Nil, or BN for Blind Nil."
-    )
+def not_a_bid(cell: str, hand_size: int) -> SpadesError:
+    advice = f"Write a number from 0 to {hand_size}, N for Nil, or BN for Blind Nil."
+    return SpadesError(f"{quoted(cell)} is not a bid. {advice}")
 
 
 def looks_like_a_figure(cell: str) -> bool:

@@ -59,6 +59,10 @@ def seal(connection: Connection) -> None:
 @contextmanager
 def _stopping_on_ctrl_c(connection: Connection) -> Iterator[None]:
     """DuckDB misses Ctrl-C while one of its own threads has the work, so a thread of ours listens for it."""
+    if threading.current_thread() is not threading.main_thread():
+        # Signals reach only the main thread, and only it may ask for them.
+        yield
+        return
     listener, bell = socket.socketpair()
     bell.setblocking(False)
 
@@ -88,7 +92,7 @@ def _open(path: Path, write: bool) -> Connection:
         try:
             # DuckDB would take a relative name such as md:games for a service.
             return duckdb.connect(path.absolute(), read_only=not write, config=config)
-        except duckdb.IOException as error:
+        except (duckdb.IOException, duckdb.ConnectionException) as error:
             if not _is_busy(error) or time.monotonic() > deadline:
                 raise
             time.sleep(0.1)
@@ -116,14 +120,12 @@ def _check_file(path: Path, write: bool) -> None:
             return
         raise SpadesError(f"It cannot be opened: {(error.strerror or '').lower()}.", str(path)) from None
     if start[8:] != b"DUCK":
-        message = (
-            "This is not a DuckDB database, or it is damaged. Give --db another name, and load your logs into that."
-        )
-        raise SpadesError(message, str(path))
+        advice = "Give --db another name, and load your logs into that."
+        raise SpadesError(f"This is not a DuckDB database, or it is damaged. {advice}", str(path))
 
 
 def _is_busy(error: duckdb.Error) -> bool:
-    return bool(re.search(r"set lock|another process|already open", str(error)))
+    return bool(re.search(r"set lock|another process|already open|different configuration", str(error)))
 
 
 def _in_plain_words(error: duckdb.Error) -> str:

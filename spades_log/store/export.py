@@ -47,16 +47,15 @@ def export_logs(connection: Connection, folder: Path, force: bool) -> list[Path]
 def _file_name(game_id: str) -> str:
     """An id is any text. One that had to be changed gets a suffix, so that two never share a file."""
     safe = slug(game_id)
-    is_plain = safe == game_id and len(safe) > 4  # Windows reserves short names such as nul and com1.
-    return (
-        f"{safe}.jsonl" if is_plain else f"{safe or 'game'}_{hashlib.sha256(game_id.encode()).hexdigest()[:10]}.jsonl"
-    )
+    # Windows reserves short names such as nul and com1.
+    if safe == game_id and len(safe) > 4:
+        return f"{safe}.jsonl"
+    return f"{safe or 'game'}_{hashlib.sha256(game_id.encode()).hexdigest()[:10]}.jsonl"
 
 
-def _as_text(column: str) -> str:
-    return (
-        f"""if(regexp_matches("{column}", {literal(FORMULA_START)}), '''' || "{column}", "{column}") AS "{column}" """
-    )
+def _as_text(name: str) -> str:
+    column, apostrophe = f'"{name}"', literal("'")
+    return f"if(regexp_matches({column}, {literal(FORMULA_START)}), {apostrophe} || {column}, {column}) AS {column}"
 
 
 def _refuse_overwriting(targets: Iterable[Path], force: bool) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
@@ -11,12 +12,23 @@ from spades_log.store.connection import literal
 _GAMES_AT_ONCE = 200
 
 
+class StoredLines(NamedTuple):
+    """A row of spades_log_lines."""
+
+    game_id: str
+    digest: str
+    file: str
+    lines: str
+
+
 def digest(raw: RawGame) -> str:
     return hashlib.sha256(raw.text).hexdigest()
 
 
 def known_digests(connection: Connection, set_aside_too: bool) -> set[str]:
-    query = "SELECT digest FROM spades_log_lines" + " UNION SELECT digest FROM spades_log_set_aside" * set_aside_too
+    query = "SELECT digest FROM spades_log_lines"
+    if set_aside_too:
+        query += " UNION SELECT digest FROM spades_log_set_aside"
     return {known for (known,) in connection.execute(query).fetchall()}
 
 
@@ -25,7 +37,7 @@ def stored_ids(connection: Connection) -> list[str]:
 
 
 def stored_game(connection: Connection, game_id: str) -> RawGame | None:
-    return next(iter(_fetch(connection, f"game_id = {literal(game_id)}").values()), None)
+    return _fetch(connection, f"game_id = {literal(game_id)}").get(game_id)
 
 
 def stored_games(connection: Connection) -> Iterator[tuple[str, RawGame]]:

@@ -30,13 +30,19 @@ def run(connection: Connection, query: str) -> Result:
         while batch := connection.fetchmany(_ROWS_AT_ONCE):
             yield from batch
 
-    columns: list[str] = []
-    for name, *_ in connection.description or ():
-        # JSON would keep only one of two columns with the same name.
-        columns.append(
-            next(new for n in range(len(columns) + 1) if (new := f"{name}_{n}" if n else name) not in columns)
-        )
-    return Result(columns, rows())
+    return Result(_distinct([name for name, *_ in connection.description or ()]), rows())
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """JSON would keep only one of two columns with the same name."""
+    distinct: list[str] = []
+    for name in names:
+        new, repeats = name, 0
+        while new in distinct:
+            repeats += 1
+            new = f"{name}_{repeats}"
+        distinct.append(new)
+    return distinct
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection as Connection
 from spades_log.game.errors import SpadesError
 from spades_log.game.words import did_you_mean, quoted
 from spades_log.store.lines import among, stored_ids
-from spades_log.store.versions import DERIVED_TABLES
+from spades_log.store.tables import DERIVED_TABLES
 
 
 def remove_games(connection: Connection, game_ids: Collection[str]) -> None:

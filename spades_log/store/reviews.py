@@ -17,4 +17,4 @@ def unsolved_deals(connection: Connection, game_ids: Collection[str]) -> list[st
 
 
 def store_solved(connection: Connection, solved: Iterable[Solved]) -> None:
-    append_rows(connection, "spades_log_solved", list(solved))
+    append_rows(connection, "spades_log_solved", solved)

@@ -1,132 +1,194 @@
-"""A judged game as rows for the tables in derived.sql. SQL only counts what is computed here."""
+"""A judged game as rows for the tables. SQL only counts what is computed here. Workers run this, without DuckDB."""
 
 import json
 import os
-from collections import defaultdict
-from datetime import UTC
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
 
-from spades_log.game.cards import SPADES, TRICKS
+from pydantic_core import to_json
+
+from spades_log.analysis.face_up import deal_key, face_up, why_not_face_up
+from spades_log.game.cards import SPADES
 from spades_log.game.errors import SpadesError
-from spades_log.game.face_up import face_up, why_not_face_up
-from spades_log.game.hand import Hand
-from spades_log.game.record import GameRecord, HandRecord
-from spades_log.game.rules import without_defaults
+from spades_log.game.events import Draw
+from spades_log.game.position import Position
 from spades_log.game.scoring import SideScore
-from spades_log.game.seating import side_of
 from spades_log.game.words import fold
 from spades_log.log.read import read_game
 from spades_log.log.split import RawGame
-from spades_log.store.packed import packed_cards
-from spades_log.store.twins import sheet_row
-
-Rows = dict[str, list[tuple[Any, ...]]]
+from spades_log.referee.judge import judge
+from spades_log.referee.judged import JudgedGame, JudgedHand
+from spades_log.referee.wording import wording_of
+from spades_log.store import tables
+from spades_log.store.lookalikes import sheet_row
 
 
 class Replayed(NamedTuple):
     game_id: str
     file: str
-    rows: Rows
+    # By table, for those in which the game has rows.
+    packed: dict[str, str]
+    sheet: tables.SheetRow | None
 
 
-def replay_all(games: list[RawGame]) -> list[Replayed | SpadesError]:
-    """A worker's job."""
+def replay_all(raw_games: list[RawGame]) -> list[Replayed | SpadesError]:
     results: list[Replayed | SpadesError] = []
-    for raw in games:
+    for raw in raw_games:
         try:
-            record = read_game(raw).judged()
-            file = raw.file if raw.file == "-" else os.path.abspath(raw.file).encode("utf-8", "replace").decode()
-            results.append(Replayed(record.game.id, file, game_rows(record, file)))
+            results.append(_replay(raw))
         except SpadesError as error:
             results.append(error)
     return results
 
 
-def game_rows(record: GameRecord, file: str) -> Rows:
-    game, seating, totals = record.game, record.seating, record.standing.totals
-    rows: Rows = defaultdict(list)
-    started = (
-        game.at.astimezone(UTC).replace(tzinfo=None)
-        if game.at and game.at.tzinfo and 1 < game.at.year < 9999
-        else game.at
-    )
-    day = game.date or (game.at and game.at.date())
-    rules = json.dumps(without_defaults(game.rules, seating.size) if game.rules else {})
-    rows["games"].append(
-        (game.id, day, started, seating.size, record.finished, record.winner_name, record.standing.hands, rules, file)
-    )
-    for seat, player in enumerate(seating.players):
-        side = side_of(seat)
-        margin = totals[side] - totals[1 - side]
-        won = record.winner == side
-        rows["players"].append(
-            (game.id, player, seating.sides[side], seat + 1, won, totals[side], margin, fold(player))
-        )
-    for hand in record.hands:
-        if hand.scores:
-            _add_scores(rows, game.id, hand, hand.scores)
-    rows |= packed_cards(record)
-    rows["adjustments"] = [
-        (game.id, hand, seating.sides[side], event.points, event.bags, event.tricks, event.set, event.reason)
-        for hand, side, event, _ in record.adjustments
-    ]
-    for finding in record.findings:
-        rows["findings"].append(
-            (game.id, finding.hand, finding.trick, finding.player, str(finding.code), finding.message)
-        )
-    if sheet := sheet_row(record):
-        rows["spades_log_sheets"].append(sheet)
-    return rows
+def pack(rows: Sequence[NamedTuple]) -> str:
+    columns = zip(*rows, strict=True)
+    return to_json(dict(zip(rows[0]._fields, columns, strict=True))).decode()
 
 
-def _add_scores(rows: Rows, game_id: str, record: HandRecord, scores: list[SideScore]) -> None:
-    hand, seating, rules = record.hand, record.hand.seating, record.hand.rules
+def _replay(raw: RawGame) -> Replayed:
+    game = judge(read_game(raw).timeline())
+    file = raw.file if raw.file == "-" else os.path.abspath(raw.file).encode("utf-8", "replace").decode()
+    sheet = sheet_row(game)
+    scored = [(hand, hand.scores) for hand in game.hands if hand.scores]
+    by_table: dict[str, Sequence[NamedTuple]] = {
+        "games": [_game_row(game, file)],
+        "players": list(_player_rows(game)),
+        "scores": [row for hand, scores in scored for row in _score_rows(game, hand, scores)],
+        "bids": [row for hand, scores in scored for row in _bid_rows(game, hand, scores)],
+        "plays": [row for hand in game.hands for row in _play_rows(game, hand)],
+        "draws": [row for hand in game.hands for row in _draw_rows(game, hand)],
+        "adjustments": list(_adjustment_rows(game)),
+        "findings": list(_finding_rows(game)),
+        "spades_log_deals": [_deal_row(game, hand) for hand in game.hands if not why_not_face_up(hand)],
+        "spades_log_sheets": [sheet] if sheet else [],
+    }
+    return Replayed(game.id, file, {table: pack(rows) for table, rows in by_table.items() if rows}, sheet)
+
+
+def _game_row(game: JudgedGame, file: str) -> tables.GameRow:
+    at, day = game.timeline.game.at, game.timeline.game.date
+    return tables.GameRow(
+        date=day or (at.date() if at else None),
+        started=_in_utc(at) if at else None,
+        seats=game.seating.size,
+        finished=game.finished,
+        winner=game.winner_name,
+        hands=game.standing.hands,
+        rules=json.dumps(game.setup.options),
+        file=file,
+    )
+
+
+def _in_utc(time: datetime) -> datetime:
+    # At either end of the calendar, the same moment in UTC may be no date at all.
+    if time.tzinfo and datetime.min.year < time.year < datetime.max.year:
+        time = time.astimezone(UTC)
+    return time.replace(tzinfo=None)
+
+
+def _player_rows(game: JudgedGame) -> Iterator[tables.PlayerRow]:
+    for seat, player in enumerate(game.seating.players):
+        side = game.seating.side_of[seat]
+        yield tables.PlayerRow(
+            player=player,
+            side=game.seating.side_names[side],
+            seat=seat + 1,
+            won=game.winner == side,
+            total=game.standing.totals[side],
+            margin=game.standing.lead(side),
+            name_key=fold(player),
+        )
+
+
+def _score_rows(game: JudgedGame, hand: JudgedHand, scores: Sequence[SideScore]) -> Iterator[tables.ScoreRow]:
     for side, score in enumerate(scores):
-        rows["scores"].append(
-            (
-                *(game_id, hand.number, seating.sides[side], score.outcome.contract, score.outcome.tricks, score.made),
-                *(score.new_bags, record.after.bags[side], score.penalties, score.points, record.after.totals[side]),
-                *(
-                    -score.penalty_points,
-                    score.bags_before,
-                    rules.bag_limit - score.bags_before if rules.bag_limit else None,
-                ),
-                *(record.before.totals[side] - record.before.totals[1 - side], bool(scores[1 - side].outcome.nils)),
-            )
+        yield tables.ScoreRow(
+            hand=hand.number,
+            side=game.seating.side_names[side],
+            contract=score.outcome.contract,
+            tricks=score.outcome.tricks,
+            made=score.made,
+            bags=score.new_bags,
+            bags_carried=hand.after.bags[side],
+            penalties=score.penalties,
+            points=score.points,
+            total=hand.after.totals[side],
+            penalty_points=-score.penalty_points,
+            bags_before=score.bags_before,
+            bags_to_penalty=game.rules.bags_to_penalty(score.bags_before),
+            lead_before=hand.before.lead(side),
+            against_nil=any(scores[other].outcome.nils for other in game.seating.other_sides(side)),
         )
-    for position, seat in enumerate(seating.round_from(hand.opener), 1):
-        score, bid = scores[side_of(seat)], hand.bidding.bids[seat]
-        nil = next((nil for nil in score.outcome.nils if nil.seat == seat), None)
-        rows["bids"].append(
-            (
-                *(game_id, hand.number, seating.players[seat], seating.sides[side_of(seat)], position, bid),
-                *(seat in hand.bidding.blind, hand.count and hand.count.by_seat[seat], nil.made if nil else score.made),
-                *(
-                    nil and nil.points(rules),
-                    _spades_held(hand, seat),
-                    *(_first_win(hand, seat) if nil else (None, None)),
-                ),
-            )
+
+
+def _bid_rows(game: JudgedGame, hand: JudgedHand, scores: Sequence[SideScore]) -> Iterator[tables.BidRow]:
+    moves, seating = hand.moves, game.seating
+    for position, seat in enumerate(moves.bidding.order, 1):
+        side, bid, held = seating.side_of[seat], moves.bidding.by_seat[seat], moves.first_lead_hand(seat)
+        nil = next((nil for nil in scores[side].outcome.nils if nil.seat == seat), None)
+        failed_trick, failed_card = _first_win(moves.position, seat) if nil else (None, None)
+        yield tables.BidRow(
+            hand=hand.number,
+            player=seating.players[seat],
+            side=seating.side_names[side],
+            position=position,
+            bid=bid.tricks if bid else None,
+            blind=bid is not None and bid.is_blind_nil,
+            tricks=moves.count_so_far.by_seat[seat],
+            made=nil.made if nil else scores[side].made,
+            nil_points=nil.points(game.rules) if nil else None,
+            spades=None if held is None else [game.setup.deck.suit[card] for card in held].count(SPADES),
+            failed_trick=failed_trick,
+            failed_card=failed_card,
         )
-    if not why_not_face_up(record):
-        leader, follower = (seating.players[seat] for seat in seating.round_from(hand.opener))
-        rows["spades_log_deals"].append((game_id, hand.number, leader, follower, face_up(record).key))
 
 
-def _spades_held(hand: Hand, seat: int) -> int | None:
-    """At the first lead, so after any exchange."""
-    cards, holdings = hand.cards_played(seat), hand.holdings
-    if len(cards) < TRICKS:
-        may_have_swapped = any(side_of(b) == side_of(seat) and b not in holdings.swapped_at for b in hand.bidding.blind)
-        if may_have_swapped or not holdings.trusted or not holdings.knows_hand(seat):
-            return None
-        cards = holdings.cards_of(seat)
-    suit = hand.rules.deck.suit
-    return [suit[card] for card in cards].count(SPADES)
-
-
-def _first_win(hand: Hand, seat: int) -> tuple[int | None, str | None]:
-    for number, trick in enumerate(hand.tricks.done, 1):
+def _first_win(position: Position, seat: int) -> tuple[int | None, str | None]:
+    for number, trick in enumerate(position.tricks, 1):
         if trick.winner == seat:
-            return number, next((card for player, card, _ in trick.plays if player == seat), None)
+            return number, dict(trick.plays).get(seat)
     return None, None
+
+
+def _play_rows(game: JudgedGame, hand: JudgedHand) -> Iterator[tables.PlayRow]:
+    seating, position, hand_number = game.seating, hand.moves.position, hand.number
+    players = seating.players
+    for number, trick in enumerate(position.tricks, 1):
+        has_gaps = len(trick.plays) < seating.size
+        for place, (seat, card) in enumerate(trick.plays, 1):
+            if has_gaps:
+                place = seating.round_from(trick.leader).index(seat) + 1
+            yield tables.PlayRow(hand_number, number, place, players[seat], card, seat == trick.winner)
+    for place, (seat, card) in enumerate(position.face_up, 1):
+        yield tables.PlayRow(hand_number, position.trick_number, place, players[seat], card, won=None)
+
+
+def _draw_rows(game: JudgedGame, hand: JudgedHand) -> Iterator[tables.DrawRow]:
+    seating, events, hand_number = game.seating, game.events, hand.number
+    for seat, player in enumerate(seating.players):
+        turn = seating.round_from(hand.moves.dealer).index(seat) + 1
+        for at in hand.moves.draws_at[seat]:
+            draw = events[at]
+            assert isinstance(draw, Draw)
+            yield tables.DrawRow(hand_number, turn, player, draw.kept, draw.discarded, draw.took)
+            turn += seating.size
+
+
+def _adjustment_rows(game: JudgedGame) -> Iterator[tables.AdjustmentRow]:
+    for hand, side, event, _ in game.adjustments:
+        name = game.seating.side_names[side]
+        yield tables.AdjustmentRow(hand, name, event.points, event.bags, event.tricks, event.set, event.reason)
+
+
+def _finding_rows(game: JudgedGame) -> Iterator[tables.FindingRow]:
+    for finding in game.findings:
+        message = wording_of(finding, game).full
+        yield tables.FindingRow(finding.hand, finding.trick, game.player_of(finding), finding.code.value, message)
+
+
+def _deal_row(game: JudgedGame, hand: JudgedHand) -> tables.DealRow:
+    start = face_up(hand)
+    leader, follower = (game.seating.players[seat] for seat in start.to_play)
+    return tables.DealRow(hand.number, leader, follower, deal_key(start))

@@ -1,6 +1,5 @@
 """Making a database, and bringing an older one up to date."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,19 +10,22 @@ from spades_log.game import ENGINE_VERSION
 from spades_log.game.errors import SpadesError
 from spades_log.store import SCHEMA_VERSION
 from spades_log.store.connection import connect
+from spades_log.store.tables import DERIVED_SQL, DERIVED_TABLES, KEPT_SQL
 
-Tell = Callable[[str], None]
-_KEPT, _DERIVED = (Path(__file__).with_name(name).read_text("utf-8") for name in ("kept.sql", "derived.sql"))
-DERIVED_TABLES: list[str] = re.findall(r"CREATE TABLE (\w+)", _DERIVED)
+Notify = Callable[[str], None]
 
 
 @contextmanager
-def writing(path: Path | None, tell: Tell) -> Iterator[Connection]:
+def writing(path: Path | None, notify: Notify) -> Iterator[Connection]:
     """An up-to-date database, made if need be."""
     with connect(path, write=True) as connection:
         if not _is_current(connection, path):
             connection.begin()
-            _rebuild(connection, tell) if _has_tables(connection) else _create(connection, path)
+            if _has_tables(connection):
+                notify("An older spades-log made this database. Replaying its games to bring it up to date.")
+                _rebuild(connection)
+            else:
+                _create(connection, path)
             connection.execute("DELETE FROM spades_log_version")
             connection.execute(f"INSERT INTO spades_log_version VALUES ({SCHEMA_VERSION}, {ENGINE_VERSION})")
             connection.commit()
@@ -31,14 +33,14 @@ def writing(path: Path | None, tell: Tell) -> Iterator[Connection]:
 
 
 @contextmanager
-def reading(path: Path, tell: Tell) -> Iterator[Connection]:
+def reading(path: Path, notify: Notify) -> Iterator[Connection]:
     with connect(path, write=False) as connection:
         if _is_current(connection, path):
             yield connection
             return
         if not _has_tables(connection):
             raise SpadesError("This database holds no games. Put some in it with: spades-log load", str(path))
-    with writing(path, tell):
+    with writing(path, notify):
         pass
     with connect(path, write=False) as connection:
         yield connection
@@ -64,14 +66,14 @@ def _is_current(connection: Connection, path: Path | None) -> bool:
 def _create(connection: Connection, path: Path | None) -> None:
     if taken := _table_names(connection) & {*DERIVED_TABLES, "reviews"}:
         raise SpadesError(f"This database has its own table named {min(taken)}. Give --db another file.", str(path))
-    connection.execute(_KEPT + _DERIVED)
+    connection.execute(KEPT_SQL + DERIVED_SQL)
 
 
-def _rebuild(connection: Connection, tell: Tell) -> None:
-    from spades_log.store.load import replay_stored
+def _rebuild(connection: Connection) -> None:
+    # The referee is slow to import, and a report on an up-to-date database does without it.
+    from spades_log.store.replay import replay_stored
 
-    tell("An older spades-log made this database. Replaying its games to bring it up to date.")
     for table in DERIVED_TABLES:
         connection.execute(f"DROP TABLE IF EXISTS {table}")
-    connection.execute(_DERIVED)
+    connection.execute(DERIVED_SQL)
     replay_stored(connection)

@@ -1,94 +1,100 @@
-"""`audit --json`. Its keys are a promise: add, but never rename or remove."""
+"""One game of `audit --json`. Its keys are a promise: add, but never rename or remove."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from spades_log.audit import Audit
-from spades_log.game.errors import Remark, SpadesError
-from spades_log.game.findings import Finding
-from spades_log.game.record import GameRecord, HandRecord
-from spades_log.game.seating import SIDES
+from spades_log.log.amendments import amendments_in
+from spades_log.referee.asides import Adjustment
+from spades_log.referee.findings import Finding
+from spades_log.referee.judged import JudgedGame, JudgedHand
+from spades_log.referee.wording import wording_of
 from spades_log.views.audit_words import unproven
 
 
-def report_json(results: Iterable[Audit | SpadesError]) -> dict[str, Any]:
-    report: dict[str, Any] = json.loads("".join(report_chunks(results)))
-    return report
-
-
-def report_chunks(results: Iterable[Audit | SpadesError]) -> Iterator[str]:
-    """The report a game at a time, so that its size costs no memory."""
-    errors: list[dict[str, Any]] = []
-    warnings: list[dict[str, Any]] = []
-    yield '{"games": ['
-    separator = "\n"
-    for result in results:
-        if isinstance(result, SpadesError):
-            problem = {"file": result.file, "line": result.line, "message": result.message}
-            (warnings if isinstance(result, Remark) else errors).append(problem)
-        else:
-            yield separator + json.dumps(_game(result))
-            separator = ",\n"
-    yield f'],\n"errors": {json.dumps(errors)},\n"warnings": {json.dumps(warnings)}}}\n'
-
-
-def _game(audit: Audit) -> dict[str, Any]:
-    record, sides = audit.record, audit.record.seating.sides
-    game = {
-        "id": record.game.id,
-        "file": audit.logged.file,
-        "players": record.seating.players,
+def game_json(audit: Audit) -> str:
+    game, logged, sides = audit.game, audit.logged, audit.game.seating.side_names
+    spelled = {
+        "id": game.id,
+        "file": logged.file,
+        "players": game.seating.players,
         "sides": sides,
-        "rules": (record.game.rules or {}) | record.what_if,
-        "finished": record.finished,
-        "winner": record.winner_name,
-        "totals": dict(zip(sides, record.standing.totals, strict=True)),
-        "bags": dict(zip(sides, record.standing.bags, strict=True)),
-        "hands": [_hand(hand) for hand in record.hands],
-        "findings": [_finding(finding, record) for finding in record.findings],
-        "adjustments": [
-            {"game_id": record.game.id, "hand": hand, "side": sides[side]}
-            | {key: getattr(event, key) for key in ("points", "bags", "tricks", "set", "reason")}
-            for hand, side, event, _ in record.adjustments
-        ],
+        "rules": (game.timeline.game.rules or {}) | game.what_if,
+        "finished": game.finished,
+        "winner": game.winner_name,
+        "totals": _by_name(sides, game.standing.totals),
+        "bags": _by_name(sides, game.standing.bags),
+        "hands": [_hand(hand, game) for hand in game.hands],
+        "findings": [_finding(finding, audit) for finding in game.findings],
+        "adjustments": [_adjustment(adjustment, game) for adjustment in game.adjustments],
         "amendments": [
-            {
-                "event": number,
-                "line": audit.logged.lines[number - 1],
-                "replaces": amend.replaces,
-                "reason": amend.reason,
-            }
-            for number, amend in audit.logged.amendments()
+            {"event": number, "line": logged.lines[number - 1], "replaces": amend.replaces, "reason": amend.reason}
+            for number, amend in amendments_in(logged.events)
         ],
-        "unproven": unproven(record),
+        "unproven": unproven(game),
     }
-    return game | {"rules_that_fit": audit.rules_that_fit, "consequence": audit.consequence} if audit.disputed else game
+    if audit.explanations:
+        spelled["rules_that_fit"] = audit.rules_that_fit
+        spelled["consequence"] = audit.consequence
+    return json.dumps(spelled)
 
 
-def _hand(record: HandRecord) -> dict[str, Any]:
-    hand, scores, after = record.hand, record.scores, record.after
-    players, (one, other) = hand.seating.players, hand.seating.sides
-    count = hand.count_so_far()
+def _hand(hand: JudgedHand, game: JudgedGame) -> dict[str, Any]:
+    players, sides = game.seating.players, game.seating.side_names
+    moves, bidding, count = hand.moves, hand.moves.bidding, hand.moves.count_so_far
     return {
         "hand": hand.number,
-        "dealer": players[hand.dealer],
-        "detail": hand.detail,
-        "bids": dict(zip(players, hand.bidding.bids, strict=True)),
-        "blind": [players[seat] for seat in hand.bidding.blind],
-        "tricks": dict(zip(players, count.by_seat, strict=True)),
-        "contracts": {hand.seating.sides[side]: hand.bidding.contract(side) for side in SIDES},
-        "side_tricks": {one: count.by_side[0], other: count.by_side[1]},
-        "points": {one: scores[0].points, other: scores[1].points} if scores else None,
-        "totals": {one: after.totals[0], other: after.totals[1]},
-        "bags": {one: after.bags[0], other: after.bags[1]},
+        "dealer": players[moves.dealer],
+        "detail": moves.detail,
+        "bids": _by_name(players, [bid.tricks if bid else None for bid in bidding.by_seat]),
+        "blind": [players[seat] for seat in moves.bid_at if seat in bidding.blind_nil_seats],
+        "tricks": _by_name(players, count.by_seat),
+        "contracts": _by_name(sides, [bidding.contract(side) for side in game.seating.sides]),
+        "side_tricks": _by_name(sides, count.by_side),
+        "points": _by_name(sides, [score.points for score in hand.scores]) if hand.scores else None,
+        "totals": _by_name(sides, hand.after.totals),
+        "bags": _by_name(sides, hand.after.bags),
     }
 
 
-def _finding(finding: Finding, record: GameRecord) -> dict[str, Any]:
-    keys = ("code", "hand", "trick", "player", "event", "line", "evidence", "message")
-    spelled = {key: getattr(finding, key) for key in keys}
+def _finding(finding: Finding, audit: Audit) -> dict[str, Any]:
+    game = audit.game
+    spelled: dict[str, Any] = {
+        "code": finding.code,
+        "hand": finding.hand,
+        "trick": finding.trick,
+        "player": game.player_of(finding),
+        "event": game.timeline.numbers[finding.at],
+        "line": game.line_of(finding),
+        "evidence": game.lines_of(finding.evidence),
+        "message": wording_of(finding, game).full,
+    }
     if wrong := finding.mismatch:
-        spelled["side"] = record.seating.sides[wrong.side]
-        spelled |= {key: getattr(wrong, key) for key in ("field", "written", "expected", "causes", "explanation")}
+        spelled |= {
+            "side": game.seating.side_names[wrong.side],
+            "field": wrong.field,
+            "written": wrong.written,
+            "expected": wrong.expected,
+            "causes": audit.explanations[finding].causes,
+            "explanation": audit.explanations[finding].sentences,
+        }
     return spelled
+
+
+def _adjustment(adjustment: Adjustment, game: JudgedGame) -> dict[str, Any]:
+    event = adjustment.event
+    return {
+        "game_id": game.id,
+        "hand": adjustment.hand,
+        "side": game.seating.side_names[adjustment.side],
+        "points": event.points,
+        "bags": event.bags,
+        "tricks": event.tricks,
+        "set": event.set,
+        "reason": event.reason,
+    }
+
+
+def _by_name(names: Sequence[str], figures: Iterable[int | None]) -> dict[str, int | None]:
+    return dict(zip(names, figures, strict=True))

@@ -1,75 +1,69 @@
-"""The audit in a terminal: the verdict first, then the evidence."""
+"""One game's audit in a terminal: the verdict first, then the evidence."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
 
 from spades_log.audit import Audit
-from spades_log.game.words import counted
+from spades_log.referee.wording import wording_of
 from spades_log.views import audit_words
-from spades_log.views.terminal import safe, say, show, write
+from spades_log.views.score_sheet import ScoreSheet, footnotes, score_sheet, sheet_grid
+from spades_log.views.terminal import Paragraph, print_grid, print_line, print_text
 
-_SHOWN_IN_FULL = 3
+# A plain string is one line that is never wrapped.
+Block = str | Paragraph | ScoreSheet
 
 
-def show_audits(audits: Iterator[Audit], in_full: bool) -> None:
-    """A few games get the whole report. More get a line each, and their findings."""
-    first = list(islice(audits, _SHOWN_IN_FULL + 1))
-    in_full = in_full or len(first) <= _SHOWN_IN_FULL
-    games = with_findings = 0
-    for audit in chain(first, audits):
-        if in_full:
-            write("\n\n" * bool(games))
-            _full_report(audit)
+def print_blocks(blocks: Iterable[Block]) -> None:
+    for block in blocks:
+        if isinstance(block, str):
+            print_line(block)
+        elif isinstance(block, Paragraph):
+            print_text(block.text, block.style, block.indent)
         else:
-            write(safe(f"{audit.record.game.id}: {audit_words.verdict(audit.record)}") + "\n")
-            if audit.record.findings:
-                say(f"In {audit.logged.file}", "dim", indent=2)
-                _findings(audit, indent=2)
-        games += 1
-        with_findings += bool(audit.record.findings)
-    if games > 1:
-        say()
-        hint = "" if in_full else " For score sheets, add --game ID or --full."
-        say(f"{counted(games, 'game')}, {with_findings or 'none'} with findings.{hint}", "bold")
+            print_grid(sheet_grid(block))
 
 
-def _full_report(audit: Audit) -> None:
-    from spades_log.views.score_sheet import footnotes, score_sheet
-
-    record = audit.record
-    say(audit_words.verdict(record), "bold red" if record.findings else "bold green")
-    say(audit_words.about(record), "dim")
-    if record.hands:
-        say()
-        show(score_sheet(record))
-    _section("", footnotes(record))
-    if record.findings:
-        say()
-        say("Findings", "bold")
-        _findings(audit, indent=2)
-    _section("Corrections", audit_words.corrections(audit))
-    _section("What the log could not prove", audit_words.unproven(record))
+def brief_report(audit: Audit) -> Iterator[Block]:
+    yield f"{audit.game.id}: {audit_words.verdict(audit.game)}"
+    if audit.game.findings:
+        yield Paragraph(f"In {audit.logged.file}", "dim", indent=2)
+        yield from _findings(audit)
 
 
-def _findings(audit: Audit, indent: int) -> None:
-    record = audit.record
-    for finding in record.findings:
-        say(f"{audit_words.finding_place(finding, record)}: {finding.message}", indent=indent)
-        for detail in audit_words.finding_details(finding, record):
-            say(detail, indent=indent + 2)
+def full_report(audit: Audit) -> Iterator[Block]:
+    game = audit.game
+    yield Paragraph(audit_words.verdict(game), "bold red" if game.findings else "bold green")
+    yield Paragraph(audit_words.about(game), "dim")
+    if game.hands:
+        yield ""
+        yield score_sheet(game)
+    if notes := footnotes(game):
+        yield ""
+        yield from (Paragraph(note) for note in notes)
+    if game.findings:
+        yield ""
+        yield Paragraph("Findings", "bold")
+        yield from _findings(audit)
+    yield from _section("Corrections", audit_words.corrections(audit))
+    yield from _section("What the log could not prove", audit_words.unproven(game))
+
+
+def _findings(audit: Audit) -> Iterator[Paragraph]:
+    game = audit.game
+    for finding in game.findings:
+        yield Paragraph(f"{audit_words.finding_place(finding, game)}: {wording_of(finding, game).full}", indent=2)
+        for detail in audit_words.finding_details(finding, audit):
+            yield Paragraph(detail, indent=4)
     if audit.consequence:
-        say(audit.consequence, "bold", indent)
+        yield Paragraph(audit.consequence, "bold", indent=2)
     for fitting in audit_words.fitting_rules(audit):
-        say(fitting, indent=indent)
+        yield Paragraph(fitting, indent=2)
     if audit.rules_that_fit:
-        keep = "amend" if audit.logged.unit == "line" else "import"
-        say(f"Add that to audit to see the game played so, or to {keep} to keep it.", indent=indent + 2)
+        keep = "import" if audit.logged.origin.is_sheet else "amend"
+        yield Paragraph(f"Add that to audit to see the game played so, or to {keep} to keep it.", indent=4)
 
 
-def _section(title: str, sentences: Iterable[str]) -> None:
-    for number, sentence in enumerate(sentences):
-        if not number:
-            say()
-            if title:
-                say(title, "bold")
-        say(sentence, indent=2 * bool(title))
+def _section(title: str, sentences: Sequence[str]) -> Iterator[Block]:
+    if sentences:
+        yield ""
+        yield Paragraph(title, "bold")
+        yield from (Paragraph(sentence, indent=2) for sentence in sentences)

@@ -1,110 +1,125 @@
 """An audit's sentences, shared by the terminal and the page."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from spades_log.audit import Audit
-from spades_log.dispute.house_rules import in_words
-from spades_log.game.findings import Finding
-from spades_log.game.record import GameRecord
-from spades_log.game.rules import show_options
-from spades_log.game.words import counted, listed
-from spades_log.log.amendments import UNDO
-from spades_log.record.replies import describe, result
+from spades_log.dispute.house_rules import describe_choice
+from spades_log.game.events import Amend
+from spades_log.game.options import format_options
+from spades_log.game.words import counted, listed, plural
+from spades_log.log.amendments import UNDO, amendments_in
+from spades_log.log.read import LoggedGame
+from spades_log.referee.findings import Finding
+from spades_log.referee.judged import JudgedGame
+from spades_log.referee.narration import describe_events, describe_result
+from spades_log.referee.wording import wording_of
 
 _UNCHECKED = {
     "tally": "a tally only, so just the score was checked",
     "tricks": "some cards unrecorded, so a revoke could have gone unseen",
     "cards": "no full record of the cards held, so the plays were checked against each other",
 }
+_OUT_OF_STEP = "a doubled or missing card, so the later cards prove nothing"
+_UNSCORED = "no score, so the pad's next total was taken on trust if one hand could explain it"
 
 
-def verdict(record: GameRecord) -> str:
-    if not record.findings:
-        return f"No findings. {result(record)}"
-    hands = sorted({finding.hand for finding in record.findings})
-    return f"{counted(len(record.findings), 'finding')}, in {hands_named(hands)}. {result(record)}"
+def verdict(game: JudgedGame) -> str:
+    if not game.findings:
+        return f"No findings. {describe_result(game)}"
+    hands = sorted({finding.hand for finding in game.findings})
+    return f"{counted(len(game.findings), 'finding')}, in {hands_named(hands)}. {describe_result(game)}"
 
 
-def about(record: GameRecord) -> str:
-    rules = show_options(record.game.rules or {})
-    parts = [
-        record.seating.title,
-        record.game.date,
-        f"game {record.game.id}",
-        rules and f"house rules {' '.join(rules)}",
-    ]
-    if record.what_if:
-        parts.append(f"as if played with {' '.join(show_options(record.what_if))}")
-    return " · ".join(str(part) for part in parts if part)
+def about(game: JudgedGame) -> str:
+    event = game.timeline.game
+    parts = [game.seating.title]
+    if event.date:
+        parts.append(str(event.date))
+    parts.append(f"game {event.id}")
+    if event.rules:
+        parts.append(f"house rules {' '.join(format_options(event.rules))}")
+    if game.what_if:
+        parts.append(f"as if played with {' '.join(format_options(game.what_if))}")
+    return " · ".join(parts)
 
 
-def hands_named(numbers: list[int]) -> str:
+def hands_named(numbers: Sequence[int]) -> str:
     """`hand 2`, `hands 2 and 5`, `hands 1 to 12`."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and number == runs[-1][-1] + 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
     parts: list[object] = []
-    for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
-        run = [number for _, number in pairs]
+    for run in runs:
         parts += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
-    return f"{'hands' if len(numbers) > 1 else 'hand'} {listed(parts)}"
+    return f"{plural(len(numbers), 'hand', 'hands')} {listed(parts)}"
 
 
-def finding_place(finding: Finding, record: GameRecord) -> str:
+def finding_place(finding: Finding, game: JudgedGame) -> str:
     hand = f"Hand {finding.hand}" if finding.hand else "Before the first hand"
     trick = f", trick {finding.trick}" if finding.trick else ""
-    return f"{hand}{trick} ({record.timeline.unit} {finding.line})"
+    return f"{hand}{trick} ({game.timeline.origin.unit} {game.line_of(finding)})"
 
 
-def finding_details(finding: Finding, record: GameRecord) -> list[str]:
-    unit = record.timeline.unit
-    unsaid = [
-        line
-        for line in finding.evidence
-        if f"({unit} {line})" not in finding.message and f"at {unit} {line}." not in finding.message
-    ]
-    evidence = [f"See {unit}{'s' * (len(unsaid) > 1)} {listed(unsaid)}."] if unsaid else []
-    return [*evidence, *(finding.mismatch.explanation if finding.mismatch else ())]
+def finding_details(finding: Finding, audit: Audit) -> list[str]:
+    game, details = audit.game, []
+    cited = game.lines_of(wording_of(finding, game).cites)
+    if uncited := [line for line in game.lines_of(finding.evidence) if line not in cited]:
+        unit = game.timeline.origin.unit
+        details.append(f"See {plural(len(uncited), unit, unit + 's')} {listed(uncited)}.")
+    if finding in audit.explanations:
+        details += audit.explanations[finding].sentences
+    return details
 
 
 def fitting_rules(audit: Audit) -> list[str]:
-    return [
-        f"This pad is right if {in_words(choice)}: " + " ".join(f"--rule {rule}" for rule in show_options(choice))
-        for choice in audit.rules_that_fit
-    ]
+    sentences = []
+    for choice in audit.rules_that_fit:
+        flags = " ".join(f"--rule {option}" for option in format_options(choice))
+        sentences.append(f"This pad is right if {describe_choice(choice)}: {flags}")
+    return sentences
 
 
 def corrections(audit: Audit) -> list[str]:
-    logged = audit.logged
-    amendments = logged.amendments()
-    # One typed correction can be many amendments, and they share their time.
-    typed = groupby(amendments, lambda pair: (pair[1].at or pair[0], pair[1].reason))
-    said, undos = [], 0
-    for (_, reason), group in typed:
-        number, amend = next(group)
-        if reason == UNDO:
+    def typed_as(numbered: tuple[int, Amend]) -> object:
+        """One typed correction can be many amendments, and they share their time."""
+        number, amend = numbered
+        return amend.at or number, amend.reason
+
+    sentences, undos = [], 0
+    for _, amendments in groupby(amendments_in(audit.logged.events), typed_as):
+        number, amend = next(amendments)
+        if amend.reason == UNDO:
             undos += 1
-        elif amend.at and reason:
-            said.append(f"Line {logged.lines[number - 1]}: {reason}")
         else:
-            old = f"line {logged.lines[amend.replaces - 1]} ({describe([logged.events[amend.replaces - 1]])})"
-            change = f"becomes {describe(amend.events)}" if amend.events else "is struck out"
-            said.append(f"Line {logged.lines[number - 1]}: {old} {change}" + (f": {reason}" if reason else "."))
-    return said + [f"{counted(undos, 'undo')} at the table."] * bool(undos)
+            sentences.append(f"Line {audit.logged.lines[number - 1]}: {_correction(amend, audit.logged)}")
+    if undos:
+        sentences.append(f"{counted(undos, 'undo')} at the table.")
+    return sentences
 
 
-def unproven(record: GameRecord) -> list[str]:
-    by_detail: dict[str, list[int]] = {detail: [] for detail in (*_UNCHECKED, "full")}
-    muddled = []
-    for hand in record.hands:
-        if hand.scores:
-            by_detail[hand.hand.detail].append(hand.number)
-        if hand.hand.tricks.sure_tricks is not None:
-            muddled.append(hand.number)
-    groups = [(by_detail[detail], words) for detail, words in _UNCHECKED.items()]
-    groups.append((muddled, "a doubled or missing card, so the later cards prove nothing"))
-    unscored = [hand.number for hand in record.hands[:-1] if not hand.scores and not hand.after_end]
-    if any(hand.pad for hand in record.hands):
-        groups.append((unscored, "no score, so the pad's next total was taken on trust if one hand could explain it"))
+def unproven(game: JudgedGame) -> list[str]:
+    hands_by_gap = {
+        gap: [hand.number for hand in game.hands if hand.scores and hand.moves.detail == detail]
+        for detail, gap in _UNCHECKED.items()
+    }
+    hands_by_gap[_OUT_OF_STEP] = [hand.number for hand in game.hands if hand.moves.sure_tricks is not None]
+    if any(hand.pad for hand in game.hands):
+        hands_by_gap[_UNSCORED] = [hand.number for hand in game.hands[:-1] if not hand.scores and not hand.after_end]
     return [
-        f"{hands_named(hands).capitalize()} {'have' if hands[1:] else 'has'} {words}."
-        for hands, words in groups
+        f"{hands_named(hands).capitalize()} {plural(len(hands), 'has', 'have')} {gap}."
+        for gap, hands in hands_by_gap.items()
         if hands
     ]
+
+
+def _correction(amend: Amend, logged: LoggedGame) -> str:
+    # The recorder times its amendments, and its reason says all.
+    if amend.at and amend.reason:
+        return amend.reason
+    old = f"line {logged.lines[amend.replaces - 1]} ({describe_events([logged.events[amend.replaces - 1]])})"
+    change = f"becomes {describe_events(amend.events)}" if amend.events else "is struck out"
+    return f"{old} {change}: {amend.reason}" if amend.reason else f"{old} {change}."

@@ -1,14 +1,18 @@
 """The geometry of the page's score chart."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from spades_log.game.bidding import show_bid
-from spades_log.game.record import GameRecord
-from spades_log.game.seating import SIDES
+from spades_log.game.bids import format_bid
+from spades_log.game.scoring import SideScore
+from spades_log.game.seating import Seating
+from spades_log.referee.judged import JudgedGame
 
-WIDTH, HEIGHT = 420, 230
-_LEFT, _RIGHT, _TOP, _BOTTOM = 42, 16, 16, 26
+_WIDTH, _HEIGHT = 420, 230
+_LEFT, _RIGHT, _TOP, _BOTTOM = 42, 16, 16, 34
+_MOST_LEVELS = 7
+_MOST_HAND_LABELS = 15
+_MARK_SPACING = 15
 
 
 class Mark(NamedTuple):
@@ -21,60 +25,63 @@ class Mark(NamedTuple):
     title: str
 
 
-@dataclass
-class Chart:
+class Chart(NamedTuple):
     lines: list[str]
     marks: list[Mark]
     levels: list[tuple[float, int]]
     hands: list[tuple[float, int]]
     target_y: float
-    width: int = WIDTH
-    height: int = HEIGHT
+    width: int = _WIDTH
+    height: int = _HEIGHT
     left: int = _LEFT
 
 
-def chart_of(record: GameRecord) -> Chart | None:
-    scored = [hand for hand in record.hands if hand.scores]
+def chart_of(game: JudgedGame) -> Chart | None:
+    scored = [hand for hand in game.hands if hand.scores]
     if not scored:
         return None
-    points = [(0, scored[0].before.totals), *((hand.number, hand.after.totals) for hand in scored)]
-    figures = [0, record.rules.target, *(total for _, totals in points for total in totals)]
+    totals_after = {0: scored[0].before.totals} | {hand.number: hand.after.totals for hand in scored}
+    figures = [0, game.rules.target, *(total for totals in totals_after.values() for total in totals)]
     low, high, last = min(figures), max(figures), scored[-1].number
-    step = next(
-        size * 10**power for power in range(1, 20) for size in (1, 2, 5) if (high - low) / (size * 10**power) <= 7
-    )
 
     def x(hand: int) -> float:
-        return round(_LEFT + (WIDTH - _LEFT - _RIGHT) * hand / last, 1)
+        return round(_LEFT + (_WIDTH - _LEFT - _RIGHT) * hand / last, 1)
 
     def y(total: int) -> float:
-        return round(_TOP + (HEIGHT - _TOP - _BOTTOM - 8) * (high - total) / (high - low), 1)
+        return round(_TOP + (_HEIGHT - _TOP - _BOTTOM) * (high - total) / (high - low), 1)
 
     marks = []
     for hand in scored:
         for side, score in enumerate(hand.scores or ()):
-            here = [
-                ("made" if nil.made else "failed", f"{record.seating.players[nil.seat]}'s {show_bid(0, nil.blind)}")
-                for nil in score.outcome.nils
-            ]
-            here = [(kind, f"{what} {kind}") for kind, what in here]
-            here += [("penalty", f"{record.seating.sides[side]} lost {-score.penalty_points} for bags")] * bool(
-                score.penalties
-            )
-            for place, (kind, what) in enumerate(here):
-                marks.append(
-                    Mark(
-                        x(hand.number),
-                        y(hand.after.totals[side]) - 15 * place,
-                        side,
-                        kind,
-                        f"Hand {hand.number}: {what}",
-                    )
-                )
+            for place, (kind, what) in enumerate(_worth_a_mark(game.seating, side, score)):
+                height = y(hand.after.totals[side]) - _MARK_SPACING * place
+                marks.append(Mark(x(hand.number), height, side, kind, f"Hand {hand.number}: {what}"))
+    step = _round_step(high - low)
     return Chart(
-        [" ".join(f"{x(hand)},{y(totals[side])}" for hand, totals in points) for side in SIDES],
-        marks,
-        [(y(level), level) for level in range(-(-low // step) * step, high + 1, step)],
-        [(x(hand), hand) for hand in range(1, last + 1, last // 15 + 1)],
-        y(record.rules.target),
+        lines=[
+            " ".join(f"{x(hand)},{y(totals[side])}" for hand, totals in totals_after.items())
+            for side in game.seating.sides
+        ],
+        marks=marks,
+        levels=[(y(level), level) for level in range(low + -low % step, high + 1, step)],
+        hands=[(x(hand), hand) for hand in range(1, last + 1, last // _MOST_HAND_LABELS + 1)],
+        target_y=y(game.rules.target),
     )
+
+
+def _worth_a_mark(seating: Seating, side: int, score: SideScore) -> Iterator[tuple[str, str]]:
+    for nil in score.outcome.nils:
+        kind = "made" if nil.made else "failed"
+        yield kind, f"{seating.players[nil.seat]}'s {format_bid(nil.bid)} {kind}"
+    if score.penalties:
+        yield "penalty", f"{seating.side_names[side]} lost {-score.penalty_points} for bags"
+
+
+def _round_step(span: int) -> int:
+    """The least of 10, 20, 50, 100 and so on that parts the span into few enough levels."""
+    power = 10
+    while True:
+        for step in (power, 2 * power, 5 * power):
+            if span <= step * _MOST_LEVELS:
+                return step
+        power *= 10

@@ -1,27 +1,30 @@
 """One self-contained page for a game. Its script only shows what is computed here."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from spades_log.analysis.face_up import can_be_solved
+from spades_log.analysis.hindsight import HandReview, Moment, costliest, review_hand
 from spades_log.audit import Audit
-from spades_log.game.cards import show_card
-from spades_log.game.record import GameRecord
-from spades_log.game.seating import SIDES
-from spades_log.review.verdicts import HandReview, Moment, costliest
+from spades_log.game.cards import format_card
+from spades_log.referee.findings import Finding
+from spades_log.referee.judged import JudgedGame
+from spades_log.referee.wording import wording_of
 from spades_log.views import audit_words
 from spades_log.views.chart import chart_of
-from spades_log.views.review import HINDSIGHT, TWO_PLAYERS_ONLY, moment_words, worth_words
-from spades_log.views.score_sheet import footnotes, sheet_cell
-from spades_log.views.steps import steps_of
+from spades_log.views.review import HINDSIGHT, moment_words, two_players_only, worth_words
+from spades_log.views.score_sheet import footnotes, score_sheet
+from spades_log.views.steps import Step, steps_of
 from spades_log.views.terminal import safe
 
 
 class Link(NamedTuple):
-    """Words that take the card table to a step."""
+    """Words that take the cards to a step."""
 
     step: int
     place: str
@@ -29,62 +32,44 @@ class Link(NamedTuple):
     details: Sequence[str] = ()
 
 
-def page_html(audit: Audit, reviews: Sequence[HandReview], first_hand: int = 1) -> str:
-    record = audit.record
-    steps = [(hand.number, step) for hand in record.hands for step in steps_of(record, hand)]
-    indexes = [step.at for _, step in steps]
-    by_number = {review.number: review for review in reviews}
+class ReviewedHand(NamedTuple):
+    number: int
+    skipped: str | None
+    worth: Sequence[str]
+    links: Sequence[Link]
 
-    def step_at(index: int) -> int:
-        return max(0, bisect_right(indexes, index) - 1)
 
-    def moment_link(moment: Moment) -> Link:
-        place = f"Hand {moment.hand}, a swing of {moment.cost}"
-        return Link(step_at(moment.slip.at), place, moment_words(moment, by_number[moment.hand], record))
-
-    findings = [
-        Link(step_at(f.index), audit_words.finding_place(f, record), f.message, audit_words.finding_details(f, record))
-        for f in record.findings
-    ]
-    moments = {review.number: [moment_link(moment) for moment in review.moments] for review in reviews}
-    remarks: dict[int, list[str]] = {}
-    for link in (*findings, *(link for links in moments.values() for link in links)):
-        remarks.setdefault(link.step, []).append(safe(link.words))
-    environment = Environment(
-        loader=PackageLoader("spades_log.views"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: safe(value) if type(value) is str else value,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return environment.get_template("page.html").render(
-        record=record,
-        verdict=audit_words.verdict(record),
-        about=audit_words.about(record),
-        chart=chart_of(record),
-        sheet=[
-            (hand.number, step_at(hand.span.start), [sheet_cell(hand, side) for side in SIDES]) for hand in record.hands
-        ],
-        findings=findings,
-        outcome=[audit.consequence] * bool(audit.consequence) + audit_words.fitting_rules(audit),
-        review_note=TWO_PLAYERS_ONLY if record.seating.partnered else HINDSIGHT,
-        costliest=[moment_link(moment) for moment in costliest(reviews)],
-        reviews=[
-            (review, list(map(worth_words, record.seating.players, review.players)), moments[review.number])
-            for review in reviews
-        ],
-        small_print=[*footnotes(record), *audit_words.corrections(audit), *audit_words.unproven(record)],
-        data={
-            "start": next((place for place, (hand, _) in enumerate(steps) if hand == first_hand), 0),
-            "cards": _faces(record),
-            "steps": [
-                {"hand": hand, "caption": safe(step.caption), "remarks": remarks.get(place, [])}
-                | {key: getattr(step, key) for key in ("trick", "held", "bids", "won", "table", "winner")}
-                for place, (hand, step) in enumerate(steps)
-            ],
-        },
+def page_html(audit: Audit, first_hand: int = 1) -> str:
+    game = audit.game
+    steps = [step for hand in game.hands for step in steps_of(game, hand)]
+    linker = _Linker(audit, steps)
+    is_solvable = can_be_solved(game.seating)
+    reviews = [review_hand(hand) for hand in game.hands] if is_solvable else []
+    findings = [linker.to_finding(finding) for finding in game.findings]
+    reviewed = [linker.to_review(review) for review in reviews]
+    outcome = audit_words.fitting_rules(audit)
+    if audit.consequence:
+        outcome.insert(0, audit.consequence)
+    return (
+        _template_engine()
+        .get_template("page.html")
+        .render(
+            seating=game.seating,
+            verdict=audit_words.verdict(game),
+            about=audit_words.about(game),
+            chart=chart_of(game),
+            sheet=score_sheet(game).rows,
+            first_steps={hand.number: linker.step_at(hand.span.start) for hand in game.hands},
+            findings=findings,
+            outcome=outcome,
+            review_note=HINDSIGHT if is_solvable else two_players_only(game),
+            costliest=[linker.to_moment(moment) for moment in costliest(reviews)],
+            reviews=reviewed,
+            small_print=[*footnotes(game), *audit_words.corrections(audit), *audit_words.unproven(game)],
+            data=_script_data(
+                game, steps, [*findings, *(link for hand in reviewed for link in hand.links)], first_hand
+            ),
+        )
     )
 
 
@@ -94,5 +79,57 @@ def is_our_page(path: Path) -> bool:
         return b'<meta name="generator" content="spades-log">' in stream.read(1000)
 
 
-def _faces(record: GameRecord) -> dict[str, Any]:
-    return {card: {"face": show_card(card), "red": card[1] in "DH"} for card in record.rules.deck.cards}
+class _Linker:
+    def __init__(self, audit: Audit, steps: Sequence[Step]) -> None:
+        self._audit = audit
+        self._game = audit.game
+        self._events_of_steps = [step.at for step in steps]
+
+    def step_at(self, at: int) -> int:
+        return max(0, bisect_right(self._events_of_steps, at) - 1)
+
+    def to_finding(self, finding: Finding) -> Link:
+        return Link(
+            self.step_at(finding.at),
+            audit_words.finding_place(finding, self._game),
+            wording_of(finding, self._game).full,
+            audit_words.finding_details(finding, self._audit),
+        )
+
+    def to_moment(self, moment: Moment) -> Link:
+        place = f"Hand {moment.hand}, a swing of {moment.cost}"
+        return Link(self.step_at(moment.misplay.at), place, moment_words(moment, self._game))
+
+    def to_review(self, review: HandReview) -> ReviewedHand:
+        worth = [worth_words(self._game.seating.players[seat], player) for seat, player in enumerate(review.players)]
+        return ReviewedHand(review.number, review.skipped, worth, [self.to_moment(moment) for moment in review.moments])
+
+
+def _script_data(game: JudgedGame, steps: Sequence[Step], links: Sequence[Link], first_hand: int) -> dict[str, Any]:
+    remarks: dict[int, list[str]] = defaultdict(list)
+    for link in links:
+        remarks[link.step].append(safe(link.words))
+    return {
+        "start": next((place for place, step in enumerate(steps) if step.hand == first_hand), 0),
+        "cards": {
+            card: {"face": format_card(card), "red": card.endswith(("D", "H"))} for card in game.setup.deck.cards
+        },
+        "steps": [
+            step._asdict() | {"caption": safe(step.caption), "remarks": remarks[place]}
+            for place, step in enumerate(steps)
+        ],
+    }
+
+
+def _template_engine() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("spades_log.views"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        # Markup is a subclass of str, and must pass untouched.
+        finalize=lambda value: safe(value) if type(value) is str else value,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment

@@ -1,48 +1,48 @@
 """A game trick by trick."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from spades_log.game.cards import show_cards
-from spades_log.game.events import Adjust, Bid, End, Exchange, Note, Tally
-from spades_log.game.record import GameRecord, HandRecord
-from spades_log.game.working import working
+from spades_log.game.cards import format_cards
+from spades_log.game.events import Adjust, BidEvent, End, Exchange, Note, Tally
+from spades_log.recorder.board import tricks_of
+from spades_log.referee.judged import JudgedGame, JudgedHand
+from spades_log.referee.narration import describe_dealer
+from spades_log.referee.wording import wording_of
+from spades_log.referee.working import working
 from spades_log.views import audit_words
-from spades_log.views.board import first_words, trick_line
+from spades_log.views.board import trick_line
 from spades_log.views.steps import caption, steps_of
-from spades_log.views.terminal import say
+from spades_log.views.terminal import print_text
 
 
-def show_replay(record: GameRecord, hands: Sequence[HandRecord]) -> None:
-    say(audit_words.about(record), "dim")
+def print_replay(game: JudgedGame, hands: Sequence[JudgedHand]) -> None:
+    print_text(audit_words.about(game), "dim")
     for hand in hands:
-        say()
-        _show_hand(record, hand)
-    say()
-    say(audit_words.verdict(record), "bold")
+        print_text()
+        print_text(f"Hand {hand.number} · {describe_dealer(game.seating, hand.moves.dealer)}", "bold")
+        for line in _moves(game, hand):
+            print_text(line, indent=2)
+        for finding in hand.findings:
+            message = wording_of(finding, game).full
+            print_text(f"! {audit_words.finding_place(finding, game)}: {message}", "red", indent=2)
+        for side, score in enumerate(hand.scores or ()):
+            name = game.seating.side_names[side]
+            print_text(f"{name}: {working(score, game.setup)} Total {hand.after.totals[side]}.", indent=2)
+    print_text()
+    print_text(audit_words.verdict(game), "bold")
 
 
-def _show_hand(record: GameRecord, judged: HandRecord) -> None:
-    hand, seating = judged.hand, record.seating
-    events = record.timeline.events[judged.span.start : judged.span.stop]
-    say(f"Hand {hand.number} · {first_words(hand)}", "bold")
-    before_play = [step for step in steps_of(record, judged) if not step.trick][-1]
-    for name, cards in zip(seating.players, before_play.held, strict=True):
+def _moves(game: JudgedGame, hand: JudgedHand) -> Iterator[str]:
+    players, revealed = list(game.seating.players), hand.moves.over
+    events = game.events[hand.span.start : hand.span.stop]
+    before_play = [step for step in steps_of(game, hand) if not step.trick][-1]
+    for name, cards in zip(players, before_play.held, strict=True):
         if cards:
-            say(f"{name} held {show_cards(cards)}", indent=2)
-    if said := [caption(event, hand.over) for event in events if isinstance(event, Bid | Exchange)]:
-        say(", ".join(said) + ".", indent=2)
-    for number, trick in enumerate(hand.tricks.done, 1):
-        say(trick_line(hand, number, trick.plays, trick.winner).plain, indent=2)
-    if hand.tricks.table:
-        say(trick_line(hand, len(hand.tricks.done) + 1, hand.tricks.table, None).plain.rstrip(), indent=2)
+            yield f"{name} held {format_cards(cards)}"
+    if bids := [caption(event, revealed) for event in events if isinstance(event, BidEvent | Exchange)]:
+        yield ", ".join(bids) + "."
+    for trick in tricks_of(hand.moves.position):
+        yield trick_line(trick, players)
     for event in events:
         if isinstance(event, Tally | Adjust | Note | End):
-            say(caption(event, hand.over), indent=2)
-    for finding in record.findings:
-        if finding.hand == hand.number:
-            say(f"! {audit_words.finding_place(finding, record)}: {finding.message}", "red", indent=2)
-    for side, score in enumerate(judged.scores or ()):
-        say(
-            f"{seating.sides[side]}: {working(score, record.rules, seating)} Total {judged.after.totals[side]}.",
-            indent=2,
-        )
+            yield caption(event, revealed)

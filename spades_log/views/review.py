@@ -3,90 +3,113 @@
 from collections.abc import Sequence
 from typing import Any
 
-from spades_log.game.bidding import show_bid
-from spades_log.game.cards import show_card
-from spades_log.game.record import GameRecord
+from spades_log.analysis.hindsight import HandReview, Misplay, Moment, PlayerReview, costliest
+from spades_log.game.bids import format_bid
+from spades_log.game.cards import format_card
 from spades_log.game.words import counted, listed
-from spades_log.review.verdicts import HandReview, Moment, PlayerReview, costliest
+from spades_log.referee.judged import JudgedGame
 from spades_log.views import audit_words
-from spades_log.views.terminal import say
+from spades_log.views.terminal import print_text
 
 HINDSIGHT = "This is hindsight: it looks at both hands, which neither player could see."
-TWO_PLAYERS_ONLY = "The review solves two-player hands only, and this game has four players."
+
+
+def two_players_only(game: JudgedGame) -> str:
+    return f"The review solves two-player hands only, and this game has {game.seating.variant.title}."
 
 
 def worth_words(name: str, player: PlayerReview) -> str:
-    start = f"{name} bid {show_bid(player.bid, player.blind)} and took {player.tricks}."
-    if player.bid:
-        return f"{start} The cards were worth {player.most}" + (
-            ", so the bid needed luck." * (not player.makeable) or "."
-        )
+    start = f"{name} bid {format_bid(player.bid)} and took {player.tricks}."
+    if not player.bid.is_nil:
+        luck = "" if player.makeable else ", so the bid needed luck"
+        return f"{start} The cards were worth {player.most}{luck}."
     if player.makeable:
         return f"{start} The cards could duck every trick."
     return f"{start} The best defence forces {counted(player.fewest, 'trick')} on those cards."
 
 
-def moment_words(moment: Moment, review: HandReview, record: GameRecord) -> str:
-    name, other = record.seating.players[moment.seat], record.seating.players[1 - moment.seat]
-    own, theirs = review.players[moment.seat], review.players[1 - moment.seat]
-    played = f"At trick {moment.slip.trick}, {name}"
-    card, better = show_card(moment.slip.card), listed(map(show_card, moment.slip.better), "or")
+def moment_words(moment: Moment, game: JudgedGame) -> str:
+    players, opponent = game.seating.players, game.seating.after(moment.seat)
+    bidding = game.hand_numbered(moment.hand).moves.bidding
+    start = f"At trick {moment.misplay.trick}, {players[moment.seat]}"
+    card = format_card(moment.misplay.card)
+    better = listed((format_card(card) for card in moment.misplay.better), "or")
     if moment.kind == "nil":
-        return f"{played} lost the Nil with {card}; {better} would have held it."
+        return f"{start} lost the Nil with {card}; {better} would have held it."
     if moment.kind == "set":
-        return f"{played} lost the bid of {own.bid} with {card}; {better} would have made it."
+        return f"{start} lost the bid of {bidding.contract(moment.seat)} with {card}; {better} would have made it."
     if moment.kind == "bags":
-        return f"{played} had the bid safe and played {card}; {better} would have ducked {counted(moment.bags, 'bag')}."
-    aim = f"set {other}'s bid of {theirs.bid}" if theirs.bid else f"broken {other}'s Nil"
-    return f"{played} played {card}; {better} would have {aim}."
+        return f"{start} had the bid safe and played {card}; {better} would have ducked {counted(moment.bags, 'bag')}."
+    if bidding.is_nil(opponent):
+        return f"{start} played {card}; {better} would have broken {players[opponent]}'s Nil."
+    return f"{start} played {card}; {better} would have set {players[opponent]}'s bid of {bidding.contract(opponent)}."
 
 
-def show_review(record: GameRecord, reviews: Sequence[HandReview]) -> None:
-    say(audit_words.about(record), "dim")
-    say(HINDSIGHT)
+def print_review(game: JudgedGame, reviews: Sequence[HandReview]) -> None:
+    print_text(audit_words.about(game), "dim")
+    print_text(HINDSIGHT)
+    skipped: dict[str, list[int]] = {}
     for review in reviews:
-        if not review.skipped:
-            say()
-            say(f"Hand {review.number}", "bold")
-            for name, player in zip(record.seating.players, review.players, strict=True):
-                say(worth_words(name, player), indent=2)
-            for moment in sorted(review.moments, key=lambda moment: moment.slip.at):
-                say(moment_words(moment, review, record), "yellow", indent=2)
-    for reason in dict.fromkeys(review.skipped for review in reviews if review.skipped):
-        say()
-        say(f"Skipped {audit_words.hands_named([r.number for r in reviews if r.skipped == reason])}: {reason}.")
-    by_number = {review.number: review for review in reviews}
+        if review.skipped:
+            skipped.setdefault(review.skipped, []).append(review.number)
+        else:
+            _print_hand(game, review)
+    for reason, hands in skipped.items():
+        print_text()
+        print_text(f"Skipped {audit_words.hands_named(hands)}: {reason}.")
     if moments := costliest(reviews):
-        say()
-        say("The costliest moments", "bold")
+        print_text()
+        print_text("The costliest moments", "bold")
         for place, moment in enumerate(moments, 1):
-            words = moment_words(moment, by_number[moment.hand], record)
-            say(f"{place}. Hand {moment.hand}, a swing of {moment.cost} points. {words}", indent=2)
+            swing = f"Hand {moment.hand}, a swing of {moment.cost} points."
+            print_text(f"{place}. {swing} {moment_words(moment, game)}", indent=2)
     elif any(review.players for review in reviews):
-        say()
-        say("No card threw away a bid, a set or a bag.", "bold")
+        print_text()
+        print_text("No card threw away a bid, a set or a bag.", "bold")
 
 
-def review_json(record: GameRecord, reviews: Sequence[HandReview]) -> dict[str, Any]:
-    names, by_number = record.seating.players, {review.number: review for review in reviews}
+def review_json(game: JudgedGame, reviews: Sequence[HandReview]) -> dict[str, Any]:
     return {
-        "id": record.game.id,
-        "hands": [
-            {"hand": review.number, "players": dict(zip(names, map(_player_json, review.players), strict=True))}
-            for review in reviews
-            if not review.skipped
-        ],
+        "id": game.id,
+        "hands": [_hand_json(game, review) for review in reviews if not review.skipped],
         "skipped": [{"hand": review.number, "reason": review.skipped} for review in reviews if review.skipped],
-        "costliest": [
-            {"hand": moment.hand, "player": names[moment.seat], "kind": moment.kind, "cost": moment.cost}
-            | {"trick": moment.slip.trick, "card": moment.slip.card, "better": moment.slip.better}
-            | {"message": moment_words(moment, by_number[moment.hand], record)}
-            for moment in costliest(reviews)
-        ],
+        "costliest": [_moment_json(game, moment) for moment in costliest(reviews)],
     }
 
 
-def _player_json(player: PlayerReview) -> dict[str, Any]:
-    slip = player.lost_at
-    figures = {key: getattr(player, key) for key in ("bid", "tricks", "most", "fewest", "makeable")}
-    return figures | {"lost_at": slip and {"trick": slip.trick, "card": slip.card, "better": slip.better}}
+def _print_hand(game: JudgedGame, review: HandReview) -> None:
+    print_text()
+    print_text(f"Hand {review.number}", "bold")
+    for name, player in zip(game.seating.players, review.players, strict=True):
+        print_text(worth_words(name, player), indent=2)
+    for moment in sorted(review.moments, key=lambda moment: moment.misplay.at):
+        print_text(moment_words(moment, game), "yellow", indent=2)
+
+
+def _hand_json(game: JudgedGame, review: HandReview) -> dict[str, Any]:
+    players = {}
+    for name, player in zip(game.seating.players, review.players, strict=True):
+        players[name] = {
+            "bid": player.bid.tricks,
+            "tricks": player.tricks,
+            "most": player.most,
+            "fewest": player.fewest,
+            "makeable": player.makeable,
+            "lost_at": _misplay_json(player.lost_at) if player.lost_at else None,
+        }
+    return {"hand": review.number, "players": players}
+
+
+def _moment_json(game: JudgedGame, moment: Moment) -> dict[str, Any]:
+    return {
+        "hand": moment.hand,
+        "player": game.seating.players[moment.seat],
+        "kind": moment.kind,
+        "cost": moment.cost,
+        **_misplay_json(moment.misplay),
+        "message": moment_words(moment, game),
+    }
+
+
+def _misplay_json(misplay: Misplay) -> dict[str, Any]:
+    return {"trick": misplay.trick, "card": misplay.card, "better": misplay.better}

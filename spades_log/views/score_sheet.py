@@ -1,14 +1,22 @@
 """The score sheet: each hand's bids, tricks and working."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from rich.table import Table
-
+from spades_log.game.bids import format_side_bids
 from spades_log.game.events import Note
-from spades_log.game.record import Adjustment, GameRecord, HandRecord
-from spades_log.game.seating import SIDES
-from spades_log.game.working import short_working, show_adjustment
-from spades_log.views.terminal import short, table, text, width
+from spades_log.referee.judged import JudgedGame, JudgedHand
+from spades_log.referee.narration import describe_adjustment
+from spades_log.referee.working import short_working
+from spades_log.views.terminal import clipped, new_grid, styled, width
+
+if TYPE_CHECKING:
+    from rich.table import Table
+    from rich.text import Text
+
+_NAME_ROOM = 14
+_HAND_HEADING = "hand"
+_GAP = 2
 
 
 class SheetCell(NamedTuple):
@@ -16,66 +24,104 @@ class SheetCell(NamedTuple):
 
     bid: str
     took: str
-    working: str
-    total: str
-    bags: str
-    pad: str
+    points: str
+    total: str = ""
+    bags: str = ""
+    pad: str = ""
 
 
-def sheet_cell(hand: HandRecord, side: int) -> SheetCell:
-    played, true = hand.hand, hand.after.totals[side]
-    took = str(played.count_so_far().by_side[side]) if played.bidding.closed else ""
-    if not hand.scores:
-        state = "too late" if hand.after_end else "in play" if not played.over else "no score"
-        return SheetCell(played.bidding.show(side), took, state, "", "", "")
-    written = hand.written_total(side)
-    working = short_working(hand.scores[side], played.rules) + "*" * any(a.side == side for a in hand.adjustments)
-    pad = "" if written in (None, true) else str(written)
-    return SheetCell(played.bidding.show(side), took, working, str(true), str(hand.after.bags[side]), pad)
+class SheetRow(NamedTuple):
+    hand: int
+    has_findings: bool
+    cells: Sequence[SheetCell]
 
 
-def score_sheet(record: GameRecord, last_hands: int | None = None) -> Table:
-    """Side by side where that fits, and otherwise a row for each side."""
-    hands = record.hands[-last_hands:] if last_hands else record.hands
-    cells = {hand.number: [sheet_cell(hand, side) for side in SIDES] for hand in hands}
-    names = [short(name, 14) for name in record.seating.sides]
-    headings = ("bid", "took", "points", "total", "bags", "pad")
-    # The pad's column appears only where the pad differs.
-    sizes = [6 if any(row[side].pad for row in cells.values()) else 5 for side in SIDES]
-    flagged = {finding.hand for finding in record.findings}
-    labels = {
-        number: text(f"{'!' if number in flagged else ''}{number}", "bold red" * (number in flagged))
-        for number in cells
-    }
-    headers = [
-        f"{names[side] if not place else ''}\n{headings[place]}" for side in SIDES for place in range(sizes[side])
+class ScoreSheet(NamedTuple):
+    side_names: Sequence[str]
+    rows: Sequence[SheetRow]
+
+
+def score_sheet(game: JudgedGame, last_hands: int | None = None) -> ScoreSheet:
+    hands = game.hands[-last_hands:] if last_hands else game.hands
+    rows = [
+        SheetRow(hand.number, bool(hand.findings), [_cell(game, hand, side) for side in game.seating.sides])
+        for hand in hands
     ]
-    rows = {number: [cell for side in SIDES for cell in row[side][: sizes[side]]] for number, row in cells.items()}
-    columns = zip([max(header.split("\n"), key=len) for header in headers], *rows.values(), strict=True)
-    if 4 + sum(max(map(len, column)) + 2 for column in columns) <= width():
-        grid = table("\nhand", *headers, left=())
-        for number, row in rows.items():
-            grid.add_row(labels[number], *map(text, row))
-        return grid
-    grid = table("hand", "", *headings[: max(sizes)], left=(1,))
-    for number, pair in cells.items():
-        for side in SIDES:
-            grid.add_row("" if side else labels[number], text(names[side]), *map(text, pair[side][: max(sizes)]))
+    return ScoreSheet(game.seating.side_names, rows)
+
+
+def footnotes(game: JudgedGame) -> list[str]:
+    """The table's adjustments and notes."""
+    sentences = []
+    for hand, side, event, _ in game.adjustments:
+        when = f"* Agreed in hand {hand}" if hand else "Before the first hand"
+        sentences.append(f"{when}: {game.seating.side_names[side]} {describe_adjustment(event)}.")
+    hand_starting_at = {hand.first_at: hand.number for hand in game.hands}
+    label = "Note"
+    for at, noted in enumerate(game.events):
+        if at in hand_starting_at:
+            label = f"Note in hand {hand_starting_at[at]}"
+        if isinstance(noted, Note):
+            sentences.append(f"{label}: {noted.text}")
+    return sentences
+
+
+def sheet_grid(sheet: ScoreSheet) -> "Table":
+    """Side by side where that fits, and otherwise a row for each side."""
+    names = [clipped(name, _NAME_ROOM) for name in sheet.side_names]
+    columns = [_columns_of(sheet, side) for side in range(len(names))]
+    needed = len(_HAND_HEADING)
+    for side, name in enumerate(names):
+        for place, heading in enumerate(columns[side]):
+            texts = [heading, name if place == 0 else "", *(row.cells[side][place] for row in sheet.rows)]
+            needed += _GAP + max(len(text) for text in texts)
+    if needed <= width():
+        return _side_by_side(sheet, names, columns)
+    return _stacked(sheet, names, max(columns, key=len))
+
+
+def _cell(game: JudgedGame, hand: JudgedHand, side: int) -> SheetCell:
+    moves = hand.moves
+    bid = format_side_bids(moves.bidding, side)
+    took = str(moves.count_so_far.by_side[side]) if moves.play_began else ""
+    if hand.after_end:
+        return SheetCell(bid, took, "too late")
+    if not hand.scores:
+        return SheetCell(bid, took, "no score" if moves.over else "in play")
+    points = short_working(hand.scores[side], game.rules)
+    if any(adjustment.side == side for adjustment in hand.adjustments):
+        points += "*"
+    true, written = hand.after.totals[side], hand.written_total(side)
+    pad = "" if written in (None, true) else str(written)
+    return SheetCell(bid, took, points, str(true), str(hand.after.bags[side]), pad)
+
+
+def _columns_of(sheet: ScoreSheet, side: int) -> Sequence[str]:
+    """The pad's column, which is the last, appears only where the pad differs."""
+    if any(row.cells[side].pad for row in sheet.rows):
+        return SheetCell._fields
+    return SheetCell._fields[:-1]
+
+
+def _side_by_side(sheet: ScoreSheet, names: Sequence[str], columns: Sequence[Sequence[str]]) -> "Table":
+    headings = [f"\n{_HAND_HEADING}"]
+    for name, (first, *others) in zip(names, columns, strict=True):
+        headings += [f"{name}\n{first}", *(f"\n{other}" for other in others)]
+    grid = new_grid(*headings, left=())
+    for row in sheet.rows:
+        texts = [text for side, cell in enumerate(row.cells) for text in cell[: len(columns[side])]]
+        grid.add_row(_label(row), *(styled(text) for text in texts))
     return grid
 
 
-def footnotes(record: GameRecord) -> list[str]:
-    """The table's adjustments and notes."""
-    said = [_adjustment(adjustment, record) for adjustment in record.adjustments]
-    hand_at = {hand.span.start: hand.number for hand in record.hands}
-    number = 0
-    for at, event in enumerate(record.timeline.events):
-        number = hand_at.get(at, number)
-        if isinstance(event, Note):
-            said.append(f"Note{f' in hand {number}' if number else ''}: {event.text}")
-    return said
+def _stacked(sheet: ScoreSheet, names: Sequence[str], columns: Sequence[str]) -> "Table":
+    grid = new_grid(_HAND_HEADING, "", *columns, left=(1,))
+    for row in sheet.rows:
+        for side, cell in enumerate(row.cells):
+            label = _label(row) if side == 0 else ""
+            grid.add_row(label, styled(names[side]), *(styled(text) for text in cell[: len(columns)]))
+    return grid
 
 
-def _adjustment(adjustment: Adjustment, record: GameRecord) -> str:
-    when = f"* Agreed in hand {adjustment.hand}" if adjustment.hand else "Before the first hand"
-    return f"{when}: {record.seating.sides[adjustment.side]} {show_adjustment(adjustment.event)}."
+def _label(row: SheetRow) -> "Text":
+    return styled(f"!{row.hand}", "bold red") if row.has_findings else styled(row.hand)

@@ -1,129 +1,142 @@
-"""A hand as a run of steps, each with the table as it stood, for the step-by-step replay and the page."""
+"""A hand as a run of steps, each with the position as it stood, for the step-by-step replay and the page."""
 
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from spades_log.game.bidding import show_bid
-from spades_log.game.cards import show_card, show_cards
-from spades_log.game.events import Bid, Deal, Draw, Exchange, GameEvent, Play, Tally
-from spades_log.game.record import GameRecord, HandRecord
-from spades_log.game.seating import side_of
-from spades_log.record.replies import describe
-from spades_log.views.board import first_words
-
-T = TypeVar("T")
+from spades_log.game.bids import format_bid
+from spades_log.game.cards import format_card, format_cards
+from spades_log.game.events import Adjust, BidEvent, Deal, Draw, Exchange, GameEvent, Note, Play, TrickWon
+from spades_log.game.position import Position
+from spades_log.referee.judged import JudgedGame, JudgedHand, JudgedMoves
+from spades_log.referee.narration import describe_dealer, describe_events
 
 
-@dataclass(frozen=True)
-class Step:
-    """Tuples are by seat. `at` is the event's index, and `trick` is 0 before the play."""
+class Step(NamedTuple):
+    """Sequences are by seat. `at` is the event's index, and `trick` is 0 before the play."""
 
+    hand: int
     at: int
     caption: str
-    held: tuple[tuple[str, ...], ...]
-    bids: tuple[str, ...]
-    won: tuple[int | None, ...]
-    table: tuple[str | None, ...]
-    trick: int = 0
-    winner: int | None = None
+    trick: int
+    held: Sequence[Sequence[str]]
+    bids: Sequence[str]
+    won: Sequence[int | None]
+    # The cards of that trick, which stay up until the next is led, and who won it.
+    face_up: Sequence[str | None]
+    winner: int | None
 
 
 def caption(event: GameEvent, revealed: bool) -> str:
     """The cards of a hand that is still being played stay hidden: the replay may be on the table's screen."""
     if isinstance(event, Draw) and revealed and (event.kept or event.discarded):
-        parts = [
-            f"{verb} {show_card(card)}" for verb, card in (("keeps", event.kept), ("drops", event.discarded)) if card
-        ]
-        return f"{event.player} {' and '.join(parts[::-1] if event.took == 'second' else parts)}"
+        return f"{event.player} {' and '.join(_draw_in_order(event))}"
     if isinstance(event, Exchange) and revealed and event.gave:
-        return f"{event.player} swaps {show_cards(event.gave)} for {show_cards(event.got)}"
+        return f"{event.player} swaps {format_cards(event.gave)} for {format_cards(event.got)}"
     if isinstance(event, Play):
-        return f"{event.player} plays {show_card(event.card)}"
-    words = f"Note: {event.text}" if event.type == "note" else describe([event])
-    return words if event.type in ("bid", "draw", "deal", "exchange", "adjust") else words[0].upper() + words[1:]
+        return f"{event.player} plays {format_card(event.card)}"
+    if isinstance(event, Note):
+        return f"Note: {event.text}"
+    words = describe_events([event])
+    starts_with_a_name = isinstance(event, BidEvent | Draw | Deal | Exchange | Adjust)
+    return words if starts_with_a_name else words[0].upper() + words[1:]
 
 
-def steps_of(record: GameRecord, judged: HandRecord) -> list[Step]:
-    hand, seating, events = judged.hand, record.seating, record.timeline.events
-    tricks = hand.tricks
-    trick_of = {
-        at: n for n, plays in enumerate([*(t.plays for t in tricks.done), tricks.table], 1) for _, _, at in plays
-    }
-    ends = {trick.ended_at: (number, trick.winner) for number, trick in enumerate(tricks.done, 1)}
-    held, nothing = _held_at_start(record, judged), (None,) * seating.size
-
-    def in_hand() -> tuple[tuple[str, ...], ...]:
-        return tuple(tuple(record.rules.deck.in_order(cards)[::-1]) if hand.over else () for cards in held)
-
-    steps = [
-        Step(
-            judged.span.start,
-            f"Hand {hand.number}: {first_words(hand)}",
-            in_hand(),
-            ("",) * seating.size,
-            (0,) * seating.size,
-            nothing,
-        )
-    ]
-    for at in judged.span[1:]:
-        event, last = events[at], steps[-1]
-        _move_cards(held, event, record)
-        step = replace(last, at=at, caption=caption(event, hand.over), held=in_hand())
-        number = trick_of.get(at) or ends.get(at, (last.trick,))[0]
-        if number != last.trick:
-            step = replace(step, trick=number, table=nothing, winner=None)
-        if isinstance(event, Play) and at in trick_of:
-            step = replace(step, table=_with(step.table, seating.seat[event.player], event.card))
-        if at in ends:
-            winner = ends[at][1]
-            said = f"{step.caption}; {seating.players[winner]} wins" if isinstance(event, Play) else step.caption
-            step = replace(step, caption=said, winner=winner, won=_with(step.won, winner, (step.won[winner] or 0) + 1))
-        if isinstance(event, Bid):
-            step = replace(step, bids=tuple(_bid_by(judged, seat, at) for seat in seating.seats))
-        if isinstance(event, Tally) and hand.count:
-            step = replace(step, won=tuple(hand.count.by_seat))
-        steps.append(step)
+def steps_of(game: JudgedGame, hand: JudgedHand) -> list[Step]:
+    moves, seating = hand.moves, game.seating
+    position = _starting_position(game, hand)
+    title = f"Hand {hand.number}: {describe_dealer(seating, moves.dealer)}"
+    steps = [_step(hand, hand.span.start, title, position)]
+    counted = {*moves.cards_at, *moves.trick_ends}
+    for at in hand.span[1:]:
+        event = game.events[at]
+        position = _after(position, event, is_counted=at in counted)
+        words = caption(event, revealed=moves.over)
+        if isinstance(event, Play) and at in counted and not position.face_up:
+            words += f"; {seating.players[position.leader]} wins"
+        steps.append(_step(hand, at, words, position))
     return steps
 
 
-def _with(values: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
-    return (*values[:seat], value, *values[seat + 1 :])
+def _draw_in_order(draw: Draw) -> list[str]:
+    parts = []
+    if draw.kept:
+        parts.append(f"keeps {format_card(draw.kept)}")
+    if draw.discarded:
+        parts.append(f"drops {format_card(draw.discarded)}")
+    if draw.took == "second":
+        parts.reverse()
+    return parts
 
 
-def _bid_by(judged: HandRecord, seat: int, at: int) -> str:
-    bidding = judged.hand.bidding
-    if bidding.made_at.get(seat, at + 1) <= at:
-        return show_bid(bidding.bids[seat], seat in bidding.blind)
-    return f"{bidding.team_bids[side_of(seat)]} (team)" if bidding.team_at.get(side_of(seat), at + 1) <= at else ""
+def _step(hand: JudgedHand, at: int, words: str, position: Position) -> Step:
+    moves, seats = hand.moves, position.setup.seating.seats
+    trick, plays, winner = position.trick_number, position.face_up, None
+    if not plays:
+        trick -= 1
+        if position.tricks:
+            plays, _, winner = position.tricks[-1]
+    won: Sequence[int | None] = position.won
+    if moves.final_count and moves.tally_at is not None and moves.tally_at <= at:
+        won = moves.final_count.by_seat
+    return Step(
+        hand=hand.number,
+        at=at,
+        caption=words,
+        trick=trick,
+        held=[position.setup.deck.in_order(cards)[::-1] if moves.over else [] for cards in position.held],
+        bids=[_bid_so_far(moves, seat, at) for seat in seats],
+        won=won,
+        face_up=[dict(plays).get(seat) for seat in seats],
+        winner=winner,
+    )
 
 
-def _held_at_start(record: GameRecord, judged: HandRecord) -> list[set[str]]:
-    """Run the hand backwards, since the cards that were played are cards that were held."""
-    seating, events = record.seating, record.timeline.events
-    held: list[set[str]] = [set() for _ in seating.seats]
-    for at in reversed(judged.span):
-        match event := events[at]:
-            case Play():
-                held[seating.seat[event.player]].add(event.card)
-            case Exchange():
-                _move_cards(held, replace(event, gave=event.got, got=event.gave), record)
-    for event in events[judged.span.start : judged.span.stop]:
-        if isinstance(event, Deal):
-            held[seating.seat[event.player]] = set(event.cards)
-    for event in events[judged.span.start : judged.span.stop]:
-        if isinstance(event, Draw) and event.kept:
-            held[seating.seat[event.player]].discard(event.kept)
-    return held
+def _bid_so_far(moves: JudgedMoves, seat: int, at: int) -> str:
+    bidding = moves.bidding
+    side = bidding.seating.side_of[seat]
+    if seat in moves.bid_at and moves.bid_at[seat] <= at:
+        return format_bid(bidding.by_seat[seat])
+    if side in moves.team_bid_at and moves.team_bid_at[side] <= at:
+        return f"{format_bid(bidding.by_team[side])} (team)"
+    return ""
 
 
-def _move_cards(held: list[set[str]], event: GameEvent, record: GameRecord) -> None:
-    seat = record.seating.seat
+def _after(position: Position, event: GameEvent, is_counted: bool) -> Position:
+    """`is_counted` is false for a card or a trick that the referee ignored."""
+    seat_named = position.setup.seating.seat_named
     match event:
-        case Draw() if event.kept:
-            held[seat[event.player]].add(event.kept)
-        case Play():
-            held[seat[event.player]].discard(event.card)
-        case Exchange():
-            held[seat[event.player]] = held[seat[event.player]].difference(event.gave).union(event.got)
-            if (partner := record.seating.partner(seat[event.player])) is not None:
-                held[partner] = held[partner].difference(event.got).union(event.gave)
+        case Draw(player, kept) if kept:
+            return _with_card(position, seat_named(player), kept)
+        case Exchange(player, gave, got):
+            return position.swap(seat_named(player), gave, got)
+        case Play(player, card) if is_counted:
+            return position.play(card, seat_named(player))
+        case TrickWon(winner) if is_counted:
+            return position.give_trick(seat_named(winner))
+    return position
+
+
+def _starting_position(game: JudgedGame, hand: JudgedHand) -> Position:
+    """With the cards held before any draw. A card that was played was held, so the hand is run backwards."""
+    seat_named = game.seating.seat_named
+    events = game.events[hand.span.start : hand.span.stop]
+    position = Position.start(game.setup, hand.moves.dealer)
+    for event in reversed(events):
+        if isinstance(event, Play):
+            position = _with_card(position, seat_named(event.player), event.card)
+        elif isinstance(event, Exchange):
+            position = position.swap(seat_named(event.player), gave=event.got, got=event.gave)
+    for event in events:
+        if isinstance(event, Deal):
+            position = position.with_cards(seat_named(event.player), dict.fromkeys(event.cards))
+    for event in events:
+        if isinstance(event, Draw):
+            seat = seat_named(event.player)
+            position = position.with_cards(seat, [card for card in position.held[seat] if card != event.kept])
+    return position
+
+
+def _with_card(position: Position, seat: int, card: str) -> Position:
+    if card in position.held[seat]:
+        return position
+    return position.with_cards(seat, (*position.held[seat], card))

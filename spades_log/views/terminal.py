@@ -7,17 +7,27 @@ import re
 import shutil
 import sys
 import unicodedata
-from typing import TYPE_CHECKING, TextIO
+from collections.abc import Collection
+from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 if TYPE_CHECKING:
-    from rich.console import Console, RenderableType
+    from rich.console import RenderableType
     from rich.table import Table
     from rich.text import Text
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _PLAIN = dict(zip("♣♦♥♠→·▸–█░±…", ["C", "D", "H", "S", "->", "-", ">", "-", "#", ".", "+-", "..."], strict=True))
 _RED_CARD = r"(?:10|[2-9JQKA])[♥♦]"
+_WIDEST_PARAGRAPH = 100
 _closed: set[TextIO] = set()
+
+
+class Paragraph(NamedTuple):
+    """The arguments of `print_text`, for a report that is put together before it is printed."""
+
+    text: str = ""
+    style: str = ""
+    indent: int = 0
 
 
 def set_up_streams() -> None:
@@ -28,21 +38,47 @@ def set_up_streams() -> None:
             stream.reconfigure(errors="spades-plain")
 
 
-def _plainly(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    chars = error.object[error.start : error.end]
-    bare = (
-        _PLAIN.get(char) or unicodedata.normalize("NFKD", char).encode("ascii", "ignore").decode() for char in chars
-    )
-    return "".join(char or "?" for char in bare), error.end
-
-
 def safe(value: object) -> str:
-    return _CONTROLS.sub(lambda char: " " if char[0] in "\n\t" else ascii(char[0])[1:-1], str(value))
+    return _CONTROLS.sub(_escaped, str(value))
 
 
-def short(name: str, room: int = 10) -> str:
+def clipped(name: str, room: int) -> str:
     return name if len(name) <= room else name[: room - 1] + "…"
+
+
+def width() -> int:
+    return max(20, shutil.get_terminal_size().columns)
+
+
+def styled(value: object, style: str = "") -> "Text":
+    from rich.text import Text
+
+    text = Text(safe(value), style, overflow="fold")
+    text.highlight_regex(_RED_CARD, "red")
+    return text
+
+
+def new_grid(*headings: str, left: Collection[int] = (0,)) -> "Table":
+    """Plain rows and columns. Columns are right-aligned unless listed in `left`."""
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    for column, heading in enumerate(headings):
+        lines = Text("\n", overflow="fold").join(styled(line) for line in heading.split("\n"))
+        grid.add_column(lines, justify="left" if column in left else "right", overflow="fold")
+    return grid
+
+
+def rendered(*things: "RenderableType", columns: int | None = None) -> str:
+    from rich.console import Console
+
+    console = Console(width=columns or width(), markup=False, emoji=False, highlight=False)
+    with console.capture() as captured:
+        for thing in things:
+            console.print(thing)
+    return re.sub(r" +$", "", captured.get(), flags=re.MULTILINE)
 
 
 def write(output: str, stream: TextIO | None = None, flush: bool = False) -> None:
@@ -57,74 +93,54 @@ def write(output: str, stream: TextIO | None = None, flush: bool = False) -> Non
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
+def flush() -> None:
+    write("", flush=True)
+
+
 def reader_has_gone() -> bool:
     return sys.stdout in _closed
 
 
-def width() -> int:
-    return max(20, shutil.get_terminal_size().columns)
+def print_grid(grid: "Table") -> None:
+    write(rendered(grid))
 
 
-def text(value: object, style: str = "") -> "Text":
-    from rich.text import Text
+def print_text(text: str = "", style: str = "", indent: int = 0) -> None:
+    """A paragraph of results, on standard output: wrapped for a terminal, and one line for a pipe."""
+    if not (sys.stdout.isatty() and text):
+        print_line(" " * indent + text)
+        return
+    from rich.padding import Padding
 
-    styled = Text(safe(value), style, overflow="fold")
-    styled.highlight_regex(_RED_CARD, "red")
-    return styled
-
-
-def table(*headers: str, left: tuple[int, ...] = (0,)) -> "Table":
-    """A plain table. Columns are right-aligned unless listed in `left`."""
-    from rich import box
-    from rich.table import Table
-
-    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    for column, header in enumerate(headers):
-        lines = text("").join(text(line).append("\n") for line in header.split("\n"))
-        lines.rstrip()
-        grid.add_column(lines, justify="left" if column in left else "right", overflow="fold")
-    return grid
+    paragraph = Padding(styled(text, style), (0, 0, 0, indent), expand=False)
+    write(rendered(paragraph, columns=min(width(), _WIDEST_PARAGRAPH)))
 
 
-def console(columns: int | None = None) -> "Console":
-    from rich.console import Console
-
-    return Console(width=columns or width(), markup=False, emoji=False, highlight=False)
-
-
-def rendered(*things: "RenderableType", columns: int | None = None) -> str:
-    screen = console(columns)
-    with screen.capture() as captured:
-        for thing in things:
-            screen.print(thing)
-    return re.sub(r" +$", "", captured.get(), flags=re.MULTILINE)
+def print_line(text: str) -> None:
+    """One line that is never wrapped, so that an id in it can be copied."""
+    write(safe(text) + "\n")
 
 
-def show(*things: "RenderableType") -> None:
-    write(rendered(*things))
-
-
-def say(sentence: str = "", style: str = "", indent: int = 0) -> None:
-    """A paragraph of results: wrapped for a terminal, and one line for a pipe."""
-    if sys.stdout.isatty() and sentence:
-        from rich.padding import Padding
-
-        write(rendered(Padding(text(sentence, style), (0, 0, 0, indent), expand=False), columns=min(width(), 100)))
-    else:
-        write(" " * indent + safe(sentence) + "\n")
-
-
-def tell(message: object) -> None:
-    """Progress, a warning or an error."""
-    write("", flush=True)
-    lines = str(message).split("\n")
+def print_notice(message: object) -> None:
+    """Progress, a warning or an error, on standard error."""
+    flush()
+    lines = [safe(line) for line in str(message).split("\n")]
     if sys.stderr.isatty():
-        import textwrap
+        from textwrap import wrap
 
-        columns = min(width(), 100)
-        lines = [
-            part
-            for line in lines
-            for part in textwrap.wrap(safe(line), columns, break_long_words=False, break_on_hyphens=False)
-        ]
-    write("".join(safe(line) + "\n" for line in lines), sys.stderr, flush=True)
+        columns = min(width(), _WIDEST_PARAGRAPH)
+        lines = [part for line in lines for part in wrap(line, columns, break_long_words=False, break_on_hyphens=False)]
+    write("".join(line + "\n" for line in lines), sys.stderr, flush=True)
+
+
+def _escaped(control: re.Match[str]) -> str:
+    return " " if control[0] in "\n\t" else ascii(control[0]).strip("'")
+
+
+def _plainly(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    plain = ""
+    for char in error.object[error.start : error.end]:
+        without_accents = unicodedata.normalize("NFKD", char).encode("ascii", "ignore").decode()
+        plain += _PLAIN.get(char) or without_accents or "?"
+    return plain, error.end

@@ -36,14 +36,16 @@ def test_a_planted_slip_is_always_listed_and_first_nine_times_in_ten(seats):
     ],
 )
 def test_only_causes_that_give_exactly_the_figure_are_offered(start, written, causes):
-    [finding] = audited(Adjust("Ann", start), hand("B5 A7", Ann=8), Score({"Ann": written, "Bob": 50})).record.findings
-    assert finding.mismatch.causes == causes
-    assert ("No usual slip" in " ".join(finding.mismatch.explanation)) == (not causes)
+    [explanation] = audited(
+        Adjust("Ann", start), hand("B5 A7", Ann=8), Score({"Ann": written, "Bob": 50})
+    ).explanations.values()
+    assert explanation.causes == causes
+    assert ("No usual slip" in " ".join(explanation.sentences)) == (not causes)
 
 
 def test_a_slip_is_found_in_a_hand_whose_total_was_not_written():
-    [finding] = audited(hand("B5 A9", Ann=8), hand("B5 A8", Ann=8), Score({"Ann": 80})).record.findings
-    assert (finding.mismatch.causes[0], finding.mismatch.explanation[0][:9]) == ("set_misscored", "In hand 1")
+    [explanation] = audited(hand("B5 A9", Ann=8), hand("B5 A8", Ann=8), Score({"Ann": 80})).explanations.values()
+    assert (explanation.causes[0], explanation.sentences[0][:9]) == ("set_misscored", "In hand 1")
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
-from spades_log.game.cards import legal_plays, parse_card
-from spades_log.game.events import Bid, Deal, NewHand, Play
+from spades_log.game.cards import parse_card
+from spades_log.game.events import BidEvent, Deal, NewHand, Play
+from spades_log.game.position import Position
 from tests.helpers import FOUR, judged
 
 pyspiel = pytest.importorskip("pyspiel")
@@ -25,7 +26,7 @@ def play_in_open_spiel(rng):
     events += [NewHand(FOUR[state.current_player() - 1]), *(Deal(name, tuple(held[s])) for s, name in enumerate(FOUR))]
     for _ in FOUR:
         bid = rng.choice([0, 1, 2, 3, 3, 4, 5])
-        events.append(Bid(player=FOUR[state.current_player()], bid=bid))
+        events.append(BidEvent(player=FOUR[state.current_player()], bid=bid))
         state.apply_action(state.legal_actions()[bid])
     offered = []
     while not state.is_terminal():
@@ -41,8 +42,10 @@ def test_hands_played_in_open_spiel_are_legal_here_and_score_the_same():
     for seed in range(300):
         events, offered, state = play_in_open_spiel(Random(seed))
         record = judged(events, players=FOUR, nil_helps=True)
-        assert (record.findings, list(record.standing.totals)) == ([], state.get_current_scores()), seed
-        deck, cards = record.rules.deck, [event.card for event in events if isinstance(event, Play)]
-        for place, (held, theirs) in enumerate(offered):
-            led = deck.suit[cards[place - place % 4]] if place % 4 else None
-            assert theirs <= set(legal_plays(deck, held, led, any(card[1] == "S" for card in cards[:place])))
+        assert (record.findings, list(record.standing.totals)) == ((), state.get_current_scores()), seed
+        position = Position.start(record.setup, record.hands[0].moves.dealer)
+        cards = [event.card for event in events if isinstance(event, Play)]
+        for card, (held, theirs) in zip(cards, offered, strict=True):
+            position = position.with_cards(position.turn, held)
+            assert theirs <= set(position.legal_plays())
+            position = position.play(card)

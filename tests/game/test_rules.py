@@ -1,8 +1,10 @@
 import pytest
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.rules import parse_options, rules_for, without_defaults
-from spades_log.game.seating import parse_players
+from spades_log.game.options import parse_options
+from spades_log.game.seating import Names, parse_names
+from spades_log.game.setup import setup_for
+from tests.helpers import FOUR, TWO
 
 
 def test_rules_are_read_as_people_type_them():
@@ -33,16 +35,16 @@ def test_rules_are_read_as_people_type_them():
 )
 def test_a_senseless_rule_is_refused_with_the_choices(rule, words):
     with pytest.raises(SpadesError, match=words):
-        rules_for(parse_options([rule]), 2)
+        setup_for(Names(TWO), parse_options([rule]))
 
 
 def test_a_log_keeps_only_what_differs_from_its_own_tables_defaults():
-    assert without_defaults({"nil_bags": True, "target": 500}, 2) == {"nil_bags": True}
-    assert without_defaults({"nil_bags": True, "exchange": 3}, 4) == {"exchange": 3}
+    assert setup_for(Names(TWO), {"nil_bags": True, "target": 500}).options == {"nil_bags": True}
+    assert setup_for(Names(FOUR), {"nil_bags": True, "exchange": 3}).options == {"exchange": 3}
 
 
 def test_teams_sit_opposite():
-    assert parse_players("Us=Ann+Cat, Them=Bob+Dan") == (("Ann", "Bob", "Cat", "Dan"), ("Us", "Them"))
+    assert parse_names("Us=Ann+Cat, Them=Bob+Dan") == (("Ann", "Bob", "Cat", "Dan"), ("Us", "Them"))
     for text in ("Ann,Bob,Cat", "A,B,C,D,E", "Us=Ann,Them=Bob", "Us=A+B+C,Them=D+E"):
         with pytest.raises(SpadesError):
-            parse_players(text)
+            parse_names(text)

@@ -1,6 +1,6 @@
 import pytest
 
-from spades_log.game.events import Adjust, Amend, Bid, End, NewHand, Score, Tally
+from spades_log.game.events import Adjust, Amend, BidEvent, End, NewHand, Score, Tally
 from tests.helpers import FOUR, bids, codes, hand, judged, started
 
 
@@ -125,13 +125,13 @@ def test_a_failed_nil_beside_a_partner(cat, rules, expected):
 
 
 TEAMS = {"players": FOUR, "teams": ("Us", "Them")}
-TEAM_BIDS = [NewHand(), Bid(side="Us", bid=4), Bid(side="Them", bid=7)]
+TEAM_BIDS = [NewHand(), BidEvent(side="Us", bid=4), BidEvent(side="Them", bid=7)]
 
 
 def test_a_nil_may_stand_beside_a_team_bid_in_any_order():
     record = judged(NewHand(), bids("C0"), TEAM_BIDS[1:], Tally({"Us": 5, "Cat": 0, "Them": 8}), **TEAMS)
     assert (record.standing.totals, codes(record)) == ((141, 71), [])
-    assert list(record.hands[0].hand.count.by_seat) == [5, None, 0, None]
+    assert list(record.hands[0].moves.final_count.by_seat) == [5, None, 0, None]
 
 
 def test_a_team_tally_that_leaves_a_nil_unknown_is_not_scored():
@@ -144,5 +144,5 @@ def test_a_team_that_took_nothing_made_its_nil():
 
 
 def test_a_team_bid_beside_both_partners_own_is_a_finding():
-    record = judged(started("B3 C2 D4 A3"), Bid(side="Us", bid=9), Tally({"Us": 5, "Them": 8}), **TEAMS)
+    record = judged(started("B3 C2 D4 A3"), BidEvent(side="Us", bid=9), Tally({"Us": 5, "Them": 8}), **TEAMS)
     assert (codes(record), record.standing.totals) == (["bad_bid"], (50, 71))

@@ -9,13 +9,14 @@ from jsonschema import Draft202012Validator
 
 from spades_log import audit_report
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import Amend, Bid, Game, NewHand, Note
+from spades_log.game.events import Amend, BidEvent, Game, NewHand, Note
 from spades_log.log.dates import AmbiguousDate, parse_date
 from spades_log.log.parse import parse_line
 from spades_log.log.read import read_game
 from spades_log.log.split import split_games
 from spades_log.log.write import event_line, log_bytes
-from tests.helpers import ROOT, SAMPLES, bids, codes, game_of, hand, judged, simulated, started
+from spades_log.referee.judge import judge
+from tests.helpers import ROOT, SAMPLES, bids, codes, game_of, hand, judged, placed, simulated, started
 
 CLEAN = log_bytes(game_of(hand("B4 A7", Ann=8), Note("Zoë\u2028says hi"))).decode()
 EVENTS = [json.loads(line) for line in CLEAN.split("\n") if line]
@@ -54,7 +55,7 @@ def test_a_log_saved_another_way_reads_the_same(data):
 def test_loose_spellings_of_cards_bids_and_names():
     assert parse_line('{"type":"play","player":" bob ","card":"10♥"}'.encode()).card == "TH"
     assert parse_line(b'{"type":"bid","player":"Bob","bid":"Nil"}').bid == 0
-    assert codes(judged(NewHand(), Bid(player="ZOE\u0308", bid=4), players=("Ann", "Zoë"))) == []
+    assert codes(judged(NewHand(), BidEvent(player="ZOE\u0308", bid=4), players=("Ann", "Zoë"))) == []
 
 
 @given(st.integers(1, 40), st.sampled_from([2, 4]))
@@ -92,6 +93,8 @@ def test_writing_then_reading_any_text_changes_nothing(text, at):
         ('{"type":"score","totals":{"Ann":1000001}}', "1000000"),
         ('{"type":"deal","player":"Bob","cards":["2H"]}', "exactly 13"),
         ('{"type":"hand","at":"noon"}', "time such as"),
+        ('{"type":"play","player":"Bob","card":"2H","at":"1773518400"}', "time such as"),
+        ('{"type":"play","player":"Bob","card":"2H","at":"2026-03-14","at":"2026-03-15"}', "twice"),
         ('{"type":"note","text":"\\ud800"}', "cannot be read"),
         ('{"type":"hand"}{"type":"hand"}', "two things"),
         pytest.param('{"type":"note","text":"' + "x" * 200_000 + '"}', "64 KiB", id="long"),
@@ -148,7 +151,7 @@ def test_line_numbers_hold_across_a_large_crlf_file(tmp_path):
 
 def test_the_last_amend_wins_and_carries_its_findings():
     record = judged(started(), Amend(4, ()), Amend(4, tuple(bids("A7 A8"))))
-    assert [(finding.code, finding.event, finding.line) for finding in record.findings] == [("bad_bid", 6, 6)]
+    assert (placed(record), record.timeline.numbers[record.findings[0].at]) == ([("bad_bid", 6)], 6)
 
 
 def test_the_rules_can_be_amended():
@@ -188,4 +191,4 @@ def test_the_samples_fit_the_schema_and_misshapen_events_do_not():
     ):
         assert not validator.is_valid(event)
         with pytest.raises(SpadesError):
-            read_game(next(split_games(io.BytesIO(json.dumps(event).encode()), "log"))).judged()
+            judge(read_game(next(split_games(io.BytesIO(json.dumps(event).encode()), "log"))).timeline())

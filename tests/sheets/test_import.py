@@ -9,9 +9,11 @@ import pytest
 
 from spades_log import audit_report
 from spades_log.game.errors import SpadesError
-from spades_log.game.seating import Seating
-from spades_log.sheets.convert import SheetOptions, read_sheet
-from tests.helpers import FOUR, SAMPLES, TWO
+from spades_log.game.seating import Names
+from spades_log.referee.judge import judge
+from spades_log.sheets.convert import read_sheet
+from spades_log.sheets.options import SheetOptions
+from tests.helpers import FOUR, SAMPLES, TWO, placed
 
 HEADER = "Hand,Ann bid,Ann tricks,Ann total,Bob bid,Bob tricks,Bob total\n"
 BODY = "1,7,8,71,4,5,41\n2,Nil,0,171,9,13,135\n3,BN,2,-29,4,11,82\n4,5,4,-79,9,9,172\n"
@@ -29,6 +31,10 @@ def as_csv(rows):
 def read(content, name="sheet.csv", **options):
     Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return read_sheet(name, SheetOptions(**options))
+
+
+def first_game(sheet):
+    return judge(sheet.games[0].timeline())
 
 
 def events(content, **options):
@@ -93,8 +99,12 @@ def test_a_sheet_saved_or_laid_out_another_way_gives_the_same_log(content):
 
 
 def test_the_clean_sheet_is_a_clean_game():
-    record = read(CLEAN).games[0].judged()
-    assert (record.findings, record.standing.totals, record.hands[2].hand.bidding.blind) == ([], (-79, 172), [0])
+    record = first_game(read(CLEAN))
+    assert (record.findings, record.standing.totals, record.hands[2].moves.bidding.blind_nil_seats) == (
+        (),
+        (-79, 172),
+        [0],
+    )
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
@@ -128,7 +138,7 @@ def test_score_and_bags_take_the_reading_that_fits_and_say_so(bags, words):
         "Ann bid,Ann won,Ann score,Bob bid,Bob won,Bob bags\n" + as_csv([*r[1:3], p, *r[4:6], b] for r, p, b in figures)
     )
     assert "each hand's points" in " ".join(sheet.notes) and words in " ".join(sheet.notes)
-    assert sheet.games[0].judged().findings == []
+    assert not first_game(sheet).findings
 
 
 @pytest.mark.parametrize(
@@ -145,19 +155,17 @@ def test_score_and_bags_take_the_reading_that_fits_and_say_so(bags, words):
     ids=["numbers restart", "header repeats", "game column", "dates", "labels", "other players", "worksheets"],
 )
 def test_several_games_are_told_apart(content):
-    records = [game.judged() for game in read(content).games]
+    records = [judge(game.timeline()) for game in read(content).games]
     assert [record.standing.totals for record in records] == [(-79, 172)] * 2
-    assert records[0].game.id != records[1].game.id
+    assert records[0].id != records[1].id
 
 
 def test_a_dealer_column_a_score_carried_in_and_a_hand_in_progress():
-    record = (
+    record = first_game(
         read("Hand,Dealer,Ann bid,Ann won,Ann total,Bob bid,Bob won\nStart,,,,200,,\n1,b,7,8,271,4,5\n2,Bob,3,,,6,\n")
-        .games[0]
-        .judged()
     )
-    assert [(hand.hand.dealer, bool(hand.scores)) for hand in record.hands] == [(1, True), (1, False)]
-    assert (record.findings, record.standing.totals) == ([], (271, 41))
+    assert [(hand.moves.dealer, bool(hand.scores)) for hand in record.hands] == [(1, True), (1, False)]
+    assert (record.findings, record.standing.totals) == ((), (271, 41))
 
 
 def dated(*days):
@@ -289,7 +297,7 @@ def test_a_corrected_import_in_the_home_folder_warns_until_it_is_chosen(cli, hom
 
 def test_with_a_row_for_each_player_a_finding_names_that_players_row():
     [game] = read("Hand,Player,Bid,Tricks,Total\n1,Ann,7,8,71\n1,Bob,4,5,40\n").games
-    assert [finding.line for finding in game.judged().findings] == [3]
+    assert placed(judge(game.timeline())) == [("score_mismatch", 3)]
 
 
 def test_a_game_first_imported_with_only_its_opening_bids_never_counts_twice(cli):
@@ -321,20 +329,20 @@ def test_what_was_not_read_is_said():
     ],
 )
 def test_the_sheet_itself_shows_who_are_partners(content):
-    record = read(content).games[0].judged()
-    assert (record.seating.players, record.standing.totals, record.findings) == (FOUR, (71, 41), [])
+    record = first_game(read(content))
+    assert (record.seating.players, record.standing.totals, record.findings) == (FOUR, (71, 41), ())
 
 
 def test_players_names_placeholder_columns():
-    assert events(CLEAN.replace("Ann", "P1").replace("Bob", "Player 2"), seating=Seating(TWO)) == events(CLEAN)
+    assert events(CLEAN.replace("Ann", "P1").replace("Bob", "Player 2"), names=Names(TWO)) == events(CLEAN)
 
 
 def test_beside_a_total_the_points_may_leave_out_the_bags():
     header = ",Ann,,,,,,Bob\nHand,Bid,Won,Points,Bags,Total bags,Total,Bid,Won\n"
-    assert read(header + "1,7,8,70,1,1,71,4,5\n2,5,7,50,2,3,123,6,6\n").games[0].judged().findings == []
+    assert not first_game(read(header + "1,7,8,70,1,1,71,4,5\n2,5,7,50,2,3,123,6,6\n")).findings
 
 
 def test_a_nil_marked_in_a_teams_column_is_refused_rather_than_dropped():
     sheet = "Hand,Us bid,Us nil,Us books,Them bid,Them books\n1,4,Cat,5,7,8\n"
     with pytest.raises(SpadesError, match=r"row 2: Column C.*4\+N Cat"):
-        read(sheet, seating=Seating(FOUR, ("Us", "Them")))
+        read(sheet, names=Names(FOUR, ("Us", "Them")))

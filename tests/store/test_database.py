@@ -3,13 +3,17 @@ import io
 import signal
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import duckdb
 import pytest
 
 from spades_log.game.events import Adjust, Note
+from spades_log.sources import games_in_logs
 from spades_log.store import PUBLIC_TABLES
+from spades_log.store.load import Policy, load_games
+from spades_log.store.versions import reading, writing
 from tests.helpers import COMMAND, SAMPLES, game_of, hand, save, simulated
 
 ONE = hand("B4 A7", Ann=8)
@@ -193,3 +197,20 @@ def test_exports_keep_text_as_text_and_logs_whole(cli):
     assert duckdb.sql("SELECT player FROM 'parquet/players.parquet'").fetchall() == [("=1+1",), ("O'Neil",)]
     assert [file.read_bytes() for file in Path("jsonl").iterdir()] == [Path(log).read_bytes()]
     assert "--force" in cli("export", "--out", "csv", status=2).err
+
+
+def test_the_store_works_from_any_thread():
+    def load_and_count():
+        with writing(Path("a.duckdb"), pytest.fail) as connection:
+            load_games(connection, games_in_logs([str(SAMPLES / "clean.jsonl")]), Policy(), pytest.fail)
+        with reading(Path("a.duckdb"), pytest.fail) as connection:
+            return connection.execute("SELECT count(*) FROM games").fetchall()
+
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(load_and_count).result() == [(1,)]
+
+
+def test_text_that_looks_like_the_carriers_own_marks_is_stored_as_it_is(cli, ask):
+    reason = 'None;a,b "c" \\ \x00 {x}'
+    cli("load", save("a.jsonl", game_of(Adjust("None", 1, reason=reason), players=("None", "null"))))
+    assert ask("SELECT side, reason FROM adjustments") == [("None", reason)]

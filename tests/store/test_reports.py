@@ -1,23 +1,27 @@
 """Every report against a plain count over the same seeded games."""
 
+import re
 from collections import defaultdict
 from datetime import date
 from itertools import groupby
 from math import sqrt
+from pathlib import Path
 from statistics import mean
 from types import SimpleNamespace
 
 import pytest
 
-from spades_log.bots.simulate import simulated_game
-from spades_log.game.referee import judge
+from spades_log.analysis.hindsight import review_hand, solve_deals
+from spades_log.analysis.simulate import simulated_game
 from spades_log.log.split import RawGame
 from spades_log.log.write import log_bytes
-from spades_log.review.verdicts import review_hand, solve_deals
+from spades_log.referee.judge import judge
 from spades_log.store.load import Policy, load_games
+from spades_log.store.report import all_reports, read_report
 from spades_log.store.reviews import store_solved, unsolved_deals
-from spades_log.store.stats import Scope, report_names, run_report
+from spades_log.store.stats import Scope, run_report
 from spades_log.store.versions import writing
+from spades_log.views.report_cells import format_cell
 from tests.helpers import SAMPLES, game_of, hand, save
 
 
@@ -59,24 +63,31 @@ def but(item, **more):
 def facts(record):
     """Each player's game, and each player's hands, straight from the replay."""
     names, seats = record.seating.players, record.seating.size
-    reviews = [review_hand(record, played).players for played in record.hands]
+    reviews = [review_hand(played).players for played in record.hands]
     for seat, player in enumerate(names):
         side, totals = seat % 2, record.standing.totals
         game = SimpleNamespace(
             seats=seats, player=player, won=record.winner == side, margin=totals[side] - totals[1 - side]
         )
-        game = but(game, game_id=record.game.id, date=record.game.date, month=f"{record.game.date:%Y-%m}", hands=[])
+        game = but(
+            game,
+            game_id=record.timeline.game.id,
+            date=record.timeline.game.date,
+            month=f"{record.timeline.game.date:%Y-%m}",
+            hands=[],
+        )
         game = but(game, opponents=names[1 - side :: 2], partner=names[seat - 2] if seats == 4 else None)
         for played, review in zip(record.hands, reviews, strict=True):
-            bids, score, tricks = played.hand.bidding.bids, played.scores[side], played.hand.tricks
-            lead, cards = played.before.totals[side] - played.before.totals[1 - side], played.hand.cards_played(seat)
-            first_won = next((n for n, trick in enumerate(tricks.done) if trick.winner == seat), None)
+            score, tricks = played.scores[side], played.moves.position
+            bids = [bid.tricks for bid in played.moves.bidding.by_seat]
+            lead, cards = played.before.totals[side] - played.before.totals[1 - side], tricks.cards_played_by(seat)
+            first_won = next((n for n, trick in enumerate(tricks.tricks) if trick.winner == seat), None)
             hand_facts = {
                 "bid": bids[seat],
                 "tricks": tricks.won[seat],
                 "score": score,
                 "made": score.made if bids[seat] else not tricks.won[seat],
-                "kind": "blind_nil" if seat in played.hand.bidding.blind else "nil",
+                "kind": "blind_nil" if seat in played.moves.bidding.blind_nil_seats else "nil",
                 "against_nil": 0 in bids[1 - side :: 2],
                 "standing": "ahead" if lead > 0 else "behind" if lead else "level",
                 "spades": sum(card[1] == "S" for card in cards),
@@ -193,11 +204,14 @@ def season():
         yield connection, plain_counts([game for timeline in timelines for game in facts(judge(timeline))])
 
 
-@pytest.mark.parametrize("name", report_names())
+@pytest.mark.parametrize("name", all_reports())
 def test_a_report_agrees_with_a_plain_count(season, name):
     connection, counts = season
     items, keys, figures = counts[name]
-    rows = {tuple(row[key] for key in ("seats", *keys)): row for row in run_report(connection, name, Scope()).dicts()}
+    result = run_report(connection, all_reports()[name], Scope())
+    declared = [column.name for column in all_reports()[name].columns]
+    assert declared == [column for column in result.columns if column not in ("seats", "high")]
+    rows = {tuple(row[key] for key in ("seats", *keys)): row for row in result.dicts()}
     assert rows and rows.keys() == dict(grouped(items, *keys)).keys()
     for key, group in grouped(items, *keys):
         counted = figures(group)
@@ -242,9 +256,25 @@ def test_pooled_rules_are_pointed_out(report, cli):
     assert "2 different sets of house rules" in cli("stats").out
 
 
-@pytest.mark.parametrize("name", report_names())
+@pytest.mark.parametrize("name", all_reports())
 def test_each_report_prints_and_its_sql_runs_as_shown(cli, name):
     cli("load", SAMPLES / "season.jsonl", SAMPLES / "partners.jsonl")
     query = cli("stats", name, "--player", "Ann", "--show-sql").out
     assert cli("sql", query, "--format", "csv").out == cli("stats", name, "--player", "Ann", "--format", "csv").out
     assert cli("stats", name).out.strip()
+
+
+def test_a_new_report_is_one_file_whatever_its_query_holds(season):
+    Path("best-hands.sql").write_text(
+        '/*\ntitle = "Best {hands}"\n[columns]\nbest = ["count", "best\\nhand"]\n*/\n'
+        "SELECT seats, {'points': max(points)}.points * 10 AS best, '$games' AS mark FROM played GROUP BY ALL"
+    )
+    report = read_report(Path("best-hands.sql"))
+    row = run_report(season[0], report, Scope(seats=2)).dicts()[0]
+    assert (report.title, row["mark"]) == ("Best {hands}", "$games")
+    assert format_cell(report.columns[0], row) == "2,000"
+
+
+def test_the_help_lists_every_report(cli):
+    listed = re.sub(r"-\n +", "-", cli("stats", "--help").out)
+    assert [name for name in all_reports() if name not in listed] == []

@@ -1,4 +1,4 @@
-WITH aliases(alias_key, person_key, name) AS (VALUES {aliases}),
+WITH aliases(alias_key, person_key, name) AS (VALUES $aliases),
 -- One person for each name, whatever its letter case or alias, shown in its commonest spelling.
 spellings AS (
     SELECT player AS spelling, coalesce(aliases.person_key, name_key) AS person_key, aliases.name, count(*) AS uses
@@ -14,10 +14,10 @@ people AS (
 everyone AS MATERIALIZED (
     SELECT games.*, people.*, side, seat, won, total, margin
     FROM games JOIN players USING (game_id) JOIN people ON spelling = players.player
-    WHERE {games}
+    WHERE $games
 ),
 -- Those rows for the players asked about.
-seated AS (FROM everyone WHERE {people}),
+seated AS (FROM everyone WHERE $people),
 -- A row for each of their scored hands, with the side's score.
 played AS NOT MATERIALIZED (
     SELECT seats, seated.game_id, date, seated.player, spelling, seated.side, bids.hand, bid, blind, bids.tricks,
@@ -33,4 +33,13 @@ nils AS NOT MATERIALIZED (
         made, nil_points, spades, failed_trick, failed_card
     FROM seated JOIN bids ON bids.game_id = seated.game_id AND bids.player = spelling
     WHERE bid = 0
+),
+-- Their games. Under --with, only those that have such hands, and the numbers of those hands.
+picked AS NOT MATERIALIZED (
+    SELECT game_id, in_hands
+    FROM (SELECT DISTINCT game_id FROM seated)
+    LEFT JOIN (
+        SELECT game_id, list_sort(list(DISTINCT hand)) AS in_hands FROM played WHERE $hands_with GROUP BY ALL
+    ) USING (game_id)
+    WHERE $every_game OR in_hands IS NOT NULL
 )

@@ -1,6 +1,17 @@
--- Games lost to bags
--- Losses by no more than the loser's own bag penalties.
+/*
+title = "Games lost to bags"
+notes = "Losses by no more than the loser's own bag penalties."
+under = "bags"
+place = 3
+bar = "rate"
 
+[columns]
+player = "text"
+losses = "count"
+lost_to_bags = ["count", "lost to\nbags"]
+rate = "percent"
+low = ["range", "likely\nrange"]
+*/
 WITH lost AS (
     SELECT seats, player, game_id, margin, sum(penalty_points) AS penalty_points
     FROM seated LEFT JOIN scores USING (game_id, side)

@@ -1,6 +1,17 @@
--- Bidding near a penalty
--- "Near" is within three bags of one: 7 to 9 under the usual rules.
+/*
+title = "Bidding near a penalty"
+notes = '"Near" is within three bags of one: 7 to 9 under the usual rules.'
+under = "bags"
+place = 2
 
+[columns]
+player = "text"
+hands_near = "count"
+bid_near = "decimal"
+bid_otherwise = "decimal"
+bags_near = "decimal"
+bags_otherwise = "decimal"
+*/
 WITH marked AS (
     SELECT seats, player, coalesce(bags_to_penalty <= 3, false) AS near, count(*) AS hands,
         avg(contract) AS bid, avg(bags) AS bags

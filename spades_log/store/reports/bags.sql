@@ -1,6 +1,17 @@
--- Bags
--- With four players, a team's bags and penalties count for both partners.
+/*
+title = "Bags"
+notes = "With four players, a team's bags and penalties count for both partners."
+place = 2
+bar = "bags_per_hand"
 
+[columns]
+player = "text"
+hands = "count"
+bags = "count"
+bags_per_hand = ["decimal", "bags\na hand"]
+penalties = "count"
+points_lost = "count"
+*/
 SELECT seats, player, count(*) AS hands, sum(bags) AS bags, avg(bags) AS bags_per_hand,
     sum(penalties) AS penalties, sum(penalty_points) AS points_lost
 FROM seated JOIN scores USING (game_id, side)

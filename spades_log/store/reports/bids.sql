@@ -1,6 +1,17 @@
--- How each bid turns out
--- 0 is Nil. With four players, a bid is made when the team's contract is, and team bids are left out.
+/*
+title = "How each bid turns out"
+notes = "0 is Nil. With four players, a bid is made when the team's contract is, and team bids are left out."
+place = 5
+bar = "rate"
 
+[columns]
+bid = "count"
+attempts = ["count", "tries"]
+made = "count"
+rate = "percent"
+low = ["range", "likely\nrange"]
+mean_tricks = "decimal"
+*/
 WITH counts AS (
     SELECT seats, bid, count(*) AS attempts, countif(made) AS made, avg(tricks) AS mean_tricks
     FROM played

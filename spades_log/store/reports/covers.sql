@@ -1,6 +1,17 @@
--- Covering a partner's Nil
--- How often the partner's Nil or Blind Nil held, when this player did not also bid Nil.
+/*
+title = "Covering a partner's Nil"
+notes = "How often the partner's Nil or Blind Nil held, when this player did not also bid Nil."
+under = "players"
+place = 3
+bar = "rate"
 
+[columns]
+player = "text"
+attempts = ["count", "tries"]
+made = "count"
+rate = "percent"
+low = ["range", "likely\nrange"]
+*/
 WITH counts AS (
     SELECT seats, played.player, count(*) AS attempts, countif(partner.made) AS made
     FROM played

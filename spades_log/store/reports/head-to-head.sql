@@ -1,6 +1,19 @@
--- Head to head
--- Finished games only.
+/*
+title = "Head to head"
+notes = "Finished games only."
+under = "players"
+place = 1
+bar = "rate"
 
+[columns]
+player = "text"
+opponent = "text"
+games = "count"
+wins = "count"
+rate = "percent"
+low = ["range", "likely\nrange"]
+mean_margin = "whole"
+*/
 WITH counts AS (
     SELECT seated.seats, seated.player, other.player AS opponent, count(*) AS games, countif(seated.won) AS wins,
         avg(seated.margin) AS mean_margin

@@ -1,6 +1,18 @@
--- Who breaks whose Nils
--- Nil and Blind Nil together. With four players, both opponents get the credit.
+/*
+title = "Who breaks whose Nils"
+notes = "Nil and Blind Nil together. With four players, both opponents get the credit."
+under = "nil"
+place = 2
+bar = "rate"
 
+[columns]
+breaker = "text"
+player = "text"
+attempts = ["count", "tries"]
+broken = "count"
+rate = "percent"
+low = ["range", "likely\nrange"]
+*/
 WITH counts AS (
     SELECT nils.seats, other.player AS breaker, nils.player, count(*) AS attempts, countif(NOT made) AS broken
     FROM nils JOIN everyone other ON other.game_id = nils.game_id AND other.side <> nils.side

@@ -1,6 +1,14 @@
--- The card on which Nils fail
--- The ten commonest, where the cards were recorded.
+/*
+title = "The card on which Nils fail"
+notes = "The ten commonest, where the cards were recorded."
+under = "nil"
+place = 4
+bar = "failures"
 
+[columns]
+card = "card"
+failures = "count"
+*/
 SELECT seats, failed_card AS card, count(*) AS failures
 FROM nils
 WHERE failed_card IS NOT NULL

@@ -1,6 +1,18 @@
--- Nils by spades held
--- Where the cards are known, after any swap.
+/*
+title = "Nils by spades held"
+notes = "Where the cards are known, after any swap."
+under = "nil"
+place = 5
+bar = "rate"
 
+[columns]
+kind = "kind"
+spades = "count"
+attempts = ["count", "tries"]
+made = "count"
+rate = "percent"
+low = ["range", "likely\nrange"]
+*/
 WITH counts AS (
     SELECT seats, kind, spades, count(*) AS attempts, countif(made) AS made
     FROM nils

@@ -1,5 +1,18 @@
--- Nils when ahead and when behind
+/*
+title = "Nils when ahead and when behind"
+under = "nil"
+place = 1
+bar = "rate"
 
+[columns]
+player = "text"
+kind = "kind"
+standing = "text"
+attempts = ["count", "tries"]
+made = "count"
+rate = "percent"
+low = ["range", "likely\nrange"]
+*/
 WITH counts AS (
     SELECT seats, player, kind,
         CASE WHEN lead_before > 0 THEN 'ahead' WHEN lead_before < 0 THEN 'behind' ELSE 'level' END AS standing,

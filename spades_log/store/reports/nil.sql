@@ -1,6 +1,19 @@
--- Nil bids
--- Points are the Nil's own, won less lost.
+/*
+title = "Nil bids"
+notes = "Points are the Nil's own, won less lost."
+place = 3
+bar = "rate"
 
+[columns]
+player = "text"
+kind = "kind"
+attempts = ["count", "tries"]
+made = "count"
+rate = "percent"
+low = ["range", "likely\nrange"]
+points = "count"
+points_per_attempt = ["whole", "points\na try"]
+*/
 WITH counts AS (
     SELECT seats, player, kind, count(*) AS attempts, countif(made) AS made,
         sum(nil_points) AS points

@@ -1,6 +1,19 @@
--- Partnerships
--- Finished four-player games.
+/*
+title = "Partnerships"
+notes = "Finished four-player games."
+under = "players"
+place = 2
+bar = "rate"
 
+[columns]
+player = "text"
+partner = "text"
+games = "count"
+wins = "count"
+rate = "percent"
+low = ["range", "likely\nrange"]
+mean_margin = "whole"
+*/
 WITH counts AS (
     SELECT seats, player, partner, count(*) AS games, countif(won) AS wins, avg(margin) AS mean_margin
     FROM (

@@ -1,6 +1,19 @@
--- Players
--- Finished games only. The margin is the mean lead at the end; a streak is wins in a row.
+/*
+title = "Players"
+notes = "Finished games only. The margin is the mean lead at the end; a streak is wins in a row."
+place = 4
+bar = "rate"
 
+[columns]
+player = "text"
+games = "count"
+wins = "count"
+rate = "percent"
+low = ["range", "likely\nrange"]
+mean_margin = "whole"
+best_streak = "count"
+streak_now = "count"
+*/
 WITH ordered AS (
     -- Games in one run of wins have the same number of other results before them.
     SELECT seats, player, won, margin,

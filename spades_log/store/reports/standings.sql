@@ -1,6 +1,19 @@
--- Standings
--- Ranked by the low end of the likely range, so that one lucky game does not come top.
+/*
+title = "Standings"
+notes = "Ranked by the low end of the likely range, so that one lucky game does not come top."
+place = 1
 
+[columns]
+player = "text"
+games = "count"
+wins = "count"
+rate = "percent"
+low = ["range", "likely\nrange"]
+bags_per_hand = ["decimal", "bags\na hand"]
+penalties = "count"
+nils = ["count", "Nils"]
+nils_made = ["count", "Nils\nmade"]
+*/
 WITH results AS (
     SELECT seats, player, countif(finished) AS games, countif(won) AS wins FROM seated GROUP BY ALL
 ),

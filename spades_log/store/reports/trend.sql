@@ -1,6 +1,19 @@
--- Month by month
--- Games with a date.
+/*
+title = "Month by month"
+notes = "Games with a date."
+place = 6
+bar = "rate"
 
+[columns]
+player = "text"
+month = "text"
+games = "count"
+wins = "count"
+rate = "percent"
+low = ["range", "likely\nrange"]
+points_per_hand = ["whole", "points\na hand"]
+bags_per_hand = ["decimal", "bags\na hand"]
+*/
 WITH results AS (
     SELECT seats, player, strftime(date, '%Y-%m') AS month, countif(finished) AS games, countif(won) AS wins
     FROM seated

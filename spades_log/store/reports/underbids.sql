@@ -1,6 +1,22 @@
--- Underbids by 2 or more
--- Hands against a Nil are set apart as forced, since those bags are hard to avoid. "Others" is everyone else's rate.
+/*
+title = "Underbids by 2 or more"
+notes = """
+Hands against a Nil are set apart as forced, since those bags are hard to avoid. "Others" is everyone else's \
+rate.\
+"""
+under = "bags"
+place = 1
+bar = "rate"
 
+[columns]
+player = "text"
+hands = "count"
+underbids = "count"
+rate = "percent"
+low = ["range", "likely\nrange"]
+others_rate = ["percent", "others"]
+forced = "count"
+*/
 WITH sides AS (
     SELECT seats, player, against_nil, scores.made AND bags >= 2 AS underbid, game_id, side
     FROM everyone JOIN scores USING (game_id, side)

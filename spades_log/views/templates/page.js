@@ -34,7 +34,7 @@ function show(place) {
     row.querySelector(".figures").textContent = step.bids[seat] ? `bid ${step.bids[seat]}${won}` : "";
     row.querySelector(".held").replaceChildren(...step.held[seat].map(card));
     const played = row.querySelector(".played");
-    played.replaceChildren(...(step.table[seat] ? [card(step.table[seat])] : []));
+    played.replaceChildren(...(step.face_up[seat] ? [card(step.face_up[seat])] : []));
     played.classList.toggle("wins", step.winner === seat);
   });
   for (const row of all("tr[data-hand]")) row.classList.toggle("current", Number(row.dataset.hand) === step.hand);

@@ -1,1 +1,0 @@
-"""Simulated games, for samples, tests and benchmarks."""

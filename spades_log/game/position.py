@@ -1,0 +1,162 @@
+"""The state of one hand. A position never changes: each move gives the next."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from spades_log.game.bids import Bidding
+from spades_log.game.cards import SIDE_SUITS, SPADES, SUITS, Deck
+from spades_log.game.seating import replaced
+from spades_log.game.setup import Setup
+
+
+class Played(NamedTuple):
+    seat: int
+    card: str
+
+
+class Trick(NamedTuple):
+    """A finished trick. It has fewer cards than players if some went unseen."""
+
+    plays: tuple[Played, ...]
+    leader: int
+    winner: int
+
+
+class Position(NamedTuple):
+    """Cards that nobody has told us about are a normal state: `held` has only those that are known."""
+
+    setup: Setup
+    bidding: Bidding
+    held: tuple[tuple[str, ...], ...]
+    tricks: tuple[Trick, ...]
+    # The trick in progress: its cards, whose lead it was, and the seats that have still to play, in turn.
+    face_up: tuple[Played, ...]
+    leader: int
+    to_play: tuple[int, ...]
+    # Spades may be led: they are broken, may have been broken unseen, or need no breaking.
+    spades_open: bool
+
+    @classmethod
+    def start(cls, setup: Setup, dealer: int) -> "Position":
+        seating, opener = setup.seating, setup.opener(dealer)
+        return cls(
+            setup=setup,
+            bidding=Bidding.opened_by(seating, opener),
+            held=((),) * seating.size,
+            tricks=(),
+            face_up=(),
+            leader=opener,
+            to_play=seating.round_from(opener),
+            spades_open=not setup.rules.break_spades,
+        )
+
+    @property
+    def turn(self) -> int:
+        """Who plays the next card."""
+        return self.to_play[0]
+
+    @property
+    def trick_number(self) -> int:
+        """The trick in progress, counted from 1."""
+        return len(self.tricks) + 1
+
+    @property
+    def tricks_left(self) -> int:
+        return self.setup.hand_size - len(self.tricks)
+
+    @property
+    def won(self) -> tuple[int, ...]:
+        """Each seat's tricks."""
+        winners = [trick.winner for trick in self.tricks]
+        return tuple(winners.count(seat) for seat in self.setup.seating.seats)
+
+    @property
+    def plays(self) -> list[Played]:
+        """Every card seen so far, in order."""
+        return [played for trick in self.tricks for played in trick.plays] + list(self.face_up)
+
+    @property
+    def spades_broken(self) -> bool:
+        return any(self.setup.deck.suit[card] == SPADES for _, card in self.plays)
+
+    @property
+    def owed_suits(self) -> str:
+        """The suits that the next card must come from, if its player has any of them."""
+        if self.face_up:
+            return self.setup.deck.suit[self.face_up[0].card]
+        return SUITS if self.spades_open else SIDE_SUITS
+
+    def cards_played_by(self, seat: int) -> list[str]:
+        return [card for player, card in self.plays if player == seat]
+
+    def legal_plays(self) -> list[str]:
+        """What the player on turn may play, of the cards that they are known to hold."""
+        held, owed, suit = self.held[self.turn], self.owed_suits, self.setup.deck.suit
+        return [card for card in held if suit[card] in owed] or list(held)
+
+    def seen_by(self, seat: int) -> "Position":
+        """The position without the cards that this player can't see."""
+        held = tuple(cards if holder == seat else () for holder, cards in enumerate(self.held))
+        return self._replace(held=held)
+
+    def with_bidding(self, bidding: Bidding) -> "Position":
+        return self._replace(bidding=bidding)
+
+    def with_cards(self, seat: int, cards: Iterable[str]) -> "Position":
+        return self._replace(held=replaced(self.held, seat, tuple(cards)))
+
+    def with_leader(self, seat: int) -> "Position":
+        """The trick in progress, begun afresh by this seat."""
+        return self._replace(face_up=(), leader=seat, to_play=self.setup.seating.round_from(seat))
+
+    def with_spades_open(self) -> "Position":
+        """A card went unseen, and may have been a spade."""
+        return self._replace(spades_open=True)
+
+    def swap(self, seat: int, gave: Sequence[str], got: Sequence[str]) -> "Position":
+        """A Nil's exchange: with the partner, or if there is none, with the discards."""
+        after = self.with_cards(seat, _exchanged(self.held[seat], gave, got))
+        partner = self.setup.seating.partner(seat)
+        if partner is None:
+            return after
+        return after.with_cards(partner, _exchanged(self.held[partner], got, gave))
+
+    def play(self, card: str, seat: int | None = None) -> "Position":
+        """The position after a card, by default from the player on turn.
+
+        The card lies as it was played, legal or not. `seat` may be anyone who has still to play to this trick.
+        """
+        setup, bidding, held, tricks, face_up, leader, to_play, spades_open = self
+        if seat is None or seat == to_play[0]:
+            seat, to_play = to_play[0], to_play[1:]
+        else:
+            to_play = tuple(other for other in setup.seating.round_from(seat)[1:] if other in to_play)
+        if card in held[seat]:
+            held = replaced(held, seat, _exchanged(held[seat], [card], []))
+        if setup.deck.suit[card] == SPADES:
+            spades_open = True
+        face_up += (Played(seat, card),)
+        if not to_play:
+            winner = winning_play(setup.deck, face_up).seat
+            tricks += (Trick(face_up, leader, winner),)
+            face_up, leader, to_play = (), winner, setup.seating.round_from(winner)
+        return Position(setup, bidding, held, tricks, face_up, leader, to_play, spades_open)
+
+    def give_trick(self, winner: int) -> "Position":
+        """The position after a trick whose remaining cards went unseen."""
+        tricks = (*self.tricks, Trick(self.face_up, self.leader, winner))
+        return self._replace(tricks=tricks, spades_open=True).with_leader(winner)
+
+
+def winning_play(deck: Deck, plays: Sequence[Played]) -> Played:
+    """The card that wins a trick, or is winning it so far."""
+    best = plays[0]
+    for played in plays[1:]:
+        if deck.beats(played.card, best.card):
+            best = played
+    return best
+
+
+def _exchanged(cards: Sequence[str], gone: Sequence[str], come: Sequence[str]) -> tuple[str, ...]:
+    kept = [card for card in cards if card not in gone and card not in come]
+    return (*kept, *come)

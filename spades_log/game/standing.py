@@ -1,0 +1,72 @@
+"""The state of a game between hands, and when it is won."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from spades_log.game.rules import Rules
+from spades_log.game.scoring import Outcome, SideScore, score_side
+from spades_log.game.seating import Seating, replaced
+
+
+class Standing(NamedTuple):
+    """Tuples are by side. `hands` counts those that were scored."""
+
+    totals: tuple[int, ...]
+    bags: tuple[int, ...]
+    sets: tuple[int, ...]
+    hands: int = 0
+    winner: int | None = None
+
+    @classmethod
+    def at_start(cls, seating: Seating) -> "Standing":
+        zeros = (0,) * len(seating.sides)
+        return cls(totals=zeros, bags=zeros, sets=zeros)
+
+    def lead(self, side: int) -> int:
+        """The side's lead over the best of the others, which is negative if it is behind."""
+        others = self.totals[:side] + self.totals[side + 1 :]
+        return self.totals[side] - max(others)
+
+    def adjusted(self, side: int, points: int, bags: int) -> "Standing":
+        return self._replace(
+            totals=replaced(self.totals, side, self.totals[side] + points),
+            bags=replaced(self.bags, side, max(0, self.bags[side] + bags)),
+        )
+
+    def scored(self, rules: Rules, outcomes: Sequence[Outcome]) -> tuple[tuple[SideScore, ...], "Standing"]:
+        """A hand's scores, and the standing after them. Whether the game is won is left to `decided`."""
+        scores, totals, bags, sets = [], [], [], []
+        for side, outcome in enumerate(outcomes):
+            score = score_side(rules, outcome, self.bags[side])
+            scores.append(score)
+            totals.append(self.totals[side] + score.points)
+            bags.append(score.bags_after)
+            sets.append(self.sets[side] + 1 if score.made is False else self.sets[side])
+        return tuple(scores), Standing(tuple(totals), tuple(bags), tuple(sets), self.hands + 1)
+
+    def set_out(self, rules: Rules) -> list[int]:
+        """The sides that have been set too often."""
+        if not rules.max_sets:
+            return []
+        return [side for side, sets in enumerate(self.sets) if sets >= rules.max_sets]
+
+    def decided(self, rules: Rules) -> "Standing":
+        """The same standing, with its winner if the game ends here. A tie at the top plays on."""
+        winner = self._winner(rules)
+        return self if winner == self.winner else self._replace(winner=winner)
+
+    def _winner(self, rules: Rules) -> int | None:
+        set_out = self.set_out(rules)
+        is_over = (
+            bool(set_out)
+            or max(self.totals) >= rules.target
+            or (rules.floor is not None and min(self.totals) <= rules.floor)
+            or (rules.hands is not None and self.hands >= rules.hands)
+        )
+        if not is_over:
+            return None
+        sides = range(len(self.totals))
+        contenders = [side for side in sides if side not in set_out] or list(sides)
+        best = max(self.totals[side] for side in contenders)
+        leaders = [side for side in contenders if self.totals[side] == best]
+        return leaders[0] if len(leaders) == 1 else None

@@ -1,0 +1,145 @@
+"""The board that the table watches, as plain data for a terminal or a page to draw. It holds only what is face up."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from spades_log.game.bids import format_bid, format_side_bids
+from spades_log.game.position import Position
+from spades_log.game.scoring import tricks_needed
+from spades_log.game.words import plural
+from spades_log.referee.judge import coming_moves
+from spades_log.referee.judged import JudgedGame, JudgedMoves
+from spades_log.referee.narration import describe_dealer, describe_result
+
+# A side is warned when it is this few bags from a penalty.
+_BAGS_NEAR = 3
+
+
+class PlayerFigures(NamedTuple):
+    name: str
+    on_turn: bool
+    bid: str
+    # None where only the team's count is known.
+    won: int | None
+    # For a Nil: none, or Nil lost.
+    needs: str
+
+
+class SideFigures(NamedTuple):
+    name: str
+    total: int
+    bags: int
+    bid: str
+    won: int
+    # For a contract: the tricks still needed, made, or set.
+    needs: str
+    bag_warning: str
+    players: Sequence[PlayerFigures]
+
+
+class TrickFigures(NamedTuple):
+    number: int
+    # Each player's name and card, as played.
+    cards: Sequence[tuple[str, str]]
+    winner: str | None
+
+
+class Board(NamedTuple):
+    title: str
+    sides: Sequence[SideFigures]
+    # The finished tricks, and then the one in progress.
+    tricks: Sequence[TrickFigures]
+    status: str
+    finished: bool
+
+
+def board_of(game: JudgedGame) -> Board:
+    """A finished hand stays up until the next one's first move."""
+    moves = game.hands[-1].moves if game.hands else coming_moves(game)
+    number = max(1, len(game.hands))
+    return Board(
+        title=f"Hand {number} · {describe_dealer(game.seating, moves.dealer)} · game to {game.rules.target}",
+        sides=[_side(game, moves, side) for side in game.seating.sides],
+        tricks=tricks_of(moves.position, with_empty_trick=moves.bidding.complete and not moves.over),
+        status=_status(game, moves, number),
+        finished=game.finished,
+    )
+
+
+def tricks_of(position: Position, with_empty_trick: bool = False) -> list[TrickFigures]:
+    players = position.setup.seating.players
+    tricks = [
+        TrickFigures(number, [(players[seat], card) for seat, card in trick.plays], players[trick.winner])
+        for number, trick in enumerate(position.tricks, 1)
+    ]
+    if position.face_up or with_empty_trick:
+        tricks.append(
+            TrickFigures(position.trick_number, [(players[seat], card) for seat, card in position.face_up], None)
+        )
+    return tricks
+
+
+def _side(game: JudgedGame, moves: JudgedMoves, side: int) -> SideFigures:
+    return SideFigures(
+        name=game.seating.side_names[side],
+        total=game.standing.totals[side],
+        bags=game.standing.bags[side],
+        bid=format_side_bids(moves.bidding, side),
+        won=moves.count_so_far.by_side[side],
+        needs=_contract_needs(game, moves, side),
+        bag_warning=_bag_warning(game, side),
+        players=[_player(game, moves, seat) for seat in game.seating.members[side]],
+    )
+
+
+def _player(game: JudgedGame, moves: JudgedMoves, seat: int) -> PlayerFigures:
+    won, needs = moves.count_so_far.by_seat[seat], ""
+    if moves.bidding.is_nil(seat):
+        needs = "Nil lost" if won else "none"
+    bid = format_bid(moves.bidding.by_seat[seat])
+    return PlayerFigures(game.seating.players[seat], seat == _turn(game, moves), bid, won, needs)
+
+
+def _turn(game: JudgedGame, moves: JudgedMoves) -> int | None:
+    if moves.over or game.finished:
+        return None
+    waiting = moves.bidding.waiting
+    return waiting[0] if waiting else moves.position.turn
+
+
+def _contract_needs(game: JudgedGame, moves: JudgedMoves, side: int) -> str:
+    outcome = moves.outcome_so_far(side)
+    if not outcome.contract:
+        return ""
+    needed = tricks_needed(game.rules, outcome)
+    if not needed:
+        return "made"
+    if moves.over or needed > moves.position.tricks_left:
+        return "set"
+    return str(needed)
+
+
+def _bag_warning(game: JudgedGame, side: int) -> str:
+    bags = game.standing.bags[side]
+    to_go = game.rules.bags_to_penalty(bags)
+    if not bags or to_go is None or to_go > _BAGS_NEAR:
+        return ""
+    to_go = max(1, to_go)
+    return f"{to_go} more {plural(to_go, 'bag costs', 'bags cost')} {game.rules.bag_penalty}"
+
+
+def _status(game: JudgedGame, moves: JudgedMoves, number: int) -> str:
+    if game.finished:
+        return describe_result(game)
+    if moves.over:
+        return f"Hand {number} is over. In the next, {describe_dealer(game.seating, coming_moves(game).dealer)}."
+    if any(moves.draws_at) and not moves.play_began:
+        drawn = zip(game.seating.players, moves.draws_at, strict=True)
+        return "Drawn: " + ", ".join(f"{name} {len(draws)}" for name, draws in drawn)
+    if not game.rules.break_spades:
+        return "Spades may be led at any time."
+    if moves.position.spades_broken:
+        return "Spades are broken."
+    if moves.position.spades_open:
+        return "Spades may have been broken unseen."
+    return "Spades are not broken."

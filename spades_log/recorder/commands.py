@@ -1,0 +1,208 @@
+"""What the recorder can be asked to do. A player who is None is whoever's turn it is."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from spades_log.game.bids import Bid
+from spades_log.game.events import Adjust, Note
+from spades_log.game.options import Options
+
+# These add events to the game.
+
+
+class MakeBid(NamedTuple):
+    bid: Bid
+    # A player or a team.
+    bidder: str | None = None
+
+
+class PlayCard(NamedTuple):
+    card: str
+    player: str | None = None
+
+
+class WinTrick(NamedTuple):
+    player: str
+
+
+class WinTheRest(NamedTuple):
+    player: str
+
+
+class DrawCard(NamedTuple):
+    kept: str | None
+    discarded: str | None
+    took: Literal["first", "second"] | None
+    player: str | None = None
+
+
+class HoldCards(NamedTuple):
+    cards: tuple[str, ...]
+    player: str
+
+
+class SwapCards(NamedTuple):
+    gave: tuple[str, ...]
+    got: tuple[str, ...]
+    player: str | None = None
+
+
+class CountTricks(NamedTuple):
+    """By player or team. The last count may be left out."""
+
+    counts: Mapping[str, int]
+
+
+class CopyRow(NamedTuple):
+    """A whole hand off a paper pad. Bids and tricks are by player or team, and totals by side."""
+
+    bids: Mapping[str, Bid]
+    tricks: Mapping[str, int]
+    totals: Mapping[str, int]
+
+
+class WritePad(NamedTuple):
+    totals: Mapping[str, int]
+    bags: Mapping[str, int]
+
+
+class NameDealer(NamedTuple):
+    player: str
+
+
+class Redeal(NamedTuple):
+    pass
+
+
+class AddEvent(NamedTuple):
+    event: Adjust | Note
+
+
+class StopGame(NamedTuple):
+    reason: str | None = None
+
+
+class Concede(NamedTuple):
+    side: str
+
+
+Addition = (
+    MakeBid
+    | PlayCard
+    | WinTrick
+    | WinTheRest
+    | DrawCard
+    | HoldCards
+    | SwapCards
+    | CountTricks
+    | CopyRow
+    | WritePad
+    | NameDealer
+    | Redeal
+    | AddEvent
+    | StopGame
+    | Concede
+)
+
+# These say what is wrong with one hand. `trick` picks among plays of the same card.
+
+
+class FixCard(NamedTuple):
+    wrong: str
+    right: str
+    trick: int | None = None
+
+
+class InsertCard(NamedTuple):
+    card: str
+    where: Literal["before", "after"]
+    neighbour: str
+    trick: int | None = None
+
+
+class RemoveCard(NamedTuple):
+    card: str
+    trick: int | None = None
+
+
+class FixHeldCard(NamedTuple):
+    """A card that was drawn, dealt or swapped."""
+
+    wrong: str
+    right: str
+
+
+class FixWinner(NamedTuple):
+    trick: int
+    player: str
+
+
+class FixBid(NamedTuple):
+    bidder: str
+    bid: Bid
+
+
+class FixTally(NamedTuple):
+    counts: Mapping[str, int]
+
+
+class FixPad(NamedTuple):
+    pad: WritePad
+
+
+Edit = FixCard | InsertCard | RemoveCard | FixHeldCard | FixWinner | FixBid | FixTally | FixPad
+
+# These correct what is already in the game.
+
+
+class Fix(NamedTuple):
+    """With no hand, the latest."""
+
+    edit: Edit
+    hand: int | None = None
+
+
+class ChangeRules(NamedTuple):
+    options: Options
+
+
+class Undo(NamedTuple):
+    pass
+
+
+Correction = Fix | ChangeRules | Undo
+
+
+class Entry(NamedTuple):
+    """One typed line, or one tap: some additions, or one correction. It is taken whole or not at all."""
+
+    commands: Sequence[Addition | Correction]
+    # The table says that it really happened, so it is written even if it brings a finding.
+    confirmed: bool = False
+
+    @property
+    def stops_game(self) -> bool:
+        return any(isinstance(command, StopGame | Concede) for command in self.commands)
+
+
+# These write nothing in the open game.
+
+
+class Rematch(NamedTuple):
+    pass
+
+
+class ShowScore(NamedTuple):
+    pass
+
+
+class ShowHelp(NamedTuple):
+    topic: str | None = None
+
+
+class Quit(NamedTuple):
+    pass
+
+
+Look = ShowScore | ShowHelp
+Request = Entry | Rematch | Look | Quit

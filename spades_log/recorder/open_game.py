@@ -1,0 +1,145 @@
+"""A game being recorded. The referee that audits the log also vets each entry, so the two cannot disagree."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from spades_log.game.errors import SpadesError
+from spades_log.game.events import Amend, Event, Note
+from spades_log.game.options import Options, format_options
+from spades_log.game.setup import setup_for
+from spades_log.log.read import LoggedGame
+from spades_log.recorder import commands, replies
+from spades_log.recorder.additions import add
+from spades_log.recorder.draft import Draft
+from spades_log.recorder.fixes import fix_hand, pad_before_open_hand
+from spades_log.recorder.replies import Reply
+from spades_log.recorder.undo import undo_last_entry
+from spades_log.referee.findings import Code, Finding
+from spades_log.referee.judge import judge
+from spades_log.referee.judged import JudgedGame
+from spades_log.referee.narration import describe_events
+from spades_log.referee.wording import wording_of
+
+# A correction may well show that the pad was wrong, or that the game was already won.
+_CONSEQUENCES = (Code.SCORE_MISMATCH, Code.AFTER_GAME_END)
+_NO_CHANGE = "The score does not change."
+
+
+class OpenGame:
+    """`save` must put events on disk, or raise and leave the log as it was."""
+
+    def __init__(self, logged: LoggedGame, save: Callable[[Sequence[Event]], None]) -> None:
+        self.logged = logged
+        self.game = judge(logged.timeline())
+        self._save = save
+        self._times = {event.at for event in logged.events}
+
+    def take(self, entry: commands.Entry) -> Reply:
+        """Take an entry whole, or raise SpadesError and take none of it."""
+        now = self._unused_time()
+        draft = Draft(self.logged, self.game, now)
+        try:
+            reply = self._draft(draft, entry)
+        except SpadesError as error:
+            # The entry is in no file, so it has no place to name.
+            raise SpadesError(error.message) from None
+        self._save(draft.events)
+        self.logged, self.game = draft.logged, draft.game
+        self._times.add(now)
+        return reply
+
+    def _unused_time(self) -> datetime:
+        """An entry is known by its time, so no two may share one, however coarse the clock."""
+        now = datetime.now().astimezone()
+        while now in self._times:
+            now += timedelta(microseconds=1)
+        return now
+
+    def _draft(self, draft: Draft, entry: commands.Entry) -> Reply:
+        match entry.commands:
+            case [commands.Undo()]:
+                return self._undo(draft)
+            case [commands.Fix() as fix]:
+                amendments, description = fix_hand(self.game, fix)
+                return self._correct(draft, amendments, description, entry.confirmed)
+            case [commands.ChangeRules(options)]:
+                return self._change_rules(draft, options)
+            case [commands.WritePad() as pad] if self.game.open_hand:
+                amendments = pad_before_open_hand(self.game, self.game.open_hand, pad)
+                return self._correct(draft, amendments, "Recorded the pad's totals.", confirmed=True)
+        return self._add(draft, entry)
+
+    def _add(self, draft: Draft, entry: commands.Entry) -> Reply:
+        for command in entry.commands:
+            if not isinstance(command, commands.Addition):
+                raise SpadesError("A correction must stand alone.")
+            add(draft, command)
+        before, after = self.game, draft.game
+        findings = _new_findings(before, after, lambda finding: finding)
+        last = after.hands[-1] if after.hands else None
+        if not entry.confirmed:
+            if last and last.after_end and not all(isinstance(event, Note) for event in draft.events):
+                raise SpadesError("The game is over. Type rematch, undo or quit.")
+            for finding in findings:
+                if finding.code is not Code.SCORE_MISMATCH:
+                    raise SpadesError(replies.refusal(finding, after, first_new=len(before.events)))
+        said = [f"Recorded: {describe_events(draft.events)}."]
+        if last and last.scores and after.standing != before.standing:
+            said.append(replies.hand_result(after, last))
+        return replies.reply_for(said, findings, before, after)
+
+    def _undo(self, draft: Draft) -> Reply:
+        amendments = undo_last_entry(self.logged.events)
+        if any(amend.events for amend in amendments):
+            what = "the last correction"
+        else:
+            what = describe_events([self.logged.events[amend.replaces - 1] for amend in reversed(amendments)])
+        return self._correct(draft, amendments, f"Took back: {what}.", confirmed=True, if_no_change=None)
+
+    def _change_rules(self, draft: Draft, changes: Options) -> Reply:
+        game = self.game.timeline.game
+        options = setup_for(game.names, (game.rules or {}) | changes).options
+        if options == self.game.setup.options:
+            raise SpadesError("The game already has those rules.")
+        description = f"The rules become: {', '.join(format_options(options)) or 'the defaults'}."
+        amend = Amend(1, (replace(game, rules=options or None),), description)
+        return self._correct(draft, [amend], description, confirmed=True)
+
+    def _correct(
+        self,
+        draft: Draft,
+        amendments: Sequence[Amend],
+        description: str,
+        confirmed: bool,
+        if_no_change: str | None = _NO_CHANGE,
+    ) -> Reply:
+        draft.amend(amendments)
+        before, after = self.game, draft.game
+        # A correction moves events about, so a finding is known again by where it stands in the play.
+        findings = _new_findings(
+            before, after, lambda finding: (finding.code, finding.hand, finding.trick, finding.seat)
+        )
+        if not confirmed and len(_faults(after.findings)) > len(_faults(before.findings)):
+            cause = wording_of(_faults(findings)[0], after).discreet
+            raise SpadesError(f"That fix would bring a new finding. {cause} End it with ! to make it anyway.")
+        said = [description]
+        if change := replies.score_change(before, after) or if_no_change:
+            said.append(change)
+        return replies.reply_for(said, findings, before, after)
+
+
+def _faults(findings: Sequence[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.code not in _CONSEQUENCES]
+
+
+def _new_findings(before: JudgedGame, after: JudgedGame, identity: Callable[[Finding], Hashable]) -> list[Finding]:
+    known = Counter(identity(finding) for finding in before.findings)
+    new = []
+    for finding in after.findings:
+        if known[identity(finding)]:
+            known[identity(finding)] -= 1
+        else:
+            new.append(finding)
+    return new

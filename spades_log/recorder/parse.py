@@ -1,0 +1,100 @@
+"""A typed line to what it asks for. Parsing reads the game, and changes nothing."""
+
+from spades_log.game.cards import parse_card
+from spades_log.game.errors import SpadesError
+from spades_log.game.words import fold, listed, quoted
+from spades_log.log.split import MAX_LINE
+from spades_log.recorder import commands
+from spades_log.recorder.fix_words import FIX_WORDS
+from spades_log.recorder.line import Line, one_name_starting, typed_names
+from spades_log.recorder.vocabulary import WORD_NAMED
+from spades_log.referee.judged import JudgedGame
+
+# No name is longer, so a colon further on is part of the text.
+_NAME_ROOM = 200
+
+
+def parse_typed(typed: str, game: JudgedGame) -> commands.Request:
+    if len(typed) > MAX_LINE:
+        raise SpadesError(f"This line is longer than the limit of {MAX_LINE // 1024} KiB.")
+    whose, text = _split_name(typed.strip(), game)
+    word = WORD_NAMED.get(_first_word(text))
+    confirmed = text.endswith("!") and not (word and word.free_text)
+    line = Line(text.rstrip("! ") if confirmed else text, game, whose)
+    if word is None or (whose and not word.follows_name):
+        return commands.Entry(_bare_moves(line), confirmed)
+    line.skip()
+    command = word.read(line)
+    line.finish()
+    if isinstance(command, commands.Addition | commands.Correction):
+        return commands.Entry([command], confirmed or word.always_written)
+    return command
+
+
+def parse_correction(typed: str, game: JudgedGame) -> commands.Entry:
+    """The words of `amend`, where `fix` may be left out."""
+    if _first_word(typed) not in ("fix", "undo"):
+        typed = f"fix {typed}"
+    entry = parse_typed(typed, game)
+    assert isinstance(entry, commands.Entry)
+    return entry
+
+
+def starts_a_correction(typed: str) -> bool:
+    first = _first_word(typed)
+    return first in ("fix", "undo", *FIX_WORDS) or parse_card(first) is not None
+
+
+def _first_word(text: str) -> str:
+    words = text.rstrip("! ").replace(",", " ").split(maxsplit=1)
+    return fold(words[0]).removesuffix(":") if words else ""
+
+
+def _split_name(text: str, game: JudgedGame) -> tuple[str | None, str]:
+    """Whose move a line such as `ann: qs` is, and the rest of it."""
+    names = typed_names(game.seating)
+    colons = [place for place, char in enumerate(text[:_NAME_ROOM]) if char == ":"]
+    for colon in reversed(colons):
+        if name := one_name_starting(text[:colon], names):
+            return name, text[colon + 1 :]
+    if colons and _first_word(text) not in WORD_NAMED:
+        raise SpadesError(f"{quoted(text[: colons[0]])} is not {listed(dict.fromkeys(names.values()), 'or')}.")
+    return None, text
+
+
+def _bare_moves(line: Line) -> list[commands.Addition]:
+    """Bids, cards and tricks' winners, any number to a line. A name is for the one move that follows it."""
+    if not line:
+        raise line.expected("a bid or a card")
+    hand = line.game.open_hand
+    has_cards = bool(hand and hand.moves.cards_at)
+    bids_are_in = bool(hand and hand.moves.bidding.complete)
+    moves: list[commands.Addition] = []
+    whose = line.whose
+    while line:
+        # In a hand with no cards, a name alone is a trick's winner. Among the bids, it is the next bidder.
+        may_be_winner = whose is None and not has_cards and (bids_are_in or (bool(moves) and not _names_a_bidder(line)))
+        if card := line.maybe_card():
+            moves.append(commands.PlayCard(card, whose))
+            has_cards = True
+        elif may_be_winner and (winner := line.maybe_player()):
+            moves.append(commands.WinTrick(winner))
+        elif bid := line.maybe_bid():
+            moves.append(commands.MakeBid(bid, whose))
+        elif whose is None and (whose := line.maybe_name()):
+            # The colon may be left out, as in `ann 7`.
+            if not line:
+                raise SpadesError(f"For a trick whose cards were not typed, type: won {whose.lower()}")
+            continue
+        else:
+            raise SpadesError(f"{quoted(line.skip())} is not a bid, a card or a word that I know. Type help.")
+        whose = None
+    return moves
+
+
+def _names_a_bidder(line: Line) -> bool:
+    """Whether a bid comes next, with or without a name."""
+    ahead = line.ahead()
+    if ahead.maybe_bid():
+        return True
+    return bool(ahead.maybe_name() and ahead.maybe_bid())

@@ -1,0 +1,164 @@
+"""The recorder: it holds a log open, starts or resumes a game in it, and goes on to the rematch."""
+
+import os
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from spades_log.game.errors import SpadesError
+from spades_log.game.events import FORMAT, Game
+from spades_log.game.options import Options, format_options
+from spades_log.game.seating import Names
+from spades_log.game.setup import Setup, setup_for
+from spades_log.game.timeline import Origin
+from spades_log.game.words import same_names
+from spades_log.log.journal import Journal, open_journal
+from spades_log.log.parse import parse_line
+from spades_log.log.paths import raw_games_in
+from spades_log.log.read import LoggedGame, read_game
+from spades_log.log.split import RawGame
+from spades_log.log.write import event_line, slug
+from spades_log.recorder import commands
+from spades_log.recorder.hints import expected
+from spades_log.recorder.open_game import OpenGame
+from spades_log.recorder.replies import Reply
+from spades_log.referee.judge import judge
+from spades_log.referee.judged import JudgedGame
+from spades_log.referee.narration import describe_result
+
+
+class Wanted(NamedTuple):
+    """The players and rules that were asked for, as far as any were."""
+
+    names: Names | None
+    options: Options
+
+
+class Recorder:
+    """Use it in a `with`, and `start` or `resume` a game before anything else."""
+
+    _journal: Journal
+    _open_game: OpenGame
+
+    def __init__(self, games_folder: Path, file: Path | None = None) -> None:
+        """Games go one after another in `file`, or without one each in a file of its own in `games_folder`."""
+        self._games_folder = games_folder
+        self._file = file
+        self._locks = ExitStack()
+        self._next_line = 1
+
+    def __enter__(self) -> Self:
+        if self._file:
+            self._open(self._file)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._locks.close()
+
+    @property
+    def game(self) -> JudgedGame:
+        return self._open_game.game
+
+    @property
+    def path(self) -> Path:
+        return self._journal.path
+
+    @property
+    def can_resume(self) -> bool:
+        """Whether the file that it was given already holds a game."""
+        return self._file is not None and not self._journal.is_new
+
+    def start(self, setup: Setup, dealer: int = 0) -> Reply:
+        game = new_game_event(setup)
+        if self._file is None:
+            self._open(self._games_folder / f"{game.id}.jsonl")
+            self._next_line = 1
+        notices = self._mend_ending()
+        self._journal.append([game])
+        logged = LoggedGame(Origin(str(self.path)), [game], [self._next_line])
+        self._open_game = OpenGame(logged, self._journal.append)
+        if dealer:
+            self._open_game.take(commands.Entry([commands.NameDealer(game.players[dealer])]))
+        return Reply([*notices, f"New game: {setup.seating.title}."])
+
+    def resume(self, wanted: Wanted, file: Path | None = None) -> Reply:
+        """Go on with the last game of the recorder's own file, or of another."""
+        if file:
+            self._open(file)
+        for raw in self._journal.games():
+            last = raw
+        self._open_game = OpenGame(read_game(last), self._journal.append)
+        game = self.game
+        if problem := _differences(game, wanted):
+            raise SpadesError(problem, str(self.path))
+        number = len(game.hands) if game.open_hand else len(game.hands) + 1
+        where = describe_result(game) if game.finished else f"Hand {number}, {expected(game)}."
+        return Reply([*self._mend_ending(), f"Resumed {game.seating.title}. {where}"])
+
+    def take(self, request: commands.Entry | commands.Rematch) -> Reply:
+        if isinstance(request, commands.Entry):
+            return self._open_game.take(request)
+        game = self.game
+        if not game.finished:
+            raise SpadesError("This game is not over. To stop it early, type: end")
+        self._next_line = self._open_game.logged.lines[-1] + 1
+        first_dealer = game.hands[0].moves.dealer if game.hands else 0
+        return self.start(game.setup, game.setup.next_dealer(first_dealer))
+
+    def question_for(self, request: commands.Request) -> str | None:
+        """What a door should ask before it hands this over."""
+        if isinstance(request, commands.Entry) and request.stops_game and not self.game.finished:
+            return "End the game now"
+        return None
+
+    def _open(self, path: Path) -> None:
+        self._journal = self._locks.enter_context(open_journal(path))
+
+    def _mend_ending(self) -> list[str]:
+        notice = self._journal.mend_ending()
+        return [notice] if notice else []
+
+
+def new_game_event(setup: Setup) -> Game:
+    now, names = datetime.now().astimezone(), setup.seating.names
+    parts = [now.date().isoformat(), slug(" ".join(setup.seating.side_names)), os.urandom(2).hex()]
+    game_id = "-".join(part for part in parts if part)
+    game = Game(FORMAT, game_id, names.players, names.teams, now.date(), setup.options or None, at=now)
+    # Nothing is written that would not read back.
+    parse_line(event_line(game))
+    return game
+
+
+def unfinished_game(logs: Iterable[str], wanted: Wanted) -> tuple[Path, JudgedGame] | None:
+    """The first of these logs whose last game was begun by a recorder, is not over, and is as wanted."""
+    for log in logs:
+        game = last_game_in(log)
+        if game and game.timeline.game.at and not game.finished:
+            # The rules that are wanted may make no game at all with this one's players.
+            with suppress(SpadesError):
+                if not _differences(game, wanted):
+                    return Path(log), game
+    return None
+
+
+def last_game_in(log: str) -> JudgedGame | None:
+    last = None
+    for raw in raw_games_in(log):
+        if isinstance(raw, RawGame):
+            last = raw
+    try:
+        return judge(read_game(last).timeline()) if last else None
+    except SpadesError:
+        return None
+
+
+def _differences(game: JudgedGame, wanted: Wanted) -> str | None:
+    players = game.seating.players
+    if wanted.names and not same_names(wanted.names.players, players):
+        return f"This log is a game of {','.join(players)}. Leave out --players to resume it, or name a new file."
+    if setup_for(game.seating.names, game.setup.options | wanted.options).rules != game.rules:
+        flags = " ".join(f"--rule {option}" for option in format_options(wanted.options))
+        return f"This game has other rules. Leave out --rule to resume it, or change them with: amend {flags}"
+    return None

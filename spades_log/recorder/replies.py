@@ -1,0 +1,89 @@
+"""What the recorder says back. Everyone at the table reads it, so it gives away no unplayed card."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from spades_log.game.events import BidEvent, Play
+from spades_log.referee.findings import FALSE_VOIDS, Code, Finding
+from spades_log.referee.judged import JudgedGame, JudgedHand
+from spades_log.referee.narration import describe_result, describe_totals
+from spades_log.referee.wording import wording_of
+
+
+class Reply(NamedTuple):
+    said: Sequence[str] = ()
+    # The findings that the entry brought, and each in words.
+    findings: Sequence[Finding] = ()
+    warnings: Sequence[str] = ()
+    # How the game came out, if the entry ended it.
+    game_over: str | None = None
+
+
+def reply_for(said: Sequence[str], findings: Sequence[Finding], before: JudgedGame, after: JudgedGame) -> Reply:
+    game_over = f"Game over. {describe_result(after)}" if after.finished and not before.finished else None
+    return Reply(said, findings, _warnings(findings, after), game_over)
+
+
+def hand_result(game: JudgedGame, hand: JudgedHand) -> str:
+    scores = dict(zip(game.seating.side_names, hand.scores or (), strict=False))
+    points = ", ".join(f"{name} {score.points:+}" for name, score in scores.items())
+    sentences = [f"Hand {hand.number}: {points}."]
+    for name, score in scores.items():
+        if score.penalties:
+            sentences.append(f"{name} loses {-score.penalty_points} for bags.")
+    sentences.append(f"Score: {describe_totals(game)}.")
+    return " ".join(sentences)
+
+
+def score_change(before: JudgedGame, after: JudgedGame) -> str | None:
+    """What a correction did to the score and the result, if anything."""
+    old, new = before.standing, after.standing
+    names = list(enumerate(after.seating.side_names))
+    totals = [
+        f"{name} {old.totals[side]} → {new.totals[side]}"
+        for side, name in names
+        if old.totals[side] != new.totals[side]
+    ]
+    bags = [
+        f"bags for {name} {old.bags[side]} → {new.bags[side]}"
+        for side, name in names
+        if old.bags[side] != new.bags[side]
+    ]
+    sentences = []
+    if totals or bags:
+        sentences.append(f"The score changes: {', '.join(totals + bags)}.")
+    if before.winner != after.winner:
+        sentences.append(f"{after.winner_name} now wins." if after.winner_name else "The game is not over now.")
+    return " ".join(sentences) or None
+
+
+def refusal(finding: Finding, game: JudgedGame, first_new: int) -> str:
+    """Why an entry was not written, and how to go on. Events from index `first_new` on are that entry's."""
+    event, fact = game.events[finding.at], wording_of(finding, game).before_writing
+    if finding.code is Code.UNFINISHED_HAND:
+        return f"Hand {finding.hand} is not finished. Finish it, type its tally, or throw it in with redeal."
+    if finding.code is Code.BAD_BID and not isinstance(event, BidEvent):
+        return f"{fact} Type the bids first."
+    if isinstance(event, Play):
+        fix = f"fix {event.card.lower()} CARD"
+        if finding.code in FALSE_VOIDS and finding.at < first_new:
+            return (
+                f"{fact} Retype this card, undo, correct the earlier one ({fix}), "
+                "or end the line with ! if it really happened."
+            )
+        if finding.code is Code.CARD_REPEATED:
+            return f"{fact} Retype this card, or correct the earlier one: {fix}"
+    return f"{fact} Retype it, or end the line with ! if it really happened."
+
+
+def _warnings(findings: Sequence[Finding], game: JudgedGame) -> list[str]:
+    explanations = {}
+    if any(finding.mismatch for finding in findings):
+        from spades_log.dispute.explain import explain_mismatches
+
+        explanations = explain_mismatches(game)
+    warnings = []
+    for finding in findings:
+        gist = explanations[finding].gist if finding in explanations else []
+        warnings.append(" ".join([wording_of(finding, game).discreet, *gist]))
+    return warnings

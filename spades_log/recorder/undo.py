@@ -1,0 +1,47 @@
+"""Taking back an entry. The log only grows, so an undo is a set of amendments."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from spades_log.game.errors import SpadesError
+from spades_log.game.events import Amend, Event, GameEvent, NewHand
+from spades_log.log.amendments import UNDO
+
+
+class _Change(NamedTuple):
+    """Event `number` filled or changed a slot, which held `before` until then."""
+
+    number: int
+    slot: int
+    before: tuple[GameEvent, ...]
+
+
+def undo_last_entry(events: Sequence[Event]) -> list[Amend]:
+    """Amendments that put back what the last entry not yet undone changed. An entry's events share their `at`."""
+    changes = _changes_not_undone(events)
+    if not changes:
+        raise SpadesError("There is nothing to undo.")
+    undone = [changes.pop()]
+    last = events[undone[0].number - 1]
+    if last.at is not None:
+        while changes and events[changes[-1].number - 1].at == last.at:
+            undone.append(changes.pop())
+    elif changes and events[changes[-1].number - 1] == NewHand() and not isinstance(last, Amend | NewHand):
+        # A log from elsewhere has no times, but its `hand` event still goes with the hand's first move.
+        undone.append(changes.pop())
+    return [Amend(change.slot, change.before, UNDO) for change in undone]
+
+
+def _changes_not_undone(events: Sequence[Event]) -> list[_Change]:
+    contents: dict[int, tuple[GameEvent, ...]] = {}
+    by_slot: dict[int, list[_Change]] = defaultdict(list)
+    for number, event in enumerate(events, 1):
+        slot, content = (event.replaces, event.events) if isinstance(event, Amend) else (number, (event,))
+        if isinstance(event, Amend) and event.reason == UNDO:
+            del by_slot[slot][-1:]
+        elif number > 1:
+            by_slot[slot].append(_Change(number, slot, contents.get(slot, ())))
+        contents[slot] = content
+    changes = [change for of_slot in by_slot.values() for change in of_slot]
+    return sorted(changes, key=lambda change: change.number)

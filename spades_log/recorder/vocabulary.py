@@ -1,0 +1,166 @@
+"""The words that may start a typed line. A reader and an entry in `WORDS` are all that a new one needs."""
+
+from typing import Literal
+
+from spades_log.game.errors import SpadesError
+from spades_log.game.events import Adjust, Note
+from spades_log.game.words import listed
+from spades_log.recorder import commands
+from spades_log.recorder.figures import read_counts, read_pad
+from spades_log.recorder.fix_words import FIX_HELP, FIX_WORDS, read_fix
+from spades_log.recorder.line import Line
+from spades_log.recorder.word import Word
+
+
+def _keep(line: Line) -> commands.DrawCard:
+    kept = line.card()
+    discarded = line.card() if line.take("drop") else None
+    took: Literal["first"] | None = "first" if discarded else None
+    return commands.DrawCard(kept, discarded, took, line.whose)
+
+
+def _drop(line: Line) -> commands.DrawCard:
+    discarded = line.card()
+    kept = line.card() if line.take("keep") else None
+    took: Literal["second"] | None = "second" if kept else None
+    return commands.DrawCard(kept, discarded, took, line.whose)
+
+
+def _holds(line: Line) -> commands.HoldCards:
+    cards = line.cards()
+    if line:
+        raise line.expected("a card")
+    if line.whose is None:
+        raise SpadesError(f"Say whose cards they are, as in: {line.example_name}: holds as ks ...")
+    return commands.HoldCards(cards, line.whose)
+
+
+def _swap(line: Line) -> commands.SwapCards:
+    gave = line.cards()
+    if not line.take("for"):
+        raise line.expected("the word for, as in: swap 2c for kd")
+    return commands.SwapCards(gave, line.cards(), line.whose)
+
+
+def _row(line: Line) -> commands.CopyRow:
+    seating = line.seating
+    groups = [Line(text, line.game) for text in line.rest_as_typed().split("/")]
+    if len(groups) == len(seating.sides):
+        names = list(seating.side_names)
+    elif seating.names.teams:
+        names = [seating.players[seat] for members in seating.members for seat in members]
+    else:
+        names = list(seating.players)
+    if len(groups) != len(names):
+        raise SpadesError(f"A row has bid, tricks and total for {listed(names)}, as in: row 7 8 71 / 4 5 41")
+    bids, tricks, totals = {}, {}, dict[str, int]()
+    for name, group in zip(names, groups, strict=True):
+        bids[name] = group.bid()
+        tricks[name] = group.tricks_of(name)
+        total = group.maybe_number()
+        group.finish()
+        side = seating.side_names[seating.side_named(name)]
+        if total is not None and totals.setdefault(side, total) != total:
+            raise SpadesError(f"This row gives {side} two different totals.")
+        if seating.team_named(name) is not None and bids[name].is_nil:
+            raise SpadesError("A Nil is one player's bid. Type the bids (us: 4, cat: nil), then: tally us 5 cat 0")
+    return commands.CopyRow(bids, tricks, totals)
+
+
+def _adjust(line: Line) -> commands.AddEvent:
+    side = line.side()
+    figures: dict[str, int] = {}
+    is_set = False
+    if (points := line.maybe_number()) is not None:
+        figures["points"] = points
+        line.take("points")
+    while word := line.take("points", "bags", "tricks", "set"):
+        if word == "set":
+            is_set = True
+        else:
+            figures[word] = line.number(f"a number after {word}")
+    if not figures and not is_set:
+        raise line.expected("points, bags N, tricks N or set")
+    if line.maybe_number() is not None:
+        raise SpadesError(f"Put the word before its number, as in: adjust {line.example_name} 253 bags 7")
+    points, bags, tricks = (figures.get(name, 0) for name in ("points", "bags", "tricks"))
+    return commands.AddEvent(Adjust(side, points, bags, tricks, is_set, reason=line.rest() or None))
+
+
+def _note(line: Line) -> commands.AddEvent:
+    if not line:
+        raise line.expected("the remark")
+    return commands.AddEvent(Note(line.rest_as_typed()))
+
+
+def _score(line: Line) -> commands.ShowScore:
+    line.rest()
+    return commands.ShowScore()
+
+
+def _help(line: Line) -> commands.ShowHelp:
+    about = line.next
+    line.rest()
+    if about in WORD_NAMED:
+        return commands.ShowHelp(WORD_NAMED[about].topic)
+    return commands.ShowHelp("more" if about == "more" else None)
+
+
+# The moves that need no word.
+BARE_MOVES = {
+    "4   nil   4 7   bob: blind nil": "the next bid or bids",
+    "kh   10h   kh ah   ann: qs": "the next card or cards",
+}
+
+WORDS = (
+    Word(
+        "won",
+        lambda line: commands.WinTrick(line.player()),
+        "moves",
+        {"won ann   (or a)": "a trick, without its cards"},
+    ),
+    Word(
+        "rest", lambda line: commands.WinTheRest(line.player()), "moves", {"rest ann": "Ann takes the remaining tricks"}
+    ),
+    Word(
+        "tally",
+        lambda line: commands.CountTricks(read_counts(line)),
+        "moves",
+        {"tally ann 8   tally us 8 cat 0": "the hand's tricks"},
+    ),
+    Word(
+        "row", _row, "moves", {"row 7 8 71 / 4 5 41": "a hand off a paper pad: bid, tricks, total"}, always_written=True
+    ),
+    Word("pad", read_pad, "moves", {"pad ann 71 bob 41": "check the totals on your own pad"}, always_written=True),
+    Word("undo", lambda _: commands.Undo(), "moves", {"undo": "take back the last line, again and again"}),
+    Word("score", _score, "moves", {"score": "the score sheet"}),
+    Word("quit", lambda _: commands.Quit(), "moves", {"quit": "leave, and resume another time"}, aliases=["exit"]),
+    Word(
+        "help",
+        _help,
+        "moves",
+        {"help fix": "correcting a card, a bid or a count", "help more": "all the other words"},
+        then=["fix", "more"],
+    ),
+    Word("fix", read_fix, "fix", FIX_HELP, then=[*FIX_WORDS, "after", "before"], secret=True),
+    Word("first", lambda line: commands.NameDealer(line.player()), "more", {"first bob": "who draws first, or deals"}),
+    Word("redeal", lambda _: commands.Redeal(), "more", {"redeal": "throw the hand in"}),
+    Word("keep", _keep, "more", {"keep as drop 2c": "a draw: the first card was kept"}, follows_name=True, secret=True),
+    Word(
+        "drop", _drop, "more", {"drop 2c keep as": "a draw: the second card was kept"}, follows_name=True, secret=True
+    ),
+    Word("holds", _holds, "more", {"ann: holds as ks ...": "a player's whole hand"}, follows_name=True, secret=True),
+    Word("swap", _swap, "more", {"ann: swap 2c for kd": "a Nil's exchange"}, follows_name=True, secret=True),
+    Word(
+        "adjust",
+        _adjust,
+        "more",
+        {"adjust ann 253 bags 7": "carry a score in", "adjust bob tricks -3   (or set)": "an agreed penalty"},
+        then=["bags", "tricks", "set"],
+    ),
+    Word("note", _note, "more", {"note ...": "a remark"}, free_text=True),
+    Word("end", lambda line: commands.StopGame(line.rest() or None), "more", {"end": "stop early, with no winner"}),
+    Word("concede", lambda line: commands.Concede(line.side()), "more", {"concede bob": "stop early: Bob loses"}),
+    Word("rematch", lambda _: commands.Rematch(), "more", {"rematch": "play again, once the game is over"}),
+)
+WORD_NAMED = {name: word for word in WORDS for name in (word.name, *word.aliases)}

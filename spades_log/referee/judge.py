@@ -1,0 +1,151 @@
+"""The referee: a timeline in, a judged game out. Every command gets its answers from here."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import Any
+
+from spades_log.game.errors import SpadesError
+from spades_log.game.events import Adjust, GameEvent, Move, NewHand
+from spades_log.game.setup import Setup, setup_for
+from spades_log.game.standing import Standing
+from spades_log.game.timeline import Timeline
+from spades_log.referee.asides import Adjustment, SenselessEvent, adjusted, asides_in, without_contract_penalties
+from spades_log.referee.faults import StrayHand
+from spades_log.referee.findings import Code, Finding
+from spades_log.referee.judged import Carried, HandStart, JudgedGame, JudgedHand, JudgedMoves
+from spades_log.referee.ledger import settle
+from spades_log.referee.moves import judge_moves
+from spades_log.referee.pad import TrueScore, blank_pad, check_pad
+
+
+def judge(timeline: Timeline, what_if: Mapping[str, Any] | None = None) -> JudgedGame:
+    """Replay a game. An illegal move is a finding; an event that makes no sense raises SpadesError."""
+    with _errors_placed(timeline):
+        options = dict(what_if or {})
+        setup = setup_for(timeline.game.names, (timeline.game.rules or {}) | options)
+        starts = _hand_starts(timeline.events, 0)
+        game = _before_first_hand(timeline, setup, options, range(starts[0]))
+        return _with_hands(game, starts)
+
+
+def judge_further(game: JudgedGame, timeline: Timeline) -> JudgedGame:
+    """What `judge` gives for a timeline that goes on from the game's, without judging its closed hands again."""
+    if not game.hands:
+        return judge(timeline, game.what_if)
+    last = game.hands[-1]
+    closed = game._replace(
+        timeline=timeline,
+        hands=game.hands[:-1],
+        carried=last.carried_in,
+        adjustments=tuple(adjustment for adjustment in game.adjustments if adjustment.hand < last.number),
+        findings=tuple(finding for finding in game.findings if finding.hand < last.number),
+    )
+    with _errors_placed(timeline):
+        return _with_hands(closed, _hand_starts(timeline.events, last.first_at))
+
+
+def coming_moves(game: JudgedGame) -> JudgedMoves:
+    """The hand that the next move belongs to: the open one, or else a blank one as the next would begin."""
+    if game.open_hand:
+        return game.open_hand.moves
+    last_dealer = game.hands[-1].moves.dealer if game.hands else None
+    start = HandStart(game.setup, len(game.hands) + 1, game.setup.next_dealer(last_dealer), game.standing)
+    return judge_moves(start, (), range(0))
+
+
+@contextmanager
+def _errors_placed(timeline: Timeline) -> Iterator[None]:
+    try:
+        yield
+    except SpadesError as error:
+        line = timeline.lines[error.index] if isinstance(error, SenselessEvent) else timeline.game_line
+        raise SpadesError(error.message).at(timeline.origin.file, line, timeline.origin.unit) from None
+
+
+def _hand_starts(events: Sequence[GameEvent], first: int) -> list[int]:
+    """The `hand` events from `first` on, and then the end of the timeline."""
+    return [at for at in range(first, len(events)) if type(events[at]) is NewHand] + [len(events)]
+
+
+def _before_first_hand(timeline: Timeline, setup: Setup, what_if: dict[str, Any], span: range) -> JudgedGame:
+    for at in span:
+        event = timeline.events[at]
+        if isinstance(event, Move):
+            raise SenselessEvent(f'This {event.type} comes before the first hand. Put {{"type":"hand"}} above it.', at)
+        if isinstance(event, Adjust) and (event.tricks or event.set):
+            raise SenselessEvent("Before the first hand there is no contract to adjust. Give points or bags.", at)
+    asides = asides_in(setup.seating, timeline.events, span, hand=0)
+    before = Standing.at_start(setup.seating)
+    after = adjusted(before, asides.adjustments)
+    columns, findings = check_pad(setup, blank_pad(setup), TrueScore(0, None, before, after), asides.pad)
+    carried = Carried(after, columns, asides.end)
+    return JudgedGame(timeline, setup, what_if, (), carried, asides.adjustments, _in_order(findings))
+
+
+def _with_hands(game: JudgedGame, starts: Sequence[int]) -> JudgedGame:
+    hands, adjustments, findings = list(game.hands), list(game.adjustments), list(game.findings)
+    carried = game.carried
+    deals = (range(start, stop) for start, stop in pairwise(starts))
+    for first_deal in deals:
+        hand = _judge_hand(game, hands[-1] if hands else None, carried, first_deal, deals)
+        hands.append(hand)
+        adjustments += hand.adjustments
+        findings += hand.findings
+        carried = hand.carried_out
+    return game._replace(hands=tuple(hands), carried=carried, adjustments=tuple(adjustments), findings=tuple(findings))
+
+
+def _judge_hand(
+    game: JudgedGame, previous: JudgedHand | None, carried: Carried, span: range, later_deals: Iterator[range]
+) -> JudgedHand:
+    """Judge the hand that begins with `span`. Each time that it is thrown in, it takes the next of `later_deals`."""
+    setup, events, first_at = game.setup, game.events, span.start
+    number = previous.number + 1 if previous else 1
+    dealer = setup.next_dealer(previous.moves.dealer if previous else None)
+    adjustments: tuple[Adjustment, ...] = ()
+    findings: list[Finding] = []
+    while True:
+        dealer = _named_dealer(setup, events, span.start, dealer)
+        start = HandStart(setup, number, dealer, adjusted(carried.standing, adjustments))
+        following = events[span.stop] if span.stop < len(events) else None
+        redeal_follows = isinstance(following, NewHand) and following.redeal
+        moves = judge_moves(start, events, span, span.stop if following and not redeal_follows else None)
+        asides = asides_in(setup.seating, events, span, number)
+        findings += moves.findings
+        if moves.over or not redeal_follows:
+            break
+        adjustments += without_contract_penalties(asides.adjustments)
+        span = next(later_deals)
+
+    end = carried.end or asides.end
+    if carried.finished:
+        is_first_too_late = not (previous and previous.after_end)
+        findings = (
+            [Finding(Code.AFTER_GAME_END, number, first_at, StrayHand.AFTER_GAME_END)] if is_first_too_late else []
+        )
+        scores, adjustments, carried_out = None, (), carried._replace(end=end)
+    else:
+        adjustments += asides.adjustments
+        scores, after = settle(setup.rules, moves, carried.standing, adjustments)
+        truth = TrueScore(number, scores, carried.standing, after)
+        columns, pad_findings = check_pad(setup, carried.pad_columns, truth, asides.pad)
+        findings += pad_findings
+        carried_out = Carried(after, columns, end)
+    return JudgedHand(
+        start, moves, first_at, span, carried, carried_out, scores, adjustments, asides.pad, _in_order(findings)
+    )
+
+
+def _named_dealer(setup: Setup, events: Sequence[GameEvent], at: int, otherwise: int) -> int:
+    event = events[at]
+    if not isinstance(event, NewHand) or event.dealer is None:
+        return otherwise
+    try:
+        return setup.seating.seat_named(event.dealer)
+    except SpadesError as error:
+        raise SenselessEvent(error.message, at) from None
+
+
+def _in_order(findings: list[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda finding: finding.at))

@@ -1,0 +1,226 @@
+"""What the referee makes of a game. None of it changes once it is returned."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from spades_log.game.bids import Bidding
+from spades_log.game.errors import SpadesError
+from spades_log.game.events import End, GameEvent
+from spades_log.game.options import Options
+from spades_log.game.position import Position
+from spades_log.game.rules import Rules
+from spades_log.game.scoring import Outcome, SideScore, TrickCount
+from spades_log.game.seating import Seating
+from spades_log.game.setup import Setup
+from spades_log.game.standing import Standing
+from spades_log.game.timeline import Timeline
+from spades_log.game.words import counted
+from spades_log.referee.asides import Adjustment, PadEntry
+from spades_log.referee.findings import Finding
+from spades_log.referee.pad import PadColumn
+from spades_log.referee.tally import uncounted_nils
+
+# How much of a hand the log holds. docs/audit.md says what each proves.
+Detail = Literal["tally", "tricks", "cards", "full"]
+
+
+class HandStart(NamedTuple):
+    """All that the judging of a hand's moves depends on, besides the moves."""
+
+    setup: Setup
+    number: int
+    dealer: int
+    standing: Standing
+
+
+class JudgedMoves(NamedTuple):
+    """What the moves of one hand prove, before any score. Its position holds only the cards that were played."""
+
+    dealer: int
+    position: Position
+    final_count: TrickCount | None
+    detail: Detail
+    play_began: bool
+    over: bool
+    findings: tuple[Finding, ...]
+    # After a doubled or missing card, only this many tricks are certain.
+    sure_tricks: int | None
+    # The events behind the bids (by seat, in the order made), each seat's draws, the cards and the end of each trick.
+    bid_at: Mapping[int, int]
+    team_bid_at: Mapping[int, int]
+    draws_at: Sequence[Sequence[int]]
+    cards_at: Sequence[int]
+    trick_ends: Sequence[int]
+    tally_at: int | None
+    # The last card, trick or tally, which settled the count.
+    counted_at: int | None
+    next_to_draw: int
+    # Where the draws, deals and swaps put each card, and the seats whose whole hands they prove at the first lead.
+    holder: Mapping[str, int]
+    known_hands: Sequence[int]
+    # By seat, the suits that each has shown to be out of.
+    void_suits: Sequence[str]
+
+    @property
+    def bidding(self) -> Bidding:
+        return self.position.bidding
+
+    @property
+    def begun(self) -> bool:
+        return self.play_began or bool(self.bid_at or self.team_bid_at or self.holder) or any(self.draws_at)
+
+    @property
+    def all_cards_played(self) -> bool:
+        return self.detail in ("cards", "full")
+
+    @property
+    def count_so_far(self) -> TrickCount:
+        return self.final_count or TrickCount.of(self.position.setup.seating, self.position.won)
+
+    def outcome_so_far(self, side: int) -> Outcome:
+        return Outcome.of(self.bidding, self.count_so_far, side)
+
+    def outcomes(self) -> list[Outcome] | None:
+        """What each side bid and took, or None if the hand can't be scored."""
+        if self.final_count is None or not self.bidding.complete or uncounted_nils(self.bidding, self.final_count):
+            return None
+        return [self.outcome_so_far(side) for side in self.bidding.seating.sides]
+
+    def first_lead_hand(self, seat: int) -> list[str] | None:
+        """The cards that a player held at the first lead, so after any swap, if they are all known."""
+        played = self.position.cards_played_by(seat)
+        if len(played) == self.position.setup.hand_size:
+            return played
+        if seat in self.known_hands:
+            return [card for card, holder in self.holder.items() if holder == seat]
+        return None
+
+
+class Carried(NamedTuple):
+    """What one hand passes on to the next."""
+
+    standing: Standing
+    pad_columns: tuple[PadColumn, ...]
+    end: End | None
+
+    @property
+    def finished(self) -> bool:
+        return self.standing.winner is not None or self.end is not None
+
+
+class JudgedHand(NamedTuple):
+    """A hand that is thrown in and begun again is one hand: `moves`, `start` and `span` are those of its last deal."""
+
+    start: HandStart
+    moves: JudgedMoves
+    # Its first `hand` event, and the events from its last one up to the next hand.
+    first_at: int
+    span: range
+    carried_in: Carried
+    carried_out: Carried
+    scores: tuple[SideScore, ...] | None
+    adjustments: tuple[Adjustment, ...]
+    pad: tuple[PadEntry, ...]
+    findings: tuple[Finding, ...]
+
+    @property
+    def number(self) -> int:
+        return self.start.number
+
+    @property
+    def before(self) -> Standing:
+        return self.carried_in.standing
+
+    @property
+    def after(self) -> Standing:
+        return self.carried_out.standing
+
+    @property
+    def after_end(self) -> bool:
+        """Whether the game was over before this hand, which then counts for nothing."""
+        return self.carried_in.finished
+
+    def written_total(self, side: int) -> int | None:
+        for entry in reversed(self.pad):
+            if side in entry.totals:
+                return entry.totals[side]
+        return None
+
+    def written_points(self, side: int) -> int | None:
+        for entry in reversed(self.pad):
+            if side in entry.points:
+                return entry.points[side]
+        return None
+
+
+class JudgedGame(NamedTuple):
+    timeline: Timeline
+    setup: Setup
+    # The options laid over the log's own, to ask how the game would have gone.
+    what_if: Options
+    hands: tuple[JudgedHand, ...]
+    carried: Carried
+    adjustments: tuple[Adjustment, ...]
+    findings: tuple[Finding, ...]
+
+    @property
+    def id(self) -> str:
+        return self.timeline.game.id
+
+    @property
+    def events(self) -> Sequence[GameEvent]:
+        return self.timeline.events
+
+    @property
+    def seating(self) -> Seating:
+        return self.setup.seating
+
+    @property
+    def rules(self) -> Rules:
+        return self.setup.rules
+
+    @property
+    def standing(self) -> Standing:
+        return self.carried.standing
+
+    @property
+    def end(self) -> End | None:
+        return self.carried.end
+
+    @property
+    def finished(self) -> bool:
+        return self.carried.finished
+
+    @property
+    def winner(self) -> int | None:
+        if self.standing.winner is None and self.end and self.end.winner is not None:
+            return self.seating.side_named(self.end.winner)
+        return self.standing.winner
+
+    @property
+    def winner_name(self) -> str | None:
+        return None if self.winner is None else self.seating.side_names[self.winner]
+
+    @property
+    def open_hand(self) -> JudgedHand | None:
+        """The hand that has begun and is not over."""
+        if self.hands and not self.hands[-1].moves.over:
+            return self.hands[-1]
+        return None
+
+    def hand_numbered(self, number: int) -> JudgedHand:
+        if not 1 <= number <= len(self.hands):
+            raise SpadesError(f"There is no hand {number}: the game has {counted(len(self.hands), 'hand')}.")
+        return self.hands[number - 1]
+
+    def player_of(self, finding: Finding) -> str | None:
+        return None if finding.seat is None else self.seating.players[finding.seat]
+
+    def line_of(self, finding: Finding) -> int:
+        score_rows = self.timeline.origin.score_rows
+        if score_rows and finding.mismatch:
+            return score_rows[finding.hand, finding.mismatch.side]
+        return self.timeline.lines[finding.at]
+
+    def lines_of(self, indexes: Sequence[int]) -> list[int]:
+        return sorted({self.timeline.lines[at] for at in indexes})

@@ -1,0 +1,41 @@
+"""A hand's score, worked through in players' words."""
+
+from spades_log.game.bids import format_bid
+from spades_log.game.rules import Rules
+from spades_log.game.scoring import SideScore
+from spades_log.game.setup import Setup
+from spades_log.game.words import counted
+
+
+def short_working(score: SideScore, rules: Rules) -> str:
+    """The sum alone, such as `40+3-100`."""
+    parts = [score.contract_points] if score.outcome.contract else []
+    parts += [nil.points(rules) for nil in score.outcome.nils]
+    parts += [points for points in (score.bag_points, score.penalty_points) if points]
+    return "".join(f"{points:+}" for points in parts).removeprefix("+")
+
+
+def working(score: SideScore, setup: Setup) -> str:
+    sentences = []
+    if score.outcome.contract:
+        sentences.append(_contract_working(score))
+    for nil in score.outcome.nils:
+        whose = f"{setup.seating.players[nil.seat]}'s " if setup.seating.partnered else ""
+        result = "made" if nil.made else f"took {nil.tricks}"
+        sentences.append(f"{whose}{format_bid(nil.bid)}, {result}: {nil.points(setup.rules):+}.")
+    if score.new_bags and not score.outcome.contract:
+        sentences.append(f"That is {counted(score.new_bags, 'bag')}.")
+    if score.penalties:
+        sentences.append(f"That makes {score.bags_before + score.new_bags} bags, so {-score.penalty_points} comes off.")
+    sentences.append(f"The hand scores {score.points}.")
+    return " ".join(sentences)
+
+
+def _contract_working(score: SideScore) -> str:
+    took = f"took {score.counted}"
+    if score.outcome.extra_tricks:
+        took += " after the agreed penalty"
+    result = str(score.contract_points) if score.made else f"set, {score.contract_points}"
+    if score.new_bags:
+        result += f" + {counted(score.new_bags, 'bag')}"
+    return f"Bid {score.outcome.contract}, {took}: {result}."

@@ -1,0 +1,37 @@
+"""A sheet's dates. One that can be read only one way settles the others."""
+
+import re
+from collections.abc import Iterable
+from datetime import date, timedelta
+
+from spades_log.game.errors import SpadesError
+from spades_log.game.words import quoted
+from spades_log.log.dates import AmbiguousDate, parse_date
+
+_SPREADSHEETS_DAY_ZERO = date(1899, 12, 30)
+
+
+def only_order_that_fits(texts: Iterable[str]) -> bool | None:
+    """Whether the day comes first, if the dates themselves say."""
+    distinct = set(texts)
+    orders = [day_first for day_first in (True, False) if all(_is_date(text, day_first) for text in distinct)]
+    return orders[0] if len(orders) == 1 else None
+
+
+def sheet_date(text: str, day_first: bool | None) -> date:
+    # A date cell that has lost its format shows the spreadsheet's own count of days.
+    if re.fullmatch(r"[2-6][0-9]{4}(\.[0-9]+)?", text):
+        return _SPREADSHEETS_DAY_ZERO + timedelta(days=int(text[:5]))
+    try:
+        return parse_date(text, day_first)
+    except AmbiguousDate:
+        advice = "Import with --day-first or --month-first."
+        raise SpadesError(f"{quoted(text)} could be day/month or month/day. {advice}") from None
+
+
+def _is_date(text: str, day_first: bool) -> bool:
+    try:
+        sheet_date(text, day_first)
+    except SpadesError:
+        return False
+    return True

@@ -1,0 +1,61 @@
+"""A report is one file in reports/: a comment that declares it, in TOML, and then its query.
+
+The terminal, the help and any page take its title, its columns and their formats from that declaration alone.
+"""
+
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+FOLDER = Path(__file__).with_name("reports")
+DEFAULT_REPORT = "standings"
+
+# A `range` is the low end of a rate's likely range, and is shown with the column `high`.
+Format = Literal["text", "count", "whole", "decimal", "percent", "range", "card", "kind"]
+
+
+class Column(NamedTuple):
+    name: str
+    format: Format
+    heading: str
+
+
+class Report(NamedTuple):
+    name: str
+    title: str
+    columns: Sequence[Column]
+    query: str
+    # How to read it.
+    notes: str = ""
+    # The report that it follows in a terminal, and its place in the list.
+    under: str | None = None
+    place: int = 100
+    # The column that is also drawn as a bar.
+    bar: str | None = None
+
+
+@cache
+def all_reports() -> dict[str, Report]:
+    reports = [read_report(path) for path in sorted(FOLDER.glob("[a-z]*.sql"))]
+    return {report.name: report for report in sorted(reports, key=lambda report: report.place)}
+
+
+def reports_under(name: str | None) -> list[Report]:
+    """With None, the main reports."""
+    return [report for report in all_reports().values() if report.under == name]
+
+
+def read_report(path: Path) -> Report:
+    comment, _, query = path.read_text("utf-8").partition("*/")
+    declared = tomllib.loads(comment.removeprefix("/*"))
+    columns = [_column(name, how) for name, how in declared.pop("columns").items()]
+    return Report(path.stem, columns=columns, query=query.strip(), **declared)
+
+
+def _column(name: str, declared: Any) -> Column:
+    """A column is declared as its format, or as its format and its heading."""
+    if isinstance(declared, str):
+        declared = [declared, name.replace("_", "\n")]
+    return Column(name, *declared)

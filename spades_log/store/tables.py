@@ -1,0 +1,112 @@
+"""The database's tables: their SQL, and a named row for each that a replay fills. Every row also has its `game_id`."""
+
+import datetime
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+KEPT_SQL = Path(__file__).with_name("kept.sql").read_text("utf-8")
+DERIVED_SQL = Path(__file__).with_name("derived.sql").read_text("utf-8")
+DERIVED_TABLES: list[str] = re.findall(r"CREATE TABLE (\w+)", DERIVED_SQL)
+
+
+class GameRow(NamedTuple):
+    date: datetime.date | None
+    started: datetime.datetime | None
+    seats: int
+    finished: bool
+    winner: str | None
+    hands: int
+    rules: str
+    file: str
+
+
+class PlayerRow(NamedTuple):
+    player: str
+    side: str
+    seat: int
+    won: bool
+    total: int
+    margin: int
+    name_key: str
+
+
+class BidRow(NamedTuple):
+    hand: int
+    player: str
+    side: str
+    position: int
+    bid: int | None
+    blind: bool
+    tricks: int | None
+    made: bool | None
+    nil_points: int | None
+    spades: int | None
+    failed_trick: int | None
+    failed_card: str | None
+
+
+class ScoreRow(NamedTuple):
+    hand: int
+    side: str
+    contract: int
+    tricks: int
+    made: bool | None
+    bags: int
+    bags_carried: int
+    penalties: int
+    points: int
+    total: int
+    penalty_points: int
+    bags_before: int
+    bags_to_penalty: int | None
+    lead_before: int
+    against_nil: bool
+
+
+class PlayRow(NamedTuple):
+    hand: int
+    trick: int
+    position: int
+    player: str
+    card: str
+    won: bool | None
+
+
+class DrawRow(NamedTuple):
+    hand: int
+    turn: int
+    player: str
+    kept: str | None
+    discarded: str | None
+    took: str | None
+
+
+class AdjustmentRow(NamedTuple):
+    hand: int
+    side: str
+    points: int
+    bags: int
+    tricks: int
+    set: bool
+    reason: str | None
+
+
+class FindingRow(NamedTuple):
+    hand: int
+    trick: int | None
+    player: str | None
+    code: str
+    message: str
+
+
+class DealRow(NamedTuple):
+    hand: int
+    leader: str
+    follower: str
+    deal: str
+
+
+class SheetRow(NamedTuple):
+    players: str
+    hands: str

@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -65,8 +66,7 @@ def _in_pool(job: Callable[[T], R], inputs: Iterable[T], workers: int) -> Iterat
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    # A forked worker would inherit DuckDB's threads and its hold on the database.
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(workers, get_context("fork" if _may_fork() else "spawn"), _start_worker)
     running: deque[Future[R]] = deque()
     try:
         for item in inputs:
@@ -79,6 +79,11 @@ def _in_pool(job: Callable[[T], R], inputs: Iterable[T], workers: int) -> Iterat
         raise SpadesError("A worker was stopped, perhaps for lack of memory. Run the command again.") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _may_fork() -> bool:
+    """A forked worker is spared the imports, but would inherit the locks of any thread, and any open database."""
+    return sys.platform == "linux" and threading.active_count() == 1 and "duckdb" not in sys.modules
 
 
 def _start_worker() -> None:

@@ -57,7 +57,7 @@ def audit(
     counter = _Counter(problems)
     if as_json:
         for chunk in report_chunks(counter.watch(audit_on_every_core(games, what_if, Form.JSON))):
-            write(chunk)
+            write(chunk, flush=True)
     else:
         first, are_few = _look_ahead(games)
         in_full = full or are_few

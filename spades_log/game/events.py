@@ -178,3 +178,4 @@ class Amend(_Event):
 
 
 Event = GameEvent | Amend
+TaggedEvent = Annotated[Event, Field(discriminator="type")]

@@ -1,15 +1,16 @@
-"""One line to one event: quickly when it is clean, and with a clear message when it is not."""
+"""Lines to events: quickly when they are clean, and with a clear message when one is not."""
 
 import json
 import re
+from collections.abc import Sequence
 from functools import cache
-from typing import Annotated, Any, NoReturn, get_args
+from typing import Any, NoReturn, get_args
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import Event
+from spades_log.game.events import Event, TaggedEvent
 from spades_log.game.fields import MAX_NAME
 from spades_log.game.words import did_you_mean, quoted
 from spades_log.log.forgiving import tidy_event
@@ -18,44 +19,54 @@ from spades_log.log.split import MAX_LINE
 MAX_DEPTH = 32
 _TYPES = {model.__dataclass_fields__["type"].default: model for model in get_args(Event)}
 
-# Nineteen lines in twenty are one of these. Such a line has no repeated key and nothing to tidy, so it can go straight
-# to the models, which is five times as quick as `_any_event`. A space may follow each colon and comma.
-_PLAIN_MOVES = (
-    '"play","player":TEXT,"card":TEXT',
-    '"draw","player":TEXT(?:,"kept":TEXT)?(?:,"discarded":TEXT)?(?:,"took":TEXT)?',
-    '"bid","player":TEXT,"bid":[0-9]+',
-    '"trick","winner":TEXT',
-    '"hand"',
+# Nineteen lines in twenty are one of these, with or without a space after each colon and comma. Such a line has no
+# repeated key and nothing to tidy, so it can go straight to the models, which is seven times as quick.
+_PLAIN_MOVE = re.compile(
+    rb"""
+    \{"type":\ ?
+    (?: "play" ,\ ?"player":TEXT ,\ ?"card":TEXT
+      | "draw" ,\ ?"player":TEXT (?:,\ ?"kept":TEXT)? (?:,\ ?"discarded":TEXT)? (?:,\ ?"took":TEXT)?
+      | "bid" ,\ ?"player":TEXT ,\ ?"bid":\ ?[0-9]+
+      | "trick" ,\ ?"winner":TEXT
+      | "hand"
+    )
+    (?:,\ ?"at":\ ?"[0-9]{4}-[^"]+")?
+    \}
+    """.replace(b"TEXT", rb'\ ?"[^"]+"'),
+    re.VERBOSE,
 )
 
 
-def _plain_move_pattern() -> re.Pattern[bytes]:
-    pattern = '[{]"type":(?:' + "|".join(_PLAIN_MOVES) + ')(?:,"at":"[0-9]{4}-[^"]+")?[}]'
-    pattern = pattern.replace('":', '": ?').replace(',"', ', ?"').replace("TEXT", '"[^"]+"')
-    return re.compile(pattern.encode())
-
-
-_PLAIN_MOVE = _plain_move_pattern()
-
-
 @cache
-def event_adapter() -> TypeAdapter[Event]:
-    return TypeAdapter(Annotated[Event, Field(discriminator="type")])
+def _events_adapter() -> TypeAdapter[list[Event]]:
+    return TypeAdapter(list[TaggedEvent])
+
+
+def parse_lines(lines: Sequence[bytes]) -> list[Event] | None:
+    """A game's events in one call to the models. None if some line needs `parse_line`, to be tidied or refused."""
+    if len(max(lines, key=len)) > MAX_LINE:
+        return None
+    try:
+        tidy = [line if _PLAIN_MOVE.fullmatch(line) else _tidied(line) for line in lines]
+        return _events_adapter().validate_json(b"[" + b",".join(tidy) + b"]")
+    except (SpadesError, ValidationError):
+        return None
 
 
 def parse_line(line: bytes) -> Event:
     if len(line) > MAX_LINE:
         raise SpadesError(f"This line is longer than the limit of {MAX_LINE // 1024} KiB.")
-    if _PLAIN_MOVE.fullmatch(line):
-        try:
-            event: Event = event_adapter().validator.validate_json(line)
-        except ValidationError:
-            return _any_event(line)
-        return event
-    return _any_event(line)
+    try:
+        [event] = _events_adapter().validate_json(b"[" + _tidied(line) + b"]")
+    except ValidationError as error:
+        # A misspelt key is also a missing one, and the misspelling is the cause.
+        unknown_keys = [problem for problem in error.errors() if problem["type"] == "unexpected_keyword_argument"]
+        raise SpadesError(_in_plain_words((unknown_keys or error.errors())[0])) from None
+    return event
 
 
-def _any_event(line: bytes) -> Event:
+def _tidied(line: bytes) -> bytes:
+    """The line as JSON in the one spelling that the models take."""
     try:
         value = _DECODER.decode(line.decode("utf-8-sig"))
     except UnicodeDecodeError:
@@ -71,20 +82,9 @@ def _any_event(line: bytes) -> Event:
     brackets = line.count(b"{") + line.count(b"[")
     if brackets > MAX_DEPTH and _deeper_than(value, MAX_DEPTH):
         raise _too_deep()
-    return _event_from(value)
-
-
-def _event_from(value: Any) -> Event:
-    """The event that a JSON value spells."""
     if not isinstance(value, dict):
         raise SpadesError('An event is a JSON object, such as {"type":"hand"}.')
-    tidy = tidy_event(value)
-    try:
-        return event_adapter().validate_json(json.dumps(tidy))
-    except ValidationError as error:
-        # A misspelt key is also a missing one, and the misspelling is the cause.
-        unknown_keys = [problem for problem in error.errors() if problem["type"] == "unexpected_keyword_argument"]
-        raise SpadesError(_in_plain_words((unknown_keys or error.errors())[0])) from None
+    return json.dumps(tidy_event(value)).encode()
 
 
 def _too_deep() -> SpadesError:

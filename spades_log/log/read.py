@@ -1,13 +1,13 @@
 """A game's lines to its events."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Event
 from spades_log.game.timeline import Origin, Timeline
 from spades_log.log.amendments import corrected
-from spades_log.log.parse import parse_line
+from spades_log.log.parse import parse_line, parse_lines
 from spades_log.log.split import RawGame
 
 
@@ -32,10 +32,13 @@ class LoggedGame(NamedTuple):
 def read_game(raw: RawGame) -> LoggedGame:
     if raw.problem:
         raise raw.problem
-    events: list[Event] = []
-    try:
-        for line in raw.lines:
-            events.append(parse_line(line))
-    except SpadesError as error:
-        raise error.at(raw.file, raw.line_numbers[len(events)]) from None
+    events = parse_lines(raw.lines) or list(_line_by_line(raw))
     return LoggedGame(Origin(raw.file), events, raw.line_numbers)
+
+
+def _line_by_line(raw: RawGame) -> Iterator[Event]:
+    for line, number in zip(raw.lines, raw.line_numbers, strict=True):
+        try:
+            yield parse_line(line)
+        except SpadesError as error:
+            raise error.at(raw.file, number) from None

@@ -5,15 +5,14 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from spades_log.game.events import FORMAT
+from spades_log.game.events import FORMAT, TaggedEvent
 from spades_log.game.rules import RULES, Rules
 from spades_log.game.variants import VARIANTS
-from spades_log.log.parse import event_adapter
 
 
 def event_schema() -> dict[str, Any]:
     # In the schema, that model has its event's own name.
-    schema = json.loads(json.dumps(event_adapter().json_schema()).replace("BidEvent", "Bid"))
+    schema = json.loads(json.dumps(TypeAdapter(TaggedEvent).json_schema()).replace("BidEvent", "Bid"))
     models = schema["$defs"]
     for model in models.values():
         model["required"] = ["type", *model.get("required", [])]

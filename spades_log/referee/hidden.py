@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from spades_log.game.bids import Bidding
+from spades_log.game.position import Position
 from spades_log.game.setup import Setup
 from spades_log.referee import faults
 from spades_log.referee.findings import FALSE_VOIDS, Code, HandFindings
@@ -54,22 +55,32 @@ class HiddenCards:
         """Whether the player can have this card, if need be from a swap that went unrecorded."""
         if card in self.played_at:
             return False
-        if not self._is_known_elsewhere(card, seat):
+        if self._holdings.holder.get(card) == seat or not self._is_known_elsewhere(card, seat):
             return True
         return self._come_unseen[seat] > 0 and not self._is_known_elsewhere(card, self._holdings.swaps_with(seat))
 
-    def play(self, seat: int, card: str, owed: str, trick: int, at: int) -> None:
-        """Take in a card that `could_play` allows, and that should have come from the `owed` suits."""
+    def reveal(self, seat: int, card: str, position: Position, at: int) -> None:
+        """Take in a card that `could_play` allows. It disproves every earlier claim to be out of its suit."""
         if self._come_unseen[seat] and self._is_known_elsewhere(card, seat):
             self._come_unseen[seat] -= 1
         self.played_at[card] = at
         suit = self._setup.deck.suit[card]
         for void in self.voids[seat]:
             if suit in void.suits:
-                self._false_void(seat, void, [card], shown_in_trick=trick)
+                self._false_void(seat, void, [card], shown_in_trick=position.trick_number)
                 self.voids[seat] = [other for other in self.voids[seat] if other is not void]
-        if suit not in owed:
-            self._claim(seat, Void(owed, card, trick, at))
+
+    def claim(self, seat: int, void: Void) -> None:
+        voids = self.voids[seat]
+        # If the known cards did not disprove the same claim last time, they can't now: they have only grown fewer.
+        is_repeated = bool(voids) and voids[-1].suits == void.suits
+        if self._holdings.trusted and not is_repeated:
+            held = self._still_held(seat, void.suits)
+            may_be_gone = self._gone_unseen[seat]
+            if len(held) > may_be_gone:
+                self._false_void(seat, void, held[: may_be_gone + 1], shown_in_trick=None)
+                return
+        voids.append(void)
 
     def forget_from(self, trick: int) -> None:
         """We can no longer tell what was led from this trick on, so nobody is accused over it."""
@@ -84,18 +95,6 @@ class HiddenCards:
 
     def _is_known_elsewhere(self, card: str, holder: int) -> bool:
         return self._holdings.trusted and self._holdings.is_known_elsewhere(card, holder)
-
-    def _claim(self, seat: int, void: Void) -> None:
-        voids = self.voids[seat]
-        # If the known cards did not disprove the same claim last time, they can't now: they have only grown fewer.
-        is_repeated = bool(voids) and voids[-1].suits == void.suits
-        if self._holdings.trusted and not is_repeated:
-            held = self._still_held(seat, void.suits)
-            may_be_gone = self._gone_unseen[seat]
-            if len(held) > may_be_gone:
-                self._false_void(seat, void, held[: may_be_gone + 1], shown_in_trick=None)
-                return
-        voids.append(void)
 
     def _still_held(self, seat: int, suits: str) -> list[str]:
         holder, of_suit = self._holdings.holder, self._setup.deck.of_suit

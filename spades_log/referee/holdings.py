@@ -121,12 +121,17 @@ class Holdings:
         self.placed_at[card] = at
 
     def _place_drawn(self, seat: int, card: str, holder: int, at: int) -> None:
-        known_at = self.placed_at.get(card)
-        deal_at = self.dealt_at.get(holder)
-        if known_at is None and deal_at is not None:
-            self.bad_draw(seat, at, faults.DealAgainstDraws(card), [deal_at])
-        elif known_at is None or (known_at == deal_at and self.holder[card] == holder):
-            self._place(card, holder, at)
+        if card not in self.holder:
+            if holder in self.dealt_at:
+                self.bad_draw(seat, at, faults.DealAgainstDraws(card), [self.dealt_at[holder]])
+            else:
+                self.holder[card] = holder
+                self.placed_at[card] = at
+            return
+        known_at = self.placed_at[card]
+        if self.holder[card] == holder and known_at == self.dealt_at.get(holder):
+            # The draw agrees with the deal. A second draw of the card would not.
+            self.placed_at[card] = at
         elif known_at in self.dealt_at.values():
             self.bad_draw(seat, at, faults.DealAgainstDraws(card), [known_at])
         else:

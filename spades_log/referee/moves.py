@@ -66,6 +66,7 @@ class MoveChecker:
     def __init__(self, start: HandStart) -> None:
         self._setup, self._dealer = start.setup, start.dealer
         self._seating = start.setup.seating
+        self._in_deck = start.setup.deck.suit.keys()
         self._findings = HandFindings(start.number)
         position = Position.start(start.setup, start.dealer)
         self._bids = BidChecker(start.setup.rules, position.bidding, start.standing, self._findings)
@@ -141,27 +142,32 @@ class MoveChecker:
 
     def _play(self, event: Play, at: int) -> None:
         seat = self._seating.seat_named(event.player)
-        if event.card not in self._setup.deck.suit:
+        if event.card not in self._in_deck:
             raise _not_in_deck(event.card)
         if self._over:
             self._overrun(seat, faults.MoveAfterHand(event.type, event.card), at)
             return
-        self._begin_play(at)
+        if self._bids.closed_at is None:
+            self._begin_play(at)
         self._cards.play(seat, event.card, at)
-        self._finish_if_played_out(at)
+        if len(self._cards.trick_ends) == self._setup.hand_size:
+            self._finish_by_tricks(at)
 
     def _trick_won(self, event: TrickWon, at: int) -> None:
         seat = self._seating.seat_named(event.winner)
         if self._over:
             self._overrun(seat, faults.MoveAfterHand(event.type), at)
             return
-        self._begin_play(at)
+        if self._bids.closed_at is None:
+            self._begin_play(at)
         self._cards.give_trick(seat, at)
-        self._finish_if_played_out(at)
+        if len(self._cards.trick_ends) == self._setup.hand_size:
+            self._finish_by_tricks(at)
 
     def _draw(self, event: Draw, at: int) -> None:
         seat = self._seating.seat_named(event.player)
-        self._check_in_deck((event.kept, event.discarded))
+        if event.kept not in self._in_deck or event.discarded not in self._in_deck:
+            self._check_in_deck((event.kept, event.discarded))
         if self._over:
             self._overrun(seat, faults.MoveAfterHand(event.type), at)
         elif self._bids.closed_at is not None:
@@ -200,7 +206,8 @@ class MoveChecker:
 
     def _first_tally(self, count: TrickCount | None, problem: faults.TallyProblem | None, at: int) -> None:
         self._tally_at = at
-        self._begin_play(at)
+        if self._bids.closed_at is None:
+            self._begin_play(at)
         position, doubts = self._cards.position, self._cards.doubts
         doubts.excuse_gaps(position)
         doubts.allow_for_one_missing(position)
@@ -221,14 +228,11 @@ class MoveChecker:
             self._findings.add(Code.TALLY_MISMATCH, at, faults.BadTally(problem, scored_by))
 
     def _begin_play(self, at: int) -> None:
-        if self._bids.closed_at is None:
-            self._bids.close(at)
-            self._cards.hidden.allow_for_unrecorded_swaps(self._bids.bidding)
+        self._bids.close(at)
+        self._cards.hidden.allow_for_unrecorded_swaps(self._bids.bidding)
 
-    def _finish_if_played_out(self, at: int) -> None:
-        position = self._cards.position
-        if not position.tricks_left:
-            self._finish(TrickCount.of(self._seating, position.won), at)
+    def _finish_by_tricks(self, at: int) -> None:
+        self._finish(TrickCount.of(self._seating, self._cards.position.won), at)
 
     def _finish(self, count: TrickCount | None, at: int) -> None:
         self._count, self._over, self._counted_at = count, True, at
@@ -240,7 +244,7 @@ class MoveChecker:
 
     def _check_in_deck(self, cards: Iterable[str | None]) -> None:
         for card in cards:
-            if card is not None and card not in self._setup.deck.suit:
+            if card is not None and card not in self._in_deck:
                 raise _not_in_deck(card)
 
     def _detail(self) -> Detail:

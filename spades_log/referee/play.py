@@ -3,12 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from spades_log.game.cards import SUITS
 from spades_log.game.position import Position
 from spades_log.referee import faults
 from spades_log.referee.doubts import Doubts, tricks_in_step
 from spades_log.referee.findings import Code, HandFindings
-from spades_log.referee.hidden import HiddenCards
+from spades_log.referee.hidden import HiddenCards, Void
 from spades_log.referee.holdings import Holdings
 
 
@@ -30,14 +29,16 @@ class PlayChecker:
         self._doubled_lead_at: int | None = None
 
     def play(self, seat: int, card: str, at: int) -> None:
-        if seat != self.position.turn and not self._admit_out_of_turn(seat, card, at):
+        if seat != self.position.to_play[0] and not self._admit_out_of_turn(seat, card, at):
             return
-        if self.hidden.could_play(seat, card):
-            trick = self.position.trick_number
-            owed = self.position.owed_suits if self.doubts.proves_voids(trick) else SUITS
-            self.hidden.play(seat, card, owed, trick, at)
-        else:
+        if not self.hidden.could_play(seat, card):
             self._impossible_card(seat, card, at)
+        else:
+            position = self.position
+            self.hidden.reveal(seat, card, position, at)
+            owed = position.owed_suits
+            if position.setup.deck.suit[card] not in owed and self.doubts.proves_voids(position.trick_number):
+                self.hidden.claim(seat, Void(owed, card, position.trick_number, at))
         self.position = self.position.play(card, seat)
         self.cards_at.append(at)
         if not self.position.face_up:

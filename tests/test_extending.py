@@ -1,0 +1,53 @@
+"""The examples in docs/architecture.md work as they stand, each in one file of a copy of the package."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import COMMAND, ROOT, SAMPLES
+from tests.test_docs import blocks
+
+
+@pytest.fixture
+def package():
+    return Path(shutil.copytree(ROOT / "spades_log", "spades_log"))
+
+
+def run(*arguments, typed=""):
+    """In the current folder, Python finds the copy first."""
+    command = [*COMMAND, *(str(argument) for argument in arguments)]
+    done = subprocess.run(command, input=typed, capture_output=True, text=True, env=os.environ | {"COLUMNS": "200"})
+    assert done.returncode in (0, 1), done.stderr
+    return done.stdout
+
+
+def insert(file, code, before, indent):
+    text = file.read_text()
+    assert text.count(before) == 1
+    file.write_text(text.replace(before, "".join(f"{indent}{line}\n" for line in code.splitlines()) + before))
+
+
+def test_a_house_rule(package):
+    field, use = blocks("docs/architecture.md", "python")[0].split("\n\n")
+    insert(package / "game/rules.py", field, before="    min_bid: ", indent=" " * 4)
+    insert(package / "game/rules.py", use, before="        if self.ten_for_200", indent=" " * 8)
+    run("record", "--players", "Ann,Bob", typed="row 7 8 101 / 4 5 41\n")
+    assert "right if a made 7 scores 100: --rule lucky_seven=true" in run("audit")
+    assert run("audit", "--rule", "lucky_seven=yes").startswith("No findings")
+    assert "lucky_seven" in run("rules") and "lucky_seven" in run("schema")
+
+
+def test_a_typed_word(package):
+    word = blocks("docs/architecture.md", "python")[1].strip()
+    insert(package / "recorder/vocabulary.py", f"{word},", '    Word("note"', " " * 4)
+    printed = run("record", "--players", "Ann,Bob", typed="4 7\nclaim ann\nhelp more\n")
+    assert "Ann 76" in printed and "Ann claims the rest" in printed
+
+
+def test_a_report(package):
+    (package / "store/reports/best-hands.sql").write_text(blocks("docs/architecture.md", "sql")[0])
+    assert "Best hands, two players" in run("stats", "best-hands", SAMPLES / "clean.jsonl")
+    assert "best-hands" in run("stats", "--help")

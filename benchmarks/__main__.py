@@ -24,6 +24,7 @@ JOBS = (
     one_game.sheets,
     causes,
     many_games.audit,
+    many_games.variants,
     many_games.database,
     many_games.reports,
     release.release,

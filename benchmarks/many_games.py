@@ -4,11 +4,14 @@ import io
 import random
 import time
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from benchmarks.release import released_command
 from benchmarks.timing import SPADES_LOG, Cost, best_costs, cost, fact, python, ratio, side_by_side
+from spades_log.audit import audit_game
+from spades_log.log.split import RawGame
+from spades_log.sources import games_in_logs
 from spades_log.store.report import reports_under
 
 _JSON_LOOP = """
@@ -25,6 +28,11 @@ def season(folder: Path, games: int) -> Path:
     """Games as `record` writes them, with a time on every line, so that no two lines are alike."""
     logs = folder / str(games)
     cost([*SPADES_LOG, "simulate", "--games", games, "--out", logs, "--seed", 1])
+    _add_times(logs)
+    return logs
+
+
+def _add_times(logs: Path) -> None:
     now = datetime(2026, 1, 1, microsecond=1, tzinfo=UTC)
     for path in sorted(logs.iterdir()):
         lines = path.read_text().splitlines()
@@ -32,7 +40,6 @@ def season(folder: Path, games: int) -> Path:
             for line in lines:
                 now += timedelta(seconds=2)
                 log.write(f'{line[:-1]},"at":"{now.isoformat()}"}}\n')
-    return logs
 
 
 @cache
@@ -56,6 +63,26 @@ def audit(folder: Path) -> None:
     few, many = (cost([*SPADES_LOG, "audit", season(folder, n), "--json"], watch_memory=True) for n in (1000, 10_000))
     ratio("audit memory, 10,000 / 1,000 games", many.mebibytes, few.mebibytes, 1.2, "MiB")
     ratio("audit time, 10,000 / 1,000 games", many.seconds, few.seconds, 10)
+
+
+def variants(folder: Path) -> None:
+    """What one card costs the audit, once the command has started."""
+    tables = {"three": ["--seats", 3], "partners": ["--seats", 4], "solo": ["--seats", 4, "--rule", "solo=true"]}
+    games: dict[str, list[RawGame]] = {}
+    for name, flags in tables.items():
+        cost([*SPADES_LOG, "simulate", "--games", 200, "--out", folder / name, *flags])
+        _add_times(folder / name)
+        games[name] = [game for game in games_in_logs([str(folder / name)]) if isinstance(game, RawGame)]
+
+    def microseconds_a_card(raw_games: list[RawGame]) -> float:
+        start = time.process_time()
+        for raw in raw_games:
+            audit_game(raw)
+        return 1e6 * (time.process_time() - start) / sum(raw.text.count(b'"play"') for raw in raw_games)
+
+    three, partners, solo = side_by_side([partial(microseconds_a_card, games[name]) for name in tables], 9)
+    ratio("a card, three players / partners", three, partners, 1, "µs")
+    ratio("a card, three players / four alone", three, solo, 1, "µs")
 
 
 def _chess_rate() -> float:

@@ -1,11 +1,13 @@
 """The home folder: a player's games, database and settings."""
 
 import os
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from spades_log.game.errors import SpadesError
+from spades_log.game.rule_sets import RULE_SETS, RuleSet
+from spades_log.game.seating import Names
 from spades_log.game.words import did_you_mean, fold, listed, quoted
 from spades_log.log.encoding import decode_text
 from spades_log.log.paths import file_error, logs_in
@@ -42,22 +44,37 @@ def latest_log() -> str:
     return logs[0]
 
 
-@dataclass
-class NamedTable:
-    """`players` is in the form that --players takes."""
+class NamedTable(NamedTuple):
+    """`players` is in the form that --players takes. A built-in set of rules has none."""
 
     players: str | None = None
-    rules: dict[str, Any] = field(default_factory=dict)
+    rules: Mapping[str, Any] = {}
+    built_in: RuleSet | None = None
+
+    def rules_for(self, names: Names | None) -> dict[str, Any]:
+        if self.built_in:
+            return self.built_in.options_for(len(names.players) if names else None)
+        return dict(self.rules)
+
+
+def table_names() -> list[str]:
+    """The user's own tables, and the built-in sets that they don't replace."""
+    own = list(_section("tables"))
+    replaced = {fold(name) for name in own}
+    return own + [name for name in RULE_SETS if name not in replaced]
 
 
 def named_table(name: str) -> NamedTable:
     from spades_log.game.options import checked_options
 
-    tables = _section("tables")
-    table = next((table for key, table in tables.items() if fold(key) == fold(name)), None)
+    table = next((table for key, table in _section("tables").items() if fold(key) == fold(name)), None)
+    if table is None and fold(name) in RULE_SETS:
+        return NamedTable(built_in=RULE_SETS[fold(name)])
     if table is None:
-        known = f" It has {listed(tables)}." if tables else f" {_TABLE_EXAMPLE}"
-        raise _bad_settings(f"There is no table {quoted(name)}.{did_you_mean(name, tables) or known}")
+        hint = (
+            did_you_mean(name, table_names()) or f" There are {listed(table_names())}. For your own: {_TABLE_EXAMPLE}"
+        )
+        raise _bad_settings(f"There is no table {quoted(name)}.{hint}")
     if not isinstance(table, dict) or not isinstance(table.get("rules", {}), dict):
         raise _bad_settings(f"The table {quoted(name)} cannot be read. {_TABLE_EXAMPLE}")
     players = table.pop("players", None)

@@ -19,7 +19,8 @@ from spades_log.referee.wording import wording_of
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "samples"
 COMMAND = [sys.executable, "-m", "spades_log"]
-TWO, FOUR = ("Ann", "Bob"), ("Ann", "Bob", "Cat", "Dan")
+FOUR = ("Ann", "Bob", "Cat", "Dan")
+TWO, THREE = FOUR[:2], FOUR[:3]
 NAMES = {name[0]: name for name in FOUR}
 JOKERS = {"high_trumps": ["BJ", "LJ", "2D", "2S"], "removed": ["2H", "2C"]}
 
@@ -89,6 +90,21 @@ def random_deal(rng, setup, size=None, cards=None):
     for seat in setup.seating.seats:
         position = position.with_cards(seat, shuffled[seat * size : (seat + 1) * size])
     return position
+
+
+_SOMETIMES = (
+    "solo=true target=300 floor=-200 hands=6 max_sets=3 set=short ten_for_200=true min_bid=4 first_hand=itself "
+    "boston=200 boston_wins=true boston_bid=true bag_limit=5 nil=0 blind_bid=6 blind_behind=100 blind_loss=20 "
+    "nil_helps=true nil_exchange=2 club_lead=true dealer_first=true break_spades=false"
+)
+
+
+def house_rules(rng, seats):
+    """A random table's rules, as --rule takes them."""
+    rules = [rule for rule in _SOMETIMES.split() if rng.random() < 0.35]
+    if rng.random() < 0.4:
+        rules += ["high_trumps=BJ,LJ,2D,2S"] if seats == 3 else ["high_trumps=BJ,LJ,2D,2S", "removed=2H,2C"]
+    return rules
 
 
 @cache

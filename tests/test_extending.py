@@ -33,7 +33,12 @@ def insert(file, code, before, indent):
 def test_a_house_rule(package):
     field, use = blocks("docs/architecture.md", "python")[0].split("\n\n")
     insert(package / "game/rules.py", field, before="    min_bid: ", indent=" " * 4)
-    insert(package / "game/rules.py", use, before="        if self.ten_for_200", indent=" " * 8)
+    insert(
+        package / "game/rules.py",
+        use,
+        before="        if self.ten_for_200 and contract >= 10:\n            return 200",
+        indent=" " * 8,
+    )
     run("record", "--players", "Ann,Bob", typed="row 7 8 101 / 4 5 41\n")
     assert "right if a made 7 scores 100: --rule lucky_seven=true" in run("audit")
     assert run("audit", "--rule", "lucky_seven=yes").startswith("No findings")

@@ -27,12 +27,16 @@ class _Habits(NamedTuple):
     nil_side_depth: int
 
 
-_HABITS = {
-    "two": _Habits((0.7, 0.47, 0.28, 0.16), 1.48, 0.09, 0, 0, -0.35, nil_spades=1, nil_spade_depth=9, nil_side_depth=9),
-    "partners": _Habits(
-        (0.95, 0.6, 0.25, 0.05), 1.05, 0.14, 0.35, 0.4, -0.05, nil_spades=2, nil_spade_depth=4, nil_side_depth=8
-    ),
-}
+_WITH_TWO = _Habits((0.7, 0.47, 0.28, 0.16), 1.48, 0.09, 0, 0, -0.35, nil_spades=1, nil_spade_depth=9, nil_side_depth=9)
+_WITH_PARTNERS = _Habits(
+    (0.95, 0.6, 0.25, 0.05), 1.05, 0.14, 0.35, 0.4, -0.05, nil_spades=2, nil_spade_depth=4, nil_side_depth=8
+)
+# With nobody to cover a Nil, it needs lower cards.
+_ALONE = _WITH_PARTNERS._replace(offset=-0.15, nil_spade_depth=8, nil_side_depth=10)
+_WITH_THREE = _ALONE._replace(
+    honours=(1, 0.8, 0.5, 0.2), any_spade=0.45, offset=-0.3, nil_spades=1, nil_spade_depth=9, nil_side_depth=10
+)
+_HABITS = {"two": _WITH_TWO, "three": _WITH_THREE, "partners": _WITH_PARTNERS, "solo": _ALONE}
 
 
 class Bot:
@@ -115,7 +119,9 @@ class Bot:
         live_nil_sides = {seating.side_of[seat] for seat in seating.seats if bidding.is_nil(seat) and not won[seat]}
         if self._side in live_nil_sides:
             return True
-        so_far = Outcome.of(bidding, TrickCount.of(seating, won), self._side)
+        so_far = Outcome.of(seen, TrickCount.of(seating, won), self._side)
+        if so_far.contract is None:
+            return True
         need = so_far.contract - so_far.tricks
         can_hunt_a_nil = bool(live_nil_sides) and need < seen.tricks_left - 2
         return need > 0 and not can_hunt_a_nil

@@ -25,6 +25,8 @@ def why_not_face_up(hand: JudgedHand) -> str | None:
             return f"trick {finding.trick} is not legal as recorded ({finding.code.replace('_', ' ')})"
     if not hand.moves.all_cards_played:
         return "not every card is recorded"
+    if hand.moves.bidding.bids_itself:
+        return "the hand bid itself"
     return None if hand.scores else "a bid is missing"
 
 
@@ -32,7 +34,7 @@ def face_up(hand: JudgedHand) -> Position:
     """The position at the first lead, with both players' cards."""
     played, setup = hand.moves.position, hand.start.setup
     held = tuple(tuple(played.cards_played_by(seat)) for seat in setup.seating.seats)
-    return Position.start(setup, hand.moves.dealer)._replace(bidding=played.bidding, held=held)
+    return Position.start(setup, hand.moves.dealer, hand.number)._replace(bidding=played.bidding, held=held)
 
 
 def deal_key(position: Position) -> str:

@@ -6,7 +6,7 @@ from zlib import crc32
 
 from spades_log.analysis.bots import Bot
 from spades_log.game.bids import BLIND_NIL, NIL, Bid
-from spades_log.game.events import FORMAT, BidEvent, Deal, Draw, End, Exchange, Game, GameEvent, NewHand, Play, Score
+from spades_log.game.events import BidEvent, Deal, Draw, End, Exchange, Game, GameEvent, NewHand, Play, Score
 from spades_log.game.options import Options, format_options
 from spades_log.game.position import Position
 from spades_log.game.scoring import Outcome, TrickCount
@@ -22,6 +22,7 @@ _MAX_HANDS = 100
 # A bot this far behind sometimes bids blind, and any bot sometimes draws for a Nil.
 _DESPERATE = 200
 _CHANCE_OF_BLIND = 0.15
+_SHARE_OF_BLIND_NUMBERS = 0.7
 _CHANCE_OF_DRAWING_FOR_NIL = 0.09
 
 
@@ -35,7 +36,7 @@ def simulated_game(seed: int, number: int, seats: int = 2, options: Options | No
     standing, dealer = Standing.at_start(seating), None
     while standing.winner is None and standing.hands < _MAX_HANDS:
         dealer = setup.next_dealer(dealer)
-        hand = _BotHand(Position.start(setup, dealer), bots, rng)
+        hand = _BotHand(Position.start(setup, dealer, standing.hands + 1), bots, rng)
         hand.play_out(dealer, standing)
         _, standing = standing.scored(setup.rules, hand.outcomes())
         standing = standing.decided(setup.rules)
@@ -49,7 +50,7 @@ def _game_event(setup: Setup, seed: int, number: int) -> Game:
     options = setup.options
     rules_mark = f"-{crc32(' '.join(format_options(options)).encode()):08x}" if options else ""
     return Game(
-        FORMAT,
+        setup.format,
         f"simulated-{setup.seating.size}p-{seed}{rules_mark}-{number:05}",
         setup.seating.players,
         date=_FIRST_DAY + timedelta(days=7 * (number - 1) % 361),
@@ -72,9 +73,7 @@ class _BotHand:
         self.events: list[GameEvent] = []
 
     def play_out(self, dealer: int, standing: Standing) -> None:
-        blind = self._blind_bidder(standing)
-        if blind:
-            self._bid(blind, BLIND_NIL)
+        blind = self._bid_blind(standing)
         if self._seating.variant.drawn:
             self._draw(dealer, blind)
         else:
@@ -83,6 +82,9 @@ class _BotHand:
             self._swap(blind)
         for seat in self._position.bidding.waiting:
             self._bid(self._bots[seat], self._choose_bid(self._bots[seat]))
+        for bot in self._bots:
+            if self._position.bidding.by_seat[bot.seat] == NIL:
+                self._swap(bot)
         while self._position.tricks_left:
             seat = self._position.turn
             card = self._bots[seat].play(self._position.seen_by(seat))
@@ -91,14 +93,26 @@ class _BotHand:
 
     def outcomes(self) -> list[Outcome]:
         count = TrickCount.of(self._seating, self._position.won)
-        return [Outcome.of(self._position.bidding, count, side) for side in self._seating.sides]
+        return [Outcome.of(self._position, count, side) for side in self._seating.sides]
 
-    def _blind_bidder(self, standing: Standing) -> Bot | None:
-        bot = self._rng.choice(self._bots)
-        behind = -standing.lead(self._seating.side_of[bot.seat])
+    def _bid_blind(self, standing: Standing) -> Bot | None:
+        """One bot may bid blind. It is returned if that was a Blind Nil."""
+        bot, bidding = self._rng.choice(self._bots), self._position.bidding
+        side = self._seating.side_of[bot.seat]
+        behind = -standing.lead(side)
         if behind < _DESPERATE or self._rng.random() >= _CHANCE_OF_BLIND:
             return None
-        return None if self._rules.objection_to(BLIND_NIL, behind) else bot
+        bid = BLIND_NIL
+        if self._rules.blind_bid and self._rng.random() < _SHARE_OF_BLIND_NUMBERS:
+            bid = Bid(max(self._rules.blind_bid, self._rules.min_bid), blind=True)
+        if self._rules.objection_to(bid, behind):
+            return None
+        if bid.is_blind_number and self._seating.partnered:
+            self._position = self._position.with_bidding(bidding.with_team_bid(side, bid))
+            self.events.append(BidEvent(side=self._seating.side_names[side], bid=bid.tricks, blind=True))
+        else:
+            self._bid(bot, bid)
+        return bot if bid.is_nil else None
 
     def _deal(self) -> None:
         for seat in self._seating.seats:
@@ -125,7 +139,7 @@ class _BotHand:
         return not self._rules.objection_to(NIL, behind=0) and self._rng.random() < _CHANCE_OF_DRAWING_FOR_NIL
 
     def _swap(self, bot: Bot) -> None:
-        limit = self._rules.swap_limit(self._position.bidding.by_seat[bot.seat])
+        limit = self._setup.swap_limit(self._position.bidding.by_seat[bot.seat])
         if not limit:
             return
         gave = sorted(self._position.held[bot.seat], key=bot.danger)[-limit:]

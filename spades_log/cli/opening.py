@@ -1,44 +1,84 @@
-"""Before the first line: which game, who is playing, and who draws first."""
+"""Before the first line: which game, who is playing, by what rules, and who draws first."""
 
-import typer
+from contextlib import suppress
+from typing import NamedTuple
 
 from spades_log import home
+from spades_log.cli.asking import agrees, ask
+from spades_log.cli.choose_rules import choose_rules
 from spades_log.game.errors import SpadesError
-from spades_log.game.options import Options
-from spades_log.game.seating import Seating, parse_names
+from spades_log.game.options import Options, parse_options
+from spades_log.game.seating import Names, Seating, parse_names
 from spades_log.game.setup import Setup, setup_for
 from spades_log.game.words import fold, listed
 from spades_log.recorder.line import names_starting, typed_players
-from spades_log.recorder.recorder import Recorder, Wanted, new_game_event, unfinished_game
+from spades_log.recorder.recorder import Recorder, Wanted, last_recorded_game, new_game_event, unfinished_game
 from spades_log.recorder.replies import Reply
 from spades_log.referee.narration import describe_totals
-from spades_log.views.terminal import print_text, safe
+from spades_log.views.terminal import print_text
 
 _RECENT_LOGS = 10
 
 
-def open_game(recorder: Recorder, wanted: Wanted, file_is_named: bool, may_ask: bool) -> Reply:
+class RuleFlags(NamedTuple):
+    """--table and --rule, kept as they were given, since a built-in set depends on who turns out to play."""
+
+    table: str | None
+    rules: list[str]
+
+    @property
+    def any_given(self) -> bool:
+        return self.table is not None or bool(self.rules)
+
+    def options_for(self, names: Names) -> Options:
+        named = home.NamedTable() if self.table is None else home.named_table(self.table)
+        return named.rules_for(names) | parse_options(self.rules)
+
+
+def open_game(recorder: Recorder, wanted: Wanted, flags: RuleFlags, file_is_named: bool, may_ask: bool) -> Reply:
     """Start or resume a game."""
     if recorder.can_resume:
         return recorder.resume(wanted)
-    if may_ask and not file_is_named and (found := unfinished_game(home.logs_latest_first()[:_RECENT_LOGS], wanted)):
+    recent = home.logs_latest_first()[:_RECENT_LOGS] if may_ask else []
+    if not file_is_named and (found := unfinished_game(recent, wanted)):
         file, game = found
         print_text(f"The game of {game.timeline.game.date} is unfinished: {describe_totals(game)}.")
-        if _agrees("Resume it?"):
+        if agrees("Resume it?"):
             return recorder.resume(wanted, file)
     if wanted.names:
         return recorder.start(setup_for(wanted.names, wanted.options))
     if not may_ask:
         raise SpadesError("A new game needs its players. Add --players Ann,Bob.")
-    setup = _ask_players(wanted.options)
+    last_game = last_recorded_game(recent)
+    setup = _ask_setup(flags, last_game.setup if last_game else None)
     return recorder.start(setup, _ask_dealer(setup.seating))
 
 
-def _ask_players(options: Options) -> Setup:
+def _ask_setup(flags: RuleFlags, last: Setup | None) -> Setup:
+    setup = _ask_players(flags, last.seating.names if last else None)
+    if flags.any_given:
+        return setup
+    names, last_rules = setup.seating.names, None
+    if last:
+        # The last game's rules may make no game for these players.
+        with suppress(SpadesError):
+            last_rules = setup_for(names, last.options).options
+    is_same_table = last is not None and _people(last.seating.names) == _people(names)
+    return choose_rules(names, last_rules if last_rules and is_same_table else {}, last_rules)
+
+
+def _ask_players(flags: RuleFlags, last: Names | None) -> Setup:
+    if last:
+        print_text("Press Enter for the same players as last time, or type two to four names.")
+        question = f"Who is playing? [{', '.join(last.players)}]"
+    else:
+        print_text("Type two to four names, in the order that you sit. With four, partners sit opposite.")
+        question = "Who is playing? (such as Ann, Bob)"
     while True:
-        typed = _ask("Who is playing? (such as Ann, Bob)").replace(" and ", ", ")
+        typed = ask(question).replace(", and ", ", ").replace(" and ", ", ")
         try:
-            setup = setup_for(parse_names(typed if "," in typed else ",".join(typed.split())), options)
+            names = last if last and not typed else parse_names(typed if "," in typed else ",".join(typed.split()))
+            setup = setup_for(names, flags.options_for(names))
             new_game_event(setup)
         except SpadesError as error:
             print_text(error.message)
@@ -46,27 +86,14 @@ def _ask_players(options: Options) -> Setup:
             return setup
 
 
+def _people(names: Names) -> set[str]:
+    return {fold(player) for player in names.players}
+
+
 def _ask_dealer(seating: Seating) -> int:
     question = f"Who {'draws' if seating.variant.drawn else 'deals'} first? [{seating.players[0]}]"
     while True:
-        matches = names_starting(_ask(question) or seating.players[0], typed_players(seating))
+        matches = names_starting(ask(question) or seating.players[0], typed_players(seating))
         if len(matches) == 1:
             return seating.seat_named(matches[0])
         print_text(f"Type {listed(seating.players, 'or')}.")
-
-
-def _agrees(question: str) -> bool:
-    while True:
-        answer = fold(_ask(f"{question} [Y/n]"))
-        if answer in ("", "y", "yes"):
-            return True
-        if answer in ("n", "no"):
-            return False
-
-
-def _ask(question: str) -> str:
-    try:
-        return input(f"{safe(question)} ").strip()
-    except (EOFError, KeyboardInterrupt):
-        print_text()
-        raise typer.Exit from None

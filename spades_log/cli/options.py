@@ -9,6 +9,7 @@ import typer
 from spades_log import home
 from spades_log.game.errors import SpadesError
 from spades_log.game.seating import Names, parse_names
+from spades_log.game.variants import variant_for
 
 if TYPE_CHECKING:
     from datetime import date
@@ -26,10 +27,13 @@ RuleOption = Annotated[
 ]
 PlayersOption = Annotated[
     str | None,
-    typer.Option("--players", metavar="NAMES", help="Ann,Bob or Ann,Bob,Cat,Dan or 'Us=Ann+Cat,Them=Bob+Dan'."),
+    typer.Option(
+        "--players", metavar="NAMES", help="Two to four names, as in Ann,Bob,Cat, or 'Us=Ann+Cat,Them=Bob+Dan'."
+    ),
 ]
 TableOption = Annotated[
-    str | None, typer.Option("--table", metavar="NAME", help="Players and rules from settings.toml.")
+    str | None,
+    typer.Option("--table", metavar="NAME", help="jokers, tournament, cutthroat, or a table in settings.toml."),
 ]
 GameOption = Annotated[str | None, typer.Option("--game", metavar="ID", help="The game's id, or a unique start of it.")]
 HandOption = Annotated[int | None, typer.Option("--hand", metavar="N", help="Just this hand.")]
@@ -40,7 +44,7 @@ DbOption = Annotated[
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 ForceOption = Annotated[bool, typer.Option("--force", help="Overwrite files that exist.")]
-SeatsOption = Annotated[int | None, typer.Option("--seats", metavar="2|4", help="Two- or four-player games.")]
+SeatsOption = Annotated[int | None, typer.Option("--seats", metavar="2|3|4", help="The number of players.")]
 DayFirstOption = Annotated[
     bool | None, typer.Option("--day-first/--month-first", help="How to read a sheet's dates, such as 3/4/26.")
 ]
@@ -59,7 +63,7 @@ def names_and_rules(
     # In an ASCII locale, the bytes of a name such as Zoë arrive undecoded.
     typed = named.players if players is None else players.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
     names = None if typed is None else parse_names(typed)
-    return names, named.rules | parse_options(rules or ())
+    return names, named.rules_for(names) | parse_options(rules or ())
 
 
 def date_option(flag: str, text: str | None) -> "date | None":
@@ -72,6 +76,9 @@ def date_option(flag: str, text: str | None) -> "date | None":
 
 
 def checked_seats(seats: int | None) -> int | None:
-    if seats not in (None, 2, 4):
-        raise SpadesError(f"Spades needs two or four players, so --seats takes 2 or 4, not {seats}.")
+    if seats is not None:
+        try:
+            variant_for(seats)
+        except SpadesError as error:
+            raise error.at("--seats") from None
     return seats

@@ -14,8 +14,9 @@ from spades_log.recorder.parse import parse_typed
 from spades_log.recorder.recorder import Recorder
 from spades_log.recorder.replies import Reply
 from spades_log.views.board import reply_paragraphs
+from spades_log.views.rules_text import rules_in_force
 from spades_log.views.score_sheet import score_sheet, sheet_grid
-from spades_log.views.terminal import flush, print_grid, print_notice, print_text, safe, write
+from spades_log.views.terminal import flush, print_grid, print_notice, print_text, safe, width, write
 
 
 def read_lines(recorder: Recorder, greeting: Reply, at_terminal: bool) -> None:
@@ -48,15 +49,18 @@ def _parse(typed: str, recorder: Recorder) -> commands.Request:
 def _take(recorder: Recorder, request: commands.Entry | commands.Rematch | commands.Look, at_terminal: bool) -> None:
     if isinstance(request, commands.ShowScore):
         print_grid(sheet_grid(score_sheet(recorder.game)))
+    elif isinstance(request, commands.ShowRules):
+        for line in rules_in_force(recorder.game.setup, width()):
+            print_text(line)
     elif isinstance(request, commands.ShowHelp):
         write(hints.help_text(request.topic) + "\n")
     else:
         question = recorder.question_for(request) if at_terminal else None
-        if question is None or _agrees(question):
+        if question is None or _says_yes(question):
             _acknowledge(recorder.take(request))
 
 
-def _agrees(question: str) -> bool:
+def _says_yes(question: str) -> bool:
     with suppress(EOFError):
         return input(f"{question}? [y/N] ").strip().lower() in ("y", "yes")
     return False

@@ -19,7 +19,8 @@ from spades_log.recorder.parse import parse_typed
 from spades_log.recorder.recorder import Recorder
 from spades_log.recorder.replies import Reply
 from spades_log.referee.narration import describe_result
-from spades_log.views.board import drawn_board, reply_paragraphs
+from spades_log.views.board import render_board, reply_paragraphs
+from spades_log.views.rules_text import rules_in_force
 from spades_log.views.score_sheet import score_sheet, sheet_grid
 from spades_log.views.terminal import Paragraph, clipped, print_text, rendered, safe, styled, width
 
@@ -37,8 +38,8 @@ class Prompt(Completer):
         self._looking_at: commands.Look | None = None
         self._to_confirm: commands.Entry | commands.Rematch | None = None
         self._buffer = Buffer(completer=self, multiline=False)
-        # The board and the message are drawn once for each line entered and each width, not for each key.
-        self._drawn: dict[int, tuple[ANSI, ANSI]] = {}
+        # The board and the message are rendered once for each line entered and each width, not for each key.
+        self._rendered: dict[int, tuple[ANSI, ANSI]] = {}
 
     def run(self) -> None:
         keys = KeyBindings()
@@ -86,7 +87,7 @@ class Prompt(Completer):
     def _on_enter(self, event: KeyPressEvent) -> None:
         typed = self._buffer.text.strip()
         self._message, self._refused, self._looking_at = [], False, None
-        self._drawn.clear()
+        self._rendered.clear()
         try:
             if self._to_confirm is not None:
                 self._answer(self._to_confirm, agreed=typed.lower() in ("y", "yes"))
@@ -124,6 +125,8 @@ class Prompt(Completer):
             return safe("  ".join(completion.text for completion in state.completions[state.complete_index or 0 :]))
         if self._refused:
             return "Not recorded. Edit the line, or clear it with Ctrl-U."
+        if self._to_confirm is not None:
+            return "Type y, or just Enter to play on."
         if self._looking_at is not None:
             return "Enter goes back to the board."
         return safe(hints.examples(self._recorder.game))
@@ -141,17 +144,19 @@ class Prompt(Completer):
 
     def _panes(self) -> tuple[ANSI, ANSI]:
         columns = width()
-        if columns not in self._drawn:
+        if columns not in self._rendered:
             message = rendered("", *(styled(paragraph.text, paragraph.style) for paragraph in self._message))
-            self._drawn[columns] = ANSI(self._top().rstrip("\n")), ANSI(message.rstrip("\n"))
-        return self._drawn[columns]
+            self._rendered[columns] = ANSI(self._top().rstrip("\n")), ANSI(message.rstrip("\n"))
+        return self._rendered[columns]
 
     def _top(self) -> str:
         if isinstance(self._looking_at, commands.ShowHelp):
             return hints.help_text(self._looking_at.topic or "moves")
+        if isinstance(self._looking_at, commands.ShowRules):
+            return "\n".join(safe(line) for line in rules_in_force(self._recorder.game.setup, width()))
         if isinstance(self._looking_at, commands.ShowScore):
             return self._sheet_that_fits()
-        return rendered(drawn_board(board_of(self._recorder.game)))
+        return rendered(render_board(board_of(self._recorder.game)))
 
     def _sheet_that_fits(self) -> str:
         """The last hands. Each takes one line, or where the sheet is too wide, a line for each side."""

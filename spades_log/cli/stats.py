@@ -8,6 +8,7 @@ from spades_log import home
 from spades_log.cli import options
 from spades_log.cli.problems import Problems
 from spades_log.game.errors import SpadesError
+from spades_log.game.variants import VARIANTS
 from spades_log.game.words import did_you_mean, fold, listed, quoted
 from spades_log.views.terminal import print_notice, print_text, write
 
@@ -47,9 +48,16 @@ def stats(
     since: Annotated[str | None, typer.Option("--since", metavar="DATE", help="From this day on.")] = None,
     until: Annotated[str | None, typer.Option("--until", metavar="DATE", help="Up to and including this day.")] = None,
     seats: options.SeatsOption = None,
+    variant: Annotated[
+        str | None, typer.Option("--variant", metavar="NAME", help=f"Just games of {listed(VARIANTS, 'or')}.")
+    ] = None,
     hands_with: Annotated[
         str | None,
-        typer.Option("--with", metavar="WHAT", help="For games: nil, failed-nil, blind-nil, set, penalty or underbid."),
+        typer.Option(
+            "--with",
+            metavar="WHAT",
+            help="For games: nil, failed-nil, blind-nil, blind-bid, boston, set, penalty or underbid.",
+        ),
     ] = None,
     kind: options.FormatOption = options.Format.table,
     show_sql: Annotated[
@@ -78,6 +86,7 @@ def stats(
         since=options.date_option("--since", since),
         until=options.date_option("--until", until),
         seats=options.checked_seats(seats),
+        variant=_checked_variant(variant),
         hands_with=hands_with,
         aliases=home.aliases(),
     )
@@ -96,6 +105,14 @@ def stats(
             for caution in cautions(connection, scope):
                 print_caution(caution)
     problems.exit_if_any()
+
+
+def _checked_variant(typed: str | None) -> str | None:
+    if typed is None:
+        return None
+    if fold(typed) not in VARIANTS:
+        raise SpadesError(f"--variant takes {listed(VARIANTS, 'or')}, not {quoted(typed)}.")
+    return fold(typed)
 
 
 def _report_and_paths(words: list[str]) -> "tuple[Report, list[str]]":

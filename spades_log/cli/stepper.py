@@ -13,7 +13,7 @@ from spades_log.recorder.board import board_of
 from spades_log.referee.judge import judge
 from spades_log.referee.judged import JudgedGame
 from spades_log.referee.wording import wording_of
-from spades_log.views.board import drawn_board
+from spades_log.views.board import render_board
 from spades_log.views.steps import Step, steps_of
 from spades_log.views.terminal import clipped, rendered, styled
 
@@ -70,4 +70,4 @@ class Stepper:
         for name, cards in zip(game.seating.players, step.held, strict=True):
             if cards:
                 lines.append(styled(f"{clipped(name, 10):<10} {format_cards(cards)}"))
-        return ANSI(rendered(drawn_board(board_of(so_far)), *lines))
+        return ANSI(rendered(render_board(board_of(so_far)), *lines))

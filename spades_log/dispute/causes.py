@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spades_log.game.bids import BLIND_NIL, NIL
 from spades_log.game.rules import POINTS_A_TRICK
@@ -55,6 +55,9 @@ class _CauseSearch:
                 *confirmed,
                 *self._missed_bag_penalty(),
                 *self._nil_misscored(),
+                *self._blind_misscored(),
+                *self._boston_misscored(),
+                *self._first_hand_misscored(),
                 *self._set_misscored(),
                 *self._bags_not_added(),
                 *self._negative_total(),
@@ -136,7 +139,7 @@ class _CauseSearch:
     def _set_misscored(self) -> Iterator[Cause]:
         for number, score in self.scores.items():
             if score.made is False:
-                contract, took = score.outcome.contract, score.counted
+                contract, took = score.outcome.contract or self.rules.min_bid, score.counted
                 readings = [
                     (0, "as 0"),
                     (self.rules.made_points(contract), "as if it were made"),
@@ -148,6 +151,36 @@ class _CauseSearch:
                 for points, how in readings:
                     if points - score.contract_points == self.slip:
                         yield Cause("set_misscored", number, f"scored the missed bid {how}")
+
+    def _blind_misscored(self) -> Iterator[Cause]:
+        for number, score in self.scores.items():
+            if score.kind != "blind":
+                continue
+            if self._rescored(score, blind_bid=0) == self.slip:
+                yield Cause("blind_misscored", number, "scored the blind bid like any other")
+            elif self._rescored(score, blind_loss=self.rules.blind_win) == self.slip:
+                yield Cause("blind_misscored", number, "took off as much as the blind bid would have won")
+
+    def _boston_misscored(self) -> Iterator[Cause]:
+        for number, score in self.scores.items():
+            if score.kind != "boston":
+                continue
+            as_ordinary = self._rescored(score, boston=0)
+            if as_ordinary == self.slip:
+                yield Cause("boston_misscored", number, "scored the Boston like any other hand")
+            elif as_ordinary + score.contract_points == self.slip:
+                yield Cause("boston_misscored", number, "added the Boston on top of the bid")
+
+    def _first_hand_misscored(self) -> Iterator[Cause]:
+        for number, score in self.scores.items():
+            if score.kind == "itself" and score.made is None:
+                as_a_bid = self.rules.made_points(score.counted)
+                if as_a_bid - score.contract_points == self.slip:
+                    yield Cause("first_hand_misscored", number, "scored the first hand's tricks as if they were bid")
+
+    def _rescored(self, score: SideScore, **options: Any) -> int:
+        """What other rules would add to a hand's points."""
+        return score_side(replace(self.rules, **options), score.outcome, score.bags_before).points - score.points
 
     def _nil_misscored(self) -> Iterator[Cause]:
         for number, score in self.scores.items():

@@ -5,10 +5,10 @@ from itertools import combinations
 from typing import Any
 
 from spades_log.game.options import Options
-from spades_log.game.rules import RULES
+from spades_log.game.rules import RULES, Rules
 from spades_log.game.words import listed
 from spades_log.referee.judge import judge
-from spades_log.referee.judged import JudgedGame
+from spades_log.referee.judged import JudgedGame, JudgedHand, JudgedMoves
 from spades_log.referee.ledger import settle
 from spades_log.referee.pad import TrueScore, blank_pad, check_pad
 
@@ -19,7 +19,7 @@ def common_rules() -> list[tuple[str, Any]]:
 
 def rules_that_fit(game: JudgedGame) -> list[Options]:
     """Each single common rule that makes the whole pad right, or if none does, each pair."""
-    changes = [(name, value) for name, value in common_rules() if getattr(game.rules, name) != value]
+    changes = [(name, value) for name, value in common_rules() if _is_worth_trying(game, name, value)]
     singles = [dict([change]) for change in changes]
     if fitting := [choice for choice in singles if _fits(game, choice)]:
         return fitting
@@ -29,6 +29,25 @@ def rules_that_fit(game: JudgedGame) -> list[Options]:
 
 def describe_choice(choice: Options) -> str:
     return listed(RULES[name].common[value] for name, value in choice.items())
+
+
+def _is_worth_trying(game: JudgedGame, name: str, value: Any) -> bool:
+    """Most games have no blind bid and no Boston, and leaving those rules out halves the pairs."""
+    if getattr(game.rules, name) == value:
+        return False
+    outcomes = (score.outcome for hand in game.hands for score in hand.scores or ())
+    if name in ("blind_bid", "blind_win", "blind_loss"):
+        return any(outcome.blind for outcome in outcomes)
+    if name in ("boston", "boston_bid"):
+        return any(outcome.tricks == outcome.hand_size for outcome in outcomes)
+    return True
+
+
+def _moves_under(rules: Rules, hand: JudgedHand) -> JudgedMoves:
+    moves = hand.moves
+    if not rules.bids_itself(hand.number):
+        return moves
+    return moves._replace(position=moves.position.with_bidding(moves.bidding._replace(bids_itself=True)))
 
 
 def _fits(game: JudgedGame, choice: Options) -> bool:
@@ -42,7 +61,7 @@ def _fits(game: JudgedGame, choice: Options) -> bool:
         if before.winner is not None:
             # Ending the game sooner would hide the disputed figures, not explain them.
             return False
-        scores, after = settle(setup.rules, hand.moves, before, hand.adjustments)
+        scores, after = settle(setup.rules, _moves_under(setup.rules, hand), before, hand.adjustments)
         columns, findings = check_pad(setup, columns, TrueScore(hand.number, scores, before, after), hand.pad)
         if findings:
             return False

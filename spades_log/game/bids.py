@@ -19,6 +19,10 @@ class Bid(NamedTuple):
     def is_blind_nil(self) -> bool:
         return self.blind and self.is_nil
 
+    @property
+    def is_blind_number(self) -> bool:
+        return self.blind and not self.is_nil
+
 
 NIL = Bid(0)
 BLIND_NIL = Bid(0, blind=True)
@@ -31,16 +35,18 @@ class Bidding(NamedTuple):
     opener: int
     by_seat: tuple[Bid | None, ...]
     by_team: tuple[Bid | None, ...]
+    # Nobody bids in this hand.
+    bids_itself: bool = False
 
     @classmethod
-    def opened_by(cls, seating: Seating, opener: int) -> "Bidding":
-        return cls(seating, opener, (None,) * seating.size, (None,) * len(seating.sides))
+    def opened_by(cls, seating: Seating, opener: int, bids_itself: bool) -> "Bidding":
+        return cls(seating, opener, (None,) * seating.size, (None,) * len(seating.sides), bids_itself)
 
     def with_bid(self, seat: int, bid: Bid) -> "Bidding":
-        return Bidding(self.seating, self.opener, replaced(self.by_seat, seat, bid), self.by_team)
+        return Bidding(self.seating, self.opener, replaced(self.by_seat, seat, bid), self.by_team, self.bids_itself)
 
     def with_team_bid(self, side: int, bid: Bid) -> "Bidding":
-        return Bidding(self.seating, self.opener, self.by_seat, replaced(self.by_team, side, bid))
+        return Bidding(self.seating, self.opener, self.by_seat, replaced(self.by_team, side, bid), self.bids_itself)
 
     @property
     def order(self) -> tuple[int, ...]:
@@ -49,6 +55,8 @@ class Bidding(NamedTuple):
     @property
     def waiting(self) -> list[int]:
         """The seats whose bids are still needed, in turn."""
+        if self.bids_itself:
+            return []
         side_of = self.seating.side_of
         return [seat for seat in self.order if self.by_seat[seat] is None and self.by_team[side_of[seat]] is None]
 
@@ -66,6 +74,16 @@ class Bidding(NamedTuple):
     def nil_seats(self, side: int) -> list[int]:
         return [seat for seat in self.seating.members[side] if self.is_nil(seat)]
 
+    def bid_for(self, seat: int) -> Bid | None:
+        """The player's own bid, or else the team's."""
+        return self.by_seat[seat] or self.by_team[self.seating.side_of[seat]]
+
+    def is_blind_contract(self, side: int) -> bool:
+        for bid in (self.by_team[side], *[self.by_seat[seat] for seat in self.seating.members[side]]):
+            if bid and bid.is_blind_number:
+                return True
+        return False
+
     def contract(self, side: int) -> int | None:
         """The tricks that the side must take, once all its bids are in. A side that bid only Nil has 0."""
         if team_bid := self.by_team[side]:
@@ -79,12 +97,19 @@ class Bidding(NamedTuple):
         return contract
 
 
+def team_bidding(seating: Seating, bidder: str, bid: Bid) -> int | None:
+    """The team whose one bid this is. A blind number is the team's, whichever partner's name it comes under."""
+    if seating.partnered and bid.is_blind_number:
+        return seating.side_named(bidder)
+    return seating.team_named(bidder)
+
+
 def format_bid(bid: Bid | None) -> str:
     if bid is None:
         return "-"
     if bid.is_nil:
         return "Blind Nil" if bid.blind else "Nil"
-    return str(bid.tricks)
+    return f"blind {bid.tricks}" if bid.blind else str(bid.tricks)
 
 
 def format_side_bids(bidding: Bidding, side: int) -> str:
@@ -94,4 +119,4 @@ def format_side_bids(bidding: Bidding, side: int) -> str:
         return "+".join(format_bid(bid) for bid in (team_bid, *own) if bid)
     if not any(own):
         return "-"
-    return "+".join(format_bid(bid) for bid in own)
+    return "+".join(format_bid(bid) if bid else "?" for bid in own)

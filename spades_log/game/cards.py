@@ -8,6 +8,7 @@ from spades_log.game.words import fold
 RANKS = "23456789TJQKA"
 SUITS = "CDHS"
 SPADES = "S"
+CLUBS = "C"
 SIDE_SUITS = "CDH"
 JOKERS = ("BJ", "LJ")
 STANDARD_CARDS = tuple(rank + suit for suit in SUITS for rank in RANKS)

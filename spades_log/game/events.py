@@ -7,10 +7,11 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from spades_log.game.bids import Bid
-from spades_log.game.fields import STRICT, Card, Count, Name, Number, Positive, Tricks
+from spades_log.game.fields import MAX_TRICKS, STRICT, Card, Count, Name, Number, Positive, Tricks
 from spades_log.game.seating import Names
 
-FORMAT = 1
+# The newest version of the log format. Every event is read under any version's number.
+FORMAT = 2
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -23,13 +24,11 @@ class _Event:
 
 @dataclass(frozen=True, slots=True)
 class Game(_Event):
-    """Starts a game. Players are in seat order; with four, seats 1 and 3 play seats 2 and 4."""
+    """Starts a game. Players are in seat order; with partners, seats 1 and 3 play seats 2 and 4."""
 
     format: Annotated[int, Field(ge=1, le=FORMAT)]
     id: Name
-    players: Annotated[
-        tuple[Name, ...], Field(json_schema_extra={"oneOf": [{"minItems": n, "maxItems": n} for n in (2, 4)]})
-    ]
+    players: Annotated[tuple[Name, ...], Field(json_schema_extra={"minItems": 2, "maxItems": 4})]
     teams: tuple[Name, Name] | None = None
     date: datetime.date | None = None
     rules: dict[str, Any] | None = None
@@ -62,16 +61,16 @@ class Draw(_Event):
 
 @dataclass(frozen=True, slots=True)
 class Deal(_Event):
-    """The 13 cards that a player held, before any exchange."""
+    """The cards that a player held, before any exchange."""
 
     player: Name
-    cards: Annotated[tuple[Card, ...], Field(min_length=13, max_length=13)]
+    cards: Annotated[tuple[Card, ...], Field(json_schema_extra={"minItems": 1, "maxItems": MAX_TRICKS})]
     type: Literal["deal"] = "deal"
 
 
 @dataclass(frozen=True, slots=True)
 class Exchange(_Event):
-    """A Blind Nil's swap."""
+    """A Nil's swap."""
 
     player: Name
     gave: tuple[Card, ...]

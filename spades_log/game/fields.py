@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field
 MAX_NUMBER = 1_000_000
 MAX_NAME = 100
 # The largest hand that any variant deals.
-MAX_TRICKS = 13
+MAX_TRICKS = 18
 STRICT = ConfigDict(strict=True, extra="forbid")
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME, pattern=r"^[^\x00-\x1f\x7f-\x9f]+$")]

@@ -12,7 +12,7 @@ from spades_log.game.cards import parse_card
 from spades_log.game.errors import SpadesError
 from spades_log.game.rules import RULES, Rules
 from spades_log.game.variants import VARIANTS
-from spades_log.game.words import did_you_mean, fold, quoted
+from spades_log.game.words import did_you_mean, fold, listed, quoted
 
 Options = dict[str, Any]
 
@@ -29,6 +29,14 @@ def parse_options(assignments: Iterable[str]) -> Options:
             raise SpadesError(f"Write a rule as NAME=VALUE, such as target=300, not {quoted(assignment)}.")
         options |= checked_options({name: value})
     return options
+
+
+def parse_typed_options(typed: str) -> Options:
+    """Options from one line, such as `target=300 high_trumps=BJ, LJ`, or for one rule `target 300`."""
+    if "=" not in typed:
+        typed = "=".join(typed.split(maxsplit=1))
+    assignments = re.split(r"[\s,]+(?=[\w-]+\s*=)", typed.strip())
+    return parse_options(assignments)
 
 
 def checked_options(options: Mapping[str, Any]) -> Options:
@@ -57,9 +65,11 @@ def format_value(value: object) -> str:
 def format_defaults(name: str) -> list[str]:
     """A rule's default, and then those of the variants that have their own."""
     defaults = [format_value(RULES[name].default)]
-    for variant in VARIANTS:
+    titles_by_value: dict[str, list[str]] = {}
+    for variant in VARIANTS.values():
         if name in variant.defaults:
-            defaults.append(f"{format_value(variant.defaults[name])} with {variant.title}")
+            titles_by_value.setdefault(format_value(variant.defaults[name]), []).append(variant.title)
+    defaults += [f"{value} with {listed(titles, 'or')}" for value, titles in titles_by_value.items()]
     return defaults
 
 

@@ -37,11 +37,11 @@ class Position(NamedTuple):
     spades_open: bool
 
     @classmethod
-    def start(cls, setup: Setup, dealer: int) -> "Position":
+    def start(cls, setup: Setup, dealer: int, hand: int = 1) -> "Position":
         seating, opener = setup.seating, setup.opener(dealer)
         return cls(
             setup=setup,
-            bidding=Bidding.opened_by(seating, opener),
+            bidding=Bidding.opened_by(seating, opener, setup.rules.bids_itself(hand)),
             held=((),) * seating.size,
             tricks=(),
             face_up=(),
@@ -54,6 +54,12 @@ class Position(NamedTuple):
     def turn(self) -> int:
         """Who plays the next card."""
         return self.to_play[0]
+
+    @property
+    def to_move(self) -> int:
+        """Who bids next, or once the bids are in, plays next."""
+        waiting = self.bidding.waiting
+        return waiting[0] if waiting else self.turn
 
     @property
     def trick_number(self) -> int:
@@ -86,12 +92,21 @@ class Position(NamedTuple):
             return self.setup.deck.suit[self.face_up[0].card]
         return SUITS if self.spades_open else SIDE_SUITS
 
+    @property
+    def card_due(self) -> str | None:
+        """The one card that must come next, whoever holds it."""
+        if self.tricks or self.face_up:
+            return None
+        return self.setup.opening_card
+
     def cards_played_by(self, seat: int) -> list[str]:
         return [card for player, card in self.plays if player == seat]
 
     def legal_plays(self) -> list[str]:
         """What the player on turn may play, of the cards that they are known to hold."""
         held, owed, suit = self.held[self.turn], self.owed_suits, self.setup.deck.suit
+        if due := self.card_due:
+            return [due] if due in held else []
         return [card for card in held if suit[card] in owed] or list(held)
 
     def seen_by(self, seat: int) -> "Position":
@@ -103,7 +118,10 @@ class Position(NamedTuple):
         return self._replace(bidding=bidding)
 
     def with_cards(self, seat: int, cards: Iterable[str]) -> "Position":
-        return self._replace(held=replaced(self.held, seat, tuple(cards)))
+        position = self._replace(held=replaced(self.held, seat, tuple(cards)))
+        if self.card_due in position.held[seat]:
+            return position.with_leader(seat)
+        return position
 
     def with_leader(self, seat: int) -> "Position":
         """The trick in progress, begun afresh by this seat."""
@@ -159,4 +177,4 @@ def winning_play(deck: Deck, plays: Sequence[Played]) -> Played:
 
 def _exchanged(cards: Sequence[str], gone: Sequence[str], come: Sequence[str]) -> tuple[str, ...]:
     kept = [card for card in cards if card not in gone and card not in come]
-    return (*kept, *come)
+    return (*kept, *dict.fromkeys(come))

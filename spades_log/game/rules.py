@@ -19,11 +19,13 @@ _YES_NO = "true or false"
 _COUNT = "a whole number from 0 to 1,000,000"
 _POSITIVE = "a whole number from 1 to 1,000,000"
 _NUMBER = "a whole number within ±1,000,000"
-_TRICKS = "a whole number from 0 to 13"
+_TRICKS = "a whole number from 0 to the size of a hand"
 _CARDS = "cards such as BJ,LJ,2D, or none"
 
 
 class RuleInfo(NamedTuple):
+    # Its name in players' words.
+    label: str
     default: Any
     takes: str
     meaning: str
@@ -38,10 +40,12 @@ class Objection(Enum):
     ONLY_NIL_IS_BLIND = auto()
     NOT_FAR_ENOUGH_BEHIND = auto()
     BELOW_MINIMUM = auto()
+    BELOW_BLIND_MINIMUM = auto()
+    BLIND_IS_FOR_THE_TEAM = auto()
 
 
-def _rule(default: T, takes: str, meaning: str, common: Mapping[Any, str] | None = None) -> T:
-    return field(default=default, metadata={"info": RuleInfo(default, takes, meaning, common or {})})
+def _rule(label: str, default: T, takes: str, meaning: str, common: Mapping[Any, str] | None = None) -> T:
+    return field(default=default, metadata={"info": RuleInfo(label, default, takes, meaning, common or {})})
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,17 +54,25 @@ class Rules:
 
     __pydantic_config__ = STRICT
 
-    target: Positive = _rule(500, _POSITIVE, "Points that win.")
+    solo: bool = _rule("No partners", False, _YES_NO, "Four players have no partners.")
+    target: Positive = _rule("Points to win", 500, _POSITIVE, "Points that win.")
     floor: Number | None = _rule(
-        None, f"{_NUMBER}, or none", "The game also ends when a side falls to this. The higher score wins."
+        "Lose on falling to",
+        None,
+        f"{_NUMBER}, or none",
+        "The game also ends when a side falls to this. The higher score wins.",
     )
     hands: Positive | None = _rule(
-        None, f"{_POSITIVE}, or none", "The game also ends after this many hands. The higher score wins."
+        "Most hands", None, f"{_POSITIVE}, or none", "The game also ends after this many hands. The higher score wins."
     )
     max_sets: Positive | None = _rule(
-        None, f"{_POSITIVE}, or none", "A side that is set this often loses. A failed Nil is not a set."
+        "Sets that lose",
+        None,
+        f"{_POSITIVE}, or none",
+        "A side that is set this often loses. A failed Nil is not a set.",
     )
     set: Literal["bid", "short", "zero"] = _rule(
+        "A set costs",
         "bid",
         "bid, short or zero",
         "A set costs 10 a trick of the bid (bid), 10 a trick short (short), or zero.",
@@ -71,50 +83,112 @@ class Rules:
         },
     )
     ten_for_200: bool = _rule(
+        "10 for 200",
         False,
         _YES_NO,
         "A made contract of 10 or more scores 200, plus its bags.",
         {True: "a made bid of 10 or more scores 200", False: "a bid of 10 scores like any other"},
     )
-    min_bid: Tricks = _rule(0, _TRICKS, "The lowest contract allowed, unless the side bids only Nil.")
+    min_bid: Tricks = _rule(
+        "Lowest bid (board)", 0, _TRICKS, "The lowest contract allowed, unless the side bids only Nil."
+    )
+    first_hand: Literal["bid", "itself"] = _rule(
+        "First hand",
+        "bid",
+        "bid or itself",
+        "With itself, nobody bids in hand 1: 10 a trick, no bags, and a side short of the lowest bid is set.",
+        {"itself": "the first hand bids itself"},
+    )
+    boston: Count = _rule(
+        "A Boston scores",
+        0,
+        _COUNT,
+        "What a side scores for taking every trick, in the place of its contract and with no bags. 0 is no such rule.",
+        {200: "a Boston scores 200", 0: "a Boston scores like any other hand"},
+    )
+    boston_wins: bool = _rule("A Boston wins the game", False, _YES_NO, "Taking every trick wins the game at once.")
+    boston_bid: bool = _rule(
+        "A Boston must be bid",
+        False,
+        _YES_NO,
+        "A Boston scores or wins only if the side bid every trick.",
+        {True: "a Boston must be bid", False: "a Boston need not be bid"},
+    )
     bag_points: Number = _rule(
+        "Points for a bag",
         1,
         _NUMBER,
         "Points for each bag. May be 0 or negative.",
         {0: "bags score nothing", -1: "each bag costs 1", -10: "each bag costs 10", 1: "each bag scores 1"},
     )
     bag_limit: Count = _rule(
+        "Bags to a penalty",
         10,
         _COUNT,
         "This many bags bring a penalty. 0 turns penalties off.",
         {0: "there is no bag penalty", 5: "the penalty comes at 5 bags", 10: "the penalty comes at 10 bags"},
     )
     bag_penalty: Count = _rule(
-        100, _COUNT, "Points lost at the bag limit.", {50: "the bag penalty is 50", 100: "the bag penalty is 100"}
+        "Bag penalty",
+        100,
+        _COUNT,
+        "Points lost at the bag limit.",
+        {50: "the bag penalty is 50", 100: "the bag penalty is 100"},
     )
     bags_carry: bool = _rule(
+        "Spare bags carry on",
         True,
         _YES_NO,
         "Bags past the limit carry on. If false, a penalty resets them to 0.",
         {False: "bags restart at 0 after a penalty", True: "bags carry on after a penalty"},
     )
     nil: Count = _rule(
-        100, _COUNT, "What a Nil wins or loses. 0 forbids the bid.", {50: "Nil is worth 50", 100: "Nil is worth 100"}
+        "Nil is worth",
+        100,
+        _COUNT,
+        "What a Nil wins or loses. 0 forbids the bid.",
+        {50: "Nil is worth 50", 100: "Nil is worth 100"},
     )
     blind_nil: Count = _rule(
+        "Blind Nil is worth",
         200,
         _COUNT,
         "What a Blind Nil wins or loses. 0 forbids the bid.",
         {100: "Blind Nil is worth 100", 200: "Blind Nil is worth 200"},
     )
-    blind_behind: Count = _rule(0, _COUNT, "How far behind a side must be to bid Blind Nil. 0 is any time.")
+    blind_bid: Tricks = _rule(
+        "Lowest blind bid",
+        0,
+        _TRICKS,
+        "The least number that a side may bid blind, often 6. 0 forbids it.",
+        {6: "a blind bid scores double"},
+    )
+    blind_win: Count = _rule(
+        "Blind bid wins a trick",
+        20,
+        _COUNT,
+        "What a blind bid wins for each trick bid. With 10 for 200, the larger win counts.",
+        {20: "a blind bid wins 20 a trick", 10: "a blind bid wins only 10 a trick"},
+    )
+    blind_loss: Count = _rule(
+        "Blind bid loses a trick",
+        10,
+        _COUNT,
+        "What a failed blind bid loses for each trick bid, whatever a set costs.",
+        {20: "a failed blind bid costs double", 10: "a failed blind bid costs 10 a trick"},
+    )
+    blind_behind: Count = _rule(
+        "Blind only if behind by", 0, _COUNT, "How far behind a side must be to bid blind. 0 is any time."
+    )
     nil_bags: bool = _rule(
+        "Failed Nil makes bags",
         False,
         _YES_NO,
         "The tricks of a failed Nil are bags, even if the partner is set.",
         {True: "a failed Nil's tricks are bags", False: "a failed Nil's tricks are not bags"},
     )
     nil_helps: bool = _rule(
+        "Failed Nil helps partner",
         False,
         _YES_NO,
         "The tricks of a failed Nil count towards the partner's bid instead.",
@@ -123,18 +197,42 @@ class Rules:
             False: "a failed Nil's tricks do not count for the partner",
         },
     )
-    exchange: Tricks = _rule(3, _TRICKS, "The most cards that a Blind Nil may swap.")
-    dealer_first: bool = _rule(False, _YES_NO, "Whoever draws first, or deals, also bids and leads first.")
-    break_spades: bool = _rule(True, _YES_NO, "Spades must be broken before they are led.")
-    high_trumps: tuple[Card, ...] = _rule(
-        (), _CARDS, "Cards that are spades above the ace, highest first. The jokers are BJ and LJ."
+    exchange: Tricks = _rule("Blind Nil swaps", 3, _TRICKS, "The most cards that a Blind Nil may swap.")
+    nil_exchange: Tricks = _rule(
+        "Nil swaps", 0, _TRICKS, "The most cards that an ordinary Nil may swap with the partner."
     )
-    removed: tuple[Card, ...] = _rule((), _CARDS, "Cards taken out to leave 52 when jokers are in.")
+    renege: Literal["take", "give", "set"] = _rule(
+        "A renege",
+        "take",
+        "take, give or set",
+        "A renege costs three tricks (take); those go to the other side too (give); or the side is set.",
+    )
+    club_lead: bool = _rule(
+        "Lowest club leads",
+        False,
+        _YES_NO,
+        "In a dealt game, whoever holds the lowest club leads it to the first trick.",
+    )
+    dealer_first: bool = _rule(
+        "Dealer goes first", False, _YES_NO, "Whoever draws first, or deals, also bids and leads first."
+    )
+    break_spades: bool = _rule("Spades must be broken", True, _YES_NO, "Spades must be broken before they are led.")
+    high_trumps: tuple[Card, ...] = _rule(
+        "Jokers, high trumps",
+        (),
+        _CARDS,
+        "Cards that are spades above the ace, highest first. The jokers are BJ and LJ.",
+    )
+    removed: tuple[Card, ...] = _rule(
+        "Cards taken out", (), _CARDS, "Cards taken out: one for each joker, or 2C so that three can share 51."
+    )
 
     def objection_to(self, bid: Bid, behind: int) -> Objection | None:
         """Why a side that trails the leader by `behind` may not make this bid, if it may not."""
-        if bid.blind and not bid.is_nil:
+        if bid.is_blind_number and not self.blind_bid:
             return Objection.ONLY_NIL_IS_BLIND
+        if bid.is_blind_number and bid.tricks < self.blind_bid:
+            return Objection.BELOW_BLIND_MINIMUM
         if bid.is_nil and not self.nil_stake(bid):
             return Objection.NOT_PLAYED
         if bid.blind and self.blind_behind and behind < self.blind_behind:
@@ -144,11 +242,12 @@ class Rules:
     def is_too_low(self, contract: int) -> bool:
         return 0 < contract < self.min_bid
 
-    def swap_limit(self, bid: Bid | None) -> int | None:
-        """The most cards that whoever made this bid may swap, or None if it earns no swap."""
-        if bid and bid.is_blind_nil:
-            return self.exchange
-        return None
+    def bids_itself(self, hand: int) -> bool:
+        return hand == 1 and self.first_hand == "itself"
+
+    def counts_as_blind(self, bid: Bid) -> bool:
+        """Where blind numbers are not played there is no price for one, so it is scored as any other bid."""
+        return bid.is_blind_nil or (bid.blind and self.blind_bid > 0)
 
     def nil_stake(self, bid: Bid) -> int:
         return self.blind_nil if bid.blind else self.nil
@@ -157,6 +256,13 @@ class Rules:
         if self.ten_for_200 and contract >= 10:
             return 200
         return POINTS_A_TRICK * contract
+
+    def blind_points(self, contract: int, made: bool) -> int:
+        if not made:
+            return -self.blind_loss * contract
+        if self.ten_for_200 and contract >= 10:
+            return max(self.made_points(contract), self.blind_win * contract)
+        return self.blind_win * contract
 
     def set_points(self, contract: int, tricks: int) -> int:
         if self.set == "zero":
@@ -183,3 +289,29 @@ class Rules:
 
 
 RULES: dict[str, RuleInfo] = {rule.name: rule.metadata["info"] for rule in fields(Rules)}
+# A game that uses any other rule is written in format 2.
+FORMAT_1_RULES = frozenset(
+    {
+        "target",
+        "floor",
+        "hands",
+        "max_sets",
+        "set",
+        "ten_for_200",
+        "min_bid",
+        "bag_points",
+        "bag_limit",
+        "bag_penalty",
+        "bags_carry",
+        "nil",
+        "blind_nil",
+        "blind_behind",
+        "nil_bags",
+        "nil_helps",
+        "exchange",
+        "dealer_first",
+        "break_spades",
+        "high_trumps",
+        "removed",
+    }
+)

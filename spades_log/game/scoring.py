@@ -1,12 +1,16 @@
 """What one side scores in one hand."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from spades_log.game.bids import Bid, Bidding
-from spades_log.game.rules import Rules
+from spades_log.game.bids import Bid
+from spades_log.game.position import Position
+from spades_log.game.rules import POINTS_A_TRICK, Rules
 from spades_log.game.seating import Seating
 from spades_log.game.setup import Setup
+
+# The rule that prices a side's tricks. It is "none" for a side that bid only Nil.
+ContractKind = Literal["none", "bid", "blind", "itself", "boston"]
 
 
 class TrickCount(NamedTuple):
@@ -35,35 +39,50 @@ class Nil(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """What a side bid and took. `tricks` includes a Nil bidder's."""
+    """What a side bid and took, of the `hand_size` tricks that there were. `tricks` includes a Nil bidder's."""
 
-    contract: int
+    # 0 for a side that bid only Nil, and None in a hand that bids itself.
+    contract: int | None
     tricks: int
+    hand_size: int
     nils: tuple[Nil, ...] = ()
+    blind: bool = False
     # Penalties that the table agreed on.
     extra_tricks: int = 0
     forced_set: bool = False
 
     @classmethod
-    def of(cls, bidding: Bidding, count: TrickCount, side: int) -> "Outcome":
+    def of(cls, position: Position, count: TrickCount, side: int) -> "Outcome":
+        bidding, hand_size, tricks = position.bidding, position.setup.hand_size, count.by_side[side]
+        if bidding.bids_itself:
+            return cls(None, tricks, hand_size)
         nils = []
         for seat in bidding.seating.members[side]:
             bid = bidding.by_seat[seat]
             if bid and bid.is_nil:
                 nils.append(Nil(seat, bid, count.by_seat[seat] or 0))
-        return cls(bidding.contract(side) or 0, count.by_side[side], tuple(nils))
+        return cls(bidding.contract(side) or 0, tricks, hand_size, tuple(nils), bidding.is_blind_contract(side))
 
     def with_penalty(self, tricks: int, forced_set: bool) -> "Outcome":
         return self._replace(extra_tricks=self.extra_tricks + tricks, forced_set=self.forced_set or forced_set)
+
+
+class ContractScore(NamedTuple):
+    kind: ContractKind
+    # None where there was nothing to make.
+    made: bool | None
+    points: int
+    bags: int = 0
 
 
 class SideScore(NamedTuple):
     """One side's points for a hand, with the working."""
 
     outcome: Outcome
+    kind: ContractKind
     # The tricks that count towards the contract.
     counted: int
-    # None for a side that bid only Nil.
+    # None where there was nothing to make.
     made: bool | None
     contract_points: int
     nil_points: int
@@ -80,34 +99,20 @@ class SideScore(NamedTuple):
 
 
 def score_side(rules: Rules, outcome: Outcome, bags_before: int = 0) -> SideScore:
-    contract = outcome.contract
-    nil_points = 0
-    tricks_apart = 0
-    for nil in outcome.nils:
-        nil_points += nil.points(rules)
-        if not (rules.nil_helps and contract):
-            tricks_apart += nil.tricks
-
-    made: bool | None = None
-    counted = contract_points = new_bags = 0
-    if contract:
-        counted = max(0, outcome.tricks - tricks_apart + outcome.extra_tricks)
-        made = counted >= contract and not outcome.forced_set
-        if made:
-            contract_points = rules.made_points(contract)
-            new_bags = counted - contract
-        else:
-            contract_points = rules.set_points(contract, counted)
-    if rules.nil_bags:
-        new_bags += tricks_apart
-
+    apart = _tricks_apart(rules, outcome)
+    counted = 0 if outcome.contract == 0 else max(0, outcome.tricks - apart + outcome.extra_tricks)
+    contract = _score_contract(rules, outcome, counted)
+    new_bags = contract.bags
+    if rules.nil_bags and contract.kind != "boston":
+        new_bags += apart
     penalties, bags_after = rules.bag_penalties(bags_before + new_bags)
     return SideScore(
         outcome=outcome,
+        kind=contract.kind,
         counted=counted,
-        made=made,
-        contract_points=contract_points,
-        nil_points=nil_points,
+        made=contract.made,
+        contract_points=contract.points,
+        nil_points=sum([nil.points(rules) for nil in outcome.nils]),
         bags_before=bags_before,
         new_bags=new_bags,
         bag_points=new_bags * rules.bag_points,
@@ -117,17 +122,56 @@ def score_side(rules: Rules, outcome: Outcome, bags_before: int = 0) -> SideScor
     )
 
 
-def tricks_needed(rules: Rules, outcome: Outcome) -> int:
-    """How many more tricks would make the contract."""
-    return max(0, outcome.contract - score_side(rules, outcome).counted)
+def is_boston(rules: Rules, outcome: Outcome) -> bool:
+    """Whether the side took every trick, as the rules ask. An agreed penalty spoils that."""
+    if outcome.tricks != outcome.hand_size or outcome.extra_tricks < 0 or outcome.forced_set:
+        return False
+    return not rules.boston_bid or (outcome.contract or 0) >= outcome.hand_size
+
+
+def tricks_needed(rules: Rules, outcome: Outcome, tricks_left: int) -> int | Literal["set"] | None:
+    """How many more tricks would save the side from a set, if anything can. None if it has nothing to make."""
+    goal = rules.min_bid if outcome.contract is None else outcome.contract
+    if not goal:
+        return None
+    needed = max(0, goal - (outcome.tricks - _tricks_apart(rules, outcome) + outcome.extra_tricks))
+    return "set" if outcome.forced_set or needed > tricks_left else needed
 
 
 def widest_swing(setup: Setup) -> int:
     """More than a side can win or lose in one hand."""
-    rules = setup.rules
-    return (
-        rules.made_points(setup.hand_size)
-        + max(rules.nil, rules.blind_nil)
-        + setup.hand_size * abs(rules.bag_points)
-        + rules.bag_penalty
-    )
+    rules, size = setup.rules, setup.hand_size
+    contracts = [rules.made_points(size), rules.boston]
+    if rules.blind_bid:
+        contracts += [rules.blind_points(size, made=True), -rules.blind_points(size, made=False)]
+    return max(contracts) + max(rules.nil, rules.blind_nil) + size * abs(rules.bag_points) + rules.bag_penalty
+
+
+def _tricks_apart(rules: Rules, outcome: Outcome) -> int:
+    """The tricks of failed Nils that do nothing for the contract."""
+    if not outcome.nils or (rules.nil_helps and outcome.contract):
+        return 0
+    return sum(nil.tricks for nil in outcome.nils)
+
+
+def _score_contract(rules: Rules, outcome: Outcome, counted: int) -> ContractScore:
+    contract = outcome.contract
+    if rules.boston and is_boston(rules, outcome):
+        return ContractScore("boston", True if contract else None, rules.boston)
+    if contract is None:
+        return _score_unbid(rules, counted, outcome.forced_set)
+    if contract == 0:
+        return ContractScore("none", None, 0)
+    made = counted >= contract and not outcome.forced_set
+    bags = counted - contract if made else 0
+    if outcome.blind and rules.counts_as_blind(Bid(contract, blind=True)):
+        return ContractScore("blind", made, rules.blind_points(contract, made), bags)
+    points = rules.made_points(contract) if made else rules.set_points(contract, counted)
+    return ContractScore("bid", made, points, bags)
+
+
+def _score_unbid(rules: Rules, counted: int, forced_set: bool) -> ContractScore:
+    """The tricks are the bid, but never less than the lowest allowed."""
+    if counted < rules.min_bid or forced_set:
+        return ContractScore("itself", False, rules.set_points(max(counted, rules.min_bid), counted))
+    return ContractScore("itself", None, POINTS_A_TRICK * counted)

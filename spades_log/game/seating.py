@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.variants import Variant
+from spades_log.game.variants import Variant, variant_for
 from spades_log.game.words import fold, listed, quoted
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ class Seating:
         self.sides = range(len(self.members))
         self.partnered = len(self.sides) < self.size
         if names.teams and not self.partnered:
-            raise SpadesError(f"A game of {variant.title} has no teams. Leave the team names out.")
+            raise SpadesError("Everyone plays alone in this game, so it has no teams. Give just the players' names.")
         side_by_seat = {seat: side for side in self.sides for seat in self.members[side]}
         self.side_of = tuple(side_by_seat[seat] for seat in self.seats)
         self.side_names: tuple[str, ...] = names.teams or tuple(self.joined_names(side) for side in self.sides)
@@ -55,6 +55,15 @@ class Seating:
         if seat is None:
             raise SpadesError(f"{quoted(name)} is not a player in this game. The players are {listed(self.players)}.")
         return seat
+
+    def player_named(self, name: str) -> str:
+        """The player's name as the game spells it, where a team will not do."""
+        if self.team_named(name) is not None:
+            raise SpadesError(f"{name} is a team. Name the player.")
+        return self.players[self.seat_named(name)]
+
+    def is_player(self, name: str) -> bool:
+        return fold(name) in self._seats
 
     def team_named(self, name: str) -> int | None:
         """The side, if `name` is a team's."""
@@ -97,14 +106,16 @@ def replaced(values: tuple[T, ...], place: int, value: T) -> tuple[T, ...]:
 
 
 def parse_names(text: str) -> Names:
-    """From `Ann,Bob`, `Ann,Bob,Cat,Dan` or `Us=Ann+Cat,Them=Bob+Dan`."""
+    """From `Ann,Bob,Cat` or `Us=Ann+Cat,Them=Bob+Dan`."""
     parts = [part.strip() for part in text.split(",")]
     if len(parts) == 2 and all("+" in part for part in parts):
         return _parse_teams(parts)
     if any("=" in part for part in parts):
         raise SpadesError("Write two teams of two as 'Us=Ann+Cat,Them=Bob+Dan'.")
-    if len(parts) not in (2, 4):
-        raise SpadesError(f"Spades needs two or four players, not {len(parts)}. Write them as Ann,Bob.")
+    try:
+        variant_for(len(parts))
+    except SpadesError as error:
+        raise SpadesError(f"{error.message} Write them as Ann,Bob.") from None
     return Names(tuple(parts))
 
 

@@ -1,16 +1,27 @@
 """All that is settled before a game begins: the seating, the house rules and the deck."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from spades_log.game.cards import JOKERS, Deck, deck_of
+from spades_log.game.bids import Bid
+from spades_log.game.cards import CLUBS, JOKERS, Deck, deck_of
 from spades_log.game.errors import SpadesError
 from spades_log.game.options import Options
-from spades_log.game.rules import RULES, Rules
+from spades_log.game.rules import FORMAT_1_RULES, RULES, Rules
 from spades_log.game.seating import Names, Seating
-from spades_log.game.variants import Variant, variant_for
+from spades_log.game.variants import SOLO, Variant, variant_for
+from spades_log.game.words import counted
 
-_DECK_SIZE = 52
+# It is left out of a deck that would otherwise not divide.
+_SPARE_CARD = "2C"
+_RENEGE_TRICKS = 3
+
+
+class Penalty(NamedTuple):
+    side: int
+    tricks: int = 0
+    set: bool = False
 
 
 class Setup(NamedTuple):
@@ -28,7 +39,8 @@ class Setup(NamedTuple):
     @property
     def options(self) -> Options:
         """The rules that differ from this variant's defaults, as a log stores them."""
-        usual = _rules_in(self.seating.variant, {})
+        variant = self.seating.variant
+        usual = Rules(**variant.defaults, removed=_usually_removed(variant, self.rules.high_trumps))
         options = {}
         for name in RULES:
             value = getattr(self.rules, name)
@@ -36,42 +48,95 @@ class Setup(NamedTuple):
                 options[name] = list(value) if isinstance(value, tuple) else value
         return options
 
+    @property
+    def format(self) -> int:
+        """The oldest version of the log format that can hold this game, so that older releases can open it."""
+        return self.seating.variant.format if FORMAT_1_RULES.issuperset(self.options) else 2
+
+    @property
+    def opening_card(self) -> str | None:
+        """The card that must be led to the first trick, by whoever holds it, if there is one."""
+        if self.rules.club_lead and not self.seating.variant.drawn:
+            return self.deck.of_suit[CLUBS][0]
+        return None
+
     def opener(self, dealer: int) -> int:
-        """Who bids and leads first."""
+        """Who bids first, and unless there is an opening card, leads first."""
         return dealer if self.rules.dealer_first else self.seating.after(dealer)
 
     def next_dealer(self, last_dealer: int | None) -> int:
         return 0 if last_dealer is None else self.seating.after(last_dealer)
 
+    def swap_limit(self, bid: Bid | None) -> int | None:
+        """The most cards that whoever made this bid may swap, or None if it earns no swap."""
+        if bid is None or not bid.is_nil:
+            return None
+        if bid.blind and (self.seating.partnered or self.seating.variant.drawn):
+            return self.rules.exchange
+        if self.seating.partnered and self.rules.nil_exchange:
+            return self.rules.nil_exchange
+        return None
+
+    def renege_penalties(self, side: int) -> list[Penalty]:
+        if self.rules.renege == "set":
+            return [Penalty(side, set=True)]
+        penalties = [Penalty(side, -_RENEGE_TRICKS)]
+        if self.rules.renege == "give":
+            penalties += [Penalty(other, _RENEGE_TRICKS) for other in self.seating.other_sides(side)]
+        return penalties
+
 
 def setup_for(names: Names, options: Mapping[str, Any] | None = None) -> Setup:
     """The setup for options that `checked_options` has passed, or SpadesError if together they make no game."""
-    variant = variant_for(len(names.players))
-    setup = Setup.of(Seating(names, variant), _rules_in(variant, options or {}))
-    rules = setup.rules
-    if rules.floor is not None and rules.floor >= rules.target:
-        raise SpadesError(f"The floor ({rules.floor}) must be below the target ({rules.target}).")
-    _check_deck(setup)
-    return setup
-
-
-def _rules_in(variant: Variant, options: Mapping[str, Any]) -> Rules:
-    chosen = {**variant.defaults, **options}
+    options = options or {}
+    variant = variant_for(len(names.players), solo=options.get("solo", False))
+    chosen = {**variant.defaults, **options, "solo": variant is SOLO}
     for name, value in chosen.items():
         if isinstance(value, list):
             chosen[name] = tuple(value)
-    return Rules(**chosen)
+    rules = Rules(**chosen)
+    if "removed" not in options and (removed := _usually_removed(variant, rules.high_trumps)):
+        rules = replace(rules, removed=removed)
+    setup = Setup.of(Seating(names, variant), rules)
+    _check_deck(setup)
+    _check_rules(setup)
+    return setup
+
+
+def _usually_removed(variant: Variant, high_trumps: tuple[str, ...]) -> tuple[str, ...]:
+    cards_over = len(deck_of(high_trumps).cards) % variant.piles
+    if variant.deck_size is None and cards_over == 1 and _SPARE_CARD not in high_trumps:
+        return (_SPARE_CARD,)
+    return ()
 
 
 def _check_deck(setup: Setup) -> None:
-    rules, size = setup.rules, len(setup.deck.cards)
+    rules, variant, size = setup.rules, setup.seating.variant, len(setup.deck.cards)
     named = rules.high_trumps + rules.removed
     if len(set(named)) < len(named):
         raise SpadesError("A card stands twice in high_trumps and removed. Name each card once.")
     if set(rules.removed) & set(JOKERS):
         raise SpadesError("A joker is in the deck only if high_trumps names it. Leave it out of removed.")
-    if size != _DECK_SIZE:
+    if variant.deck_size not in (None, size):
         raise SpadesError(
-            f"This deck has {size} cards, and it needs {_DECK_SIZE}. Remove one card for each joker, "
+            f"This deck has {size} cards, and it needs {variant.deck_size}. Remove one card for each joker, "
             "as in high_trumps=BJ,LJ with removed=2H,2C."
         )
+    if size % variant.piles or not size:
+        raise SpadesError(
+            f"This deck has {counted(size, 'card')}, which do not divide among {variant.title}. "
+            "Use 51 (no jokers, and removed=2C) or 54 (both jokers, and removed=none)."
+        )
+
+
+def _check_rules(setup: Setup) -> None:
+    rules = setup.rules
+    if rules.floor is not None and rules.floor >= rules.target:
+        raise SpadesError(f"The floor ({rules.floor}) must be below the target ({rules.target}).")
+    for name in ("min_bid", "blind_bid", "exchange", "nil_exchange"):
+        if getattr(rules, name) > setup.hand_size:
+            raise SpadesError(f"A hand here has {counted(setup.hand_size, 'card')}, so the rule {name} can be no more.")
+    if rules.renege == "give" and len(setup.seating.sides) > 2:
+        raise SpadesError("With more than two sides, nobody is the one to be given a renege's tricks. Use take or set.")
+    if rules.club_lead and not setup.deck.of_suit[CLUBS]:
+        raise SpadesError("This deck has no club to lead. Turn club_lead off.")

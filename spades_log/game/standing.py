@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from spades_log.game.rules import Rules
-from spades_log.game.scoring import Outcome, SideScore, score_side
+from spades_log.game.scoring import Outcome, SideScore, is_boston, score_side
 from spades_log.game.seating import Seating, replaced
 
 
@@ -16,6 +16,8 @@ class Standing(NamedTuple):
     sets: tuple[int, ...]
     hands: int = 0
     winner: int | None = None
+    # The side whose Boston has just won the game.
+    boston: int | None = None
 
     @classmethod
     def at_start(cls, seating: Seating) -> "Standing":
@@ -36,13 +38,16 @@ class Standing(NamedTuple):
     def scored(self, rules: Rules, outcomes: Sequence[Outcome]) -> tuple[tuple[SideScore, ...], "Standing"]:
         """A hand's scores, and the standing after them. Whether the game is won is left to `decided`."""
         scores, totals, bags, sets = [], [], [], []
+        boston = None
         for side, outcome in enumerate(outcomes):
             score = score_side(rules, outcome, self.bags[side])
             scores.append(score)
             totals.append(self.totals[side] + score.points)
             bags.append(score.bags_after)
             sets.append(self.sets[side] + 1 if score.made is False else self.sets[side])
-        return tuple(scores), Standing(tuple(totals), tuple(bags), tuple(sets), self.hands + 1)
+            if rules.boston_wins and is_boston(rules, outcome):
+                boston = side
+        return tuple(scores), Standing(tuple(totals), tuple(bags), tuple(sets), self.hands + 1, boston=boston)
 
     def set_out(self, rules: Rules) -> list[int]:
         """The sides that have been set too often."""
@@ -56,6 +61,8 @@ class Standing(NamedTuple):
         return self if winner == self.winner else self._replace(winner=winner)
 
     def _winner(self, rules: Rules) -> int | None:
+        if self.boston is not None:
+            return self.boston
         set_out = self.set_out(rules)
         is_over = (
             bool(set_out)
@@ -66,7 +73,10 @@ class Standing(NamedTuple):
         if not is_over:
             return None
         sides = range(len(self.totals))
-        contenders = [side for side in sides if side not in set_out] or list(sides)
+        return self.highest([side for side in sides if side not in set_out] or sides)
+
+    def highest(self, contenders: Sequence[int]) -> int | None:
+        """Which of these sides has the highest total, unless they tie for it."""
         best = max(self.totals[side] for side in contenders)
         leaders = [side for side in contenders if self.totals[side] == best]
         return leaders[0] if len(leaders) == 1 else None

@@ -11,10 +11,14 @@ class Variant(NamedTuple):
     title: str
     # The seats of each side.
     members: tuple[tuple[int, ...], ...]
-    # The players draw their cards, and discard one for each that they keep. Otherwise the whole deck is dealt.
-    drawn: bool
     # The house rules whose defaults differ here.
     defaults: Mapping[str, Any]
+    # The players draw their cards, and discard one for each that they keep. Otherwise the whole deck is dealt.
+    drawn: bool = False
+    # The size that the deck must have, or None if any will do that divides.
+    deck_size: int | None = 52
+    # The first version of the log format that has it.
+    format: int = 1
 
     @property
     def size(self) -> int:
@@ -26,15 +30,18 @@ class Variant(NamedTuple):
         return 2 * self.size if self.drawn else self.size
 
 
-TWO = Variant("two", "two players", ((0,), (1,)), drawn=True, defaults={})
-PARTNERS = Variant(
-    "partners", "four players", ((0, 2), (1, 3)), drawn=False, defaults={"nil_bags": True, "exchange": 2}
-)
-VARIANTS = (TWO, PARTNERS)
+TWO = Variant("two", "two players", ((0,), (1,)), {}, drawn=True)
+THREE = Variant("three", "three players", ((0,), (1,), (2,)), {"nil_bags": True}, deck_size=None, format=2)
+PARTNERS = Variant("partners", "partners", ((0, 2), (1, 3)), {"nil_bags": True, "exchange": 2})
+SOLO = Variant("solo", "four alone", ((0,), (1,), (2,), (3,)), {"nil_bags": True}, format=2)
+VARIANTS = {variant.name: variant for variant in (TWO, THREE, PARTNERS, SOLO)}
 
 
-def variant_for(players: int) -> Variant:
-    for variant in VARIANTS:
+def variant_for(players: int, solo: bool = False) -> Variant:
+    """`solo` matters only where the players could be partners."""
+    if solo and players == SOLO.size:
+        return SOLO
+    for variant in VARIANTS.values():
         if variant.size == players:
             return variant
-    raise SpadesError(f"Spades needs two or four players, not {players}.")
+    raise SpadesError(f"Spades needs two, three or four players, not {players}.")

@@ -6,7 +6,7 @@ from typing import cast
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Amend, Event, Game, GameEvent
 from spades_log.game.timeline import Origin, Timeline
-from spades_log.game.words import same_names
+from spades_log.log.respelling import respelled, respellings
 
 UNDO = "undo"
 
@@ -27,9 +27,13 @@ def corrected(events: Sequence[Event], lines: Sequence[int], origin: Origin) -> 
         uncorrected = cast(tuple[GameEvent, ...], tuple(events[1:]))
         return Timeline(game, uncorrected, in_order, lines[1:], in_order, lines[0], origin)
 
-    if 1 in latest:
-        _, amend = latest[1]
-        game = cast(Game, amend.events[0])
+    versions = game_versions(events)
+    game = versions[-1]
+    try:
+        current_names = respellings(versions)
+    except SpadesError as error:
+        number, _ = latest.get(1, (1, None))
+        raise error.at(origin.file, lines[number - 1]) from None
     standing: list[GameEvent] = []
     numbers, slots = [], []
     for slot, event in enumerate(events[1:], 2):
@@ -37,7 +41,7 @@ def corrected(events: Sequence[Event], lines: Sequence[int], origin: Origin) -> 
             continue
         number, amend_of_slot = latest.get(slot, (slot, None))
         for in_its_place in amend_of_slot.events if amend_of_slot else [event]:
-            standing.append(in_its_place)
+            standing.append(respelled(in_its_place, current_names) if current_names else in_its_place)
             numbers.append(number)
             slots.append(slot)
     return Timeline(game, tuple(standing), numbers, [lines[number - 1] for number in numbers], slots, lines[0], origin)
@@ -48,14 +52,27 @@ def amendments_in(events: Sequence[Event]) -> list[tuple[int, Amend]]:
     return [(number, event) for number, event in enumerate(events, 1) if type(event) is Amend]
 
 
+def game_versions(events: Sequence[Event]) -> list[Game]:
+    """The `game` event, and then each that replaced it and was not taken back. The last is in force."""
+    versions = [cast(Game, events[0])]
+    for _, amend in amendments_in(events):
+        if amend.replaces == 1:
+            version = cast(Game, amend.events[0])
+            if amend.reason == UNDO and versions[-2:-1] == [version]:
+                versions.pop()
+            else:
+                versions.append(version)
+    return versions
+
+
 def _objection(amend: Amend, number: int, game: Game, events: Sequence[Event]) -> str | None:
     if amend.replaces >= number:
         return f"This amend is event {number}, so it cannot replace event {amend.replaces}. Name an earlier one."
     if amend.replaces == 1:
         match amend.events:
-            case [Game() as new] if new.id == game.id and same_names(new.players, game.players):
+            case [Game() as new] if new.id == game.id and len(new.players) == len(game.players):
                 return None
-        return "Event 1 may be replaced only by one game event with the same id and players."
+        return "Event 1 may be replaced only by one game event with the same id and players, who may be respelled."
     if isinstance(events[amend.replaces - 1], Amend):
         return f"Event {amend.replaces} is an amend. Name the event that it replaces instead."
     if any(isinstance(event, Game) for event in amend.events):

@@ -15,6 +15,7 @@ from spades_log.game.fields import MAX_NAME
 from spades_log.game.words import did_you_mean, quoted
 from spades_log.log.forgiving import tidy_event
 from spades_log.log.split import MAX_LINE
+from spades_log.log.write import event_line
 
 MAX_DEPTH = 32
 _TYPES = {model.__dataclass_fields__["type"].default: model for model in get_args(Event)}
@@ -31,6 +32,7 @@ _PLAIN_MOVE = re.compile(
       | "hand"
     )
     (?:,\ ?"at":\ ?"[0-9]{4}-[^"]+")?
+    (?:,"meta":\{"named":true\})?
     \}
     """.replace(b"TEXT", rb'\ ?"[^"]+"'),
     re.VERBOSE,
@@ -63,6 +65,11 @@ def parse_line(line: bytes) -> Event:
         unknown_keys = [problem for problem in error.errors() if problem["type"] == "unexpected_keyword_argument"]
         raise SpadesError(_in_plain_words((unknown_keys or error.errors())[0])) from None
     return event
+
+
+def check_reads_back(event: Event) -> None:
+    """Refuse an event before it is written, if a reader would refuse it afterwards."""
+    parse_line(event_line(event))
 
 
 def _tidied(line: bytes) -> bytes:
@@ -139,7 +146,7 @@ def _in_plain_words(problem: ErrorDetails) -> str:
         return f"{shown} is not a card. Write rank then suit, such as KH, 10H or 2C."
     if kind.startswith("string_") and kind != "string_type":
         return f'A name in "{key}" must have 1 to {MAX_NAME} characters and no control characters, unlike {shown}.'
-    if key in ("cards", "teams") and kind in ("too_short", "too_long", "missing"):
-        return f'"{key}" must list exactly {13 if key == "cards" else 2}.'
+    if key == "teams" and kind in ("too_short", "too_long", "missing"):
+        return '"teams" must list exactly 2.'
     wanted = problem["msg"].replace("Input should", "should").replace("a valid integer", "a whole number")
     return f'"{key}" in this {event} event {wanted}, not {shown}.'

@@ -24,12 +24,12 @@ def event_schema() -> dict[str, Any]:
     models["Rules"] = TypeAdapter(Rules).json_schema() | {"additionalProperties": False}
     for name, option in models["Rules"]["properties"].items():
         option["description"] = RULES[name].meaning
-        for variant in VARIANTS:
+        for variant in VARIANTS.values():
             if name in variant.defaults:
-                option["description"] += f" With {variant.title} the default is {json.dumps(variant.defaults[name])}."
+                option["description"] += f" With {variant.title}, the default is {json.dumps(variant.defaults[name])}."
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": f"One event of a spades-log log, format {FORMAT}",
+        "title": f"One event of a spades-log log, format {FORMAT} or earlier",
         "description": "The spelling that spades-log writes. Its readers also take the looser ones in the manual.",
         **schema,
     }

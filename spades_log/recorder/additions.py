@@ -2,31 +2,29 @@
 
 from collections.abc import Mapping
 
-from spades_log.game.bids import Bid
+from spades_log.game.bids import Bid, team_bidding
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import BidEvent, Deal, Draw, End, Exchange, NewHand, Play, Score, Tally, TrickWon
+from spades_log.game.events import Adjust, BidEvent, Deal, Draw, End, Exchange, NewHand, Play, Score, Tally, TrickWon
 from spades_log.game.seating import Seating
 from spades_log.game.setup import Setup
+from spades_log.game.words import fold
 from spades_log.recorder import commands
 from spades_log.recorder.draft import Draft
-
-# Marks a draw typed with its player's name, so that the hand's later draws stay that player's after a resume.
-_NAMED = {"named": True}
+from spades_log.recorder.examples import card_example, fix_bid_example, tally_example
+from spades_log.recorder.turns import NAMED
 
 
 def add(draft: Draft, command: commands.Addition) -> None:
-    seating = draft.game.seating
     match command:
         case commands.MakeBid(bid, bidder):
             _bid(draft, bid, bidder)
         case commands.PlayCard(card, player):
-            turn = draft.open_moves().position.turn
-            draft.add(Play(_player(seating, player) if player else seating.players[turn], card))
+            _play(draft, card, player)
         case commands.WinTrick(player):
-            draft.open_moves()
+            draft.begin_hand_if_needed()
             draft.add(TrickWon(player))
         case commands.WinTheRest(player):
-            for _ in range(draft.open_moves().position.tricks_left):
+            for _ in range(draft.begin_hand_if_needed().position.tricks_left):
                 draft.add(TrickWon(player))
         case commands.DrawCard():
             _draw(draft, command)
@@ -49,16 +47,19 @@ def add(draft: Draft, command: commands.Addition) -> None:
             draft.add(NewHand(redeal=True))
         case commands.AddEvent(event):
             draft.add(event)
+        case commands.Renege(side):
+            _renege(draft, side)
         case commands.StopGame(reason):
             _stop(draft, End(reason=reason))
         case commands.Concede(side):
             _concede(draft, side)
 
 
-def bid_event(seating: Seating, bidder: str, bid: Bid) -> BidEvent:
-    if seating.team_named(bidder) is None:
-        return BidEvent(player=bidder, bid=bid.tricks, blind=bid.blind)
-    return BidEvent(side=bidder, bid=bid.tricks, blind=bid.blind)
+def bid_event(seating: Seating, bidder: str, bid: Bid, meta: dict[str, bool] | None = None) -> BidEvent:
+    team = team_bidding(seating, bidder, bid)
+    if team is None:
+        return BidEvent(player=bidder, bid=bid.tricks, blind=bid.blind, meta=meta)
+    return BidEvent(side=seating.side_names[team], bid=bid.tricks, blind=bid.blind)
 
 
 def pad_event(pad: commands.WritePad) -> Score:
@@ -85,31 +86,37 @@ def tally_event(setup: Setup, counts: Mapping[str, int]) -> Tally:
     return Tally({**counts, uncounted[side][0]: left - players_tricks[side]})
 
 
-def _player(seating: Seating, name: str) -> str:
-    if seating.team_named(name) is not None:
-        raise SpadesError(f"{name} is a team. Name the player.")
-    return name
-
-
 def _bid(draft: Draft, bid: Bid, bidder: str | None) -> None:
-    seating, waiting = draft.game.seating, draft.open_moves().bidding.waiting
-    if bidder is None:
-        if not waiting:
-            who = seating.players[0].lower()
-            raise SpadesError(f"The bids are in. Type a card, or: tally {who} 8. To change a bid: fix bid {who} 5")
-        bidder = seating.players[waiting[0]]
-    draft.add(bid_event(seating, bidder, bid))
+    moves, seating = draft.begin_hand_if_needed(), draft.game.seating
+    if bidder is not None:
+        draft.add(bid_event(seating, bidder, bid, NAMED))
+    elif waiting := moves.bidding.waiting:
+        draft.add(bid_event(seating, seating.players[waiting[0]], bid))
+    elif fix := fix_bid_example(moves):
+        raise SpadesError(f"The bids are in. Type a card, or: {tally_example(moves)}. To change a bid: {fix}")
+    else:
+        raise SpadesError(f"The first hand bids itself. Type a card, or: {tally_example(moves)}")
+
+
+def _play(draft: Draft, card: str, player: str | None) -> None:
+    moves, seating = draft.begin_hand_if_needed(), draft.game.seating
+    if player is not None:
+        draft.add(Play(seating.player_named(player), card, meta=NAMED))
+    elif moves.awaits_leader and moves.bidding.complete:
+        raise SpadesError(f"Whoever holds the lowest club leads it. Say who, as in: {card_example(moves)}")
+    else:
+        draft.add(Play(seating.players[moves.position.turn], card))
 
 
 def _draw(draft: Draft, command: commands.DrawCard) -> None:
-    moves, seating = draft.open_moves(), draft.game.seating
+    moves, seating = draft.begin_hand_if_needed(), draft.game.seating
     if command.player:
-        draft.add(Draw(_player(seating, command.player), command.kept, command.discarded, command.took, meta=_NAMED))
+        draft.add(Draw(seating.player_named(command.player), command.kept, command.discarded, command.took, meta=NAMED))
         return
     player = seating.players[moves.next_to_draw]
     for at in sorted(at for draws_at in moves.draws_at for at in draws_at):
         earlier = draft.game.events[at]
-        if isinstance(earlier, Draw) and earlier.meta == _NAMED:
+        if isinstance(earlier, Draw) and earlier.meta == NAMED:
             player = earlier.player
     draft.add(Draw(player, command.kept, command.discarded, command.took))
 
@@ -118,45 +125,65 @@ def _hold(draft: Draft, cards: tuple[str, ...], player: str) -> None:
     size = draft.game.setup.hand_size
     if len(cards) != size:
         raise SpadesError(f"A hand has {size} cards, and this line has {len(cards)}.")
-    draft.open_moves()
-    draft.add(Deal(_player(draft.game.seating, player), cards))
+    draft.begin_hand_if_needed()
+    draft.add(Deal(draft.game.seating.player_named(player), cards))
 
 
 def _swap(draft: Draft, command: commands.SwapCards) -> None:
-    bids, seating, rules = draft.open_moves().bidding.by_seat, draft.game.seating, draft.game.rules
-    player = command.player
-    if player is None:
-        entitled = [seat for seat, bid in enumerate(bids) if rules.swap_limit(bid) is not None]
-        if len(entitled) != 1:
-            raise SpadesError(f"Say who swaps, as in: {seating.players[0].lower()}: swap 2c for kd")
-        player = seating.players[entitled[0]]
-    draft.add(Exchange(_player(seating, player), command.gave, command.got))
+    bids, setup, seating = draft.begin_hand_if_needed().bidding.by_seat, draft.game.setup, draft.game.seating
+    if command.player is not None:
+        draft.add(Exchange(seating.player_named(command.player), command.gave, command.got, meta=NAMED))
+        return
+    entitled = [seating.players[seat] for seat, bid in enumerate(bids) if setup.swap_limit(bid) is not None]
+    if not entitled:
+        raise SpadesError("Nobody has made a bid that allows a swap under these house rules.")
+    if len(entitled) > 1:
+        raise SpadesError(f"Say who swaps, by starting the line with: {fold(entitled[0])}:")
+    draft.add(Exchange(entitled[0], command.gave, command.got))
 
 
 def _tally(draft: Draft, counts: Mapping[str, int]) -> None:
     tally, hands = tally_event(draft.game.setup, counts), draft.game.hands
     # A hand whose last card has been played may still be given its tally, as a check.
     if not hands or hands[-1].moves.tally_at is not None:
-        draft.open_moves()
+        draft.begin_hand_if_needed()
     draft.add(tally)
 
 
 def _row(draft: Draft, row: commands.CopyRow) -> None:
-    if draft.open_moves().begun:
+    if draft.begin_hand_if_needed().begun:
         draft.add(NewHand())
-    players = draft.game.seating.players
-    turn = {players[seat]: place for place, seat in enumerate(draft.open_moves().bidding.order)}
-    for bidder in sorted(row.bids, key=lambda bidder: turn.get(bidder, 0)):
-        _bid(draft, row.bids[bidder], bidder)
+    seating, bidding = draft.game.seating, draft.begin_hand_if_needed().bidding
+    bids = row.bids
+    if bidding.bids_itself:
+        # A pad often has the tricks in the column for bids too.
+        bids = {bidder: bid for bidder, bid in bids.items() if bid != Bid(row.tricks[bidder])}
+    elif len(bids) < len(row.tricks):
+        raise SpadesError(
+            "This hand needs everyone's bid. Only a first hand may bid itself, after: rule first_hand=itself"
+        )
+    turn = {seating.players[seat]: place for place, seat in enumerate(bidding.order)}
+    for bidder in sorted(bids, key=lambda bidder: turn.get(bidder, 0)):
+        draft.add(bid_event(seating, bidder, bids[bidder]))
     draft.add(Tally(dict(row.tricks)))
     if row.totals:
         draft.add(Score(dict(row.totals)))
 
 
+def _renege(draft: Draft, side: str) -> None:
+    game = draft.game
+    if not game.hands:
+        raise SpadesError("No hand has begun, so there is no renege to penalise.")
+    for penalty in game.setup.renege_penalties(game.seating.side_named(side)):
+        name = game.seating.side_names[penalty.side]
+        draft.add(Adjust(name, tricks=penalty.tricks, set=penalty.set, reason=f"renege by {side}"))
+
+
 def _concede(draft: Draft, loser: str) -> None:
+    """The highest of the others wins, unless they tie."""
     seating = draft.game.seating
-    [winner] = seating.other_sides(seating.side_named(loser))
-    _stop(draft, End(seating.side_names[winner], f"{loser} conceded"))
+    winner = draft.game.standing.highest(seating.other_sides(seating.side_named(loser)))
+    _stop(draft, End(None if winner is None else seating.side_names[winner], f"{loser} conceded"))
 
 
 def _stop(draft: Draft, end: End) -> None:

@@ -9,6 +9,7 @@ from spades_log.game.scoring import tricks_needed
 from spades_log.game.words import plural
 from spades_log.referee.judge import coming_moves
 from spades_log.referee.judged import JudgedGame, JudgedMoves
+from spades_log.referee.ledger import with_penalties
 from spades_log.referee.narration import describe_dealer, describe_result
 
 # A side is warned when it is this few bags from a penalty.
@@ -21,7 +22,7 @@ class PlayerFigures(NamedTuple):
     bid: str
     # None where only the team's count is known.
     won: int | None
-    # For a Nil: none, or Nil lost.
+    # For a Nil: no trick, Nil lost, or Nil made.
     needs: str
 
 
@@ -95,7 +96,9 @@ def _side(game: JudgedGame, moves: JudgedMoves, side: int) -> SideFigures:
 def _player(game: JudgedGame, moves: JudgedMoves, seat: int) -> PlayerFigures:
     won, needs = moves.count_so_far.by_seat[seat], ""
     if moves.bidding.is_nil(seat):
-        needs = "Nil lost" if won else "none"
+        needs = "Nil lost" if won else "no trick"
+        if moves.over and not won:
+            needs = "Nil made" if game.hands[-1].scores else ""
     bid = format_bid(moves.bidding.by_seat[seat])
     return PlayerFigures(game.seating.players[seat], seat == _turn(game, moves), bid, won, needs)
 
@@ -103,26 +106,30 @@ def _player(game: JudgedGame, moves: JudgedMoves, seat: int) -> PlayerFigures:
 def _turn(game: JudgedGame, moves: JudgedMoves) -> int | None:
     if moves.over or game.finished:
         return None
-    waiting = moves.bidding.waiting
-    return waiting[0] if waiting else moves.position.turn
+    if moves.bidding.complete and moves.awaits_leader:
+        return None
+    return moves.position.to_move
 
 
 def _contract_needs(game: JudgedGame, moves: JudgedMoves, side: int) -> str:
-    outcome = moves.outcome_so_far(side)
-    if not outcome.contract:
+    """Once the hand is over its score has the last word. Until then, agreed penalties count as they will in it."""
+    hand = game.hands[-1] if game.hands else None
+    if hand and moves.over:
+        if not hand.scores:
+            return ""
+        score = hand.scores[side]
+        return "Boston" if score.kind == "boston" else {True: "made", False: "set", None: ""}[score.made]
+    outcome = with_penalties(moves.outcome_so_far(side), side, hand.adjustments if hand else ())
+    needed = tricks_needed(game.rules, outcome, moves.position.tricks_left)
+    if needed is None:
         return ""
-    needed = tricks_needed(game.rules, outcome)
-    if not needed:
-        return "made"
-    if moves.over or needed > moves.position.tricks_left:
-        return "set"
-    return str(needed)
+    return "made" if needed == 0 else str(needed)
 
 
 def _bag_warning(game: JudgedGame, side: int) -> str:
     bags = game.standing.bags[side]
     to_go = game.rules.bags_to_penalty(bags)
-    if not bags or to_go is None or to_go > _BAGS_NEAR:
+    if game.finished or not bags or to_go is None or to_go > _BAGS_NEAR:
         return ""
     to_go = max(1, to_go)
     return f"{to_go} more {plural(to_go, 'bag costs', 'bags cost')} {game.rules.bag_penalty}"
@@ -136,6 +143,8 @@ def _status(game: JudgedGame, moves: JudgedMoves, number: int) -> str:
     if any(moves.draws_at) and not moves.play_began:
         drawn = zip(game.seating.players, moves.draws_at, strict=True)
         return "Drawn: " + ", ".join(f"{name} {len(draws)}" for name, draws in drawn)
+    if moves.bidding.bids_itself and not moves.play_began:
+        return "This hand bids itself."
     if not game.rules.break_spades:
         return "Spades may be led at any time."
     if moves.position.spades_broken:

@@ -56,6 +56,7 @@ class CountTricks(NamedTuple):
 class CopyRow(NamedTuple):
     """A whole hand off a paper pad. Bids and tricks are by player or team, and totals by side."""
 
+    # A hand that bids itself has none.
     bids: Mapping[str, Bid]
     tricks: Mapping[str, int]
     totals: Mapping[str, int]
@@ -76,6 +77,10 @@ class Redeal(NamedTuple):
 
 class AddEvent(NamedTuple):
     event: Adjust | Note
+
+
+class Renege(NamedTuple):
+    side: str
 
 
 class StopGame(NamedTuple):
@@ -100,29 +105,37 @@ Addition = (
     | NameDealer
     | Redeal
     | AddEvent
+    | Renege
     | StopGame
     | Concede
 )
 
-# These say what is wrong with one hand. `trick` picks among plays of the same card.
+# These say what is wrong with one hand.
+
+
+class Which(NamedTuple):
+    """Picks among plays of the same card."""
+
+    trick: int | None = None
+    player: str | None = None
 
 
 class FixCard(NamedTuple):
     wrong: str
     right: str
-    trick: int | None = None
+    which: Which = Which()
 
 
 class InsertCard(NamedTuple):
     card: str
     where: Literal["before", "after"]
     neighbour: str
-    trick: int | None = None
+    which: Which = Which()
 
 
 class RemoveCard(NamedTuple):
     card: str
-    trick: int | None = None
+    which: Which = Which()
 
 
 class FixHeldCard(NamedTuple):
@@ -156,10 +169,22 @@ Edit = FixCard | InsertCard | RemoveCard | FixHeldCard | FixWinner | FixBid | Fi
 
 
 class Fix(NamedTuple):
-    """With no hand, the latest."""
+    """With no hand, the latest that has the thing to be corrected."""
 
     edit: Edit
     hand: int | None = None
+
+
+class FixDealer(NamedTuple):
+    player: str
+    hand: int | None = None
+
+
+class Respell(NamedTuple):
+    """A player's or a team's name."""
+
+    old: str
+    new: str
 
 
 class ChangeRules(NamedTuple):
@@ -170,7 +195,7 @@ class Undo(NamedTuple):
     pass
 
 
-Correction = Fix | ChangeRules | Undo
+Correction = Fix | FixDealer | Respell | ChangeRules | Undo
 
 
 class Entry(NamedTuple):
@@ -196,6 +221,10 @@ class ShowScore(NamedTuple):
     pass
 
 
+class ShowRules(NamedTuple):
+    pass
+
+
 class ShowHelp(NamedTuple):
     topic: str | None = None
 
@@ -204,5 +233,5 @@ class Quit(NamedTuple):
     pass
 
 
-Look = ShowScore | ShowHelp
+Look = ShowScore | ShowRules | ShowHelp
 Request = Entry | Rematch | Look | Quit

@@ -7,10 +7,9 @@ from typing import TypeVar
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Amend, Event, GameEvent, NewHand
-from spades_log.log.parse import parse_line
+from spades_log.log.parse import check_reads_back
 from spades_log.log.read import LoggedGame
 from spades_log.log.split import MAX_EVENTS
-from spades_log.log.write import event_line
 from spades_log.referee.judge import judge, judge_further
 from spades_log.referee.judged import JudgedGame, JudgedMoves
 
@@ -36,16 +35,15 @@ class Draft:
             self._append(amend)
         self.game = judge(self.logged.timeline())
 
-    def open_moves(self) -> JudgedMoves:
-        """The hand that the next move belongs to. Its `hand` event is written with its first move."""
+    def begin_hand_if_needed(self) -> JudgedMoves:
+        """Give the hand that the next move belongs to. A `hand` event is written with its hand's first move."""
         if self.game.open_hand is None:
             self.add(NewHand())
         return self.game.hands[-1].moves
 
     def _append(self, event: E) -> E:
         stamped: E = replace(event, at=self._now)
-        # Nothing is written that would not read back.
-        parse_line(event_line(stamped))
+        check_reads_back(stamped)
         if len(self.logged.events) >= MAX_EVENTS:
             raise SpadesError(f"A game may have {MAX_EVENTS:,} events at most. Start a new one.")
         self.events.append(stamped)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from spades_log.game.errors import SpadesError
+from spades_log.game.words import fold
 from spades_log.recorder import commands
 from spades_log.recorder.figures import read_counts, read_pad
 from spades_log.recorder.line import Line
@@ -16,48 +17,74 @@ FIX_HELP = {
     "fix bid ann 5": "a bid",
     "fix tally ann 7": "the hand's tricks",
     "fix pad ann 71": "the pad's figure",
+    "fix first bob": "who drew first, or dealt",
     "fix hand 3 ...": "any of these, in an earlier hand",
+    "fix name Denis Dennis": "a player's or a team's name",
 }
 
 
 def read_fix(line: Line) -> commands.Correction:
+    if line.take("name"):
+        return _name(line)
     hand = line.number("a hand's number") if line.take("hand") else None
-    trick = line.number("a trick's number") if line.take("trick") else None
-    word = line.take(*_READERS)
-    read = _READERS[word] if word else _card
-    return commands.Fix(read(line, trick), hand)
+    if line.take("first"):
+        return commands.FixDealer(line.player(), hand)
+    if word := line.take(*_OF_THE_HAND):
+        return commands.Fix(_OF_THE_HAND[word](line), hand)
+    which = _which(line)
+    word = line.take(*_OF_A_TRICK)
+    read = _OF_A_TRICK[word] if word else _card
+    return commands.Fix(read(line, which), hand)
 
 
-def _card(line: Line, trick: int | None) -> commands.FixCard:
+def _name(line: Line) -> commands.Respell:
+    old = line.name()
+    if not line:
+        raise line.expected(f"the right spelling of {old}")
+    return commands.Respell(old, line.rest())
+
+
+def _which(line: Line) -> commands.Which:
+    if not line.take("trick"):
+        return commands.Which()
+    trick = line.number("a trick's number")
+    if line.next in _OF_A_TRICK or line.ahead().maybe_card():
+        return commands.Which(trick)
+    return commands.Which(trick, line.maybe_player())
+
+
+def _card(line: Line, which: commands.Which) -> commands.FixCard:
     wrong = line.maybe_card()
     if wrong is None:
-        raise SpadesError("Type the wrong card and the right one (fix 2h qh), or fix bid, tally, pad or insert.")
-    return commands.FixCard(wrong, line.card(), trick)
+        raise SpadesError("After fix comes the wrong card and then the right one. For the other fixes, type: help fix")
+    return commands.FixCard(wrong, line.card(), which)
 
 
-def _insert(line: Line, trick: int | None) -> commands.InsertCard:
+def _insert(line: Line, which: commands.Which) -> commands.InsertCard:
     card = line.card()
     if line.take("after"):
-        return commands.InsertCard(card, "after", line.card(), trick)
+        return commands.InsertCard(card, "after", line.card(), which)
     if line.take("before"):
-        return commands.InsertCard(card, "before", line.card(), trick)
-    raise line.expected("after or before, as in: fix insert qh after 5h")
+        return commands.InsertCard(card, "before", line.card(), which)
+    raise line.expected("after or before, and a card that was played")
 
 
-def _won(line: Line, trick: int | None) -> commands.FixWinner:
-    if trick is None:
-        raise SpadesError(f"Name the trick, as in: fix trick 1 won {line.example_name}")
-    return commands.FixWinner(trick, line.player())
+def _won(line: Line, which: commands.Which) -> commands.FixWinner:
+    winner = line.player()
+    if which.trick is None:
+        raise SpadesError(f"Put the trick's number first: fix trick NUMBER won {fold(winner)}")
+    return commands.FixWinner(which.trick, winner)
 
 
-# Each is given the rest of the line, and the trick if one was named.
-_READERS: dict[str, Callable[[Line, int | None], commands.Edit]] = {
-    "bid": lambda line, _: commands.FixBid(line.name(), line.bid()),
-    "tally": lambda line, _: commands.FixTally(read_counts(line)),
-    "pad": lambda line, _: commands.FixPad(read_pad(line)),
+_OF_THE_HAND: dict[str, Callable[[Line], commands.Edit]] = {
+    "bid": lambda line: commands.FixBid(line.name(), line.bid()),
+    "tally": lambda line: commands.FixTally(read_counts(line)),
+    "pad": lambda line: commands.FixPad(read_pad(line)),
+    "draw": lambda line: commands.FixHeldCard(line.card(), line.card()),
+}
+_OF_A_TRICK: dict[str, Callable[[Line, commands.Which], commands.Edit]] = {
     "insert": _insert,
-    "remove": lambda line, trick: commands.RemoveCard(line.card(), trick),
-    "draw": lambda line, _: commands.FixHeldCard(line.card(), line.card()),
+    "remove": lambda line, which: commands.RemoveCard(line.card(), which),
     "won": _won,
 }
-FIX_WORDS = ("hand", "trick", *_READERS)
+FIX_WORDS = ("hand", "trick", "first", "name", *_OF_THE_HAND, *_OF_A_TRICK)

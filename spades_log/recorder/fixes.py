@@ -10,25 +10,34 @@ from spades_log.game.cards import format_card
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Amend, Deal, Draw, Exchange, GameEvent, Play, Score, TrickWon
 from spades_log.game.timeline import Timeline
-from spades_log.game.words import counted
+from spades_log.game.words import counted, fold, listed
 from spades_log.recorder import commands
 from spades_log.recorder.additions import bid_event, pad_event, tally_event
+from spades_log.recorder.turns import NAMED, WHOEVER_IS_ON_TURN, Replacements, hand_cards_back, with_another_dealer
 from spades_log.referee.judged import JudgedGame, JudgedHand
-from spades_log.referee.moves import MoveChecker
-
-# For an event's index in the timeline, whatever takes its place.
-Replacements = dict[int, list[GameEvent]]
-
-# The player of an inserted card, until the turns are worked out.
-_WHOEVER_IS_ON_TURN = ""
+from spades_log.referee.narration import describe_dealer
 
 
 def fix_hand(game: JudgedGame, fix: commands.Fix) -> tuple[list[Amend], str]:
     """The amendments that make a fix, and what they do in words."""
-    hand = game.hand_numbered(len(game.hands) if fix.hand is None else fix.hand)
+    hand = _hand_meant(game, fix.edit) if fix.hand is None else game.hand_numbered(fix.hand)
     editor = _HandEditor(game, hand)
     description = f"Hand {hand.number}: {editor.make(fix.edit)}."
     return amendments_for(game.timeline, editor.replacements, description), description
+
+
+def fix_dealer(game: JudgedGame, fix: commands.FixDealer) -> tuple[list[Amend], str]:
+    hand, dealer = (
+        game.hand_numbered(len(game.hands) if fix.hand is None else fix.hand),
+        game.seating.seat_named(fix.player),
+    )
+    description = f"Hand {hand.number}: {describe_dealer(game.seating, dealer)}"
+    if dealer == hand.moves.dealer:
+        raise SpadesError(f"{description} already.")
+    replacements, moved = with_another_dealer(game, hand, dealer)
+    if moved:
+        description += f", which gives {counted(moved, 'move')} typed in turn to another player"
+    return amendments_for(game.timeline, replacements, f"{description}."), f"{description}."
 
 
 def pad_before_open_hand(game: JudgedGame, hand: JudgedHand, pad: commands.WritePad) -> list[Amend]:
@@ -53,6 +62,38 @@ def amendments_for(timeline: Timeline, replacements: Replacements, reason: str) 
     return [Amend(slot, tuple(events), reason) for slot, events in contents.items()]
 
 
+def _hand_meant(game: JudgedGame, edit: commands.Edit) -> JudgedHand:
+    """The latest hand, unless it has not yet come to the thing that is to be corrected."""
+    if not game.hands:
+        raise SpadesError("No hand has begun, so there is nothing to fix. To take back a line, type: undo")
+    if isinstance(edit, commands.FixPad):
+        candidates = [hand for hand in game.hands if hand.pad] or [hand for hand in game.hands if hand.moves.over]
+    elif isinstance(edit, commands.FixTally):
+        candidates = [hand for hand in game.hands if hand.moves.over]
+    elif isinstance(edit, commands.FixBid):
+        candidates = [hand for hand in game.hands if hand.moves.play_began or _has_bid(game, hand, edit.bidder)]
+    else:
+        candidates = []
+    return (candidates or game.hands)[-1]
+
+
+def _has_bid(game: JudgedGame, hand: JudgedHand, bidder: str) -> bool:
+    team = game.seating.team_named(bidder)
+    seats = [game.seating.seat_named(bidder)] if team is None else game.seating.members[team]
+    return any(hand.moves.bidding.bid_for(seat) for seat in seats)
+
+
+def _typed_again(edit: commands.FixCard | commands.InsertCard | commands.RemoveCard) -> str:
+    """The words of a card's fix, for a hint to put a place before."""
+    match edit:
+        case commands.FixCard(wrong, right):
+            return f"{wrong} {right}".lower()
+        case commands.InsertCard(card, where, neighbour):
+            return f"insert {card} {where} {neighbour}".lower()
+        case commands.RemoveCard(card):
+            return f"remove {card}".lower()
+
+
 class _HandEditor:
     def __init__(self, game: JudgedGame, hand: JudgedHand) -> None:
         self._game = game
@@ -65,15 +106,15 @@ class _HandEditor:
     def make(self, edit: commands.Edit) -> str:
         """Make the edit, and describe it."""
         match edit:
-            case commands.FixCard(wrong, right, trick):
-                return self._card(wrong, right, trick)
-            case commands.InsertCard(card, where, neighbour, trick):
-                at, play = self._one_play(neighbour, trick)
-                missed = Play(_WHOEVER_IS_ON_TURN, card)
+            case commands.FixCard():
+                return self._card(edit)
+            case commands.InsertCard(card, where, neighbour):
+                at, play = self._one_play(neighbour, edit)
+                missed = Play(WHOEVER_IS_ON_TURN, card, at=play.at)
                 self.replacements[at] = [play, missed] if where == "after" else [missed, play]
                 return f"{format_card(card)} goes in {where} {format_card(neighbour)}{self._hand_back()}"
-            case commands.RemoveCard(card, trick):
-                at, _ = self._one_play(card, trick)
+            case commands.RemoveCard(card):
+                at, _ = self._one_play(card, edit)
                 self.replacements[at] = []
                 return f"{format_card(card)} comes out{self._hand_back()}"
             case commands.FixHeldCard(wrong, right):
@@ -90,63 +131,66 @@ class _HandEditor:
     def _trick_of(self, at: int) -> int:
         return bisect_left(self._moves.trick_ends, at) + 1
 
-    def _plays_of(self, card: str, trick: int | None) -> list[tuple[int, Play]]:
+    def _plays_of(self, card: str, which: commands.Which) -> list[tuple[int, Play]]:
         plays = []
         for at in self._hand.span:
             event = self._events[at]
-            if isinstance(event, Play) and event.card == card and trick in (None, self._trick_of(at)):
-                plays.append((at, event))
+            if isinstance(event, Play) and event.card == card and which.trick in (None, self._trick_of(at)):
+                player = self._seating.players[self._seating.seat_named(event.player)]
+                if which.player in (None, player):
+                    plays.append((at, event))
         return plays
 
-    def _one_play(self, card: str, trick: int | None) -> tuple[int, Play]:
-        plays, not_played = (
-            self._plays_of(card, trick),
-            f"{format_card(card)} was not played in hand {self._hand.number}",
-        )
-        if not plays and trick is not None:
-            raise SpadesError(f"{not_played}, trick {trick}.")
+    def _one_play(
+        self, card: str, edit: commands.FixCard | commands.InsertCard | commands.RemoveCard
+    ) -> tuple[int, Play]:
+        plays = self._plays_of(card, edit.which)
         if not plays:
-            raise SpadesError(f"{not_played}. For another hand, start with: fix hand 3")
-        if len(plays) > 1 and trick is None:
-            raise SpadesError(f"{format_card(card)} was played twice. Say which, starting with: fix trick 4")
+            raise SpadesError(self._not_played(card, edit.which, _typed_again(edit)))
+        if len(plays) > 1 and edit.which.trick is None:
+            is_one_trick = len({self._trick_of(at) for at, _ in plays}) == 1
+            places = [
+                f"trick {self._trick_of(at)}" + (f" {fold(play.player)}" if is_one_trick else "") for at, play in plays
+            ]
+            hand = "" if self._hand is self._game.hands[-1] else f"hand {self._hand.number} "
+            choices = [f"fix {hand}{place} {_typed_again(edit)}" for place in dict.fromkeys(places)]
+            raise SpadesError(f"{format_card(card)} was played twice. Say which: {listed(choices, 'or')}")
         return plays[-1]
 
-    def _card(self, wrong: str, right: str, trick: int | None) -> str:
-        if trick is None and wrong in self._moves.holder and not self._plays_of(wrong, trick):
+    def _not_played(self, card: str, which: commands.Which, typed: str) -> str:
+        message = f"{format_card(card)} was not played in hand {self._hand.number}"
+        if which.trick is not None:
+            by = f", by {which.player}" if which.player else ""
+            return f"{message}, trick {which.trick}{by}."
+        for hand in reversed(self._game.hands):
+            if any(played.card == card for played in hand.moves.position.plays):
+                return f"{message}. For hand {hand.number}, type: fix hand {hand.number} {typed}"
+        return f"{message}."
+
+    def _card(self, edit: commands.FixCard) -> str:
+        wrong, right, which = edit
+        if which.trick is None and wrong in self._moves.holder and not self._plays_of(wrong, which):
             return self._held_card(wrong, right)
-        at, play = self._one_play(wrong, trick)
+        at, play = self._one_play(wrong, edit)
         self.replacements[at] = [replace(play, card=right)]
         return f"{format_card(wrong)} becomes {format_card(right)}{self._hand_back()}"
 
     def _winner(self, trick: int, winner: str) -> str:
-        if not 1 <= trick <= len(self._moves.trick_ends):
-            raise SpadesError("Name a finished trick, as in: fix trick 4 won ann")
+        finished = len(self._moves.trick_ends)
+        if not 1 <= trick <= finished:
+            raise SpadesError(
+                f"Hand {self._hand.number} has {counted(finished, 'finished trick')}, so no trick {trick}."
+            )
         at = self._moves.trick_ends[trick - 1]
         if not isinstance(self._events[at], TrickWon):
-            raise SpadesError("That trick's cards are recorded, and they decide it. Correct a card: fix 2h qh")
+            raise SpadesError(
+                "That trick's cards are recorded, and they decide it. After fix, type the wrong card and the right one."
+            )
         self.replacements[at] = [TrickWon(winner)]
         return f"{winner} won trick {trick}{self._hand_back()}"
 
     def _hand_back(self) -> str:
-        """Give each later card to the player whose turn it now is. One recorded out of turn keeps its name."""
-        as_it_was, as_fixed = MoveChecker(self._hand.start), MoveChecker(self._hand.start)
-        moved = 0
-        for at in self._hand.span:
-            was = self._events[at]
-            was_in_turn = isinstance(was, Play) and self._seating.seat_named(was.player) == as_it_was.turn
-            as_it_was.take(was, at)
-            fixed = []
-            for event in self.replacements.get(at, [was]):
-                if isinstance(event, Play):
-                    on_turn = self._seating.players[as_fixed.turn]
-                    if event.player == _WHOEVER_IS_ON_TURN:
-                        event = replace(event, player=on_turn)
-                    elif was_in_turn and self._seating.seat_named(event.player) != as_fixed.turn:
-                        event = replace(event, player=on_turn)
-                        moved += 1
-                as_fixed.take(event, at)
-                fixed.append(event)
-            self.replacements[at] = fixed
+        moved = hand_cards_back(self._game, self._hand, self.replacements)
         return f", which moves {counted(moved, 'later card')} to another player" if moved else ""
 
     def _held_card(self, wrong: str, right: str) -> str:
@@ -157,7 +201,9 @@ class _HandEditor:
         raise SpadesError(f"That card was not drawn, dealt or swapped in hand {self._hand.number}.")
 
     def _bid(self, bidder: str, bid: Bid) -> str:
-        event, team = bid_event(self._seating, bidder, bid), self._seating.team_named(bidder)
+        event = bid_event(self._seating, bidder, bid, NAMED)
+        bidder = event.bidder
+        team = self._seating.team_named(bidder)
         bid_before: Sequence[int] = ()
         if team is None:
             seat, order = self._seating.seat_named(bidder), self._moves.bidding.order
@@ -170,7 +216,8 @@ class _HandEditor:
             earlier_bids = [self._moves.bid_at[seat] for seat in bid_before if seat in self._moves.bid_at]
             self._insert_after(max(earlier_bids, default=self._hand.span.start), event)
         else:
-            self.replacements[at] = [event]
+            # It stays a bid that was typed in turn, or by name, as it was.
+            self.replacements[at] = [replace(event, at=self._events[at].at, meta=self._events[at].meta)]
         return f"{bidder}'s bid becomes {format_bid(bid)}"
 
     def _tally(self, typed: Mapping[str, int]) -> str:
@@ -182,15 +229,18 @@ class _HandEditor:
                     counts.setdefault(self._seating.players[seat], tricks)
         tally = tally_event(self._game.setup, counts)
         if moves.tally_at is not None:
-            self.replacements[moves.tally_at] = [tally]
+            # Its time is what marks a `row`.
+            self.replacements[moves.tally_at] = [replace(tally, at=self._events[moves.tally_at].at)]
         elif moves.final_count:
             number = self._hand.number
-            raise SpadesError(f"Hand {number} has no tally: its tricks count. Fix a card, or: fix trick 4 won ann")
+            raise SpadesError(f"Hand {number} has no tally: its tricks count. To correct one, see: help fix")
         else:
             self._insert_after(self._hand.span[-1], tally)
         return f"the tally becomes {_figures(tally.tricks)}"
 
     def _pad(self, pad: commands.WritePad) -> str:
+        if not self._moves.over:
+            raise SpadesError(f"Hand {self._hand.number} is not finished, so the pad has no total for it yet.")
         if not self._hand.pad:
             self._insert_after(self._hand.span[-1], pad_event(pad))
         else:

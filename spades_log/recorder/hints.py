@@ -2,13 +2,15 @@
 
 from typing import get_args
 
+from spades_log.game.cards import format_card
 from spades_log.game.words import fold
+from spades_log.recorder.examples import bid_example, card_example, tally_example
 from spades_log.recorder.vocabulary import BARE_MOVES, WORD_NAMED, WORDS
 from spades_log.recorder.word import Topic
 from spades_log.referee.judge import coming_moves
 from spades_log.referee.judged import JudgedGame, JudgedMoves
 
-_BID_WORDS = ("nil", "blind nil")
+_BID_WORDS = ("nil", "blind nil", "board")
 _HELP_FOOT = (
     "End a line with ! to record an illegal move as it happened.",
     "Tab completes. Every line is saved at once, so you can quit at any time.",
@@ -18,20 +20,24 @@ _HELP_FOOT = (
 def expected(game: JudgedGame) -> str:
     if game.finished:
         return "rematch, undo or quit"
-    moves, players = coming_moves(game), game.seating.players
-    if waiting := moves.bidding.waiting:
+    moves = coming_moves(game)
+    name = game.seating.players[moves.position.to_move]
+    if not moves.bidding.complete:
         is_drawing = not moves.play_began and any(0 < len(draws) < game.setup.hand_size for draws in moves.draws_at)
-        return "next draw" if is_drawing else f"{players[waiting[0]]} to bid"
-    return f"{players[moves.position.turn]} to {'play' if moves.position.face_up else 'lead'}"
+        return "next draw" if is_drawing else f"{name} to bid"
+    if moves.awaits_leader:
+        return f"who leads {format_card(moves.position.card_due or '')}?"
+    return f"{name} to {'play' if moves.position.face_up else 'lead'}"
 
 
 def examples(game: JudgedGame) -> str:
     if game.finished:
         return "score shows the sheet. Later, try spades-log audit, review or stats."
-    if coming_moves(game).bidding.waiting:
-        return "Type a bid, such as 4 or nil. Also: undo, score, help, quit."
-    name = game.seating.players[0].lower()[:12]
-    return f"Type a card, such as kh. Or: won {name}, tally {name} 8, undo, help."
+    moves = coming_moves(game)
+    if moves.bidding.waiting:
+        return f"Type a bid, such as {bid_example(game)}. Also: undo, score, help, quit."
+    name = fold(game.seating.players[moves.position.turn])
+    return f"Type a card ({card_example(moves)}), or {tally_example(moves)}, or won {name}. Also: undo, help."
 
 
 def help_text(topic: str | None) -> str:

@@ -46,6 +46,13 @@ def one_name_starting(start: str, names: Mapping[str, str]) -> str | None:
     return matches[0] if matches else None
 
 
+def check_not_a_team(word: str, seating: Seating) -> None:
+    if fold(word) in ("us", "them") and not seating.partnered:
+        raise SpadesError(
+            f"Everyone plays alone in this game, so there are no teams. Name {listed(seating.players, 'or')}."
+        )
+
+
 class Line:
     """A `maybe_` method takes the next word only if it is of that kind. The others refuse the line if it is not."""
 
@@ -66,7 +73,7 @@ class Line:
 
     @property
     def example_name(self) -> str:
-        return self.seating.players[0].lower()
+        return fold(self.seating.players[0])
 
     def ahead(self) -> "Line":
         """A copy to read on in, which leaves this line where it is."""
@@ -136,11 +143,15 @@ class Line:
     def maybe_bid(self) -> Bid | None:
         if self.take("bn", "dn"):
             return BLIND_NIL
+        if self.take("board"):
+            if not self.game.rules.min_bid:
+                raise SpadesError("This game has no lowest bid. Type the number, or set one with: rule min_bid=4")
+            return Bid(self.game.rules.min_bid)
         blind = self.take("blind", "double") is not None
         tricks = 0 if self.take("nil", "n") else self.maybe_number()
         if tricks is None:
             if blind:
-                raise self.expected("nil")
+                raise self.expected("nil or a number")
             return None
         most = self.game.setup.hand_size
         if not 0 <= tricks <= most:
@@ -171,6 +182,7 @@ class Line:
 
     def _one_of(self, names: Mapping[str, str]) -> str:
         if (name := self._maybe_one_of(names)) is None:
+            check_not_a_team(self.next, self.seating)
             raise self.expected(listed(dict.fromkeys(names.values()), "or"))
         return name
 

@@ -2,18 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Amend, Event, Note
-from spades_log.game.options import Options, format_options
-from spades_log.game.setup import setup_for
 from spades_log.log.read import LoggedGame
 from spades_log.recorder import commands, replies
 from spades_log.recorder.additions import add
 from spades_log.recorder.draft import Draft
-from spades_log.recorder.fixes import fix_hand, pad_before_open_hand
+from spades_log.recorder.fixes import fix_dealer, fix_hand, pad_before_open_hand
+from spades_log.recorder.game_fixes import change_rules, respell
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.undo import undo_last_entry
 from spades_log.referee.findings import Code, Finding
@@ -64,8 +62,17 @@ class OpenGame:
             case [commands.Fix() as fix]:
                 amendments, description = fix_hand(self.game, fix)
                 return self._correct(draft, amendments, description, entry.confirmed)
+            case [commands.FixDealer(player, None)] if not self.game.hands:
+                return self._add(draft, commands.Entry([commands.NameDealer(player)]))
+            case [commands.FixDealer() as fix]:
+                amendments, description = fix_dealer(self.game, fix)
+                return self._correct(draft, amendments, description, entry.confirmed)
+            case [commands.Respell(old, new)]:
+                amend, description = respell(self.logged, self.game, old, new)
+                return self._correct(draft, [amend], description, confirmed=True, if_no_change=None)
             case [commands.ChangeRules(options)]:
-                return self._change_rules(draft, options)
+                amend, description = change_rules(self.game, options)
+                return self._correct(draft, [amend], description, confirmed=True)
             case [commands.WritePad() as pad] if self.game.open_hand:
                 amendments = pad_before_open_hand(self.game, self.game.open_hand, pad)
                 return self._correct(draft, amendments, "Recorded the pad's totals.", confirmed=True)
@@ -98,15 +105,6 @@ class OpenGame:
             what = describe_events([self.logged.events[amend.replaces - 1] for amend in reversed(amendments)])
         return self._correct(draft, amendments, f"Took back: {what}.", confirmed=True, if_no_change=None)
 
-    def _change_rules(self, draft: Draft, changes: Options) -> Reply:
-        game = self.game.timeline.game
-        options = setup_for(game.names, (game.rules or {}) | changes).options
-        if options == self.game.setup.options:
-            raise SpadesError("The game already has those rules.")
-        description = f"The rules become: {', '.join(format_options(options)) or 'the defaults'}."
-        amend = Amend(1, (replace(game, rules=options or None),), description)
-        return self._correct(draft, [amend], description, confirmed=True)
-
     def _correct(
         self,
         draft: Draft,
@@ -117,17 +115,18 @@ class OpenGame:
     ) -> Reply:
         draft.amend(amendments)
         before, after = self.game, draft.game
-        # A correction moves events about, so a finding is known again by where it stands in the play.
-        findings = _new_findings(
-            before, after, lambda finding: (finding.code, finding.hand, finding.trick, finding.seat)
-        )
+        findings = _new_findings(before, after, _place_in_play)
         if not confirmed and len(_faults(after.findings)) > len(_faults(before.findings)):
             cause = wording_of(_faults(findings)[0], after).discreet
             raise SpadesError(f"That fix would bring a new finding. {cause} End it with ! to make it anyway.")
-        said = [description]
-        if change := replies.score_change(before, after) or if_no_change:
-            said.append(change)
+        change = replies.score_change(before, after) or if_no_change
+        said = [description, change] if change else [description]
         return replies.reply_for(said, findings, before, after)
+
+
+def _place_in_play(finding: Finding) -> Hashable:
+    """A correction moves events about, so a finding is known again by this."""
+    return finding.code, finding.hand, finding.trick, finding.seat, finding.mismatch
 
 
 def _faults(findings: Sequence[Finding]) -> list[Finding]:

@@ -1,13 +1,15 @@
 """A typed line to what it asks for. Parsing reads the game, and changes nothing."""
 
+from spades_log.game.bids import Bid, Bidding, team_bidding
 from spades_log.game.cards import parse_card
 from spades_log.game.errors import SpadesError
 from spades_log.game.words import fold, listed, quoted
 from spades_log.log.split import MAX_LINE
 from spades_log.recorder import commands
 from spades_log.recorder.fix_words import FIX_WORDS
-from spades_log.recorder.line import Line, one_name_starting, typed_names
+from spades_log.recorder.line import Line, check_not_a_team, one_name_starting, typed_names
 from spades_log.recorder.vocabulary import WORD_NAMED
+from spades_log.referee.judge import coming_moves
 from spades_log.referee.judged import JudgedGame
 
 # No name is longer, so a colon further on is part of the text.
@@ -33,7 +35,7 @@ def parse_typed(typed: str, game: JudgedGame) -> commands.Request:
 
 def parse_correction(typed: str, game: JudgedGame) -> commands.Entry:
     """The words of `amend`, where `fix` may be left out."""
-    if _first_word(typed) not in ("fix", "undo"):
+    if _first_word(typed) not in ("fix", "undo", "rule"):
         typed = f"fix {typed}"
     entry = parse_typed(typed, game)
     assert isinstance(entry, commands.Entry)
@@ -42,7 +44,7 @@ def parse_correction(typed: str, game: JudgedGame) -> commands.Entry:
 
 def starts_a_correction(typed: str) -> bool:
     first = _first_word(typed)
-    return first in ("fix", "undo", *FIX_WORDS) or parse_card(first) is not None
+    return first in ("fix", "undo", "rule", *FIX_WORDS) or parse_card(first) is not None
 
 
 def _first_word(text: str) -> str:
@@ -58,6 +60,7 @@ def _split_name(text: str, game: JudgedGame) -> tuple[str | None, str]:
         if name := one_name_starting(text[:colon], names):
             return name, text[colon + 1 :]
     if colons and _first_word(text) not in WORD_NAMED:
+        check_not_a_team(text[: colons[0]], game.seating)
         raise SpadesError(f"{quoted(text[: colons[0]])} is not {listed(dict.fromkeys(names.values()), 'or')}.")
     return None, text
 
@@ -66,14 +69,13 @@ def _bare_moves(line: Line) -> list[commands.Addition]:
     """Bids, cards and tricks' winners, any number to a line. A name is for the one move that follows it."""
     if not line:
         raise line.expected("a bid or a card")
-    hand = line.game.open_hand
-    has_cards = bool(hand and hand.moves.cards_at)
-    bids_are_in = bool(hand and hand.moves.bidding.complete)
+    coming = coming_moves(line.game)
+    bidding, has_cards = coming.bidding, bool(coming.cards_at)
     moves: list[commands.Addition] = []
     whose = line.whose
     while line:
-        # In a hand with no cards, a name alone is a trick's winner. Among the bids, it is the next bidder.
-        may_be_winner = whose is None and not has_cards and (bids_are_in or (bool(moves) and not _names_a_bidder(line)))
+        # Once the bids are in, in a hand with no cards, a name alone is a trick's winner.
+        may_be_winner = whose is None and bidding.complete and not has_cards
         if card := line.maybe_card():
             moves.append(commands.PlayCard(card, whose))
             has_cards = True
@@ -81,20 +83,25 @@ def _bare_moves(line: Line) -> list[commands.Addition]:
             moves.append(commands.WinTrick(winner))
         elif bid := line.maybe_bid():
             moves.append(commands.MakeBid(bid, whose))
+            bidding = _after_bid(bidding, bid, whose)
         elif whose is None and (whose := line.maybe_name()):
             # The colon may be left out, as in `ann 7`.
             if not line:
                 raise SpadesError(f"For a trick whose cards were not typed, type: won {whose.lower()}")
             continue
         else:
+            check_not_a_team(line.next, line.seating)
             raise SpadesError(f"{quoted(line.skip())} is not a bid, a card or a word that I know. Type help.")
         whose = None
     return moves
 
 
-def _names_a_bidder(line: Line) -> bool:
-    """Whether a bid comes next, with or without a name."""
-    ahead = line.ahead()
-    if ahead.maybe_bid():
-        return True
-    return bool(ahead.maybe_name() and ahead.maybe_bid())
+def _after_bid(bidding: Bidding, bid: Bid, bidder: str | None) -> Bidding:
+    seating = bidding.seating
+    if bidding.complete:
+        return bidding
+    bidder = bidder or seating.players[bidding.waiting[0]]
+    team = team_bidding(seating, bidder, bid)
+    if team is None:
+        return bidding.with_bid(seating.seat_named(bidder), bid)
+    return bidding.with_team_bid(team, bid)

@@ -1,25 +1,25 @@
 """The recorder: it holds a log open, starts or resumes a game in it, and goes on to the rematch."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import FORMAT, Game
+from spades_log.game.events import Game
 from spades_log.game.options import Options, format_options
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
 from spades_log.game.timeline import Origin
 from spades_log.game.words import same_names
 from spades_log.log.journal import Journal, open_journal
-from spades_log.log.parse import parse_line
+from spades_log.log.parse import check_reads_back
 from spades_log.log.paths import raw_games_in
 from spades_log.log.read import LoggedGame, read_game
 from spades_log.log.split import RawGame
-from spades_log.log.write import event_line, slug
+from spades_log.log.write import slug
 from spades_log.recorder import commands
 from spades_log.recorder.hints import expected
 from spades_log.recorder.open_game import OpenGame
@@ -125,25 +125,34 @@ def new_game_event(setup: Setup) -> Game:
     now, names = datetime.now().astimezone(), setup.seating.names
     parts = [now.date().isoformat(), slug(" ".join(setup.seating.side_names)), os.urandom(2).hex()]
     game_id = "-".join(part for part in parts if part)
-    game = Game(FORMAT, game_id, names.players, names.teams, now.date(), setup.options or None, at=now)
-    # Nothing is written that would not read back.
-    parse_line(event_line(game))
+    game = Game(setup.format, game_id, names.players, names.teams, now.date(), setup.options or None, at=now)
+    check_reads_back(game)
     return game
 
 
 def unfinished_game(logs: Iterable[str], wanted: Wanted) -> tuple[Path, JudgedGame] | None:
-    """The first of these logs whose last game was begun by a recorder, is not over, and is as wanted."""
-    for log in logs:
-        game = last_game_in(log)
-        if game and game.timeline.game.at and not game.finished:
-            # The rules that are wanted may make no game at all with this one's players.
-            with suppress(SpadesError):
-                if not _differences(game, wanted):
-                    return Path(log), game
+    """The first of these logs whose last game is not over, and is as wanted."""
+    for log, game in _recorded_games(logs):
+        # The rules that are wanted may make no game at all with this one's players.
+        with suppress(SpadesError):
+            if not game.finished and not _differences(game, wanted):
+                return Path(log), game
     return None
 
 
-def last_game_in(log: str) -> JudgedGame | None:
+def last_recorded_game(logs: Iterable[str]) -> JudgedGame | None:
+    return next((game for _, game in _recorded_games(logs)), None)
+
+
+def _recorded_games(logs: Iterable[str]) -> Iterator[tuple[str, JudgedGame]]:
+    """Each log's last game, where a recorder began it. An imported game has no time."""
+    for log in logs:
+        game = _last_game_in(log)
+        if game and game.timeline.game.at:
+            yield log, game
+
+
+def _last_game_in(log: str) -> JudgedGame | None:
     last = None
     for raw in raw_games_in(log):
         if isinstance(raw, RawGame):

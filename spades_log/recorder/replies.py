@@ -3,11 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from spades_log.game.events import BidEvent, Play
+from spades_log.game.events import BidEvent, Exchange, Play
+from spades_log.game.rules import Objection
+from spades_log.recorder.examples import tally_example
+from spades_log.referee.faults import BadSwap, BadTally, ForbiddenBid, NilsUncounted, WrongSum
 from spades_log.referee.findings import FALSE_VOIDS, Code, Finding
 from spades_log.referee.judged import JudgedGame, JudgedHand
 from spades_log.referee.narration import describe_result, describe_totals
 from spades_log.referee.wording import wording_of
+
+_USUAL_BLIND_BID = 6
 
 
 class Reply(NamedTuple):
@@ -37,6 +42,8 @@ def hand_result(game: JudgedGame, hand: JudgedHand) -> str:
 
 def score_change(before: JudgedGame, after: JudgedGame) -> str | None:
     """What a correction did to the score and the result, if anything."""
+    if before.seating.sides != after.seating.sides:
+        return f"The score is now: {describe_totals(after)}."
     old, new = before.standing, after.standing
     names = list(enumerate(after.seating.side_names))
     totals = [
@@ -63,7 +70,13 @@ def refusal(finding: Finding, game: JudgedGame, first_new: int) -> str:
     if finding.code is Code.UNFINISHED_HAND:
         return f"Hand {finding.hand} is not finished. Finish it, type its tally, or throw it in with redeal."
     if finding.code is Code.BAD_BID and not isinstance(event, BidEvent):
+        if finding.hand == 1 and not game.hands[0].moves.bid_at and not game.hands[0].moves.team_bid_at:
+            return f"{fact} Type the bids first, or if your first hand bids itself: rule first_hand=itself"
         return f"{fact} Type the bids first."
+    if isinstance(finding.fault, BadTally) and isinstance(finding.fault.problem, NilsUncounted | WrongSum):
+        return f"{fact} Retype it, as in: {tally_example(game.hand_numbered(finding.hand).moves)}"
+    if rule := _rule_that_allows(finding, game):
+        return f"{fact} If your table allows it, first type: rule {rule}"
     if isinstance(event, Play):
         fix = f"fix {event.card.lower()} CARD"
         if finding.code in FALSE_VOIDS and finding.at < first_new:
@@ -74,6 +87,18 @@ def refusal(finding: Finding, game: JudgedGame, first_new: int) -> str:
         if finding.code is Code.CARD_REPEATED:
             return f"{fact} Retype this card, or correct the earlier one: {fix}"
     return f"{fact} Retype it, or end the line with ! if it really happened."
+
+
+def _rule_that_allows(finding: Finding, game: JudgedGame) -> str | None:
+    """For a move that many tables play, and the default rules don't."""
+    match finding.fault:
+        case ForbiddenBid(bid, Objection.ONLY_NIL_IS_BLIND):
+            return f"blind_bid={min(bid.tricks, _USUAL_BLIND_BID)}"
+        case BadSwap.NOT_EARNED if game.seating.partnered and finding.seat is not None:
+            swap = game.events[finding.at]
+            if isinstance(swap, Exchange) and game.hand_numbered(finding.hand).moves.bidding.is_nil(finding.seat):
+                return f"nil_exchange={len(swap.gave)}"
+    return None
 
 
 def _warnings(findings: Sequence[Finding], game: JudgedGame) -> list[str]:

@@ -1,15 +1,20 @@
 """The words that may start a typed line. A reader and an entry in `WORDS` are all that a new one needs."""
 
-from typing import Literal
+from typing import Literal, TypeVar
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Adjust, Note
+from spades_log.game.options import parse_typed_options
+from spades_log.game.rules import RULES
 from spades_log.game.words import listed
 from spades_log.recorder import commands
+from spades_log.recorder.examples import row_example
 from spades_log.recorder.figures import read_counts, read_pad
 from spades_log.recorder.fix_words import FIX_HELP, FIX_WORDS, read_fix
 from spades_log.recorder.line import Line
 from spades_log.recorder.word import Word
+
+C = TypeVar("C")
 
 
 def _keep(line: Line) -> commands.DrawCard:
@@ -52,18 +57,24 @@ def _row(line: Line) -> commands.CopyRow:
     else:
         names = list(seating.players)
     if len(groups) != len(names):
-        raise SpadesError(f"A row has bid, tricks and total for {listed(names)}, as in: row 7 8 71 / 4 5 41")
+        raise SpadesError(f"A row has bid, tricks and any total for {listed(names)}, as in: {row_example(line.game)}")
     bids, tricks, totals = {}, {}, dict[str, int]()
     for name, group in zip(names, groups, strict=True):
-        bids[name] = group.bid()
+        if not group.take("-"):
+            bids[name] = group.bid()
+        if not group or abs(group.ahead().maybe_number() or 0) > line.game.setup.hand_size:
+            raise SpadesError(
+                f"After {name}'s bid come the tricks, and then any total, as in: {row_example(line.game)}"
+            )
         tricks[name] = group.tricks_of(name)
         total = group.maybe_number()
         group.finish()
         side = seating.side_names[seating.side_named(name)]
         if total is not None and totals.setdefault(side, total) != total:
             raise SpadesError(f"This row gives {side} two different totals.")
-        if seating.team_named(name) is not None and bids[name].is_nil:
-            raise SpadesError("A Nil is one player's bid. Type the bids (us: 4, cat: nil), then: tally us 5 cat 0")
+    for name, bid in bids.items():
+        if bid.is_nil and seating.team_named(name) is not None:
+            raise SpadesError(f"A Nil is one player's bid, not the team's. Give the row all {seating.size} players.")
     return commands.CopyRow(bids, tricks, totals)
 
 
@@ -77,6 +88,8 @@ def _adjust(line: Line) -> commands.AddEvent:
     while word := line.take("points", "bags", "tricks", "set"):
         if word == "set":
             is_set = True
+        elif word in figures:
+            raise SpadesError(f"This line gives the {word} twice. Keep one figure.")
         else:
             figures[word] = line.number(f"a number after {word}")
     if not figures and not is_set:
@@ -93,22 +106,46 @@ def _note(line: Line) -> commands.AddEvent:
     return commands.AddEvent(Note(line.rest_as_typed()))
 
 
+def _ignoring_words(line: Line, command: C) -> C:
+    """As in `quit now`. A figure is never passed over."""
+    while line and not any(char.isdigit() for char in line.next):
+        line.skip()
+    return command
+
+
 def _score(line: Line) -> commands.ShowScore:
-    line.rest()
+    figures = line.rest()
+    if any(char.isdigit() for char in figures):
+        example = figures if _is_a_pad(Line(figures, line.game)) else f"{line.example_name} 71"
+        raise SpadesError(f"score only shows the sheet. To record your own pad's totals, type: pad {example}")
     return commands.ShowScore()
 
 
+def _is_a_pad(line: Line) -> bool:
+    try:
+        read_pad(line)
+    except SpadesError:
+        return False
+    return True
+
+
+def _rule(line: Line) -> commands.ChangeRules:
+    typed = line.rest_as_typed()
+    if not typed:
+        raise SpadesError("Name the rule and its value, as in: rule target=300. To see them all, type: rules")
+    return commands.ChangeRules(parse_typed_options(typed))
+
+
 def _help(line: Line) -> commands.ShowHelp:
-    about = line.next
-    line.rest()
-    if about in WORD_NAMED:
-        return commands.ShowHelp(WORD_NAMED[about].topic)
-    return commands.ShowHelp("more" if about == "more" else None)
+    if word := line.take(*WORD_NAMED):
+        return _ignoring_words(line, commands.ShowHelp(WORD_NAMED[word].topic))
+    return _ignoring_words(line, commands.ShowHelp(line.take("more")))
 
 
 # The moves that need no word.
 BARE_MOVES = {
     "4   nil   4 7   bob: blind nil": "the next bid or bids",
+    "us: 7   board   us: blind 6": "a team's bid; the lowest allowed; a blind bid",
     "kh   10h   kh ah   ann: qs": "the next card or cards",
 }
 
@@ -134,12 +171,21 @@ WORDS = (
     Word("pad", read_pad, "moves", {"pad ann 71 bob 41": "check the totals on your own pad"}, always_written=True),
     Word("undo", lambda _: commands.Undo(), "moves", {"undo": "take back the last line, again and again"}),
     Word("score", _score, "moves", {"score": "the score sheet"}),
-    Word("quit", lambda _: commands.Quit(), "moves", {"quit": "leave, and resume another time"}, aliases=["exit"]),
+    Word(
+        "quit",
+        lambda line: _ignoring_words(line, commands.Quit()),
+        "moves",
+        {"quit": "leave, and resume another time"},
+        aliases=["exit"],
+    ),
     Word(
         "help",
         _help,
         "moves",
-        {"help fix": "correcting a card, a bid or a count", "help more": "all the other words"},
+        {
+            "help fix": "correcting a card (fix 2h qh), a bid, a name",
+            "help more": "draws, penalties, rules, ending, a rematch",
+        },
         then=["fix", "more"],
     ),
     Word("fix", read_fix, "fix", FIX_HELP, then=[*FIX_WORDS, "after", "before"], secret=True),
@@ -158,9 +204,19 @@ WORDS = (
         {"adjust ann 253 bags 7": "carry a score in", "adjust bob tricks -3   (or set)": "an agreed penalty"},
         then=["bags", "tricks", "set"],
     ),
+    Word(
+        "renege", lambda line: commands.Renege(line.side()), "more", {"renege bob": "your table's penalty for a revoke"}
+    ),
+    Word("rule", _rule, "more", {"rule target=300": "correct this game's rules"}, then=[f"{name}=" for name in RULES]),
+    Word("rules", lambda _: commands.ShowRules(), "more", {"rules": "show them"}),
     Word("note", _note, "more", {"note ...": "a remark"}, free_text=True),
     Word("end", lambda line: commands.StopGame(line.rest() or None), "more", {"end": "stop early, with no winner"}),
     Word("concede", lambda line: commands.Concede(line.side()), "more", {"concede bob": "stop early: Bob loses"}),
-    Word("rematch", lambda _: commands.Rematch(), "more", {"rematch": "play again, once the game is over"}),
+    Word(
+        "rematch",
+        lambda line: _ignoring_words(line, commands.Rematch()),
+        "more",
+        {"rematch": "play again, once the game is over"},
+    ),
 )
 WORD_NAMED = {name: word for word in WORDS for name in (word.name, *word.aliases)}

@@ -20,12 +20,16 @@ class BidChecker:
         self.team_bid_at: dict[int, int] = {}
         # The card or count that closed the bidding.
         self.closed_at: int | None = None
+        self._has_stray_bid = False
         self._needed_no_turn: set[int] = set()
         # Teams with a senseless team bid. The finding on it covers whatever is then missing or out of order.
         self._muddled_teams: set[int] = set()
 
     def player_bids(self, seat: int, bid: Bid, first_draw_at: int | None, at: int) -> None:
         side = self._seating.side_of[seat]
+        if self.bidding.bids_itself:
+            self._bid_in_unbid_hand(at, seat=seat)
+            return
         if first := self.bidding.by_seat[seat]:
             self._findings.add(Code.BAD_BID, at, faults.SecondBid(first), seat=seat, evidence=[self.bid_at[seat]])
             return
@@ -46,6 +50,9 @@ class BidChecker:
             self.check_round()
 
     def team_bids(self, side: int, bid: Bid, at: int) -> None:
+        if self.bidding.bids_itself:
+            self._bid_in_unbid_hand(at, team=side)
+            return
         if first := self.bidding.by_team[side]:
             self._findings.add(Code.BAD_BID, at, faults.SecondBid(first, side), evidence=[self.team_bid_at[side]])
             return
@@ -85,6 +92,12 @@ class BidChecker:
             seat = unexplained[0] if len(unexplained) == 1 else None
             self._findings.add(Code.BAD_BID, self.closed_at, faults.MissingBids(unexplained), seat=seat)
 
+    def _bid_in_unbid_hand(self, at: int, seat: int | None = None, team: int | None = None) -> None:
+        """One finding covers all of that hand's bids."""
+        if not self._has_stray_bid:
+            self._findings.add(Code.BAD_BID, at, faults.BidInUnbidHand(team), seat=seat)
+        self._has_stray_bid = True
+
     def _check_order(self, skipped: set[int]) -> None:
         made = [seat for seat in self.bid_at if seat not in skipped]
         turns = [seat for seat in self.bidding.order if seat not in skipped]
@@ -98,6 +111,8 @@ class BidChecker:
             return faults.LateBid(bid, team)
         if objection := self._rules.objection_to(bid, behind=-self.standing.lead(side)):
             return faults.ForbiddenBid(bid, objection, team)
+        if bid.is_blind_number and self._seating.partnered and team is None:
+            return faults.ForbiddenBid(bid, Objection.BLIND_IS_FOR_THE_TEAM)
         # A Nil beside a team's bid leaves the contract as it was, and that has been checked.
         is_beside_team_bid = bid.is_nil and side in self.team_bid_at
         if not is_beside_team_bid and self._rules.is_too_low(self.bidding.contract(side) or 0):

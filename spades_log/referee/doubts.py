@@ -60,6 +60,10 @@ class Doubts:
         if places == sorted(places) and self.sure_tricks is None:
             self._findings.withdraw(lambda finding: finding.code is Code.OUT_OF_TURN and finding.trick == trick)
         lead_went_unseen = places[0] > 0
+        opening_card = position.setup.opening_card
+        if trick == 1 and opening_card and all(card != opening_card for _, card in position.face_up):
+            lead_went_unseen = True
+            self._findings.withdraw(lambda finding: finding.code is Code.BAD_LEAD)
         if lead_went_unseen or self.is_leader_in_doubt(trick):
             self._hidden.forget_from(trick)
 

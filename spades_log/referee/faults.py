@@ -41,6 +41,10 @@ class BlindAfterDrawing(NamedTuple):
     bid: Bid
 
 
+class BidInUnbidHand(NamedTuple):
+    team: int | None = None
+
+
 class BidOutOfTurn(NamedTuple):
     due: int
 
@@ -57,6 +61,7 @@ BidFault = (
     | ForbiddenBid
     | LateBid
     | BlindAfterDrawing
+    | BidInUnbidHand
     | BidOutOfTurn
     | MissingBids
 )
@@ -126,6 +131,11 @@ class FalseVoid(NamedTuple):
     shown_in_trick: int | None
 
 
+class WrongOpeningCard(NamedTuple):
+    card: str
+    due: str
+
+
 class CardOutOfTurn(NamedTuple):
     card: str
     due: int
@@ -158,7 +168,14 @@ class MoveAfterHand(NamedTuple):
 
 
 PlayFault = (
-    FalseVoid | CardOutOfTurn | CardWrittenTwice | SecondCardInTrick | CardAlreadyPlayed | CardNotHeld | MoveAfterHand
+    FalseVoid
+    | WrongOpeningCard
+    | CardOutOfTurn
+    | CardWrittenTwice
+    | SecondCardInTrick
+    | CardAlreadyPlayed
+    | CardNotHeld
+    | MoveAfterHand
 )
 
 # The tally.

@@ -11,6 +11,7 @@ class Code(StrEnum):
     OUT_OF_TURN = "out_of_turn"
     REVOKE = "revoke"
     SPADE_LEAD = "spade_lead"
+    BAD_LEAD = "bad_lead"
     CARD_REPEATED = "card_repeated"
     CARD_NOT_HELD = "card_not_held"
     BAD_DRAW = "bad_draw"

@@ -37,7 +37,7 @@ class HiddenCards:
         seating = self._setup.seating
         cards_swapped: dict[int, int] = {}
         for seat, bid in enumerate(bidding.by_seat):
-            limit = self._setup.rules.swap_limit(bid)
+            limit = self._setup.swap_limit(bid)
             if limit and seat not in self._holdings.swapped_at:
                 for member in seating.members[seating.side_of[seat]]:
                     cards_swapped[member] = cards_swapped.get(member, 0) + limit

@@ -70,6 +70,12 @@ class JudgedMoves(NamedTuple):
         return self.play_began or bool(self.bid_at or self.team_bid_at or self.holder) or any(self.draws_at)
 
     @property
+    def awaits_leader(self) -> bool:
+        """Whether one card must be led next, and the log doesn't say who holds it."""
+        due = self.position.card_due
+        return due is not None and due not in self.holder
+
+    @property
     def all_cards_played(self) -> bool:
         return self.detail in ("cards", "full")
 
@@ -77,8 +83,13 @@ class JudgedMoves(NamedTuple):
     def count_so_far(self) -> TrickCount:
         return self.final_count or TrickCount.of(self.position.setup.seating, self.position.won)
 
+    def is_blind(self, seat: int) -> bool:
+        """Whether the player's bid, or the team's, is scored as a blind one."""
+        bid = self.bidding.bid_for(seat)
+        return bid is not None and self.position.setup.rules.counts_as_blind(bid)
+
     def outcome_so_far(self, side: int) -> Outcome:
-        return Outcome.of(self.bidding, self.count_so_far, side)
+        return Outcome.of(self.position, self.count_so_far, side)
 
     def outcomes(self) -> list[Outcome] | None:
         """What each side bid and took, or None if the hand can't be scored."""

@@ -8,6 +8,7 @@ from spades_log.game.events import Adjust, BidEvent, Deal, Draw, End, Exchange, 
 from spades_log.game.position import Position
 from spades_log.game.scoring import TrickCount
 from spades_log.game.setup import Setup
+from spades_log.game.words import quoted
 from spades_log.referee import faults
 from spades_log.referee.asides import SenselessEvent
 from spades_log.referee.bids import BidChecker
@@ -68,7 +69,7 @@ class MoveChecker:
         self._seating = start.setup.seating
         self._in_deck = start.setup.deck.suit.keys()
         self._findings = HandFindings(start.number)
-        position = Position.start(start.setup, start.dealer)
+        position = Position.start(start.setup, start.dealer, start.number)
         self._bids = BidChecker(start.setup.rules, position.bidding, start.standing, self._findings)
         self._holdings = Holdings(start.setup, start.dealer, self._findings)
         self._cards = PlayChecker(position, self._holdings, self._findings)
@@ -82,6 +83,11 @@ class MoveChecker:
     def turn(self) -> int:
         return self._cards.position.turn
 
+    @property
+    def anyone_may_lead(self) -> bool:
+        """Whether the next card is led by whoever holds it, and not in turn."""
+        return self._cards.position.card_due is not None
+
     def take(self, event: GameEvent, at: int) -> None:
         if isinstance(event, Play):
             self._play(event, at)
@@ -94,8 +100,7 @@ class MoveChecker:
         elif isinstance(event, Tally):
             self._tally(event, at)
         elif isinstance(event, Deal):
-            self._check_in_deck(event.cards)
-            self._holdings.deal(self._seating.seat_named(event.player), event.cards, at)
+            self._deal(event, at)
         elif isinstance(event, Exchange):
             self._swap(event, at)
         elif isinstance(event, Adjust):
@@ -177,17 +182,29 @@ class MoveChecker:
         else:
             self._holdings.draw(seat, event.kept, event.discarded, at)
 
+    def _deal(self, event: Deal, at: int) -> None:
+        if len(event.cards) != self._setup.hand_size:
+            raise SpadesError(f"A hand has exactly {self._setup.hand_size} cards here, not {len(event.cards)}.")
+        self._check_in_deck(event.cards)
+        self._holdings.deal(self._seating.seat_named(event.player), event.cards, at)
+        self._cards.find_leader()
+
     def _swap(self, event: Exchange, at: int) -> None:
         seat = self._seating.seat_named(event.player)
         self._check_in_deck(event.gave + event.got)
-        limit = self._setup.rules.swap_limit(self._bids.bidding.by_seat[seat])
+        limit = self._setup.swap_limit(self._bids.bidding.by_seat[seat])
         self._cards.hidden.drop_all_voids()
         self._holdings.swap(seat, event.gave, event.got, limit, late=self._bids.closed_at is not None, at=at)
+        self._cards.find_leader()
 
     def _bid(self, event: BidEvent, at: int) -> None:
+        if event.bid > self._setup.hand_size:
+            raise SpadesError(f"A hand has {self._setup.hand_size} tricks here, so nobody can bid {event.bid}.")
         if event.side is not None and self._seating.partnered:
             self._bids.team_bids(self._seating.side_named(event.side), event.value, at)
             return
+        if event.side is not None and not self._seating.is_player(event.side):
+            raise SpadesError(f"{quoted(event.side)} is no player, and this game has no teams. Give each player's bid.")
         seat = self._seating.seat_named(event.bidder)
         if self._over and seat not in self._bids.bidding.waiting:
             self._overrun(seat, faults.MoveAfterHand(event.type), at)

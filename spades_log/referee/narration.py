@@ -22,7 +22,7 @@ from spades_log.game.events import (
     TrickWon,
 )
 from spades_log.game.seating import Seating
-from spades_log.game.words import counted
+from spades_log.game.words import counted, listed
 from spades_log.referee.judged import JudgedGame
 
 _MOST_EVENTS_NAMED = 6
@@ -58,13 +58,17 @@ def describe_margin(game: JudgedGame, winner: int) -> str:
     """The winner's total, and then the others' from the highest down: `509 to 413`."""
     totals = game.standing.totals
     others = sorted((totals[side] for side in game.seating.other_sides(winner)), reverse=True)
-    return " to ".join(str(total) for total in (totals[winner], *others))
+    return f"{totals[winner]} to {listed(others)}"
 
 
 def describe_result(game: JudgedGame) -> str:
     standing, hands = game.standing, counted(game.standing.hands, "hand")
     if standing.winner is not None:
-        how = "won on sets" if standing.set_out(game.rules) else "won"
+        how = "won"
+        if standing.boston is not None:
+            how = "won with a Boston"
+        elif standing.set_out(game.rules):
+            how = "won on sets"
         return f"{game.winner_name} {how}, {describe_margin(game, standing.winner)}, in {hands}."
     if game.end:
         outcome = "with no winner" if game.winner is None else f"and {game.winner_name} won"

@@ -28,7 +28,14 @@ class PlayChecker:
         # A trick's winning card that was written again, and for now stands as the next lead.
         self._doubled_lead_at: int | None = None
 
+    def find_leader(self) -> None:
+        """Give the first lead to whoever is known to hold the card that must be led."""
+        holder = self._holdings.holder.get(self.position.card_due or "")
+        if holder is not None:
+            self.position = self.position.with_leader(holder)
+
     def play(self, seat: int, card: str, at: int) -> None:
+        is_wrong_opening = not self.cards_at and self._check_opening(seat, card, at)
         if seat != self.position.to_play[0] and not self._admit_out_of_turn(seat, card, at):
             return
         if not self.hidden.could_play(seat, card):
@@ -37,7 +44,8 @@ class PlayChecker:
             position = self.position
             self.hidden.reveal(seat, card, position, at)
             owed = position.owed_suits
-            if position.setup.deck.suit[card] not in owed and self.doubts.proves_voids(position.trick_number):
+            shows_void = position.setup.deck.suit[card] not in owed and not is_wrong_opening
+            if shows_void and self.doubts.proves_voids(position.trick_number):
                 self.hidden.claim(seat, Void(owed, card, position.trick_number, at))
         self.position = self.position.play(card, seat)
         self.cards_at.append(at)
@@ -51,6 +59,16 @@ class PlayChecker:
             self.hidden.allow_for_unseen_card(seat)
         self.position = self.position.give_trick(winner)
         self.trick_ends.append(at)
+
+    def _check_opening(self, seat: int, card: str, at: int) -> bool:
+        """Where one card must be led, its holder leads, so no name is out of turn. Say whether another card came."""
+        due = self.position.card_due
+        if due is None:
+            return False
+        self.position = self.position.with_leader(seat)
+        if card != due:
+            self._object(Code.BAD_LEAD, seat, at, faults.WrongOpeningCard(card, due))
+        return card != due
 
     def _admit_out_of_turn(self, seat: int, card: str, at: int) -> bool:
         """Judge a card out of turn, and say whether it joins the trick."""

@@ -18,12 +18,12 @@ _SCORED_BY = {
 }
 _BAD_DRAWS = {
     faults.BadDraw.AFTER_PLAY_BEGAN: "drew after play began",
-    faults.BadDraw.CARDS_ARE_DEALT: "drew, but with four players the cards are dealt",
+    faults.BadDraw.CARDS_ARE_DEALT: "drew, but in this game the cards are dealt",
     faults.BadDraw.ONE_TOO_MANY: "drew a fourteenth time",
     faults.BadDraw.SECOND_HAND: "is given a second, different hand",
 }
 _BAD_SWAPS = {
-    faults.BadSwap.NOT_EARNED: "swapped cards without a Blind Nil",
+    faults.BadSwap.NOT_EARNED: "swapped cards without a bid that allows it here",
     faults.BadSwap.AFTER_PLAY_BEGAN: "swapped cards after play began",
     faults.BadSwap.SECOND_TIME: "swapped cards a second time",
     faults.BadSwap.SAME_CARD_TWICE: "has the same card twice in the swap",
@@ -104,6 +104,8 @@ def _bid(fault: faults.BidFault, name: str, game: JudgedGame) -> Wording:
             return Wording(f"{bidder(team)} bid {format_bid(bid)}, but play had already begun.", _SCORED_AS_BID)
         case faults.BlindAfterDrawing(bid):
             return Wording(f"{name} bid {format_bid(bid)} after drawing a card, as recorded.", _SCORED_AS_BID)
+        case faults.BidInUnbidHand(team):
+            return Wording(f"{bidder(team)} bid, but the first hand bids itself.", "Its bids are ignored.")
         case faults.BidOutOfTurn(due):
             return Wording(f"{name} bid when it was {players[due]}'s turn, as recorded.")
         case faults.MissingBids(seats):
@@ -117,9 +119,13 @@ def _objection(objection: Objection, game: JudgedGame) -> str:
         case Objection.NOT_PLAYED:
             return "these house rules forbid it"
         case Objection.ONLY_NIL_IS_BLIND:
-            return "only Nil may be bid blind"
+            return "only Nil may be bid blind under these house rules"
         case Objection.NOT_FAR_ENOUGH_BEHIND:
             return f"these house rules allow it only from {game.rules.blind_behind} points behind"
+        case Objection.BELOW_BLIND_MINIMUM:
+            return f"a blind bid must be at least {game.rules.blind_bid} under these house rules"
+        case Objection.BLIND_IS_FOR_THE_TEAM:
+            return "with partners a blind number is the team's bid"
         case Objection.BELOW_MINIMUM:
             return f"the contract must be at least {game.rules.min_bid} under these house rules"
 
@@ -162,6 +168,9 @@ def _play(fault: faults.PlayFault, name: str, finding: Finding, game: JudgedGame
     match fault:
         case faults.FalseVoid():
             return _false_void(fault, name, finding, game)
+        case faults.WrongOpeningCard(card, due):
+            fact = f"As recorded, {name} led {format_card(card)}, but the first card must be {format_card(due)}."
+            return Wording(fact, "It is scored as played.")
         case faults.CardOutOfTurn(card, due, is_lead):
             verb, other = "led" if is_lead else "played", game.seating.players[due]
             return Wording(f"As recorded, {name} {verb} {format_card(card)} when it was {other}'s turn.")

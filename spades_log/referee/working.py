@@ -9,7 +9,7 @@ from spades_log.game.words import counted
 
 def short_working(score: SideScore, rules: Rules) -> str:
     """The sum alone, such as `40+3-100`."""
-    parts = [score.contract_points] if score.outcome.contract else []
+    parts = [] if score.kind == "none" else [score.contract_points]
     parts += [nil.points(rules) for nil in score.outcome.nils]
     parts += [points for points in (score.bag_points, score.penalty_points) if points]
     return "".join(f"{points:+}" for points in parts).removeprefix("+")
@@ -17,13 +17,13 @@ def short_working(score: SideScore, rules: Rules) -> str:
 
 def working(score: SideScore, setup: Setup) -> str:
     sentences = []
-    if score.outcome.contract:
-        sentences.append(_contract_working(score))
+    if score.kind != "none":
+        sentences.append(_contract_working(score, setup.rules))
     for nil in score.outcome.nils:
         whose = f"{setup.seating.players[nil.seat]}'s " if setup.seating.partnered else ""
         result = "made" if nil.made else f"took {nil.tricks}"
         sentences.append(f"{whose}{format_bid(nil.bid)}, {result}: {nil.points(setup.rules):+}.")
-    if score.new_bags and not score.outcome.contract:
+    if score.new_bags and score.kind == "none":
         sentences.append(f"That is {counted(score.new_bags, 'bag')}.")
     if score.penalties:
         sentences.append(f"That makes {score.bags_before + score.new_bags} bags, so {-score.penalty_points} comes off.")
@@ -31,11 +31,20 @@ def working(score: SideScore, setup: Setup) -> str:
     return " ".join(sentences)
 
 
-def _contract_working(score: SideScore) -> str:
+def _contract_working(score: SideScore, rules: Rules) -> str:
+    outcome, points = score.outcome, score.contract_points
+    if score.kind == "boston":
+        return f"Took all {outcome.tricks} tricks, a Boston: {points}."
     took = f"took {score.counted}"
-    if score.outcome.extra_tricks:
+    if outcome.extra_tricks:
         took += " after the agreed penalty"
-    result = str(score.contract_points) if score.made else f"set, {score.contract_points}"
+    result = str(points)
+    if score.made is False:
+        result = f"set by agreement, {points}" if outcome.forced_set else f"set, {points}"
+    if score.kind == "itself":
+        short = f", short of {rules.min_bid}" if score.counted < rules.min_bid else ""
+        return f"The hand bids itself, {took}{short}: {result}."
     if score.new_bags:
         result += f" + {counted(score.new_bags, 'bag')}"
-    return f"Bid {score.outcome.contract}, {took}: {result}."
+    blind = "blind " if score.kind == "blind" else ""
+    return f"Bid {blind}{outcome.contract}, {took}: {result}."

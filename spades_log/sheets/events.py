@@ -5,13 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import FORMAT, Adjust, Game, GameEvent, NewHand, Score, Tally
+from spades_log.game.events import Adjust, Game, GameEvent, NewHand, Score, Tally
 from spades_log.game.setup import Setup
 from spades_log.game.timeline import Origin, Timeline
 from spades_log.game.words import fold
-from spades_log.log.parse import parse_line
+from spades_log.log.parse import check_reads_back
 from spades_log.log.read import LoggedGame
-from spades_log.log.write import event_line
 from spades_log.referee.judge import judge
 from spades_log.referee.judged import JudgedGame, JudgedHand
 from spades_log.sheets.hands import GameReader, ReadHand
@@ -30,9 +29,9 @@ def game_event(reader: GameReader, day: date | None, ids_taken: Counter[str]) ->
         game_id += f"-{ids_taken[game_id]}"
     has_own_team_names = any(seating.side_names[side] != seating.joined_names(side) for side in seating.sides)
     teams = seating.names.teams if has_own_team_names else None
-    game = Game(FORMAT, game_id, seating.players, teams, day, reader.setup.options or None)
+    game = Game(reader.setup.format, game_id, seating.players, teams, day, reader.setup.options or None)
     try:
-        parse_line(event_line(game))
+        check_reads_back(game)
     except SpadesError as error:
         raise reader.sheet.error(reader.hands[0].row, None, error.message) from None
     return game

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from spades_log.game.bids import Bid, team_bidding
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import BidEvent
 from spades_log.game.fields import MAX_TRICKS
@@ -19,6 +20,7 @@ from spades_log.sheets.people import names_from, resolve
 T = TypeVar("T")
 # Unplayed rows are set aside before it is known who plays, and so how large a hand is.
 _USUAL_HAND = 13
+_IF_NOT_PARTNERS = "If everyone played alone, add --rule solo=true. Otherwise check --players."
 _UNMARKED = ("", "0", "n", "no", "false")
 WRITTEN = ("total", "score", "points", "bags")
 
@@ -71,7 +73,9 @@ class GameReader:
         if options.names:
             return setup_for(options.names, options.rules)
         others = [entry for hand in self._rows for entry in hand.entries.values() if "bid" not in entry.columns]
-        return setup_for(names_from(list(self._bidders.values()), others), options.rules)
+        return setup_for(
+            names_from(list(self._bidders.values()), others, options.rules.get("solo", False)), options.rules
+        )
 
     def _at(self, cell: Cell, read: Callable[[str], T]) -> T:
         try:
@@ -142,46 +146,53 @@ class GameReader:
                     read.tricks[owner] = self._at(tricks, partial(values.trick_count, hand_size=self._hand_size))
         if in_progress:
             return read
-        self._check_whole(hand, read)
+        if self.setup.rules.bids_itself(len(self.hands) + 1):
+            # A pad often has the tricks in the column for bids too.
+            read.bids = [bid for bid in read.bids if bid.value != Bid(read.tricks.get(bid.bidder, -1))]
+        else:
+            self._check_everyone_has(hand, "bid", {bid.bidder for bid in read.bids})
+        self._check_tricks(hand, read)
         return self._with_written(read, hand)
 
     def _bid_cell(self, entry: Entry, owner: str) -> Cell:
         """The bid, with what a Nil or Blind column beside it adds."""
         bid = entry.cell("bid")
-        marks = {role: cell for role in ("nil", "blind") if fold((cell := entry.cell(role)).text) not in _UNMARKED}
+        marks = {role: entry.cell(role) for role in ("nil", "blind") if fold(entry.cell(role).text) not in _UNMARKED}
         if not marks:
             return bid
+        if marks.keys() == {"blind"} and values.maybe_number(bid.text):
+            return bid._replace(text=f"blind {values.maybe_number(bid.text)}")
         if (team := self._seating.team_named(owner)) is not None:
             mark, example = next(iter(marks.values())), self._seating.players[self._seating.members[team][1]]
             raise self.sheet.error(
                 mark.row, mark.column, f"Write a team's Nil in its bid instead, as in 4+N {example}."
             )
-        if bid.text and any(
-            not part.bid.is_nil for part in self._at(bid, partial(values.bids, hand_size=self._hand_size))
-        ):
+        if bid.text and any(not part.bid.is_nil for part in self._at(bid, partial(values.bids, setup=self.setup))):
             raise self.sheet.error(
                 bid.row, bid.column, f"This bid is {bid.text}, but it is marked as a Nil. Correct one."
             )
         is_blind = "blind" in marks or re.match("blind|double|[bd]n", fold(marks["nil"].text))
-        return bid._replace(text="BN" if is_blind else bid.text or "N")
+        if is_blind:
+            return bid._replace(text="BN")
+        return bid._replace(text=bid.text or "N")
 
     def _player(self, name: str) -> str:
-        player = resolve(name, self._seating, self._named_by_user)
-        if self._seating.team_named(player) is not None:
-            raise SpadesError(f"{player} is a team. Name the player.")
-        return player
+        return self._seating.player_named(resolve(name, self._seating, self._named_by_user))
 
     def _bids(self, owner: str, text: str) -> list[BidEvent]:
-        parts, team = values.bids(text, self._hand_size), self._seating.team_named(owner)
+        parts, team = values.bids(text, self.setup), self._seating.team_named(owner)
         if team is None:
             (bid, partner), *more = parts
             if partner or more:
                 raise values.not_a_bid(text, self._hand_size)
+            if (side := team_bidding(self._seating, owner, bid)) is not None:
+                return [BidEvent(side=self._seating.side_names[side], bid=bid.tricks, blind=bid.blind)]
             return [BidEvent(player=owner, bid=bid.tricks, blind=bid.blind)]
         contract = sum(part.bid.tricks for part in parts)
         if contract > self._hand_size:
             raise values.not_a_bid(text, self._hand_size)
-        bids = [BidEvent(side=owner, bid=contract)] if contract else []
+        blind = any(part.bid.is_blind_number for part in parts)
+        bids = [BidEvent(side=owner, bid=contract, blind=blind)] if contract else []
         for bid, partner in parts:
             if bid.is_nil:
                 bids.append(BidEvent(player=self._nil_bidder(team, partner), bid=0, blind=bid.blind))
@@ -194,8 +205,7 @@ class GameReader:
             raise SpadesError(f"Say which of {self._seating.side_names[team]} bid Nil, as in 4+N {example}.")
         return player
 
-    def _check_whole(self, hand: SheetHand, read: ReadHand) -> None:
-        self._check_everyone_has(hand, "bid", {bid.bidder for bid in read.bids})
+    def _check_tricks(self, hand: SheetHand, read: ReadHand) -> None:
         self._check_everyone_has(hand, "tricks", set(read.tricks))
         seating = self._seating
         for bid in read.bids:
@@ -218,7 +228,10 @@ class GameReader:
             name = missing[0] if has_own_column else side_name
             cell = by_owner[name].cell(role) if name in by_owner else Cell("", hand.row, None)
             what = "bid" if role == "bid" else "count of tricks"
-            raise self.sheet.error(cell.row, cell.column, f"There is no {what} for {name}. Fill it in; a 0 too.")
+            advice = "Fill it in; a 0 too."
+            if role == "bid" and not given and not self.hands:
+                advice = "Fill it in, or if your first hand bids itself, add --rule first_hand=itself."
+            raise self.sheet.error(cell.row, cell.column, f"There is no {what} for {name}. {advice}")
 
     def _with_written(self, read: ReadHand, hand: SheetHand) -> ReadHand:
         for entry in hand.entries.values():
@@ -227,9 +240,8 @@ class GameReader:
                 if owner and (cell := entry.cell(role)).text:
                     figure, side = self._at(cell, values.figure), self._seating.side_named(owner)
                     if read.written.setdefault((role, side), Written(figure, cell.row)).figure != figure:
-                        message = (
-                            f"The partners of {self._seating.side_names[side]} have different figures. Check --players."
-                        )
+                        team = self._seating.side_names[side]
+                        message = f"The partners of {team} have different figures. {_IF_NOT_PARTNERS}"
                         raise self.sheet.error(cell.row, cell.column, message)
         return read
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.seating import Names, Seating
+from spades_log.game.variants import PARTNERS, variant_for
 from spades_log.game.words import fold, listed, quoted
 from spades_log.sheets.games import Entry
 
@@ -14,7 +15,7 @@ _PLACEHOLDER = re.compile(r"(p|player|team) ?([1-4ab])")
 _PLACEHOLDER_PLACES = {"1": 0, "2": 1, "3": 2, "4": 3, "a": 0, "b": 1}
 
 
-def names_from(bidders: Sequence[Entry], others: Sequence[Entry]) -> Names:
+def names_from(bidders: Sequence[Entry], others: Sequence[Entry], solo: bool) -> Names:
     """The players that a game's columns describe, when the user has named none."""
     names = [entry.name.title() if _has_no_case_of_its_own(entry.name) else entry.name for entry in bidders]
     pairs = [_PAIR.split(name) for name in names]
@@ -23,12 +24,16 @@ def names_from(bidders: Sequence[Entry], others: Sequence[Entry]) -> Names:
         return Names((first, second, third, fourth), (names[0], names[1]))
     if {fold(name) for name in names} in _PAD_SIDES:
         raise SpadesError(f"Say who {listed(names)} are, with --players '{names[0]}=Ann+Cat,{names[1]}=Bob+Dan'.")
-    if len(names) not in (2, 4):
-        raise SpadesError(f"This game has bids for {listed(names[:6]) or 'nobody'}. Spades needs two or four players.")
-    if len(names) == 4 and _partners_stand_together(bidders, others):
+    try:
+        variant = variant_for(len(names), solo)
+    except SpadesError as error:
+        raise SpadesError(f"This game has bids for {listed(names[:6]) or 'nobody'}. {error.message}") from None
+    if variant is not PARTNERS:
+        return Names(tuple(names))
+    if _partners_stand_together(bidders, others):
         names[1], names[2] = names[2], names[1]
     teams = list(dict.fromkeys(entry.team for entry in bidders if entry.team))
-    if len(teams) == 2 and len(names) == 4:
+    if len(teams) == 2:
         return Names(tuple(names), (teams[0], teams[1]))
     return Names(tuple(names))
 

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from spades_log.game.bids import BLIND_NIL, NIL, Bid
 from spades_log.game.errors import SpadesError
 from spades_log.game.fields import MAX_NUMBER
+from spades_log.game.setup import Setup
 from spades_log.game.words import fold, quoted
 
 _NUMBER = re.compile(r"([-+]?) ?([0-9]{1,9}|[1-9][0-9]{0,2}(?:[,. '][0-9]{3})+)(?:[.,]0{0,2}|[.,]0{4,})?")
 _NIL = re.compile(r"(?P<blind>bn|dn|(?:blind|double|dbl)[ -]?nil|b ?nil)\b\.?|(?:nil|n)\b\.?")
+_BLIND_NUMBER = re.compile(r"(?P<before>[0-9]{1,2}) ?\(?(?:b|blind)\)?|(?:b|blind) ?(?P<after>[0-9]{1,2})")
 _DASHES = str.maketrans("−–—", "---")
 
 
@@ -51,14 +53,18 @@ def trick_count(cell: str, hand_size: int) -> int:
     return number
 
 
-def bids(cell: str, hand_size: int) -> list[SheetBid]:
+def bids(cell: str, setup: Setup) -> list[SheetBid]:
     """One bid, or in a team's cell several, as in `4+N Cat`."""
-    found = []
+    found, hand_size = [], setup.hand_size
     for part in fold(cell).lstrip("+").split("+"):
         text = part.strip()
-        number, nil = maybe_number(text), _NIL.match(text)
+        number, nil, blind = maybe_number(text), _NIL.match(text), _BLIND_NUMBER.fullmatch(text)
         if number is not None and 0 <= number <= hand_size:
             found.append(SheetBid(Bid(number)))
+        elif blind and 0 < int(blind["before"] or blind["after"]) <= hand_size:
+            found.append(SheetBid(Bid(int(blind["before"] or blind["after"]), blind=True)))
+        elif text == "board" and setup.rules.min_bid:
+            found.append(SheetBid(Bid(setup.rules.min_bid)))
         elif nil:
             partner = text[nil.end() :].strip(" ()")
             found.append(SheetBid(BLIND_NIL if nil["blind"] else NIL, partner or None))
@@ -68,7 +74,7 @@ def bids(cell: str, hand_size: int) -> list[SheetBid]:
 
 
 def not_a_bid(cell: str, hand_size: int) -> SpadesError:
-    advice = f"Write a number from 0 to {hand_size}, N for Nil, or BN for Blind Nil."
+    advice = f"Write a number from 0 to {hand_size}, N for Nil, BN for Blind Nil, or 6b for a blind 6."
     return SpadesError(f"{quoted(cell)} is not a bid. {advice}")
 
 

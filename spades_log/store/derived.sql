@@ -1,7 +1,7 @@
 -- Filled by replaying the stored lines. docs/database.md explains each column.
 CREATE TABLE games (
     game_id VARCHAR, date DATE, started TIMESTAMP, seats INTEGER, finished BOOLEAN, winner VARCHAR, hands INTEGER,
-    rules VARCHAR, file VARCHAR
+    rules VARCHAR, file VARCHAR, variant VARCHAR
 );
 CREATE TABLE players (
     game_id VARCHAR, player VARCHAR, side VARCHAR, seat INTEGER, won BOOLEAN, total BIGINT, margin BIGINT,
@@ -14,7 +14,7 @@ CREATE TABLE bids (
 CREATE TABLE scores (
     game_id VARCHAR, hand INTEGER, side VARCHAR, contract INTEGER, tricks INTEGER, made BOOLEAN, bags INTEGER,
     bags_carried BIGINT, penalties BIGINT, points BIGINT, total BIGINT, penalty_points BIGINT, bags_before BIGINT,
-    bags_to_penalty BIGINT, lead_before BIGINT, against_nil BOOLEAN
+    bags_to_penalty BIGINT, lead_before BIGINT, against_nil BOOLEAN, blind BOOLEAN, boston BOOLEAN
 );
 CREATE TABLE plays (
     game_id VARCHAR, hand INTEGER, trick INTEGER, position INTEGER, player VARCHAR, card VARCHAR, won BOOLEAN

@@ -13,7 +13,7 @@ from spades_log.game.cards import SPADES
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Draw
 from spades_log.game.position import Position
-from spades_log.game.scoring import SideScore
+from spades_log.game.scoring import SideScore, is_boston
 from spades_log.game.words import fold
 from spades_log.log.read import read_game
 from spades_log.log.split import RawGame
@@ -78,6 +78,7 @@ def _game_row(game: JudgedGame, file: str) -> tables.GameRow:
         hands=game.standing.hands,
         rules=json.dumps(game.setup.options),
         file=file,
+        variant=game.seating.variant.name,
     )
 
 
@@ -120,6 +121,8 @@ def _score_rows(game: JudgedGame, hand: JudgedHand, scores: Sequence[SideScore])
             bags_to_penalty=game.rules.bags_to_penalty(score.bags_before),
             lead_before=hand.before.lead(side),
             against_nil=any(scores[other].outcome.nils for other in game.seating.other_sides(side)),
+            blind=score.kind == "blind",
+            boston=is_boston(game.rules, score.outcome),
         )
 
 
@@ -128,6 +131,7 @@ def _bid_rows(game: JudgedGame, hand: JudgedHand, scores: Sequence[SideScore]) -
     for position, seat in enumerate(moves.bidding.order, 1):
         side, bid, held = seating.side_of[seat], moves.bidding.by_seat[seat], moves.first_lead_hand(seat)
         nil = next((nil for nil in scores[side].outcome.nils if nil.seat == seat), None)
+        made = nil.made if nil else scores[side].made
         failed_trick, failed_card = _first_win(moves.position, seat) if nil else (None, None)
         yield tables.BidRow(
             hand=hand.number,
@@ -135,9 +139,9 @@ def _bid_rows(game: JudgedGame, hand: JudgedHand, scores: Sequence[SideScore]) -
             side=seating.side_names[side],
             position=position,
             bid=bid.tricks if bid else None,
-            blind=bid is not None and bid.is_blind_nil,
+            blind=moves.is_blind(seat),
             tricks=moves.count_so_far.by_seat[seat],
-            made=nil.made if nil else scores[side].made,
+            made=None if moves.bidding.bids_itself else made,
             nil_points=nil.points(game.rules) if nil else None,
             spades=None if held is None else [game.setup.deck.suit[card] for card in held].count(SPADES),
             failed_trick=failed_trick,

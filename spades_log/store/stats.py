@@ -11,6 +11,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.game.errors import SpadesError
+from spades_log.game.variants import VARIANTS
 from spades_log.game.words import did_you_mean, fold, listed, quoted
 from spades_log.store.connection import literal
 from spades_log.store.query import Result, run
@@ -20,12 +21,14 @@ from spades_log.store.report import FOLDER, Report
 HANDS_WITH = {
     "nil": "bid = 0",
     "failed-nil": "bid = 0 AND NOT made",
-    "blind-nil": "blind",
+    "blind-nil": "blind AND bid = 0",
+    "blind-bid": "blind AND bid IS DISTINCT FROM 0",
+    "boston": "boston",
     "set": "contract_made = false",
     "penalty": "penalties > 0",
     "underbid": "contract_made AND bags >= 2 AND NOT against_nil",
 }
-_POOLED = "SELECT seats, count(DISTINCT rules) AS sets FROM seated GROUP BY seats HAVING sets > 1 ORDER BY seats"
+_POOLED = "SELECT variant, count(DISTINCT rules) AS sets FROM seated GROUP BY variant HAVING sets > 1 ORDER BY variant"
 _MOST_PLAYERS_LISTED = 12
 
 
@@ -38,6 +41,7 @@ class Scope:
     since: date | None = None
     until: date | None = None
     seats: int | None = None
+    variant: str | None = None
     hands_with: str | None = None
     aliases: Mapping[str, str] = field(default_factory=dict)
 
@@ -48,7 +52,10 @@ class Scope:
 def report_sql(report: Report, scope: Scope) -> str:
     """A whole query, with the filters written in, which `spades-log sql` can run as it stands."""
     about = f"{report.title}. {report.notes}".strip()
-    return f"/* {about} */\n{_in_scope(report.query, scope)}\n"
+    # A query groups by `variant` alone. Scripts that count columns find `seats` first, and the variant last.
+    seats = " ".join(f"WHEN '{name}' THEN {variant.size}" for name, variant in VARIANTS.items())
+    query = f"SELECT CASE variant {seats} END AS seats, * EXCLUDE (variant), variant FROM (\n{report.query}\n)"
+    return f"/* {about} */\n{_in_scope(query, scope)}\n"
 
 
 def run_report(connection: Connection, report: Report, scope: Scope) -> Result:
@@ -85,9 +92,9 @@ def cautions(connection: Connection, scope: Scope) -> list[str]:
     ).fetchall()
     sentences = []
     if rule_sets > 1:
-        for seats, sets in connection.execute(_in_scope(_POOLED, scope)).fetchall():
+        for variant, sets in connection.execute(_in_scope(_POOLED, scope)).fetchall():
             sentences.append(
-                f"These figures pool {seats}-player games played under {sets} different sets of house rules."
+                f"These figures pool games of {VARIANTS[variant].title} under {sets} different sets of house rules."
             )
     if undated and (scope.since or scope.until):
         sentences.append(f"Games with no date are left out ({undated}).")
@@ -98,13 +105,13 @@ def _in_scope(query: str, scope: Scope) -> str:
     aliases = [f"({literal(alias)}, {literal(fold(name))}, {literal(name)})" for alias, name in scope.aliases.items()]
     filters = Template((FOLDER / "_scope.sql").read_text("utf-8").rstrip()).substitute(
         aliases=", ".join(aliases) or "(NULL::VARCHAR, NULL::VARCHAR, NULL::VARCHAR)",
+        # As an enumeration, they sort in this order.
+        variants=f"ENUM ({', '.join(literal(name) for name in VARIANTS)})",
         games=" AND ".join(_game_tests(scope)) or "true",
         people=" AND ".join(_people_tests(scope)) or "true",
         hands_with=HANDS_WITH[scope.hands_with] if scope.hands_with else "false",
         every_game="false" if scope.hands_with else "true",
     )
-    if query.startswith("WITH "):
-        return f"{filters},\n{query.removeprefix('WITH ')}"
     return f"{filters}\n{query}"
 
 
@@ -115,6 +122,8 @@ def _game_tests(scope: Scope) -> Iterator[str]:
         yield f"date <= '{scope.until}'"
     if scope.seats:
         yield f"seats = {scope.seats}"
+    if scope.variant:
+        yield f"variant = {literal(scope.variant)}"
 
 
 def _people_tests(scope: Scope) -> Iterator[str]:

@@ -19,6 +19,7 @@ class GameRow(NamedTuple):
     hands: int
     rules: str
     file: str
+    variant: str
 
 
 class PlayerRow(NamedTuple):
@@ -49,7 +50,7 @@ class BidRow(NamedTuple):
 class ScoreRow(NamedTuple):
     hand: int
     side: str
-    contract: int
+    contract: int | None
     tricks: int
     made: bool | None
     bags: int
@@ -62,6 +63,8 @@ class ScoreRow(NamedTuple):
     bags_to_penalty: int | None
     lead_before: int
     against_nil: bool
+    blind: bool
+    boston: bool
 
 
 class PlayRow(NamedTuple):

@@ -20,6 +20,7 @@ def game_json(audit: Audit) -> str:
         "file": logged.file,
         "players": game.seating.players,
         "sides": sides,
+        "variant": game.seating.variant.name,
         "rules": (game.timeline.game.rules or {}) | game.what_if,
         "finished": game.finished,
         "winner": game.winner_name,
@@ -48,7 +49,9 @@ def _hand(hand: JudgedHand, game: JudgedGame) -> dict[str, Any]:
         "dealer": players[moves.dealer],
         "detail": moves.detail,
         "bids": _by_name(players, [bid.tricks if bid else None for bid in bidding.by_seat]),
-        "blind": [players[seat] for seat in moves.bid_at if seat in bidding.blind_nil_seats],
+        "blind": [
+            players[seat] for seat in dict.fromkeys([*moves.bid_at, *game.seating.seats]) if moves.is_blind(seat)
+        ],
         "tricks": _by_name(players, count.by_seat),
         "contracts": _by_name(sides, [bidding.contract(side) for side in game.seating.sides]),
         "side_tricks": _by_name(sides, count.by_side),

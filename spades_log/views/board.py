@@ -16,7 +16,7 @@ _TRICK_NAMES_ROOM = 30
 _CARD_ROOM = 3
 
 
-def drawn_board(board: Board) -> RenderableType:
+def render_board(board: Board) -> RenderableType:
     title = _one_line(styled(board.title, "bold"))
     status = _one_line(styled(board.status, "bold green" if board.finished else ""))
     return Group(title, "", _figures(board), "", *_tricks(board), status)

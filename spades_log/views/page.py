@@ -55,6 +55,7 @@ def page_html(audit: Audit, first_hand: int = 1) -> str:
         .get_template("page.html")
         .render(
             seating=game.seating,
+            hand_size=game.setup.hand_size,
             verdict=audit_words.verdict(game),
             about=audit_words.about(game),
             chart=chart_of(game),

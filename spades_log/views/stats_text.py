@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.table import Table
 
-from spades_log.game.variants import variant_for
+from spades_log.game.variants import VARIANTS
 from spades_log.game.words import counted, listed, plural
 from spades_log.store.report import Report, reports_under
 from spades_log.views.report_cells import format_cell, is_words
@@ -18,6 +18,7 @@ _BAR = 10
 _GAP = 2
 _ROOM_FOR_BARS = 80
 _STANDINGS_SHOWN = 8
+_FEWEST_STANDINGS = 4
 
 
 def print_report(report: Report, rows: Sequence[Row], most_rows: int | None = None) -> None:
@@ -36,7 +37,7 @@ def print_overview(standings: Report, rows: Sequence[Row]) -> None:
     by_variant = _by_variant(rows)
     for of_variant in by_variant.values():
         with_highlights = standings._replace(notes=" ".join(_highlights(of_variant)))
-        print_report(with_highlights, of_variant, _STANDINGS_SHOWN // len(by_variant))
+        print_report(with_highlights, of_variant, max(_FEWEST_STANDINGS, _STANDINGS_SHOWN // len(by_variant)))
     others = [report.name for report in reports_under(None) if report.name != standings.name]
     print_text(f"More: stats {listed(others, 'or')}.", "dim")
 
@@ -51,7 +52,7 @@ def print_games(rows: Sequence[Row]) -> None:
 
 
 def _by_variant(rows: Sequence[Row]) -> dict[str, list[Row]]:
-    return {variant_for(seats).title: list(group) for seats, group in groupby(rows, lambda row: row["seats"])}
+    return {VARIANTS[name].title: list(group) for name, group in groupby(rows, lambda row: row["variant"])}
 
 
 def _highlights(rows: Sequence[Row]) -> list[str]:

@@ -111,6 +111,8 @@ def _after(position: Position, event: GameEvent, is_counted: bool) -> Position:
             return position.swap(seat_named(player), gave, got)
         case Play(player, card) if is_counted:
             return position.play(card, seat_named(player))
+        case Play(player, card):
+            return _without_card(position, seat_named(player), card)
         case TrickWon(winner) if is_counted:
             return position.give_trick(seat_named(winner))
     return position
@@ -120,7 +122,7 @@ def _starting_position(game: JudgedGame, hand: JudgedHand) -> Position:
     """With the cards held before any draw. A card that was played was held, so the hand is run backwards."""
     seat_named = game.seating.seat_named
     events = game.events[hand.span.start : hand.span.stop]
-    position = Position.start(game.setup, hand.moves.dealer)
+    position = Position.start(game.setup, hand.moves.dealer, hand.number)
     for event in reversed(events):
         if isinstance(event, Play):
             position = _with_card(position, seat_named(event.player), event.card)
@@ -131,8 +133,7 @@ def _starting_position(game: JudgedGame, hand: JudgedHand) -> Position:
             position = position.with_cards(seat_named(event.player), dict.fromkeys(event.cards))
     for event in events:
         if isinstance(event, Draw):
-            seat = seat_named(event.player)
-            position = position.with_cards(seat, [card for card in position.held[seat] if card != event.kept])
+            position = _without_card(position, seat_named(event.player), event.kept)
     return position
 
 
@@ -140,3 +141,7 @@ def _with_card(position: Position, seat: int, card: str) -> Position:
     if card in position.held[seat]:
         return position
     return position.with_cards(seat, (*position.held[seat], card))
+
+
+def _without_card(position: Position, seat: int, card: str | None) -> Position:
+    return position.with_cards(seat, [other for other in position.held[seat] if other != card])

@@ -107,7 +107,7 @@ def test_simulate_is_seeded(cli):
         cli("simulate", "--games", 2, "--out", folder, "--seed", seed, "--seats", 4)
     a, b, c = ([file.read_text().split("\n", 1)[1] for file in sorted(Path(folder).iterdir())] for folder in "abc")
     assert a == b != c
-    cli("simulate", "--games", 1, "--out", "d", "--seats", 3, status=2)
+    cli("simulate", "--games", 1, "--out", "d", "--seats", 5, status=2)
 
 
 def test_heavy_libraries_wait_for_the_commands_that_need_them():

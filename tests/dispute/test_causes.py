@@ -4,8 +4,9 @@ import pytest
 
 from benchmarks.slips import measure
 from spades_log.audit import audit_game
-from spades_log.game.events import Adjust, Score
-from tests.helpers import SAMPLES, game_of, hand, logged
+from spades_log.dispute.house_rules import describe_choice
+from spades_log.game.events import Adjust, BidEvent, NewHand, Score, Tally
+from tests.helpers import SAMPLES, THREE, game_of, hand, logged
 
 
 def audited(*parts, **rules):
@@ -78,3 +79,53 @@ def test_the_disputed_sample_and_the_rule_that_would_excuse_it(cli):
     assert (
         cli("audit", SAMPLES / "disputed.jsonl", "--rule", "bag_limit=0", "--json").json["games"][0]["winner"] == "Ann"
     )
+
+
+BLIND_SIX = [NewHand(), BidEvent(player="Ann", bid=6, blind=True), BidEvent(player="Bob", bid=5)]
+
+
+@pytest.mark.parametrize(
+    ("events", "rules", "words"),
+    [
+        ([BLIND_SIX, Tally({"Ann": 7, "Bob": 6}), Score({"Ann": 121})], {}, "a blind bid scores double"),
+        (
+            [BLIND_SIX, Tally({"Ann": 5, "Bob": 8}), Score({"Ann": -120})],
+            {"blind_bid": 6},
+            "a failed blind bid costs double",
+        ),
+        ([hand("B4 A8", Ann=13), Score({"Ann": 200, "Bob": -40})], {}, "a Boston scores 200"),
+        ([hand("B4 A8", Ann=13), Score({"Ann": 85})], {"boston": 200}, "a Boston must be bid"),
+        ([hand("B4 A6", Ann=8), Score({"Ann": 80, "Bob": 50})], {}, "the first hand bids itself"),
+    ],
+)
+def test_the_newer_house_rules_are_tried_on_a_wrong_pad(events, rules, words):
+    assert words in [describe_choice(choice) for choice in audited(events, **rules).rules_that_fit]
+
+
+@pytest.mark.parametrize(
+    ("events", "rules", "cause", "working"),
+    [
+        (
+            [BLIND_SIX, Tally({"Ann": 7, "Bob": 6}), Score({"Ann": 61})],
+            {"blind_bid": 6},
+            "blind_misscored",
+            "Bid blind 6, took 7: 120 + 1 bag.",
+        ),
+        ([hand("B4 A8", Ann=13), Score({"Ann": 285})], {"boston": 200}, "boston_misscored", "a Boston: 200."),
+        (
+            [hand("", Ann=10), Score({"Ann": 200})],
+            {"first_hand": "itself", "ten_for_200": True},
+            "first_hand_misscored",
+            "bids itself, took 10: 100.",
+        ),
+        (
+            [hand("B4 C8 A5", Ann=6, Bob=3, Cat=8), Score({"Ann": 80, "Cat": 51})],
+            {"players": THREE},
+            "swapped_sides",
+            "Bid 5, took 6",
+        ),
+    ],
+)
+def test_their_slips_are_named_with_the_working(events, rules, cause, working):
+    explanation, *_ = audited(events, **rules).explanations.values()
+    assert explanation.causes[0] == cause and working in explanation.gist[0]

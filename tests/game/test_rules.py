@@ -45,6 +45,6 @@ def test_a_log_keeps_only_what_differs_from_its_own_tables_defaults():
 
 def test_teams_sit_opposite():
     assert parse_names("Us=Ann+Cat, Them=Bob+Dan") == (("Ann", "Bob", "Cat", "Dan"), ("Us", "Them"))
-    for text in ("Ann,Bob,Cat", "A,B,C,D,E", "Us=Ann,Them=Bob", "Us=A+B+C,Them=D+E"):
+    for text in ("Ann", "A,B,C,D,E", "Us=Ann,Them=Bob", "Us=A+B+C,Them=D+E"):
         with pytest.raises(SpadesError):
             parse_names(text)

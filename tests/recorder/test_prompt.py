@@ -19,7 +19,8 @@ def cards_on_disk():
 def test_a_whole_game_from_a_bare_record_audits_clean_and_shows_in_stats(cli):
     with Terminal("record") as terminal:
         terminal.see("Who is playing?")
-        terminal.type("Ann, Bob", "Who draws first?")
+        terminal.type("Ann, Bob", "the usual ones")
+        terminal.type("", "Who draws first?")
         terminal.type("", "Bob to bid>")
         for line in (SAMPLES / "keystrokes.txt").read_text().splitlines()[1:]:
             terminal.press(line + "\r")
@@ -102,3 +103,25 @@ def test_replay_steps_by_card_trick_and_hand():
         terminal.see("Hand 2")
         terminal.press("n")
         terminal.see("Hand 3")
+
+
+def test_a_table_picks_and_changes_its_rules_in_words_and_is_offered_them_next_time(cli):
+    with Terminal("record") as terminal:
+        terminal.see("Who is playing?")
+        terminal.type("Ann Bob Cat", "jokers", "cutthroat", "Enter to play")
+        terminal.type("jokers", "Lowest blind bid: 6")
+        terminal.type("list", "1 No partners", "Cards taken out")
+        terminal.type("2", "Points to win (")
+        terminal.type("300", "Points to win: 300")
+        terminal.type("a boston scores 200", "A Boston scores: 200")
+        terminal.type("", "Who deals first?")
+        terminal.type("", "Bob to bid>")
+        terminal.type("end", "[y/N]")
+        terminal.type("y", "Game over")
+    with Terminal("record") as terminal:
+        terminal.see("Who is playing? [Ann, Bob, Cat]")
+        terminal.type("", "Points to win: 300", "Enter to play")
+        terminal.type("", "Who deals first?")
+        terminal.type("", "game to 300")
+    first, second = (game["rules"] for game in cli("audit", "home/games", "--json").json["games"])
+    assert first == second and (first["boston"], first["high_trumps"][0]) == (200, "BJ")

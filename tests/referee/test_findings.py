@@ -166,7 +166,7 @@ def test_a_pad_that_counts_an_unscorable_hand_is_not_blamed_for_it():
         ([started(), plays("C:2H")], {}, "not a player"),
         ([started(), plays("B:BJ")], {}, "not in this game's deck"),
         ([started(), plays("B:2H")], JOKERS, "not in this game's deck"),
-        ([], {"players": ("Ann", "Bob", "Cat")}, "two or four"),
+        ([], {"players": ("Ann",)}, "two, three or four"),
         ([], {"players": ("Ann", "ANN")}, "same name"),
         ([], {"high_trumps": ["BJ"]}, "53 cards"),
     ],

@@ -12,14 +12,14 @@ from benchmarks.logs import with_a_fault
 from spades_log.analysis.simulate import simulated_game
 from spades_log.game.cards import format_card
 from spades_log.game.events import BidEvent, Deal, Draw, Exchange, Game, NewHand, Play, Tally, TrickWon
+from spades_log.game.options import parse_options
 from spades_log.game.setup import setup_for
 from spades_log.referee.judge import judge, judge_further
 from spades_log.referee.wording import wording_of
-from tests.helpers import FOUR, JOKERS, codes, first_hand, logged, placed, random_deal, replayed, simulated
+from tests.helpers import FOUR, codes, first_hand, house_rules, logged, placed, random_deal, replayed, simulated
 
-SEATS = st.sampled_from([2, 4])
+SEATS = st.sampled_from([2, 3, 4])
 SEEDS = st.integers(0, 10**6).map(Random)
-RULES = st.sampled_from([(), ("high_trumps=BJ,LJ,2D,2S", "removed=2H,2C"), ("dealer_first=true", "min_bid=4")])
 
 
 def thinned(record, rng):
@@ -53,16 +53,16 @@ def thinned(record, rng):
     return events
 
 
-@given(st.integers(1, 40), SEATS, RULES, SEEDS)
-def test_a_legal_game_has_no_finding_whatever_went_unrecorded(number, seats, rules, rng):
-    whole = replayed(simulated(number, seats, rules))
+@given(st.integers(1, 40), SEATS, SEEDS)
+def test_a_legal_game_has_no_finding_whatever_went_unrecorded(number, seats, rng):
+    whole = replayed(simulated(number, seats, house_rules(rng, seats)))
     assert {hand.moves.detail for hand in whole.hands} == {"full"}
     for _ in range(3):
         record = replayed(thinned(whole, rng))
         assert (record.findings, record.standing) == ((), whole.standing)
 
 
-@pytest.mark.parametrize("seats", [2, 4])
+@pytest.mark.parametrize("seats", [2, 3, 4])
 def test_blind_nils_with_and_without_their_exchange_are_clean(seats):
     records = (judge(simulated_game(7, number, seats, {"target": 2000})) for number in range(30))
     blind = [record for record in records if any(hand.moves.bidding.blind_nil_seats for hand in record.hands)][:4]
@@ -78,30 +78,32 @@ def hand_with_a_fault(rng, seats, fault, dealt, rules):
     events, line = [game, NewHand()], None
     if dealt:
         events += [Deal(name, cards) for name, cards in zip(game.players, position.held, strict=True)]
-    events += [BidEvent(player=game.players[seat], bid=3) for seat in position.bidding.order]
+    events += [BidEvent(player=game.players[seat], bid=4) for seat in position.bidding.waiting]
     while position.tricks_left:
-        is_due = line is None and (fault == "spade_lead" or len(position.tricks) >= start)
-        if is_due and fault == "out_of_turn" and not position.face_up:
+        is_due = line is None and (fault in ("spade_lead", "bad_lead") or len(position.tricks) >= start)
+        if is_due and fault == "out_of_turn" and not position.face_up and not position.card_due:
             position, line = position.with_leader((position.turn + 1) % seats), len(events) + 1
         choices = position.legal_plays()
         illegal = [card for card in position.held[position.turn] if card not in choices]
-        if is_due and illegal and fault == ("revoke" if position.face_up else "spade_lead"):
+        lead_fault = "bad_lead" if position.card_due else "spade_lead"
+        if is_due and illegal and fault == ("revoke" if position.face_up else lead_fault):
             choices, line = illegal, len(events) + 1
         events.append(Play(game.players[position.turn], rng.choice(choices)))
         position = position.play(events[-1].card)
     return events, line
 
 
-@pytest.mark.parametrize("fault", ["revoke", "spade_lead", "out_of_turn"])
-@given(SEEDS, SEATS, st.booleans(), st.sampled_from([None, JOKERS]))
-def test_one_planted_fault_is_one_finding_at_its_line(fault, rng, seats, dealt, rules):
+@pytest.mark.parametrize("fault", ["revoke", "spade_lead", "bad_lead", "out_of_turn"])
+@given(SEEDS, SEATS, st.booleans())
+def test_one_planted_fault_is_one_finding_at_its_line(fault, rng, seats, dealt):
+    rules = parse_options(house_rules(rng, seats))
     events, line = hand_with_a_fault(rng, seats, fault, dealt, rules)
     record = replayed(events)
     assert placed(record) == ([(fault, line)] if line else [])
     assert record.hands[0].scores
 
 
-@pytest.mark.parametrize("seats", [2, 4])
+@pytest.mark.parametrize("seats", [2, 3, 4])
 @pytest.mark.parametrize("types", [("hand", "bid", "play"), ("hand", "draw", "deal", "bid", "play")])
 def test_a_doubled_or_missing_card_accuses_nobody(seats, types):
     for number in range(1, 25):
@@ -135,7 +137,7 @@ def test_no_order_of_events_breaks_the_referee(number, seats, rng):
     assert all(1 < record.line_of(finding) <= len(events) + 1 for finding in record.findings)
 
 
-@pytest.mark.parametrize("seats", [2, 4])
+@pytest.mark.parametrize("seats", [2, 3, 4])
 def test_the_bots_games_look_like_real_ones(seats):
     records = [replayed(simulated(number, seats)) for number in range(1, 41)]
     scores = [score for record in records for hand in record.hands for score in hand.scores]

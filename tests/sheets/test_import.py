@@ -22,6 +22,11 @@ ROWS = [line.split(",") for line in BODY.splitlines()]
 BY_PLAYER = [(row[0], name, *row[start : start + 3]) for row in ROWS for name, start in (("Ann", 1), ("Bob", 4))]
 
 
+FOUR_ALONE = (
+    "Hand," + ",".join(f"{name} bid,{name} tricks,{name} total" for name in FOUR) + "\n1,2,2,20,4,5,41,3,1,-30,3,5,32\n"
+)
+
+
 def as_csv(rows):
     out = io.StringIO()
     csv.writer(out).writerows(rows)
@@ -207,7 +212,9 @@ def packed_too_well():
         (CLEAN.replace("Ann", "Us").replace("Bob", "Them"), "--players"),
         (dated("3/4/26"), "row 2: Column A.*--day-first"),
         ("Date,Ann score,Bob score\n2026-01-01,510,320\n", "no bid or tricks column"),
-        ("Hand,Player,Bid,Won\n1,A,4,4\n1,B,4,4\n1,C,4,5\n", "two or four"),
+        ("Hand,Player,Bid,Won\n1,A,4,4\n1,B,4,4\n1,C,4,5\n1,D,1,0\n1,E,1,0\n", "two, three or four"),
+        (FOUR_ALONE, "add --rule solo=true"),
+        (HEADER + "1,,7,70,,6,60\n", "first_hand=itself"),
         ((SAMPLES / "blank-sheet.csv").read_text(), "no hand is filled in"),
         ("", "No header"),
         (workbook(One=[[1]])[:300], "damaged"),
@@ -346,3 +353,22 @@ def test_a_nil_marked_in_a_teams_column_is_refused_rather_than_dropped():
     sheet = "Hand,Us bid,Us nil,Us books,Them bid,Them books\n1,4,Cat,5,7,8\n"
     with pytest.raises(SpadesError, match=r"row 2: Column C.*4\+N Cat"):
         read(sheet, names=Names(FOUR, ("Us", "Them")))
+
+
+@pytest.mark.parametrize(
+    ("content", "rules", "totals"),
+    [
+        ("Ann bid,Ann won,Bob bid,Bob won,Cat bid,Cat won\n14,15,1,0,Nil,2\n,,,,,17\n", {}, (141, -10, -98)),
+        (FOUR_ALONE, {"solo": True}, (20, 41, -30, 32)),
+        (
+            HEADER + "1,,7,70,,6,60\n2,6b,7,191,board,6,102\n",
+            {"first_hand": "itself", "blind_bid": 6, "min_bid": 4},
+            (191, 102),
+        ),
+        (HEADER + "1,7,7,70,6,6,60\n2,Blind 6,5,10,5,8,113\n", {"first_hand": "itself", "blind_bid": 6}, (10, 113)),
+        ("Ann bid,Ann blind,Ann won,Bob bid,Bob won\n6,x,7,5,6\n", {"blind_bid": 6}, (121, 51)),
+    ],
+)
+def test_every_tables_game_can_be_imported(content, rules, totals):
+    game = first_game(read(content, rules=rules))
+    assert (game.standing.totals, game.findings, game.timeline.game.format) == (totals, (), 2)

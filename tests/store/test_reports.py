@@ -22,13 +22,13 @@ from spades_log.store.reviews import store_solved, unsolved_deals
 from spades_log.store.stats import Scope, run_report
 from spades_log.store.versions import writing
 from spades_log.views.report_cells import format_cell
-from tests.helpers import SAMPLES, game_of, hand, save
+from tests.helpers import FOUR, SAMPLES, game_of, hand, save
 
 
 def grouped(items, *keys):
     groups = defaultdict(list)
     for item in items:
-        groups[tuple(getattr(item, key) for key in ("seats", *keys))].append(item)
+        groups[tuple(getattr(item, key) for key in ("variant", *keys))].append(item)
     return groups.items()
 
 
@@ -65,9 +65,15 @@ def facts(record):
     names, seats = record.seating.players, record.seating.size
     reviews = [review_hand(played).players for played in record.hands]
     for seat, player in enumerate(names):
-        side, totals = seat % 2, record.standing.totals
+        variant, totals = record.seating.variant.name, record.standing.totals
+        sides = 2 if variant == "partners" else seats
+        side = seat % sides
+        rivals = [other for other in range(seats) if other % sides != side]
         game = SimpleNamespace(
-            seats=seats, player=player, won=record.winner == side, margin=totals[side] - totals[1 - side]
+            variant=variant,
+            player=player,
+            won=record.winner == side,
+            margin=totals[side] - max(totals[other % sides] for other in rivals),
         )
         game = but(
             game,
@@ -76,11 +82,16 @@ def facts(record):
             month=f"{record.timeline.game.date:%Y-%m}",
             hands=[],
         )
-        game = but(game, opponents=names[1 - side :: 2], partner=names[seat - 2] if seats == 4 else None)
+        game = but(
+            game, opponents=[names[other] for other in rivals], partner=names[seat - 2] if sides < seats else None
+        )
         for played, review in zip(record.hands, reviews, strict=True):
             score, tricks = played.scores[side], played.moves.position
             bids = [bid.tricks for bid in played.moves.bidding.by_seat]
-            lead, cards = played.before.totals[side] - played.before.totals[1 - side], tricks.cards_played_by(seat)
+            lead, cards = (
+                played.before.totals[side] - max(played.before.totals[other % sides] for other in rivals),
+                tricks.cards_played_by(seat),
+            )
             first_won = next((n for n, trick in enumerate(tricks.tricks) if trick.winner == seat), None)
             hand_facts = {
                 "bid": bids[seat],
@@ -88,7 +99,7 @@ def facts(record):
                 "score": score,
                 "made": score.made if bids[seat] else not tricks.won[seat],
                 "kind": "blind_nil" if seat in played.moves.bidding.blind_nil_seats else "nil",
-                "against_nil": 0 in bids[1 - side :: 2],
+                "against_nil": any(bids[other] == 0 for other in rivals),
                 "standing": "ahead" if lead > 0 else "behind" if lead else "level",
                 "spades": sum(card[1] == "S" for card in cards),
                 "trick": first_won is not None and first_won + 1,
@@ -109,7 +120,7 @@ def underbids(own, everyone):
         free = [h for h in hands if h.score.outcome.contract and not h.against_nil]
         return sum(h.score.made and h.score.new_bags >= 2 for h in free), len(free)
 
-    others = count(h for h in everyone if h.seats == own[0].seats and h.player != own[0].player)
+    others = count(h for h in everyone if h.variant == own[0].variant and h.player != own[0].player)
     forced = sum(bool(h.against_nil and h.score.made and h.score.new_bags >= 2) for h in own)
     return {"underbids": count(own)[0], **rate(*count(own)), "others_rate": others[0] / others[1], "forced": forced}
 
@@ -196,7 +207,8 @@ def plain_counts(games):
 @pytest.fixture(scope="module")
 def season():
     """A database of seeded games, and the plain counts over the same games."""
-    timelines = [simulated_game(8, number, seats) for seats, games in ((2, 60), (4, 25)) for number in range(games)]
+    tables = [(2, {}, 60), (4, {}, 25), (3, {}, 10), (4, {"solo": True}, 5)]
+    timelines = [simulated_game(8, number, seats, rules) for seats, rules, games in tables for number in range(games)]
     raws = [RawGame.of("test", log_bytes([timeline.game, *timeline.events]).splitlines()) for timeline in timelines]
     with writing(None, pytest.fail) as connection:
         loaded = load_games(connection, raws, Policy(), pytest.fail)
@@ -210,8 +222,8 @@ def test_a_report_agrees_with_a_plain_count(season, name):
     items, keys, figures = counts[name]
     result = run_report(connection, all_reports()[name], Scope())
     declared = [column.name for column in all_reports()[name].columns]
-    assert declared == [column for column in result.columns if column not in ("seats", "high")]
-    rows = {tuple(row[key] for key in ("seats", *keys)): row for row in result.dicts()}
+    assert declared == [column for column in result.columns if column not in ("seats", "variant", "high")]
+    rows = {tuple(row[key] for key in ("variant", *keys)): row for row in result.dicts()}
     assert rows and rows.keys() == dict(grouped(items, *keys)).keys()
     for key, group in grouped(items, *keys):
         counted = figures(group)
@@ -267,7 +279,7 @@ def test_each_report_prints_and_its_sql_runs_as_shown(cli, name):
 def test_a_new_report_is_one_file_whatever_its_query_holds(season):
     Path("best-hands.sql").write_text(
         '/*\ntitle = "Best {hands}"\n[columns]\nbest = ["count", "best\\nhand"]\n*/\n'
-        "SELECT seats, {'points': max(points)}.points * 10 AS best, '$games' AS mark FROM played GROUP BY ALL"
+        "SELECT variant, {'points': max(points)}.points * 10 AS best, '$games' AS mark FROM played GROUP BY ALL"
     )
     report = read_report(Path("best-hands.sql"))
     row = run_report(season[0], report, Scope(seats=2)).dicts()[0]
@@ -278,3 +290,25 @@ def test_a_new_report_is_one_file_whatever_its_query_holds(season):
 def test_the_help_lists_every_report(cli):
     listed = re.sub(r"-\n +", "-", cli("stats", "--help").out)
     assert [name for name in all_reports() if name not in listed] == []
+
+
+def test_variants_are_never_pooled_and_one_can_be_picked(cli):
+    tricks = {"Ann": 4, "Bob": 3, "Cat": 3, "Dan": 3}
+    games = [
+        game_of(hand("B3 C3 D3 A3", **tricks), players=FOUR, name=name, solo=name == "solo")
+        for name in ("solo", "pairs")
+    ]
+    cli("load", save("log.jsonl", *games))
+    rows = cli("stats", "bags", "--player", "Cat", "--format", "json").json
+    assert [(row["seats"], row["variant"], row["bags"]) for row in rows] == [(4, "partners", 1), (4, "solo", 0)]
+    [game] = cli("stats", "games", "--variant", "solo", "--format", "json").json
+    assert (game["sides"], game["score"]) == ("Ann v Bob v Cat v Dan", "31 to 30 to 30 to 30")
+    assert "two, three, partners or solo" in cli("stats", "--variant", "five", status=2).err
+
+
+def test_a_hand_that_bids_itself_is_in_no_bidding_statistic(cli):
+    cli("load", save("log.jsonl", game_of(hand("", Ann=11), hand("B4 A7", Ann=9), first_hand="itself", min_bid=4)))
+    rows = {name: cli("stats", name, "--player", "Ann", "--format", "json").json for name in all_reports()}
+    assert [(row["bid"], row["attempts"]) for row in rows["bids"]] == [(7, 1)]
+    assert [rows[name][0]["hands"] for name in ("bags", "underbids")] == [1, 1]
+    assert (rows["standings"][0]["bags_per_hand"], rows["nil"]) == (2, [])

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from spades_log.game.events import NewHand, Note
-from tests.helpers import SAMPLES, game_of, save
+from tests.helpers import SAMPLES, game_of, save, simulated
 
 
 @pytest.fixture(scope="module")
@@ -82,3 +82,10 @@ def test_names_and_notes_stay_text(open_page):
     page.keyboard.press("ArrowRight")
     assert (page.inner_text("#caption"), page.locator("img").count()) == (f"Note: {note}", 0)
     assert page.locator(".who b").all_inner_texts() == [name, "{{7*7}}"]
+
+
+@pytest.mark.parametrize(("seats", "rules", "held"), [(3, ["high_trumps=BJ,LJ"], 54), (4, ["solo=true"], 52)])
+def test_a_game_of_three_or_four_sides_fits_a_phone(open_page, seats, rules, held):
+    page = open_page(save("log.jsonl", simulated(1, seats, rules)), viewport={"width": 360, "height": 700})
+    assert (page.locator("polyline").count(), page.locator(".held .card").count()) == (seats, held)
+    assert page.evaluate("document.querySelector('.scrolls').scrollWidth <= 360")

@@ -12,7 +12,7 @@ people AS (
 ),
 -- A row for each player in each game that passes the filters.
 everyone AS MATERIALIZED (
-    SELECT games.*, people.*, side, seat, won, total, margin
+    SELECT games.* REPLACE (variant::$variants AS variant), people.*, side, seat, won, total, margin
     FROM games JOIN players USING (game_id) JOIN people ON spelling = players.player
     WHERE $games
 ),
@@ -20,16 +20,16 @@ everyone AS MATERIALIZED (
 seated AS (FROM everyone WHERE $people),
 -- A row for each of their scored hands, with the side's score.
 played AS NOT MATERIALIZED (
-    SELECT seats, seated.game_id, date, seated.player, spelling, seated.side, bids.hand, bid, blind, bids.tricks,
+    SELECT variant, seated.game_id, date, seated.player, spelling, seated.side, bids.hand, bid, bids.blind, bids.tricks,
         bids.made, contract, scores.made AS contract_made, bags,
-        penalties, penalty_points, bags_to_penalty, lead_before, against_nil, points
+        penalties, penalty_points, bags_to_penalty, lead_before, against_nil, boston, points
     FROM seated
     JOIN bids ON bids.game_id = seated.game_id AND bids.player = spelling
     JOIN scores ON scores.game_id = bids.game_id AND scores.hand = bids.hand AND scores.side = bids.side
 ),
 -- A row for each of their Nils and Blind Nils.
 nils AS NOT MATERIALIZED (
-    SELECT seats, seated.game_id, seated.player, spelling, seated.side, hand, if(blind, 'blind_nil', 'nil') AS kind,
+    SELECT variant, seated.game_id, seated.player, spelling, seated.side, hand, if(blind, 'blind_nil', 'nil') AS kind,
         made, nil_points, spades, failed_trick, failed_card
     FROM seated JOIN bids ON bids.game_id = seated.game_id AND bids.player = spelling
     WHERE bid = 0

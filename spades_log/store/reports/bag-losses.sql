@@ -13,14 +13,14 @@ rate = "percent"
 low = ["range", "likely\nrange"]
 */
 WITH lost AS (
-    SELECT seats, player, game_id, margin, sum(penalty_points) AS penalty_points
+    SELECT variant, player, game_id, margin, sum(penalty_points) AS penalty_points
     FROM seated LEFT JOIN scores USING (game_id, side)
     WHERE winner IS NOT NULL AND NOT won
     GROUP BY ALL
 )
-SELECT seats, player, count(*) AS losses,
+SELECT variant, player, count(*) AS losses,
     count(*) FILTER (penalty_points > 0 AND margin <= 0 AND -margin <= penalty_points) AS lost_to_bags,
     lost_to_bags / losses AS rate, wilson_low(lost_to_bags, losses) AS low, wilson_high(lost_to_bags, losses) AS high
 FROM lost
-GROUP BY seats, player
-ORDER BY seats, low DESC, player
+GROUP BY variant, player
+ORDER BY variant, low DESC, player

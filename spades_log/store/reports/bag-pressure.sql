@@ -13,15 +13,15 @@ bags_near = "decimal"
 bags_otherwise = "decimal"
 */
 WITH marked AS (
-    SELECT seats, player, coalesce(bags_to_penalty <= 3, false) AS near, count(*) AS hands,
+    SELECT variant, player, coalesce(bags_to_penalty <= 3, false) AS near, count(*) AS hands,
         avg(contract) AS bid, avg(bags) AS bags
     FROM seated JOIN scores USING (game_id, side)
     WHERE contract > 0
     GROUP BY ALL
 )
-SELECT seats, player, sum(if(near, hands, 0)) AS hands_near,
+SELECT variant, player, sum(if(near, hands, 0)) AS hands_near,
     max(bid) FILTER (near) AS bid_near, max(bid) FILTER (NOT near) AS bid_otherwise,
     max(bags) FILTER (near) AS bags_near, max(bags) FILTER (NOT near) AS bags_otherwise
 FROM marked
 GROUP BY ALL
-ORDER BY seats, player
+ORDER BY variant, player

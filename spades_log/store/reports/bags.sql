@@ -1,6 +1,6 @@
 /*
 title = "Bags"
-notes = "With four players, a team's bags and penalties count for both partners."
+notes = "With partners, a team's bags and penalties count for both partners."
 place = 2
 bar = "bags_per_hand"
 
@@ -12,8 +12,9 @@ bags_per_hand = ["decimal", "bags\na hand"]
 penalties = "count"
 points_lost = "count"
 */
-SELECT seats, player, count(*) AS hands, sum(bags) AS bags, avg(bags) AS bags_per_hand,
+SELECT variant, player, count(*) AS hands, sum(bags) AS bags, avg(bags) AS bags_per_hand,
     sum(penalties) AS penalties, sum(penalty_points) AS points_lost
 FROM seated JOIN scores USING (game_id, side)
+WHERE contract IS NOT NULL
 GROUP BY ALL
-ORDER BY seats, bags_per_hand DESC, player
+ORDER BY variant, bags_per_hand DESC, player

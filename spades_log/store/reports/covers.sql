@@ -13,7 +13,7 @@ rate = "percent"
 low = ["range", "likely\nrange"]
 */
 WITH counts AS (
-    SELECT seats, played.player, count(*) AS attempts, countif(partner.made) AS made
+    SELECT variant, played.player, count(*) AS attempts, countif(partner.made) AS made
     FROM played
     JOIN bids partner ON partner.game_id = played.game_id AND partner.hand = played.hand AND partner.side = played.side
     WHERE partner.player <> spelling AND partner.bid = 0 AND played.bid IS DISTINCT FROM 0

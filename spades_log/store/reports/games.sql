@@ -13,10 +13,14 @@ hands = "count"
 in_hands = "text"
 file = "text"
 */
-SELECT seats, game_id, date,
-    any_value(side) FILTER (seat = 1) || ' v ' || any_value(side) FILTER (seat = 2) AS sides,
-    any_value(total) FILTER (seat = 1) || ' to ' || any_value(total) FILTER (seat = 2) AS score,
+WITH sides AS (
+    SELECT variant, game_id, date, started, winner, hands, file, side, total, min(seat) AS seat
+    FROM everyone
+    GROUP BY ALL
+)
+SELECT variant, game_id, date,
+    string_agg(side, ' v ' ORDER BY seat) AS sides, string_agg(total, ' to ' ORDER BY seat) AS score,
     winner, hands, array_to_string(in_hands, ', ') AS in_hands, file
-FROM everyone JOIN picked USING (game_id)
-GROUP BY seats, game_id, date, started, winner, hands, picked.in_hands, file
-ORDER BY seats, date, started, game_id
+FROM sides JOIN picked USING (game_id)
+GROUP BY variant, game_id, date, started, winner, hands, picked.in_hands, file
+ORDER BY variant, date, started, game_id

@@ -1,6 +1,6 @@
 /*
 title = "Head to head"
-notes = "Finished games only."
+notes = "Finished games only. A win is the whole game won; the margin is over this opponent."
 under = "players"
 place = 1
 bar = "rate"
@@ -15,13 +15,13 @@ low = ["range", "likely\nrange"]
 mean_margin = "whole"
 */
 WITH counts AS (
-    SELECT seated.seats, seated.player, other.player AS opponent, count(*) AS games, countif(seated.won) AS wins,
-        avg(seated.margin) AS mean_margin
+    SELECT seated.variant, seated.player, other.player AS opponent, count(*) AS games, countif(seated.won) AS wins,
+        avg(seated.total - other.total) AS mean_margin
     FROM seated JOIN everyone other ON other.game_id = seated.game_id AND other.side <> seated.side
     WHERE seated.finished
     GROUP BY ALL
 )
-SELECT seats, player, opponent, games, wins,
+SELECT variant, player, opponent, games, wins,
     wins / nullif(games, 0) AS rate, wilson_low(wins, games) AS low, wilson_high(wins, games) AS high, mean_margin
 FROM counts
-ORDER BY seats, player, low DESC, opponent
+ORDER BY variant, player, low DESC, opponent

@@ -1,6 +1,6 @@
 /*
 title = "Who breaks whose Nils"
-notes = "Nil and Blind Nil together. With four players, both opponents get the credit."
+notes = "Nil and Blind Nil together. Every opponent gets the credit."
 under = "nil"
 place = 2
 bar = "rate"
@@ -14,10 +14,10 @@ rate = "percent"
 low = ["range", "likely\nrange"]
 */
 WITH counts AS (
-    SELECT nils.seats, other.player AS breaker, nils.player, count(*) AS attempts, countif(NOT made) AS broken
+    SELECT nils.variant, other.player AS breaker, nils.player, count(*) AS attempts, countif(NOT made) AS broken
     FROM nils JOIN everyone other ON other.game_id = nils.game_id AND other.side <> nils.side
     GROUP BY ALL
 )
 SELECT *, broken / attempts AS rate, wilson_low(broken, attempts) AS low, wilson_high(broken, attempts) AS high
 FROM counts
-ORDER BY seats, low DESC, breaker, player
+ORDER BY variant, low DESC, breaker, player

@@ -9,9 +9,9 @@ bar = "failures"
 card = "card"
 failures = "count"
 */
-SELECT seats, failed_card AS card, count(*) AS failures
+SELECT variant, failed_card AS card, count(*) AS failures
 FROM nils
 WHERE failed_card IS NOT NULL
-GROUP BY seats, card
-QUALIFY row_number() OVER (PARTITION BY seats ORDER BY failures DESC, card) <= 10
-ORDER BY seats, failures DESC, card
+GROUP BY variant, card
+QUALIFY row_number() OVER (PARTITION BY variant ORDER BY failures DESC, card) <= 10
+ORDER BY variant, failures DESC, card

@@ -15,9 +15,9 @@ lucky = "count"
 misplayed = "count"
 hopeless = "count"
 */
-SELECT seats, nils.player, count(*) AS attempts, countif(made AND fewest = 0) AS sound,
+SELECT variant, nils.player, count(*) AS attempts, countif(made AND fewest = 0) AS sound,
     countif(made AND fewest > 0) AS lucky, countif(NOT made AND fewest = 0) AS misplayed,
     countif(NOT made AND fewest > 0) AS hopeless
 FROM nils JOIN reviews ON reviews.game_id = nils.game_id AND reviews.hand = nils.hand AND reviews.player = spelling
 GROUP BY ALL
-ORDER BY seats, nils.player
+ORDER BY variant, nils.player

@@ -14,11 +14,11 @@ rate = "percent"
 low = ["range", "likely\nrange"]
 */
 WITH counts AS (
-    SELECT seats, kind, spades, count(*) AS attempts, countif(made) AS made
+    SELECT variant, kind, spades, count(*) AS attempts, countif(made) AS made
     FROM nils
     WHERE spades IS NOT NULL
     GROUP BY ALL
 )
 SELECT *, made / attempts AS rate, wilson_low(made, attempts) AS low, wilson_high(made, attempts) AS high
 FROM counts
-ORDER BY seats, kind DESC, spades
+ORDER BY variant, kind DESC, spades

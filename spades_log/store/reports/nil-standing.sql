@@ -14,7 +14,7 @@ rate = "percent"
 low = ["range", "likely\nrange"]
 */
 WITH counts AS (
-    SELECT seats, player, kind,
+    SELECT variant, player, kind,
         CASE WHEN lead_before > 0 THEN 'ahead' WHEN lead_before < 0 THEN 'behind' ELSE 'level' END AS standing,
         count(*) AS attempts, countif(nils.made) AS made
     FROM nils JOIN scores USING (game_id, hand, side)
@@ -22,4 +22,4 @@ WITH counts AS (
 )
 SELECT *, made / attempts AS rate, wilson_low(made, attempts) AS low, wilson_high(made, attempts) AS high
 FROM counts
-ORDER BY seats, kind DESC, player, standing
+ORDER BY variant, kind DESC, player, standing

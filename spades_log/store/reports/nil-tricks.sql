@@ -9,8 +9,8 @@ bar = "failures"
 trick = "count"
 failures = "count"
 */
-SELECT seats, failed_trick AS trick, count(*) AS failures
+SELECT variant, failed_trick AS trick, count(*) AS failures
 FROM nils
 WHERE failed_trick IS NOT NULL
 GROUP BY ALL
-ORDER BY seats, trick
+ORDER BY variant, trick

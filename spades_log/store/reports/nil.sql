@@ -15,13 +15,13 @@ points = "count"
 points_per_attempt = ["whole", "points\na try"]
 */
 WITH counts AS (
-    SELECT seats, player, kind, count(*) AS attempts, countif(made) AS made,
+    SELECT variant, player, kind, count(*) AS attempts, countif(made) AS made,
         sum(nil_points) AS points
     FROM nils
     GROUP BY ALL
 )
-SELECT seats, player, kind, attempts, made,
+SELECT variant, player, kind, attempts, made,
     made / attempts AS rate, wilson_low(made, attempts) AS low, wilson_high(made, attempts) AS high,
     points, points / attempts AS points_per_attempt
 FROM counts
-ORDER BY seats, kind DESC, low DESC, player
+ORDER BY variant, kind DESC, low DESC, player

@@ -1,6 +1,6 @@
 /*
 title = "Partnerships"
-notes = "Finished four-player games."
+notes = "Finished games only."
 under = "players"
 place = 2
 bar = "rate"
@@ -15,9 +15,9 @@ low = ["range", "likely\nrange"]
 mean_margin = "whole"
 */
 WITH counts AS (
-    SELECT seats, player, partner, count(*) AS games, countif(won) AS wins, avg(margin) AS mean_margin
+    SELECT variant, player, partner, count(*) AS games, countif(won) AS wins, avg(margin) AS mean_margin
     FROM (
-        SELECT DISTINCT seated.seats, seated.game_id, seated.side, seated.won, seated.margin,
+        SELECT DISTINCT seated.variant, seated.game_id, seated.side, seated.won, seated.margin,
             least(seated.player, other.player) AS player, greatest(seated.player, other.player) AS partner
         FROM seated
         JOIN everyone other ON other.game_id = seated.game_id AND other.side = seated.side AND other.seat <> seated.seat
@@ -25,7 +25,7 @@ WITH counts AS (
     )
     GROUP BY ALL
 )
-SELECT seats, player, partner, games, wins,
+SELECT variant, player, partner, games, wins,
     wins / nullif(games, 0) AS rate, wilson_low(wins, games) AS low, wilson_high(wins, games) AS high, mean_margin
 FROM counts
 ORDER BY low DESC, player, partner

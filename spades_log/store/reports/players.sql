@@ -16,23 +16,23 @@ streak_now = "count"
 */
 WITH ordered AS (
     -- Games in one run of wins have the same number of other results before them.
-    SELECT seats, player, won, margin,
-        countif(NOT won) OVER (PARTITION BY seats, player ORDER BY date NULLS FIRST, started NULLS FIRST, game_id) AS run
+    SELECT variant, player, won, margin,
+        countif(NOT won) OVER (PARTITION BY variant, player ORDER BY date NULLS FIRST, started NULLS FIRST, game_id) AS run
     FROM seated
     WHERE finished
 ),
 runs AS (
-    SELECT seats, player, run, count(*) AS games, countif(won) AS wins, sum(margin) AS margin FROM ordered GROUP BY ALL
+    SELECT variant, player, run, count(*) AS games, countif(won) AS wins, sum(margin) AS margin FROM ordered GROUP BY ALL
 ),
 counts AS (
-    SELECT seats, player, coalesce(sum(games), 0) AS games, coalesce(sum(wins), 0) AS wins,
+    SELECT variant, player, coalesce(sum(games), 0) AS games, coalesce(sum(wins), 0) AS wins,
         sum(margin) / sum(runs.games) AS mean_margin, coalesce(max(wins), 0) AS best_streak,
         coalesce(arg_max(wins, run), 0) AS streak_now
-    FROM (SELECT DISTINCT seats, player FROM seated) LEFT JOIN runs USING (seats, player)
-    GROUP BY seats, player
+    FROM (SELECT DISTINCT variant, player FROM seated) LEFT JOIN runs USING (variant, player)
+    GROUP BY variant, player
 )
-SELECT seats, player, games, wins,
+SELECT variant, player, games, wins,
     wins / nullif(games, 0) AS rate, wilson_low(wins, games) AS low, wilson_high(wins, games) AS high,
     mean_margin, best_streak, streak_now
 FROM counts
-ORDER BY seats, low DESC, player
+ORDER BY variant, low DESC, player

@@ -16,12 +16,12 @@ bags_underbid = "count"
 bags_handed = "count"
 */
 WITH reviewed AS (
-    SELECT seats, played.player, bid, most, bags, greatest(0, least(tricks, most) - bid) AS underbid
+    SELECT variant, played.player, bid, most, bags, greatest(0, least(tricks, most) - bid) AS underbid
     FROM played JOIN reviews ON reviews.game_id = played.game_id AND reviews.hand = played.hand AND reviews.player = spelling
     WHERE bid > 0 AND NOT against_nil
 )
-SELECT seats, player, count(*) AS hands, avg(bid) AS mean_bid, avg(most) AS cards_worth,
+SELECT variant, player, count(*) AS hands, avg(bid) AS mean_bid, avg(most) AS cards_worth,
     sum(least(underbid, bags)) AS bags_underbid, sum(bags) - bags_underbid AS bags_handed
 FROM reviewed
-GROUP BY seats, player
-ORDER BY seats, cards_worth - mean_bid DESC, player
+GROUP BY variant, player
+ORDER BY variant, cards_worth - mean_bid DESC, player

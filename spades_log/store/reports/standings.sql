@@ -15,16 +15,16 @@ nils = ["count", "Nils"]
 nils_made = ["count", "Nils\nmade"]
 */
 WITH results AS (
-    SELECT seats, player, countif(finished) AS games, countif(won) AS wins FROM seated GROUP BY ALL
+    SELECT variant, player, countif(finished) AS games, countif(won) AS wins FROM seated GROUP BY ALL
 ),
 habits AS (
-    SELECT seats, player, avg(bags) AS bags_per_hand, sum(penalties) AS penalties
+    SELECT variant, player, avg(bags) FILTER (contract IS NOT NULL) AS bags_per_hand, sum(penalties) AS penalties
     FROM seated JOIN scores USING (game_id, side)
     GROUP BY ALL
 ),
-nil_bids AS (SELECT seats, player, count(*) AS nils, countif(made) AS nils_made FROM nils GROUP BY ALL)
-SELECT seats, player, games, wins,
+nil_bids AS (SELECT variant, player, count(*) AS nils, countif(made) AS nils_made FROM nils GROUP BY ALL)
+SELECT variant, player, games, wins,
     wins / nullif(games, 0) AS rate, wilson_low(wins, games) AS low, wilson_high(wins, games) AS high,
     bags_per_hand, coalesce(penalties, 0) AS penalties, coalesce(nils, 0) AS nils, coalesce(nils_made, 0) AS nils_made
-FROM results LEFT JOIN habits USING (seats, player) LEFT JOIN nil_bids USING (seats, player)
-ORDER BY seats, low DESC, player
+FROM results LEFT JOIN habits USING (variant, player) LEFT JOIN nil_bids USING (variant, player)
+ORDER BY variant, low DESC, player

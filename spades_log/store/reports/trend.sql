@@ -15,18 +15,19 @@ points_per_hand = ["whole", "points\na hand"]
 bags_per_hand = ["decimal", "bags\na hand"]
 */
 WITH results AS (
-    SELECT seats, player, strftime(date, '%Y-%m') AS month, countif(finished) AS games, countif(won) AS wins
+    SELECT variant, player, strftime(date, '%Y-%m') AS month, countif(finished) AS games, countif(won) AS wins
     FROM seated
     WHERE date IS NOT NULL
     GROUP BY ALL
 ),
 habits AS (
-    SELECT seats, player, strftime(date, '%Y-%m') AS month, avg(points) AS points_per_hand, avg(bags) AS bags_per_hand
+    SELECT variant, player, strftime(date, '%Y-%m') AS month, avg(points) AS points_per_hand,
+        avg(bags) FILTER (contract IS NOT NULL) AS bags_per_hand
     FROM seated JOIN scores USING (game_id, side)
     GROUP BY ALL
 )
-SELECT seats, player, month, games, wins,
+SELECT variant, player, month, games, wins,
     wins / nullif(games, 0) AS rate, wilson_low(wins, games) AS low, wilson_high(wins, games) AS high,
     points_per_hand, bags_per_hand
-FROM results LEFT JOIN habits USING (seats, player, month)
-ORDER BY seats, player, month
+FROM results LEFT JOIN habits USING (variant, player, month)
+ORDER BY variant, player, month

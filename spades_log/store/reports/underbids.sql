@@ -18,23 +18,23 @@ others_rate = ["percent", "others"]
 forced = "count"
 */
 WITH sides AS (
-    SELECT seats, player, against_nil, scores.made AND bags >= 2 AS underbid, game_id, side
+    SELECT variant, player, against_nil, scores.made AND bags >= 2 AS underbid, game_id, side
     FROM everyone JOIN scores USING (game_id, side)
     WHERE contract > 0
 ),
 field AS (
-    SELECT seats, player, count(*) AS hands, countif(underbid) AS underbids FROM sides WHERE NOT against_nil GROUP BY ALL
+    SELECT variant, player, count(*) AS hands, countif(underbid) AS underbids FROM sides WHERE NOT against_nil GROUP BY ALL
 ),
 counts AS (
-    SELECT seats, player, countif(NOT against_nil) AS hands, countif(underbid AND NOT against_nil) AS underbids,
+    SELECT variant, player, countif(NOT against_nil) AS hands, countif(underbid AND NOT against_nil) AS underbids,
         countif(underbid AND against_nil) AS forced
     FROM sides SEMI JOIN seated USING (game_id, player)
     GROUP BY ALL
 )
-SELECT seats, player, hands, underbids,
+SELECT variant, player, hands, underbids,
     underbids / nullif(hands, 0) AS rate, wilson_low(underbids, hands) AS low, wilson_high(underbids, hands) AS high,
-    (SELECT sum(underbids) / sum(hands) FROM field WHERE field.seats = counts.seats AND field.player <> counts.player)
+    (SELECT sum(underbids) / sum(hands) FROM field WHERE field.variant = counts.variant AND field.player <> counts.player)
         AS others_rate,
     forced
 FROM counts
-ORDER BY seats, low DESC, player
+ORDER BY variant, low DESC, player

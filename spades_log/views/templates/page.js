@@ -30,8 +30,9 @@ function show(place) {
   document.getElementById("caption").textContent = step.caption;
   document.getElementById("remarks").replaceChildren(...step.remarks.map((words) => element("p", words)));
   all(".seat").forEach((row, seat) => {
-    const won = step.won[seat] === null ? "" : ` · won ${step.won[seat]}`;
-    row.querySelector(".figures").textContent = step.bids[seat] ? `bid ${step.bids[seat]}${won}` : "";
+    const figures = step.bids[seat] ? [`bid ${step.bids[seat]}`] : [];
+    if (step.won[seat] !== null && (step.bids[seat] || step.trick || step.won[seat])) figures.push(`won ${step.won[seat]}`);
+    row.querySelector(".figures").textContent = figures.join(" · ");
     row.querySelector(".held").replaceChildren(...step.held[seat].map(card));
     const played = row.querySelector(".played");
     played.replaceChildren(...(step.face_up[seat] ? [card(step.face_up[seat])] : []));

@@ -1,0 +1,49 @@
+"""House rules in players' words."""
+
+from textwrap import wrap
+
+from spades_log.game.cards import format_cards
+from spades_log.game.options import format_options
+from spades_log.game.rules import RULES
+from spades_log.game.setup import Setup
+
+_COLUMN = 39
+
+
+def value_in_words(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return format_cards(value) or "none"
+    return "none" if value is None else str(value)
+
+
+def describe_rules(setup: Setup) -> str:
+    """What differs from the usual rules."""
+    changed = [f"{RULES[name].label}: {value_in_words(getattr(setup.rules, name))}" for name in setup.options]
+    return "; ".join(changed) or f"the usual ones, to {setup.rules.target}"
+
+
+def numbered_rules(setup: Setup, columns: int) -> list[str]:
+    """Every rule with its value, side by side where there is room."""
+    entries = [
+        f"{number:>2} {rule.label}: {value_in_words(getattr(setup.rules, name))}"
+        for number, (name, rule) in enumerate(RULES.items(), 1)
+    ]
+    if columns < 2 * _COLUMN:
+        return entries
+    half = (len(entries) + 1) // 2
+    left, right = entries[:half], [*entries[half:], ""]
+    return [f"{one:<{_COLUMN}}{other}".rstrip() for one, other in zip(left, right, strict=False)]
+
+
+def rules_in_force(setup: Setup, columns: int) -> list[str]:
+    """For the recorder: this table's own rules, and then the others in the form that `rule` takes."""
+    own = setup.options
+    lines = [f"This game's rules are the usual ones{', except:' if own else '.'}"]
+    for name, typed in zip(own, format_options(own), strict=True):
+        lines.append(
+            f"  {RULES[name].label}: {value_in_words(getattr(setup.rules, name))}".ljust(_COLUMN) + f" {typed}"
+        )
+    others = format_options({name: getattr(setup.rules, name) for name in RULES if name not in own})
+    return [*lines, "", *wrap(f"As usual: {' '.join(others)}", columns - 1), "To correct one: rule NAME=VALUE"]

@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 import spades_log
-from benchmarks import many_games, one_game, release, slips
+from benchmarks import many_games, one_game, release, slips, typos
 from benchmarks.timing import fact
 
 
@@ -23,6 +23,7 @@ JOBS = (
     one_game.review,
     one_game.sheets,
     causes,
+    typos.repairs,
     many_games.audit,
     many_games.variants,
     many_games.database,

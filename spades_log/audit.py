@@ -10,6 +10,7 @@ from spades_log.log.split import RawGame
 from spades_log.referee.findings import Finding
 from spades_log.referee.judge import judge
 from spades_log.referee.judged import JudgedGame
+from spades_log.referee.merging import with_repairs
 
 
 class Audit(NamedTuple):
@@ -23,7 +24,7 @@ class Audit(NamedTuple):
 
 def audit_game(source: RawGame | LoggedGame, what_if: Options | None = None) -> Audit:
     logged = read_game(source) if isinstance(source, RawGame) else source
-    game = judge(logged.timeline(), what_if)
+    game = with_repairs(judge(logged.timeline(), what_if))
     explanations = explain_mismatches(game)
     if not explanations:
         return Audit(logged, game, {}, [], None)

@@ -5,21 +5,21 @@ from collections.abc import Mapping
 from spades_log.game.bids import Bid, team_bidding
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Adjust, BidEvent, Deal, Draw, End, Exchange, NewHand, Play, Score, Tally, TrickWon
+from spades_log.game.marks import CONFIRMED, NAMED, Meta, has_mark, with_mark
 from spades_log.game.seating import Seating
 from spades_log.game.setup import Setup
 from spades_log.game.words import fold
 from spades_log.recorder import commands
 from spades_log.recorder.draft import Draft
 from spades_log.recorder.examples import card_example, fix_bid_example, tally_example
-from spades_log.recorder.turns import NAMED
 
 
-def add(draft: Draft, command: commands.Addition) -> None:
+def add(draft: Draft, command: commands.Addition, confirmed: bool) -> None:
     match command:
         case commands.MakeBid(bid, bidder):
             _bid(draft, bid, bidder)
         case commands.PlayCard(card, player):
-            _play(draft, card, player)
+            _play(draft, card, player, {CONFIRMED: True} if confirmed else None)
         case commands.WinTrick(player):
             draft.begin_hand_if_needed()
             draft.add(TrickWon(player))
@@ -55,7 +55,7 @@ def add(draft: Draft, command: commands.Addition) -> None:
             _concede(draft, side)
 
 
-def bid_event(seating: Seating, bidder: str, bid: Bid, meta: dict[str, bool] | None = None) -> BidEvent:
+def bid_event(seating: Seating, bidder: str, bid: Bid, meta: Meta = None) -> BidEvent:
     team = team_bidding(seating, bidder, bid)
     if team is None:
         return BidEvent(player=bidder, bid=bid.tricks, blind=bid.blind, meta=meta)
@@ -89,7 +89,7 @@ def tally_event(setup: Setup, counts: Mapping[str, int]) -> Tally:
 def _bid(draft: Draft, bid: Bid, bidder: str | None) -> None:
     moves, seating = draft.begin_hand_if_needed(), draft.game.seating
     if bidder is not None:
-        draft.add(bid_event(seating, bidder, bid, NAMED))
+        draft.add(bid_event(seating, bidder, bid, {NAMED: True}))
     elif waiting := moves.bidding.waiting:
         draft.add(bid_event(seating, seating.players[waiting[0]], bid))
     elif fix := fix_bid_example(moves):
@@ -98,25 +98,29 @@ def _bid(draft: Draft, bid: Bid, bidder: str | None) -> None:
         raise SpadesError(f"The first hand bids itself. Type a card, or: {tally_example(moves)}")
 
 
-def _play(draft: Draft, card: str, player: str | None) -> None:
+def _play(draft: Draft, card: str, player: str | None, meta: Meta) -> None:
     moves, seating = draft.begin_hand_if_needed(), draft.game.seating
     if player is not None:
-        draft.add(Play(seating.player_named(player), card, meta=NAMED))
+        draft.add(Play(seating.player_named(player), card, meta=with_mark(meta, NAMED)))
     elif moves.awaits_leader and moves.bidding.complete:
         raise SpadesError(f"Whoever holds the lowest club leads it. Say who, as in: {card_example(moves)}")
     else:
-        draft.add(Play(seating.players[moves.position.turn], card))
+        draft.add(Play(seating.players[moves.position.turn], card, meta=meta))
 
 
 def _draw(draft: Draft, command: commands.DrawCard) -> None:
     moves, seating = draft.begin_hand_if_needed(), draft.game.seating
     if command.player:
-        draft.add(Draw(seating.player_named(command.player), command.kept, command.discarded, command.took, meta=NAMED))
+        draft.add(
+            Draw(
+                seating.player_named(command.player), command.kept, command.discarded, command.took, meta={NAMED: True}
+            )
+        )
         return
     player = seating.players[moves.next_to_draw]
     for at in sorted(at for draws_at in moves.draws_at for at in draws_at):
         earlier = draft.game.events[at]
-        if isinstance(earlier, Draw) and earlier.meta == NAMED:
+        if isinstance(earlier, Draw) and has_mark(earlier, NAMED):
             player = earlier.player
     draft.add(Draw(player, command.kept, command.discarded, command.took))
 
@@ -132,7 +136,7 @@ def _hold(draft: Draft, cards: tuple[str, ...], player: str) -> None:
 def _swap(draft: Draft, command: commands.SwapCards) -> None:
     bids, setup, seating = draft.begin_hand_if_needed().bidding.by_seat, draft.game.setup, draft.game.seating
     if command.player is not None:
-        draft.add(Exchange(seating.player_named(command.player), command.gave, command.got, meta=NAMED))
+        draft.add(Exchange(seating.player_named(command.player), command.gave, command.got, meta={NAMED: True}))
         return
     entitled = [seating.players[seat] for seat, bid in enumerate(bids) if setup.swap_limit(bid) is not None]
     if not entitled:

@@ -126,10 +126,33 @@ class FixCard(NamedTuple):
     which: Which = Which()
 
 
-class InsertCard(NamedTuple):
-    card: str
+class InsertCards(NamedTuple):
+    cards: tuple[str, ...]
     where: Literal["before", "after"]
     neighbour: str
+    which: Which = Which()
+
+
+class InsertTrick(NamedTuple):
+    """A trick whose cards are not known."""
+
+    winner: str
+    where: Literal["before", "after"]
+    neighbour: str
+    which: Which = Which()
+
+
+class ReverseCards(NamedTuple):
+    """Two cards that were typed the wrong way round."""
+
+    card: str
+    other: str
+    which: Which = Which()
+
+
+class FixPlayer(NamedTuple):
+    card: str
+    player: str
     which: Which = Which()
 
 
@@ -143,6 +166,8 @@ class FixHeldCard(NamedTuple):
 
     wrong: str
     right: str
+    # Where the wrong card stands twice, the later is meant.
+    last: bool = False
 
 
 class FixWinner(NamedTuple):
@@ -163,7 +188,9 @@ class FixPad(NamedTuple):
     pad: WritePad
 
 
-Edit = FixCard | InsertCard | RemoveCard | FixHeldCard | FixWinner | FixBid | FixTally | FixPad
+PlayEdit = FixCard | InsertCards | InsertTrick | ReverseCards | FixPlayer | RemoveCard
+CardEdit = PlayEdit | FixHeldCard | FixWinner
+Edit = CardEdit | FixBid | FixTally | FixPad
 
 # These correct what is already in the game.
 

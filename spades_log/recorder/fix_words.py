@@ -1,6 +1,7 @@
 """What may follow the word `fix`."""
 
 from collections.abc import Callable
+from typing import Literal
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.words import fold
@@ -10,7 +11,10 @@ from spades_log.recorder.line import Line
 
 FIX_HELP = {
     "fix 2h qh": "the 2♥ was really the Q♥",
-    "fix insert qh after 5h": "a card that was missed (or before)",
+    "fix swap 9c ac": "two cards the wrong way round",
+    "fix player 9c bob": "a card under the wrong name",
+    "fix insert qh 2s after 5h": "cards that were missed (or before)",
+    "fix insert won bob after 5h": "a trick that was missed, without its cards",
     "fix remove qh": "a card too many",
     "fix draw 2h qh": "a card that was drawn, dealt or swapped",
     "fix trick 4 won bob": "a trick's winner",
@@ -60,13 +64,23 @@ def _card(line: Line, which: commands.Which) -> commands.FixCard:
     return commands.FixCard(wrong, line.card(), which)
 
 
-def _insert(line: Line, which: commands.Which) -> commands.InsertCard:
-    card = line.card()
+def _insert(line: Line, which: commands.Which) -> commands.InsertCards | commands.InsertTrick:
+    if line.take("won"):
+        return commands.InsertTrick(line.player(), _where(line), line.card(), which)
+    return commands.InsertCards((line.card(), *line.cards()), _where(line), line.card(), which)
+
+
+def _where(line: Line) -> Literal["before", "after"]:
     if line.take("after"):
-        return commands.InsertCard(card, "after", line.card(), which)
+        return "after"
     if line.take("before"):
-        return commands.InsertCard(card, "before", line.card(), which)
+        return "before"
     raise line.expected("after or before, and a card that was played")
+
+
+def _held_card(line: Line) -> commands.FixHeldCard:
+    last = line.take("last") is not None
+    return commands.FixHeldCard(line.card(), line.card(), last)
 
 
 def _won(line: Line, which: commands.Which) -> commands.FixWinner:
@@ -80,11 +94,13 @@ _OF_THE_HAND: dict[str, Callable[[Line], commands.Edit]] = {
     "bid": lambda line: commands.FixBid(line.name(), line.bid()),
     "tally": lambda line: commands.FixTally(read_counts(line)),
     "pad": lambda line: commands.FixPad(read_pad(line)),
-    "draw": lambda line: commands.FixHeldCard(line.card(), line.card()),
+    "draw": _held_card,
 }
 _OF_A_TRICK: dict[str, Callable[[Line, commands.Which], commands.Edit]] = {
     "insert": _insert,
     "remove": lambda line, which: commands.RemoveCard(line.card(), which),
+    "swap": lambda line, which: commands.ReverseCards(line.card(), line.card(), which),
+    "player": lambda line, which: commands.FixPlayer(line.card(), line.player(), which),
     "won": _won,
 }
 FIX_WORDS = ("hand", "trick", "first", "name", *_OF_THE_HAND, *_OF_A_TRICK)

@@ -1,29 +1,34 @@
 """Corrections further back, in the table's words. Nobody counts events."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from spades_log.game.bids import Bid, format_bid
-from spades_log.game.cards import format_card
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import Amend, Deal, Draw, Exchange, GameEvent, Play, Score, TrickWon
+from spades_log.game.events import Amend, GameEvent, Score
+from spades_log.game.marks import NAMED
 from spades_log.game.timeline import Timeline
-from spades_log.game.words import counted, fold, listed
+from spades_log.game.words import counted
 from spades_log.recorder import commands
 from spades_log.recorder.additions import bid_event, pad_event, tally_event
-from spades_log.recorder.turns import NAMED, WHOEVER_IS_ON_TURN, Replacements, hand_cards_back, with_another_dealer
+from spades_log.recorder.card_fixes import fix_cards
+from spades_log.recorder.turns import with_another_dealer
 from spades_log.referee.judged import JudgedGame, JudgedHand
+from spades_log.referee.mending import Replacements
 from spades_log.referee.narration import describe_dealer
 
 
-def fix_hand(game: JudgedGame, fix: commands.Fix) -> tuple[list[Amend], str]:
+def fix_hand(game: JudgedGame, fix: commands.Fix, confirmed: bool) -> tuple[list[Amend], str]:
     """The amendments that make a fix, and what they do in words."""
     hand = _hand_meant(game, fix.edit) if fix.hand is None else game.hand_numbered(fix.hand)
-    editor = _HandEditor(game, hand)
-    description = f"Hand {hand.number}: {editor.make(fix.edit)}."
-    return amendments_for(game.timeline, editor.replacements, description), description
+    if isinstance(fix.edit, commands.CardEdit):
+        replacements, change = fix_cards(game, hand, fix.edit, confirmed)
+    else:
+        editor = _FigureEditor(game, hand)
+        replacements, change = editor.replacements, editor.make(fix.edit)
+    description = f"Hand {hand.number}: {change}."
+    return amendments_for(game.timeline, replacements, description), description
 
 
 def fix_dealer(game: JudgedGame, fix: commands.FixDealer) -> tuple[list[Amend], str]:
@@ -83,18 +88,7 @@ def _has_bid(game: JudgedGame, hand: JudgedHand, bidder: str) -> bool:
     return any(hand.moves.bidding.bid_for(seat) for seat in seats)
 
 
-def _typed_again(edit: commands.FixCard | commands.InsertCard | commands.RemoveCard) -> str:
-    """The words of a card's fix, for a hint to put a place before."""
-    match edit:
-        case commands.FixCard(wrong, right):
-            return f"{wrong} {right}".lower()
-        case commands.InsertCard(card, where, neighbour):
-            return f"insert {card} {where} {neighbour}".lower()
-        case commands.RemoveCard(card):
-            return f"remove {card}".lower()
-
-
-class _HandEditor:
+class _FigureEditor:
     def __init__(self, game: JudgedGame, hand: JudgedHand) -> None:
         self._game = game
         self._hand = hand
@@ -103,24 +97,9 @@ class _HandEditor:
         self._events = game.events
         self.replacements: Replacements = {}
 
-    def make(self, edit: commands.Edit) -> str:
+    def make(self, edit: commands.FixBid | commands.FixTally | commands.FixPad) -> str:
         """Make the edit, and describe it."""
         match edit:
-            case commands.FixCard():
-                return self._card(edit)
-            case commands.InsertCard(card, where, neighbour):
-                at, play = self._one_play(neighbour, edit)
-                missed = Play(WHOEVER_IS_ON_TURN, card, at=play.at)
-                self.replacements[at] = [play, missed] if where == "after" else [missed, play]
-                return f"{format_card(card)} goes in {where} {format_card(neighbour)}{self._hand_back()}"
-            case commands.RemoveCard(card):
-                at, _ = self._one_play(card, edit)
-                self.replacements[at] = []
-                return f"{format_card(card)} comes out{self._hand_back()}"
-            case commands.FixHeldCard(wrong, right):
-                return self._held_card(wrong, right)
-            case commands.FixWinner(trick, player):
-                return self._winner(trick, player)
             case commands.FixBid(bidder, bid):
                 return self._bid(bidder, bid)
             case commands.FixTally(counts):
@@ -128,80 +107,8 @@ class _HandEditor:
             case commands.FixPad(pad):
                 return self._pad(pad)
 
-    def _trick_of(self, at: int) -> int:
-        return bisect_left(self._moves.trick_ends, at) + 1
-
-    def _plays_of(self, card: str, which: commands.Which) -> list[tuple[int, Play]]:
-        plays = []
-        for at in self._hand.span:
-            event = self._events[at]
-            if isinstance(event, Play) and event.card == card and which.trick in (None, self._trick_of(at)):
-                player = self._seating.players[self._seating.seat_named(event.player)]
-                if which.player in (None, player):
-                    plays.append((at, event))
-        return plays
-
-    def _one_play(
-        self, card: str, edit: commands.FixCard | commands.InsertCard | commands.RemoveCard
-    ) -> tuple[int, Play]:
-        plays = self._plays_of(card, edit.which)
-        if not plays:
-            raise SpadesError(self._not_played(card, edit.which, _typed_again(edit)))
-        if len(plays) > 1 and edit.which.trick is None:
-            is_one_trick = len({self._trick_of(at) for at, _ in plays}) == 1
-            places = [
-                f"trick {self._trick_of(at)}" + (f" {fold(play.player)}" if is_one_trick else "") for at, play in plays
-            ]
-            hand = "" if self._hand is self._game.hands[-1] else f"hand {self._hand.number} "
-            choices = [f"fix {hand}{place} {_typed_again(edit)}" for place in dict.fromkeys(places)]
-            raise SpadesError(f"{format_card(card)} was played twice. Say which: {listed(choices, 'or')}")
-        return plays[-1]
-
-    def _not_played(self, card: str, which: commands.Which, typed: str) -> str:
-        message = f"{format_card(card)} was not played in hand {self._hand.number}"
-        if which.trick is not None:
-            by = f", by {which.player}" if which.player else ""
-            return f"{message}, trick {which.trick}{by}."
-        for hand in reversed(self._game.hands):
-            if any(played.card == card for played in hand.moves.position.plays):
-                return f"{message}. For hand {hand.number}, type: fix hand {hand.number} {typed}"
-        return f"{message}."
-
-    def _card(self, edit: commands.FixCard) -> str:
-        wrong, right, which = edit
-        if which.trick is None and wrong in self._moves.holder and not self._plays_of(wrong, which):
-            return self._held_card(wrong, right)
-        at, play = self._one_play(wrong, edit)
-        self.replacements[at] = [replace(play, card=right)]
-        return f"{format_card(wrong)} becomes {format_card(right)}{self._hand_back()}"
-
-    def _winner(self, trick: int, winner: str) -> str:
-        finished = len(self._moves.trick_ends)
-        if not 1 <= trick <= finished:
-            raise SpadesError(
-                f"Hand {self._hand.number} has {counted(finished, 'finished trick')}, so no trick {trick}."
-            )
-        at = self._moves.trick_ends[trick - 1]
-        if not isinstance(self._events[at], TrickWon):
-            raise SpadesError(
-                "That trick's cards are recorded, and they decide it. After fix, type the wrong card and the right one."
-            )
-        self.replacements[at] = [TrickWon(winner)]
-        return f"{winner} won trick {trick}{self._hand_back()}"
-
-    def _hand_back(self) -> str:
-        moved = hand_cards_back(self._game, self._hand, self.replacements)
-        return f", which moves {counted(moved, 'later card')} to another player" if moved else ""
-
-    def _held_card(self, wrong: str, right: str) -> str:
-        for at in self._hand.span:
-            if fixed := _with_held_card(self._events[at], wrong, right):
-                self.replacements[at] = [fixed]
-                return "a card that was drawn, dealt or swapped is corrected"
-        raise SpadesError(f"That card was not drawn, dealt or swapped in hand {self._hand.number}.")
-
     def _bid(self, bidder: str, bid: Bid) -> str:
-        event = bid_event(self._seating, bidder, bid, NAMED)
+        event = bid_event(self._seating, bidder, bid, {NAMED: True})
         bidder = event.bidder
         team = self._seating.team_named(bidder)
         bid_before: Sequence[int] = ()
@@ -256,24 +163,6 @@ class _HandEditor:
 
     def _insert_after(self, at: int, event: GameEvent) -> None:
         self.replacements[at] = [self._events[at], event]
-
-
-def _with_held_card(event: GameEvent, wrong: str, right: str) -> GameEvent | None:
-    """The draw, deal or swap with that card corrected, or None if the event has no such card."""
-
-    def corrected(cards: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(right if card == wrong else card for card in cards)
-
-    match event:
-        case Draw() if event.kept == wrong:
-            return replace(event, kept=right)
-        case Draw() if event.discarded == wrong:
-            return replace(event, discarded=right)
-        case Deal() if wrong in event.cards:
-            return replace(event, cards=corrected(event.cards))
-        case Exchange() if wrong in event.gave + event.got:
-            return replace(event, gave=corrected(event.gave), got=corrected(event.got))
-    return None
 
 
 def _figures(by_name: Mapping[str, int]) -> str:

@@ -60,7 +60,7 @@ class OpenGame:
             case [commands.Undo()]:
                 return self._undo(draft)
             case [commands.Fix() as fix]:
-                amendments, description = fix_hand(self.game, fix)
+                amendments, description = fix_hand(self.game, fix, entry.confirmed)
                 return self._correct(draft, amendments, description, entry.confirmed)
             case [commands.FixDealer(player, None)] if not self.game.hands:
                 return self._add(draft, commands.Entry([commands.NameDealer(player)]))
@@ -82,7 +82,7 @@ class OpenGame:
         for command in entry.commands:
             if not isinstance(command, commands.Addition):
                 raise SpadesError("A correction must stand alone.")
-            add(draft, command)
+            add(draft, command, entry.confirmed)
         before, after = self.game, draft.game
         findings = _new_findings(before, after, lambda finding: finding)
         last = after.hands[-1] if after.hands else None

@@ -1,51 +1,13 @@
-"""After a correction, giving bids and cards that were typed in turn to the players whose turns they now are."""
+"""Correcting who dealt: what was typed in turn goes to the players whose turns they now are."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from spades_log.game.events import BidEvent, Draw, Exchange, GameEvent, NewHand, Play, Tally
+from spades_log.game.events import BidEvent, Draw, Exchange, GameEvent, NewHand, Tally
+from spades_log.game.marks import NAMED, has_mark
 from spades_log.game.seating import Seating
-from spades_log.referee.judged import HandStart, JudgedGame, JudgedHand
-from spades_log.referee.moves import MoveChecker
-
-# For an event's index in the timeline, whatever takes its place.
-Replacements = dict[int, list[GameEvent]]
-
-# The `meta` of a move that was typed with its player's name.
-NAMED = {"named": True}
-# The player of an inserted card, until the turns are worked out.
-WHOEVER_IS_ON_TURN = ""
-
-
-def hand_cards_back(
-    game: JudgedGame, hand: JudgedHand, replacements: Replacements, new_start: HandStart | None = None
-) -> int:
-    """Add the cards that change hands to `replacements`, and count them. One recorded out of turn keeps its name.
-
-    With `new_start`, the dealer has changed, and a card keeps its name unless it was typed without one.
-    """
-    seating = game.seating
-    as_it_was, as_fixed = MoveChecker(hand.start), MoveChecker(new_start or hand.start)
-    moved = 0
-    for at in hand.span:
-        was = game.events[at]
-        may_move = isinstance(was, Play) and seating.seat_named(was.player) == as_it_was.turn
-        if new_start and not _typed_in_turn(was):
-            may_move = False
-        as_it_was.take(was, at)
-        fixed = []
-        for event in replacements.get(at, [was]):
-            if isinstance(event, Play):
-                on_turn = seating.players[as_fixed.turn]
-                if event.player == WHOEVER_IS_ON_TURN:
-                    event = replace(event, player=on_turn)
-                elif may_move and not as_fixed.anyone_may_lead and seating.seat_named(event.player) != as_fixed.turn:
-                    event = replace(event, player=on_turn)
-                    moved += 1
-            as_fixed.take(event, at)
-            fixed.append(event)
-        replacements[at] = fixed
-    return moved
+from spades_log.referee.judged import JudgedGame, JudgedHand
+from spades_log.referee.mending import Replacements, cards_in_turn, hand_cards_back
 
 
 def with_another_dealer(game: JudgedGame, first: JudgedHand, dealer: int) -> tuple[Replacements, int]:
@@ -62,14 +24,15 @@ def with_another_dealer(game: JudgedGame, first: JudgedHand, dealer: int) -> tup
             break
         moved += _hand_draws_back(game, hand, dealer, replacements)
         moved += _hand_bids_back(game, hand, dealer, replacements)
-        moved += hand_cards_back(game, hand, replacements, hand.start._replace(dealer=dealer))
+        unnamed = {at for at in cards_in_turn(game, hand) if _typed_in_turn(game.events[at])}
+        moved += hand_cards_back(game, hand.span, hand.start._replace(dealer=dealer), unnamed, replacements)
         dealer = game.setup.next_dealer(dealer)
     return replacements, moved
 
 
 def _typed_in_turn(event: GameEvent) -> bool:
     """The recorder times every line. A sheet's or another program's events have no time, and always name a player."""
-    return event.at is not None and event.meta != NAMED
+    return event.at is not None and not has_mark(event, NAMED)
 
 
 def _names_its_dealer(game: JudgedGame, hand: JudgedHand) -> bool:

@@ -241,4 +241,8 @@ class StrayHand(Enum):
     AFTER_GAME_END = auto()
 
 
-Fault = BidFault | HoldingFault | PlayFault | BadTally | StrayTally | Mismatch | StrayHand
+class Misrecorded(NamedTuple):
+    """Several faults that one slip of the recorder's explains. The finding's repairs say which."""
+
+
+Fault = BidFault | HoldingFault | PlayFault | BadTally | StrayTally | Mismatch | StrayHand | Misrecorded

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from spades_log.referee.faults import Fault, Mismatch
+from spades_log.referee.slips import Repair
 
 
 class Code(StrEnum):
@@ -22,6 +23,7 @@ class Code(StrEnum):
     SCORE_MISMATCH = "score_mismatch"
     UNFINISHED_HAND = "unfinished_hand"
     AFTER_GAME_END = "after_game_end"
+    MISRECORDED = "misrecorded"
 
 
 FALSE_VOIDS = (Code.REVOKE, Code.SPADE_LEAD)
@@ -37,6 +39,9 @@ class Finding(NamedTuple):
     trick: int | None = None
     seat: int | None = None
     evidence: tuple[int, ...] = ()
+    # `merging.py` adds these: the slips that would explain it, and the findings that it stands for if none is true.
+    repairs: tuple[Repair, ...] = ()
+    otherwise: tuple["Finding", ...] = ()
 
     @property
     def mismatch(self) -> Mismatch | None:

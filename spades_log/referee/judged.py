@@ -1,5 +1,6 @@
 """What the referee makes of a game. None of it changes once it is returned."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
@@ -58,6 +59,8 @@ class JudgedMoves(NamedTuple):
     # Where the draws, deals and swaps put each card, and the seats whose whole hands they prove at the first lead.
     holder: Mapping[str, int]
     known_hands: Sequence[int]
+    # Those events agree with each other, and no swap can have gone unrecorded.
+    holder_is_sure: bool
     # By seat, the suits that each has shown to be out of.
     void_suits: Sequence[str]
 
@@ -82,6 +85,10 @@ class JudgedMoves(NamedTuple):
     @property
     def count_so_far(self) -> TrickCount:
         return self.final_count or TrickCount.of(self.position.setup.seating, self.position.won)
+
+    def trick_of(self, at: int) -> int:
+        """The trick that was in progress at an event."""
+        return bisect_left(self.trick_ends, at) + 1
 
     def is_blind(self, seat: int) -> bool:
         """Whether the player's bid, or the team's, is scored as a blind one."""

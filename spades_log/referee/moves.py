@@ -1,6 +1,6 @@
 """Judging the moves of one hand: each goes to the checker for its part of the rules."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from spades_log.game.cards import format_card
 from spades_log.game.errors import SpadesError
@@ -123,6 +123,7 @@ class MoveChecker:
         bids, holdings, cards = self._bids, self._holdings, self._cards
         if bids.closed_at is None:
             bids.check_round()
+        may_have_swapped = cards.hidden.unrecorded_swaps(bids.bidding)
         return JudgedMoves(
             dealer=self._dealer,
             position=cards.position.with_bidding(bids.bidding),
@@ -141,7 +142,8 @@ class MoveChecker:
             counted_at=self._counted_at,
             next_to_draw=holdings.next_to_draw,
             holder=holdings.holder,
-            known_hands=self._known_hands(),
+            known_hands=self._known_hands(may_have_swapped),
+            holder_is_sure=holdings.trusted and not may_have_swapped,
             void_suits=["".join(void.suits for void in voids) for voids in cards.hidden.voids],
         )
 
@@ -270,11 +272,10 @@ class MoveChecker:
             return "tricks" if position.tricks or position.face_up else "tally"
         return "full" if all(self._holdings.knows_hand(seat) for seat in seats) else "cards"
 
-    def _known_hands(self) -> list[int]:
+    def _known_hands(self, may_have_swapped: Container[int]) -> list[int]:
         holdings = self._holdings
         if not holdings.trusted:
             return []
-        may_have_swapped = self._cards.hidden.unrecorded_swaps(self._bids.bidding)
         return [seat for seat in self._seating.seats if holdings.knows_hand(seat) and seat not in may_have_swapped]
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple, assert_never
 from spades_log.game.bids import format_bid
 from spades_log.game.cards import SUIT_NAMES, format_card
 from spades_log.game.rules import Objection
-from spades_log.game.words import counted, listed
+from spades_log.game.words import counted, listed, plural
 from spades_log.referee import faults
-from spades_log.referee.findings import Finding
+from spades_log.referee.findings import FALSE_VOIDS, Finding
 from spades_log.referee.judged import JudgedGame
 
 _SCORED_AS_BID = "It is scored as bid."
@@ -78,6 +78,11 @@ def wording_of(finding: Finding, game: JudgedGame) -> Wording:
             winner = game.standing.winner
             why = "The table had ended the game" if winner is None else f"{game.winner_name} had already won"
             return Wording(f"{why}, so this hand and any later do not count.")
+        case faults.Misrecorded():
+            return Wording(
+                "The cards do not fit together as recorded, and one slip in recording them would explain it.",
+                "Nobody is accused. Until it is mended, the hand is scored as recorded.",
+            )
     assert_never(fault)
 
 
@@ -210,10 +215,13 @@ def _false_void(fault: faults.FalseVoid, name: str, finding: Finding, game: Judg
         held = in_public = f"{held}, played at trick {fault.shown_in_trick}"
     elif len(fault.held) > 1:
         held = f"one of {held}"
+    again = ""
+    if later := [other.trick for other in finding.otherwise[1:] if other.code in FALSE_VOIDS]:
+        again = f" The log shows the same of {name} at {plural(len(later), 'trick', 'tricks')} {listed(later)}."
     return Wording(
-        f"As recorded, {name} {act}, but still held {held} ({_cite(fault.proof_at, game)}).",
+        f"As recorded, {name} {act}, but still held {held} ({_cite(fault.proof_at, game)}).{again}",
         "A mistyped card would look the same.",
-        f"As recorded, at trick {finding.trick} {name} {act}, but still held {in_public}.",
+        f"As recorded, at trick {finding.trick} {name} {act}, but still held {in_public}.{again}",
         cites=(fault.proof_at,),
     )
 

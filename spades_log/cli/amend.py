@@ -34,6 +34,7 @@ def amend(
     from spades_log.recorder.commands import ChangeRules, Entry
     from spades_log.recorder.open_game import OpenGame
     from spades_log.recorder.parse import parse_correction, starts_a_correction
+    from spades_log.referee.merging import with_repairs
     from spades_log.views.audit_words import verdict
 
     words = words or []
@@ -60,4 +61,4 @@ def amend(
         journal.insert(logged.lines[-1], amendments)
     for reply in replies:
         print_text(" ".join(reply.said))
-    print_text(f"Game {open_game.game.id}: {verdict(open_game.game)}")
+    print_text(f"Game {open_game.game.id}: {verdict(with_repairs(open_game.game))}")

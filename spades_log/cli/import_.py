@@ -33,6 +33,7 @@ def import_sheet(
     from spades_log.log.paths import check_log_name
     from spades_log.log.write import log_bytes, replacing
     from spades_log.referee.judge import judge
+    from spades_log.referee.merging import with_repairs
     from spades_log.sheets.convert import read_sheet
     from spades_log.sheets.options import SheetOptions
 
@@ -44,7 +45,7 @@ def import_sheet(
             raise SpadesError("This file already exists. Choose another --out, or add --force.", str(out))
     names, rules = options.names_and_rules(players, rule, table)
     read = read_sheet(str(sheet), SheetOptions(names, rules, day_first, options.date_option("--date", day), encoding))
-    games = [judge(logged.timeline()) for logged in read.games]
+    games = [with_repairs(judge(logged.timeline())) for logged in read.games]
     data = log_bytes(event for logged in read.games for event in logged.events)
     target, is_new_version = (out, False) if out else _home_file(games[0].id, data)
     with replacing(target) as stream:

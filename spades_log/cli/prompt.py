@@ -1,13 +1,15 @@
 """The recorder at a terminal: the board above, and one line to type in."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from prompt_toolkit import ANSI, Application
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import BufferControl, Dimension, FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.layout.processors import BeforeInput
@@ -15,10 +17,12 @@ from prompt_toolkit.layout.processors import BeforeInput
 from spades_log.game.errors import SpadesError
 from spades_log.recorder import commands, hints
 from spades_log.recorder.board import board_of
+from spades_log.recorder.offers import Offer, Refusal
 from spades_log.recorder.parse import parse_typed
 from spades_log.recorder.recorder import Recorder
 from spades_log.recorder.replies import Reply
 from spades_log.referee.narration import describe_result
+from spades_log.referee.repair_wording import SOME_CARD
 from spades_log.views.board import render_board, reply_paragraphs
 from spades_log.views.rules_text import rules_in_force
 from spades_log.views.score_sheet import score_sheet, sheet_grid
@@ -29,11 +33,19 @@ _LINES_BELOW_THE_BOARD = 5
 _SHEET_HEADING_LINES = 3
 
 
+class _Refused(NamedTuple):
+    """A line that was not taken, the repairs that go with it, and which of them Tab last put in its place."""
+
+    line: str
+    offers: Sequence[Offer]
+    chosen: int | None = None
+
+
 class Prompt(Completer):
     def __init__(self, recorder: Recorder, greeting: Reply) -> None:
         self._recorder = recorder
         self._message = reply_paragraphs(greeting)
-        self._refused = False
+        self._refused: _Refused | None = None
         # What is shown in the board's place, and an entry that waits for a yes.
         self._looking_at: commands.Look | None = None
         self._to_confirm: commands.Entry | commands.Rematch | None = None
@@ -49,6 +61,7 @@ class Prompt(Completer):
         for interrupt in ("c-c", "<sigint>"):
             keys.add(interrupt)(lambda event: event.app.exit())
         keys.add("c-d")(self._on_ctrl_d)
+        keys.add("tab", filter=Condition(lambda: bool(self._refused and self._refused.offers)))(self._on_tab)
         line = BufferControl(self._buffer, input_processors=[BeforeInput(self._asking, "bold")])
         panes = [
             # On a small screen the board gives way, never the message or the line.
@@ -74,6 +87,14 @@ class Prompt(Completer):
         else:
             event.app.exit()
 
+    def _on_tab(self, event: KeyPressEvent) -> None:
+        """Put the next repair in the line, with the cursor where a card is still to be typed."""
+        assert self._refused is not None
+        chosen = 0 if self._refused.chosen is None else (self._refused.chosen + 1) % len(self._refused.offers)
+        self._refused = self._refused._replace(chosen=chosen)
+        before, _, after = self._refused.offers[chosen].line.partition(SOME_CARD)
+        self._buffer.document = Document(before + after.replace(f" {SOME_CARD}", ""), len(before))
+
     def _on_paste(self, event: KeyPressEvent) -> None:
         """Pasted lines stop at the first refusal, as piped ones do."""
         *whole, last = event.data.replace("\r\n", "\n").replace("\r", "\n").split("\n")
@@ -85,8 +106,8 @@ class Prompt(Completer):
         self._buffer.insert_text(last)
 
     def _on_enter(self, event: KeyPressEvent) -> None:
-        typed = self._buffer.text.strip()
-        self._message, self._refused, self._looking_at = [], False, None
+        typed, waiting = self._buffer.text.strip(), self._line_that_waits()
+        self._message, self._refused, self._looking_at = [], None, None
         self._rendered.clear()
         try:
             if self._to_confirm is not None:
@@ -95,11 +116,22 @@ class Prompt(Completer):
                 self._take(parse_typed(typed, self._recorder.game), event)
                 if not hints.is_secret(typed):
                     self._buffer.history.append_string(typed)
+        except Refusal as refusal:
+            self._message = [Paragraph(refusal.reason, "bold red"), *map(Paragraph, refusal.offer_sentences)]
+            self._refused = _Refused(typed, refusal.offers)
+            self._buffer.document = Document(typed)
         except SpadesError as error:
-            self._message, self._refused = [Paragraph(str(error), "bold red")], True
+            self._message, self._refused = [Paragraph(str(error), "bold red")], _Refused(typed, ())
             self._buffer.document = Document(typed)
         else:
-            self._buffer.reset()
+            self._buffer.reset(Document(waiting))
+
+    def _line_that_waits(self) -> str:
+        """A card that was refused for an earlier slip comes back once that is mended."""
+        refused = self._refused
+        if refused is None or refused.chosen is None or not self._buffer.text.startswith("fix "):
+            return ""
+        return refused.line if refused.offers[refused.chosen].is_before_refused else ""
 
     def _take(self, request: commands.Request, event: KeyPressEvent) -> None:
         if isinstance(request, commands.Quit):
@@ -123,6 +155,8 @@ class Prompt(Completer):
     def _hint(self) -> str:
         if state := self._buffer.complete_state:
             return safe("  ".join(completion.text for completion in state.completions[state.complete_index or 0 :]))
+        if self._refused and self._refused.offers:
+            return "Not recorded. Tab tries each repair. Or edit the line; Ctrl-U clears it."
         if self._refused:
             return "Not recorded. Edit the line, or clear it with Ctrl-U."
         if self._to_confirm is not None:

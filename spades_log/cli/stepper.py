@@ -12,8 +12,8 @@ from spades_log.game.cards import format_cards
 from spades_log.recorder.board import board_of
 from spades_log.referee.judge import judge
 from spades_log.referee.judged import JudgedGame
-from spades_log.referee.wording import wording_of
 from spades_log.views.board import render_board
+from spades_log.views.finding_words import replayed_message
 from spades_log.views.steps import Step, steps_of
 from spades_log.views.terminal import clipped, rendered, styled
 
@@ -66,7 +66,7 @@ class Stepper:
         game, step = self._game, self._steps[self._place]
         so_far = judge(game.timeline.up_to(step.at + 1), game.what_if)
         lines = [styled(step.caption, "bold")]
-        lines += [styled(wording_of(finding, game).full, "red") for finding in game.findings if finding.at == step.at]
+        lines += [styled(replayed_message(finding, game), "red") for finding in game.findings if finding.at == step.at]
         for name, cards in zip(game.seating.players, step.held, strict=True):
             if cards:
                 lines.append(styled(f"{clipped(name, 10):<10} {format_cards(cards)}"))

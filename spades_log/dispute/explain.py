@@ -93,9 +93,9 @@ def _pad_result(game: JudgedGame) -> tuple[int, int] | None:
     errors = [0 for _ in game.seating.sides]
     for hand in game.hands:
         for side in game.seating.sides:
-            total, points = hand.written_total(side), hand.written_points(side)
-            if total is not None:
-                errors[side] = total - hand.after.totals[side]
+            error, points = hand.pad_error(side), hand.written_points(side)
+            if error is not None:
+                errors[side] = error
             elif points is not None:
                 errors[side] += points - (hand.scores[side].points if hand.scores else 0)
         if hand.scores or hand.pad:
@@ -112,10 +112,9 @@ def _how_it_carried(game: JudgedGame, number: int, wrong: Mismatch) -> str | Non
     is_carried = False
     for later in range(number, len(game.hands)):
         hand = game.hands[later]
-        total = hand.written_total(wrong.side)
-        if not hand.scores or total is None:
+        error = hand.pad_error(wrong.side)
+        if not hand.scores or error is None:
             continue
-        error = total - hand.after.totals[wrong.side]
         if not error:
             return f"The pad is right again in hand {hand.number}."
         if error != wrong.written - wrong.expected:

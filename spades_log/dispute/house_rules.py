@@ -10,7 +10,7 @@ from spades_log.game.words import listed
 from spades_log.referee.judge import judge
 from spades_log.referee.judged import JudgedGame, JudgedHand, JudgedMoves
 from spades_log.referee.ledger import settle
-from spades_log.referee.pad import TrueScore, blank_pad, check_pad
+from spades_log.referee.pad import blank_pad, check_pad
 
 
 def common_rules() -> list[tuple[str, Any]]:
@@ -61,9 +61,9 @@ def _fits(game: JudgedGame, choice: Options) -> bool:
         if before.winner is not None:
             # Ending the game sooner would hide the disputed figures, not explain them.
             return False
-        scores, after = settle(setup.rules, _moves_under(setup.rules, hand), before, hand.adjustments)
-        columns, findings = check_pad(setup, columns, TrueScore(hand.number, scores, before, after), hand.pad)
+        truths = settle(setup.rules, hand.number, _moves_under(setup.rules, hand), before, hand.adjustments, hand.pad)
+        columns, findings = check_pad(setup, columns, truths, hand.pad)
         if findings:
             return False
-        before = after
+        before = truths[-1].after
     return not any(finding.mismatch for finding in judge(game.timeline, game.what_if | choice).findings)

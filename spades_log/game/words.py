@@ -1,5 +1,6 @@
 """Small helpers for names and sentences."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -32,6 +33,11 @@ def quoted(text: object) -> str:
     """Someone's input, short enough for a message."""
     shown = str(text)
     return f"'{shown[:40]}...'" if len(shown) > 43 else f"'{shown}'"
+
+
+def typed_argument(text: str) -> str:
+    """As one argument of a command. Double quotes are the only kind that every shell knows."""
+    return text if re.fullmatch(r"[\w./:=+@-]+", text) else f'"{text}"'
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -42,7 +42,8 @@ class OpenGame:
             reply = self._draft(draft, entry)
         except SpadesError as error:
             # The entry is in no file, so it has no place to name.
-            raise SpadesError(error.message) from None
+            error.file = error.line = None
+            raise
         self._save(draft.events)
         self.logged, self.game = draft.logged, draft.game
         self._times.add(now)
@@ -91,7 +92,7 @@ class OpenGame:
                 raise SpadesError("The game is over. Type rematch, undo or quit.")
             for finding in findings:
                 if finding.code is not Code.SCORE_MISMATCH:
-                    raise SpadesError(replies.refusal(finding, after, first_new=len(before.events)))
+                    raise replies.refusal(finding, after, first_new=len(before.events))
         said = [f"Recorded: {describe_events(draft.events)}."]
         if last and last.scores and after.standing != before.standing:
             said.append(replies.hand_result(after, last))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from spades_log.game.events import BidEvent, Exchange, Play
 from spades_log.game.rules import Objection
 from spades_log.recorder.examples import tally_example
+from spades_log.recorder.offers import Refusal, offers_for
 from spades_log.referee.faults import BadSwap, BadTally, ForbiddenBid, NilsUncounted, WrongSum
 from spades_log.referee.findings import FALSE_VOIDS, Code, Finding
 from spades_log.referee.judged import JudgedGame, JudgedHand
@@ -13,6 +14,7 @@ from spades_log.referee.narration import describe_result, describe_totals
 from spades_log.referee.wording import wording_of
 
 _USUAL_BLIND_BID = 6
+_RETYPE_OR_CONFIRM = "Retype it, or end the line with ! if it really happened."
 
 
 class Reply(NamedTuple):
@@ -64,8 +66,15 @@ def score_change(before: JudgedGame, after: JudgedGame) -> str | None:
     return " ".join(sentences) or None
 
 
-def refusal(finding: Finding, game: JudgedGame, first_new: int) -> str:
+def refusal(finding: Finding, game: JudgedGame, first_new: int) -> Refusal:
     """Why an entry was not written, and how to go on. Events from index `first_new` on are that entry's."""
+    offers = offers_for(finding, game, first_new)
+    if any(offer.is_before_refused for offer in offers):
+        return Refusal(f"{wording_of(finding, game).before_writing} {_RETYPE_OR_CONFIRM}", offers)
+    return Refusal(_reason(finding, game, first_new), offers)
+
+
+def _reason(finding: Finding, game: JudgedGame, first_new: int) -> str:
     event, fact = game.events[finding.at], wording_of(finding, game).before_writing
     if finding.code is Code.UNFINISHED_HAND:
         return f"Hand {finding.hand} is not finished. Finish it, type its tally, or throw it in with redeal."
@@ -86,7 +95,7 @@ def refusal(finding: Finding, game: JudgedGame, first_new: int) -> str:
             )
         if finding.code is Code.CARD_REPEATED:
             return f"{fact} Retype this card, or correct the earlier one: {fix}"
-    return f"{fact} Retype it, or end the line with ! if it really happened."
+    return f"{fact} {_RETYPE_OR_CONFIRM}"
 
 
 def _rule_that_allows(finding: Finding, game: JudgedGame) -> str | None:

@@ -16,7 +16,7 @@ from spades_log.referee.findings import Code, Finding
 from spades_log.referee.judged import Carried, HandStart, JudgedGame, JudgedHand, JudgedMoves
 from spades_log.referee.ledger import settle
 from spades_log.referee.moves import judge_moves
-from spades_log.referee.pad import TrueScore, blank_pad, check_pad
+from spades_log.referee.pad import blank_pad, check_pad
 
 
 def judge(timeline: Timeline, what_if: Mapping[str, Any] | None = None) -> JudgedGame:
@@ -76,10 +76,9 @@ def _before_first_hand(timeline: Timeline, setup: Setup, what_if: dict[str, Any]
         if isinstance(event, Adjust) and (event.tricks or event.set):
             raise SenselessEvent("Before the first hand there is no contract to adjust. Give points or bags.", at)
     asides = asides_in(setup.seating, timeline.events, span, hand=0)
-    before = Standing.at_start(setup.seating)
-    after = adjusted(before, asides.adjustments)
-    columns, findings = check_pad(setup, blank_pad(setup), TrueScore(0, None, before, after), asides.pad)
-    carried = Carried(after, columns, asides.end)
+    truths = settle(setup.rules, 0, None, Standing.at_start(setup.seating), asides.adjustments, asides.pad)
+    columns, findings = check_pad(setup, blank_pad(setup), truths, asides.pad)
+    carried = Carried(truths[-1].after, columns, asides.end)
     return JudgedGame(timeline, setup, what_if, (), carried, asides.adjustments, _in_order(findings))
 
 
@@ -127,11 +126,10 @@ def _judge_hand(
         scores, adjustments, carried_out = None, (), carried._replace(end=end)
     else:
         adjustments += asides.adjustments
-        scores, after = settle(setup.rules, moves, carried.standing, adjustments)
-        truth = TrueScore(number, scores, carried.standing, after)
-        columns, pad_findings = check_pad(setup, carried.pad_columns, truth, asides.pad)
+        truths = settle(setup.rules, number, moves, carried.standing, adjustments, asides.pad)
+        columns, pad_findings = check_pad(setup, carried.pad_columns, truths, asides.pad)
         findings += pad_findings
-        carried_out = Carried(after, columns, end)
+        scores, carried_out = truths[-1].scores, Carried(truths[-1].after, columns, end)
     return JudgedHand(
         start, moves, first_at, span, carried, carried_out, scores, adjustments, asides.pad, _in_order(findings)
     )

@@ -164,6 +164,15 @@ class JudgedHand(NamedTuple):
                 return entry.totals[side]
         return None
 
+    def pad_error(self, side: int) -> int | None:
+        """How far the written total is from the truth, if one is written. A penalty agreed since is no error."""
+        written = self.written_total(side)
+        if written is None:
+            return None
+        if self.after_end:
+            return written - self.after.totals[side]
+        return self.carried_out.pad_columns[side].total_error
+
     def written_points(self, side: int) -> int | None:
         for entry in reversed(self.pad):
             if side in entry.points:

@@ -32,9 +32,11 @@ class TrueScore(NamedTuple):
     """What the pad should show for a hand, which is 0 before the first."""
 
     hand: int
-    scores: Sequence[SideScore] | None
+    scores: tuple[SideScore, ...] | None
     before: Standing
     after: Standing
+    # The adjustment that outdated this score, if one did.
+    until: int | None = None
 
 
 def blank_pad(setup: Setup) -> tuple[PadColumn, ...]:
@@ -42,12 +44,12 @@ def blank_pad(setup: Setup) -> tuple[PadColumn, ...]:
 
 
 def check_pad(
-    setup: Setup, columns: Sequence[PadColumn], truth: TrueScore, entries: Sequence[PadEntry]
+    setup: Setup, columns: Sequence[PadColumn], truths: Sequence[TrueScore], entries: Sequence[PadEntry]
 ) -> tuple[tuple[PadColumn, ...], list[Finding]]:
-    """The columns after what was written for one hand, and the findings on it."""
-    checked, findings = [], []
+    """The columns after what was written for one hand, and the findings on it. The last of `truths` is final."""
+    checked, findings, truth = [], [], truths[-1]
     for side, column in enumerate(columns):
-        checker = _ColumnChecker(setup, side, column, truth)
+        checker = _ColumnChecker(setup, side, column, truths)
         if truth.hand and not truth.scores:
             checker.skip_unscored(entries)
         else:
@@ -57,9 +59,9 @@ def check_pad(
 
 
 class _ColumnChecker:
-    def __init__(self, setup: Setup, side: int, column: PadColumn, truth: TrueScore) -> None:
-        self._setup, self._side, self._truth = setup, side, truth
-        self._score = truth.scores[side] if truth.scores else None
+    def __init__(self, setup: Setup, side: int, column: PadColumn, truths: Sequence[TrueScore]) -> None:
+        self._setup, self._side, self._truths = setup, side, truths
+        self._go_by(truths[-1])
         self.column = column
 
     def skip_unscored(self, entries: Sequence[PadEntry]) -> None:
@@ -72,6 +74,8 @@ class _ColumnChecker:
         side, findings = self._side, []
         knock_on = self._follow_believed_bags()
         for entry in entries:
+            if len(self._truths) > 1:
+                self._go_by(self._nearest_truth(entry))
             wrong_total = wrong_points = wrong_bags = None
             if side in entry.points:
                 wrong_points = self._check_points(entry.points[side], knock_on)
@@ -84,6 +88,30 @@ class _ColumnChecker:
             if mismatch := wrong_total or wrong_points or wrong_bags:
                 findings.append(Finding(Code.SCORE_MISMATCH, self._truth.hand, entry.at, mismatch))
         return findings
+
+    def _go_by(self, truth: TrueScore) -> None:
+        self._truth = truth
+        self._score = truth.scores[self._side] if truth.scores else None
+
+    def _nearest_truth(self, entry: PadEntry) -> TrueScore:
+        """A penalty agreed later is no fault of the pad's: it may show the score with the penalty, or without."""
+        side, column = self._side, self.column
+
+        def distance(truth: TrueScore) -> tuple[int, int, int]:
+            total = points = bags = 0
+            if side in entry.totals:
+                error = entry.totals[side] - truth.after.totals[side]
+                total = min(abs(error), abs(error - column.total_error))
+            if side in entry.points and truth.scores:
+                with_adjustments = truth.after.totals[side] - truth.before.totals[side]
+                points = min(abs(entry.points[side] - true) for true in (truth.scores[side].points, with_adjustments))
+            if side in entry.bags:
+                error = entry.bags[side] - truth.after.bags[side]
+                bags = min(abs(error), abs(error - column.bags_error))
+            return total, points, bags
+
+        since_written = [truth for truth in self._truths if truth.until is None or entry.at < truth.until]
+        return min(reversed(since_written), key=distance)
 
     def _follow_believed_bags(self) -> int:
         """Score the hand with the scorekeeper's wrong count of bags, and give the difference that this makes."""

@@ -19,7 +19,9 @@ class RepairWording(NamedTuple):
     condition: str
     fix: str
     hand: int
-    doubt: str = ""
+    doubt: str
+    # Whether `fix` has SOME_CARD where a card would be.
+    hides_cards: bool
 
     @property
     def message(self) -> str:
@@ -30,14 +32,21 @@ class RepairWording(NamedTuple):
         return f"hand {self.hand} {self.fix}"
 
 
-def repair_wording(repair: slips.Repair, game: JudgedGame, hand: JudgedHand, discreet: bool = False) -> RepairWording:
-    """`discreet` is for a screen that everyone sees. Naming a card that fits would then say who holds it."""
-    slip, words = repair.slip, _Words(game, hand, hides_cards=discreet and bool(hand.moves.holder))
+def repair_wording(repair: slips.Repair, game: JudgedGame, hand: JudgedHand, at_table: bool = False) -> RepairWording:
+    """`at_table` is for a hand in play. A card that fits may then be one that is hidden, or a mere guess."""
+    slip = repair.slip
+    is_a_guess = repair.is_one_of_several and not _is_wrong_suit(slip, game)
+    words = _Words(game, hand, hides_cards=at_table and (bool(hand.moves.holder) or is_a_guess))
     condition, fix = words.of(slip)
     doubt = ""
     if repair.is_one_of_several and not words.hides_cards:
         doubt = _doubt(slip)
-    return RepairWording(condition, fix, hand.number, doubt)
+    return RepairWording(condition, fix, hand.number, doubt, words.hides_cards)
+
+
+def _is_wrong_suit(slip: slips.Slip, game: JudgedGame) -> bool:
+    event = game.events[slip.at]
+    return isinstance(slip, slips.WrongCard) and isinstance(event, Play) and event.card[0] == slip.right[0]
 
 
 def _doubt(slip: slips.Slip) -> str:

@@ -12,7 +12,7 @@ from spades_log.referee.judged import JudgedGame, JudgedHand
 from spades_log.referee.ledger import settle
 from spades_log.referee.mending import mend, replacements_at_slip, with_replacements
 from spades_log.referee.moves import judge_moves
-from spades_log.referee.pad import TrueScore, check_pad
+from spades_log.referee.pad import check_pad
 from spades_log.referee.slips import Repair, Slip
 from spades_log.referee.suspects import Suspect, cards_short, held_suspects, play_suspects
 from spades_log.referee.tally import contradiction, read_tally
@@ -125,9 +125,8 @@ class _Search:
         if sum(won) < setup.hand_size:
             return 1
         moves = hand.moves._replace(final_count=count, counted_at=hand.moves.counted_at or hand.span.stop)
-        scores, after = settle(setup.rules, moves, hand.before, hand.adjustments)
-        truth = TrueScore(hand.number, scores, hand.before, after)
-        _, mismatches = check_pad(setup, hand.carried_in.pad_columns, truth, hand.pad)
+        truths = settle(setup.rules, hand.number, moves, hand.before, hand.adjustments, hand.pad)
+        _, mismatches = check_pad(setup, hand.carried_in.pad_columns, truths, hand.pad)
         return _FINISHES_THE_HAND * (_PAD_AGREES if hand.pad and not mismatches else 1)
 
 

@@ -19,6 +19,7 @@ from spades_log.log.read import read_game
 from spades_log.log.split import RawGame
 from spades_log.referee.judge import judge
 from spades_log.referee.judged import JudgedGame, JudgedHand
+from spades_log.referee.merging import with_repairs
 from spades_log.referee.wording import wording_of
 from spades_log.store import tables
 from spades_log.store.lookalikes import sheet_row
@@ -48,7 +49,7 @@ def pack(rows: Sequence[NamedTuple]) -> str:
 
 
 def _replay(raw: RawGame) -> Replayed:
-    game = judge(read_game(raw).timeline())
+    game = with_repairs(judge(read_game(raw).timeline()))
     file = raw.file if raw.file == "-" else os.path.abspath(raw.file).encode("utf-8", "replace").decode()
     sheet = sheet_row(game)
     scored = [(hand, hand.scores) for hand in game.hands if hand.scores]

@@ -9,6 +9,9 @@ from spades_log.log.amendments import amendments_in
 from spades_log.referee.asides import Adjustment
 from spades_log.referee.findings import Finding
 from spades_log.referee.judged import JudgedGame, JudgedHand
+from spades_log.referee.repair_wording import repair_wording
+from spades_log.referee.repairs import is_about_cards
+from spades_log.referee.slips import Repair
 from spades_log.referee.wording import wording_of
 from spades_log.views.audit_words import unproven
 
@@ -73,16 +76,25 @@ def _finding(finding: Finding, audit: Audit) -> dict[str, Any]:
         "evidence": game.lines_of(finding.evidence),
         "message": wording_of(finding, game).full,
     }
+    if finding.repairs or (finding.hand and is_about_cards(finding, game.hand_numbered(finding.hand))):
+        spelled["repairs"] = [_repair(repair, game, game.hand_numbered(finding.hand)) for repair in finding.repairs]
+        spelled["otherwise"] = [_finding(other, audit) for other in finding.otherwise]
     if wrong := finding.mismatch:
+        explanation = audit.explanations.get(finding)
         spelled |= {
             "side": game.seating.side_names[wrong.side],
             "field": wrong.field,
             "written": wrong.written,
             "expected": wrong.expected,
-            "causes": audit.explanations[finding].causes,
-            "explanation": audit.explanations[finding].sentences,
+            "causes": explanation.causes if explanation else [],
+            "explanation": explanation.sentences if explanation else [],
         }
     return spelled
+
+
+def _repair(repair: Repair, game: JudgedGame, hand: JudgedHand) -> dict[str, Any]:
+    wording = repair_wording(repair, game, hand)
+    return {"lines": game.lines_of(repair.place), "fix": wording.whole_fix, "message": wording.message}
 
 
 def _adjustment(adjustment: Adjustment, game: JudgedGame) -> dict[str, Any]:

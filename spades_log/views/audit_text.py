@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from spades_log.audit import Audit
 from spades_log.referee.wording import wording_of
-from spades_log.views import audit_words
+from spades_log.views import audit_words, finding_words
 from spades_log.views.score_sheet import ScoreSheet, footnotes, score_sheet, sheet_grid
 from spades_log.views.terminal import Paragraph, print_grid, print_line, print_text
 
@@ -47,12 +47,15 @@ def full_report(audit: Audit) -> Iterator[Block]:
     yield from _section("What the log could not prove", audit_words.unproven(game))
 
 
-def _findings(audit: Audit) -> Iterator[Paragraph]:
+def _findings(audit: Audit) -> Iterator[Block]:
     game = audit.game
     for finding in game.findings:
-        yield Paragraph(f"{audit_words.finding_place(finding, game)}: {wording_of(finding, game).full}", indent=2)
-        for detail in audit_words.finding_details(finding, audit):
+        yield Paragraph(f"{finding_words.finding_place(finding, game)}: {wording_of(finding, game).full}", indent=2)
+        for detail in finding_words.finding_details(finding, audit):
             yield Paragraph(detail, indent=4)
+    if example := finding_words.amend_example(audit):
+        yield Paragraph("If the table agrees that it was a slip, make its fix like this:", indent=2)
+        yield f"    {example}"
     if audit.consequence:
         yield Paragraph(audit.consequence, "bold", indent=2)
     for fitting in audit_words.fitting_rules(audit):

@@ -10,10 +10,8 @@ from spades_log.game.options import format_options
 from spades_log.game.words import counted, listed, plural
 from spades_log.log.amendments import UNDO, amendments_in
 from spades_log.log.read import LoggedGame
-from spades_log.referee.findings import Finding
 from spades_log.referee.judged import JudgedGame
 from spades_log.referee.narration import describe_events, describe_result
-from spades_log.referee.wording import wording_of
 
 _UNCHECKED = {
     "tally": "a tally only, so just the score was checked",
@@ -56,23 +54,6 @@ def hands_named(numbers: Sequence[int]) -> str:
     for run in runs:
         parts += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
     return f"{plural(len(numbers), 'hand', 'hands')} {listed(parts)}"
-
-
-def finding_place(finding: Finding, game: JudgedGame) -> str:
-    hand = f"Hand {finding.hand}" if finding.hand else "Before the first hand"
-    trick = f", trick {finding.trick}" if finding.trick else ""
-    return f"{hand}{trick} ({game.timeline.origin.unit} {game.line_of(finding)})"
-
-
-def finding_details(finding: Finding, audit: Audit) -> list[str]:
-    game, details = audit.game, []
-    cited = game.lines_of(wording_of(finding, game).cites)
-    if uncited := [line for line in game.lines_of(finding.evidence) if line not in cited]:
-        unit = game.timeline.origin.unit
-        details.append(f"See {plural(len(uncited), unit, unit + 's')} {listed(uncited)}.")
-    if finding in audit.explanations:
-        details += audit.explanations[finding].sentences
-    return details
 
 
 def fitting_rules(audit: Audit) -> list[str]:

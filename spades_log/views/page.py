@@ -14,8 +14,7 @@ from spades_log.audit import Audit
 from spades_log.game.cards import format_card
 from spades_log.referee.findings import Finding
 from spades_log.referee.judged import JudgedGame
-from spades_log.referee.wording import wording_of
-from spades_log.views import audit_words
+from spades_log.views import audit_words, finding_words
 from spades_log.views.chart import chart_of
 from spades_log.views.review import HINDSIGHT, moment_words, two_players_only, worth_words
 from spades_log.views.score_sheet import footnotes, score_sheet
@@ -92,9 +91,9 @@ class _Linker:
     def to_finding(self, finding: Finding) -> Link:
         return Link(
             self.step_at(finding.at),
-            audit_words.finding_place(finding, self._game),
-            wording_of(finding, self._game).full,
-            audit_words.finding_details(finding, self._audit),
+            finding_words.finding_place(finding, self._game),
+            finding_words.replayed_message(finding, self._game),
+            finding_words.finding_details(finding, self._audit, finding_words.is_in_play(finding, self._game)),
         )
 
     def to_moment(self, moment: Moment) -> Link:

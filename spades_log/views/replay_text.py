@@ -7,9 +7,8 @@ from spades_log.game.events import Adjust, BidEvent, End, Exchange, Note, Tally
 from spades_log.recorder.board import tricks_of
 from spades_log.referee.judged import JudgedGame, JudgedHand
 from spades_log.referee.narration import describe_dealer
-from spades_log.referee.wording import wording_of
 from spades_log.referee.working import working
-from spades_log.views import audit_words
+from spades_log.views import audit_words, finding_words
 from spades_log.views.board import trick_line
 from spades_log.views.steps import caption, steps_of
 from spades_log.views.terminal import print_text
@@ -23,8 +22,10 @@ def print_replay(game: JudgedGame, hands: Sequence[JudgedHand]) -> None:
         for line in _moves(game, hand):
             print_text(line, indent=2)
         for finding in hand.findings:
-            message = wording_of(finding, game).full
-            print_text(f"! {audit_words.finding_place(finding, game)}: {message}", "red", indent=2)
+            message = finding_words.replayed_message(finding, game)
+            print_text(f"! {finding_words.finding_place(finding, game)}: {message}", "red", indent=2)
+            for repair in finding_words.repair_sentences(finding, game, finding_words.is_in_play(finding, game)):
+                print_text(repair, indent=4)
         for side, score in enumerate(hand.scores or ()):
             name = game.seating.side_names[side]
             print_text(f"{name}: {working(score, game.setup)} Total {hand.after.totals[side]}.", indent=2)

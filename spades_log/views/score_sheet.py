@@ -91,9 +91,8 @@ def _cell(game: JudgedGame, hand: JudgedHand, side: int) -> SheetCell:
     points = short_working(hand.scores[side], game.rules)
     if any(adjustment.side == side for adjustment in hand.adjustments):
         points += "*"
-    true, written = hand.after.totals[side], hand.written_total(side)
-    pad = "" if written in (None, true) else str(written)
-    return SheetCell(bid, took, points, str(true), str(hand.after.bags[side]), pad)
+    pad = str(hand.written_total(side)) if hand.pad_error(side) else ""
+    return SheetCell(bid, took, points, str(hand.after.totals[side]), str(hand.after.bags[side]), pad)
 
 
 def _columns_of(sheet: ScoreSheet, side: int) -> Sequence[str]:

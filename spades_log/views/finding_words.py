@@ -1,0 +1,67 @@
+"""One finding's sentences, shared by the audit, the replay and the page."""
+
+from collections.abc import Sequence
+
+from spades_log.audit import Audit
+from spades_log.game.words import listed, plural, typed_argument
+from spades_log.referee.findings import Finding
+from spades_log.referee.judged import JudgedGame
+from spades_log.referee.repair_wording import repair_wording
+from spades_log.referee.wording import wording_of
+
+
+def finding_place(finding: Finding, game: JudgedGame) -> str:
+    hand = f"Hand {finding.hand}" if finding.hand else "Before the first hand"
+    trick = f", trick {finding.trick}" if finding.trick else ""
+    return f"{hand}{trick} ({game.timeline.origin.unit} {game.line_of(finding)})"
+
+
+def is_in_play(finding: Finding, game: JudgedGame) -> bool:
+    """A replay may be on the table's screen, so it keeps the unplayed cards of such a hand hidden."""
+    return game.open_hand is not None and finding.hand == game.open_hand.number
+
+
+def replayed_message(finding: Finding, game: JudgedGame) -> str:
+    wording = wording_of(finding, game)
+    return wording.discreet if is_in_play(finding, game) else wording.full
+
+
+def finding_details(finding: Finding, audit: Audit, at_table: bool = False) -> list[str]:
+    game, details = audit.game, []
+    cited = game.lines_of(wording_of(finding, game).cites)
+    if uncited := [line for line in game.lines_of(finding.evidence) if line not in cited]:
+        details.append(f"See {_lines_named(uncited, game)}.")
+    if finding in audit.explanations:
+        details += audit.explanations[finding].sentences
+    details += repair_sentences(finding, game, at_table)
+    if finding.otherwise:
+        lines = sorted({game.line_of(other) for other in finding.otherwise})
+        details.append(f"Mending the slip clears all that looks wrong at {_lines_named(lines, game)}.")
+    return details
+
+
+def repair_sentences(finding: Finding, game: JudgedGame, at_table: bool) -> list[str]:
+    sentences: list[str] = []
+    for repair in finding.repairs:
+        wording = repair_wording(repair, game, game.hand_numbered(finding.hand), at_table)
+        opening = "Or if" if sentences else "Everything fits if"
+        sentence = f"{opening} {wording.condition} ({_lines_named(game.lines_of(repair.place), game)})."
+        sentences.append(" ".join(part for part in (sentence, wording.doubt, f"Fix: {wording.whole_fix}") if part))
+    return sentences
+
+
+def amend_example(audit: Audit) -> str | None:
+    """The command that makes the first fix on offer."""
+    game, logged = audit.game, audit.logged
+    finding = next((finding for finding in game.findings if finding.repairs), None)
+    if finding is None or logged.file == "-":
+        return None
+    fix = repair_wording(finding.repairs[0], game, game.hand_numbered(finding.hand)).whole_fix
+    which = "" if logged.lines[0] == 1 else f" --game {typed_argument(game.id)}"
+    words = " ".join(typed_argument(word) for word in fix.split())
+    return f"spades-log amend {typed_argument(logged.file)}{which} {words}"
+
+
+def _lines_named(lines: Sequence[int], game: JudgedGame) -> str:
+    unit = game.timeline.origin.unit
+    return f"{plural(len(lines), unit, unit + 's')} {listed(lines)}"

@@ -9,8 +9,9 @@ from spades_log.game.errors import SpadesError
 from spades_log.game.rule_sets import RULE_SETS, RuleSet
 from spades_log.game.seating import Names
 from spades_log.game.words import did_you_mean, fold, listed, quoted
+from spades_log.log.disk import file_error, on_windows
 from spades_log.log.encoding import decode_text
-from spades_log.log.paths import file_error, logs_in
+from spades_log.log.paths import logs_in
 
 _TABLE_EXAMPLE = 'Write it as [tables.friday], then players = ["Ann", "Bob"] and rules = { target = 300 }.'
 
@@ -20,7 +21,12 @@ def folder() -> Path:
         return Path(chosen).expanduser()
     from platformdirs import user_data_path
 
-    return user_data_path("spades-log", appauthor=False)
+    usual = user_data_path("spades-log", appauthor=False)
+    if on_windows():
+        from spades_log.windows_home import lasting_home
+
+        return lasting_home(usual)
+    return usual
 
 
 def games_folder() -> Path:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from spades_log.game.errors import Notice, SpadesError
-from spades_log.log.paths import expand, is_sheet, raw_games_in
+from spades_log.log.copies import OneOfEach
+from spades_log.log.paths import expand, is_sheet
 from spades_log.log.split import RawGame
 
 if TYPE_CHECKING:
@@ -15,25 +16,46 @@ if TYPE_CHECKING:
 def games_in(
     paths: Iterable[str], sheets: "SheetOptions | None" = None
 ) -> "Iterator[RawGame | LoggedGame | SpadesError]":
-    """The games of logs, folders and sheets. What can't be read comes out as its error, and the rest go on."""
-    for file in expand(paths):
+    """The games of logs, folders and sheets, each once. What can't be read comes out as its error."""
+    files = list(expand(paths))
+    logs = OneOfEach(_logs_among(files))
+    for file in files:
         if isinstance(file, SpadesError):
             yield file
         elif is_sheet(file):
             yield from _games_in_sheet(file, sheets)
         else:
-            yield from raw_games_in(file)
+            yield from logs.games_in(file)
+    yield from logs.finish()
 
 
-def games_in_logs(paths: Iterable[str]) -> Iterator[RawGame | SpadesError]:
-    """For the database, which keeps a game's own lines. A sheet has none until it is imported."""
+def every_copy_in(
+    paths: Iterable[str], sheets: "SheetOptions | None" = None
+) -> "Iterator[RawGame | LoggedGame | SpadesError]":
+    """For a command that wants one game, and has only that game's copies to choose among."""
     for file in expand(paths):
+        if isinstance(file, SpadesError):
+            yield file
+        else:
+            yield from games_in([file], sheets)
+
+
+def games_in_logs(paths: Iterable[str], each_once: bool = False) -> Iterator[RawGame | SpadesError]:
+    """For the database, which keeps a game's own lines. A sheet has none until it is imported."""
+    files = list(expand(paths))
+    logs = OneOfEach(_logs_among(files) if each_once else [])
+    for file in files:
         if isinstance(file, SpadesError):
             yield file
         elif is_sheet(file):
             yield SpadesError("This is a score sheet. Turn it into a log first, with: spades-log import", file)
         else:
-            yield from raw_games_in(file)
+            yield from logs.games_in(file)
+    yield from logs.finish()
+
+
+def _logs_among(files: Iterable[str | SpadesError]) -> list[str]:
+    return [file for file in files if isinstance(file, str) and not is_sheet(file)]
 
 
 def _games_in_sheet(file: str, options: "SheetOptions | None") -> "Iterator[LoggedGame | SpadesError]":

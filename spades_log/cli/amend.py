@@ -29,8 +29,11 @@ def amend(
     from spades_log.cli.choose import find_game, pick_game
     from spades_log.game.events import Event
     from spades_log.game.options import parse_options
+    from spades_log.log.copies import id_of
     from spades_log.log.journal import open_journal
+    from spades_log.log.paths import one_matching
     from spades_log.log.read import read_game
+    from spades_log.log.split import RawGame
     from spades_log.recorder.commands import ChangeRules, Entry
     from spades_log.recorder.open_game import OpenGame
     from spades_log.recorder.parse import parse_correction, starts_a_correction
@@ -43,22 +46,27 @@ def amend(
     rules, typed = parse_options(rule or ()), " ".join(words).strip()
     if not rules and not typed:
         raise SpadesError("Say what to correct, such as: hand 3 bid ann 5, or --rule set=zero.")
-    path = Path(find_game(None, game).file if file is None else file)
+    if file is None:
+        found = find_game(None, game)
+        file = found.file
+        game = id_of(found) if isinstance(found, RawGame) else game
+    path = Path(one_matching(file))
     if not path.exists():
         raise SpadesError("There is no such file. Check the name.", str(path))
     with open_journal(path) as journal:
-        logged = read_game(pick_game(journal.games(), game))
+        raw = pick_game(journal.games(), game)
         amendments: list[Event] = []
-        open_game = OpenGame(logged, amendments.extend)
+        open_game = OpenGame(read_game(raw), amendments.extend)
         replies = []
         if rules:
             replies.append(open_game.take(Entry([ChangeRules(rules)])))
         if typed:
             entry = parse_correction(typed, open_game.game)
             replies.append(open_game.take(Entry(entry.commands, entry.confirmed or force)))
-        if mended := journal.mend_ending():
-            print_notice(mended)
-        journal.insert(logged.lines[-1], amendments)
+        journal.mend_ending()
+        journal.insert(raw, amendments)
+        for notice in journal.take_notices():
+            print_notice(notice)
     for reply in replies:
         print_text(" ".join(reply.said))
     print_text(f"Game {open_game.game.id}: {verdict(with_repairs(open_game.game))}")

@@ -11,6 +11,8 @@ from spades_log.game.words import counted
 from spades_log.views.terminal import print_text, write
 
 if TYPE_CHECKING:
+    from spades_log.log.read import LoggedGame
+    from spades_log.log.split import RawGame
     from spades_log.views.audit_many import Audited, Source
 
 _SHOWN_IN_FULL = 3
@@ -38,9 +40,9 @@ def audit(
     Example:
       spades-log audit friday.jsonl --rule set=zero
     """
-    from spades_log.cli.choose import find_game, pick_game
+    from spades_log.cli.choose import find_game
     from spades_log.sheets.options import SheetOptions
-    from spades_log.sources import games_in
+    from spades_log.sources import every_copy_in, games_in
     from spades_log.views.audit_many import Form, audit_on_every_core, report_chunks
 
     names, what_if = options.names_and_rules(players, rule)
@@ -50,7 +52,7 @@ def audit(
     if not paths:
         games = iter([find_game(None, game)])
     elif game is not None:
-        games = iter([pick_game(problems.sift(games_in(paths, sheets)), game)])
+        games = _one_game_and_errors(every_copy_in(paths, sheets), game, problems)
     else:
         games = games_in(paths, sheets)
 
@@ -66,6 +68,28 @@ def audit(
     problems.exit_if_any()
     if counter.with_findings:
         raise typer.Exit(FINDINGS)
+
+
+def _one_game_and_errors(sources: "Iterable[Source]", game_id: str, problems: Problems) -> "Iterator[Source]":
+    """The game may be in a file that can't be read, so those errors are told whether or not it is found."""
+    from spades_log.cli.choose import pick_game
+
+    errors: list[SpadesError] = []
+
+    def readable() -> "Iterator[RawGame | LoggedGame]":
+        for source in sources:
+            if isinstance(source, SpadesError):
+                errors.append(source)
+            else:
+                yield source
+
+    try:
+        game = pick_game(readable(), game_id)
+    except SpadesError:
+        for error in errors:
+            problems.report(error)
+        raise
+    return chain(errors, [game])
 
 
 class _Counter:

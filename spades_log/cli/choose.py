@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from spades_log import home
 from spades_log.audit import Audit, audit_game
 from spades_log.game.errors import Notice, SpadesError
 from spades_log.game.events import Game
 from spades_log.game.words import counted, did_you_mean, listed, quoted
-from spades_log.log.parse import parse_line
+from spades_log.log.copies import id_of, longest, longest_copy
+from spades_log.log.paths import raw_games_in
 from spades_log.log.read import LoggedGame
 from spades_log.log.split import RawGame
 from spades_log.referee.judged import JudgedGame, JudgedHand
-from spades_log.sources import games_in
+from spades_log.sources import every_copy_in, games_in
 from spades_log.views.terminal import print_notice
 
 G = TypeVar("G", bound=RawGame | LoggedGame)
@@ -50,37 +51,40 @@ def _readable(games: Iterable[G | SpadesError]) -> Iterator[G]:
 
 def _game_with_id(games: Iterable[G], wanted: str) -> G:
     ids: list[str] = []
-    matches: dict[str, G] = {}
+    # Each id that matches, and its game in each file that holds it.
+    matches: dict[str, dict[str, G]] = {}
     for game in games:
         if game_id := _id_of(game):
             ids.append(game_id)
-            if game_id == wanted or (game_id.startswith(wanted) and len(matches) < _MOST_IDS_LISTED):
-                matches[game_id] = game
-    if wanted in matches:
-        return matches[wanted]
+            has_room = game_id in matches or len(matches) < _MOST_IDS_LISTED
+            if game_id == wanted or (game_id.startswith(wanted) and has_room):
+                matches.setdefault(game_id, {})[game.file] = game
     if not matches:
         raise NoSuchGame(f"There is no game {quoted(wanted)}.{did_you_mean(wanted, ids)}")
-    if len(matches) > 1:
+    if wanted not in matches and len(matches) > 1:
         raise SpadesError(f"{quoted(wanted)} could be {listed(matches, 'or')}. Give more of the id.")
-    [only] = matches.values()
-    return only
+    copies = list((matches.get(wanted) or matches.popitem()[1]).values())
+    in_logs = [copy for copy in copies if isinstance(copy, RawGame)]
+    return cast(G, longest(in_logs)) if in_logs else copies[-1]
 
 
 def find_game(file: str | None, game_id: str | None) -> RawGame | LoggedGame:
     """With no file, look in the home folder, and for an id in its database too."""
     if file is not None:
-        return pick_game(games_in([file]), game_id)
+        return pick_game(games_in([file]) if game_id is None else every_copy_in([file]), game_id)
     if game_id is None:
-        return pick_game(games_in([home.latest_log()]), None, quiet=True)
+        latest = pick_game(raw_games_in(home.latest_log()), None, quiet=True)
+        return longest_copy(latest, home.logs_latest_first())
     try:
-        readable = (game for game in games_in(reversed(home.logs_latest_first())) if not isinstance(game, SpadesError))
+        readable = (game for game in every_copy_in(home.logs_latest_first()) if not isinstance(game, SpadesError))
         return pick_game(readable, game_id)
     except NoSuchGame:
         if home.database().exists():
+            from spades_log.store.connection import NoDatabase
             from spades_log.store.lines import stored_game
             from spades_log.store.versions import reading
 
-            with reading(home.database(), print_notice) as connection:
+            with suppress(NoDatabase), reading(home.database(), print_notice) as connection:
                 if stored := stored_game(connection, game_id):
                     return stored
         raise
@@ -95,7 +99,7 @@ def chosen_hands(game: JudgedGame, number: int | None) -> Sequence[JudgedHand]:
 
 
 def _id_of(game: RawGame | LoggedGame) -> str | None:
-    with suppress(SpadesError, IndexError):
-        first = parse_line(game.lines[0]) if isinstance(game, RawGame) else game.events[0]
-        return first.id if isinstance(first, Game) else None
-    return None
+    if isinstance(game, RawGame):
+        return id_of(game)
+    first = game.events[0]
+    return first.id if isinstance(first, Game) else None

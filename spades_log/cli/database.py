@@ -14,6 +14,7 @@ from spades_log.game.errors import SpadesError
 from spades_log.log.paths import expand, logs_in
 from spades_log.log.split import RawGame
 from spades_log.sources import games_in_logs
+from spades_log.store.connection import NoDatabase
 from spades_log.store.lines import digest, known_digests
 from spades_log.store.versions import reading, writing
 from spades_log.views.progress import progress
@@ -31,7 +32,7 @@ def load_paths(connection: Connection, paths: Sequence[str], policy: "Policy", p
     with progress("Loading", size or None) as advance:
 
         def games() -> Iterator[RawGame | SpadesError]:
-            for game in games_in_logs(files):
+            for game in games_in_logs(files, each_once=policy.replace):
                 yield game
                 if isinstance(game, RawGame):
                     advance(len(game.text))
@@ -44,7 +45,7 @@ def for_questions(db: Path | None) -> Iterator[Connection]:
     """The named database as it is, or the home folder's with its new games loaded."""
     if db is None:
         db = home.database()
-        if not db.exists() or _has_new_games(db):
+        if _needs_loading(db):
             _load_home(db)
     with reading(db, print_notice) as connection:
         yield connection
@@ -59,11 +60,13 @@ def in_memory(paths: Sequence[str], problems: Problems) -> Iterator[Connection]:
         yield connection
 
 
-def _has_new_games(db: Path) -> bool:
-    if not (logs := logs_in(str(home.games_folder()))):
-        return False
-    with reading(db, print_notice) as connection:
-        known = known_digests(connection, set_aside_too=True)
+def _needs_loading(db: Path) -> bool:
+    logs = logs_in(str(home.games_folder()))
+    try:
+        with reading(db, print_notice) as connection:
+            known = known_digests(connection, set_aside_too=True) if logs else set()
+    except NoDatabase:
+        return True
     return any(isinstance(game, SpadesError) or digest(game) not in known for game in games_in_logs(logs))
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from spades_log.cli import options
+from spades_log.game.errors import SpadesError
 from spades_log.game.words import counted
 from spades_log.views.terminal import print_text
 
@@ -21,20 +22,24 @@ def export(
     kind: Annotated[
         ExportFormat, typer.Option("--format", help="The tables, or with jsonl the logs.")
     ] = ExportFormat.csv,
+    excel: Annotated[bool, typer.Option("--excel", help="CSV in which Excel shows names such as Zoë right.")] = False,
     force: options.ForceOption = False,
 ) -> None:
     """Write out the database's tables, or the logs themselves.
 
     \b
     Example:
+      spades-log export --out tables --excel
       spades-log export --out tables --format parquet
     """
     from spades_log.cli.database import for_questions
     from spades_log.store.export import export_logs, export_tables
 
+    if excel and kind != ExportFormat.csv:
+        raise SpadesError("--excel is for CSV. Leave out --format.")
     with for_questions(db) as connection:
         if kind == ExportFormat.jsonl:
             written = export_logs(connection, out, force)
         else:
-            written = export_tables(connection, out, kind, force)
+            written = export_tables(connection, out, kind, force, excel)
     print_text(f"Wrote {counted(len(written), 'file')} in {out}")

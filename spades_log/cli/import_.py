@@ -28,15 +28,17 @@ def import_sheet(
     \b
     Example:
       spades-log import scores.xlsx
-      spades-log import pad.csv --players 'Us=Ann+Cat,Them=Bob+Dan'
+      spades-log import pad.csv --players "Us=Ann+Cat,Them=Bob+Dan"
     """
-    from spades_log.log.paths import check_log_name
-    from spades_log.log.write import log_bytes, replacing
+    from spades_log.log.disk import name_for, replacing
+    from spades_log.log.paths import check_log_name, one_matching
+    from spades_log.log.write import log_bytes
     from spades_log.referee.judge import judge
     from spades_log.referee.merging import with_repairs
     from spades_log.sheets.convert import read_sheet
     from spades_log.sheets.options import SheetOptions
 
+    sheet = Path(one_matching(str(sheet)))
     if out:
         check_log_name(str(out))
         if out.exists() and sheet.exists() and out.samefile(sheet):
@@ -47,13 +49,14 @@ def import_sheet(
     read = read_sheet(str(sheet), SheetOptions(names, rules, day_first, options.date_option("--date", day), encoding))
     games = [with_repairs(judge(logged.timeline())) for logged in read.games]
     data = log_bytes(event for logged in read.games for event in logged.events)
-    target, is_new_version = (out, False) if out else _home_file(games[0].id, data)
+    in_home = home.games_folder() / f"{games[0].id}.jsonl"
+    target = out or name_for(data, in_home)
     with replacing(target) as stream:
         stream.write(data)
     for note in read.notes:
         print_text(note)
     print_text(f"Wrote {target}")
-    if is_new_version:
+    if not out and target != in_home:
         print_text(
             f"This differs from an earlier import. To count it instead: spades-log load --replace {_typed(target)}"
         )
@@ -64,15 +67,6 @@ def import_sheet(
         print_text(f"{how_many} findings. See why: spades-log audit {_typed(sheet)}", "bold")
     else:
         print_text("No game has findings.", "bold")
-
-
-def _home_file(game_id: str, data: bytes) -> tuple[Path, bool]:
-    """An earlier import is overwritten only by one that holds all of it."""
-    path, version = home.games_folder() / f"{game_id}.jsonl", 1
-    while path.exists() and not data.startswith(path.read_bytes()):
-        version += 1
-        path = path.with_name(f"{game_id}.{version}.jsonl")
-    return path, version > 1
 
 
 def _typed(path: Path) -> str:

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from typing import Annotated, Any
 
 import typer
@@ -25,6 +26,7 @@ from spades_log.cli import (
 )
 from spades_log.cli.problems import BAD_INPUT
 from spades_log.game.errors import SpadesError
+from spades_log.log.disk import on_windows
 from spades_log.views.terminal import flush, print_notice, set_up_streams, write
 from spades_log.workers import collect_garbage_less_often
 
@@ -106,11 +108,18 @@ app.command()(reference.schema)
 app.command()(reference.home)
 
 
+def _with_home(argument: str) -> str:
+    """On Windows no shell spells out a path's ~."""
+    is_from_home = argument == "~" or argument.startswith(("~/", "~\\"))
+    return os.path.expanduser(argument) if on_windows() and is_from_home else argument
+
+
 def main() -> None:
     collect_garbage_less_often()
     set_up_streams()
     try:
-        app(prog_name="spades-log")
+        # Typer would expand patterns and variables in every argument on Windows, a query's too.
+        app([_with_home(argument) for argument in sys.argv[1:]], prog_name="spades-log", windows_expand_args=False)
     finally:
         # Python would otherwise search every object for cycles on its way out.
         gc.freeze()

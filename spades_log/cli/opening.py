@@ -15,9 +15,7 @@ from spades_log.recorder.line import names_starting, typed_players
 from spades_log.recorder.recorder import Recorder, Wanted, last_recorded_game, new_game_event, unfinished_game
 from spades_log.recorder.replies import Reply
 from spades_log.referee.narration import describe_totals
-from spades_log.views.terminal import print_text
-
-_RECENT_LOGS = 10
+from spades_log.views.terminal import print_notice, print_text
 
 
 class RuleFlags(NamedTuple):
@@ -39,8 +37,8 @@ def open_game(recorder: Recorder, wanted: Wanted, flags: RuleFlags, file_is_name
     """Start or resume a game."""
     if recorder.can_resume:
         return recorder.resume(wanted)
-    recent = home.logs_latest_first()[:_RECENT_LOGS] if may_ask else []
-    if not file_is_named and (found := unfinished_game(recent, wanted)):
+    recent = home.logs_latest_first() if may_ask else []
+    if not file_is_named and (found := unfinished_game(recent, wanted, print_notice)):
         file, game = found
         print_text(f"The game of {game.timeline.game.date} is unfinished: {describe_totals(game)}.")
         if agrees("Resume it?"):

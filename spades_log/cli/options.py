@@ -28,7 +28,7 @@ RuleOption = Annotated[
 PlayersOption = Annotated[
     str | None,
     typer.Option(
-        "--players", metavar="NAMES", help="Two to four names, as in Ann,Bob,Cat, or 'Us=Ann+Cat,Them=Bob+Dan'."
+        "--players", metavar="NAMES", help='Two to four names, as in Ann,Bob,Cat, or "Us=Ann+Cat,Them=Bob+Dan".'
     ),
 ]
 TableOption = Annotated[

@@ -31,7 +31,7 @@ def replay(
     audit = one_audit(file, game)
     hands = chosen_hands(audit.game, hand)
     if html:
-        from spades_log.log.write import replacing
+        from spades_log.log.disk import replacing
         from spades_log.views.page import is_our_page, page_html
 
         if html.exists() and not force and not is_our_page(html):

@@ -39,7 +39,8 @@ def simulate(
 
 def _write_games(folder: Path, seed: int, seats: int, rules: dict[str, Any], numbers: list[int]) -> int:
     from spades_log.analysis.simulate import simulated_game
-    from spades_log.log.write import log_bytes, replacing
+    from spades_log.log.disk import replacing
+    from spades_log.log.write import log_bytes
 
     for number in numbers:
         timeline = simulated_game(seed, number, seats, rules)

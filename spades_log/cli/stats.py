@@ -10,6 +10,7 @@ from spades_log.cli.problems import Problems
 from spades_log.game.errors import SpadesError
 from spades_log.game.variants import VARIANTS
 from spades_log.game.words import did_you_mean, fold, listed, quoted
+from spades_log.log.paths import matching
 from spades_log.views.terminal import print_notice, print_text, write
 
 if TYPE_CHECKING:
@@ -121,7 +122,7 @@ def _report_and_paths(words: list[str]) -> "tuple[Report, list[str]]":
     reports = all_reports()
     if words and (name := fold(words[0]).replace("_", "-")) in reports:
         return reports[name], words[1:]
-    if words and words[0] != "-" and not os.path.exists(words[0]):
+    if words and words[0] != "-" and not os.path.exists(matching(words[0])[0]):
         raise SpadesError(
             f"{quoted(words[0])} is neither a report nor a file.{did_you_mean(words[0], reports)} "
             f"The reports are: {', '.join(sorted(reports))}. For one person, use --player."

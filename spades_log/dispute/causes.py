@@ -122,10 +122,10 @@ class _CauseSearch:
         if late is None:
             return False
         hand = self.game.hand_numbered(late)
-        total = hand.written_total(self.side)
-        if self.wrong.field == "totals" and total is not None:
+        error_then = hand.pad_error(self.side)
+        if self.wrong.field == "totals" and error_then is not None:
             error_now = self.wrong.written - self.wrong.expected
-            return total - hand.after.totals[self.side] == error_now + errors[late]
+            return error_then == error_now + errors[late]
         true = hand.scores[self.side].points if hand.scores else 0
         return any(entry.points.get(self.side) == true + errors[late] for entry in hand.pad)
 

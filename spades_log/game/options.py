@@ -12,7 +12,7 @@ from spades_log.game.cards import parse_card
 from spades_log.game.errors import SpadesError
 from spades_log.game.rules import RULES, Rules
 from spades_log.game.variants import VARIANTS
-from spades_log.game.words import did_you_mean, fold, listed, quoted
+from spades_log.game.words import did_you_mean, fold, listed, quoted, unquoted
 
 Options = dict[str, Any]
 
@@ -24,7 +24,7 @@ def parse_options(assignments: Iterable[str]) -> Options:
     """Options from NAME=VALUE texts. The last of a name wins."""
     options: Options = {}
     for assignment in assignments:
-        name, equals, value = assignment.partition("=")
+        name, equals, value = unquoted(assignment).partition("=")
         if not equals:
             raise SpadesError(f"Write a rule as NAME=VALUE, such as target=300, not {quoted(assignment)}.")
         options |= checked_options({name: value})

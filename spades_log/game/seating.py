@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.variants import Variant, variant_for
-from spades_log.game.words import fold, listed, quoted
+from spades_log.game.words import fold, listed, quoted, unquoted
 
 T = TypeVar("T")
 
@@ -107,11 +107,11 @@ def replaced(values: tuple[T, ...], place: int, value: T) -> tuple[T, ...]:
 
 def parse_names(text: str) -> Names:
     """From `Ann,Bob,Cat` or `Us=Ann+Cat,Them=Bob+Dan`."""
-    parts = [part.strip() for part in text.split(",")]
+    parts = [part.strip() for part in unquoted(text).split(",")]
     if len(parts) == 2 and all("+" in part for part in parts):
         return _parse_teams(parts)
     if any("=" in part for part in parts):
-        raise SpadesError("Write two teams of two as 'Us=Ann+Cat,Them=Bob+Dan'.")
+        raise SpadesError('Write two teams of two as "Us=Ann+Cat,Them=Bob+Dan".')
     try:
         variant_for(len(parts))
     except SpadesError as error:
@@ -125,7 +125,7 @@ def _parse_teams(parts: Sequence[str]) -> Names:
         team, _, members = part.rpartition("=")
         pair = [member.strip() for member in members.split("+")]
         if len(pair) != 2:
-            raise SpadesError("Each team needs two players, as in 'Us=Ann+Cat,Them=Bob+Dan'.")
+            raise SpadesError('Each team needs two players, as in "Us=Ann+Cat,Them=Bob+Dan".')
         pairs.append(pair)
         teams.append(team.strip() or " & ".join(pair))
     (first, third), (second, fourth) = pairs

@@ -46,3 +46,11 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     by_key = {fold(choice): choice for choice in choices}
     nearest = get_close_matches(fold(word)[:100], by_key, n=1, cutoff=0.5)
     return f" Did you mean {by_key[nearest[0]]}?" if nearest else ""
+
+
+def unquoted(typed: str) -> str:
+    """Less any quotes round the whole of it. cmd.exe passes single ones on, and a phone makes them curly."""
+    text = typed.strip()
+    if len(text) > 1 and text[0] + text[-1] in ("''", '""', "\u2018\u2019", "\u201c\u201d"):
+        return text[1:-1]
+    return typed

@@ -4,23 +4,33 @@ import codecs
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import islice
+from io import BytesIO
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Event
+from spades_log.log.disk import (
+    clear_leftovers,
+    file_error,
+    name_for,
+    patiently,
+    replacing,
+    sync,
+    sync_file,
+    sync_folder,
+)
 from spades_log.log.encoding import wide_encoding
-from spades_log.log.paths import check_log_name, file_error, raw_games_in
-from spades_log.log.split import MAX_LINE, CutOff, RawGame, is_cut_off
-from spades_log.log.write import log_bytes, replacing, sync_folder
+from spades_log.log.paths import check_log_name
+from spades_log.log.split import MAX_LINE, CutOff, RawGame, is_cut_off, split_games, unjoined
+from spades_log.log.write import log_bytes
 
 _GAME_START = b'{"type":"game"'
 
 
 @contextmanager
-def open_journal(path: Path) -> Iterator["Journal"]:
+def open_journal(path: Path, spare_folder: Path | None = None) -> Iterator["Journal"]:
     """Hold the log against other writers. Readers are never kept out."""
     if path.exists() and not path.is_file():
         raise SpadesError("This is not a file. Name a log, such as friday.jsonl.", str(path))
@@ -34,7 +44,8 @@ def open_journal(path: Path) -> Iterator["Journal"]:
     except OSError as error:
         raise file_error(error, str(path), "written") from None
     try:
-        yield Journal(path)
+        clear_leftovers(Path(os.path.realpath(path)).parent)
+        yield Journal(path, spare_folder)
     except OSError as error:
         if isinstance(error, BrokenPipeError):
             raise
@@ -47,93 +58,143 @@ def open_journal(path: Path) -> Iterator["Journal"]:
 
 
 class Journal:
-    def __init__(self, path: Path) -> None:
+    """It remembers the whole file, so that it can tell any change by another program, and make good a loss."""
+
+    def __init__(self, path: Path, spare_folder: Path | None = None) -> None:
+        """`spare_folder` takes the log if its own folder goes, as when a drive is pulled out."""
         self.path = path
-        self._size = path.stat().st_size if path.exists() else 0
-        self._start, self._tail = self._ends() if self._size else (b"", b"")
+        self._spare_folder = spare_folder
+        self._content = bytearray(self._on_disk() or b"")
+        self._notices: list[str] = []
 
     @property
     def is_new(self) -> bool:
         """Whether there is no game yet: the file is missing or blank, or a crash cut its first line short."""
-        if self._size > len(self._start):
+        if len(self._content) > MAX_LINE:
             return False
-        cut_short = self._start == self._tail and is_cut_off(self._tail)
-        begins_a_game = _GAME_START.startswith(self._tail[: len(_GAME_START)])
-        return not self._start.removeprefix(codecs.BOM_UTF8).strip() or (cut_short and begins_a_game)
+        tail = self._tail()
+        cut_short = self._content == tail and is_cut_off(tail)
+        begins_a_game = _GAME_START.startswith(tail[: len(_GAME_START)])
+        return not self._content.removeprefix(codecs.BOM_UTF8).strip() or (cut_short and begins_a_game)
 
     def games(self) -> Iterator[RawGame]:
-        if wide_encoding(self._start) or self._start.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"["):
+        start = bytes(self._content[:MAX_LINE])
+        if wide_encoding(start) or start.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"["):
             raise SpadesError(
                 "Only a UTF-8 log with one event a line can be added to, and this file is not one. "
                 "To convert a log, use load and then export --format jsonl.",
                 str(self.path),
             )
-        # To a reader, a bare dash is standard input.
-        file = str(self.path.absolute()) if str(self.path) == "-" else str(self.path)
-        for game in raw_games_in(file):
+        for game in split_games(BytesIO(self._content), str(self.path)):
             if isinstance(game, RawGame):
                 yield game
             elif not isinstance(game, CutOff):
                 raise game
 
-    def mend_ending(self) -> str | None:
-        """Make the file end with a whole line, and say so if anything had to be moved."""
-        tail, self._tail = self._tail, b""
+    def take_notices(self) -> list[str]:
+        """What it has had to do to the file, and has not yet told."""
+        notices, self._notices = self._notices, []
+        return notices
+
+    def mend_ending(self) -> None:
+        """Make the file end with a whole line."""
+        tail = self._tail()
         if not is_cut_off(tail):
             if tail:
                 self._write(b"\n")
-            return None
+            return
+        self._check_unchanged()
         torn = self.path.with_name(self.path.name + ".torn")
         with open(torn, "ab") as stream:
             if stream.tell():
                 stream.write(b"\n")
             stream.write(tail)
-            stream.flush()
-            os.fsync(stream.fileno())
-        self._size -= len(tail)
-        os.truncate(self.path, self._size)
-        return f"The last line was cut off, and has been moved to {torn.name}."
+        sync_file(torn)
+        del self._content[-len(tail) :]
+        os.truncate(self.path, len(self._content))
+        self._notices.append(f"The last line was cut off, and has been moved to {torn.name}.")
 
     def append(self, events: Sequence[Event]) -> None:
         self._write(log_bytes(events))
 
-    def insert(self, after_line: int, events: Sequence[Event]) -> None:
+    def insert(self, game: RawGame, events: Sequence[Event]) -> None:
         """Add to any game of the file, at its end."""
-        # Latin-1 passes every byte through, and text mode knows all three line endings.
-        with replacing(self.path) as new, open(self.path, encoding="latin-1", newline="") as old:
-            new.writelines(line.encode("latin-1") for line in islice(old, after_line))
-            new.write(log_bytes(events))
-            new.writelines(line.encode("latin-1") for line in old)
-        self._size = self.path.stat().st_size
+        lines = bytes(self._content).splitlines(keepends=True)
+        last = game.line_numbers[-1] - 1
+        parts = unjoined(lines[last])
+        if game.lines[-1] in parts[:-1]:
+            # The next game starts on this same line.
+            end = parts.index(game.lines[-1]) + 1
+            lines[last] = b"\n".join(parts[:end]) + b"\n" + log_bytes(events) + b"".join(parts[end:])
+        else:
+            lines[last] += log_bytes(events)
+        content = bytearray().join(lines)
+        self._check_unchanged()
+        with replacing(self.path) as stream:
+            stream.write(content)
+        self._content = content
 
-    def _ends(self) -> tuple[bytes, bytes]:
-        """The file's first bytes, and whatever follows its last newline."""
-        with open(self.path, "rb") as stream:
-            start = stream.read(MAX_LINE)
-            stream.seek(max(0, self._size - MAX_LINE - 2))
-            end = stream.read()
-        return start, end[max(end.rfind(b"\n"), end.rfind(b"\r")) + 1 :]
+    def _tail(self) -> bytes:
+        """Whatever follows the last newline."""
+        end = self._content[-MAX_LINE - 2 :]
+        return bytes(end[max(end.rfind(b"\n"), end.rfind(b"\r")) + 1 :])
+
+    def _on_disk(self) -> bytes | None:
+        try:
+            return patiently(self.path.read_bytes)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+    def _check_unchanged(self) -> None:
+        found = self._on_disk()
+        if (found or b"") == self._content:
+            return
+        if found is None:
+            self._write_out_again()
+        elif self._content.startswith(found):
+            copy = self._saved_as(self.path.with_stem(self.path.stem + "-whole"))
+            raise SpadesError(
+                "Another program put back an older version of this file, so the line was not written. "
+                f"The whole game is now in {copy}. Quit, and resume that.",
+                str(self.path),
+            )
+        else:
+            message = "Another program changed this file, so the line was not written. Quit, and resume it."
+            raise SpadesError(message, str(self.path))
+
+    def _write_out_again(self) -> None:
+        try:
+            self._saved_as(self.path)
+        except SpadesError:
+            if self._spare_folder is None:
+                raise
+            self.path = self._saved_as(self._spare_folder / self.path.name)
+        self._notices.append(f"The log had been deleted or moved. The whole game is written out again in {self.path}")
+
+    def _saved_as(self, wanted: Path) -> Path:
+        path = name_for(self._content, wanted)
+        with replacing(path) as stream:
+            stream.write(self._content)
+        return path
 
     def _write(self, data: bytes) -> None:
         try:
-            with open(self.path, "r+b" if self._size else "ab", buffering=0) as stream:
-                if stream.seek(0, os.SEEK_END) != self._size:
-                    message = "Another program changed this file, so the line was not written. Quit, and resume it."
-                    raise SpadesError(message, str(self.path))
+            self._check_unchanged()
+            with patiently(lambda: open(self.path, "ab", buffering=0)) as stream:
                 try:
                     written = 0
                     while written < len(data):
                         written += stream.write(data[written:])
-                    os.fsync(stream.fileno())
+                    sync(stream.fileno())
                 except BaseException:
                     with suppress(OSError):
-                        stream.truncate(self._size)
+                        stream.truncate(len(self._content))
                     raise
         except OSError as error:
             problem = file_error(error, str(self.path), "written")
             raise SpadesError(
                 f"{problem.message} That line is not saved; the log is as it was.", problem.file
             ) from None
-        if not self._size:
+        if not self._content:
             sync_folder(self.path.parent)
-        self._size += len(data)
+        self._content += data

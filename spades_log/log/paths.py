@@ -1,22 +1,19 @@
 """Finding logs: files, folders and standard input."""
 
+import glob
 import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
 
 from spades_log.game.errors import SpadesError
+from spades_log.game.words import counted
+from spades_log.log.disk import file_error, opened
 from spades_log.log.encoding import wide_encoding
 from spades_log.log.split import RawGame, split_games
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _EVENTS = re.compile(r'"type"\s*:\s*"\s*(game|hand|bid|play|tally)\s*"', re.IGNORECASE)
-
-
-def file_error(error: OSError, file: str, doing: str = "read") -> SpadesError:
-    if isinstance(error, FileNotFoundError):
-        return SpadesError("There is no such file or folder. Check the name.", file)
-    return SpadesError(f"It cannot be {doing}: {(error.strerror or str(error)).lower()}.", file)
 
 
 def is_sheet(path: str) -> bool:
@@ -29,10 +26,25 @@ def check_log_name(path: str) -> None:
         raise SpadesError("This is a score sheet's name. Name a log, such as friday.jsonl.", path)
 
 
+def matching(path: str) -> list[str]:
+    """A path that doesn't exist may be a pattern, such as *.jsonl, which Windows leaves to each program."""
+    if os.path.lexists(path):
+        return [path]
+    # Only * and ? are wild there, and a name such as game[1].jsonl must never stand for game1.jsonl.
+    return sorted(glob.glob(path.replace("[", "[[]"), recursive=True)) or [path]
+
+
+def one_matching(path: str) -> str:
+    first, *others = matching(path)
+    if others:
+        raise SpadesError(f"This matches {first} and {counted(len(others), 'other file')}. Name one.", path)
+    return first
+
+
 def expand(paths: Iterable[str]) -> Iterator[str | SpadesError]:
     """The files that `paths` stand for, each once."""
     seen = set()
-    for path in paths:
+    for path in (match for typed in paths for match in matching(typed)):
         found = logs_in(path) if os.path.isdir(path) else [path]
         if not found:
             yield SpadesError("This folder holds no logs (.jsonl or .json files of events).", path)
@@ -61,7 +73,7 @@ def raw_games_in(file: str) -> Iterator[RawGame | SpadesError]:
         if file == "-":
             yield from split_games(sys.stdin.buffer, file)
         else:
-            with open(file, "rb") as stream:
+            with opened(file) as stream:
                 yield from split_games(stream, file)
     except OSError as error:
         yield file_error(error, file)

@@ -23,6 +23,8 @@ _OTHER_TYPES = frozenset(b"hand draw deal exchange bid play trick tally score ad
 _USUAL_STARTS = (b'{"type":"play"', b'{"type":"draw"', b'{"type":"bid"', b'{"type": "play"', b'{"type": "draw"')
 # Some lines, and the number of the first.
 _Block = tuple[int, list[bytes]]
+# Where one log's last event runs into the next log's first, which may have a byte order mark.
+_JOIN = re.compile(rb"\}[ \t]*(?:\xef\xbb\xbf)?(?=\{)")
 _SPACE = re.compile(r"\s*")
 
 
@@ -102,6 +104,24 @@ def starts_game(line: bytes) -> bool:
     return False
 
 
+def unjoined(line: bytes) -> list[bytes]:
+    """The line, cut wherever a game starts in it, as when logs without a final newline were joined."""
+    parts = []
+    while len(line) <= MAX_LINE and _JOIN.search(line):
+        # Latin-1 has a character for each byte, so a place in the text is a place in the line.
+        text = line.decode("latin-1")
+        try:
+            end = json.JSONDecoder().raw_decode(text, text.index("{"))[1]
+        except (ValueError, RecursionError):
+            break
+        join = _JOIN.match(line, end - 1)
+        if not join or not starts_game(line[join.end() :]):
+            break
+        parts.append(line[:end])
+        line = line[join.end() :]
+    return [*parts, line]
+
+
 def is_cut_off(last_line: bytes) -> bool:
     """Whether a line with no newline after it stops short of being JSON."""
     if not last_line.strip() or len(last_line) > MAX_LINE:
@@ -161,11 +181,14 @@ def _text_lines(chunks: Iterable[bytes]) -> Iterator[_Block]:
         overlong = 0 if end else overlong + len(chunk)
         if overlong > MAX_ARRAY:
             raise SpadesError(f"This line is longer than the limit of {MAX_LINE // 1024} KiB.", line=number)
-        yield number, lines
+        if _JOIN.search(text, 0, end):
+            yield from ((number + place, [part]) for place, line in enumerate(lines) for part in unjoined(line))
+        else:
+            yield number, lines
         number += len(lines)
     if not rest.endswith(b"\r") and is_cut_off(rest):
         raise CutOff("The last line was cut off, perhaps by a crash. Everything before it was read.", line=number)
-    yield number, [rest.removesuffix(b"\r")]
+    yield from ((number, [part]) for part in unjoined(rest.removesuffix(b"\r")))
 
 
 def _array_elements(chunks: Iterable[bytes]) -> Iterator[_Block]:

@@ -1,18 +1,14 @@
-"""Events to bytes, and files that are written whole or not at all."""
+"""Events to bytes."""
 
 import datetime
 import json
-import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
 from dataclasses import fields
-from pathlib import Path
-from typing import Any, BinaryIO, get_args
+from typing import Any, get_args
 
 from spades_log.game.events import Amend, Event
-from spades_log.log.paths import file_error
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
@@ -50,35 +46,3 @@ def slug(text: str) -> str:
     """Text that is safe as part of a file's name."""
     plain = "".join(char for char in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(char))
     return "-".join(re.findall(r"[a-z0-9]+", plain))[:60].strip("-")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Write a file through a temporary one, so that a crash leaves the old file or the new."""
-    target = Path(os.path.realpath(path))
-    temporary = target.with_name(f".{target.name[:100]}.{os.getpid()}.tmp")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with open(temporary, "wb") as stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        with suppress(FileNotFoundError):
-            os.chmod(temporary, target.stat().st_mode)
-        os.replace(temporary, target)
-        sync_folder(target.parent)
-    except OSError as error:
-        raise file_error(error, str(path), "written") from None
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
-
-
-def sync_folder(folder: Path) -> None:
-    """Make a new name survive a power cut. Windows can't open a folder, and doesn't need to."""
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

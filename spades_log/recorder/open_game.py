@@ -50,9 +50,9 @@ class OpenGame:
         return reply
 
     def _unused_time(self) -> datetime:
-        """An entry is known by its time, so no two may share one, however coarse the clock."""
+        """An entry is known by its time, so no two may share one, however coarse the clock. See `undo`."""
         now = datetime.now().astimezone()
-        while now in self._times:
+        while now in self._times or not now.microsecond:
             now += timedelta(microseconds=1)
         return now
 

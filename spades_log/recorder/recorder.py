@@ -1,8 +1,8 @@
 """The recorder: it holds a log open, starts or resumes a game in it, and goes on to the rematch."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -14,6 +14,7 @@ from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
 from spades_log.game.timeline import Origin
 from spades_log.game.words import same_names
+from spades_log.log.copies import longest_copy
 from spades_log.log.journal import Journal, open_journal
 from spades_log.log.parse import check_reads_back
 from spades_log.log.paths import raw_games_in
@@ -27,6 +28,8 @@ from spades_log.recorder.replies import Reply
 from spades_log.referee.judge import judge
 from spades_log.referee.judged import JudgedGame
 from spades_log.referee.narration import describe_result
+
+_RECENT_LOGS = 10
 
 
 class Wanted(NamedTuple):
@@ -75,13 +78,13 @@ class Recorder:
         if self._file is None:
             self._open(self._games_folder / f"{game.id}.jsonl")
             self._next_line = 1
-        notices = self._mend_ending()
+        self._journal.mend_ending()
         self._journal.append([game])
         logged = LoggedGame(Origin(str(self.path)), [game], [self._next_line])
         self._open_game = OpenGame(logged, self._journal.append)
         if dealer:
             self._open_game.take(commands.Entry([commands.NameDealer(game.players[dealer])]))
-        return Reply([*notices, f"New game: {setup.seating.title}."])
+        return self._with_notices(Reply([f"New game: {setup.seating.title}."]))
 
     def resume(self, wanted: Wanted, file: Path | None = None) -> Reply:
         """Go on with the last game of the recorder's own file, or of another."""
@@ -95,11 +98,12 @@ class Recorder:
             raise SpadesError(problem, str(self.path))
         number = len(game.hands) if game.open_hand else len(game.hands) + 1
         where = describe_result(game) if game.finished else f"Hand {number}, {expected(game)}."
-        return Reply([*self._mend_ending(), f"Resumed {game.seating.title}. {where}"])
+        self._journal.mend_ending()
+        return self._with_notices(Reply([f"Resumed {game.seating.title}. {where}"]))
 
     def take(self, request: commands.Entry | commands.Rematch) -> Reply:
         if isinstance(request, commands.Entry):
-            return self._open_game.take(request)
+            return self._with_notices(self._open_game.take(request))
         game = self.game
         if not game.finished:
             raise SpadesError("This game is not over. To stop it early, type: end")
@@ -114,11 +118,10 @@ class Recorder:
         return None
 
     def _open(self, path: Path) -> None:
-        self._journal = self._locks.enter_context(open_journal(path))
+        self._journal = self._locks.enter_context(open_journal(path, self._games_folder))
 
-    def _mend_ending(self) -> list[str]:
-        notice = self._journal.mend_ending()
-        return [notice] if notice else []
+    def _with_notices(self, reply: Reply) -> Reply:
+        return reply._replace(said=[*self._journal.take_notices(), *reply.said])
 
 
 def new_game_event(setup: Setup) -> Game:
@@ -130,37 +133,52 @@ def new_game_event(setup: Setup) -> Game:
     return game
 
 
-def unfinished_game(logs: Iterable[str], wanted: Wanted) -> tuple[Path, JudgedGame] | None:
-    """The first of these logs whose last game is not over, and is as wanted."""
-    for log, game in _recorded_games(logs):
-        # The rules that are wanted may make no game at all with this one's players.
-        with suppress(SpadesError):
-            if not game.finished and not _differences(game, wanted):
-                return Path(log), game
+def unfinished_game(
+    logs: Sequence[str], wanted: Wanted, report: Callable[[SpadesError], None]
+) -> tuple[Path, JudgedGame] | None:
+    """The first of these logs whose last game is not over, and is as wanted. A stale copy is never offered."""
+    for raw, game in _recorded_games(logs):
+        if game.finished or not _is_as_wanted(game, wanted):
+            continue
+        try:
+            best = longest_copy(raw, logs)
+        except SpadesError as error:
+            report(error)
+            return None
+        if best is raw:
+            return Path(raw.file), game
     return None
 
 
-def last_recorded_game(logs: Iterable[str]) -> JudgedGame | None:
+def last_recorded_game(logs: Sequence[str]) -> JudgedGame | None:
     return next((game for _, game in _recorded_games(logs)), None)
 
 
-def _recorded_games(logs: Iterable[str]) -> Iterator[tuple[str, JudgedGame]]:
-    """Each log's last game, where a recorder began it. An imported game has no time."""
-    for log in logs:
-        game = _last_game_in(log)
-        if game and game.timeline.game.at:
-            yield log, game
+def _recorded_games(logs: Sequence[str]) -> Iterator[tuple[RawGame, JudgedGame]]:
+    """The last game of each of the first few logs, where a recorder began it. An imported game has no time."""
+    for log in logs[:_RECENT_LOGS]:
+        last = None
+        for raw in raw_games_in(log):
+            if isinstance(raw, RawGame):
+                last = raw
+        game = _judged(last) if last else None
+        if last and game and game.timeline.game.at:
+            yield last, game
 
 
-def _last_game_in(log: str) -> JudgedGame | None:
-    last = None
-    for raw in raw_games_in(log):
-        if isinstance(raw, RawGame):
-            last = raw
+def _judged(raw: RawGame) -> JudgedGame | None:
     try:
-        return judge(read_game(last).timeline()) if last else None
+        return judge(read_game(raw).timeline())
     except SpadesError:
         return None
+
+
+def _is_as_wanted(game: JudgedGame, wanted: Wanted) -> bool:
+    try:
+        return not _differences(game, wanted)
+    except SpadesError:
+        # The rules that are wanted make no game at all with this one's players.
+        return False
 
 
 def _differences(game: JudgedGame, wanted: Wanted) -> str | None:

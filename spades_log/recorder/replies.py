@@ -68,10 +68,7 @@ def score_change(before: JudgedGame, after: JudgedGame) -> str | None:
 
 def refusal(finding: Finding, game: JudgedGame, first_new: int) -> Refusal:
     """Why an entry was not written, and how to go on. Events from index `first_new` on are that entry's."""
-    offers = offers_for(finding, game, first_new)
-    if any(offer.is_before_refused for offer in offers):
-        return Refusal(f"{wording_of(finding, game).before_writing} {_RETYPE_OR_CONFIRM}", offers)
-    return Refusal(_reason(finding, game, first_new), offers)
+    return Refusal(_reason(finding, game, first_new), offers_for(finding, game, first_new))
 
 
 def _reason(finding: Finding, game: JudgedGame, first_new: int) -> str:

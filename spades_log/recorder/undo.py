@@ -2,11 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Amend, Event, GameEvent, NewHand
 from spades_log.log.amendments import UNDO
+
+# The most that a line usually writes: a hand, four bids, a tally and the pad.
+_EVENTS_IN_A_ROW = 7
 
 
 class _Change(NamedTuple):
@@ -24,13 +28,27 @@ def undo_last_entry(events: Sequence[Event]) -> list[Amend]:
         raise SpadesError("There is nothing to undo.")
     undone = [changes.pop()]
     last = events[undone[0].number - 1]
-    if last.at is not None:
+    if _is_time_of_one_entry(last.at, events):
         while changes and events[changes[-1].number - 1].at == last.at:
             undone.append(changes.pop())
-    elif changes and events[changes[-1].number - 1] == NewHand() and not isinstance(last, Amend | NewHand):
-        # A log from elsewhere has no times, but its `hand` event still goes with the hand's first move.
+    elif changes and _is_plain_new_hand(events[changes[-1].number - 1]) and not isinstance(last, Amend | NewHand):
+        # A log from elsewhere has no such times, but its `hand` event still goes with the hand's first move.
         undone.append(changes.pop())
     return [Amend(change.slot, change.before, UNDO) for change in undone]
+
+
+def _is_time_of_one_entry(at: datetime | None, events: Sequence[Event]) -> bool:
+    """Another program may give a whole hand, or a whole game, one time. A recorder's times are finer than seconds."""
+    if at is None or at == events[0].at:
+        return False
+    sharing = [event for event in events if event.at == at]
+    if sum(isinstance(event, NewHand) and not event.redeal for event in sharing) > 1:
+        return False
+    return at.microsecond > 0 or len(sharing) <= _EVENTS_IN_A_ROW
+
+
+def _is_plain_new_hand(event: Event) -> bool:
+    return event == NewHand(at=event.at)
 
 
 def _changes_not_undone(events: Sequence[Event]) -> list[_Change]:

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.words import counted
+from spades_log.log.disk import file_error, opened
 from spades_log.log.encoding import decode_text
-from spades_log.log.paths import file_error
 from spades_log.sheets.headings import heading_of
 
 MAX_FILE = 16 << 20
@@ -66,7 +66,7 @@ def column_letter(column: int) -> str:
 
 def read_workbook(path: str, encoding: str | None = None) -> Workbook:
     try:
-        with open(path, "rb") as stream:
+        with opened(path) as stream:
             data = stream.read(MAX_FILE + 1)
         if len(data) > MAX_FILE:
             raise SpadesError(f"A sheet may be {MAX_FILE >> 20} MiB at most. Split it into smaller files.")

@@ -23,7 +23,7 @@ def names_from(bidders: Sequence[Entry], others: Sequence[Entry], solo: bool) ->
         (first, third), (second, fourth) = pairs
         return Names((first, second, third, fourth), (names[0], names[1]))
     if {fold(name) for name in names} in _PAD_SIDES:
-        raise SpadesError(f"Say who {listed(names)} are, with --players '{names[0]}=Ann+Cat,{names[1]}=Bob+Dan'.")
+        raise SpadesError(f'Say who {listed(names)} are, with --players "{names[0]}=Ann+Cat,{names[1]}=Bob+Dan".')
     try:
         variant = variant_for(len(names), solo)
     except SpadesError as error:

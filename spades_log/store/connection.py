@@ -14,14 +14,20 @@ import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.game.errors import SpadesError
+from spades_log.log.disk import clear_leftovers, on_windows, sync_folder, temporary_beside
 
 _PATIENCE_SECONDS = 3
+_HEADER_BYTES = 3 * 4096
 _OFFLINE: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
 # Without a limit DuckDB keeps every loaded game in memory, and each checkpoint compresses the last rows again.
 _LOADING = {"memory_limit": "400MB", "checkpoint_threshold": "64MB"}
+
+
+class NoDatabase(SpadesError):
+    """Nothing has been stored there yet."""
 
 
 def literal(text: str) -> str:
@@ -85,7 +91,11 @@ def _stopping_on_ctrl_c(connection: Connection) -> Iterator[None]:
 
 
 def _open(path: Path, write: bool) -> Connection:
-    _check_file(path, write)
+    clear_leftovers(Path(os.path.realpath(path)).parent)
+    if not _is_there(path):
+        if not write:
+            raise NoDatabase("There is no database here yet. Put games in it with: spades-log load", str(path))
+        _make_empty(path)
     config = _OFFLINE | (_LOADING if write else {})
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while True:
@@ -98,30 +108,47 @@ def _open(path: Path, write: bool) -> Connection:
             time.sleep(0.1)
 
 
-def _check_file(path: Path, write: bool) -> None:
+def _is_there(path: Path) -> bool:
+    """A file that ends within DuckDB's headers is what a crash left of a database that never held anything."""
     try:
         with open(path, "rb") as stream:
-            start = stream.read(12)
+            start = stream.read(_HEADER_BYTES)
     except FileNotFoundError:
-        if not write:
-            raise SpadesError(
-                "There is no database here yet. Put games in it with: spades-log load", str(path)
-            ) from None
-        if path.suffix.lower() in (".jsonl", ".json", ".csv", ".tsv", ".xlsx", ".parquet", ".ndjson", ".gz", ".zst"):
-            raise SpadesError(
-                "This is no name for a database. Give --db one such as games.duckdb.", str(path)
-            ) from None
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        return
+        return False
     except OSError as error:
         # On Windows a busy database can't even be read; DuckDB will say so.
-        if os.name == "nt" and path.is_file():
-            return
+        if on_windows() and path.is_file():
+            return True
         raise SpadesError(f"It cannot be opened: {(error.strerror or '').lower()}.", str(path)) from None
-    if start[8:] != b"DUCK":
+    if (start or not path.is_file()) and start[8:12] != b"DUCK":
         advice = "Give --db another name, and load your logs into that."
         raise SpadesError(f"This is not a DuckDB database, or it is damaged. {advice}", str(path))
+    return len(start) == _HEADER_BYTES
+
+
+def _make_empty(path: Path) -> None:
+    """Under another name first, so that a kill or a full disk leaves nothing in the way."""
+    if path.suffix.lower() in (".jsonl", ".json", ".csv", ".tsv", ".xlsx", ".parquet", ".ndjson", ".gz", ".zst"):
+        raise SpadesError("This is no name for a database. Give --db one such as games.duckdb.", str(path))
+    target = Path(os.path.realpath(path))
+    with temporary_beside(path) as temporary:
+        try:
+            duckdb.connect(temporary, config=_OFFLINE).close()
+        except duckdb.Error as error:
+            raise SpadesError(_in_plain_words(error).replace(str(temporary), str(path)), str(path)) from None
+        if _is_there(path):
+            return
+        if target.exists():
+            target.unlink()
+        # The journal of a database that was deleted would be replayed into this one.
+        target.with_name(target.name + ".wal").unlink(missing_ok=True)
+        try:
+            # Unlike a rename, this never replaces a database that another command has just made.
+            os.link(temporary, target)
+        except OSError:
+            if not target.exists():
+                temporary.rename(target)
+        sync_folder(target.parent)
 
 
 def _is_busy(error: duckdb.Error) -> bool:

@@ -25,6 +25,14 @@ def digest(raw: RawGame) -> str:
     return hashlib.sha256(raw.text).hexdigest()
 
 
+def earlier_digests(raw: RawGame) -> Iterator[str]:
+    """The digest that the game had after each of its lines, which a stale copy of it would have."""
+    so_far = hashlib.sha256()
+    for line in raw.lines:
+        so_far.update(line + b"\n")
+        yield so_far.hexdigest()
+
+
 def known_digests(connection: Connection, set_aside_too: bool) -> set[str]:
     query = "SELECT digest FROM spades_log_lines"
     if set_aside_too:

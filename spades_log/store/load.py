@@ -154,11 +154,12 @@ class _Loader:
             return Arrival.GROWN
         if old[: len(new)] == new:
             return Arrival.OLDER
-        if self._policy.replace:
+        # Two versions in one load would otherwise take each other's place every time.
+        if self._policy.replace and game_id not in self._offered_from:
             return Arrival.REPLACED
         raise SpadesError(
             f"Game {game_id} is already stored from {self._stored_from[game_id]}, with a different past. "
-            "To store this version instead, load this file with --replace. If it is another game, give it another id."
+            "To store this version instead, load it alone with --replace. If it is another game, give it another id."
         )
 
     def _check_lookalikes(self, raw: RawGame, game_id: str, sheet: SheetRow) -> Arrival:

@@ -6,7 +6,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.words import did_you_mean, quoted
-from spades_log.store.lines import among, stored_ids
+from spades_log.store.lines import among, earlier_digests, stored_game, stored_ids
 from spades_log.store.tables import DERIVED_TABLES
 
 
@@ -17,6 +17,11 @@ def remove_games(connection: Connection, game_ids: Collection[str]) -> None:
             hint = did_you_mean(game_id, stored)
             raise SpadesError(f"No game {quoted(game_id)} is stored.{hint} List them with: spades-log stats games")
     connection.begin()
+    for game_id in game_ids:
+        if raw := stored_game(connection, game_id):
+            connection.execute(
+                "INSERT INTO spades_log_set_aside SELECT unnest(string_split(?, ' '))", [" ".join(earlier_digests(raw))]
+            )
     delete_games(connection, game_ids)
     connection.commit()
 

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection as Connection
 from spades_log.game import ENGINE_VERSION
 from spades_log.game.errors import SpadesError
 from spades_log.store import SCHEMA_VERSION
-from spades_log.store.connection import connect
+from spades_log.store.connection import NoDatabase, connect
 from spades_log.store.tables import DERIVED_SQL, DERIVED_TABLES, KEPT_SQL
 
 Notify = Callable[[str], None]
@@ -39,7 +39,7 @@ def reading(path: Path, notify: Notify) -> Iterator[Connection]:
             yield connection
             return
         if not _has_tables(connection):
-            raise SpadesError("This database holds no games. Put some in it with: spades-log load", str(path))
+            raise NoDatabase("This database holds no games. Put some in it with: spades-log load", str(path))
     with writing(path, notify):
         pass
     with connect(path, write=False) as connection:

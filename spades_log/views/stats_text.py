@@ -45,7 +45,8 @@ def print_overview(standings: Report, rows: Sequence[Row]) -> None:
 def print_games(rows: Sequence[Row]) -> None:
     """A line for each, with the id whole so that it can be copied."""
     for row in rows:
-        outcome = f"{row['winner']} won" if row["winner"] else "no winner"
+        without_winner = "no winner" if row["finished"] else "unfinished"
+        outcome = f"{row['winner']} won" if row["winner"] else without_winner
         hands = f"  hand {row['in_hands']}" if row["in_hands"] else ""
         print_line(f"{row['game_id']}  {row['date'] or 'no date'}  {row['sides']}, {row['score']}, {outcome}{hands}")
     print_text(f"{counted(len(rows), 'game')}. To see one: spades-log replay --game ID", "dim")

@@ -1,6 +1,7 @@
 """Writing to a terminal or a pipe. Users' text stays text: never markup, never a control code."""
 
 import codecs
+import errno
 import io
 import os
 import re
@@ -9,6 +10,8 @@ import sys
 import unicodedata
 from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple, TextIO
+
+from spades_log.log.disk import on_windows
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -35,7 +38,9 @@ def set_up_streams() -> None:
     codecs.register_error("spades-plain", _plainly)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="spades-plain")
+            # Windows gives a file or a pipe its old code page, which has no room for most of the world's names.
+            is_in_code_page = on_windows() and not os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding="utf-8" if is_in_code_page else None, errors="spades-plain")
 
 
 def safe(value: object) -> str:
@@ -75,6 +80,9 @@ def rendered(*things: "RenderableType", columns: int | None = None) -> str:
     from rich.console import Console
 
     console = Console(width=columns or width(), markup=False, emoji=False, highlight=False)
+    if console.legacy_windows:
+        # The classic console would show the codes for colours, and not the colours.
+        console = Console(width=console.width, markup=False, emoji=False, highlight=False, color_system=None)
     with console.capture() as captured:
         for thing in things:
             console.print(thing)
@@ -88,7 +96,10 @@ def write(output: str, stream: TextIO | None = None, flush: bool = False) -> Non
         stream.write(output)
         if flush:
             stream.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        is_closed_on_windows = on_windows() and error.errno == errno.EINVAL
+        if not isinstance(error, BrokenPipeError) and not is_closed_on_windows:
+            raise
         _closed.add(stream)
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 

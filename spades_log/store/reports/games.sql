@@ -12,15 +12,16 @@ winner = "text"
 hands = "count"
 in_hands = "text"
 file = "text"
+finished = "text"
 */
 WITH sides AS (
-    SELECT variant, game_id, date, started, winner, hands, file, side, total, min(seat) AS seat
+    SELECT variant, game_id, date, started, winner, hands, file, finished, side, total, min(seat) AS seat
     FROM everyone
     GROUP BY ALL
 )
 SELECT variant, game_id, date,
     string_agg(side, ' v ' ORDER BY seat) AS sides, string_agg(total, ' to ' ORDER BY seat) AS score,
-    winner, hands, array_to_string(in_hands, ', ') AS in_hands, file
+    winner, hands, array_to_string(in_hands, ', ') AS in_hands, file, finished
 FROM sides JOIN picked USING (game_id)
-GROUP BY variant, game_id, date, started, winner, hands, picked.in_hands, file
+GROUP BY variant, game_id, date, started, winner, hands, picked.in_hands, file, finished
 ORDER BY variant, date, started, game_id

@@ -1,6 +1,6 @@
 /*
 title = "Head to head"
-notes = "Finished games only. A win is the whole game won; the margin is over this opponent."
+notes = "Only games that somebody won. A win is the whole game won; the margin is over this opponent."
 under = "players"
 place = 1
 bar = "rate"
@@ -18,7 +18,7 @@ WITH counts AS (
     SELECT seated.variant, seated.player, other.player AS opponent, count(*) AS games, countif(seated.won) AS wins,
         avg(seated.total - other.total) AS mean_margin
     FROM seated JOIN everyone other ON other.game_id = seated.game_id AND other.side <> seated.side
-    WHERE seated.finished
+    WHERE seated.winner IS NOT NULL
     GROUP BY ALL
 )
 SELECT variant, player, opponent, games, wins,

@@ -1,6 +1,6 @@
 /*
 title = "Partnerships"
-notes = "Finished games only."
+notes = "Only games that somebody won."
 under = "players"
 place = 2
 bar = "rate"
@@ -21,7 +21,7 @@ WITH counts AS (
             least(seated.player, other.player) AS player, greatest(seated.player, other.player) AS partner
         FROM seated
         JOIN everyone other ON other.game_id = seated.game_id AND other.side = seated.side AND other.seat <> seated.seat
-        WHERE seated.finished
+        WHERE seated.winner IS NOT NULL
     )
     GROUP BY ALL
 )

@@ -1,6 +1,6 @@
 /*
 title = "Players"
-notes = "Finished games only. The margin is the mean lead at the end; a streak is wins in a row."
+notes = "Only games that somebody won. The margin is the mean lead at the end; a streak is wins in a row."
 place = 4
 bar = "rate"
 
@@ -19,7 +19,7 @@ WITH ordered AS (
     SELECT variant, player, won, margin,
         countif(NOT won) OVER (PARTITION BY variant, player ORDER BY date NULLS FIRST, started NULLS FIRST, game_id) AS run
     FROM seated
-    WHERE finished
+    WHERE winner IS NOT NULL
 ),
 runs AS (
     SELECT variant, player, run, count(*) AS games, countif(won) AS wins, sum(margin) AS margin FROM ordered GROUP BY ALL

@@ -15,7 +15,7 @@ nils = ["count", "Nils"]
 nils_made = ["count", "Nils\nmade"]
 */
 WITH results AS (
-    SELECT variant, player, countif(finished) AS games, countif(won) AS wins FROM seated GROUP BY ALL
+    SELECT variant, player, count(winner) AS games, countif(won) AS wins FROM seated GROUP BY ALL
 ),
 habits AS (
     SELECT variant, player, avg(bags) FILTER (contract IS NOT NULL) AS bags_per_hand, sum(penalties) AS penalties

@@ -15,7 +15,7 @@ points_per_hand = ["whole", "points\na hand"]
 bags_per_hand = ["decimal", "bags\na hand"]
 */
 WITH results AS (
-    SELECT variant, player, strftime(date, '%Y-%m') AS month, countif(finished) AS games, countif(won) AS wins
+    SELECT variant, player, strftime(date, '%Y-%m') AS month, count(winner) AS games, countif(won) AS wins
     FROM seated
     WHERE date IS NOT NULL
     GROUP BY ALL

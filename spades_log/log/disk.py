@@ -114,7 +114,7 @@ def opened(path: str | Path, mode: Literal["rb", "r+b"] = "rb") -> BinaryIO:
 
 
 def sync_file(path: Path) -> None:
-    with patiently(lambda: open(path, "r+b")) as stream:
+    with opened(path, "r+b") as stream:
         sync(stream.fileno())
 
 

@@ -125,3 +125,16 @@ def test_a_table_picks_and_changes_its_rules_in_words_and_is_offered_them_next_t
         terminal.type("", "game to 300")
     first, second = (game["rules"] for game in cli("audit", "home/games", "--json").json["games"])
     assert first == second and (first["boston"], first["high_trumps"][0]) == (200, "BJ")
+
+
+def test_tab_takes_a_repair_and_the_refused_card_then_comes_back():
+    with Terminal("record", "game.jsonl", "--players", "Ann,Bob") as terminal:
+        terminal.see("Bob to bid>")
+        terminal.type("4 7", "Bob to lead>")
+        terminal.type("kh ah 2c 3c", "Bob to lead>")
+        terminal.type("kh", "It fits if", "Bob to lead> kh")
+        terminal.press("\t")
+        terminal.see("Bob to lead> kc")
+        terminal.press("\t")
+        terminal.see("Bob to lead> fix trick 1 kh kd")
+        terminal.type("", "Trick 1 Bob K♦", "lead> kh")

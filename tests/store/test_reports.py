@@ -22,7 +22,7 @@ from spades_log.store.reviews import store_solved, unsolved_deals
 from spades_log.store.stats import Scope, run_report
 from spades_log.store.versions import writing
 from spades_log.views.report_cells import format_cell
-from tests.helpers import FOUR, SAMPLES, game_of, hand, save
+from tests.helpers import FOUR, SAMPLES, game_of, hand, save, typed
 
 
 def grouped(items, *keys):
@@ -312,3 +312,14 @@ def test_a_hand_that_bids_itself_is_in_no_bidding_statistic(cli):
     assert [(row["bid"], row["attempts"]) for row in rows["bids"]] == [(7, 1)]
     assert [rows[name][0]["hands"] for name in ("bags", "underbids")] == [1, 1]
     assert (rows["standings"][0]["bags_per_hand"], rows["nil"]) == (2, [])
+
+
+@pytest.mark.parametrize("report", ["standings", "players", "head-to-head", "partners", "trend"])
+def test_a_game_that_ended_with_no_winner_is_in_nobodys_rate_or_streak(cli, report):
+    rows = ("row 4 4 / 3 3 / 3 3 / 3 3", "concede bob"), ("row 4 4 / 3 3 / 3 3 / 3 3", "end")
+    for day, lines in enumerate(rows, 1):
+        save(f"{day}.jsonl", typed(*lines, players=FOUR, name=str(day), date=date(2026, 3, day)).disk)
+    counted = cli("stats", report, "1.jsonl", "2.jsonl", "--format", "json").json
+    assert {row["games"] for row in counted} == {1}
+    assert {row["rate"] for row in counted if row["player"] == "Ann"} == {1}
+    assert max(row.get("streak_now", 1) for row in counted) == 1

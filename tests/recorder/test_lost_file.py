@@ -1,0 +1,87 @@
+"""Other programs, and people, meddle with the log while it is being recorded."""
+
+import os
+import shutil
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+
+from spades_log.game.errors import SpadesError
+from spades_log.game.seating import Names
+from spades_log.game.setup import setup_for
+from spades_log.recorder.parse import parse_typed
+from spades_log.recorder.recorder import Recorder
+from tests.helpers import TWO, Typist, game_of, hand, typed
+
+
+@pytest.fixture
+def recorder(home):
+    with Recorder(home / "games", Path("drive/game.jsonl")) as recorder:
+        recorder.start(setup_for(Names(TWO), {}))
+        say(recorder, "row 6 7 / 5 6")
+        yield recorder
+
+
+def say(recorder, line):
+    return " ".join(recorder.take(parse_typed(line, recorder.game)).said)
+
+
+def hands_in(cli, path):
+    [game] = cli("audit", path, "--json").json["games"]
+    return len(game["hands"])
+
+
+def test_a_change_that_keeps_the_size_and_the_time_is_noticed(recorder):
+    before, changed = recorder.path.stat(), recorder.path.read_bytes().replace(b'"bid":6', b'"bid":7')
+    recorder.path.write_bytes(changed)
+    os.utime(recorder.path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    with pytest.raises(SpadesError, match="Another program changed"):
+        say(recorder, "4")
+    assert recorder.path.read_bytes() == changed
+
+
+@pytest.mark.parametrize(
+    "lose", [os.unlink, lambda path: path.rename("moved"), lambda path: shutil.rmtree(path.parent)]
+)
+def test_a_lost_file_is_written_out_again(cli, recorder, lose):
+    lose(recorder.path)
+    assert f"written out again in {recorder.path}" in say(recorder, "row 6 7 / 5 6")
+    assert "written out" not in say(recorder, "row 6 7 / 5 6")
+    assert hands_in(cli, "drive/game.jsonl") == 3
+
+
+def test_when_its_folder_cannot_be_had_the_game_goes_to_the_home_folder(cli, recorder, home):
+    shutil.rmtree("drive")
+    Path("drive").touch()
+    assert str(home / "games" / "game.jsonl") in say(recorder, "row 6 7 / 5 6")
+    assert hands_in(cli, home / "games") == 2
+
+
+def test_a_file_that_is_put_back_to_an_older_version_loses_no_move(cli, recorder):
+    older = recorder.path.read_bytes()
+    say(recorder, "row 6 7 / 5 6")
+    recorder.path.write_bytes(older)
+    with pytest.raises(SpadesError, match=r"older version.*game-whole\.jsonl"):
+        say(recorder, "4")
+    assert hands_in(cli, "drive") == 2
+
+
+@pytest.mark.parametrize("time", ["2026-03-14T20:00:00", "2026-03-14T20:00:00.123456"])
+@pytest.mark.parametrize("game_too", [True, False])
+def test_undo_strikes_one_move_of_a_log_whose_events_share_one_time(time, game_too):
+    game, *moves = game_of([hand("B5 A6", Ann=7)] * 3)
+    at = datetime.fromisoformat(time)
+    typist = Typist([replace(game, at=at if game_too else None), *(replace(move, at=at) for move in moves)])
+    lengths = []
+    for _ in range(7):
+        typist.type("undo")
+        lengths.append(len(typist.game.events))
+    assert lengths[:3] == [11, 10, 9]
+    assert lengths[-1] >= 4
+
+
+@pytest.mark.parametrize("line", ["row 6 7 61 / 5 6 51", "4 7 kh ah 2c 3c 4d 5d 6d 7d"])
+def test_undo_strikes_the_whole_of_a_typed_line(line):
+    assert typed(line, "undo").game.events == ()

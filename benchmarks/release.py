@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import duckdb
 
@@ -66,9 +67,26 @@ def release(folder: Path) -> None:
     games = then["audit"]["games"]
     codes = Counter(finding["code"] for game in games for finding in game["findings"])
     fact("games read by the first release", f"{len(games):,}, with {codes.total():,} findings of {len(codes)} kinds")
+    fact("games in which findings are now given as one", f"{_unmerge(then, now):,}")
     for name, answer in then.items():
         found = list(differences(answer, now[name]))
         fact(f"differences in {name}", f"{len(found)} {' '.join(difference[:200] for difference in found[:3])}")
+
+
+def _unmerge(then: dict[str, Any], now: dict[str, Any]) -> int:
+    """Where one slip explains several findings, compare the codes and lines of those that it stands for."""
+    merged = set()
+    for old, new in zip(then["audit"]["games"], now["audit"]["games"], strict=True):
+        if any(finding.get("otherwise") for finding in new["findings"]):
+            merged.add(new["id"])
+            for game in (old, new):
+                each = [other for finding in game["findings"] for other in finding.get("otherwise") or [finding]]
+                game["findings"] = sorted([finding["code"], finding["line"]] for finding in each)
+                game["rules_that_fit"] = game["consequence"] = None
+    for answers in (then, now):
+        rows = answers["the table findings"]
+        answers["the table findings"] = [row for row in rows if row["game_id"] not in merged]
+    return len(merged)
 
 
 def _mixed_game(number: int) -> list[Event]:
@@ -86,7 +104,7 @@ def _mixed_game(number: int) -> list[Event]:
     return with_times(events) if number % 2 else events
 
 
-def _answers(logs: Path, database: Path, code: Path | None) -> dict[str, object]:
+def _answers(logs: Path, database: Path, code: Path | None) -> dict[str, Any]:
     def printed(*arguments: object) -> str:
         command = ["/usr/bin/env", f"PYTHONPATH={code or ''}", sys.executable, "-P", *arguments]
         return subprocess.run([str(part) for part in command], capture_output=True, text=True).stdout

@@ -4,6 +4,7 @@ from spades_log import home
 from spades_log.cli.asking import ask
 from spades_log.game.errors import SpadesError
 from spades_log.game.options import Options, checked_options, parse_typed_options
+from spades_log.game.rule_phrases import options_in_words
 from spades_log.game.rule_sets import RULE_SETS
 from spades_log.game.rules import RULES
 from spades_log.game.seating import Names
@@ -13,6 +14,9 @@ from spades_log.views.rules_text import describe_rules, numbered_rules, value_in
 from spades_log.views.terminal import print_line, print_notice, print_text, width
 
 _DECK_RULES = ("high_trumps", "removed")
+# These stand for every rule at once.
+_WHOLE_SETS = ("usual", "last")
+_SAY_NOTHING = ("no", "a", "to", "is")
 
 
 def choose_rules(names: Names, offered: Options, last_rules: Options | None) -> Setup:
@@ -36,6 +40,7 @@ class _Chooser:
     def __init__(self, names: Names, offered: Options, last_rules: Options | None) -> None:
         self._names = names
         self.setup = setup_for(names, offered)
+        self._set_with_deck = offered
         # Each name that may be typed for a whole set of rules, with a few words on it.
         self._sets: dict[str, tuple[str, Options]] = {"usual": ("the usual rules", {})}
         if last_rules and last_rules != offered:
@@ -45,7 +50,7 @@ class _Chooser:
             self._sets[fold(name)] = summary, table.rules_for(names)
 
     def print_choices(self) -> None:
-        print_text("For other rules, type one of these, or a rule's name, such as nil or boston:")
+        print_text("For other rules, type one of these, or a rule, such as no nil, to 300 or boston:")
         for name, (summary, _) in self._sets.items():
             print_text(f"{name:<11} {summary}", indent=2)
         print_text(f"{'list':<11} every rule, to pick by its number", indent=2)
@@ -53,8 +58,9 @@ class _Chooser:
     def take(self, answer: str) -> None:
         word = fold(answer)
         if word in self._sets:
-            _, options = self._sets[word]
-            self.setup = setup_for(self._names, options)
+            self._take_set(word)
+        elif phrase := options_in_words(word):
+            self._change(phrase)
         elif word in ("list", "change", "rules", "help", "?", "n", "no"):
             for line in numbered_rules(self.setup, width()):
                 print_line(line)
@@ -63,12 +69,24 @@ class _Chooser:
             self._change(parse_typed_options(answer.removeprefix("rule ")))
         else:
             name, value = _rule_and_value(word)
-            self._change(checked_options({name: value}) if value else self._ask_value(name))
+            self._change(_with_value(name, value) if value else self._ask_value(name))
+
+    def _take_set(self, name: str) -> None:
+        """A set with a deck of its own takes the place of the last such set. The table's other changes stay."""
+        _, options = self._sets[name]
+        kept = {} if name in _WHOLE_SETS else self.setup.options
+        has_a_deck = not options.keys().isdisjoint(_DECK_RULES)
+        if has_a_deck:
+            outgoing = {*self._set_with_deck, *_DECK_RULES}
+            kept = {rule: value for rule, value in kept.items() if rule not in outgoing}
+        self.setup = setup_for(self._names, kept | options)
+        if has_a_deck or name in _WHOLE_SETS:
+            self._set_with_deck = options
 
     def _ask_value(self, name: str) -> Options:
         rule = RULES[name]
         print_text(rule.meaning)
-        takes = "yes or no" if isinstance(rule.default, bool) else rule.takes
+        takes = _takes(name)
         while value := ask(f"{rule.label} ({takes}) [{value_in_words(getattr(self.setup.rules, name))}]:"):
             try:
                 return checked_options({name: value})
@@ -78,6 +96,9 @@ class _Chooser:
 
     def _change(self, changes: Options) -> None:
         options = self.setup.options | changes
+        if changes == {"high_trumps": []}:
+            # Without jokers, the cards that made way for them come back.
+            options.pop("removed", None)
         try:
             self.setup = setup_for(self._names, options)
         except SpadesError as error:
@@ -98,6 +119,17 @@ def _named_tables() -> dict[str, home.NamedTable]:
         return {name: home.NamedTable(built_in=rule_set) for name, rule_set in RULE_SETS.items()}
 
 
+def _with_value(name: str, value: str) -> Options:
+    try:
+        return checked_options({name: value})
+    except SpadesError:
+        raise SpadesError(f'"{RULES[name].label}" takes {_takes(name)}, not {quoted(value)}.') from None
+
+
+def _takes(name: str) -> str:
+    return "yes or no" if isinstance(RULES[name].default, bool) else RULES[name].takes
+
+
 def _rule_and_value(answer: str) -> tuple[str, str]:
     """From `4`, `boston`, or `points to win 300`. The value may be empty."""
     words = answer.replace(":", " ").split()
@@ -115,4 +147,6 @@ def _rules_called(words: str) -> list[str]:
     for number, (name, rule) in enumerate(RULES.items(), 1):
         if words in (str(number), name, name.replace("_", " "), fold(rule.label)):
             return [name]
-    return [name for name, rule in RULES.items() if f" {words}" in f" {fold(rule.label)}" and not words.isdigit()]
+    if words.isdigit() or words in _SAY_NOTHING:
+        return []
+    return [name for name, rule in RULES.items() if f" {words}" in f" {fold(rule.label)}"]

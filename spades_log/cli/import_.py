@@ -46,7 +46,8 @@ def import_sheet(
         if out.exists() and not force:
             raise SpadesError("This file already exists. Choose another --out, or add --force.", str(out))
     names, rules = options.names_and_rules(players, rule, table)
-    read = read_sheet(str(sheet), SheetOptions(names, rules, day_first, options.date_option("--date", day), encoding))
+    date, rule_flags = options.date_option("--date", day), options.RuleFlags(table, rule or [])
+    read = read_sheet(str(sheet), SheetOptions(names, rules, day_first, date, encoding, rule_flags.options_for))
     games = [with_repairs(judge(logged.timeline())) for logged in read.games]
     data = log_bytes(event for logged in read.games for event in logged.events)
     in_home = home.games_folder() / f"{games[0].id}.jsonl"

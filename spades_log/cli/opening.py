@@ -1,13 +1,12 @@
 """Before the first line: which game, who is playing, by what rules, and who draws first."""
 
 from contextlib import suppress
-from typing import NamedTuple
 
 from spades_log import home
 from spades_log.cli.asking import agrees, ask
 from spades_log.cli.choose_rules import choose_rules
+from spades_log.cli.options import RuleFlags
 from spades_log.game.errors import SpadesError
-from spades_log.game.options import Options, parse_options
 from spades_log.game.seating import Names, Seating, parse_names
 from spades_log.game.setup import Setup, setup_for
 from spades_log.game.words import fold, listed
@@ -16,21 +15,6 @@ from spades_log.recorder.recorder import Recorder, Wanted, last_recorded_game, n
 from spades_log.recorder.replies import Reply
 from spades_log.referee.narration import describe_totals
 from spades_log.views.terminal import print_notice, print_text
-
-
-class RuleFlags(NamedTuple):
-    """--table and --rule, kept as they were given, since a built-in set depends on who turns out to play."""
-
-    table: str | None
-    rules: list[str]
-
-    @property
-    def any_given(self) -> bool:
-        return self.table is not None or bool(self.rules)
-
-    def options_for(self, names: Names) -> Options:
-        named = home.NamedTable() if self.table is None else home.named_table(self.table)
-        return named.rules_for(names) | parse_options(self.rules)
 
 
 def open_game(recorder: Recorder, wanted: Wanted, flags: RuleFlags, file_is_named: bool, may_ask: bool) -> Reply:

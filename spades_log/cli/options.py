@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
@@ -51,6 +51,23 @@ DayFirstOption = Annotated[
 EncodingOption = Annotated[
     str | None, typer.Option("--encoding", metavar="NAME", help="A CSV's encoding, such as cp1251.")
 ]
+
+
+class RuleFlags(NamedTuple):
+    """--table and --rule, kept as they were given, since a built-in set depends on who turns out to play."""
+
+    table: str | None
+    rules: list[str]
+
+    @property
+    def any_given(self) -> bool:
+        return self.table is not None or bool(self.rules)
+
+    def options_for(self, names: Names) -> dict[str, Any]:
+        from spades_log.game.options import parse_options
+
+        named = home.NamedTable() if self.table is None else home.named_table(self.table)
+        return named.rules_for(names) | parse_options(self.rules)
 
 
 def names_and_rules(

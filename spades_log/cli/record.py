@@ -29,13 +29,13 @@ def record(
       spades-log record --players Ann,Bob,Cat,Dan --table jokers
       spades-log record friday.jsonl --players Ann,Bob --rule target=300
     """
-    from spades_log.cli.opening import RuleFlags, open_game
+    from spades_log.cli.opening import open_game
     from spades_log.cli.plain_lines import read_lines
     from spades_log.recorder.recorder import Recorder, Wanted
 
     at_terminal = sys.stdin.isatty()
     wanted = Wanted(*options.names_and_rules(players, rule, table))
-    rule_flags = RuleFlags(table, rule or [])
+    rule_flags = options.RuleFlags(table, rule or [])
     with Recorder(home.games_folder(), file) as recorder:
         greeting = open_game(recorder, wanted, rule_flags, file_is_named=file is not None, may_ask=at_terminal)
         if at_terminal and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":

@@ -6,6 +6,7 @@ import typer
 
 from spades_log.cli import options
 from spades_log.game.errors import SpadesError
+from spades_log.game.variants import SOLO, TWO
 from spades_log.game.words import counted
 from spades_log.views.progress import progress
 from spades_log.views.terminal import print_text
@@ -17,7 +18,7 @@ def simulate(
     games: Annotated[int, typer.Option("--games", metavar="N", min=1, max=1_000_000, help="How many.")],
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write in, a file for each game.")],
     seed: Annotated[int, typer.Option("--seed", metavar="S", help="The same seed gives the same games.")] = 0,
-    seats: options.SeatsOption = 2,
+    seats: options.SeatsOption = None,
     rule: options.RuleOption = None,
 ) -> None:
     """Have bots play games, for samples and benchmarks.
@@ -29,7 +30,9 @@ def simulate(
     from spades_log.game.options import parse_options
     from spades_log.workers import batches, in_parallel
 
-    play = partial(_write_games, out, seed, options.checked_seats(seats) or 2, parse_options(rule or ()))
+    rules = parse_options(rule or ())
+    usual = SOLO if rules.get("solo") else TWO
+    play = partial(_write_games, out, seed, options.checked_seats(seats) or usual.size, rules)
     jobs = batches(range(1, games + 1), lambda _: 1, _GAMES_A_JOB)
     with progress("Playing", games) as advance:
         for written in in_parallel(play, jobs):

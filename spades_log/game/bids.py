@@ -1,5 +1,6 @@
 """A bid, and a hand's round of bids."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from spades_log.game.seating import Seating, replaced
@@ -102,6 +103,14 @@ def team_bidding(seating: Seating, bidder: str, bid: Bid) -> int | None:
     if seating.partnered and bid.is_blind_number:
         return seating.side_named(bidder)
     return seating.team_named(bidder)
+
+
+def is_blind_beside_a_number(seating: Seating, bidder: str, bids: Mapping[str, Bid]) -> bool:
+    """A pad may have a blind number under one partner and a number under the other. Then each is that player's own."""
+    if not bids[bidder].is_blind_number or seating.team_named(bidder) is not None:
+        return False
+    members = [seating.players[seat] for seat in seating.members[seating.side_named(bidder)]]
+    return any(name in bids and not bids[name].is_nil and not bids[name].blind for name in members)
 
 
 def format_bid(bid: Bid | None) -> str:

@@ -1,7 +1,8 @@
 """Applying a game's corrections."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import cast
+from typing import NamedTuple, cast
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Amend, Event, Game, GameEvent
@@ -9,6 +10,14 @@ from spades_log.game.timeline import Origin, Timeline
 from spades_log.log.respelling import respelled, respellings
 
 UNDO = "undo"
+
+
+class Change(NamedTuple):
+    """Event `number` filled or changed a slot, which held `before` until then."""
+
+    number: int
+    slot: int
+    before: tuple[GameEvent, ...]
 
 
 def corrected(events: Sequence[Event], lines: Sequence[int], origin: Origin) -> Timeline:
@@ -63,6 +72,20 @@ def game_versions(events: Sequence[Event]) -> list[Game]:
             else:
                 versions.append(version)
     return versions
+
+
+def changes_not_undone(events: Sequence[Event]) -> list[Change]:
+    contents: dict[int, tuple[GameEvent, ...]] = {}
+    by_slot: dict[int, list[Change]] = defaultdict(list)
+    for number, event in enumerate(events, 1):
+        slot, content = (event.replaces, event.events) if isinstance(event, Amend) else (number, (event,))
+        if isinstance(event, Amend) and event.reason == UNDO:
+            del by_slot[slot][-1:]
+        elif number > 1:
+            by_slot[slot].append(Change(number, slot, contents.get(slot, ())))
+        contents[slot] = content
+    changes = [change for of_slot in by_slot.values() for change in of_slot]
+    return sorted(changes, key=lambda change: change.number)
 
 
 def _objection(amend: Amend, number: int, game: Game, events: Sequence[Event]) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from spades_log.game.bids import Bid, team_bidding
+from spades_log.game.bids import Bid, is_blind_beside_a_number, team_bidding
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Adjust, BidEvent, Deal, Draw, End, Exchange, NewHand, Play, Score, Tally, TrickWon
 from spades_log.game.marks import CONFIRMED, NAMED, Meta, has_mark, with_mark
@@ -47,8 +47,8 @@ def add(draft: Draft, command: commands.Addition, confirmed: bool) -> None:
             draft.add(NewHand(redeal=True))
         case commands.AddEvent(event):
             draft.add(event)
-        case commands.Renege(side):
-            _renege(draft, side)
+        case commands.Renege(offender):
+            _renege(draft, offender)
         case commands.StopGame(reason):
             _stop(draft, End(reason=reason))
         case commands.Concede(side):
@@ -59,7 +59,8 @@ def bid_event(seating: Seating, bidder: str, bid: Bid, meta: Meta = None) -> Bid
     team = team_bidding(seating, bidder, bid)
     if team is None:
         return BidEvent(player=bidder, bid=bid.tricks, blind=bid.blind, meta=meta)
-    return BidEvent(side=seating.side_names[team], bid=bid.tricks, blind=bid.blind)
+    # Only a blind number can be a team's without its name having been typed.
+    return BidEvent(side=seating.side_names[team], bid=bid.tricks, blind=bid.blind, meta=meta if bid.blind else None)
 
 
 def pad_event(pad: commands.WritePad) -> Score:
@@ -168,19 +169,22 @@ def _row(draft: Draft, row: commands.CopyRow) -> None:
         )
     turn = {seating.players[seat]: place for place, seat in enumerate(bidding.order)}
     for bidder in sorted(bids, key=lambda bidder: turn.get(bidder, 0)):
-        draft.add(bid_event(seating, bidder, bids[bidder]))
+        if is_blind_beside_a_number(seating, bidder, bids):
+            draft.add(BidEvent(player=bidder, bid=bids[bidder].tricks, blind=True))
+        else:
+            draft.add(bid_event(seating, bidder, bids[bidder]))
     draft.add(Tally(dict(row.tricks)))
     if row.totals:
         draft.add(Score(dict(row.totals)))
 
 
-def _renege(draft: Draft, side: str) -> None:
+def _renege(draft: Draft, offender: str) -> None:
     game = draft.game
     if not game.hands:
         raise SpadesError("No hand has begun, so there is no renege to penalise.")
-    for penalty in game.setup.renege_penalties(game.seating.side_named(side)):
+    for penalty in game.setup.renege_penalties(game.seating.side_named(offender)):
         name = game.seating.side_names[penalty.side]
-        draft.add(Adjust(name, tricks=penalty.tricks, set=penalty.set, reason=f"renege by {side}"))
+        draft.add(Adjust(name, tricks=penalty.tricks, set=penalty.set, reason=f"renege by {offender}"))
 
 
 def _concede(draft: Draft, loser: str) -> None:

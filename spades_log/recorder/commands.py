@@ -80,7 +80,8 @@ class AddEvent(NamedTuple):
 
 
 class Renege(NamedTuple):
-    side: str
+    # A player, or a team.
+    offender: str
 
 
 class StopGame(NamedTuple):

@@ -94,6 +94,8 @@ class OpenGame:
                 if finding.code is not Code.SCORE_MISMATCH:
                     raise replies.refusal(finding, after, first_new=len(before.events))
         said = [f"Recorded: {describe_events(draft.events)}."]
+        if any(finding.code is Code.UNFINISHED_HAND for finding in findings):
+            said.append("If that was meant for the hand in play, undo it, and type its tally.")
         if last and last.scores and after.standing != before.standing:
             said.append(replies.hand_result(after, last))
         return replies.reply_for(said, findings, before, after)

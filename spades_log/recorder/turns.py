@@ -6,6 +6,7 @@ from dataclasses import replace
 from spades_log.game.events import BidEvent, Draw, Exchange, GameEvent, NewHand, Tally
 from spades_log.game.marks import NAMED, has_mark
 from spades_log.game.seating import Seating
+from spades_log.game.words import fold
 from spades_log.referee.judged import JudgedGame, JudgedHand
 from spades_log.referee.mending import Replacements, cards_in_turn, hand_cards_back
 
@@ -57,19 +58,24 @@ def _hand_draws_back(game: JudgedGame, hand: JudgedHand, dealer: int, replacemen
 
 
 def _hand_bids_back(game: JudgedGame, hand: JudgedHand, dealer: int, replacements: Replacements) -> int:
-    seating, events, bid_at = game.seating, game.events, hand.moves.bid_at
+    seating, events = game.seating, game.events
     order = seating.round_from(game.setup.opener(dealer))
-    # A `row` has its bids and its tally on one line, and so at one time.
-    row_times = {events[at].at for at in hand.span if isinstance(events[at], Tally)}
-    in_turn = [seat for seat, at in bid_at.items() if _typed_in_turn(events[at]) and events[at].at not in row_times]
-    free = [seat for seat in order if seat in in_turn or seat in hand.moves.bidding.waiting]
-    new_owner = dict(zip(in_turn, free, strict=False))
-
-    bids: dict[int, BidEvent] = {}
-    for seat, at in bid_at.items():
-        bid = events[at]
-        assert isinstance(bid, BidEvent)
-        bids[at] = replace(bid, player=seating.players[new_owner[seat]]) if new_owner.get(seat, seat) != seat else bid
+    bids = {at: _bid_at(game, at) for at in hand.moves.bid_at.values()}
+    in_turn = _bids_typed_in_turn(game, hand)
+    spoken_for = {seat for bid in in_turn.values() for seat in _seats_bidding(seating, bid)}
+    free = [seat for seat in order if seat in spoken_for or seat in hand.moves.bidding.waiting]
+    new_owner, moved = {}, 0
+    for at, bid in in_turn.items():
+        if not free:
+            break
+        if bid.player:
+            new_owner[seating.seat_named(bid.player)] = free[0]
+            bids[at] = replace(bid, player=seating.players[free[0]])
+        else:
+            bids[at] = replace(bid, side=seating.side_names[seating.side_of[free[0]]])
+        free = [seat for seat in free if seat not in _seats_bidding(seating, bids[at])]
+        if fold(bids[at].bidder) != fold(bid.bidder):
+            moved += 1
     for at, bid in _put_in_turn(seating, order, bids).items():
         replacements[at] = [bid]
 
@@ -78,7 +84,30 @@ def _hand_bids_back(game: JudgedGame, hand: JudgedHand, dealer: int, replacement
         if isinstance(swap, Exchange) and _typed_in_turn(swap):
             seat = seating.seat_named(swap.player)
             replacements[at] = [replace(swap, player=seating.players[new_owner.get(seat, seat)])]
-    return len([seat for seat, owner in new_owner.items() if owner != seat])
+    return moved
+
+
+def _bids_typed_in_turn(game: JudgedGame, hand: JudgedHand) -> dict[int, BidEvent]:
+    """A team's bid is typed with its name, unless it is a blind number."""
+    events, moves = game.events, hand.moves
+    # A `row` has its bids and its tally on one line, and so at one time.
+    row_times = {events[at].at for at in hand.span if isinstance(events[at], Tally)}
+    bids = {at: _bid_at(game, at) for at in sorted([*moves.bid_at.values(), *moves.team_bid_at.values()])}
+    return {
+        at: bid
+        for at, bid in bids.items()
+        if _typed_in_turn(bid) and bid.at not in row_times and (bid.player or bid.blind)
+    }
+
+
+def _bid_at(game: JudgedGame, at: int) -> BidEvent:
+    bid = game.events[at]
+    assert isinstance(bid, BidEvent)
+    return bid
+
+
+def _seats_bidding(seating: Seating, bid: BidEvent) -> Sequence[int]:
+    return [seating.seat_named(bid.player)] if bid.player else seating.members[seating.side_named(bid.bidder)]
 
 
 def _put_in_turn(seating: Seating, order: Sequence[int], bids: dict[int, BidEvent]) -> dict[int, BidEvent]:

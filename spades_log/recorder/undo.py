@@ -1,29 +1,19 @@
 """Taking back an entry. The log only grows, so an undo is a set of amendments."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from typing import NamedTuple
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import Amend, Event, GameEvent, NewHand
-from spades_log.log.amendments import UNDO
+from spades_log.game.events import Amend, Event, NewHand
+from spades_log.log.amendments import UNDO, changes_not_undone
 
 # The most that a line usually writes: a hand, four bids, a tally and the pad.
 _EVENTS_IN_A_ROW = 7
 
 
-class _Change(NamedTuple):
-    """Event `number` filled or changed a slot, which held `before` until then."""
-
-    number: int
-    slot: int
-    before: tuple[GameEvent, ...]
-
-
 def undo_last_entry(events: Sequence[Event]) -> list[Amend]:
     """Amendments that put back what the last entry not yet undone changed. An entry's events share their `at`."""
-    changes = _changes_not_undone(events)
+    changes = changes_not_undone(events)
     if not changes:
         raise SpadesError("There is nothing to undo.")
     undone = [changes.pop()]
@@ -49,17 +39,3 @@ def _is_time_of_one_entry(at: datetime | None, events: Sequence[Event]) -> bool:
 
 def _is_plain_new_hand(event: Event) -> bool:
     return event == NewHand(at=event.at)
-
-
-def _changes_not_undone(events: Sequence[Event]) -> list[_Change]:
-    contents: dict[int, tuple[GameEvent, ...]] = {}
-    by_slot: dict[int, list[_Change]] = defaultdict(list)
-    for number, event in enumerate(events, 1):
-        slot, content = (event.replaces, event.events) if isinstance(event, Amend) else (number, (event,))
-        if isinstance(event, Amend) and event.reason == UNDO:
-            del by_slot[slot][-1:]
-        elif number > 1:
-            by_slot[slot].append(_Change(number, slot, contents.get(slot, ())))
-        contents[slot] = content
-    changes = [change for of_slot in by_slot.values() for change in of_slot]
-    return sorted(changes, key=lambda change: change.number)

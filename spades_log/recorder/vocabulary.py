@@ -5,6 +5,7 @@ from typing import Literal, TypeVar
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Adjust, Note
 from spades_log.game.options import parse_typed_options
+from spades_log.game.rule_phrases import options_in_words
 from spades_log.game.rules import RULES
 from spades_log.game.words import listed
 from spades_log.recorder import commands
@@ -133,7 +134,7 @@ def _rule(line: Line) -> commands.ChangeRules:
     typed = line.rest_as_typed()
     if not typed:
         raise SpadesError("Name the rule and its value, as in: rule target=300. To see them all, type: rules")
-    return commands.ChangeRules(parse_typed_options(typed))
+    return commands.ChangeRules(options_in_words(typed) or parse_typed_options(typed))
 
 
 def _help(line: Line) -> commands.ShowHelp:
@@ -205,7 +206,7 @@ WORDS = (
         then=["bags", "tricks", "set"],
     ),
     Word(
-        "renege", lambda line: commands.Renege(line.side()), "more", {"renege bob": "your table's penalty for a revoke"}
+        "renege", lambda line: commands.Renege(line.name()), "more", {"renege bob": "your table's penalty for a revoke"}
     ),
     Word("rule", _rule, "more", {"rule target=300": "correct this game's rules"}, then=[f"{name}=" for name in RULES]),
     Word("rules", lambda _: commands.ShowRules(), "more", {"rules": "show them"}),

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from spades_log.game.bids import Bid, team_bidding
+from spades_log.game.bids import Bid, is_blind_beside_a_number, team_bidding
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import BidEvent
-from spades_log.game.fields import MAX_TRICKS
 from spades_log.game.setup import Setup, setup_for
 from spades_log.game.words import fold
 from spades_log.sheets import values
@@ -20,6 +19,7 @@ from spades_log.sheets.people import names_from, resolve
 T = TypeVar("T")
 # Unplayed rows are set aside before it is known who plays, and so how large a hand is.
 _USUAL_HAND = 13
+_HAND_SIZES = (_USUAL_HAND, 17, 18)
 _IF_NOT_PARTNERS = "If everyone played alone, add --rule solo=true. Otherwise check --players."
 _UNMARKED = ("", "0", "n", "no", "false")
 WRITTEN = ("total", "score", "points", "bags")
@@ -73,9 +73,8 @@ class GameReader:
         if options.names:
             return setup_for(options.names, options.rules)
         others = [entry for hand in self._rows for entry in hand.entries.values() if "bid" not in entry.columns]
-        return setup_for(
-            names_from(list(self._bidders.values()), others, options.rules.get("solo", False)), options.rules
-        )
+        names = names_from(list(self._bidders.values()), others, options.rules.get("solo", False))
+        return setup_for(names, options.rules_for(names) if options.rules_for else options.rules)
 
     def _at(self, cell: Cell, read: Callable[[str], T]) -> T:
         try:
@@ -144,6 +143,7 @@ class GameReader:
                     read.bids += self._at(bid, partial(self._bids, owner))
                 if tricks.text:
                     read.tricks[owner] = self._at(tricks, partial(values.trick_count, hand_size=self._hand_size))
+        read.bids = [self._as_team_bid(bid, read.bids) for bid in read.bids]
         if in_progress:
             return read
         if self.setup.rules.bids_itself(len(self.hands) + 1):
@@ -153,6 +153,14 @@ class GameReader:
             self._check_everyone_has(hand, "bid", {bid.bidder for bid in read.bids})
         self._check_tricks(hand, read)
         return self._with_written(read, hand)
+
+    def _as_team_bid(self, bid: BidEvent, row: list[BidEvent]) -> BidEvent:
+        """A player's blind number is the whole team's."""
+        team = team_bidding(self._seating, bid.bidder, bid.value)
+        bids = {other.bidder: other.value for other in row}
+        if team is None or is_blind_beside_a_number(self._seating, bid.bidder, bids):
+            return bid
+        return BidEvent(side=self._seating.side_names[team], bid=bid.bid, blind=bid.blind)
 
     def _bid_cell(self, entry: Entry, owner: str) -> Cell:
         """The bid, with what a Nil or Blind column beside it adds."""
@@ -185,8 +193,6 @@ class GameReader:
             (bid, partner), *more = parts
             if partner or more:
                 raise values.not_a_bid(text, self._hand_size)
-            if (side := team_bidding(self._seating, owner, bid)) is not None:
-                return [BidEvent(side=self._seating.side_names[side], bid=bid.tricks, blind=bid.blind)]
             return [BidEvent(player=owner, bid=bid.tricks, blind=bid.blind)]
         contract = sum(part.bid.tricks for part in parts)
         if contract > self._hand_size:
@@ -247,4 +253,4 @@ class GameReader:
 
 
 def _is_every_trick(cell: str) -> bool:
-    return _USUAL_HAND <= (values.maybe_number(cell) or 0) <= MAX_TRICKS
+    return values.maybe_number(cell) in _HAND_SIZES

@@ -1,6 +1,6 @@
 """What a user can say about a sheet that the sheet doesn't."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -14,3 +14,5 @@ class SheetOptions(NamedTuple):
     # The date of games that have none.
     day: date | None = None
     encoding: str | None = None
+    # Where the rules depend on who turns out to play, as a built-in set's do.
+    rules_for: Callable[[Names], Mapping[str, Any]] | None = None

@@ -8,7 +8,7 @@ from spades_log.dispute.house_rules import describe_choice
 from spades_log.game.events import Amend
 from spades_log.game.options import format_options
 from spades_log.game.words import counted, listed, plural
-from spades_log.log.amendments import UNDO, amendments_in
+from spades_log.log.amendments import UNDO, amendments_in, changes_not_undone
 from spades_log.log.read import LoggedGame
 from spades_log.referee.judged import JudgedGame
 from spades_log.referee.narration import describe_events, describe_result
@@ -70,13 +70,17 @@ def corrections(audit: Audit) -> list[str]:
         number, amend = numbered
         return amend.at or number, amend.reason
 
+    if not amendments_in(audit.logged.events):
+        return []
     sentences, undos = [], 0
+    standing = {change.number for change in changes_not_undone(audit.logged.events)}
     for _, amendments in groupby(amendments_in(audit.logged.events), typed_as):
         number, amend = next(amendments)
         if amend.reason == UNDO:
             undos += 1
         else:
-            sentences.append(f"Line {audit.logged.lines[number - 1]}: {_correction(amend, audit.logged)}")
+            taken_back = "" if number in standing else " It was taken back."
+            sentences.append(f"Line {audit.logged.lines[number - 1]}: {_correction(amend, audit.logged)}{taken_back}")
     if undos:
         sentences.append(f"{counted(undos, 'undo')} at the table.")
     return sentences

@@ -2,10 +2,11 @@
 
 from textwrap import wrap
 
-from spades_log.game.cards import format_cards
+from spades_log.game.cards import format_card, format_cards
 from spades_log.game.options import format_options
 from spades_log.game.rules import RULES
 from spades_log.game.setup import Setup
+from spades_log.game.words import listed
 
 _COLUMN = 39
 
@@ -21,7 +22,12 @@ def value_in_words(value: object) -> str:
 def describe_rules(setup: Setup) -> str:
     """What differs from the usual rules."""
     changed = [f"{RULES[name].label}: {value_in_words(getattr(setup.rules, name))}" for name in setup.options]
-    return "; ".join(changed) or f"the usual ones, to {setup.rules.target}"
+    described = "; ".join(changed) or f"the usual ones, to {setup.rules.target}"
+    if setup.seating.variant.deck_size is None:
+        # The deck is made to fit the table, so the table needs to be told.
+        without = f", without {listed(map(format_card, setup.rules.removed))}" if setup.rules.removed else ""
+        described += f". Deal {setup.hand_size} cards each{without}"
+    return described
 
 
 def numbered_rules(setup: Setup, columns: int) -> list[str]:

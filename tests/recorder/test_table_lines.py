@@ -223,3 +223,23 @@ def test_rules_shows_the_tables_own_and_an_ordinary_game_stays_format_1(cli):
     assert "Points to win: 300" in printed and "boston=0" in printed
     with open("a.jsonl") as log:
         assert set(re.findall(r'"format":(\d)', log.read())) == {"1"}
+
+
+def test_fix_first_gives_a_blind_bid_typed_in_turn_to_the_team_whose_turn_it_was():
+    table = {"players": FOUR, "teams": ("Us", "Them"), "blind_bid": 6}
+    assert typed("blind 6", "3", "2", "tally us 7", "fix first bob", **table).game.standing.totals == (121, 51)
+    assert typed("us: blind 6", "3", "2", "tally us 7", "fix first bob", **table).game.standing.totals == (121, 51)
+
+
+def test_a_blind_number_beside_a_partners_number_is_a_finding_and_the_hand_is_still_scored():
+    game = typed("row 2 3 / 2 2 / blind 6 6 / 2 2 !", players=FOUR, blind_bid=6).game
+    assert (codes(game), game.hands[0].scores[1].points) == (["bad_bid"], 40)
+
+
+def test_a_renege_names_the_player():
+    assert typed("3 3 3 3", "renege cat", players=FOUR).disk[-1].reason == "renege by Cat"
+
+
+def test_a_rule_may_be_said_in_players_words():
+    rules = typed("rule no nil", "rule game to 300", "rule blind six", "rule First hand bids itself").game.rules
+    assert (rules.nil, rules.target, rules.blind_bid, rules.first_hand) == (0, 300, 6, "itself")

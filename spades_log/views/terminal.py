@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _PLAIN = dict(zip("♣♦♥♠→·▸–█░±…", ["C", "D", "H", "S", "->", "-", ">", "-", "#", ".", "+-", "..."], strict=True))
+_COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
 _RED_CARD = r"(?:10|[2-9JQKA])[♥♦]"
 _WIDEST_PARAGRAPH = 100
 _closed: set[TextIO] = set()
@@ -80,9 +81,6 @@ def rendered(*things: "RenderableType", columns: int | None = None) -> str:
     from rich.console import Console
 
     console = Console(width=columns or width(), markup=False, emoji=False, highlight=False)
-    if console.legacy_windows:
-        # The classic console would show the codes for colours, and not the colours.
-        console = Console(width=console.width, markup=False, emoji=False, highlight=False, color_system=None)
     with console.capture() as captured:
         for thing in things:
             console.print(thing)
@@ -92,6 +90,8 @@ def rendered(*things: "RenderableType", columns: int | None = None) -> str:
 def write(output: str, stream: TextIO | None = None, flush: bool = False) -> None:
     """If the reader has gone, the command still finishes its work and exits as it would have."""
     stream = stream or sys.stdout
+    if "\x1b" in output and _is_classic_console():
+        output = _COLOUR_CODE.sub("", output)
     try:
         stream.write(output)
         if flush:
@@ -142,6 +142,13 @@ def print_notice(message: object) -> None:
         columns = min(width(), _WIDEST_PARAGRAPH)
         lines = [part for line in lines for part in wrap(line, columns, break_long_words=False, break_on_hyphens=False)]
     write("".join(line + "\n" for line in lines), sys.stderr, flush=True)
+
+
+def _is_classic_console() -> bool:
+    """That of cmd.exe, which would show the codes for colours, and not the colours."""
+    from rich.console import detect_legacy_windows
+
+    return detect_legacy_windows()
 
 
 def _escaped(control: re.Match[str]) -> str:

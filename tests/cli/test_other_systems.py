@@ -68,11 +68,12 @@ def test_a_path_that_does_not_exist_may_be_a_pattern(cli):
 
 
 @pytest.mark.parametrize("is_classic", [True, False])
-def test_the_classic_console_gets_no_escape_codes(monkeypatch, is_classic):
+def test_the_classic_console_gets_no_escape_codes(monkeypatch, capsys, is_classic):
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(rich.console, "detect_legacy_windows", lambda: is_classic)
-    assert ("\x1b" in terminal.rendered(terminal.styled("K♥", "bold"))) is not is_classic
+    terminal.write(terminal.rendered(terminal.styled("K♥", "bold")))
+    assert (capsys.readouterr().out == "K♥\n") is is_classic
 
 
 def test_redirected_output_is_utf8(windows, monkeypatch):

@@ -29,7 +29,7 @@ def amend(
     from spades_log.cli.choose import find_game, pick_game
     from spades_log.game.events import Event
     from spades_log.game.options import parse_options
-    from spades_log.log.copies import id_of
+    from spades_log.log.copies import id_of, warnings_of_longer_copies
     from spades_log.log.journal import open_journal
     from spades_log.log.paths import one_matching
     from spades_log.log.read import read_game
@@ -65,7 +65,7 @@ def amend(
             replies.append(open_game.take(Entry(entry.commands, entry.confirmed or force)))
         journal.mend_ending()
         journal.insert(raw, amendments)
-        for notice in journal.take_notices():
+        for notice in [*journal.take_notices(), *warnings_of_longer_copies(raw)]:
             print_notice(notice)
     for reply in replies:
         print_text(" ".join(reply.said))

@@ -51,19 +51,19 @@ def _readable(games: Iterable[G | SpadesError]) -> Iterator[G]:
 
 def _game_with_id(games: Iterable[G], wanted: str) -> G:
     ids: list[str] = []
-    # Each id that matches, and its game in each file that holds it.
-    matches: dict[str, dict[str, G]] = {}
+    # Each id that matches, and every copy of its game.
+    matches: dict[str, list[G]] = {}
     for game in games:
         if game_id := _id_of(game):
             ids.append(game_id)
             has_room = game_id in matches or len(matches) < _MOST_IDS_LISTED
             if game_id == wanted or (game_id.startswith(wanted) and has_room):
-                matches.setdefault(game_id, {})[game.file] = game
+                matches.setdefault(game_id, []).append(game)
     if not matches:
         raise NoSuchGame(f"There is no game {quoted(wanted)}.{did_you_mean(wanted, ids)}")
     if wanted not in matches and len(matches) > 1:
         raise SpadesError(f"{quoted(wanted)} could be {listed(matches, 'or')}. Give more of the id.")
-    copies = list((matches.get(wanted) or matches.popitem()[1]).values())
+    copies = matches.get(wanted) or matches.popitem()[1]
     in_logs = [copy for copy in copies if isinstance(copy, RawGame)]
     return cast(G, longest(in_logs)) if in_logs else copies[-1]
 

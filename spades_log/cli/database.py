@@ -1,7 +1,7 @@
 """Which database a command reads, and loading games with a progress bar."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from spades_log import home
 from spades_log.cli.problems import Problems
-from spades_log.game.errors import SpadesError
+from spades_log.game.errors import Notice, SpadesError
 from spades_log.log.paths import expand, logs_in
 from spades_log.log.split import RawGame
 from spades_log.sources import games_in_logs
@@ -67,7 +67,17 @@ def _needs_loading(db: Path) -> bool:
             known = known_digests(connection, set_aside_too=True) if logs else set()
     except NoDatabase:
         return True
-    return any(isinstance(game, SpadesError) or digest(game) not in known for game in games_in_logs(logs))
+    # Setting the stale copies aside takes a second pass, which is seldom needed.
+    return _any_unknown(games_in_logs(logs), known) and _any_unknown(games_in_logs(logs, each_once=True), known)
+
+
+def _any_unknown(games: Iterable[RawGame | SpadesError], known: set[str]) -> bool:
+    for game in games:
+        if isinstance(game, RawGame) and digest(game) not in known:
+            return True
+        if isinstance(game, SpadesError) and not isinstance(game, Notice):
+            return True
+    return False
 
 
 def _load_home(db: Path) -> None:

@@ -34,7 +34,7 @@ def load(
       spades-log load club-games/ --review
     """
     from spades_log.cli.database import load_paths
-    from spades_log.store.load import Policy
+    from spades_log.store.load import Arrival, Policy
     from spades_log.store.versions import writing
 
     if replace and keep_both:
@@ -43,6 +43,8 @@ def load(
     with writing(path, print_notice) as connection:
         result = load_paths(connection, paths, Policy(replace, keep_both), problems)
         print_text(f"{_summary(result, problems.errors)} Database: {path}")
+        if replace and result.counts[Arrival.OLDER]:
+            print_text("To go back to an older version of a game, first remove it.")
         if review:
             print_text(f"Solved {counted(_solve(connection, result.game_ids), 'new hand')}.")
     problems.exit_if_any()

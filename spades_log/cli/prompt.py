@@ -15,6 +15,7 @@ from prompt_toolkit.layout import BufferControl, Dimension, FormattedTextControl
 from prompt_toolkit.layout.processors import BeforeInput
 
 from spades_log.game.errors import SpadesError
+from spades_log.log.journal import LogChanged
 from spades_log.recorder import commands, hints
 from spades_log.recorder.board import board_of
 from spades_log.recorder.offers import Offer, Refusal
@@ -120,6 +121,9 @@ class Prompt(Completer):
             self._message = [Paragraph(refusal.reason, "bold red"), *map(Paragraph, refusal.offer_sentences)]
             self._refused = _Refused(typed, refusal.offers)
             self._buffer.document = Document(typed)
+        except LogChanged as error:
+            self._message = [Paragraph(error.message, "bold red")]
+            self._buffer.document = Document("quit")
         except SpadesError as error:
             self._message, self._refused = [Paragraph(str(error), "bold red")], _Refused(typed, ())
             self._buffer.document = Document(typed)
@@ -156,7 +160,7 @@ class Prompt(Completer):
         if state := self._buffer.complete_state:
             return safe("  ".join(completion.text for completion in state.completions[state.complete_index or 0 :]))
         if self._refused and self._refused.offers:
-            return "Not recorded. Tab tries each repair. Or edit the line; Ctrl-U clears it."
+            return "Not recorded. Tab tries each repair: check it against the real cards."
         if self._refused:
             return "Not recorded. Edit the line, or clear it with Ctrl-U."
         if self._to_confirm is not None:

@@ -31,8 +31,11 @@ def record(
     """
     from spades_log.cli.opening import open_game
     from spades_log.cli.plain_lines import read_lines
+    from spades_log.log.paths import one_matching
     from spades_log.recorder.recorder import Recorder, Wanted
 
+    if file is not None:
+        file = Path(one_matching(str(file)))
     at_terminal = sys.stdin.isatty()
     wanted = Wanted(*options.names_and_rules(players, rule, table))
     rule_flags = options.RuleFlags(table, rule or [])
@@ -44,4 +47,5 @@ def record(
             Prompt(recorder, greeting).run()
         else:
             read_lines(recorder, greeting, at_terminal)
-        print_text(f"Saved in {recorder.path}")
+        for sentence in recorder.finish():
+            print_text(sentence)

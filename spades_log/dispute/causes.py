@@ -11,6 +11,7 @@ from spades_log.game.scoring import SideScore, score_side
 from spades_log.game.words import counted
 from spades_log.referee.faults import Mismatch
 from spades_log.referee.judged import JudgedGame, JudgedHand
+from spades_log.referee.ledger import settle
 
 # How many hands back we look for a slip, or for the penalty after which the bags were dropped.
 _MEMORY = 40
@@ -52,6 +53,7 @@ class _CauseSearch:
         else:
             found = [
                 *self._swapped_sides(),
+                *self._missed_adjustment(),
                 *confirmed,
                 *self._missed_bag_penalty(),
                 *self._nil_misscored(),
@@ -77,6 +79,14 @@ class _CauseSearch:
 
     def _scores(self, first: int, last: int) -> dict[int, SideScore]:
         return {hand.number: hand.scores[self.side] for hand in self._hands(first, last) if hand.scores}
+
+    def _missed_adjustment(self) -> Iterator[Cause]:
+        """The pad's last figure may have been written before that hand's penalty was agreed."""
+        for hand in self._hands(self.wrong.since, self.hand):
+            if hand.scores and hand.adjustments:
+                [unadjusted] = settle(self.rules, hand.number, hand.moves, hand.before, (), ())
+                if self.slip == unadjusted.after.totals[self.side] - hand.after.totals[self.side]:
+                    yield Cause("missed_adjustment", hand.number, "left out what the table agreed")
 
     def _missed_bag_penalty(self) -> Iterator[Cause]:
         hands = [number for number, score in self.scores.items() if score.penalties]

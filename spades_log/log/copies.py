@@ -30,12 +30,11 @@ def longest(copies: Sequence[RawGame]) -> RawGame:
     best = max(copies, key=lambda copy: (len(copy.lines), Path(copy.file).stem == game_id))
     for copy in copies:
         if line := _where_they_part(copy, best):
-            raise SpadesError(
-                f"From this line on, game {game_id} has a different past in {best.file}. "
-                "Audit each file alone, and then move the wrong one away.",
-                copy.file,
-                line,
-            )
+            where, advice = f"in {best.file}", "Audit each file alone, and then move the wrong one away."
+            if best.file == copy.file:
+                where, advice = f"from line {best.line_numbers[0]}", "Delete the wrong one's lines in a text editor."
+            message = f"Game {game_id} has a different past {where}: the two part at this line. {advice}"
+            raise SpadesError(message, copy.file, line)
     return best
 
 
@@ -46,6 +45,17 @@ def longest_copy(game: RawGame, files: Iterable[str]) -> RawGame:
         return game
     others = [copy for file in files if file != game.file for copy in _games_in(file) if id_of(copy) == game_id]
     return longest([game, *others])
+
+
+def warnings_of_longer_copies(game: RawGame) -> Iterator[str]:
+    """For a file that the user named. Only files named like it are read, since its folder may hold thousands."""
+    path, game_id = Path(game.file), id_of(game)
+    for other in path.parent.glob("*.jsonl"):
+        is_named_alike = other.stem.startswith(path.stem) or path.stem.startswith(other.stem)
+        if is_named_alike and other.name != path.name:
+            copies = [copy for copy in _games_in(str(other)) if id_of(copy) == game_id]
+            if any(len(copy.lines) > len(game.lines) for copy in copies):
+                yield f"This seems to be an old copy: {other} has more of this game."
 
 
 class OneOfEach:

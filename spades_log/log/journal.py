@@ -29,6 +29,10 @@ from spades_log.log.write import log_bytes
 _GAME_START = b'{"type":"game"'
 
 
+class LogChanged(SpadesError):
+    """No further line can be written until the game is resumed."""
+
+
 @contextmanager
 def open_journal(path: Path, spare_folder: Path | None = None) -> Iterator["Journal"]:
     """Hold the log against other writers. Readers are never kept out."""
@@ -63,6 +67,8 @@ class Journal:
     def __init__(self, path: Path, spare_folder: Path | None = None) -> None:
         """`spare_folder` takes the log if its own folder goes, as when a drive is pulled out."""
         self.path = path
+        # It is another file only if another program has spoilt this one.
+        self.saved_in = path
         self._spare_folder = spare_folder
         self._content = bytearray(self._on_disk() or b"")
         self._notices: list[str] = []
@@ -95,6 +101,14 @@ class Journal:
         """What it has had to do to the file, and has not yet told."""
         notices, self._notices = self._notices, []
         return notices
+
+    def keep_whole(self) -> None:
+        """Before it is left: see that all that was written is still on disk, here or beside it."""
+        found = self._on_disk()
+        if found is None and self._content:
+            self._write_out_again()
+        elif found is not None and not found.startswith(self._content):
+            self._notices.append(self._rescue(found))
 
     def mend_ending(self) -> None:
         """Make the file end with a whole line."""
@@ -151,16 +165,16 @@ class Journal:
             return
         if found is None:
             self._write_out_again()
-        elif self._content.startswith(found):
-            copy = self._saved_as(self.path.with_stem(self.path.stem + "-whole"))
-            raise SpadesError(
-                "Another program put back an older version of this file, so the line was not written. "
-                f"The whole game is now in {copy}. Quit, and resume that.",
-                str(self.path),
-            )
+        elif found.startswith(self._content):
+            message = "Another program added to this file, so the line was not written. Quit, and resume it."
+            raise LogChanged(message, str(self.path))
         else:
-            message = "Another program changed this file, so the line was not written. Quit, and resume it."
-            raise SpadesError(message, str(self.path))
+            raise LogChanged(f"{self._rescue(found)} The line was not written. Quit, and resume one.", str(self.path))
+
+    def _rescue(self, found: bytes) -> str:
+        self.saved_in = self._saved_as(self.path.with_stem(self.path.stem + "-whole"))
+        what = "put back an older version of" if self._content.startswith(found) else "changed"
+        return f"Another program {what} this log. The whole game, as it was recorded here, is in {self.saved_in}."
 
     def _write_out_again(self) -> None:
         try:
@@ -168,7 +182,7 @@ class Journal:
         except SpadesError:
             if self._spare_folder is None:
                 raise
-            self.path = self._saved_as(self._spare_folder / self.path.name)
+            self.path = self.saved_in = self._saved_as(self._spare_folder / self.path.name)
         self._notices.append(f"The log had been deleted or moved. The whole game is written out again in {self.path}")
 
     def _saved_as(self, wanted: Path) -> Path:

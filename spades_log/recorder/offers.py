@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from spades_log.game.cards import format_card
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import GameEvent, Play
 from spades_log.game.words import fold
@@ -11,7 +12,7 @@ from spades_log.referee.findings import Finding
 from spades_log.referee.judged import JudgedGame, JudgedHand
 from spades_log.referee.mending import mend, with_replacements
 from spades_log.referee.repair_wording import SOME_CARD, repair_wording
-from spades_log.referee.repairs import find_repairs, is_about_cards
+from spades_log.referee.repairs import find_repairs, is_about_cards, would_give_a_card_away
 
 # More would push the board off a small screen.
 _MOST_OFFERS = 3
@@ -47,8 +48,10 @@ def offers_for(finding: Finding, game: JudgedGame, first_new: int) -> list[Offer
     is_only_cards = all(isinstance(event, Play) for event in game.events[first_new:])
     if not is_only_cards or finding.hand != hand.number or not is_about_cards(finding, hand):
         return []
+    if would_give_a_card_away(hand):
+        return []
     offers = [_offer(repair, game, hand, first_new) for repair in find_repairs(game, hand)]
-    return [offer for offer in offers if offer][:_MOST_OFFERS]
+    return [offer for offer in offers if offer and offer.line != SOME_CARD][:_MOST_OFFERS]
 
 
 def _offer(repair: slips.Repair, game: JudgedGame, hand: JudgedHand, first_new: int) -> Offer | None:
@@ -64,7 +67,8 @@ def _offer(repair: slips.Repair, game: JudgedGame, hand: JudgedHand, first_new: 
         if len(refused) > 1 or not isinstance(earlier, Play) or not isinstance(later, Play):
             return None
         line = f"fix insert {later.card.lower()} before {earlier.card.lower()}"
-        return Offer(wording.condition, line, is_before_refused=False)
+        condition = f"this {format_card(later.card)} came before the {format_card(earlier.card)}"
+        return Offer(condition, line, is_before_refused=False)
     if slip.at >= first_new:
         return None
     return Offer(wording.condition, f"fix {wording.fix}", is_before_refused=True)

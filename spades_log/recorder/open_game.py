@@ -13,7 +13,7 @@ from spades_log.recorder.draft import Draft
 from spades_log.recorder.fixes import fix_dealer, fix_hand, pad_before_open_hand
 from spades_log.recorder.game_fixes import change_rules, respell
 from spades_log.recorder.replies import Reply
-from spades_log.recorder.undo import undo_last_entry
+from spades_log.recorder.undo import is_finely_timed, undo_last_entry
 from spades_log.referee.findings import Code, Finding
 from spades_log.referee.judge import judge
 from spades_log.referee.judged import JudgedGame
@@ -50,9 +50,9 @@ class OpenGame:
         return reply
 
     def _unused_time(self) -> datetime:
-        """An entry is known by its time, so no two may share one, however coarse the clock. See `undo`."""
+        """An entry is known by its time, so no two may share one, however coarse the clock."""
         now = datetime.now().astimezone()
-        while now in self._times or not now.microsecond:
+        while now in self._times or not is_finely_timed(now):
             now += timedelta(microseconds=1)
         return now
 

@@ -14,7 +14,7 @@ from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
 from spades_log.game.timeline import Origin
 from spades_log.game.words import same_names
-from spades_log.log.copies import longest_copy
+from spades_log.log.copies import longest_copy, warnings_of_longer_copies
 from spades_log.log.journal import Journal, open_journal
 from spades_log.log.parse import check_reads_back
 from spades_log.log.paths import raw_games_in
@@ -99,7 +99,8 @@ class Recorder:
         number = len(game.hands) if game.open_hand else len(game.hands) + 1
         where = describe_result(game) if game.finished else f"Hand {number}, {expected(game)}."
         self._journal.mend_ending()
-        return self._with_notices(Reply([f"Resumed {game.seating.title}. {where}"]))
+        said = [*warnings_of_longer_copies(last), f"Resumed {game.seating.title}. {where}"]
+        return self._with_notices(Reply(said))
 
     def take(self, request: commands.Entry | commands.Rematch) -> Reply:
         if isinstance(request, commands.Entry):
@@ -109,7 +110,15 @@ class Recorder:
             raise SpadesError("This game is not over. To stop it early, type: end")
         self._next_line = self._open_game.logged.lines[-1] + 1
         first_dealer = game.hands[0].moves.dealer if game.hands else 0
-        return self.start(game.setup, game.setup.next_dealer(first_dealer))
+        self._journal.keep_whole()
+        notices = self._journal.take_notices()
+        reply = self.start(game.setup, game.setup.next_dealer(first_dealer))
+        return reply._replace(said=[*notices, *reply.said])
+
+    def finish(self) -> list[str]:
+        """What to say on leaving, once the game is known to be on disk."""
+        self._journal.keep_whole()
+        return [*self._journal.take_notices(), f"Saved in {self._journal.saved_in}"]
 
     def question_for(self, request: commands.Request) -> str | None:
         """What a door should ask before it hands this over."""

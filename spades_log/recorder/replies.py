@@ -90,6 +90,8 @@ def _reason(finding: Finding, game: JudgedGame, first_new: int) -> str:
                 f"{fact} Retype this card, undo, correct the earlier one ({fix}), "
                 "or end the line with ! if it really happened."
             )
+        if finding.code is Code.CARD_NOT_HELD:
+            return f"{fact} Was a card missed before it, or mistyped as it was drawn or dealt? {_RETYPE_OR_CONFIRM}"
         if finding.code is Code.CARD_REPEATED:
             return f"{fact} Retype this card, or correct the earlier one: {fix}"
     return f"{fact} {_RETYPE_OR_CONFIRM}"

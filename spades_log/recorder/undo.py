@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import Amend, Event, NewHand
+from spades_log.game.events import Amend, Event, NewHand, Play
 from spades_log.log.amendments import UNDO, changes_not_undone
 
 # The most that a line usually writes: a hand, four bids, a tally and the pad.
@@ -28,13 +28,19 @@ def undo_last_entry(events: Sequence[Event]) -> list[Amend]:
 
 
 def _is_time_of_one_entry(at: datetime | None, events: Sequence[Event]) -> bool:
-    """Another program may give a whole hand, or a whole game, one time. A recorder's times are finer than seconds."""
+    """Another program may give a whole hand, or a whole game, one time."""
     if at is None or at == events[0].at:
         return False
     sharing = [event for event in events if event.at == at]
     if sum(isinstance(event, NewHand) and not event.redeal for event in sharing) > 1:
         return False
-    return at.microsecond > 0 or len(sharing) <= _EVENTS_IN_A_ROW
+    kinds = {type(event) for event in sharing}
+    return is_finely_timed(at) or (len(sharing) <= _EVENTS_IN_A_ROW and not kinds >= {NewHand, Play})
+
+
+def is_finely_timed(at: datetime) -> bool:
+    """A recorder's times are finer than the milliseconds at which most programs stop."""
+    return at.microsecond % 1000 != 0
 
 
 def _is_plain_new_hand(event: Event) -> bool:

@@ -1,13 +1,13 @@
 """A game's findings as an audit gives them: with their repairs, and as one where one slip explains several."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from spades_log.game.timeline import Timeline
 from spades_log.referee import faults
 from spades_log.referee.findings import FALSE_VOIDS, Code, Finding
 from spades_log.referee.judge import judge
 from spades_log.referee.judged import JudgedGame, JudgedHand
-from spades_log.referee.mending import mend, with_replacements
+from spades_log.referee.mending import Replacements, mend, with_replacements
 from spades_log.referee.repairs import find_repairs, is_about_cards
 from spades_log.referee.slips import Repair
 
@@ -20,15 +20,20 @@ def with_repairs(game: JudgedGame) -> JudgedGame:
     """The same game and the same score. Only its findings change."""
     if not game.findings:
         return game
-    findings = list(game.findings)
     faulty = [hand for hand in game.hands if any(is_about_cards(finding, hand) for finding in hand.findings)]
-    for hand in faulty[:MOST_HANDS_SEARCHED]:
-        if repairs := find_repairs(game, hand):
-            explained = [finding for finding in hand.findings if is_about_cards(finding, hand)]
-            first = findings.index(explained[0])
-            knock_on = _knock_on(game, hand, repairs[0], findings)
-            findings[first] = _as_one(hand, explained, knock_on, repairs)
-            findings = [finding for finding in findings if finding not in (*explained[1:], *knock_on)]
+    found = {hand.number: find_repairs(game, hand) for hand in faulty[:MOST_HANDS_SEARCHED]}
+    repairs = {number: of_hand for number, of_hand in found.items() if of_hand}
+    if not repairs:
+        return game
+    knock_on = _knock_on(game, {number: of_hand[0] for number, of_hand in repairs.items()})
+    # Each finding that a slip explains, and what takes its place.
+    instead: dict[Finding, Finding | None] = {}
+    for number, of_hand in repairs.items():
+        hand = game.hand_numbered(number)
+        explained = [finding for finding in hand.findings if is_about_cards(finding, hand)]
+        instead |= dict.fromkeys([*explained, *knock_on[number]])
+        instead[explained[0]] = _as_one(hand, explained, knock_on[number], of_hand)
+    findings = [kept for finding in game.findings if (kept := instead.get(finding, finding))]
     by_hand: dict[int, list[Finding]] = {}
     for finding in findings:
         by_hand.setdefault(finding.hand, []).append(finding)
@@ -36,16 +41,31 @@ def with_repairs(game: JudgedGame) -> JudgedGame:
     return game._replace(hands=hands, findings=tuple(findings))
 
 
-def _knock_on(game: JudgedGame, hand: JudgedHand, repair: Repair, findings: Sequence[Finding]) -> list[Finding]:
-    """A slip that changes who won a trick makes an honest pad look wrong, then or hands later."""
-    later = [finding for finding in findings if finding.code in _FOLLOW_FROM_THE_SCORE and finding.hand >= hand.number]
-    if not later:
-        return []
-    replacements, _ = mend(game, hand, repair.slip)
+def with_likeliest_fixes(game: JudgedGame) -> JudgedGame | None:
+    """The game as it would be if each finding's first repair were made, if any has one."""
+    repairs = {finding.hand: finding.repairs[0] for finding in game.findings if finding.repairs}
+    return _mended(game, repairs) if repairs else None
+
+
+def _mended(game: JudgedGame, repairs: Mapping[int, Repair]) -> JudgedGame:
+    replacements: Replacements = {}
+    for number, repair in repairs.items():
+        replacements |= mend(game, game.hand_numbered(number), repair.slip)[0]
     events = with_replacements(game.events, range(len(game.events)), replacements)
-    mended = judge(Timeline.of(game.timeline.game, events), game.what_if)
-    remaining = {_about(finding) for finding in mended.findings}
-    return [finding for finding in later if _about(finding) not in remaining]
+    return judge(Timeline.of(game.timeline.game, events), game.what_if)
+
+
+def _knock_on(game: JudgedGame, repairs: Mapping[int, Repair]) -> dict[int, list[Finding]]:
+    """A slip that changes who won a trick makes an honest pad look wrong, then or hands later."""
+    by_hand: dict[int, list[Finding]] = {number: [] for number in repairs}
+    first = min(repairs)
+    later = [finding for finding in game.findings if finding.code in _FOLLOW_FROM_THE_SCORE and finding.hand >= first]
+    if later:
+        remaining = {_about(finding) for finding in _mended(game, repairs).findings}
+        for finding in later:
+            if _about(finding) not in remaining:
+                by_hand[max(number for number in repairs if number <= finding.hand)].append(finding)
+    return by_hand
 
 
 def _about(finding: Finding) -> tuple[Code, int, int | None]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from spades_log.game.events import Tally
+from spades_log.game.events import Play, Tally
 from spades_log.game.scoring import TrickCount
 from spades_log.referee import faults
 from spades_log.referee.findings import Code, Finding
@@ -44,6 +44,11 @@ def is_about_cards(finding: Finding, hand: JudgedHand) -> bool:
         # A hand that was left earlier than its last trick was just left.
         return bool(moves.cards_at) and (moves.position.tricks_left == 1 or moves.sure_tricks is not None)
     return isinstance(fault, faults.PlayFault | faults.HeldTwice)
+
+
+def would_give_a_card_away(hand: JudgedHand) -> bool:
+    """Which slips fit a card that is known to be elsewhere depends on who holds it, so the table can't be told them."""
+    return any(isinstance(finding.fault, faults.CardNotHeld | faults.HeldTwice) for finding in hand.moves.findings)
 
 
 def find_repairs(game: JudgedGame, hand: JudgedHand) -> list[Repair]:
@@ -100,12 +105,22 @@ class _Search:
     def mends_the_hand(self, slip: Slip) -> bool:
         """Ask the referee about the very events that `fix` would write."""
         self._slips_judged += 1
-        if self._slips_judged > _MOST_SLIPS_JUDGED:
+        if self._slips_judged > _MOST_SLIPS_JUDGED or self._has_later_twin(slip.at):
             return False
         replacements, _ = mend(self._game, self._hand, slip)
         events = with_replacements(self._game.events, self._hand.span, replacements)
         moves = judge_moves(self._hand.start, events, range(len(events)), len(events) if self._is_cut_short else None)
         return all(finding.code in self._other_codes and not _is_play(finding) for finding in moves.findings)
+
+    def _has_later_twin(self, at: int) -> bool:
+        """Where a player has one card twice in a trick, `fix` takes the later, and has no word for this one."""
+        events, moves, play = self._game.events, self._hand.moves, self._game.events[at]
+        return isinstance(play, Play) and any(
+            isinstance(other := events[later], Play)
+            and (other.player, other.card) == (play.player, play.card)
+            and moves.trick_of(later) == moves.trick_of(at)
+            for later in range(at + 1, self._hand.span.stop)
+        )
 
     def _odds_of_ending(self, ending: Ending, has_written_names: bool) -> float:
         odds = self._odds_of_count(tuple(ending.winners.count(seat) for seat in self._game.seating.seats))

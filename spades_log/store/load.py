@@ -14,7 +14,7 @@ from spades_log.log.split import RawGame
 from spades_log.store.lines import StoredLines, digest, known_digests, stored_game
 from spades_log.store.lookalikes import ImportedGames
 from spades_log.store.packed import append_rows
-from spades_log.store.remove import delete_games
+from spades_log.store.remove import delete_games, set_aside
 from spades_log.store.replay import insert_replayed, replay_games
 from spades_log.store.rows import Replayed
 from spades_log.store.tables import SheetRow
@@ -80,7 +80,10 @@ class _Loader:
             "SELECT game_id, players, hands FROM spades_log_sheets"
         ).fetchall():
             self._imported.add(game_id, SheetRow(players, hands))
+        self._stored_before = set(self._stored_from)
         self._offered_from: dict[str, str] = {}
+        # New games that came with two pasts. Which was read first is chance, so neither is kept.
+        self._disputed: set[str] = set()
         # What the next commit adds, and takes out.
         self._incoming: dict[str, tuple[RawGame, Replayed]] = {}
         self._incoming_lines = 0
@@ -99,6 +102,8 @@ class _Loader:
                 self._count(Arrival.UNCHANGED, self._id_of_digest[known], raw)
 
     def offer(self, raw: RawGame, game: Replayed) -> None:
+        if game.game_id in self._disputed:
+            raise self._two_pasts(game.game_id)
         if game.game_id in self._stored_from:
             arrival = self._compare(raw, game.game_id)
         elif game.sheet and not self._policy.keep_both:
@@ -121,11 +126,12 @@ class _Loader:
             self.commit()
 
     def commit(self) -> None:
-        if not self._incoming:
+        if not self._incoming and not self._outgoing:
             return
         games = self._incoming.values()
         lines = [StoredLines(game.game_id, digest(raw), game.file, raw.text.decode()) for raw, game in games]
         self._connection.begin()
+        set_aside(self._connection, self._outgoing - self._disputed)
         delete_games(self._connection, self._outgoing)
         append_rows(self._connection, "spades_log_lines", lines)
         insert_replayed(self._connection, (game for _, game in games))
@@ -143,6 +149,18 @@ class _Loader:
         self._imported.forget(game_id)
         del self._stored_from[game_id]
 
+    def _withdraw(self, game_id: str) -> None:
+        self._disputed.add(game_id)
+        self._drop(game_id)
+        self.result.counts[Arrival.NEW] -= 1
+        self.result.game_ids.discard(game_id)
+
+    def _two_pasts(self, game_id: str) -> SpadesError:
+        return SpadesError(
+            f"Game {game_id} has a different past in {self._offered_from[game_id]}, so neither is stored. "
+            "Audit each file alone, and then load the right one."
+        )
+
     def _compare(self, raw: RawGame, game_id: str) -> Arrival:
         """Events are compared, not bytes: an editor may have saved the same log another way."""
         stored = self._incoming[game_id][0] if game_id in self._incoming else stored_game(self._connection, game_id)
@@ -154,12 +172,15 @@ class _Loader:
             return Arrival.GROWN
         if old[: len(new)] == new:
             return Arrival.OLDER
+        if game_id not in self._stored_before:
+            self._withdraw(game_id)
+            raise self._two_pasts(game_id)
         # Two versions in one load would otherwise take each other's place every time.
         if self._policy.replace and game_id not in self._offered_from:
             return Arrival.REPLACED
         raise SpadesError(
             f"Game {game_id} is already stored from {self._stored_from[game_id]}, with a different past. "
-            "To store this version instead, load it alone with --replace. If it is another game, give it another id."
+            "To store this version instead, load it alone with --replace. Otherwise move this file away."
         )
 
     def _check_lookalikes(self, raw: RawGame, game_id: str, sheet: SheetRow) -> Arrival:

@@ -26,10 +26,15 @@ def remove_games(connection: Connection, game_ids: Collection[str]) -> None:
     connection.commit()
 
 
-def delete_games(connection: Connection, game_ids: Collection[str]) -> None:
-    """Inside the caller's transaction."""
+def set_aside(connection: Connection, game_ids: Collection[str]) -> None:
+    """Keep the stored versions from being loaded from the home folder again."""
     if game_ids:
         chosen = among("game_id", game_ids)
         connection.execute(f"INSERT INTO spades_log_set_aside SELECT digest FROM spades_log_lines WHERE {chosen}")
+
+
+def delete_games(connection: Connection, game_ids: Collection[str]) -> None:
+    """Inside the caller's transaction."""
+    if game_ids:
         for table in ("spades_log_lines", *DERIVED_TABLES):
-            connection.execute(f"DELETE FROM {table} WHERE {chosen}")
+            connection.execute(f"DELETE FROM {table} WHERE {among('game_id', game_ids)}")

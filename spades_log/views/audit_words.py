@@ -11,6 +11,7 @@ from spades_log.game.words import counted, listed, plural
 from spades_log.log.amendments import UNDO, amendments_in, changes_not_undone
 from spades_log.log.read import LoggedGame
 from spades_log.referee.judged import JudgedGame
+from spades_log.referee.merging import with_likeliest_fixes
 from spades_log.referee.narration import describe_events, describe_result
 
 _UNCHECKED = {
@@ -19,14 +20,18 @@ _UNCHECKED = {
     "cards": "no full record of the cards held, so the plays were checked against each other",
 }
 _OUT_OF_STEP = "a doubled or missing card, so the later cards prove nothing"
-_UNSCORED = "no score, so the pad's next total was taken on trust if one hand could explain it"
+_UNSCORED = "no score here, and the pad is not blamed for a total that counts it"
 
 
 def verdict(game: JudgedGame) -> str:
     if not game.findings:
         return f"No findings. {describe_result(game)}"
     hands = sorted({finding.hand for finding in game.findings})
-    return f"{counted(len(game.findings), 'finding')}, in {hands_named(hands)}. {describe_result(game)}"
+    found, result = f"{counted(len(game.findings), 'finding')}, in {hands_named(hands)}.", describe_result(game)
+    mended = with_likeliest_fixes(game)
+    if mended and describe_result(mended) != result:
+        return f"{found} As recorded: {result} If it was a typo: {describe_result(mended)}"
+    return f"{found} {result}"
 
 
 def about(game: JudgedGame) -> str:

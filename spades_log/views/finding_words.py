@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from spades_log.audit import Audit
 from spades_log.game.words import listed, plural, typed_argument
-from spades_log.referee.findings import Finding
+from spades_log.referee.findings import FALSE_VOIDS, Finding
 from spades_log.referee.judged import JudgedGame
 from spades_log.referee.repair_wording import repair_wording
+from spades_log.referee.repairs import would_give_a_card_away
 from spades_log.referee.wording import wording_of
 
 
@@ -29,21 +30,39 @@ def replayed_message(finding: Finding, game: JudgedGame) -> str:
 def finding_details(finding: Finding, audit: Audit, at_table: bool = False) -> list[str]:
     game, details = audit.game, []
     cited = game.lines_of(wording_of(finding, game).cites)
-    if uncited := [line for line in game.lines_of(finding.evidence) if line not in cited]:
+    uncited = [line for line in game.lines_of(finding.evidence) if line not in cited]
+    if uncited and not at_table:
         details.append(f"See {_lines_named(uncited, game)}.")
     if finding in audit.explanations:
         details += audit.explanations[finding].sentences
-    details += repair_sentences(finding, game, at_table)
-    if finding.otherwise:
-        lines = sorted({game.line_of(other) for other in finding.otherwise})
-        details.append(f"Mending the slip clears all that looks wrong at {_lines_named(lines, game)}.")
+    if _was_penalised(finding, game):
+        details.append("The table agreed a penalty in this hand.")
+    repairs = repair_sentences(finding, game, at_table)
+    details += repairs
+    if repairs and finding.otherwise:
+        lines = _lines_named(sorted({game.line_of(other) for other in finding.otherwise}), game)
+        details.append(f"This stands for {len(finding.otherwise)} findings ({lines}). The first fix clears them all.")
     return details
 
 
+def _was_penalised(finding: Finding, game: JudgedGame) -> bool:
+    """The table has then settled that it was no typo."""
+    if finding.code not in FALSE_VOIDS or finding.seat is None:
+        return False
+    side = game.seating.side_of[finding.seat]
+    against = [each.event for each in game.hand_numbered(finding.hand).adjustments if each.side == side]
+    return any(penalty.set or penalty.tricks < 0 or penalty.points < 0 for penalty in against)
+
+
 def repair_sentences(finding: Finding, game: JudgedGame, at_table: bool) -> list[str]:
+    if not finding.repairs or _was_penalised(finding, game):
+        return []
+    hand = game.hand_numbered(finding.hand)
+    if at_table and would_give_a_card_away(hand):
+        return []
     sentences: list[str] = []
     for repair in finding.repairs:
-        wording = repair_wording(repair, game, game.hand_numbered(finding.hand), at_table)
+        wording = repair_wording(repair, game, hand, at_table)
         opening = "Or if" if sentences else "Everything fits if"
         sentence = f"{opening} {wording.condition} ({_lines_named(game.lines_of(repair.place), game)})."
         sentences.append(" ".join(part for part in (sentence, wording.doubt, f"Fix: {wording.whole_fix}") if part))
@@ -53,7 +72,8 @@ def repair_sentences(finding: Finding, game: JudgedGame, at_table: bool) -> list
 def amend_example(audit: Audit) -> str | None:
     """The command that makes the first fix on offer."""
     game, logged = audit.game, audit.logged
-    finding = next((finding for finding in game.findings if finding.repairs), None)
+    unsettled = (finding for finding in game.findings if finding.repairs and not _was_penalised(finding, game))
+    finding = next(unsettled, None)
     if finding is None or logged.file == "-":
         return None
     fix = repair_wording(finding.repairs[0], game, game.hand_numbered(finding.hand)).whole_fix

@@ -43,8 +43,12 @@ class ScoreSheet(NamedTuple):
 
 def score_sheet(game: JudgedGame, last_hands: int | None = None) -> ScoreSheet:
     hands = game.hands[-last_hands:] if last_hands else game.hands
+    # A pad may differ only because of a slip in the log, and then it is not struck out.
+    doubted = {finding.mismatch.side for finding in game.findings if finding.mismatch}
     rows = [
-        SheetRow(hand.number, bool(hand.findings), [_cell(game, hand, side) for side in game.seating.sides])
+        SheetRow(
+            hand.number, bool(hand.findings), [_cell(game, hand, side, side in doubted) for side in game.seating.sides]
+        )
         for hand in hands
     ]
     return ScoreSheet(game.seating.side_names, rows)
@@ -80,18 +84,18 @@ def sheet_grid(sheet: ScoreSheet) -> "Table":
     return _stacked(sheet, names, max(columns, key=len))
 
 
-def _cell(game: JudgedGame, hand: JudgedHand, side: int) -> SheetCell:
+def _cell(game: JudgedGame, hand: JudgedHand, side: int, is_pad_in_doubt: bool) -> SheetCell:
     moves = hand.moves
     bid = format_side_bids(moves.bidding, side)
     took = str(moves.count_so_far.by_side[side]) if moves.play_began else ""
     if hand.after_end:
         return SheetCell(bid, took, "too late")
     if not hand.scores:
-        return SheetCell(bid, took, "no score" if moves.over else "in play")
+        return SheetCell(bid, took, "in play" if hand is game.hands[-1] and not moves.over else "no score")
     points = short_working(hand.scores[side], game.rules)
     if any(adjustment.side == side for adjustment in hand.adjustments):
         points += "*"
-    pad = str(hand.written_total(side)) if hand.pad_error(side) else ""
+    pad = str(hand.written_total(side)) if is_pad_in_doubt and hand.pad_error(side) else ""
     return SheetCell(bid, took, points, str(hand.after.totals[side]), str(hand.after.bags[side]), pad)
 
 

@@ -62,7 +62,7 @@ def _highlights(rows: Sequence[Row]) -> list[str]:
     if best["wins"]:
         sentences.append(f"{best['player']} has the best record: {best['wins']:,} of {counted(best['games'], 'game')}.")
     bagger = max(rows, key=lambda row: row["bags_per_hand"] or 0)
-    if bagger["bags_per_hand"]:
+    if bagger["bags_per_hand"] and any(row["bags_per_hand"] != bagger["bags_per_hand"] for row in rows):
         penalties = bagger["penalties"]
         paid = f", with {penalties:,} {plural(penalties, 'penalty', 'penalties')}" if penalties else ""
         sentences.append(f"{bagger['player']} takes the most bags: {bagger['bags_per_hand']:.2f} a hand{paid}.")

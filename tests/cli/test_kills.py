@@ -56,14 +56,23 @@ def start_in(folder, monkeypatch):
 
 
 def run_until(touch, args):
-    command = [sys.executable, "-c", KILLED_AT_A_TOUCH, str(touch), *map(str, args)]
+    command = [sys.executable, "-u", "-c", KILLED_AT_A_TOUCH, str(touch), *map(str, args)]
     return subprocess.run(command, input=ROWS, capture_output=True, text=True, check=False)
 
 
 def outcome(cli):
     games = cli("sql", "SELECT game_id, hands, rules FROM games ORDER BY ALL", "--format", "json").json
-    files = sorted(str(path) for path in Path().rglob("*") if path.is_file())
-    return games, files
+    files = [path for path in Path().rglob("*") if path.is_file()]
+    # These hold a time or a path, and so differ from run to run.
+    unalike = ("new.jsonl", "1.jsonl", "spades.duckdb", "games.csv")
+    return games, {
+        str(path): None if path.name in unalike else sorted(path.read_bytes().split(b"\n")) for path in files
+    }
+
+
+def rows_recorded():
+    log = Path("new.jsonl")
+    return log.read_bytes().count(b'"tally"') if log.exists() else 0
 
 
 @pytest.mark.skipif(os.name == "nt", reason="There a leftover is known by its age.")
@@ -73,15 +82,19 @@ def test_after_a_kill_the_same_command_ends_as_if_there_had_been_none(cli, tmp_p
     start_in(tmp_path / "whole", monkeypatch)
     touches = int(run_until(0, args).stderr.split()[-1])
     expected = outcome(cli)
-    for touch in {1, *Random(name).sample(range(1, touches + 1), 2)}:
+    for touch in {1, touches, *Random(name).sample(range(1, touches + 1), 2)}:
         start_in(tmp_path / str(touch), monkeypatch)
         log = Path("home/games/1.jsonl").read_bytes()
-        assert run_until(touch, args).returncode == -9
+        killed = run_until(touch, args)
+        assert killed.returncode == -9
+        kept = rows_recorded()
+        assert kept >= killed.stdout.count("Recorded:")
         assert Path("home/games/1.jsonl").read_bytes().startswith(log)
         again = subprocess.run([*COMMAND, *map(str, args)], input=ROWS, capture_output=True, text=True, check=False)
         was_done_already = "No game" in again.stderr or "already" in again.stderr
         assert again.returncode == 0 or was_done_already, again.stderr
         assert outcome(cli) == expected
+        assert rows_recorded() == kept + again.stdout.count("Recorded:")
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -4,11 +4,13 @@ import json
 import os
 from pathlib import Path
 
+import duckdb
 import pytest
 
 from spades_log.game.errors import SpadesError
 from spades_log.log.write import event_json, log_bytes
 from spades_log.recorder.recorder import Wanted, unfinished_game
+from spades_log.store.connection import _OFFLINE
 from tests.helpers import game_of, hand, save, typed
 
 FIRST, SECOND, OTHER = hand("B5 A6", Ann=7), hand("B4 A7", Ann=8), hand("B6 A6", Ann=6)
@@ -108,3 +110,29 @@ def test_logs_joined_without_a_final_newline_both_read_and_can_be_amended(cli, b
     cli("amend", "both.jsonl", "--game", "one", "bid", "ann", "5")
     report = cli("audit", "both.jsonl", "--json").json
     assert [(game["id"], len(game["amendments"])) for game in report["games"]] == [("one", 1), ("two", 0)]
+
+
+def test_the_database_takes_neither_of_two_pasts(cli, games):
+    files = with_newer_copy(games, FORK)
+    run = cli("stats", "games", "--format", "json")
+    assert (run.json, all(file.name in run.err for file in files)) == ([], True)
+    cli("load", files[0])
+    assert stored_hands(cli) == [2]
+
+
+def test_a_stale_copy_does_not_make_every_report_write_to_the_database(cli, games, home):
+    with_newer_copy(games, STALE)
+    cli("stats")
+    with duckdb.connect(home / "spades.duckdb", read_only=True, config=_OFFLINE):
+        assert cli("stats").err == ""
+
+
+def test_an_id_picks_the_longest_of_two_copies_in_one_file(cli):
+    [game] = cli("audit", save("both.jsonl", WHOLE, STALE), "--game", "test", "--json").json["games"]
+    assert len(game["hands"]) == 2
+
+
+def test_writing_to_a_stale_copy_by_name_brings_a_warning(cli, games):
+    whole, copy = with_newer_copy(games, STALE)
+    assert f"{whole} has more" in cli("record", copy, stdin="").out
+    assert f"{whole} has more" in cli("amend", copy, "undo").err

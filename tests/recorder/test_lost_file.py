@@ -13,7 +13,7 @@ from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
 from spades_log.recorder.parse import parse_typed
 from spades_log.recorder.recorder import Recorder
-from tests.helpers import TWO, Typist, game_of, hand, typed
+from tests.helpers import TWO, Typist, game_of, hand, plays, save, started, typed
 
 
 @pytest.fixture
@@ -66,6 +66,29 @@ def test_a_file_that_is_put_back_to_an_older_version_loses_no_move(cli, recorder
     with pytest.raises(SpadesError, match=r"older version.*game-whole\.jsonl"):
         say(recorder, "4")
     assert hands_in(cli, "drive") == 2
+
+
+@pytest.mark.parametrize("meddle", [os.unlink, lambda path: save(path, game_of(name="another"))])
+def test_a_file_that_is_lost_after_the_last_line_is_saved_on_leaving(cli, recorder, meddle):
+    meddle(recorder.path)
+    assert hands_in(cli, recorder.finish()[-1].removeprefix("Saved in ")) == 1
+
+
+def test_a_game_that_is_lost_just_before_the_rematch_is_saved(cli, home):
+    with Recorder(home / "games") as recorder:
+        recorder.start(setup_for(Names(TWO), {"target": 50}))
+        say(recorder, "row 6 7 / 5 6")
+        finished = recorder.path
+        finished.unlink()
+        assert "written out again" in say(recorder, "rematch")
+    assert hands_in(cli, finished) == 1
+
+
+def test_undo_strikes_one_card_of_a_hand_that_another_program_gave_one_time():
+    game, *moves = game_of(started(), plays("B:KH A:AH A:2C B:3C"))
+    typist = Typist([game, *(replace(move, at=datetime(2026, 3, 14, microsecond=345_000)) for move in moves)])
+    typist.type("undo")
+    assert len(typist.game.events) == len(moves) - 1
 
 
 @pytest.mark.parametrize("time", ["2026-03-14T20:00:00", "2026-03-14T20:00:00.123456"])

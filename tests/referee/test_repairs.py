@@ -6,15 +6,31 @@ from random import Random
 import pytest
 
 from benchmarks import typos
+from spades_log.game.errors import SpadesError
 from spades_log.game.events import NewHand, Play
 from spades_log.referee import slips
 from spades_log.referee.mending import mend, replacements_at_slip, with_replacements
 from spades_log.referee.merging import MOST_HANDS_SEARCHED, with_repairs
 from spades_log.referee.moves import judge_moves
+from spades_log.referee.narration import describe_result
 from spades_log.referee.repair_wording import repair_wording
 from spades_log.referee.repairs import MOST_REPAIRS
 from spades_log.referee.trial import Trial
-from tests.helpers import bids, codes, first_hand, game_of, judged, messages, plays, replayed, save, started, typed
+from tests.helpers import (
+    FOUR,
+    bids,
+    codes,
+    first_hand,
+    game_of,
+    judged,
+    messages,
+    plays,
+    replayed,
+    save,
+    simulated,
+    started,
+    typed,
+)
 
 # Ann's 4♦ in trick 2 is typed as a heart. She then seems out of diamonds, and loses a trick that she won.
 SLIPPED = "B:KC A:2C B:3D A:4H A:9D B:5D A:TD B:2D"
@@ -155,3 +171,47 @@ def test_no_unplayed_card_shows_in_the_replay_of_a_hand_in_play(cli, tmp_path):
         shown.append((cli("replay", "game.jsonl").out, (tmp_path / "game.html").read_text("utf-8")))
     assert "3♣" in shown[0][0]
     assert shown[0] == shown[1]
+
+
+def test_a_refusal_and_a_replay_are_the_same_whoever_holds_the_card(cli):
+    hearts, shown = " ".join(f"{rank}h" for rank in "23456789tjqka"), set()
+    for holder in ("cat", "dan", "ann"):
+        typist = typed(f"{holder}: holds {hearts}", "3 3 3 3", players=FOUR)
+        with pytest.raises(SpadesError) as refusal:
+            typist.type("9h")
+        typist.type("9h !")
+        replay = cli("replay", save("game.jsonl", typist.disk)).out
+        shown.add((str(refusal.value), replay[replay.index("9♥") :]))
+    assert len(shown) == 1
+
+
+def test_no_repair_is_offered_whose_words_would_mend_another_card():
+    events = game_of(started("B3 C3 D3 A3"), plays("C:5D B:KD C:5D"), players=FOUR)
+    game = with_repairs(replayed(events))
+    for repair in (repair for finding in game.findings for repair in finding.repairs):
+        assert codes(typos.after_fix(events, repair_wording(repair, game, game.hands[0]).whole_fix)) == []
+    assert game.findings
+
+
+def test_a_revoke_that_the_table_penalised_is_not_called_a_typo(cli):
+    lines = ["6 6", "ad 5h", "kd 6d !", "qd 7d", "tally ann 7"]
+    assert "Everything fits" in cli("audit", save("a.jsonl", typed(*lines).disk), status=1).out
+    settled = cli("audit", save("b.jsonl", typed(*lines, "renege ann").disk), status=1).out
+    assert ("agreed a penalty" in settled, "fits" in settled, "amend" in settled) == (True, False, False)
+
+
+def test_slips_in_two_hands_leave_an_honest_pad_unblamed_and_the_true_result_in_the_headline(cli):
+    events = simulated(3)
+    true_result = describe_result(replayed(events))
+    cards_at = [at for at, event in enumerate(events) if event.type == "play"]
+    slipped = [event for at, event in enumerate(events) if at not in (cards_at[5], cards_at[60])]
+    report = cli("audit", save("game.jsonl", slipped), status=1).out
+    assert report.startswith("2 findings, in hands 1 and 3. As recorded:")
+    assert f"If it was a typo: {true_result}" in report
+    assert " pad\n" not in report
+
+
+def test_a_penalty_that_the_pad_left_out_is_named(cli):
+    save("game.jsonl", typed("row 7 8 71 / 4 5 41", "adjust bob set", "row 6 6 131 / 7 7 111").disk)
+    [finding] = cli("audit", "game.jsonl", "--json", status=1).json["games"][0]["findings"]
+    assert finding["causes"][0] == "missed_adjustment"

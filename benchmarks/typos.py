@@ -1,5 +1,6 @@
 """Whoever records makes one slip in a legal hand. How often does the audit give one finding, and find the place?"""
 
+import gc
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -24,6 +25,7 @@ from spades_log.referee.judged import JudgedGame
 from spades_log.referee.merging import with_repairs
 from spades_log.referee.moves import MoveChecker
 from spades_log.referee.repair_wording import repair_wording
+from spades_log.workers import collect_garbage_less_often
 
 KINDS = ("suit", "rank", "swap", "player", "card", "trick")
 TABLES: dict[str, tuple[int, Options]] = {
@@ -154,8 +156,11 @@ def _is_legal(events: list[Event], fix: str) -> bool:
 
 
 def repairs(_: Path) -> None:
+    collect_garbage_less_often()
     for table, (seats, rules) in TABLES.items():
         games = [game for game, _ in zip(legal_hands(seats, rules), range(_HANDS), strict=False)]
+        # A command does not hold hundreds of other games for the collector to walk through.
+        gc.freeze()
         for kind in KINDS:
             figures = measure(kind, games)
             shares = [

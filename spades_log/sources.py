@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from spades_log.game.errors import Notice, SpadesError
-from spades_log.log.copies import OneOfEach
-from spades_log.log.paths import expand, is_sheet
+from spades_log.log.paths import expand, is_sheet, raw_games_in
 from spades_log.log.split import RawGame
 
 if TYPE_CHECKING:
@@ -17,6 +16,8 @@ def games_in(
     paths: Iterable[str], sheets: "SheetOptions | None" = None
 ) -> "Iterator[RawGame | LoggedGame | SpadesError]":
     """The games of logs, folders and sheets, each once. What can't be read comes out as its error."""
+    from spades_log.log.copies import OneOfEach
+
     files = list(expand(paths))
     logs = OneOfEach(_logs_among(files))
     for file in files:
@@ -43,15 +44,15 @@ def every_copy_in(
 def games_in_logs(paths: Iterable[str], each_once: bool = False) -> Iterator[RawGame | SpadesError]:
     """For the database, which keeps a game's own lines. A sheet has none until it is imported."""
     files = list(expand(paths))
-    logs = OneOfEach(_logs_among(files) if each_once else [])
     for file in files:
         if isinstance(file, SpadesError):
             yield file
         elif is_sheet(file):
             yield SpadesError("This is a score sheet. Turn it into a log first, with: spades-log import", file)
-        else:
-            yield from logs.games_in(file)
-    yield from logs.finish()
+        elif not each_once:
+            yield from raw_games_in(file)
+    if each_once:
+        yield from (game for game in games_in(_logs_among(files)) if isinstance(game, RawGame | SpadesError))
 
 
 def _logs_among(files: Iterable[str | SpadesError]) -> list[str]:

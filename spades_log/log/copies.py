@@ -16,6 +16,8 @@ from spades_log.log.paths import raw_games_in
 from spades_log.log.read import read_game
 from spades_log.log.split import RawGame
 
+_SMALL_FILE = 1024 * 1024
+
 
 def id_of(raw: RawGame) -> str | None:
     with suppress(SpadesError, IndexError):
@@ -43,7 +45,8 @@ def longest_copy(game: RawGame, files: Iterable[str]) -> RawGame:
     game_id = id_of(game)
     if game_id is None:
         return game
-    others = [copy for file in files if file != game.file for copy in _games_in(file) if id_of(copy) == game_id]
+    holders = [file for file in files if file != game.file and game_id in _ids_in(file)]
+    others = [copy for file in holders for copy in _games_in(file) if id_of(copy) == game_id]
     return longest([game, *others])
 
 
@@ -102,10 +105,20 @@ def _shared_ids(files: Sequence[str]) -> dict[str, int]:
         return {}
     files_of: dict[str, list[str]] = defaultdict(list)
     for file in files:
-        for game in _games_in(file):
-            if game_id := id_of(game):
-                files_of[game_id].append(file)
+        for game_id in _ids_in(file):
+            files_of[game_id].append(file)
     return {game_id: len(holders) for game_id, holders in files_of.items() if len(set(holders)) > 1}
+
+
+def _ids_in(file: str) -> list[str]:
+    """Most files are small and hold one game, which has the only list of players. Their first line is enough."""
+    with suppress(OSError):
+        if file != "-" and os.path.isfile(file) and os.path.getsize(file) <= _SMALL_FILE:
+            text = Path(file).read_bytes()
+            first_line = RawGame.of(file, [text.partition(b"\n")[0]])
+            if text.lower().count(b'"players"') == 1 and (game_id := id_of(first_line)):
+                return [game_id]
+    return [game_id for game in _games_in(file) if (game_id := id_of(game))]
 
 
 def _games_in(file: str) -> Iterator[RawGame]:

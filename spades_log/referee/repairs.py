@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 
 from spades_log.game.events import Play, Tally
 from spades_log.game.scoring import TrickCount
@@ -83,7 +82,7 @@ class _Search:
         self._other_codes = [finding.code for finding in hand.moves.findings if finding not in about_cards]
         self._is_cut_short = hand.span.stop < len(game.events)
         self._slips_judged = 0
-        self._odds_of_count = cache(self._weigh_count)
+        self._odds_of_count: dict[tuple[int, ...], float] = {}
 
     def suspects(self) -> Iterator[Suspect]:
         """Those that pass the quick trial, with odds that allow for the rest of the log."""
@@ -123,7 +122,10 @@ class _Search:
         )
 
     def _odds_of_ending(self, ending: Ending, has_written_names: bool) -> float:
-        odds = self._odds_of_count(tuple(ending.winners.count(seat) for seat in self._game.seating.seats))
+        won = tuple(ending.winners.count(seat) for seat in self._game.seating.seats)
+        if won not in self._odds_of_count:
+            self._odds_of_count[won] = self._weigh_count(won)
+        odds = self._odds_of_count[won]
         if ending.renames and has_written_names:
             odds *= _RENAMES_WRITTEN_NAMES
         return odds

@@ -155,14 +155,27 @@ def _is_legal(events: list[Event], fix: str) -> bool:
         return False
 
 
+def _added(parts: list[Figures]) -> Figures:
+    total = Figures()
+    for part in parts:
+        total.shown += part.shown
+        total.one_finding += part.one_finding
+        total.first += part.first
+        total.in_first_three += part.in_first_three
+        total.repairs += part.repairs
+        total.legal_repairs += part.legal_repairs
+        total.milliseconds += part.milliseconds
+    return total
+
+
 def repairs(_: Path) -> None:
     collect_garbage_less_often()
     for table, (seats, rules) in TABLES.items():
         games = [game for game, _ in zip(legal_hands(seats, rules), range(_HANDS), strict=False)]
         # A command does not hold hundreds of other games for the collector to walk through.
         gc.freeze()
-        for kind in KINDS:
-            figures = measure(kind, games)
+        by_kind = {kind: measure(kind, games) for kind in KINDS}
+        for kind, figures in {**by_kind, "all": _added(list(by_kind.values()))}.items():
             shares = [
                 100 * part / figures.shown for part in (figures.one_finding, figures.first, figures.in_first_three)
             ]

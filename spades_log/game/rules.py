@@ -289,29 +289,3 @@ class Rules:
 
 
 RULES: dict[str, RuleInfo] = {rule.name: rule.metadata["info"] for rule in fields(Rules)}
-# A game that uses any other rule is written in format 2.
-FORMAT_1_RULES = frozenset(
-    {
-        "target",
-        "floor",
-        "hands",
-        "max_sets",
-        "set",
-        "ten_for_200",
-        "min_bid",
-        "bag_points",
-        "bag_limit",
-        "bag_penalty",
-        "bags_carry",
-        "nil",
-        "blind_nil",
-        "blind_behind",
-        "nil_bags",
-        "nil_helps",
-        "exchange",
-        "dealer_first",
-        "break_spades",
-        "high_trumps",
-        "removed",
-    }
-)

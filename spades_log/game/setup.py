@@ -8,7 +8,7 @@ from spades_log.game.bids import Bid
 from spades_log.game.cards import CLUBS, JOKERS, Deck, deck_of
 from spades_log.game.errors import SpadesError
 from spades_log.game.options import Options
-from spades_log.game.rules import FORMAT_1_RULES, RULES, Rules
+from spades_log.game.rules import RULES, Rules
 from spades_log.game.seating import Names, Seating
 from spades_log.game.variants import SOLO, Variant, variant_for
 from spades_log.game.words import counted
@@ -16,6 +16,32 @@ from spades_log.game.words import counted
 # It is left out of a deck that would otherwise not divide.
 _SPARE_CARD = "2C"
 _RENEGE_TRICKS = 3
+# A game that uses any other rule is written in format 2.
+FORMAT_1_RULES = frozenset(
+    {
+        "target",
+        "floor",
+        "hands",
+        "max_sets",
+        "set",
+        "ten_for_200",
+        "min_bid",
+        "bag_points",
+        "bag_limit",
+        "bag_penalty",
+        "bags_carry",
+        "nil",
+        "blind_nil",
+        "blind_behind",
+        "nil_bags",
+        "nil_helps",
+        "exchange",
+        "dealer_first",
+        "break_spades",
+        "high_trumps",
+        "removed",
+    }
+)
 
 
 class Penalty(NamedTuple):

@@ -112,11 +112,8 @@ def _play(draft: Draft, card: str, player: str | None, meta: Meta) -> None:
 def _draw(draft: Draft, command: commands.DrawCard) -> None:
     moves, seating = draft.begin_hand_if_needed(), draft.game.seating
     if command.player:
-        draft.add(
-            Draw(
-                seating.player_named(command.player), command.kept, command.discarded, command.took, meta={NAMED: True}
-            )
-        )
+        named = seating.player_named(command.player)
+        draft.add(Draw(named, command.kept, command.discarded, command.took, meta={NAMED: True}))
         return
     player = seating.players[moves.next_to_draw]
     for at in sorted(at for draws_at in moves.draws_at for at in draws_at):

@@ -32,10 +32,8 @@ def fix_hand(game: JudgedGame, fix: commands.Fix, confirmed: bool) -> tuple[list
 
 
 def fix_dealer(game: JudgedGame, fix: commands.FixDealer) -> tuple[list[Amend], str]:
-    hand, dealer = (
-        game.hand_numbered(len(game.hands) if fix.hand is None else fix.hand),
-        game.seating.seat_named(fix.player),
-    )
+    hand = game.hand_numbered(len(game.hands) if fix.hand is None else fix.hand)
+    dealer = game.seating.seat_named(fix.player)
     description = f"Hand {hand.number}: {describe_dealer(game.seating, dealer)}"
     if dealer == hand.moves.dealer:
         raise SpadesError(f"{description} already.")

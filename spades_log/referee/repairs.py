@@ -42,7 +42,7 @@ def is_about_cards(finding: Finding, hand: JudgedHand) -> bool:
     if finding.code is Code.UNFINISHED_HAND:
         # A hand that was left earlier than its last trick was just left.
         return bool(moves.cards_at) and (moves.position.tricks_left == 1 or moves.sure_tricks is not None)
-    return isinstance(fault, faults.PlayFault | faults.HeldTwice)
+    return _is_play(finding)
 
 
 def would_give_a_card_away(hand: JudgedHand) -> bool:

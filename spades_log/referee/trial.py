@@ -152,11 +152,11 @@ def _cards_beside_gaps(game: JudgedGame, hand: JudgedHand) -> set[int]:
     """The cards of each trick that a `trick` event or the tally ended early."""
     moves, beside_gaps = hand.moves, set()
     for at in moves.cards_at:
-        trick = bisect_left(moves.trick_ends, at)
-        if trick == len(moves.trick_ends):
+        trick = moves.trick_of(at)
+        if trick > len(moves.trick_ends):
             is_cut_short = moves.tally_at is not None
         else:
-            is_cut_short = isinstance(game.events[moves.trick_ends[trick]], TrickWon)
+            is_cut_short = isinstance(game.events[moves.trick_ends[trick - 1]], TrickWon)
         if is_cut_short:
             beside_gaps.add(at)
     return beside_gaps

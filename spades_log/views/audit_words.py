@@ -75,11 +75,12 @@ def corrections(audit: Audit) -> list[str]:
         number, amend = numbered
         return amend.at or number, amend.reason
 
-    if not amendments_in(audit.logged.events):
+    numbered = amendments_in(audit.logged.events)
+    if not numbered:
         return []
     sentences, undos = [], 0
     standing = {change.number for change in changes_not_undone(audit.logged.events)}
-    for _, amendments in groupby(amendments_in(audit.logged.events), typed_as):
+    for _, amendments in groupby(numbered, typed_as):
         number, amend = next(amendments)
         if amend.reason == UNDO:
             undos += 1

@@ -19,9 +19,13 @@ def value_in_words(value: object) -> str:
     return "none" if value is None else str(value)
 
 
+def _rule_in_words(setup: Setup, name: str) -> str:
+    return f"{RULES[name].label}: {value_in_words(getattr(setup.rules, name))}"
+
+
 def describe_rules(setup: Setup) -> str:
     """What differs from the usual rules."""
-    changed = [f"{RULES[name].label}: {value_in_words(getattr(setup.rules, name))}" for name in setup.options]
+    changed = [_rule_in_words(setup, name) for name in setup.options]
     described = "; ".join(changed) or f"the usual ones, to {setup.rules.target}"
     if setup.seating.variant.deck_size is None:
         # The deck is made to fit the table, so the table needs to be told.
@@ -32,10 +36,7 @@ def describe_rules(setup: Setup) -> str:
 
 def numbered_rules(setup: Setup, columns: int) -> list[str]:
     """Every rule with its value, side by side where there is room."""
-    entries = [
-        f"{number:>2} {rule.label}: {value_in_words(getattr(setup.rules, name))}"
-        for number, (name, rule) in enumerate(RULES.items(), 1)
-    ]
+    entries = [f"{number:>2} {_rule_in_words(setup, name)}" for number, name in enumerate(RULES, 1)]
     if columns < 2 * _COLUMN:
         return entries
     half = (len(entries) + 1) // 2
@@ -48,8 +49,6 @@ def rules_in_force(setup: Setup, columns: int) -> list[str]:
     own = setup.options
     lines = [f"This game's rules are the usual ones{', except:' if own else '.'}"]
     for name, typed in zip(own, format_options(own), strict=True):
-        lines.append(
-            f"  {RULES[name].label}: {value_in_words(getattr(setup.rules, name))}".ljust(_COLUMN) + f" {typed}"
-        )
+        lines.append(f"  {_rule_in_words(setup, name)}".ljust(_COLUMN) + f" {typed}")
     others = format_options({name: getattr(setup.rules, name) for name in RULES if name not in own})
     return [*lines, "", *wrap(f"As usual: {' '.join(others)}", columns - 1), "To correct one: rule NAME=VALUE"]

@@ -7,7 +7,7 @@ from spades_log.dispute.house_rules import rules_that_fit
 from spades_log.game.options import Options
 from spades_log.log.read import LoggedGame, read_game
 from spades_log.log.split import RawGame
-from spades_log.referee.findings import Finding
+from spades_log.referee.findings import Finding, is_pad_wrong
 from spades_log.referee.judge import judge
 from spades_log.referee.judged import JudgedGame
 from spades_log.referee.merging import with_repairs
@@ -16,7 +16,7 @@ from spades_log.referee.merging import with_repairs
 class Audit(NamedTuple):
     logged: LoggedGame
     game: JudgedGame
-    # One for each wrong figure on the pad. The rest is empty unless there is one.
+    # One for each figure on the pad that is proven wrong. All three are empty if the pad is right.
     explanations: dict[Finding, Explanation]
     rules_that_fit: list[Options]
     consequence: str | None
@@ -25,7 +25,6 @@ class Audit(NamedTuple):
 def audit_game(source: RawGame | LoggedGame, what_if: Options | None = None) -> Audit:
     logged = read_game(source) if isinstance(source, RawGame) else source
     game = with_repairs(judge(logged.timeline(), what_if))
-    explanations = explain_mismatches(game)
-    if not explanations:
+    if not is_pad_wrong(game.findings):
         return Audit(logged, game, {}, [], None)
-    return Audit(logged, game, explanations, rules_that_fit(game), consequence(game))
+    return Audit(logged, game, explain_mismatches(game), rules_that_fit(game), consequence(game))

@@ -57,7 +57,12 @@ def _take(recorder: Recorder, request: commands.Entry | commands.Rematch | comma
     else:
         question = recorder.question_for(request) if at_terminal else None
         if question is None or _says_yes(question):
-            _acknowledge(recorder.take(request))
+            reply = recorder.take(request)
+            _acknowledge(reply)
+            if reply.question and not at_terminal:
+                print_text(f"{reply.question}? If so, type: agreed")
+            elif reply.question and _says_yes(safe(reply.question)):
+                _acknowledge(recorder.take(commands.Entry([commands.AgreeResult()])))
 
 
 def _says_yes(question: str) -> bool:

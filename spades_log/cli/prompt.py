@@ -50,6 +50,7 @@ class Prompt(Completer):
         # What is shown in the board's place, and an entry that waits for a yes.
         self._looking_at: commands.Look | None = None
         self._to_confirm: commands.Entry | commands.Rematch | None = None
+        self._question = ""
         self._buffer = Buffer(completer=self, multiline=False)
         # The board and the message are rendered once for each line entered and each width, not for each key.
         self._rendered: dict[int, tuple[ANSI, ANSI]] = {}
@@ -142,10 +143,13 @@ class Prompt(Completer):
             event.app.exit()
         elif isinstance(request, commands.Look):
             self._looking_at = request
-        elif self._recorder.question_for(request):
-            self._to_confirm = request
+        elif question := self._recorder.question_for(request):
+            self._to_confirm, self._question = request, question
         else:
-            self._message = reply_paragraphs(self._recorder.take(request))
+            reply = self._recorder.take(request)
+            self._message = reply_paragraphs(reply)
+            if reply.question:
+                self._to_confirm, self._question = commands.Entry([commands.AgreeResult()]), reply.question
 
     def _answer(self, request: commands.Entry | commands.Rematch, agreed: bool) -> None:
         self._to_confirm = None
@@ -153,7 +157,7 @@ class Prompt(Completer):
 
     def _asking(self) -> str:
         if self._to_confirm is not None:
-            return f"{self._recorder.question_for(self._to_confirm)}? [y/N] "
+            return f"{safe(self._question)}? [y/N] "
         return f"{safe(clipped(hints.expected(self._recorder.game), 40))}> "
 
     def _hint(self) -> str:

@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from spades_log.game.bids import BLIND_NIL, NIL
-from spades_log.game.rules import POINTS_A_TRICK
 from spades_log.game.scoring import SideScore, score_side
-from spades_log.game.words import counted
 from spades_log.referee.faults import Mismatch
 from spades_log.referee.judged import JudgedGame, JudgedHand
 from spades_log.referee.ledger import settle
+from spades_log.referee.misscoring import CARRIES, misscorings, negative_total_slips, transpositions
 
 # How many hands back we look for a slip, or for the penalty after which the bags were dropped.
 _MEMORY = 40
+_MISSCORINGS = (
+    "nil_misscored",
+    "blind_misscored",
+    "boston_misscored",
+    "first_hand_misscored",
+    "set_misscored",
+    "bags_not_added",
+)
 
 
 class Cause(NamedTuple):
@@ -40,6 +45,7 @@ class _CauseSearch:
         self.side = wrong.side
         self.slip = wrong.slip
         self.scores = self._scores(min(wrong.since + 1, hand), hand)
+        self.possible_scores = game.hand_numbered(hand).possible_scores if hand else None
         # What the scorekeeper should have written, going by the pad's own earlier figure.
         self.due = wrong.written - wrong.slip
 
@@ -56,18 +62,13 @@ class _CauseSearch:
                 *self._missed_adjustment(),
                 *confirmed,
                 *self._missed_bag_penalty(),
-                *self._nil_misscored(),
-                *self._blind_misscored(),
-                *self._boston_misscored(),
-                *self._first_hand_misscored(),
-                *self._set_misscored(),
-                *self._bags_not_added(),
+                *self._misscored(),
                 *self._negative_total(),
                 *possible,
                 *self._extra_bag_penalty(),
                 *self._transposed_digits(),
             ]
-            if not found and abs(self.slip) in (10, 100):
+            if not found and abs(self.slip) in CARRIES:
                 found = [Cause("carry", self.hand, f"is off by {abs(self.slip)} in adding up")]
         first: dict[str, Cause] = {}
         for cause in found:
@@ -139,72 +140,16 @@ class _CauseSearch:
         true = hand.scores[self.side].points if hand.scores else 0
         return any(entry.points.get(self.side) == true + errors[late] for entry in hand.pad)
 
-    def _bags_not_added(self) -> Iterator[Cause]:
+    def _misscored(self) -> Iterator[Cause]:
+        found = []
         for number, score in self.scores.items():
-            if self.slip == -score.bag_points:
-                yield Cause("bags_not_added", number, f"left out the points for {counted(score.new_bags, 'bag')}")
+            possible = self.possible_scores[self.side] if self.possible_scores and number == self.hand else [score]
+            for code, words, slip in (misscoring for each in possible for misscoring in misscorings(self.rules, each)):
+                if slip == self.slip:
+                    found.append(Cause(code, number, words))
+        yield from sorted(found, key=lambda cause: _MISSCORINGS.index(cause.code))
         if self.slip == -sum(score.bag_points for score in self.scores.values()):
             yield Cause("bags_not_added", self.hand, "left out the points for bags")
-
-    def _set_misscored(self) -> Iterator[Cause]:
-        for number, score in self.scores.items():
-            if score.made is False:
-                contract, took = score.outcome.contract or self.rules.min_bid, score.counted
-                readings = [
-                    (0, "as 0"),
-                    (self.rules.made_points(contract), "as if it were made"),
-                    (replace(self.rules, set="short").set_points(contract, took), "by the tricks short"),
-                    (replace(self.rules, set="bid").set_points(contract, took), "by the whole bid"),
-                    (POINTS_A_TRICK * took, "by the tricks won"),
-                    (-POINTS_A_TRICK * took, "by the tricks won"),
-                ]
-                for points, how in readings:
-                    if points - score.contract_points == self.slip:
-                        yield Cause("set_misscored", number, f"scored the missed bid {how}")
-
-    def _blind_misscored(self) -> Iterator[Cause]:
-        for number, score in self.scores.items():
-            if score.kind != "blind":
-                continue
-            if self._rescored(score, blind_bid=0) == self.slip:
-                yield Cause("blind_misscored", number, "scored the blind bid like any other")
-            elif self._rescored(score, blind_loss=self.rules.blind_win) == self.slip:
-                yield Cause("blind_misscored", number, "took off as much as the blind bid would have won")
-
-    def _boston_misscored(self) -> Iterator[Cause]:
-        for number, score in self.scores.items():
-            if score.kind != "boston":
-                continue
-            as_ordinary = self._rescored(score, boston=0)
-            if as_ordinary == self.slip:
-                yield Cause("boston_misscored", number, "scored the Boston like any other hand")
-            elif as_ordinary + score.contract_points == self.slip:
-                yield Cause("boston_misscored", number, "added the Boston on top of the bid")
-
-    def _first_hand_misscored(self) -> Iterator[Cause]:
-        for number, score in self.scores.items():
-            if score.kind == "itself" and score.made is None:
-                as_a_bid = self.rules.made_points(score.counted)
-                if as_a_bid - score.contract_points == self.slip:
-                    yield Cause("first_hand_misscored", number, "scored the first hand's tricks as if they were bid")
-
-    def _rescored(self, score: SideScore, **options: Any) -> int:
-        """What other rules would add to a hand's points."""
-        return score_side(replace(self.rules, **options), score.outcome, score.bags_before).points - score.points
-
-    def _nil_misscored(self) -> Iterator[Cause]:
-        for number, score in self.scores.items():
-            for nil in score.outcome.nils:
-                true = nil.points(self.rules)
-                other_kind = nil._replace(bid=NIL if nil.bid.blind else BLIND_NIL)
-                readings = [
-                    (0, "left out the Nil"),
-                    (-true, "gave the Nil the wrong sign"),
-                    (other_kind.points(self.rules), "mixed up Nil and Blind Nil"),
-                ]
-                for points, how in readings:
-                    if points - true == self.slip:
-                        yield Cause("nil_misscored", number, how)
 
     def _negative_total(self) -> Iterator[Cause]:
         if self.wrong.field != "totals":
@@ -213,7 +158,7 @@ class _CauseSearch:
         previous = self.due - sum(score.points for score in self.scores.values())
         for number, score in self.scores.items():
             if previous < 0:
-                if self.slip in (-2 * previous, -2 * score.points):
+                if self.slip in negative_total_slips(previous, score):
                     yield Cause("negative_total", number, f"added as if {previous} were positive")
                 if score_side(self.rules, score.outcome, -previous % 10).points - score.points == self.slip:
                     yield Cause("negative_total", number, last_digit)
@@ -242,13 +187,5 @@ class _CauseSearch:
     def _transposed_digits(self) -> Iterator[Cause]:
         figures = [(self.hand, self.due), *((number, score.points) for number, score in self.scores.items())]
         for number, figure in figures:
-            if figure + self.slip in _transpositions(figure):
+            if figure + self.slip in transpositions(figure):
                 yield Cause("transposed_digits", number, f"swapped two digits: {figure + self.slip} for {figure}")
-
-
-def _transpositions(figure: int) -> Iterator[int]:
-    for one, other in combinations(range(len(str(abs(figure)))), 2):
-        digits = list(str(abs(figure)))
-        digits[one], digits[other] = digits[other], digits[one]
-        swapped = int("".join(digits))
-        yield -swapped if figure < 0 else swapped

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from spades_log.dispute.causes import Cause, likely_causes
 from spades_log.game.words import listed
+from spades_log.referee.agreed import pad_winners
 from spades_log.referee.faults import Mismatch
 from spades_log.referee.findings import Finding
 from spades_log.referee.judged import JudgedGame
@@ -28,7 +29,7 @@ def explain_mismatches(game: JudgedGame) -> dict[Finding, Explanation]:
     by_hand: dict[int, list[Mismatch]] = defaultdict(list)
     for finding in game.findings:
         if finding.mismatch:
-            by_hand[finding.hand].append(finding.mismatch)
+            by_hand[finding.hand] += [each.mismatch for each in finding.otherwise or [finding] if each.mismatch]
     return {
         finding: _explain(game, finding.hand, finding.mismatch, by_hand[finding.hand])
         for finding in game.findings
@@ -78,7 +79,7 @@ def _gist(game: JudgedGame, hand: int, wrong: Mismatch, cause: Cause | None) -> 
     sentences = []
     if scores:
         where = "" if slipped_in == hand else f"In hand {slipped_in}: "
-        sentences.append(where + working(scores[wrong.side], game.setup))
+        sentences.append(where + working(game.hand_numbered(slipped_in), wrong.side))
     if cause:
         sentences.append(f"The pad's figure fits if the scorekeeper {cause.words}.")
     elif wrong.field == "totals" and scores and scores[wrong.side].points == wrong.written:
@@ -90,20 +91,7 @@ def _gist(game: JudgedGame, hand: int, wrong: Mismatch, cause: Cause | None) -> 
 
 def _pad_result(game: JudgedGame) -> tuple[int, int] | None:
     """The side that wins, and the hand, if the pad is believed."""
-    errors = [0 for _ in game.seating.sides]
-    for hand in game.hands:
-        for side in game.seating.sides:
-            error, points = hand.pad_error(side), hand.written_points(side)
-            if error is not None:
-                errors[side] = error
-            elif points is not None:
-                errors[side] += points - (hand.scores[side].points if hand.scores else 0)
-        if hand.scores or hand.pad:
-            totals = tuple(total + error for total, error in zip(hand.after.totals, errors, strict=True))
-            winner = hand.after._replace(totals=totals).decided(game.rules).winner
-            if winner is not None:
-                return winner, hand.number
-    return None
+    return next(((winner, hand.number) for hand, winner in pad_winners(game) if winner is not None), None)
 
 
 def _how_it_carried(game: JudgedGame, number: int, wrong: Mismatch) -> str | None:

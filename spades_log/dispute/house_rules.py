@@ -7,10 +7,11 @@ from typing import Any
 from spades_log.game.options import Options
 from spades_log.game.rules import RULES, Rules
 from spades_log.game.words import listed
+from spades_log.referee.findings import is_pad_wrong
 from spades_log.referee.judge import judge
-from spades_log.referee.judged import JudgedGame, JudgedHand, JudgedMoves
-from spades_log.referee.ledger import settle
-from spades_log.referee.pad import blank_pad, check_pad
+from spades_log.referee.judged import Carried, JudgedGame, JudgedHand, JudgedMoves
+from spades_log.referee.ledger import settle_hand
+from spades_log.referee.pad import blank_pad
 
 
 def common_rules() -> list[tuple[str, Any]]:
@@ -39,7 +40,9 @@ def _is_worth_trying(game: JudgedGame, name: str, value: Any) -> bool:
     if name in ("blind_bid", "blind_win", "blind_loss"):
         return any(outcome.blind for outcome in outcomes)
     if name in ("boston", "boston_bid"):
-        return any(outcome.tricks == outcome.hand_size for outcome in outcomes)
+        return any(outcome.tricks == outcome.hand_size for outcome in outcomes) or any(
+            hand.moves.left_to_pad for hand in game.hands
+        )
     return True
 
 
@@ -53,17 +56,16 @@ def _moves_under(rules: Rules, hand: JudgedHand) -> JudgedMoves:
 def _fits(game: JudgedGame, choice: Options) -> bool:
     """Rescore the hands, which rules out most choices at once. Only a survivor is worth a whole replay."""
     setup = game.setup._replace(rules=replace(game.rules, **choice))
-    columns = blank_pad(setup)
-    before = game.hands[0].before if game.hands else game.standing
+    standing = game.hands[0].before if game.hands else game.standing
+    carried = Carried(standing, blank_pad(setup), None)
     for hand in game.hands:
         if hand.after_end:
             break
-        if before.winner is not None:
+        if carried.finished:
             # Ending the game sooner would hide the disputed figures, not explain them.
             return False
-        truths = settle(setup.rules, hand.number, _moves_under(setup.rules, hand), before, hand.adjustments, hand.pad)
-        columns, findings = check_pad(setup, columns, truths, hand.pad)
-        if findings:
+        settled = settle_hand(setup, hand.number, _moves_under(setup.rules, hand), carried, hand.adjustments, hand.pad)
+        if is_pad_wrong(settled.findings):
             return False
-        before = truths[-1].after
-    return not any(finding.mismatch for finding in judge(game.timeline, game.what_if | choice).findings)
+        carried = settled.carried
+    return not is_pad_wrong(judge(game.timeline, game.what_if | choice).findings)

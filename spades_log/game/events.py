@@ -1,7 +1,7 @@
 """The events of a log. These models judge an event's shape; the referee judges whether it was legal."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -116,9 +116,12 @@ class TrickWon(_Event):
 
 @dataclass(frozen=True, slots=True)
 class Tally(_Event):
-    """The hand's final count of tricks, by player or team."""
+    """The hand's final count of tricks, by player or team. With `from_pad`, the pad's score is to give the rest."""
 
-    tricks: dict[str, Count]
+    tricks: dict[str, Count] = field(default_factory=dict)
+    from_pad: bool = False
+    # The Nil bidders who are known only to have taken a trick.
+    failed_nils: tuple[Name, ...] = ()
     type: Literal["tally"] = "tally"
 
 
@@ -155,10 +158,11 @@ class Note(_Event):
 
 @dataclass(frozen=True, slots=True)
 class End(_Event):
-    """The table stopped early."""
+    """The table stopped early, or with `totals`, the result of a game that has no hands."""
 
     winner: Name | None = None
     reason: str | None = None
+    totals: dict[str, Number] | None = None
     type: Literal["end"] = "end"
 
 
@@ -178,3 +182,9 @@ class Amend(_Event):
 
 Event = GameEvent | Amend
 TaggedEvent = Annotated[Event, Field(discriminator="type")]
+
+
+def needs_format_2(event: Event) -> bool:
+    if isinstance(event, Tally):
+        return event.from_pad
+    return isinstance(event, End) and event.totals is not None

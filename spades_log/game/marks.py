@@ -1,8 +1,8 @@
-"""What the recorder notes in a move's `meta` about how it was typed."""
+"""What is noted in an event's `meta` about how it was typed or imported."""
 
 from typing import Any
 
-from spades_log.game.events import Event
+from spades_log.game.events import Event, Game
 
 Meta = dict[str, Any] | None
 
@@ -10,6 +10,14 @@ Meta = dict[str, Any] | None
 NAMED = "named"
 # The table said, with `!`, that it really happened.
 CONFIRMED = "confirmed"
+# On a `hand`: the sheet skips its number.
+MISSING = "missing"
+# On a `game`: the headings of the sheet's columns that look like scores, and could not be placed.
+UNCHECKED = "unchecked"
+# On a `game`: how many times a later import has corrected it.
+REVISION = "revision"
+# On a `game`: it looks like another imported game, and is known to be a different one.
+DISTINCT = "distinct"
 
 
 def has_mark(event: Event, mark: str) -> bool:
@@ -22,3 +30,13 @@ def with_mark(meta: Meta, mark: str) -> Meta:
 
 def without_mark(meta: Meta, mark: str) -> Meta:
     return {key: value for key, value in (meta or {}).items() if key != mark} or None
+
+
+def unchecked_columns(game: Game) -> list[str]:
+    headings = (game.meta or {}).get(UNCHECKED)
+    return [str(heading) for heading in headings] if isinstance(headings, list) else []
+
+
+def revision_of(game: Game) -> int:
+    revision = (game.meta or {}).get(REVISION)
+    return revision if isinstance(revision, int) else 0

@@ -9,8 +9,9 @@ from spades_log.game.rules import POINTS_A_TRICK, Rules
 from spades_log.game.seating import Seating
 from spades_log.game.setup import Setup
 
-# The rule that prices a side's tricks. It is "none" for a side that bid only Nil.
-ContractKind = Literal["none", "bid", "blind", "itself", "boston"]
+# The rule that prices a side's tricks. It is "none" for a side that bid only Nil, and "written" where the
+# pad's figure has to be taken on trust.
+ContractKind = Literal["none", "bid", "blind", "itself", "boston", "written"]
 
 
 class TrickCount(NamedTuple):
@@ -120,6 +121,11 @@ def score_side(rules: Rules, outcome: Outcome, bags_before: int = 0) -> SideScor
         penalty_points=-penalties * rules.bag_penalty,
         bags_after=bags_after,
     )
+
+
+def score_as_written(outcome: Outcome, points: int, bags_before: int, bags_after: int) -> SideScore:
+    """A score that has no working, since the tricks are not known."""
+    return SideScore(outcome._replace(nils=()), "written", 0, None, points, 0, bags_before, 0, 0, 0, 0, bags_after)
 
 
 def is_boston(rules: Rules, outcome: Outcome) -> bool:

@@ -37,17 +37,19 @@ class Standing(NamedTuple):
 
     def scored(self, rules: Rules, outcomes: Sequence[Outcome]) -> tuple[tuple[SideScore, ...], "Standing"]:
         """A hand's scores, and the standing after them. Whether the game is won is left to `decided`."""
-        scores, totals, bags, sets = [], [], [], []
+        scores = tuple([score_side(rules, outcome, self.bags[side]) for side, outcome in enumerate(outcomes)])
+        return scores, self.after_hand(rules, scores)
+
+    def after_hand(self, rules: Rules, scores: Sequence[SideScore]) -> "Standing":
+        totals, bags, sets = [], [], []
         boston = None
-        for side, outcome in enumerate(outcomes):
-            score = score_side(rules, outcome, self.bags[side])
-            scores.append(score)
+        for side, score in enumerate(scores):
             totals.append(self.totals[side] + score.points)
             bags.append(score.bags_after)
             sets.append(self.sets[side] + 1 if score.made is False else self.sets[side])
-            if rules.boston_wins and is_boston(rules, outcome):
+            if rules.boston_wins and is_boston(rules, score.outcome):
                 boston = side
-        return tuple(scores), Standing(tuple(totals), tuple(bags), tuple(sets), self.hands + 1, boston=boston)
+        return Standing(tuple(totals), tuple(bags), tuple(sets), self.hands + 1, boston=boston)
 
     def set_out(self, rules: Rules) -> list[int]:
         """The sides that have been set too often."""

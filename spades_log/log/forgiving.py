@@ -31,6 +31,11 @@ def tidy_event(event: Any, inside_amend: bool = False) -> Any:
         tidy[key] = _TIDY[key](value) if key in _TIDY else value
     if tidy.get("type") == "bid" and ("player" in tidy) == ("side" in tidy):
         raise SpadesError('A bid needs either "player" or, for a team bid, "side", and not both.')
+    if tidy.get("type") == "tally" and tidy.get("from_pad") is not True:
+        if "tricks" not in tidy and tidy.keys() <= _KNOWN:
+            raise SpadesError('This tally event needs "tricks", or to leave them to the pad, "from_pad":true.')
+        if tidy.get("failed_nils"):
+            raise SpadesError('A tally with "failed_nils" leaves their tricks to the pad. Add "from_pad":true.')
     if tidy.get("type") == "amend" and inside_amend:
         raise SpadesError("An amend may not hold another amend.")
     return tidy
@@ -88,7 +93,7 @@ def _rules(value: Any) -> Any:
 _TIDY: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(["type", "took"], _word),
     **dict.fromkeys(["id", "player", "side", "dealer", "winner"], _name),
-    **dict.fromkeys(["players", "teams"], _each(_name)),
+    **dict.fromkeys(["players", "teams", "failed_nils"], _each(_name)),
     **dict.fromkeys(["card", "kept", "discarded"], _card),
     **dict.fromkeys(["cards", "gave", "got"], _each(_card)),
     **dict.fromkeys(["format", "replaces"], _number),
@@ -99,4 +104,4 @@ _TIDY: dict[str, Callable[[Any], Any]] = {
     "rules": _rules,
     "events": _each(lambda event: tidy_event(event, inside_amend=True)),
 }
-_KNOWN = {*_TIDY, "meta", "redeal", "blind", "set", "reason", "text"}
+_KNOWN = {*_TIDY, "meta", "redeal", "blind", "set", "reason", "text", "from_pad"}

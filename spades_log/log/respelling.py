@@ -61,12 +61,15 @@ def respelled(event: GameEvent, current_names: Mapping[str, str]) -> GameEvent:
             return replace(event, player=name(event.player))
         case BidEvent() | Adjust() if event.side:
             return replace(event, side=name(event.side))
-        case TrickWon() | End() if event.winner:
+        case TrickWon():
             return replace(event, winner=name(event.winner))
+        case End():
+            totals = by_name(event.totals) if event.totals else None
+            return replace(event, winner=name(event.winner) if event.winner else None, totals=totals)
         case NewHand() if event.dealer:
             return replace(event, dealer=name(event.dealer))
         case Tally():
-            return replace(event, tricks=by_name(event.tricks))
+            return replace(event, tricks=by_name(event.tricks), failed_nils=tuple(map(name, event.failed_nils)))
         case Score():
             totals, points, bags = (
                 by_name(figures) if figures else None for figures in (event.totals, event.points, event.bags)

@@ -20,6 +20,10 @@ def event_schema() -> dict[str, Any]:
     models["Bid"]["oneOf"] = [
         {"required": [key], "properties": {key: {"type": "string"}}} for key in ("player", "side")
     ]
+    models["Tally"]["anyOf"] = [
+        {"required": ["tricks"]},
+        {"required": ["from_pad"], "properties": {"from_pad": {"const": True}}},
+    ]
     models["Game"]["properties"]["rules"]["anyOf"][0] = {"$ref": "#/$defs/Rules"}
     models["Rules"] = TypeAdapter(Rules).json_schema() | {"additionalProperties": False}
     for name, option in models["Rules"]["properties"].items():

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any, get_args
 
-from spades_log.game.events import Amend, Event
+from spades_log.game.events import Amend, Event, Tally
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
@@ -16,6 +16,8 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 def _defaults(model: type[Event]) -> list[tuple[str, Any]]:
     """The fields in the order that a log has them, with those that every event shares last."""
     defaults = {field.name: field.default for field in fields(model) if field.name != "type"}
+    if model is Tally:
+        defaults["tricks"] = {}
     shared = [(name, defaults.pop(name)) for name in ("at", "meta")]
     return [*defaults.items(), *shared]
 
@@ -29,6 +31,8 @@ def event_json(event: Event) -> dict[str, Any]:
     for name, default in _FIELDS[type(event)]:
         if (value := getattr(event, name)) != default:
             spelled[name] = value.isoformat() if isinstance(value, datetime.date) else value
+    if isinstance(event, Tally) and not event.from_pad:
+        spelled.setdefault("tricks", {})
     if isinstance(event, Amend):
         spelled["events"] = [event_json(inner) for inner in event.events]
     return spelled

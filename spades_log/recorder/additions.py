@@ -12,6 +12,7 @@ from spades_log.game.words import fold
 from spades_log.recorder import commands
 from spades_log.recorder.draft import Draft
 from spades_log.recorder.examples import card_example, fix_bid_example, tally_example
+from spades_log.referee.agreed import agreed_end
 
 
 def add(draft: Draft, command: commands.Addition, confirmed: bool) -> None:
@@ -51,6 +52,8 @@ def add(draft: Draft, command: commands.Addition, confirmed: bool) -> None:
             _renege(draft, offender)
         case commands.StopGame(reason):
             _stop(draft, End(reason=reason))
+        case commands.AgreeResult():
+            _agree(draft)
         case commands.Concede(side):
             _concede(draft, side)
 
@@ -159,7 +162,7 @@ def _row(draft: Draft, row: commands.CopyRow) -> None:
     bids = row.bids
     if bidding.bids_itself:
         # A pad often has the tricks in the column for bids too.
-        bids = {bidder: bid for bidder, bid in bids.items() if bid != Bid(row.tricks[bidder])}
+        bids = {bidder: bid for bidder, bid in bids.items() if bid.blind or bid.tricks != row.tricks[bidder]}
     elif len(bids) < len(row.tricks):
         raise SpadesError(
             "This hand needs everyone's bid. Only a first hand may bid itself, after: rule first_hand=itself"
@@ -170,7 +173,8 @@ def _row(draft: Draft, row: commands.CopyRow) -> None:
             draft.add(BidEvent(player=bidder, bid=bids[bidder].tricks, blind=True))
         else:
             draft.add(bid_event(seating, bidder, bids[bidder]))
-    draft.add(Tally(dict(row.tricks)))
+    counts = {name: tricks for name, tricks in row.tricks.items() if tricks is not None}
+    draft.add(Tally(counts, from_pad=len(counts) < len(row.tricks)))
     if row.totals:
         draft.add(Score(dict(row.totals)))
 
@@ -189,6 +193,13 @@ def _concede(draft: Draft, loser: str) -> None:
     seating = draft.game.seating
     winner = draft.game.standing.highest(seating.other_sides(seating.side_named(loser)))
     _stop(draft, End(None if winner is None else seating.side_names[winner], f"{loser} conceded"))
+
+
+def _agree(draft: Draft) -> None:
+    end = agreed_end(draft.game)
+    if end is None and not draft.game.finished:
+        raise SpadesError("The pad shows no winner, so there is no result to agree. To stop early: end, or concede")
+    _stop(draft, end or End())
 
 
 def _stop(draft: Draft, end: End) -> None:

@@ -7,9 +7,9 @@ from spades_log.game.bids import format_bid, format_side_bids
 from spades_log.game.position import Position
 from spades_log.game.scoring import tricks_needed
 from spades_log.game.words import plural
+from spades_log.referee.asides import with_penalties
 from spades_log.referee.judge import coming_moves
 from spades_log.referee.judged import JudgedGame, JudgedMoves
-from spades_log.referee.ledger import with_penalties
 from spades_log.referee.narration import describe_dealer, describe_result
 
 # A side is warned when it is this few bags from a penalty.
@@ -29,9 +29,10 @@ class PlayerFigures(NamedTuple):
 class SideFigures(NamedTuple):
     name: str
     total: int
-    bags: int
+    # These are None where a pad with no tricks leaves them open.
+    bags: int | None
     bid: str
-    won: int
+    won: int | None
     # For a contract: the tricks still needed, made, or set.
     needs: str
     bag_warning: str
@@ -84,9 +85,9 @@ def _side(game: JudgedGame, moves: JudgedMoves, side: int) -> SideFigures:
     return SideFigures(
         name=game.seating.side_names[side],
         total=game.standing.totals[side],
-        bags=game.standing.bags[side],
+        bags=game.carried.bags_of(side),
         bid=format_side_bids(moves.bidding, side),
-        won=moves.count_so_far.by_side[side],
+        won=game.hands[-1].tricks_of(side) if game.hands else 0,
         needs=_contract_needs(game, moves, side),
         bag_warning=_bag_warning(game, side),
         players=[_player(game, moves, seat) for seat in game.seating.members[side]],
@@ -98,7 +99,7 @@ def _player(game: JudgedGame, moves: JudgedMoves, seat: int) -> PlayerFigures:
     if moves.bidding.is_nil(seat):
         needs = "Nil lost" if won else "no trick"
         if moves.over and not won:
-            needs = "Nil made" if game.hands[-1].scores else ""
+            needs = {True: "Nil made", False: "Nil lost", None: ""}[game.hands[-1].made_nil(seat)]
     bid = format_bid(moves.bidding.by_seat[seat])
     return PlayerFigures(game.seating.players[seat], seat == _turn(game, moves), bid, won, needs)
 
@@ -117,8 +118,8 @@ def _contract_needs(game: JudgedGame, moves: JudgedMoves, side: int) -> str:
     if hand and moves.over:
         if not hand.scores:
             return ""
-        score = hand.scores[side]
-        return "Boston" if score.kind == "boston" else {True: "made", False: "set", None: ""}[score.made]
+        score, made = hand.scores[side], hand.certain(side, lambda score: score.made)
+        return "Boston" if score.kind == "boston" else {True: "made", False: "set", None: ""}[made]
     outcome = with_penalties(moves.outcome_so_far(side), side, hand.adjustments if hand else ())
     needed = tricks_needed(game.rules, outcome, moves.position.tricks_left)
     if needed is None:
@@ -127,7 +128,7 @@ def _contract_needs(game: JudgedGame, moves: JudgedMoves, side: int) -> str:
 
 
 def _bag_warning(game: JudgedGame, side: int) -> str:
-    bags = game.standing.bags[side]
+    bags = game.carried.bags_of(side) or 0
     to_go = game.rules.bags_to_penalty(bags)
     if game.finished or not bags or to_go is None or to_go > _BAGS_NEAR:
         return ""

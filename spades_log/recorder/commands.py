@@ -58,7 +58,8 @@ class CopyRow(NamedTuple):
 
     # A hand that bids itself has none.
     bids: Mapping[str, Bid]
-    tricks: Mapping[str, int]
+    # None where the pad has no count.
+    tricks: Mapping[str, int | None]
     totals: Mapping[str, int]
 
 
@@ -88,6 +89,10 @@ class StopGame(NamedTuple):
     reason: str | None = None
 
 
+class AgreeResult(NamedTuple):
+    """The pad's result stands, although the true score has not ended the game."""
+
+
 class Concede(NamedTuple):
     side: str
 
@@ -108,6 +113,7 @@ Addition = (
     | AddEvent
     | Renege
     | StopGame
+    | AgreeResult
     | Concede
 )
 

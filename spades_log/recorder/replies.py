@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from spades_log.game.events import BidEvent, Exchange, Play
 from spades_log.game.rules import Objection
+from spades_log.game.words import listed
 from spades_log.recorder.examples import tally_example
 from spades_log.recorder.offers import Refusal, offers_for
+from spades_log.referee.agreed import agreed_end
 from spades_log.referee.faults import BadSwap, BadTally, ForbiddenBid, NilsUncounted, WrongSum
 from spades_log.referee.findings import FALSE_VOIDS, Code, Finding
 from spades_log.referee.judged import JudgedGame, JudgedHand
@@ -24,17 +26,29 @@ class Reply(NamedTuple):
     warnings: Sequence[str] = ()
     # How the game came out, if the entry ended it.
     game_over: str | None = None
+    # The pad has just ended the game and the true score has not: whether its result stands is for the table to say.
+    question: str | None = None
 
 
 def reply_for(said: Sequence[str], findings: Sequence[Finding], before: JudgedGame, after: JudgedGame) -> Reply:
     game_over = f"Game over. {describe_result(after)}" if after.finished and not before.finished else None
-    return Reply(said, findings, _warnings(findings, after), game_over)
+    return Reply(said, findings, _warnings(findings, after), game_over, _question(before, after))
+
+
+def _question(before: JudgedGame, after: JudgedGame) -> str | None:
+    end = agreed_end(after)
+    if end is None or before.finished or (len(before.hands) == len(after.hands) and agreed_end(before) == end):
+        return None
+    return f"By the pad {end.winner} has won, but by the hands nobody has. Does the pad's result stand"
 
 
 def hand_result(game: JudgedGame, hand: JudgedHand) -> str:
     scores = dict(zip(game.seating.side_names, hand.scores or (), strict=False))
     points = ", ".join(f"{name} {score.points:+}" for name, score in scores.items())
     sentences = [f"Hand {hand.number}: {points}."]
+    tricks = [hand.tricks_of(side) for side in game.seating.sides]
+    if hand.moves.left_to_pad and None not in tricks:
+        sentences.append(f"So the tricks were {listed(tricks)}.")
     for name, score in scores.items():
         if score.penalties:
             sentences.append(f"{name} loses {-score.penalty_points} for bags.")

@@ -59,15 +59,15 @@ def _row(line: Line) -> commands.CopyRow:
         names = list(seating.players)
     if len(groups) != len(names):
         raise SpadesError(f"A row has bid, tricks and any total for {listed(names)}, as in: {row_example(line.game)}")
-    bids, tricks, totals = {}, {}, dict[str, int]()
+    bids, tricks, totals = {}, dict[str, int | None](), dict[str, int]()
     for name, group in zip(names, groups, strict=True):
         if not group.take("-"):
             bids[name] = group.bid()
         if not group or abs(group.ahead().maybe_number() or 0) > line.game.setup.hand_size:
             raise SpadesError(
-                f"After {name}'s bid come the tricks, and then any total, as in: {row_example(line.game)}"
+                f"After {name}'s bid come the tricks (or ?), and then any total, as in: {row_example(line.game)}"
             )
-        tricks[name] = group.tricks_of(name)
+        tricks[name] = None if group.take("?") else group.tricks_of(name)
         total = group.maybe_number()
         group.finish()
         side = seating.side_names[seating.side_named(name)]
@@ -76,6 +76,8 @@ def _row(line: Line) -> commands.CopyRow:
     for name, bid in bids.items():
         if bid.is_nil and seating.team_named(name) is not None:
             raise SpadesError(f"A Nil is one player's bid, not the team's. Give the row all {seating.size} players.")
+    if None in tricks.values() and len(totals) < len(seating.sides):
+        raise SpadesError("With ? for the tricks, they are worked out from the totals. Give each side's total too.")
     return commands.CopyRow(bids, tricks, totals)
 
 
@@ -167,7 +169,7 @@ WORDS = (
         {"tally ann 8   tally us 8 cat 0": "the hand's tricks"},
     ),
     Word(
-        "row", _row, "moves", {"row 7 8 71 / 4 5 41": "a hand off a paper pad: bid, tricks, total"}, always_written=True
+        "row", _row, "moves", {"row 7 8 71 / 4 5 41": "off a paper pad: bid, tricks (or ?), total"}, always_written=True
     ),
     Word("pad", read_pad, "moves", {"pad ann 71 bob 41": "check the totals on your own pad"}, always_written=True),
     Word("undo", lambda _: commands.Undo(), "moves", {"undo": "take back the last line, again and again"}),
@@ -212,6 +214,7 @@ WORDS = (
     Word("rules", lambda _: commands.ShowRules(), "more", {"rules": "show them"}),
     Word("note", _note, "more", {"note ...": "a remark"}, free_text=True),
     Word("end", lambda line: commands.StopGame(line.rest() or None), "more", {"end": "stop early, with no winner"}),
+    Word("agreed", lambda _: commands.AgreeResult(), "more", {"agreed": "the pad's result stands, though it is wrong"}),
     Word("concede", lambda line: commands.Concede(line.side()), "more", {"concede bob": "stop early: Bob loses"}),
     Word(
         "rematch",

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Adjust, End, Game, GameEvent, Score
+from spades_log.game.scoring import Outcome
 from spades_log.game.seating import Seating
 from spades_log.game.standing import Standing
+from spades_log.game.words import listed
 
 _ASIDES = (Score, Adjust, End, Game)
 
@@ -57,6 +59,8 @@ def asides_in(seating: Seating, events: Sequence[GameEvent], span: range, hand: 
                 case End():
                     if event.winner is not None:
                         seating.side_named(event.winner)
+                    if event.totals is not None:
+                        _check_result(seating, event.totals, hand)
                     end = end or event
                 case Game():
                     raise SpadesError('A game event stands inside another game. Write its type as plain "game".')
@@ -79,3 +83,18 @@ def without_contract_penalties(adjustments: Iterable[Adjustment]) -> tuple[Adjus
         for adjustment in adjustments
         if adjustment.event.points or adjustment.event.bags
     )
+
+
+def with_penalties(outcome: Outcome, side: int, adjustments: Iterable[Adjustment]) -> Outcome:
+    """A side's outcome, after what the table agreed about its contract."""
+    for adjustment in adjustments:
+        if adjustment.side == side:
+            outcome = outcome.with_penalty(adjustment.event.tricks, adjustment.event.set)
+    return outcome
+
+
+def _check_result(seating: Seating, totals: dict[str, int], hand: int) -> None:
+    if hand:
+        raise SpadesError('Only a game with no hands has "totals" on its end. Put them in a score event above it.')
+    if len(seating.by_side(totals)) < len(seating.sides):
+        raise SpadesError(f"This end needs a total for each of {listed(seating.side_names)}.")

@@ -202,7 +202,11 @@ class NilsUncounted(NamedTuple):
     seats: tuple[int, ...]
 
 
-TallyProblem = TeamAgainstPlayers | WrongSum | FewerThanRecorded | NilsUncounted
+class TooFewFigures(NamedTuple):
+    """The count is left to the pad, which does not settle it."""
+
+
+TallyProblem = TeamAgainstPlayers | WrongSum | FewerThanRecorded | NilsUncounted | TooFewFigures
 
 
 class ScoredBy(Enum):
@@ -236,6 +240,17 @@ class Mismatch(NamedTuple):
     since: int
 
 
+class NoCountFits(NamedTuple):
+    """The pad has no tricks, and none give its figures. `side`, `field` and `written` are the likeliest wrong one."""
+
+    side: int
+    field: str
+    written: int
+    # By side: the hand's points as the pad has them, and the counts of tricks that would give those.
+    points: tuple[int, ...]
+    needs: tuple[tuple[int, ...], ...]
+
+
 class StrayHand(Enum):
     UNFINISHED = auto()
     AFTER_GAME_END = auto()
@@ -245,4 +260,4 @@ class Misrecorded(NamedTuple):
     """Several faults that one slip of the recorder's explains. The finding's repairs say which."""
 
 
-Fault = BidFault | HoldingFault | PlayFault | BadTally | StrayTally | Mismatch | StrayHand | Misrecorded
+Fault = BidFault | HoldingFault | PlayFault | BadTally | StrayTally | Mismatch | NoCountFits | StrayHand | Misrecorded

@@ -48,6 +48,10 @@ class Finding(NamedTuple):
         return self.fault if isinstance(self.fault, Mismatch) else None
 
 
+def is_pad_wrong(findings: Iterable[Finding]) -> bool:
+    return any(finding.code is Code.SCORE_MISMATCH for finding in findings)
+
+
 class HandFindings:
     """A hand's findings while it is being judged. A later event can show that nobody was at fault."""
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Adjust, GameEvent, Move, NewHand
+from spades_log.game.marks import MISSING, has_mark
 from spades_log.game.setup import Setup, setup_for
 from spades_log.game.standing import Standing
 from spades_log.game.timeline import Timeline
@@ -14,7 +15,7 @@ from spades_log.referee.asides import Adjustment, SenselessEvent, adjusted, asid
 from spades_log.referee.faults import StrayHand
 from spades_log.referee.findings import Code, Finding
 from spades_log.referee.judged import Carried, HandStart, JudgedGame, JudgedHand, JudgedMoves
-from spades_log.referee.ledger import settle
+from spades_log.referee.ledger import Settled, settle, settle_hand
 from spades_log.referee.moves import judge_moves
 from spades_log.referee.pad import blank_pad, check_pad
 
@@ -78,7 +79,11 @@ def _before_first_hand(timeline: Timeline, setup: Setup, what_if: dict[str, Any]
     asides = asides_in(setup.seating, timeline.events, span, hand=0)
     truths = settle(setup.rules, 0, None, Standing.at_start(setup.seating), asides.adjustments, asides.pad)
     columns, findings = check_pad(setup, blank_pad(setup), truths, asides.pad)
-    carried = Carried(truths[-1].after, columns, asides.end)
+    standing = truths[-1].after
+    if asides.end and asides.end.totals is not None:
+        totals = setup.seating.by_side(asides.end.totals)
+        standing = standing._replace(totals=tuple(totals[side] for side in setup.seating.sides))
+    carried = Carried(standing, columns, asides.end)
     return JudgedGame(timeline, setup, what_if, (), carried, asides.adjustments, _in_order(findings))
 
 
@@ -109,7 +114,8 @@ def _judge_hand(
         start = HandStart(setup, number, dealer, adjusted(carried.standing, adjustments))
         following = events[span.stop] if span.stop < len(events) else None
         redeal_follows = isinstance(following, NewHand) and following.redeal
-        moves = judge_moves(start, events, span, span.stop if following and not redeal_follows else None)
+        is_cut_short = following and not redeal_follows and not has_mark(events[span.start], MISSING)
+        moves = judge_moves(start, events, span, span.stop if is_cut_short else None)
         asides = asides_in(setup.seating, events, span, number)
         findings += moves.findings
         if moves.over or not redeal_follows:
@@ -123,15 +129,22 @@ def _judge_hand(
         findings = (
             [Finding(Code.AFTER_GAME_END, number, first_at, StrayHand.AFTER_GAME_END)] if is_first_too_late else []
         )
-        scores, adjustments, carried_out = None, (), carried._replace(end=end)
+        adjustments, settled = (), Settled(moves, None, carried, [])
     else:
         adjustments += asides.adjustments
-        truths = settle(setup.rules, number, moves, carried.standing, adjustments, asides.pad)
-        columns, pad_findings = check_pad(setup, carried.pad_columns, truths, asides.pad)
-        findings += pad_findings
-        scores, carried_out = truths[-1].scores, Carried(truths[-1].after, columns, end)
+        settled = settle_hand(setup, number, moves, carried, adjustments, asides.pad)
     return JudgedHand(
-        start, moves, first_at, span, carried, carried_out, scores, adjustments, asides.pad, _in_order(findings)
+        start=start,
+        moves=settled.moves,
+        first_at=first_at,
+        span=span,
+        carried_in=carried,
+        carried_out=settled.carried._replace(end=end) if end else settled.carried,
+        scores=settled.scores,
+        adjustments=adjustments,
+        pad=asides.pad,
+        findings=_in_order(findings + settled.findings),
+        possible_scores=settled.possible_scores,
     )
 
 

@@ -1,8 +1,8 @@
 """What the referee makes of a game. None of it changes once it is returned."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, NamedTuple, TypeVar
 
 from spades_log.game.bids import Bidding
 from spades_log.game.errors import SpadesError
@@ -19,10 +19,13 @@ from spades_log.game.words import counted
 from spades_log.referee.asides import Adjustment, PadEntry
 from spades_log.referee.findings import Finding
 from spades_log.referee.pad import PadColumn
-from spades_log.referee.tally import uncounted_nils
+from spades_log.referee.tally import PossibleTricks, uncounted_nils
 
 # How much of a hand the log holds. docs/audit.md says what each proves.
-Detail = Literal["tally", "tricks", "cards", "full"]
+Detail = Literal["pad", "tally", "tricks", "cards", "full"]
+# The counts of bags that each side may have, any of which may go with any of the others'.
+BagCounts = tuple[frozenset[int], ...]
+T = TypeVar("T")
 
 
 class HandStart(NamedTuple):
@@ -40,6 +43,8 @@ class JudgedMoves(NamedTuple):
     dealer: int
     position: Position
     final_count: TrickCount | None
+    # Where this is given, the count comes from the pad as the hand is scored, and may be one of several that fit.
+    left_to_pad: PossibleTricks | None
     detail: Detail
     play_began: bool
     over: bool
@@ -84,7 +89,10 @@ class JudgedMoves(NamedTuple):
 
     @property
     def count_so_far(self) -> TrickCount:
-        return self.final_count or TrickCount.of(self.position.setup.seating, self.position.won)
+        if self.final_count:
+            return self.final_count
+        count = TrickCount.of(self.position.setup.seating, self.position.won)
+        return count._replace(by_seat=(None,) * len(count.by_seat)) if self.left_to_pad else count
 
     def trick_of(self, at: int) -> int:
         """The trick that was in progress at an event."""
@@ -120,10 +128,24 @@ class Carried(NamedTuple):
     standing: Standing
     pad_columns: tuple[PadColumn, ...]
     end: End | None
+    # Where a pad with no tricks leaves the bags open, all that they may be. The standing then has one of these.
+    open_bags: frozenset[BagCounts] | None = None
 
     @property
     def finished(self) -> bool:
         return self.standing.winner is not None or self.end is not None
+
+    @property
+    def bag_counts(self) -> list[BagCounts]:
+        if self.open_bags is None:
+            return [tuple(frozenset([bags]) for bags in self.standing.bags)]
+        return sorted(self.open_bags, key=lambda counts: [sorted(possible) for possible in counts])
+
+    def bags_of(self, side: int) -> int | None:
+        """The side's count of bags, if it is known."""
+        if self.open_bags and len({bags for counts in self.open_bags for bags in counts[side]}) > 1:
+            return None
+        return self.standing.bags[side]
 
 
 class JudgedHand(NamedTuple):
@@ -140,6 +162,8 @@ class JudgedHand(NamedTuple):
     adjustments: tuple[Adjustment, ...]
     pad: tuple[PadEntry, ...]
     findings: tuple[Finding, ...]
+    # By side, for a hand that was worked out from the pad: each score that fits. None do if it stands unproven.
+    possible_scores: Sequence[Sequence[SideScore]] | None = None
 
     @property
     def number(self) -> int:
@@ -157,6 +181,22 @@ class JudgedHand(NamedTuple):
     def after_end(self) -> bool:
         """Whether the game was over before this hand, which then counts for nothing."""
         return self.carried_in.finished
+
+    def certain(self, side: int, part: Callable[[SideScore], T]) -> T | None:
+        """That part of the side's score, unless the hand has no score or the pad leaves the part open."""
+        if self.possible_scores is None:
+            return part(self.scores[side]) if self.scores else None
+        values = {part(score) for score in self.possible_scores[side]}
+        return values.pop() if len(values) == 1 else None
+
+    def tricks_of(self, side: int) -> int | None:
+        if self.moves.left_to_pad:
+            return self.certain(side, lambda score: score.outcome.tricks)
+        return self.moves.count_so_far.by_side[side]
+
+    def made_nil(self, seat: int) -> bool | None:
+        side = self.start.setup.seating.side_of[seat]
+        return self.certain(side, lambda score: any(nil.made for nil in score.outcome.nils if nil.seat == seat))
 
     def written_total(self, side: int) -> int | None:
         for entry in reversed(self.pad):
@@ -217,6 +257,18 @@ class JudgedGame(NamedTuple):
     @property
     def finished(self) -> bool:
         return self.carried.finished
+
+    @property
+    def is_result_only(self) -> bool:
+        """Whether it was finished with nothing kept but the result."""
+        return self.end is not None and not self.hands and (self.end.totals is not None or self.end.at is None)
+
+    @property
+    def has_totals(self) -> bool:
+        """A sheet may keep just who won."""
+        return (
+            not self.is_result_only or (self.end is not None and self.end.totals is not None) or bool(self.adjustments)
+        )
 
     @property
     def winner(self) -> int | None:

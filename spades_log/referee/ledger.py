@@ -1,16 +1,70 @@
 """Settling a hand: its score, the table's adjustments, and whether the game is won."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from spades_log.game.rules import Rules
-from spades_log.game.scoring import Outcome, SideScore
+from spades_log.game.scoring import SideScore, score_as_written
+from spades_log.game.setup import Setup
 from spades_log.game.standing import Standing
-from spades_log.referee.asides import Adjustment, PadEntry, adjusted
-from spades_log.referee.judged import JudgedMoves
-from spades_log.referee.pad import TrueScore
+from spades_log.referee import faults
+from spades_log.referee.asides import Adjustment, PadEntry, adjusted, with_penalties
+from spades_log.referee.findings import Code, Finding
+from spades_log.referee.from_pad import Unproven, WorkedOut, work_out
+from spades_log.referee.judged import BagCounts, Carried, JudgedMoves
+from spades_log.referee.pad import TrueScore, check_pad
 
 # Each costs a scoring of the hand, and no table agrees more than this.
 _MOST_LATE_ADJUSTMENTS = 10
+
+
+class Settled(NamedTuple):
+    """`moves` now has any count that was left to the pad."""
+
+    moves: JudgedMoves
+    scores: tuple[SideScore, ...] | None
+    carried: Carried
+    findings: list[Finding]
+    possible_scores: Sequence[Sequence[SideScore]] | None = None
+
+
+def settle_hand(
+    setup: Setup,
+    hand: int,
+    moves: JudgedMoves,
+    carried: Carried,
+    adjustments: Sequence[Adjustment],
+    pad: Sequence[PadEntry],
+) -> Settled:
+    """Score a hand, and check the pad against it."""
+    if moves.left_to_pad and moves.bidding.complete:
+        moves = moves._replace(final_count=None)
+    elif not (carried.open_bags and moves.outcomes()):
+        return _as_counted(setup, hand, moves, carried, adjustments, pad)
+    worked = work_out(setup, moves, carried, adjustments, pad)
+    if isinstance(worked, WorkedOut):
+        return _worked_out(setup, hand, moves, carried, adjustments, pad, worked)
+    if worked:
+        return _as_written(setup, hand, moves, carried, pad, worked)
+    settled = _as_counted(setup, hand, moves, carried, adjustments, pad)
+    if pad and any(column.unscored_hands for column in carried.pad_columns):
+        # The hand before it is the cause, and has been told of.
+        return settled
+    fault = faults.BadTally(faults.TooFewFigures(), faults.ScoredBy.NOTHING)
+    return settled._replace(findings=[Finding(Code.TALLY_MISMATCH, hand, moves.counted_at or 0, fault)])
+
+
+def _as_counted(
+    setup: Setup,
+    hand: int,
+    moves: JudgedMoves,
+    carried: Carried,
+    adjustments: Sequence[Adjustment],
+    pad: Sequence[PadEntry],
+) -> Settled:
+    truths = settle(setup.rules, hand, moves, carried.standing, adjustments, pad)
+    columns, findings = check_pad(setup, carried.pad_columns, truths, pad)
+    return Settled(moves, truths[-1].scores, Carried(truths[-1].after, columns, None, carried.open_bags), findings)
 
 
 def settle(
@@ -45,9 +99,61 @@ def _scored(
     return scores, adjusted(after, afterwards).decided(rules)
 
 
-def with_penalties(outcome: Outcome, side: int, adjustments: Sequence[Adjustment]) -> Outcome:
-    """A side's outcome, after what the table agreed about its contract."""
-    for adjustment in adjustments:
-        if adjustment.side == side:
-            outcome = outcome.with_penalty(adjustment.event.tricks, adjustment.event.set)
-    return outcome
+def _worked_out(
+    setup: Setup,
+    hand: int,
+    moves: JudgedMoves,
+    carried: Carried,
+    adjustments: Sequence[Adjustment],
+    pad: Sequence[PadEntry],
+    worked: WorkedOut,
+) -> Settled:
+    by_seat = list(worked.tricks.by_seat)
+    for members, way in zip(setup.seating.members, worked.chosen, strict=True):
+        for seat, share in zip(members, way.shares, strict=True):
+            by_seat[seat] = share
+    chosen = moves._replace(final_count=worked.tricks._replace(by_seat=tuple(by_seat)))
+    before = carried.standing._replace(bags=tuple(way.bags_in for way in worked.chosen))
+    for side, error in enumerate(worked.shown_errors):
+        before = before.adjusted(side, -error, 0)
+    settled = _as_counted(setup, hand, chosen, carried._replace(standing=before), adjustments, pad)
+    findings = settled.findings
+    if worked.by_a_slip and len(findings) > 1:
+        findings = [findings[0]._replace(otherwise=tuple(findings))]
+    possible_scores = [list(dict.fromkeys(way.score for way in ways)) for ways in worked.ways]
+    columns = [column._replace(possible_errors=frozenset()) for column in settled.carried.pad_columns]
+    for side, scores in enumerate(possible_scores):
+        if len({score.penalties for score in scores}) > 1 and len({score.points for score in scores}) > 1:
+            # Nothing showed whether a penalty fell here, so the pad is not blamed for either.
+            columns[side] = columns[side]._replace(bags_unknown=True)
+    after = Carried(settled.carried.standing, tuple(columns), None, _if_open(worked.bag_counts))
+    return Settled(moves._replace(final_count=worked.tricks), settled.scores, after, findings, possible_scores)
+
+
+def _as_written(
+    setup: Setup, hand: int, moves: JudgedMoves, carried: Carried, pad: Sequence[PadEntry], unproven: Unproven
+) -> Settled:
+    before, scores = carried.standing, []
+    for side, gain in enumerate(unproven.gains):
+        written = [entry.bags[side] - carried.pad_columns[side].bags_error for entry in pad if side in entry.bags]
+        bags = max(0, written[0]) if written else min(unproven.bags[side])
+        scores.append(score_as_written(moves.outcome_so_far(side), gain, before.bags[side], bags))
+    after = before.after_hand(setup.rules, scores).decided(setup.rules)
+    sides = zip(before.totals, after.totals, unproven.fault.needs, strict=True)
+    believable = tuple(new if tricks else old for old, new, tricks in sides)
+    if after._replace(totals=believable).decided(setup.rules).winner != after.winner:
+        # A figure that its bid can't score is a typo, and ends no game.
+        after = after._replace(winner=None)
+    checked, _ = check_pad(setup, carried.pad_columns, [TrueScore(hand, tuple(scores), before, after)], pad)
+    columns = tuple(
+        column._replace(possible_errors=errors)
+        for column, errors in zip(checked, unproven.possible_errors, strict=True)
+    )
+    finding = Finding(Code.SCORE_MISMATCH, hand, pad[0].at, unproven.fault)
+    carried_out = Carried(after, columns, None, _if_open(frozenset([unproven.bags])))
+    return Settled(moves, tuple(scores), carried_out, [finding], [[] for _ in scores])
+
+
+def _if_open(bag_counts: frozenset[BagCounts]) -> frozenset[BagCounts] | None:
+    is_known = len(bag_counts) == 1 and all(len(possible) == 1 for counts in bag_counts for possible in counts)
+    return None if is_known else bag_counts

@@ -16,7 +16,14 @@ from spades_log.referee.findings import Code, HandFindings
 from spades_log.referee.holdings import Holdings
 from spades_log.referee.judged import Detail, HandStart, JudgedMoves
 from spades_log.referee.play import PlayChecker
-from spades_log.referee.tally import contradiction, counts_agree, read_tally, uncounted_nils
+from spades_log.referee.tally import (
+    PossibleTricks,
+    contradiction,
+    counts_agree,
+    possible_tricks,
+    read_tally,
+    uncounted_nils,
+)
 
 
 def judge_moves(
@@ -74,6 +81,7 @@ class MoveChecker:
         self._holdings = Holdings(start.setup, start.dealer, self._findings)
         self._cards = PlayChecker(position, self._holdings, self._findings)
         self._count: TrickCount | None = None
+        self._left_to_pad: PossibleTricks | None = None
         self._over = False
         self._counted_at: int | None = None
         self._tally_at: int | None = None
@@ -128,6 +136,7 @@ class MoveChecker:
             dealer=self._dealer,
             position=cards.position.with_bidding(bids.bidding),
             final_count=self._count,
+            left_to_pad=self._left_to_pad,
             detail=self._detail(),
             play_began=bids.closed_at is not None,
             over=self._over,
@@ -218,18 +227,32 @@ class MoveChecker:
         count, problem = read_tally(self._setup, event.tricks)
         if self._over and self._counted_at is None:
             self._findings.add(Code.OUT_OF_TURN, at, faults.StrayTally.AFTER_TABLE_STOPPED)
-        elif self._tally_at is None:
+        elif event.from_pad:
+            self._leave_to_pad(event, at)
+        elif self._tally_at is None or self._left_to_pad:
+            self._left_to_pad = None
             self._first_tally(count, problem, at)
         elif problem or not (count and self._count and counts_agree(count, self._count)):
             self._findings.add(Code.TALLY_MISMATCH, at, faults.StrayTally.DIFFERS_FROM_FIRST, evidence=[self._tally_at])
 
-    def _first_tally(self, count: TrickCount | None, problem: faults.TallyProblem | None, at: int) -> None:
-        self._tally_at = at
+    def _leave_to_pad(self, event: Tally, at: int) -> None:
+        if self._over:
+            return
+        self._stop_play(at)
+        sure = self._cards.position._replace(tricks=self._cards.position.tricks[: self._cards.doubts.sure_tricks])
+        self._left_to_pad = possible_tricks(self._setup, event, sure.won)
+        self._finish(None, at)
+
+    def _stop_play(self, tally_at: int) -> None:
+        self._tally_at = tally_at
         if self._bids.closed_at is None:
-            self._begin_play(at)
+            self._begin_play(tally_at)
+        self._cards.doubts.excuse_gaps(self._cards.position)
+        self._cards.doubts.allow_for_one_missing(self._cards.position)
+
+    def _first_tally(self, count: TrickCount | None, problem: faults.TallyProblem | None, at: int) -> None:
+        self._stop_play(at)
         position, doubts = self._cards.position, self._cards.doubts
-        doubts.excuse_gaps(position)
-        doubts.allow_for_one_missing(position)
         if position.tricks_left:
             self._finish(count, at)
             scored_by = faults.ScoredBy.TALLY
@@ -269,7 +292,9 @@ class MoveChecker:
     def _detail(self) -> Detail:
         position, seats = self._cards.position, self._seating.seats
         if len(self._cards.cards_at) < self._setup.hand_size * len(seats):
-            return "tricks" if position.tricks or position.face_up else "tally"
+            if position.tricks or position.face_up:
+                return "tricks"
+            return "pad" if self._left_to_pad else "tally"
         return "full" if all(self._holdings.knows_hand(seat) for seat in seats) else "cards"
 
     def _known_hands(self, may_have_swapped: Container[int]) -> list[int]:

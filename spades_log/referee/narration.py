@@ -23,6 +23,7 @@ from spades_log.game.events import (
 )
 from spades_log.game.seating import Seating
 from spades_log.game.words import counted, listed
+from spades_log.referee.agreed import AS_AGREED
 from spades_log.referee.judged import JudgedGame
 
 _MOST_EVENTS_NAMED = 6
@@ -70,6 +71,11 @@ def describe_result(game: JudgedGame) -> str:
         elif standing.set_out(game.rules):
             how = "won on sets"
         return f"{game.winner_name} {how}, {describe_margin(game, standing.winner)}, in {hands}."
+    if game.is_result_only and game.winner is not None:
+        margin = f", {describe_margin(game, game.winner)}" if game.has_totals else ""
+        return f"{game.winner_name} won{margin}. Only the result was kept."
+    if game.end and game.end.reason == AS_AGREED and game.winner is not None:
+        return f"{game.winner_name} won {AS_AGREED}, after {hands}. The hands add up to: {describe_totals(game)}."
     if game.end:
         outcome = "with no winner" if game.winner is None else f"and {game.winner_name} won"
         reason = f" ({game.end.reason})" if game.end.reason else ""
@@ -85,6 +91,8 @@ def _describe(event: Event) -> str | None:
             return f"{event.bidder} bids {format_bid(event.value)}"
         case TrickWon():
             return f"trick to {event.winner}"
+        case Tally(from_pad=True):
+            return "tricks left to the pad"
         case Tally():
             return "tally " + " ".join(f"{name} {tricks}" for name, tricks in event.tricks.items())
         case Draw():

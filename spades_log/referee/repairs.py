@@ -137,7 +137,7 @@ class _Search:
             tally = self._game.events[hand.moves.tally_at]
             assert isinstance(tally, Tally)
             tallied, problem = read_tally(setup, tally.tricks)
-            if tallied and not problem and contradiction(setup.seating, tallied, count):
+            if tallied and not problem and not tally.from_pad and contradiction(setup.seating, tallied, count):
                 return 0
         if sum(won) < setup.hand_size:
             return 1

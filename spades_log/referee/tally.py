@@ -1,12 +1,36 @@
 """Reading a hand's final count of tricks, by player or by team."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from spades_log.game.bids import Bidding
+from spades_log.game.events import Tally
 from spades_log.game.scoring import TrickCount
 from spades_log.game.seating import Seating
 from spades_log.game.setup import Setup
 from spades_log.referee import faults
+
+
+class PossibleTricks(NamedTuple):
+    """What is known of a count that is left to the pad."""
+
+    by_seat: tuple[range, ...]
+    by_side: tuple[range, ...]
+
+
+def possible_tricks(setup: Setup, tally: Tally, won: Sequence[int]) -> PossibleTricks:
+    """`won` has the tricks that were recorded one by one."""
+    seating, past_most = setup.seating, setup.hand_size + 1
+    failed = {seating.seat_named(name) for name in tally.failed_nils}
+    by_seat = [range(max(won[seat], 1 if seat in failed else 0), past_most) for seat in seating.seats]
+    by_side = [range(past_most) for _ in seating.sides]
+    for name, tricks in tally.tricks.items():
+        team = seating.team_named(name)
+        if team is None:
+            by_seat[seating.seat_named(name)] = range(tricks, tricks + 1)
+        else:
+            by_side[team] = range(tricks, tricks + 1)
+    return PossibleTricks(tuple(by_seat), tuple(by_side))
 
 
 def read_tally(setup: Setup, tally: Mapping[str, int]) -> tuple[TrickCount | None, faults.TallyProblem | None]:

@@ -72,6 +72,8 @@ def wording_of(finding: Finding, game: JudgedGame) -> Wording:
             return Wording("This tally comes after the table ended the game.", "It is ignored.")
         case faults.Mismatch():
             return Wording(_mismatch(fault, game))
+        case faults.NoCountFits():
+            return Wording(_no_count_fits(fault, game), "The written score stands, unproven.")
         case faults.StrayHand.UNFINISHED:
             return Wording(f"Hand {finding.hand} was not finished when the next began, so it scores nothing.")
         case faults.StrayHand.AFTER_GAME_END:
@@ -239,6 +241,8 @@ def _tally_problem(problem: faults.TallyProblem, game: JudgedGame) -> str:
             return f"gives {name} {counted(tallied, 'trick')}, but the recorded tricks give {recorded}"
         case faults.NilsUncounted(seats):
             return f"does not say how many tricks {listed(players[seat] for seat in seats)} took on Nil"
+        case faults.TooFewFigures():
+            return "leaves the tricks to the pad, whose figures do not settle them"
     assert_never(problem)
 
 
@@ -249,6 +253,17 @@ def _mismatch(wrong: faults.Mismatch, game: JudgedGame) -> str:
     if wrong.field == "points":
         return f"The pad gives {name} {wrong.written} for this hand, but it scores {wrong.expected}."
     return f"The pad gives {name} {counted(wrong.written, 'bag')}, but the count is {wrong.expected}."
+
+
+def _no_count_fits(fault: faults.NoCountFits, game: JudgedGame) -> str:
+    names = game.seating.side_names
+    figures = listed(f"{name} {points}" for name, points in zip(names, fault.points, strict=True))
+    if impossible := [name for name, tricks in zip(names, fault.needs, strict=True) if not tricks]:
+        why = f"The bid of {listed(impossible)} cannot score that"
+    else:
+        counts = [str(tricks[0]) if len(tricks) == 1 else f"{tricks[0]} to {tricks[-1]}" for tricks in fault.needs]
+        why = f"That would take {listed(counts)} tricks, and a hand has {game.setup.hand_size}"
+    return f"No count of tricks gives the pad's points for this hand: {figures}. {why}."
 
 
 def _cite(at: int, game: JudgedGame) -> str:

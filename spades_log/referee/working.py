@@ -1,10 +1,10 @@
 """A hand's score, worked through in players' words."""
 
-from spades_log.game.bids import format_bid
+from spades_log.game.bids import format_bid, format_side_bids
 from spades_log.game.rules import Rules
 from spades_log.game.scoring import SideScore
-from spades_log.game.setup import Setup
 from spades_log.game.words import counted
+from spades_log.referee.judged import JudgedHand
 
 
 def short_working(score: SideScore, rules: Rules) -> str:
@@ -15,7 +15,15 @@ def short_working(score: SideScore, rules: Rules) -> str:
     return "".join(f"{points:+}" for points in parts).removeprefix("+")
 
 
-def working(score: SideScore, setup: Setup) -> str:
+def working(hand: JudgedHand, side: int) -> str:
+    """For a hand that has a score."""
+    assert hand.scores is not None
+    score, setup = hand.scores[side], hand.start.setup
+    if score.kind == "written":
+        return f"The pad's {score.points} stands, unproven."
+    if hand.certain(side, lambda possible: (possible.outcome, possible.penalties)) is None:
+        bids = format_side_bids(hand.moves.bidding, side)
+        return f"Bid {bids}. More than one count of tricks or bags fits the pad. The hand scores {score.points}."
     sentences = []
     if score.kind != "none":
         sentences.append(_contract_working(score, setup.rules))
@@ -26,7 +34,8 @@ def working(score: SideScore, setup: Setup) -> str:
     if score.new_bags and score.kind == "none":
         sentences.append(f"That is {counted(score.new_bags, 'bag')}.")
     if score.penalties:
-        sentences.append(f"That makes {score.bags_before + score.new_bags} bags, so {-score.penalty_points} comes off.")
+        bags = hand.certain(side, lambda possible: possible.bags_before + possible.new_bags) or "enough"
+        sentences.append(f"That makes {bags} bags, so {-score.penalty_points} comes off.")
     sentences.append(f"The hand scores {score.points}.")
     return " ".join(sentences)
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
+from spades_log.game.marks import DISTINCT, has_mark
 from spades_log.game.words import fold
 from spades_log.referee.judged import JudgedGame
 from spades_log.sheets.ids import was_imported
@@ -16,17 +17,17 @@ _HANDS_TO_ALLOW_A_DIFFERENCE = 4
 
 def sheet_row(game: JudgedGame) -> SheetRow | None:
     """An imported game's players and hands, in a form that ignores the order of the sheet's columns."""
-    if not was_imported(game.timeline.game):
+    if not was_imported(game.timeline.game) or has_mark(game.timeline.game, DISTINCT):
         return None
     seating = game.seating
     by_name = sorted((fold(player), seating.side_of[seat]) for seat, player in enumerate(seating.players))
     hands = []
     for hand in game.hands:
         bids = ",".join(str(hand.moves.bidding.contract(side)) for _, side in by_name)
-        if count := hand.moves.final_count:
-            tricks = ",".join(str(count.by_side[side]) for _, side in by_name)
+        if hand.moves.final_count or hand.moves.left_to_pad:
+            tricks = ",".join(str(hand.tricks_of(side)) for _, side in by_name)
             hands.append(f"{bids}/{tricks}")
-        elif not hands:
+        elif not hands and hand.moves.begun:
             # A game that has only its first bids is known by those.
             hands.append(bids)
     return SheetRow(json.dumps([name for name, _ in by_name]), " ".join(hands))

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
 from pydantic_core import to_json
@@ -23,6 +23,9 @@ from spades_log.referee.merging import with_repairs
 from spades_log.referee.wording import wording_of
 from spades_log.store import tables
 from spades_log.store.lookalikes import sheet_row
+
+# On the table's own clock.
+_EVENING_ENDS = 6
 
 
 class Replayed(NamedTuple):
@@ -80,7 +83,17 @@ def _game_row(game: JudgedGame, file: str) -> tables.GameRow:
         rules=json.dumps(game.setup.options),
         file=file,
         variant=game.seating.variant.name,
+        evening=_evening(at, day),
     )
+
+
+def _evening(at: datetime | None, day: date | None) -> date | None:
+    """A game that is begun in the small hours belongs to the evening before."""
+    if at is None or day not in (None, at.date()):
+        return day
+    if at.hour < _EVENING_ENDS and at.date() > date.min:
+        return at.date() - timedelta(days=1)
+    return at.date()
 
 
 def _in_utc(time: datetime) -> datetime:
@@ -98,30 +111,31 @@ def _player_rows(game: JudgedGame) -> Iterator[tables.PlayerRow]:
             side=game.seating.side_names[side],
             seat=seat + 1,
             won=game.winner == side,
-            total=game.standing.totals[side],
-            margin=game.standing.lead(side),
+            total=game.standing.totals[side] if game.has_totals else None,
+            margin=game.standing.lead(side) if game.has_totals else None,
             name_key=fold(player),
         )
 
 
 def _score_rows(game: JudgedGame, hand: JudgedHand, scores: Sequence[SideScore]) -> Iterator[tables.ScoreRow]:
     for side, score in enumerate(scores):
+        bags_before = hand.certain(side, lambda possible: possible.bags_before)
         yield tables.ScoreRow(
             hand=hand.number,
             side=game.seating.side_names[side],
             contract=score.outcome.contract,
-            tricks=score.outcome.tricks,
-            made=score.made,
-            bags=score.new_bags,
-            bags_carried=hand.after.bags[side],
-            penalties=score.penalties,
+            tricks=hand.tricks_of(side),
+            made=hand.certain(side, lambda possible: possible.made),
+            bags=hand.certain(side, lambda possible: possible.new_bags),
+            bags_carried=hand.carried_out.bags_of(side),
+            penalties=hand.certain(side, lambda possible: possible.penalties),
             points=score.points,
             total=hand.after.totals[side],
-            penalty_points=-score.penalty_points,
-            bags_before=score.bags_before,
-            bags_to_penalty=game.rules.bags_to_penalty(score.bags_before),
+            penalty_points=hand.certain(side, lambda possible: -possible.penalty_points),
+            bags_before=bags_before,
+            bags_to_penalty=None if bags_before is None else game.rules.bags_to_penalty(bags_before),
             lead_before=hand.before.lead(side),
-            against_nil=any(scores[other].outcome.nils for other in game.seating.other_sides(side)),
+            against_nil=any(hand.moves.bidding.nil_seats(other) for other in game.seating.other_sides(side)),
             blind=score.kind == "blind",
             boston=is_boston(game.rules, score.outcome),
         )
@@ -132,7 +146,8 @@ def _bid_rows(game: JudgedGame, hand: JudgedHand, scores: Sequence[SideScore]) -
     for position, seat in enumerate(moves.bidding.order, 1):
         side, bid, held = seating.side_of[seat], moves.bidding.by_seat[seat], moves.first_lead_hand(seat)
         nil = next((nil for nil in scores[side].outcome.nils if nil.seat == seat), None)
-        made = nil.made if nil else scores[side].made
+        made_contract = hand.certain(side, lambda possible: possible.made)
+        made = hand.made_nil(seat) if moves.bidding.is_nil(seat) else made_contract
         failed_trick, failed_card = _first_win(moves.position, seat) if nil else (None, None)
         yield tables.BidRow(
             hand=hand.number,
@@ -143,7 +158,7 @@ def _bid_rows(game: JudgedGame, hand: JudgedHand, scores: Sequence[SideScore]) -
             blind=moves.is_blind(seat),
             tricks=moves.count_so_far.by_seat[seat],
             made=None if moves.bidding.bids_itself else made,
-            nil_points=nil.points(game.rules) if nil else None,
+            nil_points=nil.points(game.rules) if nil and made is not None else None,
             spades=None if held is None else [game.setup.deck.suit[card] for card in held].count(SPADES),
             failed_trick=failed_trick,
             failed_card=failed_card,

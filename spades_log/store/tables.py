@@ -20,6 +20,7 @@ class GameRow(NamedTuple):
     rules: str
     file: str
     variant: str
+    evening: datetime.date | None
 
 
 class PlayerRow(NamedTuple):
@@ -27,8 +28,8 @@ class PlayerRow(NamedTuple):
     side: str
     seat: int
     won: bool
-    total: int
-    margin: int
+    total: int | None
+    margin: int | None
     name_key: str
 
 
@@ -51,15 +52,15 @@ class ScoreRow(NamedTuple):
     hand: int
     side: str
     contract: int | None
-    tricks: int
+    tricks: int | None
     made: bool | None
-    bags: int
-    bags_carried: int
-    penalties: int
+    bags: int | None
+    bags_carried: int | None
+    penalties: int | None
     points: int
     total: int
-    penalty_points: int
-    bags_before: int
+    penalty_points: int | None
+    bags_before: int | None
     bags_to_penalty: int | None
     lead_before: int
     against_nil: bool

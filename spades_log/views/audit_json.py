@@ -7,7 +7,8 @@ from typing import Any
 from spades_log.audit import Audit
 from spades_log.log.amendments import amendments_in
 from spades_log.referee.asides import Adjustment
-from spades_log.referee.findings import Finding
+from spades_log.referee.faults import Mismatch, NoCountFits
+from spades_log.referee.findings import Finding, is_pad_wrong
 from spades_log.referee.judged import JudgedGame, JudgedHand
 from spades_log.referee.repair_wording import repair_wording
 from spades_log.referee.repairs import is_about_cards
@@ -28,7 +29,7 @@ def game_json(audit: Audit) -> str:
         "finished": game.finished,
         "winner": game.winner_name,
         "totals": _by_name(sides, game.standing.totals),
-        "bags": _by_name(sides, game.standing.bags),
+        "bags": _by_name(sides, map(game.carried.bags_of, game.seating.sides)),
         "hands": [_hand(hand, game) for hand in game.hands],
         "findings": [_finding(finding, audit) for finding in game.findings],
         "adjustments": [_adjustment(adjustment, game) for adjustment in game.adjustments],
@@ -38,7 +39,7 @@ def game_json(audit: Audit) -> str:
         ],
         "unproven": unproven(game),
     }
-    if audit.explanations:
+    if is_pad_wrong(game.findings):
         spelled["rules_that_fit"] = audit.rules_that_fit
         spelled["consequence"] = audit.consequence
     return json.dumps(spelled)
@@ -57,10 +58,10 @@ def _hand(hand: JudgedHand, game: JudgedGame) -> dict[str, Any]:
         ],
         "tricks": _by_name(players, count.by_seat),
         "contracts": _by_name(sides, [bidding.contract(side) for side in game.seating.sides]),
-        "side_tricks": _by_name(sides, count.by_side),
+        "side_tricks": _by_name(sides, map(hand.tricks_of, game.seating.sides)),
         "points": _by_name(sides, [score.points for score in hand.scores]) if hand.scores else None,
         "totals": _by_name(sides, hand.after.totals),
-        "bags": _by_name(sides, hand.after.bags),
+        "bags": _by_name(sides, map(hand.carried_out.bags_of, game.seating.sides)),
     }
 
 
@@ -79,13 +80,13 @@ def _finding(finding: Finding, audit: Audit) -> dict[str, Any]:
     if finding.repairs or (finding.hand and is_about_cards(finding, game.hand_numbered(finding.hand))):
         spelled["repairs"] = [_repair(repair, game, game.hand_numbered(finding.hand)) for repair in finding.repairs]
         spelled["otherwise"] = [_finding(other, audit) for other in finding.otherwise]
-    if wrong := finding.mismatch:
+    if isinstance(wrong := finding.fault, Mismatch | NoCountFits):
         explanation = audit.explanations.get(finding)
         spelled |= {
             "side": game.seating.side_names[wrong.side],
             "field": wrong.field,
             "written": wrong.written,
-            "expected": wrong.expected,
+            "expected": wrong.expected if isinstance(wrong, Mismatch) else None,
             "causes": explanation.causes if explanation else [],
             "explanation": explanation.sentences if explanation else [],
         }

@@ -6,8 +6,9 @@ from itertools import groupby
 from spades_log.audit import Audit
 from spades_log.dispute.house_rules import describe_choice
 from spades_log.game.events import Amend
+from spades_log.game.marks import MISSING, has_mark, unchecked_columns
 from spades_log.game.options import format_options
-from spades_log.game.words import counted, listed, plural
+from spades_log.game.words import counted, listed, plural, quoted
 from spades_log.log.amendments import UNDO, amendments_in, changes_not_undone
 from spades_log.log.read import LoggedGame
 from spades_log.referee.judged import JudgedGame
@@ -15,23 +16,40 @@ from spades_log.referee.merging import with_likeliest_fixes
 from spades_log.referee.narration import describe_events, describe_result
 
 _UNCHECKED = {
+    "pad": "no count of tricks, so the score was checked against every count that there could have been",
     "tally": "a tally only, so just the score was checked",
     "tricks": "some cards unrecorded, so a revoke could have gone unseen",
     "cards": "no full record of the cards held, so the plays were checked against each other",
 }
 _OUT_OF_STEP = "a doubled or missing card, so the later cards prove nothing"
+_OPEN = "tricks that the pad does not settle, so they are in no statistic"
 _UNSCORED = "no score here, and the pad is not blamed for a total that counts it"
 
 
 def verdict(game: JudgedGame) -> str:
     if not game.findings:
-        return f"No findings. {describe_result(game)}"
+        gaps = _gaps_in_the_sheet(game)
+        return f"No findings{', but ' if gaps else ''}{listed(gaps)}. {describe_result(game)}"
     hands = sorted({finding.hand for finding in game.findings})
     found, result = f"{counted(len(game.findings), 'finding')}, in {hands_named(hands)}.", describe_result(game)
     mended = with_likeliest_fixes(game)
     if mended and describe_result(mended) != result:
         return f"{found} As recorded: {result} If it was a typo: {describe_result(mended)}"
     return f"{found} {result}"
+
+
+def _gaps_in_the_sheet(game: JudgedGame) -> list[str]:
+    gaps = []
+    if headings := unchecked_columns(game.timeline.game):
+        columns = plural(len(headings), "column", "columns")
+        gaps.append(f"the sheet's {columns} {listed(map(quoted, headings))} went unchecked")
+    if missing := _missing_hands(game):
+        gaps.append(f"{hands_named(missing)} {plural(len(missing), 'is', 'are')} missing from the sheet")
+    return gaps
+
+
+def _missing_hands(game: JudgedGame) -> list[int]:
+    return [hand.number for hand in game.hands if has_mark(game.events[hand.span.start], MISSING) and not hand.scores]
 
 
 def about(game: JudgedGame) -> str:
@@ -98,9 +116,15 @@ def unproven(game: JudgedGame) -> list[str]:
         for detail, gap in _UNCHECKED.items()
     }
     hands_by_gap[_OUT_OF_STEP] = [hand.number for hand in game.hands if hand.moves.sure_tricks is not None]
+    hands_by_gap[_OPEN] = [
+        hand.number for hand in game.hands if hand.scores and None in map(hand.tricks_of, game.seating.sides)
+    ]
     if any(hand.pad for hand in game.hands):
         hands_by_gap[_UNSCORED] = [hand.number for hand in game.hands[:-1] if not hand.scores and not hand.after_end]
-    return [
+    sentences = [f"{gap[0].upper()}{gap[1:]}." for gap in _gaps_in_the_sheet(game)]
+    if game.is_result_only and game.winner is not None and game.standing.lead(game.winner) < 0:
+        sentences.append(f"{game.winner_name} is named as the winner, but has the lower score.")
+    return sentences + [
         f"{hands_named(hands).capitalize()} {plural(len(hands), 'has', 'have')} {gap}."
         for gap, hands in hands_by_gap.items()
         if hands

@@ -44,7 +44,7 @@ def trick_line(trick: TrickFigures, players: list[str]) -> str:
 def _figures(board: Board) -> Table:
     grid = new_grid("", "score", "bags", "bid", "won", "needs", "", left=(0, 6))
     for side in board.sides:
-        figures = [styled(figure) for figure in (side.total, side.bags, side.bid, side.won)]
+        figures = [styled("?" if figure is None else figure) for figure in (side.total, side.bags, side.bid, side.won)]
         warning = styled(side.bag_warning, "yellow")
         if len(side.players) == 1:
             [player] = side.players

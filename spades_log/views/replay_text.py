@@ -26,9 +26,9 @@ def print_replay(game: JudgedGame, hands: Sequence[JudgedHand]) -> None:
             print_text(f"! {finding_words.finding_place(finding, game)}: {message}", "red", indent=2)
             for repair in finding_words.repair_sentences(finding, game, finding_words.is_in_play(finding, game)):
                 print_text(repair, indent=4)
-        for side, score in enumerate(hand.scores or ()):
+        for side in game.seating.sides if hand.scores else ():
             name = game.seating.side_names[side]
-            print_text(f"{name}: {working(score, game.setup)} Total {hand.after.totals[side]}.", indent=2)
+            print_text(f"{name}: {working(hand, side)} Total {hand.after.totals[side]}.", indent=2)
     print_text()
     print_text(audit_words.verdict(game), "bold")
 

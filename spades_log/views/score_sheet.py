@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from spades_log.game.bids import format_side_bids
 from spades_log.game.events import Note
+from spades_log.game.marks import MISSING, has_mark
 from spades_log.referee.judged import JudgedGame, JudgedHand
 from spades_log.referee.narration import describe_adjustment
 from spades_log.referee.working import short_working
@@ -44,7 +45,8 @@ class ScoreSheet(NamedTuple):
 def score_sheet(game: JudgedGame, last_hands: int | None = None) -> ScoreSheet:
     hands = game.hands[-last_hands:] if last_hands else game.hands
     # A pad may differ only because of a slip in the log, and then it is not struck out.
-    doubted = {finding.mismatch.side for finding in game.findings if finding.mismatch}
+    on_the_pad = [each for finding in game.findings if finding.mismatch for each in finding.otherwise or [finding]]
+    doubted = {finding.mismatch.side for finding in on_the_pad if finding.mismatch}
     rows = [
         SheetRow(
             hand.number, bool(hand.findings), [_cell(game, hand, side, side in doubted) for side in game.seating.sides]
@@ -87,7 +89,9 @@ def sheet_grid(sheet: ScoreSheet) -> "Table":
 def _cell(game: JudgedGame, hand: JudgedHand, side: int, is_pad_in_doubt: bool) -> SheetCell:
     moves = hand.moves
     bid = format_side_bids(moves.bidding, side)
-    took = str(moves.count_so_far.by_side[side]) if moves.play_began else ""
+    took = _if_known(hand.tricks_of(side)) if moves.play_began else ""
+    if has_mark(game.events[hand.span.start], MISSING) and not moves.begun:
+        return SheetCell(bid, took, "missing")
     if hand.after_end:
         return SheetCell(bid, took, "too late")
     if not hand.scores:
@@ -96,7 +100,11 @@ def _cell(game: JudgedGame, hand: JudgedHand, side: int, is_pad_in_doubt: bool) 
     if any(adjustment.side == side for adjustment in hand.adjustments):
         points += "*"
     pad = str(hand.written_total(side)) if is_pad_in_doubt and hand.pad_error(side) else ""
-    return SheetCell(bid, took, points, str(hand.after.totals[side]), str(hand.after.bags[side]), pad)
+    return SheetCell(bid, took, points, str(hand.after.totals[side]), _if_known(hand.carried_out.bags_of(side)), pad)
+
+
+def _if_known(figure: int | None) -> str:
+    return "?" if figure is None else str(figure)
 
 
 def _columns_of(sheet: ScoreSheet, side: int) -> Sequence[str]:

@@ -76,8 +76,8 @@ def _step(hand: JudgedHand, at: int, words: str, position: Position) -> Step:
         if position.tricks:
             plays, _, winner = position.tricks[-1]
     won: Sequence[int | None] = position.won
-    if moves.final_count and moves.tally_at is not None and moves.tally_at <= at:
-        won = moves.final_count.by_seat
+    if (moves.final_count or moves.left_to_pad) and moves.tally_at is not None and moves.tally_at <= at:
+        won = moves.count_so_far.by_seat
     return Step(
         hand=hand.number,
         at=at,

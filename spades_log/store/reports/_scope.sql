@@ -32,7 +32,7 @@ nils AS NOT MATERIALIZED (
     SELECT variant, seated.game_id, seated.player, spelling, seated.side, hand, if(blind, 'blind_nil', 'nil') AS kind,
         made, nil_points, spades, failed_trick, failed_card
     FROM seated JOIN bids ON bids.game_id = seated.game_id AND bids.player = spelling
-    WHERE bid = 0
+    WHERE bid = 0 AND made IS NOT NULL
 ),
 -- Their games. Under --with, only those that have such hands, and the numbers of those hands.
 picked AS NOT MATERIALIZED (

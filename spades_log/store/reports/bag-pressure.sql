@@ -16,7 +16,7 @@ WITH marked AS (
     SELECT variant, player, coalesce(bags_to_penalty <= 3, false) AS near, count(*) AS hands,
         avg(contract) AS bid, avg(bags) AS bags
     FROM seated JOIN scores USING (game_id, side)
-    WHERE contract > 0
+    WHERE contract > 0 AND bags IS NOT NULL AND bags_before IS NOT NULL
     GROUP BY ALL
 )
 SELECT variant, player, sum(if(near, hands, 0)) AS hands_near,

@@ -12,8 +12,8 @@ bags_per_hand = ["decimal", "bags\na hand"]
 penalties = "count"
 points_lost = "count"
 */
-SELECT variant, player, count(*) AS hands, sum(bags) AS bags, avg(bags) AS bags_per_hand,
-    sum(penalties) AS penalties, sum(penalty_points) AS points_lost
+SELECT variant, player, count(bags) AS hands, coalesce(sum(bags), 0) AS bags, avg(bags) AS bags_per_hand,
+    coalesce(sum(penalties), 0) AS penalties, coalesce(sum(penalty_points), 0) AS points_lost
 FROM seated JOIN scores USING (game_id, side)
 WHERE contract IS NOT NULL
 GROUP BY ALL

@@ -15,7 +15,7 @@ mean_tricks = "decimal"
 WITH counts AS (
     SELECT variant, bid, count(*) AS attempts, countif(made) AS made, avg(tricks) AS mean_tricks
     FROM played
-    WHERE bid IS NOT NULL
+    WHERE bid IS NOT NULL AND made IS NOT NULL
     GROUP BY ALL
 )
 SELECT variant, bid, attempts, made,

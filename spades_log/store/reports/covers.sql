@@ -16,7 +16,8 @@ WITH counts AS (
     SELECT variant, played.player, count(*) AS attempts, countif(partner.made) AS made
     FROM played
     JOIN bids partner ON partner.game_id = played.game_id AND partner.hand = played.hand AND partner.side = played.side
-    WHERE partner.player <> spelling AND partner.bid = 0 AND played.bid IS DISTINCT FROM 0
+    WHERE partner.player <> spelling AND partner.bid = 0 AND partner.made IS NOT NULL
+        AND played.bid IS DISTINCT FROM 0
     GROUP BY ALL
 )
 SELECT *, made / attempts AS rate, wilson_low(made, attempts) AS low, wilson_high(made, attempts) AS high

@@ -22,11 +22,14 @@ WITH ordered AS (
     WHERE winner IS NOT NULL
 ),
 runs AS (
-    SELECT variant, player, run, count(*) AS games, countif(won) AS wins, sum(margin) AS margin FROM ordered GROUP BY ALL
+    SELECT variant, player, run, count(*) AS games, countif(won) AS wins, sum(margin) AS margin,
+        count(margin) AS margins
+    FROM ordered
+    GROUP BY ALL
 ),
 counts AS (
     SELECT variant, player, coalesce(sum(games), 0) AS games, coalesce(sum(wins), 0) AS wins,
-        sum(margin) / sum(runs.games) AS mean_margin, coalesce(max(wins), 0) AS best_streak,
+        sum(margin) / sum(margins) AS mean_margin, coalesce(max(wins), 0) AS best_streak,
         coalesce(arg_max(wins, run), 0) AS streak_now
     FROM (SELECT DISTINCT variant, player FROM seated) LEFT JOIN runs USING (variant, player)
     GROUP BY variant, player

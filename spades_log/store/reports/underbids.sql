@@ -20,7 +20,7 @@ forced = "count"
 WITH sides AS (
     SELECT variant, player, against_nil, scores.made AND bags >= 2 AS underbid, game_id, side
     FROM everyone JOIN scores USING (game_id, side)
-    WHERE contract > 0
+    WHERE contract > 0 AND bags IS NOT NULL
 ),
 field AS (
     SELECT variant, player, count(*) AS hands, countif(underbid) AS underbids FROM sides WHERE NOT against_nil GROUP BY ALL

@@ -68,5 +68,6 @@ def _games_in_sheet(file: str, options: "SheetOptions | None") -> "Iterator[Logg
     except SpadesError as error:
         yield error
     else:
-        yield Notice(" ".join(sheet.notes), file)
+        yield Notice(" ".join(sheet.notes()), file)
+        yield from sheet.refused
         yield from sheet.games

@@ -1,5 +1,6 @@
 """What is noted in an event's `meta` about how it was typed or imported."""
 
+from dataclasses import replace
 from typing import Any
 
 from spades_log.game.events import Event, Game
@@ -40,3 +41,7 @@ def unchecked_columns(game: Game) -> list[str]:
 def revision_of(game: Game) -> int:
     revision = (game.meta or {}).get(REVISION)
     return revision if isinstance(revision, int) else 0
+
+
+def without_pairing_marks(game: Game) -> Game:
+    return replace(game, meta=without_mark(without_mark(game.meta, REVISION), DISTINCT))

@@ -6,6 +6,13 @@ import re
 from spades_log.game.errors import SpadesError
 from spades_log.game.words import quoted
 
+_SAMPLE = 200_000
+# Small accented letters within words, capitals at their start, and marks where marks go.
+_LIKELY = re.compile(
+    r"(?<=[A-Za-z])[ß-öø-ÿ](?![A-Z])|(?<![\w])[À-ÖØ-Þ](?=[a-z])|(?<=\w)’|(?<![^\W\d])[–—]|(?<!\w)[“‘]|(?<=\S)”"
+)
+_UNLIKELY = re.compile(r"(?<=[a-z])[À-ÖØ-ÞŽŠŒŸ]|[À-ÖØ-öø-ÿ](?=[0-9])|[ß-öø-ÿ](?=[A-Z])|\ufffd")
+
 
 def wide_encoding(start: bytes) -> str | None:
     """The UTF-16 or UTF-32 codec for a file that begins so, with or without a byte order mark."""
@@ -29,7 +36,11 @@ def decode_text(data: bytes, encoding: str | None = None) -> tuple[str, str | No
     except UnicodeError:
         if encoding or wide_encoding(data) or data.startswith(codecs.BOM_UTF8):
             raise SpadesError("The text is damaged, or not in the encoding that it claims. Save it as UTF-8.") from None
-    # Excel's plain CSV is one of these. The right one turns the odd bytes into small letters.
+    # Excel's plain CSV is one of these.
     readings = {name: data.decode(name, "replace") for name in ("windows-1252", "mac-roman")}
-    best = max(readings, key=lambda name: len(re.findall("[ß-ÿ]", readings[name])))
+    best = max(readings, key=lambda name: _likeness_to_writing(readings[name][:_SAMPLE]))
     return readings[best], best
+
+
+def _likeness_to_writing(text: str) -> int:
+    return len(_LIKELY.findall(text)) - len(_UNLIKELY.findall(text))

@@ -2,7 +2,7 @@
 
 import codecs
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
@@ -146,6 +146,22 @@ class Journal:
         self._check_unchanged()
         with replacing(self.path) as stream:
             stream.write(content)
+        self._content = content
+
+    def replace_games(self, new_texts: Mapping[bytes, bytes]) -> None:
+        """Put other lines, or none, in the place of each game that has one of these texts."""
+        self.mend_ending()
+        games = [game.text for game in self.games()]
+        if not new_texts.keys() <= set(games):
+            raise LogChanged("Another program changed this log just now. Try again.", str(self.path))
+        waiting = dict(new_texts)
+        content = bytearray().join(waiting.pop(text, b"") if text in new_texts else text for text in games)
+        self._check_unchanged()
+        if content:
+            with replacing(self.path) as stream:
+                stream.write(content)
+        else:
+            patiently(self.path.unlink)
         self._content = content
 
     def _tail(self) -> bytes:

@@ -1,132 +1,200 @@
 """A score sheet as logged games, whose lines are the sheet's rows."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 from typing import NamedTuple
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.setup import setup_for
-from spades_log.game.words import counted, listed, plural
+from spades_log.game.events import Tally, needs_format_2
+from spades_log.game.marks import MISSING, has_mark, unchecked_columns
+from spades_log.game.timeline import Origin, Timeline
+from spades_log.game.words import counted, listed, plural, quoted
+from spades_log.log.parse import check_reads_back
 from spades_log.log.read import LoggedGame
-from spades_log.sheets.cells import Workbook, read_workbook
+from spades_log.referee.agreed import agreed_end
+from spades_log.referee.judge import judge, judge_further
+from spades_log.referee.judged import JudgedGame
 from spades_log.sheets.dates import only_order_that_fits, sheet_date
-from spades_log.sheets.events import game_event, judged_without_pad, with_pad
-from spades_log.sheets.games import GameSorter, SheetGame
-from spades_log.sheets.hands import GameReader
-from spades_log.sheets.headings import heading_of
-from spades_log.sheets.layout import layouts_in
+from spades_log.sheets.events import opening
+from spades_log.sheets.files import read_file
+from spades_log.sheets.grid import Cell, Workbook, Worksheet
+from spades_log.sheets.hands import ReadGame, read_hands
+from spades_log.sheets.ids import imported_id
+from spades_log.sheets.left_out import LeftOut, left_out_of
+from spades_log.sheets.meanings import judged_games
 from spades_log.sheets.options import SheetOptions
-from spades_log.sheets.readings import Readings
+from spades_log.sheets.results import SheetResult, read_result
+from spades_log.sheets.tables import Found, find_tables
 
-_MOST_TITLES_LISTED = 4
-_MOST_ROWS_LISTED = 8
-_MOST_COLUMNS_LISTED = 12
-_ROWS_SEARCHED_FOR_A_HEADER = 50
+_MOST_LISTED = 4
+
+
+class ImportedGame(NamedTuple):
+    judged: JudgedGame
+    # Its date is the sheet's own, and not the one given for games that have none.
+    has_own_date: bool
+
+    @property
+    def logged(self) -> LoggedGame:
+        timeline = self.judged.timeline
+        return LoggedGame(timeline.origin, [timeline.game, *timeline.events], [timeline.game_line, *timeline.lines])
 
 
 class ReadSheet(NamedTuple):
-    games: list[LoggedGame]
+    read: list[ImportedGame]
+    # Why each of the other games could not be read.
+    refused: list[SpadesError]
     # How the sheet was read, in sentences.
-    notes: list[str]
+    account: list[str]
+    left_out: list[LeftOut]
+
+    @property
+    def games(self) -> list[LoggedGame]:
+        return [game.logged for game in self.read]
+
+    def notes(self, in_full: bool = False) -> list[str]:
+        several = len(self.left_out) > 1
+        return self.account + [each for sheet in self.left_out for each in sheet.sentences(in_full, several)]
 
 
 def read_sheet(path: str, options: SheetOptions) -> ReadSheet:
-    book = read_workbook(path, options.encoding)
+    """If not one game can be read, this raises the first game's error."""
+    book = read_file(path, options.encoding)
     try:
-        return _converted(book, path, options)
+        sheet = _Converter(book, options).convert(path)
     except SpadesError as error:
-        # A cell that only looks filled may be the cause.
-        error.message = " ".join([error.message, *book.cautions])
-        raise
+        raise _with_cautions(error, book) from None
+    return sheet._replace(refused=[_with_cautions(error, book) for error in sheet.refused])
 
 
-def _converted(book: Workbook, path: str, options: SheetOptions) -> ReadSheet:
-    notes = book.notes + book.cautions
-    readers = [GameReader(game, options) for game in _sorted_games(book, options, notes)]
-    readers = [reader for reader in readers if reader.hands]
-    if not readers:
-        raise SpadesError("The sheet has its headings, but no hand is filled in.", path)
-    days = _dates([reader.game for reader in readers], options, notes)
-    ids_taken = Counter[str]()
-    readings = Readings()
-    judged = []
-    for reader, day in zip(readers, days, strict=True):
-        game = judged_without_pad(reader, game_event(reader, day, ids_taken))
-        readings.weigh(reader.hands, game)
-        judged.append(game)
-    chosen = readings.chosen(role for reader in readers for hand in reader.hands for role, _ in hand.written)
-    notes += [*readings.notes(chosen), _contents(readers)]
-    if not chosen:
-        notes.append("No Total, Score or Points was found, so there is no written score to check.")
-    return ReadSheet([with_pad(reader, game, chosen) for reader, game in zip(readers, judged, strict=True)], notes)
+def _with_cautions(error: SpadesError, book: Workbook) -> SpadesError:
+    """A cell that only looks filled may be the cause."""
+    error.message = " ".join([error.message, *book.cautions])
+    return error
 
 
-def _contents(readers: Sequence[GameReader]) -> str:
-    titles = list(dict.fromkeys(reader.setup.seating.title for reader in readers))
-    who = "; ".join(titles[:_MOST_TITLES_LISTED])
-    if len(titles) > _MOST_TITLES_LISTED:
-        who += f" and {len(titles) - _MOST_TITLES_LISTED} more"
-    hands = sum(len(reader.hands) for reader in readers)
-    return f"{counted(len(readers), 'game')}, {counted(hands, 'hand')}: {who}."
+class _Converter:
+    def __init__(self, book: Workbook, options: SheetOptions) -> None:
+        self._book, self._options = book, options
+        self._notes = book.notes + book.cautions
+        self._refused: list[SpadesError] = []
+        self._day_first = options.day_first
+
+    def convert(self, path: str) -> ReadSheet:
+        found = find_tables(self._book, self._options)
+        self._notes.insert(1, f"Layout: {'; '.join(found.layouts)}.")
+        self._settle_date_order(found)
+        dated = list(self._games_with_hands(found))
+        dated += self._results(found.results, {day for _, day in dated})
+        if not dated:
+            raise (self._refused or [SpadesError("The sheet has its headings, but no hand is filled in.", path)])[0]
+        games = list(self._named(_oldest_first(dated)))
+        if not games:
+            raise self._refused[0]
+        self._notes += _remarks([game.judged for game in games])
+        left_out = [left_out_of(sheet, found.tables[sheet.place]) for sheet in self._book.sheets]
+        return ReadSheet(games, self._refused, self._notes, left_out)
+
+    def _settle_date_order(self, found: Found) -> None:
+        if self._day_first is None:
+            dates = [game.date for game in found.games] + [result.date for result in found.results]
+            self._day_first = only_order_that_fits(cell.text for cell in dates if cell)
+            if self._day_first is not None:
+                self._notes.append(f"Dates were read with the {'day' if self._day_first else 'month'} first.")
+
+    def _date(self, sheet: Worksheet, cell: Cell | None) -> date | None:
+        try:
+            return sheet_date(cell.text, self._day_first, sheet.counts_from_1904) if cell else None
+        except SpadesError as error:
+            assert cell is not None
+            raise sheet.error(cell, error.message) from None
+
+    def _games_with_hands(self, found: Found) -> Iterator[tuple[JudgedGame, date | None]]:
+        games: list[ReadGame] = []
+        for game in found.games:
+            try:
+                if read := read_hands(game, self._options):
+                    self._date(game.sheet, game.date)
+                    games.append(read)
+            except SpadesError as error:
+                self._refused.append(error)
+        for read, judged in judged_games(games, self._notes):
+            yield judged, self._date(read.source.sheet, read.source.date)
+
+    def _results(
+        self, results: Sequence[SheetResult], days_of_hands: set[date | None]
+    ) -> list[tuple[JudgedGame, date | None]]:
+        """Beside games with hands, a list of results is taken for their summary, but for days that have no hands."""
+        dated = []
+        for result in results:
+            try:
+                day = self._date(result.sheet, result.date)
+                if days_of_hands and (day is None or not days_of_hands.isdisjoint([day, None])):
+                    continue
+                setup, end = read_result(result, self._options)
+            except SpadesError as error:
+                if not days_of_hands:
+                    self._refused.append(error)
+                continue
+            row, origin = result.place.row, Origin(result.sheet.place, is_sheet=True)
+            timeline = Timeline.of(opening(setup), [end])._replace(lines=[row], game_line=row, origin=origin)
+            dated.append((judge(timeline), day))
+        return dated
+
+    def _named(self, dated: Iterable[tuple[JudgedGame, date | None]]) -> Iterator[ImportedGame]:
+        ids_taken = Counter[str]()
+        for judged, own_day in dated:
+            timeline, day = judged.timeline, own_day or self._options.day
+            game_id = imported_id(day, judged)
+            ids_taken[game_id] += 1
+            if ids_taken[game_id] > 1:
+                game_id += f"-{ids_taken[game_id]}"
+            version = 2 if any(map(needs_format_2, timeline.events)) else timeline.game.format
+            game = replace(timeline.game, format=version, id=game_id, date=day)
+            try:
+                check_reads_back(game)
+            except SpadesError as error:
+                self._refused.append(error.at(timeline.origin.file, timeline.game_line, "row"))
+                continue
+            judged = judged._replace(timeline=timeline._replace(game=game))
+            yield ImportedGame(as_agreed(judged) if self._options.as_agreed else judged, own_day is not None)
 
 
-def _sorted_games(book: Workbook, options: SheetOptions, notes: list[str]) -> Iterator[SheetGame]:
-    side_names = setup_for(options.names, options.rules).seating.side_names if options.names else ()
-    layout_names: list[str] = []
-    unread: list[str] = []
-    for sheet in book.sheets:
-        sorter = GameSorter(sheet)
-        layouts = list(layouts_in(sheet, side_names))
-        for layout in layouts:
-            sorter.add(layout)
-            layout_names.append(layout.name)
-            unread += layout.unread
-        if sorter.skipped:
-            notes.append(f"Left out as totals or text: {sheet.place}, {_rows_named(sorter.skipped)}.")
-        if sheet.rows and not layouts:
-            notes.append(f"Left out, with no bid and tricks columns: {sheet.place}.")
-        yield from sorter.games
-    if not layout_names:
-        raise _no_header(book)
-    if unread:
-        notes.append(f"These columns were not read: {listed(list(dict.fromkeys(unread))[:_MOST_COLUMNS_LISTED])}.")
-    notes.insert(1, f"Layout: {listed(dict.fromkeys(layout_names))}.")
+def as_agreed(game: JudgedGame) -> JudgedGame:
+    end, timeline = agreed_end(game), game.timeline
+    if end is None:
+        return game
+    return judge_further(game, timeline.with_event(end, len(timeline.events) + 2, timeline.lines[-1]))
 
 
-def _rows_named(rows: Sequence[int]) -> str:
-    named: list[object] = list(rows[:_MOST_ROWS_LISTED])
-    if len(rows) > _MOST_ROWS_LISTED:
-        named.append(f"{len(rows) - _MOST_ROWS_LISTED} more")
-    return f"{plural(len(rows), 'row', 'rows')} {listed(named)}"
+def _oldest_first(dated: list[tuple[JudgedGame, date | None]]) -> list[tuple[JudgedGame, date | None]]:
+    days = [day for _, day in dated if day]
+    is_newest_first = len(set(days)) > 1 and all(later <= earlier for earlier, later in pairwise(days))
+    return dated[::-1] if is_newest_first else dated
 
 
-def _no_header(book: Workbook) -> SpadesError:
-    example = "such as: Hand, Ann bid, Ann tricks, Ann total, Bob bid, Bob tricks, Bob total"
-    for sheet in book.sheets:
-        for row in sheet.rows[:_ROWS_SEARCHED_FOR_A_HEADER]:
-            roles = {heading.role for cell in row.cells if (heading := heading_of(cell))}
-            missing = {"bid", "tricks"} - roles
-            if len(row.cells) > 1 and roles and missing:
-                message = f"This header has no {listed(sorted(missing), 'or')} column. Every hand needs both, {example}"
-                return sheet.error(row.number, None, message)
-    place = book.sheets[0].place if book.sheets else None
-    return SpadesError(f"No header with each player's bid and tricks was found. A sheet needs one, {example}", place)
+def _remarks(games: Sequence[JudgedGame]) -> Iterator[str]:
+    hands = sum(1 for game in games for hand in game.hands if hand.moves.begun)
+    how_much = counted(len(games), "game") + (f", {counted(hands, 'hand')}" if hands else "")
+    yield f"{how_much}: {_some(dict.fromkeys(game.seating.title for game in games), '; ')}."
+    if left_to_pad := sum(isinstance(event, Tally) and event.from_pad for game in games for event in game.events):
+        yield f"In {counted(left_to_pad, 'hand')}, the tricks are worked out from the scores."
+    for game in games:
+        timeline = game.timeline
+        for hand in game.hands:
+            if has_mark(game.events[hand.first_at], MISSING):
+                yield f"Hand {hand.number} is missing, before row {timeline.lines[hand.first_at]}. It is not scored."
+        if game.is_result_only and game.winner is not None and game.standing.lead(game.winner) < 0:
+            yield f"Row {timeline.game_line} names {game.winner_name} as the winner, with the lower score. It stands."
+    if headings := dict.fromkeys(heading for game in games for heading in unchecked_columns(game.timeline.game)):
+        it = plural(len(headings), "It looks like a score", "They look like scores")
+        yield f"Unchecked: {listed(map(quoted, headings))}. {it}, but the heading does not say whose, or of what."
 
 
-def _dates(games: Sequence[SheetGame], options: SheetOptions, notes: list[str]) -> list[date | None]:
-    day_first = options.day_first
-    if day_first is None:
-        day_first = only_order_that_fits(game.date.text for game in games if game.date)
-        if day_first is not None:
-            notes.append(f"Dates were read with the {'day' if day_first else 'month'} first.")
-    return [_date_of(game, day_first) or options.day for game in games]
-
-
-def _date_of(game: SheetGame, day_first: bool | None) -> date | None:
-    if game.date is None:
-        return None
-    try:
-        return sheet_date(game.date.text, day_first)
-    except SpadesError as error:
-        raise game.sheet.error(game.date.row, game.date.column, error.message) from None
+def _some(items: Iterable[str], separator: str) -> str:
+    every = list(items)
+    more = f" and {len(every) - _MOST_LISTED:,} more" if len(every) > _MOST_LISTED else ""
+    return separator.join(every[:_MOST_LISTED]) + more

@@ -9,6 +9,7 @@ from spades_log.game.words import quoted
 from spades_log.log.dates import AmbiguousDate, parse_date
 
 _SPREADSHEETS_DAY_ZERO = date(1899, 12, 30)
+_OLD_MACS_DAY_ZERO = date(1904, 1, 1)
 
 
 def only_order_that_fits(texts: Iterable[str]) -> bool | None:
@@ -18,10 +19,11 @@ def only_order_that_fits(texts: Iterable[str]) -> bool | None:
     return orders[0] if len(orders) == 1 else None
 
 
-def sheet_date(text: str, day_first: bool | None) -> date:
+def sheet_date(text: str, day_first: bool | None, counts_from_1904: bool = False) -> date:
     # A date cell that has lost its format shows the spreadsheet's own count of days.
     if re.fullmatch(r"[2-6][0-9]{4}(\.[0-9]+)?", text):
-        return _SPREADSHEETS_DAY_ZERO + timedelta(days=int(text[:5]))
+        day_zero = _OLD_MACS_DAY_ZERO if counts_from_1904 else _SPREADSHEETS_DAY_ZERO
+        return day_zero + timedelta(days=int(text[:5]))
     try:
         return parse_date(text, day_first)
     except AmbiguousDate:

@@ -1,122 +1,123 @@
-"""One game of a sheet as events. Its bids and tricks are judged first, since they show what its scores mean."""
+"""One game of a sheet as events."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Adjust, Game, GameEvent, NewHand, Score, Tally
+from spades_log.game.events import Adjust, Game, GameEvent, NewHand, Score
+from spades_log.game.marks import MISSING, UNCHECKED
 from spades_log.game.setup import Setup
 from spades_log.game.timeline import Origin, Timeline
-from spades_log.game.words import fold
-from spades_log.log.parse import check_reads_back
-from spades_log.log.read import LoggedGame
 from spades_log.referee.judge import judge
 from spades_log.referee.judged import JudgedGame, JudgedHand
-from spades_log.sheets.hands import GameReader, ReadHand
-from spades_log.sheets.ids import imported_id
+from spades_log.sheets.figures import ReadHand
+from spades_log.sheets.hands import ReadGame
+from spades_log.sheets.headings import BAGS, SCORES
 from spades_log.sheets.readings import EVER, HAND_POINTS, NEW, TOTALS, left_out
 
-_HANDS_IN_THE_ID = 3
+# By the role of each column: what it holds.
+Chosen = Mapping[str, str]
 
 
-def game_event(reader: GameReader, day: date | None, ids_taken: Counter[str]) -> Game:
-    seating = reader.setup.seating
-    opening = [_without_order(hand) for hand in reader.hands[:_HANDS_IN_THE_ID]]
-    game_id = imported_id(day, sorted(fold(player) for player in seating.players), opening)
-    ids_taken[game_id] += 1
-    if ids_taken[game_id] > 1:
-        game_id += f"-{ids_taken[game_id]}"
+def opening(setup: Setup, unchecked: Sequence[str] = ()) -> Game:
+    """The `game` event, until it is given its id and date."""
+    seating = setup.seating
     has_own_team_names = any(seating.side_names[side] != seating.joined_names(side) for side in seating.sides)
     teams = seating.names.teams if has_own_team_names else None
-    game = Game(reader.setup.format, game_id, seating.players, teams, day, reader.setup.options or None)
-    try:
-        check_reads_back(game)
-    except SpadesError as error:
-        raise reader.sheet.error(reader.hands[0].row, None, error.message) from None
-    return game
+    meta = {UNCHECKED: list(unchecked)} if unchecked else None
+    return Game(setup.format, "sheet", seating.players, teams, rules=setup.options or None, meta=meta)
 
 
-def judged_without_pad(reader: GameReader, game: Game) -> JudgedGame:
-    placed = list(_moves(reader))
-    timeline = Timeline.of(game, [event for event, _ in placed])
+def judged_by_moves(game: ReadGame, counted_by: Chosen) -> JudgedGame:
+    """With no more of the pad than its tricks are worked out from. This shows what the other columns mean."""
+    if not is_left_to_pad(game):
+        counted_by = {}
+    return _judged(game, [_scores(game.setup, hand, None, counted_by, []) for hand in game.hands])
+
+
+def judged_whole(game: ReadGame, by_moves: JudgedGame, chosen: Chosen) -> JudgedGame:
+    # What a column of each hand's own bags adds up to.
+    summed_bags = list(by_moves.hands[0].before.bags)
+    scores = []
+    for read, hand in zip(game.hands, by_moves.hands, strict=True):
+        for side in game.setup.seating.sides:
+            _, summed_bags[side] = game.setup.rules.bag_penalties(
+                summed_bags[side] + _new_bags(read, hand, side, chosen)
+            )
+        scores.append(_scores(game.setup, read, hand, chosen, summed_bags))
+    return _judged(game, scores)
+
+
+def is_left_to_pad(game: ReadGame) -> bool:
+    return any(hand.tally and hand.tally.from_pad for hand in game.hands)
+
+
+def _judged(game: ReadGame, scores: Sequence[Sequence[Score]]) -> JudgedGame:
+    placed = list(_events(game, scores))
     rows = [row for _, row in placed]
-    return judge(timeline._replace(lines=rows, game_line=rows[0], origin=Origin(reader.sheet.place, is_sheet=True)))
+    score_rows = {
+        (number, side): written.row
+        for number, hand in enumerate(game.hands, 1)
+        for (_, side), written in reversed(hand.written.items())
+    }
+    origin = Origin(game.source.sheet.place, is_sheet=True, score_rows=score_rows)
+    timeline = Timeline.of(opening(game.setup, game.unchecked), [event for event, _ in placed])
+    return judge(timeline._replace(lines=rows, game_line=rows[0], origin=origin))
 
 
-def with_pad(reader: GameReader, game: JudgedGame, readings: Mapping[str, str]) -> LoggedGame:
-    timeline, first = game.timeline, game.hands[0].span.start
-    events, rows = list(timeline.events[:first]), list(timeline.lines[:first])
-    # The count of bags that a column of each hand's own adds up to.
-    summed_bags = list(game.hands[0].before.bags)
-    score_rows: dict[tuple[int, int], int] = {}
-    for read, hand in zip(reader.hands, game.hands, strict=True):
-        events += timeline.events[hand.span.start : hand.span.stop]
-        rows += timeline.lines[hand.span.start : hand.span.stop]
-        for side in game.seating.sides:
-            _, summed_bags[side] = game.rules.bag_penalties(summed_bags[side] + _new_bags(read, hand, side))
-        if read.written:
-            events.append(_score(game.setup, read, hand, readings, summed_bags))
-            rows.append(read.row)
-        for (_, side), written in read.written.items():
-            score_rows[hand.number, side] = written.row
-    origin = timeline.origin._replace(score_rows=score_rows)
-    return LoggedGame(origin, [timeline.game, *events], [timeline.game_line, *rows])
-
-
-def _without_order(hand: ReadHand) -> object:
-    bids = sorted((fold(bid.bidder), bid.bid, bid.blind) for bid in hand.bids)
-    tricks = sorted((fold(name), tricks) for name, tricks in hand.tricks.items())
-    return bids, tricks
-
-
-def _moves(reader: GameReader) -> Iterator[tuple[GameEvent, int]]:
+def _events(game: ReadGame, scores: Sequence[Sequence[Score]]) -> Iterator[tuple[GameEvent, int]]:
     """Each event with its row, and the bids put in turn."""
-    setup, seating = reader.setup, reader.setup.seating
-    if reader.carried_in:
-        yield from _carried_in(setup, reader.carried_in)
+    setup, seating = game.setup, game.setup.seating
+    if game.carried_in:
+        yield from _carried_in(setup, game.carried_in)
     dealer = None
-    for hand in reader.hands:
+    for hand, written in zip(game.hands, scores, strict=True):
         dealer = seating.seat_named(hand.dealer) if hand.dealer else setup.next_dealer(dealer)
         turns = [seating.players[seat] for seat in seating.round_from(setup.opener(dealer))]
-        yield NewHand(hand.dealer), hand.row
+        yield NewHand(hand.dealer, meta={MISSING: True} if hand.is_missing else None), hand.row
         for bid in sorted(hand.bids, key=lambda bid: turns.index(bid.player) if bid.player else -1):
             yield bid, hand.row
-        if hand.tricks:
-            yield Tally(hand.tricks), hand.row
+        if hand.tally:
+            yield hand.tally, hand.row
+        for score in written:
+            yield score, hand.row
 
 
 def _carried_in(setup: Setup, start: ReadHand) -> Iterator[tuple[Adjust, int]]:
     for side, name in enumerate(setup.seating.side_names):
         figures = {role: written.figure for (role, whose), written in start.written.items() if whose == side}
-        points = next((figures[role] for role in ("total", "score", "points") if role in figures), 0)
-        bags = figures.get("bags", 0)
+        points = next((figures[role] for role in SCORES if role in figures), 0)
+        bags = next((figures[role] for role in BAGS if role in figures), 0)
         if points or bags:
             yield Adjust(name, points, bags, reason="carried in"), start.row
 
 
-def _new_bags(read: ReadHand, hand: JudgedHand, side: int) -> int:
-    if written := read.written.get(("bags", side)):
-        return written.figure
+def _new_bags(read: ReadHand, hand: JudgedHand, side: int, chosen: Chosen) -> int:
+    for role in BAGS:
+        if chosen.get(role) == NEW and (role, side) in read.written:
+            return read.written[role, side].figure
     return hand.scores[side].new_bags if hand.scores else 0
 
 
-def _score(
-    setup: Setup, read: ReadHand, hand: JudgedHand, readings: Mapping[str, str], summed_bags: Sequence[int]
-) -> Score:
-    totals: dict[str, int] = {}
-    points: dict[str, int] = {}
-    bags: dict[str, int] = {}
+def _scores(
+    setup: Setup, read: ReadHand, hand: JudgedHand | None, chosen: Chosen, summed_bags: list[int]
+) -> list[Score]:
+    """One event, and a second where two columns that mean the same disagree."""
+    fields: list[dict[str, dict[str, int]]] = [{}, {}]
     for (role, side), (figure, _) in read.written.items():
-        reading, name = readings[role], setup.seating.side_names[side]
+        if role not in chosen:
+            continue
+        reading, name, field = chosen[role], setup.seating.side_names[side], "bags"
         if reading == TOTALS:
-            totals.setdefault(name, figure)
+            field = "totals"
         elif reading in HAND_POINTS:
-            points.setdefault(name, figure + (left_out(reading, hand.scores[side]) if hand.scores else 0))
+            field = "points"
+            figure += left_out(reading, hand.scores[side]) if hand and hand.scores else 0
         elif reading == NEW:
-            bags[name] = summed_bags[side]
+            figure = summed_bags[side]
         elif reading == EVER and setup.rules.bag_limit:
-            bags[name] = figure % setup.rules.bag_limit
-        else:
-            bags[name] = figure
-    return Score(totals or None, points or None, bags or None)
+            figure %= setup.rules.bag_limit
+        first = fields[0].setdefault(field, {}).setdefault(name, figure)
+        if first != figure:
+            fields[1].setdefault(field, {})[name] = figure
+        if field == "bags" and reading == NEW:
+            summed_bags[side] = first
+    return [Score(each.get("totals"), each.get("points"), each.get("bags")) for each in fields if each]

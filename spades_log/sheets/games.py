@@ -1,173 +1,118 @@
-"""Sorting a sheet's rows into games and hands, and setting aside what lies around them."""
+"""Sorting plain lines into games."""
 
-import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from spades_log.game.words import fold, quoted
-from spades_log.sheets.cells import Row, Worksheet
-from spades_log.sheets.layout import Layout
-from spades_log.sheets.values import is_blank, looks_like_a_figure, maybe_number
+from spades_log.game.errors import SpadesError
+from spades_log.game.words import listed
+from spades_log.sheets.grid import Cell, Worksheet
+from spades_log.sheets.plain import Line
 
-_SUMMARY = re.compile(r"(grand |sub-?|game )?(totals?|sum|final|average|avg|mean|winner|result)\b")
-_BETWEEN_GAMES = re.compile(r"(game|match) ?#?[0-9]|(final|winner|new game)\b")
-_HAND_NUMBER = re.compile(r"(?:hand|round|deal|[hr#]) ?([0-9]{1,6})|([0-9]{1,6})(?:st|nd|rd|th|\))")
-
-
-class Cell(NamedTuple):
-    text: str
-    row: int
-    column: int | None
-
-
-class Entry(NamedTuple):
-    """One player's or team's part of a row."""
-
-    name: str
-    row: Row
-    columns: dict[str, int]
-    team: str | None = None
-
-    def cell(self, role: str) -> Cell:
-        text = self.row.cell(self.columns.get(role))
-        return Cell("" if is_blank(text) else text, self.row.number, self.columns.get(role))
-
-
-@dataclass
-class SheetHand:
-    entries: dict[str, Entry] = field(default_factory=dict)
-    dealer: Cell | None = None
-
-    @property
-    def row(self) -> int:
-        return min(entry.row.number for entry in self.entries.values())
-
-    def has(self, *roles: str) -> bool:
-        return any(entry.cell(role).text for entry in self.entries.values() for role in roles)
+# A longer jump in the hands' numbers is a typo, and not hands that were left out.
+MOST_MISSING_HANDS = 30
 
 
 @dataclass
 class SheetGame:
     sheet: Worksheet
-    date: Cell | None = None
-    # By number. An unnumbered row with only a score stands between two hands.
-    hands: dict[float, SheetHand] = field(default_factory=dict)
-    last_hand: dict[str, int] = field(default_factory=dict)
+    lines: list[Line] = field(default_factory=list)
+    last_number: int | None = None
+    # Its first hand's number goes on from the last game's, so it shows no hand to be missing.
+    numbered_on: bool = False
+    problem: SpadesError | None = None
+
+    @property
+    def date(self) -> Cell | None:
+        return next((line.date for line in self.lines if line.date), None)
 
 
-class GameSorter:
+def games_in(sheet: Worksheet, lines: Iterable[Line]) -> list[SheetGame]:
+    sorter = _Sorter(sheet)
+    for line in lines:
+        sorter.add(line)
+    return sorter.games
+
+
+class _Sorter:
     def __init__(self, sheet: Worksheet) -> None:
-        self.sheet = sheet
+        self._sheet = sheet
         self.games: list[SheetGame] = []
-        self.skipped: list[int] = []
-        self._by_label: dict[str, SheetGame] = {}
-        # A Game, Date or Hand cell that is left empty, or merged, repeats the one above.
-        self._label = ""
-        self._date: Cell | None = None
-        self._number: int | None = None
+        # The latest game under each label, and of each set of players under it. Several tables' rows may be mixed.
+        self._by_label: dict[object, SheetGame] = {}
+        self._by_players: dict[object, SheetGame] = {}
+        self._latest: SheetGame | None = None
 
-    def add(self, layout: Layout) -> None:
-        after_header = True
-        for row in layout.rows:
-            if self._holds_figures(layout, row):
-                self._add_row(layout, row, after_header)
-                after_header = False
-            else:
-                self.skipped.append(row.number)
-                # With no hand numbers to go by, a row such as `Game 2` is all that parts two games.
-                first = fold(next(cell for cell in row.cells if cell))
-                after_header = after_header or ("hand" not in layout.shared and bool(_BETWEEN_GAMES.match(first)))
+    def add(self, line: Line) -> None:
+        label = line.game, line.table
+        players = label, frozenset(line.entries)
+        game = self._by_players.get(players)
+        if game is None or self._is_another_game(line, game):
+            game = self._with_other_names(line, self._by_label.get(label)) or self._moved_on(line) or self._new(line)
+        if line.number is not None:
+            game.problem = game.problem or self._out_of_order(line, game)
+            game.last_number = line.number
+        elif game.last_number is not None and line.has("bid", "tricks"):
+            game.last_number += 1
+        game.problem = game.problem or line.problem
+        game.lines.append(line)
+        self._by_label[label] = self._by_players[players] = self._latest = game
 
-    def _holds_figures(self, layout: Layout, row: Row) -> bool:
-        if _hand_number(row.cell(layout.shared.get("hand"))) is not None:
+    def _new(self, line: Line) -> SheetGame:
+        last = self._latest.last_number if self._latest else None
+        self.games.append(SheetGame(self._sheet, numbered_on=last is not None and line.number == last + 1))
+        return self.games[-1]
+
+    def _is_another_game(self, line: Line, game: SheetGame) -> bool:
+        last, previous = game.last_number, game.lines[-1]
+        if line.number is not None and last is not None:
+            if line.number <= min(last, 1) or (line.number <= last and line.day != previous.day):
+                return True
+            if line.number == last + 1 and game is self._latest:
+                # At most a page break, or midnight.
+                return False
+        is_interrupted = game is not self._latest
+        if is_interrupted and line.number_cell is None and not line.game and not line.table:
             return True
-        figure_columns = {column for columns in layout.figures.values() for column in columns.values()}
-        labels = [row.cells[0], *(row.cell(layout.shared.get(role)) for role in ("hand", "game", "date"))]
-        figures = [cell for column in figure_columns if looks_like_a_figure(cell := row.cell(column))]
-        filled = [cell for cell in row.cells if cell]
-        is_title = len(filled) <= 2 and all(re.search(r"[^\W\d]{4}|\d[-/.]\d+[-/.]\d", cell) for cell in filled)
-        if is_title and not any(fold(cell).endswith("nil") for cell in filled):
-            return False
-        if "hand" in layout.shared and not self._bid_or_took(layout, row):
-            labels += filled
-        return bool(figures) and not any(_SUMMARY.match(fold(label)) for label in labels)
+        goes_by_date = is_interrupted or (line.number_cell is None and not line.game)
+        return line.after_header or (goes_by_date and bool(previous.day) and line.day != previous.day)
 
-    def _bid_or_took(self, layout: Layout, row: Row) -> bool:
-        return any(row.cell(columns.get(role)) for columns in layout.figures.values() for role in ("bid", "tricks"))
-
-    def _add_row(self, layout: Layout, row: Row, after_header: bool) -> None:
-        shared = {role: Cell(row.cell(column), row.number, column) for role, column in layout.shared.items()}
-        filled = {role: cell for role, cell in shared.items() if not is_blank(cell.text)}
-        entries = [Entry(name, row, columns) for name, columns in layout.figures.items()]
-        if "" in layout.figures:
-            if "player" not in filled:
-                if self._bid_or_took(layout, row):
-                    raise self.sheet.error(row.number, layout.shared["player"], "This row names no player.")
-                return
-            team = filled["team"].text if "team" in filled else None
-            entries = [entries[0]._replace(name=filled["player"].text, team=team)]
-        number = _hand_number(filled["hand"].text) if "hand" in filled else None
-        if number is None and "hand" in filled and self._bid_or_took(layout, row):
-            message = f"{quoted(filled['hand'].text)} is not a hand's number. Number the hands 1, 2, 3."
-            raise self.sheet.error(row.number, filled["hand"].column, message)
-        game = self._game_for(filled, entries, number, after_header, by_date=not {"hand", "game"} & shared.keys())
-        last = game.last_hand.get(fold(entries[0].name), -1)
-        if number is None and "" not in layout.figures and not self._bid_or_took(layout, row):
-            game.hands[last + 0.5] = SheetHand({fold(entry.name): entry for entry in entries})
-            return
-        if number is None:
-            in_same_hand = "" in layout.figures and self._number is not None and self._number > last
-            number = self._number if in_same_hand and self._number is not None else last + 1
-        elif number <= last:
-            message = f"Hand {number} follows hand {last}. Put the hands in order, and start each game at 1."
-            raise self.sheet.error(row.number, layout.shared["hand"], message)
-        self._number = number if "hand" in layout.shared else None
-        hand = game.hands.setdefault(number, SheetHand())
-        hand.dealer = hand.dealer or filled.get("dealer")
-        for entry in entries:
-            hand.entries[fold(entry.name)] = entry
-            game.last_hand[fold(entry.name)] = number
-
-    def _game_for(
-        self, filled: dict[str, Cell], entries: list[Entry], number: int | None, after_header: bool, by_date: bool
-    ) -> SheetGame:
-        label = fold(filled["game"].text) if "game" in filled else self._label
-        self._date = filled.get("date", self._date)
-        game = self._by_label.get(label)
-        if game:
-            last = game.last_hand.get(fold(entries[0].name))
-            starts_again = number is not None and last is not None and number <= min(last, 1)
-            # A new pair of players starts at hand 1 too.
-            has_new_name = last is None and len(game.hands) > 1 and len(game.last_hand) > 1 and label == self._label
-            only_a_page_break = number is not None and last is not None and number == last + 1
-            another_day = (
-                (by_date or label != self._label) and game.date and self._date and _day(game.date) != _day(self._date)
+    def _with_other_names(self, line: Line, game: SheetGame | None) -> SheetGame | None:
+        """The game that this hand goes on with, although its players are not quite that game's."""
+        if game is None or not line.names_in_cells or line.entries.keys() == game.lines[-1].entries.keys():
+            return None
+        names, before = line.entries, game.lines[-1].entries
+        if line.number is not None:
+            goes_on = game.last_number is not None and line.number > max(1, game.last_number)
+        else:
+            goes_on = not line.after_header and line.day == game.lines[-1].day
+            goes_on = goes_on and (bool(line.game) or names.keys() < before.keys())
+        if not goes_on or _people(names).isdisjoint(_people(before)):
+            return None
+        came = [entry.name for key, entry in names.items() if key not in before]
+        went = [entry.name for key, entry in before.items() if key not in names]
+        if came and went:
+            message = (
+                f"{listed(came)} takes the place of {listed(went)} in mid-game, and a game has one set of players. "
+                "Write the same names in all of its rows."
             )
-            other_players = has_new_name and not _rows_run_by_player(game)
-            if starts_again or another_day or other_players or (after_header and not only_a_page_break):
-                game = None
-        if game is None:
-            game = self._by_label[label] = SheetGame(self.sheet, self._date)
-            self.games.append(game)
-            self._number = None
-        game.date = game.date or self._date
-        self._label = label
+            game.problem = game.problem or self._sheet.error(line.place, message)
         return game
 
+    def _moved_on(self, line: Line) -> SheetGame | None:
+        """A game may go on at another table, or in another session."""
+        game = self._latest
+        if game is None or game.last_number is None or line.number != game.last_number + 1:
+            return None
+        previous = game.lines[-1]
+        return game if (previous.game, previous.entries.keys()) == (line.game, line.entries.keys()) else None
 
-def _rows_run_by_player(game: SheetGame) -> bool:
-    """Whether each player's rows stand together, so that a third name is another player and not another game."""
-    first, second = list(game.hands.values())[:2]
-    return second.row < max(entry.row.number for entry in first.entries.values())
+    def _out_of_order(self, line: Line, game: SheetGame) -> SpadesError | None:
+        number, last = line.number or 0, game.last_number
+        if last is None or last < number <= last + 1 + MOST_MISSING_HANDS:
+            return None
+        message = f"Hand {number} follows hand {last}. Put the hands in order, and start each game at 1."
+        return self._sheet.error(line.number_cell or line.place, message)
 
 
-def _day(cell: Cell) -> str:
-    """A date cell without its time of day."""
-    return re.sub(r"[T ]\d+:\d\d.*", "", cell.text)
-
-
-def _hand_number(cell: str) -> int | None:
-    number = maybe_number(cell)
-    if number is None and (spelled := _HAND_NUMBER.fullmatch(fold(cell))):
-        return int(spelled[1] or spelled[2])
-    return number if number is not None and number >= 0 else None
+def _people(keys: Iterable[str]) -> set[str]:
+    return {person for key in keys for person in key.split(" & ")}

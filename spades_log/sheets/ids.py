@@ -3,18 +3,35 @@
 import hashlib
 from datetime import date
 
-from spades_log.game.events import Game
+from spades_log.game.events import BidEvent, Game, Score, Tally
+from spades_log.game.words import fold
 from spades_log.log.write import slug
+from spades_log.referee.judged import JudgedGame, JudgedHand
 
-_PREFIX = "sheet"
+ID_START = "sheet-"
+_HANDS_IN_THE_ID = 3
 
 
-def imported_id(day: date | None, folded_names: list[str], opening_hands: object) -> str:
+def imported_id(day: date | None, game: JudgedGame) -> str:
     """It depends on the date, the players and the first hands, so that it outlasts most edits of the sheet."""
-    digest = hashlib.sha256(ascii((folded_names, opening_hands)).encode()).hexdigest()[:8]
-    parts = [_PREFIX, day.isoformat() if day else "", slug(" ".join(folded_names)), digest]
-    return "-".join(part for part in parts if part)
+    names = sorted(fold(player) for player in game.seating.players)
+    played = [hand for hand in game.hands if hand.moves.begun]
+    opening: list[object] = [_without_order(game, hand) for hand in played[:_HANDS_IN_THE_ID]]
+    if game.is_result_only:
+        opening = [sorted(game.standing.totals), fold(game.winner_name or "")]
+    digest = hashlib.sha256(ascii((names, opening)).encode()).hexdigest()[:8]
+    parts = [day.isoformat() if day else "", slug(" ".join(names)), digest]
+    return ID_START + "-".join(part for part in parts if part)
 
 
 def was_imported(game: Game) -> bool:
-    return game.id.startswith(f"{_PREFIX}-")
+    return game.id.startswith(ID_START)
+
+
+def _without_order(game: JudgedGame, hand: JudgedHand) -> object:
+    events = game.events[hand.span.start : hand.span.stop]
+    bids = sorted((fold(bid.bidder), bid.bid, bid.blind) for bid in events if isinstance(bid, BidEvent))
+    figures = [event.tricks for event in events if isinstance(event, Tally)]
+    if hand.moves.left_to_pad:
+        figures += [event.totals or event.points or {} for event in events if isinstance(event, Score)]
+    return bids, sorted((fold(name), figure) for by_name in figures for name, figure in by_name.items())

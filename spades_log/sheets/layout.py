@@ -1,185 +1,226 @@
-"""Finding a sheet's headers, and what each column is."""
+"""Finding the headers of an upright table of hands, and what each column is."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import NamedTuple
 
 from spades_log.game.words import fold
-from spades_log.sheets.cells import Row, Worksheet, column_letter
-from spades_log.sheets.headings import FIGURES, Heading, heading_of
-from spades_log.sheets.values import looks_like_a_figure
+from spades_log.sheets.grid import NO_ROW, Cell, Row, Worksheet, column_letter
+from spades_log.sheets.headings import FIGURES, SCORES, Heading, heading_of, role_of
+from spades_log.sheets.owners import Naming, name_columns
+from spades_log.sheets.values import HAND_SIZES, bid_and_tricks, looks_like_a_figure, maybe_number
 
-_NOTES = re.compile(r"note|comment|remark")
+# How many rows beneath a heading show what its column holds.
+_ROWS_SAMPLED = 8
+
+
+@dataclass
+class Owner:
+    """One player's or team's columns, by role. Its name is in the heading, or else in the cells of `named_in`."""
+
+    name: str
+    columns: dict[str, int] = field(default_factory=dict)
+    named_in: Sequence[int] = ()
 
 
 @dataclass
 class Layout:
-    """`figures` maps an owner's name to its columns by role. The name is "" if a Player column gives it."""
-
-    name: str
-    shared: dict[str, int] = field(default_factory=dict)
-    figures: dict[str, dict[str, int]] = field(default_factory=dict)
-    unread: list[str] = field(default_factory=list)
+    description: str
+    header: Row
+    owners: list[Owner]
+    # The hand, date, dealer and team columns, and those that tell games apart.
+    shared: dict[str, int]
+    labels: dict[int, str]
+    # A row holds one player's part of a hand, not the whole hand.
+    by_player: bool = False
+    # The header's other cells, which name the players.
+    name_cells: Sequence[Cell] = ()
     # Where the names stand, if in a row of their own above the headings.
-    name_columns: tuple[int, ...] = ()
-    rows: list[Row] = field(default_factory=list)
+    names_above: tuple[int, ...] = ()
+    # Games that stand side by side under one header are each in a lane of their own.
+    lane: int = 0
+    unplaced: Sequence[int] = ()
+    rows: Sequence[Row] = ()
 
 
 class _Header(NamedTuple):
-    """A layout, and where in the sheet's rows its header starts and stops."""
+    """A layout for each lane, and where in the rows the header starts and stops."""
 
-    layout: Layout
+    layouts: list[Layout]
     start: int
     stop: int
 
 
-def layouts_in(sheet: Worksheet, default_names: Sequence[str]) -> Iterator[Layout]:
+def layouts_in(sheet: Worksheet, rows: Sequence[Row], default_names: Sequence[str]) -> Iterator[Layout]:
     """Each header, with the rows beneath it."""
-    rows = sheet.rows
-    headers = [place for place, row in enumerate(rows) if _is_header(row)]
-    found = [header for place in headers if (header := _header_at(sheet, place, default_names))]
+    places = [place for place in range(len(rows)) if is_header(rows, place)]
+    found = [header for place in places if (header := _header_at(sheet, rows, place, default_names))]
     for header, following in zip_longest(found, found[1:]):
-        layout = header.layout
-        for row in rows[header.stop : following.start if following else len(rows)]:
-            if names := _new_names(layout, row):
-                yield layout
-                layout = replace(layout, figures=dict(zip(names, layout.figures.values(), strict=True)), rows=[])
-            else:
-                layout.rows.append(row)
-        yield layout
+        for layout in header.layouts:
+            body: list[Row] = []
+            for row in rows[header.stop : following.start if following else len(rows)]:
+                if names := _new_names(layout, row):
+                    yield replace(layout, rows=body)
+                    owners = [replace(owner, name=name.text) for owner, name in zip(layout.owners, names, strict=True)]
+                    layout, body = replace(layout, owners=owners, name_cells=names), []
+                else:
+                    body.append(row)
+            yield replace(layout, rows=body)
 
 
-def _is_header(row: Row) -> bool:
-    roles = {heading.role for cell in row.cells if not cell.isdigit() and (heading := heading_of(cell))}
-    return {"bid", "tricks"} <= roles and not any(cell.isdigit() for cell in row.cells)
+def is_header(rows: Sequence[Row], place: int) -> bool:
+    """It names bids, and something to score them by."""
+    texts = rows[place].texts
+    if any(text.isdigit() for text in texts):
+        return False
+    if len(_paired_columns(rows, place)) > 1:
+        return True
+    roles = {role_of(text) for text in texts}
+    if "bid" not in roles:
+        return False
+    bidders = {fold(heading.owner) for text in texts if (heading := heading_of(text)) and heading.owner}
+    has_bare_names = any(fold(text) in bidders for text in texts)
+    return has_bare_names or not roles.isdisjoint(["tricks", "result", *SCORES]) or bool(_paired_columns(rows, place))
 
 
-def _filled(row: Row, layout: Layout) -> tuple[int, ...]:
-    owned = {column for columns in layout.figures.values() for column in columns.values()}
-    return tuple(column for column in sorted(owned) if row.cell(column))
+def _paired_columns(rows: Sequence[Row], place: int) -> list[int]:
+    """Those with a heading of words over cells such as 7/8."""
+    header, below = rows[place], rows[place + 1] if place + 1 < len(rows) else NO_ROW
+    return [
+        column
+        for column, text in enumerate(below.texts)
+        if "/" in text and bid_and_tricks(text) and _may_head_bids(header.text(column))
+    ]
 
 
-def _new_names(layout: Layout, row: Row) -> list[str]:
+def _may_head_bids(text: str) -> bool:
+    return role_of(text) in ("bid", None) and any(char.isalpha() for char in text) and not bid_and_tricks(text)
+
+
+def _new_names(layout: Layout, row: Row) -> list[Cell]:
     """Other players may take over the same columns, with only their names written again."""
-    if len(layout.name_columns) != len(layout.figures) or _filled(row, layout) != layout.name_columns:
+    if len(layout.names_above) != len(layout.owners) or _filled(row, layout.owners) != layout.names_above:
         return []
-    names = [row.cell(column) for column in layout.name_columns]
-    are_names = all(name[0].isalpha() and not looks_like_a_figure(name) for name in names)
-    are_distinct = len({fold(name) for name in names}) == len(names)
-    has_hand_number = bool(row.cell(layout.shared.get("hand")))
+    names = [row.cell(column) for column in layout.names_above]
+    are_names = all(name.text[0].isalpha() and not looks_like_a_figure(name.text) for name in names)
+    are_distinct = len({fold(name.text) for name in names}) == len(names)
+    has_hand_number = bool(row.text(layout.shared.get("hand")))
     return names if are_names and are_distinct and not has_hand_number else []
 
 
-def _header_at(sheet: Worksheet, place: int, default_names: Sequence[str]) -> _Header | None:
-    row = sheet.rows[place]
-    above = sheet.rows[place - 1] if place else Row(0, [])
-    below = sheet.rows[place + 1] if place + 1 < len(sheet.rows) else Row(0, [])
-    headings = _headings(row, above)
-    start, stop, name = place, place + 1, "a row for each hand"
-    figures = {column: heading for column, heading in headings.items() if heading.role in FIGURES}
-    bids = [heading for heading in figures.values() if heading.role == "bid"]
-    if any(heading.owner for heading in bids):
-        figures = _owned(figures, row)
-    elif any(heading.role == "player" for heading in headings.values()):
-        name = "a row for each player in a hand"
-        figures = {column: heading for column, heading in figures.items() if not heading.owner}
-    elif named := _named_from_above(figures, above):
-        figures, start, name = named, place - 1, "a row for each hand, with the names above"
-    elif named := _named_from_below(figures, row, below):
-        figures, stop, name = named, place + 2, "a row for each hand, with the names beneath the headings"
-    elif len(bids) == 1:
-        # One column of bids and no players: a table of the rules, say.
+def _filled(row: Row, owners: Sequence[Owner]) -> tuple[int, ...]:
+    owned = {column for owner in owners for column in owner.columns.values()}
+    return tuple(column for column in sorted(owned) if row.text(column))
+
+
+def _header_at(sheet: Worksheet, rows: Sequence[Row], place: int, default_names: Sequence[str]) -> _Header | None:
+    above, body = rows[place - 1] if place else NO_ROW, rows[place + 1 : place + 1 + _ROWS_SAMPLED]
+    header = _merged_down(rows[place], above)
+    headings = {column: heading for column, text in enumerate(header.texts) if (heading := heading_of(text))}
+    for column in _paired_columns(rows, place):
+        headings.setdefault(column, Heading("bid", header.text(column)))
+    headings = dict(sorted(_with_results_settled(headings, body).items()))
+    naming = name_columns(sheet, header, headings, above, body, default_names)
+    if naming is None:
         return None
-    elif not (figures := _named(figures, default_names)):
-        message = "The header does not say whose bids these are. Put names just above it, or give --players."
-        raise sheet.error(row.number, None, message)
-    layout, spelling = Layout(name), dict[str, str]()
-    read = {column: heading for column, heading in headings.items() if heading.role not in FIGURES} | figures
-    for column, (role, owner) in sorted(read.items()):
-        owner = spelling.setdefault(fold(owner or ""), owner or "")
-        columns = layout.figures.setdefault(owner, {}) if role in FIGURES else layout.shared
-        if columns.setdefault(role, column) != column:
-            message = f"Column {column_letter(columns[role])} is also headed as the {role}. Rename one of the two."
-            raise sheet.error(row.number, column, message)
-    for columns in layout.figures.values():
-        if "total bags" in columns:
-            columns["bags"] = columns.pop("total bags")
-    layout.unread = [
-        cell for column, cell in enumerate(row.cells) if cell and column not in read and not _NOTES.search(fold(cell))
-    ]
-    layout.name_columns = _filled(above, layout) if start < place else ()
-    return _Header(layout, start, stop)
+    shared, labels = _shared_columns(sheet, header, headings, naming)
+    lanes = [_owners(sheet, header, lane, naming) for lane in _lanes(naming.figures, header, body[naming.rows_below :])]
+    placed = {*shared.values(), *labels}
+    for owners in lanes:
+        placed.update(column for owner in owners for column in [*owner.columns.values(), *owner.named_in])
+    unplaced = [column for column, text in enumerate(header.texts) if text and column not in placed]
+    description = naming.description + (", games side by side" if len(lanes) > 1 else "")
+    layouts = []
+    for lane, owners in enumerate(lanes):
+        names_above = _filled(above, owners) if naming.rows_above else ()
+        layouts.append(
+            Layout(
+                description, header, owners, shared, labels, naming.by_player, naming.cells, names_above, lane, unplaced
+            )
+        )
+    return _Header(layouts, place - naming.rows_above, place + 1 + naming.rows_below)
 
 
-def _headings(row: Row, above: Row) -> dict[int, Heading]:
-    headings = {column: heading for column, cell in enumerate(row.cells) if (heading := heading_of(cell))}
-    for column, cell in enumerate(above.cells):
-        # A heading such as Hand may be merged down over both header rows.
-        if not row.cell(column) and (heading := heading_of(cell)) and heading.role not in FIGURES:
-            headings[column] = heading
-    if Heading("player") not in headings.values():
-        headings = {column: Heading("player") if h.role == "team" else h for column, h in headings.items()}
-    return dict(sorted(headings.items()))
+def _merged_down(row: Row, above: Row) -> Row:
+    """A heading such as Hand may be merged down over both of a header's rows."""
+    cells = [row.cell(column) for column in range(max(len(row.texts), len(above.texts)))]
+    for column, text in enumerate(above.texts):
+        if not row.text(column) and role_of(text) not in (None, *FIGURES):
+            cells[column] = above.cell(column)
+    return Row.of(cells)
 
 
-def _owned(figures: dict[int, Heading], row: Row) -> dict[int, Heading]:
-    """Give an owner to the columns that have none, in a header that names its bidders."""
-    owned = {column: heading for column, heading in figures.items() if heading.owner}
-    bidders = {fold(owner): owner for role, owner in owned.values() if owner and role == "bid"}
-    roles = [role for role, owner in figures.values() if not owner]
-    owner = None
-    for column, cell in enumerate(row.cells):
-        heading = figures.get(column)
-        if heading and heading.owner:
-            owner = heading.owner
-        # One plain `Total tricks` is a check and nobody's count, but a plain `Score` after each player is theirs.
-        elif heading and owner and roles.count(heading.role) > 1:
-            owned[column] = Heading(heading.role, owner)
-        elif not heading and fold(cell) in bidders and not {"total", "score"} & {role for role, _ in figures.values()}:
-            owned[column] = Heading("score", bidders[fold(cell)])
-    return owned
+def _with_results_settled(headings: dict[int, Heading], body: Sequence[Row]) -> dict[int, Heading]:
+    """A column headed Result holds tricks, points or mere words, and its cells show which."""
+    results = [column for column, heading in headings.items() if heading.role == "result"]
+    numbers = [number for row in body for column in results if (number := maybe_number(row.text(column))) is not None]
+    settled = {column: heading for column, heading in headings.items() if column not in results}
+    are_counts = all(0 <= number <= max(HAND_SIZES) for number in numbers)
+    has_tricks = any(heading.role == "tricks" for heading in settled.values())
+    are_points = any(abs(number) > max(HAND_SIZES) for number in numbers)
+    if numbers and (are_points or (are_counts and not has_tricks)):
+        settled |= {column: headings[column]._replace(role="points" if are_points else "tricks") for column in results}
+    return settled
 
 
-def _groups(figures: dict[int, Heading]) -> list[list[int]]:
-    """Each player's run of columns: a new one starts where a heading comes round again."""
-    groups: list[list[int]] = [[]]
+def _shared_columns(
+    sheet: Worksheet, header: Row, headings: dict[int, Heading], naming: Naming
+) -> tuple[dict[str, int], dict[int, str]]:
+    has_hand = Heading("hand") in headings.values()
+    shared: dict[str, int] = {}
+    labels: dict[int, str] = {}
+    for column, (role, _) in headings.items():
+        if role == "round" and not has_hand:
+            role = "hand"
+        if role in ("game", "round", "table"):
+            labels[column] = role
+        elif role in ("hand", "date", "dealer") and shared.setdefault(role, column) != column:
+            raise _headed_twice(sheet, header, column, shared[role], role)
+    if naming.team_column is not None:
+        shared["team"] = naming.team_column
+    return shared, labels
+
+
+def _headed_twice(sheet: Worksheet, header: Row, column: int, first: int, role: str) -> Exception:
+    other = header.cell(first)
+    place = f"Row {other.row}" if other.row != header.cell(column).row else f"Column {column_letter(other.column or 0)}"
+    return sheet.error(header.cell(column), f"{place} is also headed as the {role}. Rename one of the two.")
+
+
+def _lanes(figures: dict[int, Heading], header: Row, body: Sequence[Row]) -> list[dict[int, Heading]]:
+    """Another game begins where a player's bids come round again, or past an empty column once the tricks add up."""
+    lanes: list[dict[int, Heading]] = [{}]
     for column, heading in figures.items():
-        if any(figures[earlier].role == heading.role for earlier in groups[-1]):
-            groups.append([])
-        groups[-1].append(column)
-    return groups
+        lane = lanes[-1]
+        bidders = {fold(owner or "") for role, owner in lane.values() if role == "bid"}
+        if heading.role == "bid" and len(bidders) > 1:
+            later = [role for other, (role, _) in figures.items() if other >= column]
+            tricks = [maybe_number(row.text(at)) or 0 for row in body[:1] for at in lane if lane[at].role == "tricks"]
+            is_parted = not header.text(column - 1) and sum(tricks) in HAND_SIZES
+            if later.count("bid") > 1 and (fold(heading.owner or "") in bidders or is_parted):
+                lanes.append({})
+        lanes[-1][column] = heading
+    return lanes
 
 
-def _named(figures: dict[int, Heading], names: Sequence[str]) -> dict[int, Heading]:
-    groups = _groups(figures)
-    if len(names) != len(groups):
-        return {}
-    pairs = zip(groups, names, strict=True)
-    return {column: Heading(figures[column].role, name) for group, name in pairs for column in group}
+def _owners(sheet: Worksheet, header: Row, figures: dict[int, Heading], naming: Naming) -> list[Owner]:
+    owners: dict[str, Owner] = {}
+    for column, (role, name) in figures.items():
+        key = fold(name or "")
+        owner = owners.setdefault(key, Owner(name or "", named_in=naming.named_in.get(key, ())))
+        first = owner.columns.get(role)
+        if first is not None and role in SCORES and fold(header.text(first)) != fold(header.text(column)):
+            # What each of two such columns means is settled later, by its figures.
+            role = next((spare for spare in SCORES[1:] if spare not in owner.columns), role)
+        if owner.columns.setdefault(role, column) != column:
+            raise _headed_twice(sheet, header, column, owner.columns[role], role)
+    # Where the players' bids have more beside them, a bid that stands alone is some sum or check.
+    has_whole_players = sum("bid" in owner.columns and len(owner.columns) > 1 for owner in owners.values()) > 1
+    alone = [owner for owner in owners.values() if owner.columns.keys() == {"bid"}]
+    all_have_more = has_whole_players and len(alone) == 1 and any("tricks" in each.columns for each in owners.values())
+    return [owner for owner in owners.values() if not (all_have_more and owner in alone and _is_no_name(owner.name))]
 
 
-def _named_from_above(figures: dict[int, Heading], above: Row) -> dict[int, Heading]:
-    names: list[str] = []
-    for group in _groups(figures):
-        over_group = {above.cell(column) for column in range(group[0], group[-1] + 1)} - {""}
-        if len(over_group) != 1:
-            return {}
-        names += over_group
-    if len(names) < 2 or any(name.lstrip("-").isdigit() for name in names):
-        return {}
-    return _named(figures, names)
-
-
-def _named_from_below(figures: dict[int, Heading], row: Row, below: Row) -> dict[int, Heading]:
-    """`Bid, , Tricks,` over `Ann, Bob, Ann, Bob`."""
-    named, role = {}, None
-    for column, name in enumerate(below.cells):
-        if row.cell(column):
-            role = figures[column].role if column in figures else None
-        if role and name:
-            named[column] = Heading(role, name)
-    owners = [{owner for role, owner in named.values() if role == wanted} for wanted in ("bid", "tricks")]
-    are_names = not any(heading.owner and heading.owner.isdigit() for heading in named.values())
-    return named if are_names and len(owners[0]) > 1 and owners[0] == owners[1] else {}
+def _is_no_name(name: str) -> bool:
+    return fold(name) in ("over", "under", "combined", "sum", "all", "table", "both", "adjusted", "max", "min")

@@ -1,11 +1,12 @@
 """What the Score, Points and Bags columns mean, judged by which reading fits more of the sheet's rows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 
 from spades_log.game.scoring import SideScore
 from spades_log.referee.judged import JudgedGame
-from spades_log.sheets.hands import ReadHand
+from spades_log.sheets.figures import ReadHand
+from spades_log.sheets.headings import BAGS
 
 TOTALS, POINTS = "a running total", "each hand's points"
 NO_BAGS, NO_PENALTY = "each hand's points without its bags", "each hand's points before any penalty"
@@ -36,7 +37,7 @@ class Readings:
                 continue
             for (role, side), (figure, _) in read.written.items():
                 score = hand.scores[side]
-                if role == "bags":
+                if role in BAGS:
                     ever = previous.get((role, side), 0) + score.new_bags
                     _, carried = game.rules.bag_penalties(ever)
                     due = {CARRIED: [score.bags_after, carried], NEW: [score.new_bags], EVER: [ever]}
@@ -51,25 +52,26 @@ class Readings:
                         self._fits[role][reading] += 1
                     self._distance[role][reading] += min(abs(figure - other) for other in figures)
 
-    def chosen(self, roles: Iterable[str]) -> dict[str, str]:
-        """The reading of each kind of column. Two score columns can't both be the same thing."""
-        roles = set(roles)
-        chosen = {"total": TOTALS, "bags": self._best("bags", (CARRIED, NEW, EVER))}
-        if "total" in roles:
+    def chosen(self, roles: set[str], settled: Mapping[str, str]) -> dict[str, str]:
+        """The reading of each kind of column, but for those that are `settled`."""
+        chosen = {"total": TOTALS, "final": self._best("final", (TOTALS, POINTS))}
+        chosen |= {role: self._best(role, (CARRIED, NEW, EVER)) for role in BAGS}
+        if "total" in roles or ("final" in roles and chosen["final"] == TOTALS):
             # Only beside a total can the points leave something out without hiding a slip.
             chosen |= {role: self._best(role, (*HAND_POINTS, TOTALS)) for role in ("score", "points")}
         elif {"score", "points"} <= roles:
+            # The two can't both be the same thing.
             fits = self._fits
             usual = fits["score"][TOTALS] + fits["points"][POINTS] >= fits["score"][POINTS] + fits["points"][TOTALS]
             chosen["score"], chosen["points"] = (TOTALS, POINTS) if usual else (POINTS, TOTALS)
         else:
             chosen["score"] = self._best("score", (TOTALS, POINTS))
             chosen["points"] = self._best("points", (POINTS, TOTALS))
-        return {role: reading for role, reading in chosen.items() if role in roles}
+        return {role: settled.get(role, reading) for role, reading in chosen.items() if role in roles}
 
     def notes(self, chosen: dict[str, str]) -> list[str]:
         return [
-            f"{role.title()} was read as {reading}, "
+            f"{role.capitalize()} was read as {reading}, "
             f"which fits {self._fits[role][reading]:,} of {self._rows[role]:,} figures."
             for role, reading in chosen.items()
             if role != "total"

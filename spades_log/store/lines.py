@@ -40,6 +40,16 @@ def known_digests(connection: Connection, set_aside_too: bool) -> set[str]:
     return {known for (known,) in connection.execute(query).fetchall()}
 
 
+def set_aside_digests(connection: Connection) -> set[str]:
+    """Those of versions that were removed or replaced, and have not been stored again."""
+    query = "SELECT digest FROM spades_log_set_aside EXCEPT SELECT digest FROM spades_log_lines"
+    return {known for (known,) in connection.execute(query).fetchall()}
+
+
+def stored_games_starting(connection: Connection, id_start: str) -> dict[str, RawGame]:
+    return _fetch(connection, f"starts_with(game_id, {literal(id_start)})")
+
+
 def stored_ids(connection: Connection) -> list[str]:
     return [game_id for (game_id,) in connection.execute("SELECT game_id FROM spades_log_lines").fetchall()]
 

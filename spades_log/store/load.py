@@ -9,8 +9,11 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.game.errors import SpadesError
+from spades_log.game.events import Event, Game
+from spades_log.game.marks import revision_of, without_pairing_marks
 from spades_log.log.read import read_game
 from spades_log.log.split import RawGame
+from spades_log.sheets.ids import was_imported
 from spades_log.store.lines import StoredLines, digest, known_digests, stored_game
 from spades_log.store.lookalikes import ImportedGames
 from spades_log.store.packed import append_rows
@@ -63,6 +66,14 @@ def load_games(
             report(error.at(raw.file, raw.line_numbers[0] if raw.line_numbers else None))
     loader.commit()
     return loader.result
+
+
+def _unmarked(raw: RawGame) -> tuple[list[Event], int]:
+    """A game's events without the marks that `import` adds as it pairs, and the revision that those give."""
+    first, *rest = read_game(raw).events
+    if not isinstance(first, Game) or not was_imported(first):
+        return [first, *rest], 0
+    return [without_pairing_marks(first), *rest], revision_of(first)
 
 
 class _Loader:
@@ -165,7 +176,12 @@ class _Loader:
         """Events are compared, not bytes: an editor may have saved the same log another way."""
         stored = self._incoming[game_id][0] if game_id in self._incoming else stored_game(self._connection, game_id)
         assert stored
-        old, new = read_game(stored).events, read_game(raw).events
+        (old, old_revision), (new, new_revision) = _unmarked(stored), _unmarked(raw)
+        if new_revision > old_revision:
+            # `import` has put this in its earlier self's place.
+            return Arrival.REPLACED
+        if 0 < new_revision < old_revision:
+            return Arrival.OLDER
         if new == old:
             return Arrival.UNCHANGED
         if new[: len(old)] == old:

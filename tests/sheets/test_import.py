@@ -115,7 +115,7 @@ def test_the_clean_sheet_is_a_clean_game():
 @pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
 def test_an_old_encoding_is_read_and_named(encoding):
     sheet = read(CLEAN.replace("Ann", "Zoë").encode(encoding))
-    assert sheet.games[0].events[0].players == ("Zoë", "Bob") and "not UTF-8" in " ".join(sheet.notes)
+    assert sheet.games[0].events[0].players == ("Zoë", "Bob") and "not UTF-8" in " ".join(sheet.notes())
 
 
 @pytest.mark.parametrize("name", ["[/b]", "O'Neil", "=1+1", "Player 1", "Mary Ann", "李"])
@@ -142,7 +142,7 @@ def test_score_and_bags_take_the_reading_that_fits_and_say_so(bags, words):
     sheet = read(
         "Ann bid,Ann won,Ann score,Bob bid,Bob won,Bob bags\n" + as_csv([*r[1:3], p, *r[4:6], b] for r, p, b in figures)
     )
-    assert "each hand's points" in " ".join(sheet.notes) and words in " ".join(sheet.notes)
+    assert "each hand's points" in " ".join(sheet.notes()) and words in " ".join(sheet.notes())
     assert not first_game(sheet).findings
 
 
@@ -321,7 +321,7 @@ def test_new_names_over_the_same_columns_are_new_players():
 
 
 def test_what_was_not_read_is_said():
-    notes = " ".join(read(CLEAN.replace("total", "punkte")).notes)
+    notes = " ".join(read(CLEAN.replace("total", "punkte")).notes())
     assert "not read: Ann punkte and Bob punkte" in notes and "no written score" in notes
 
 

@@ -1,0 +1,84 @@
+"""Finding every table in a workbook, and the games in each."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from spades_log.game.errors import SpadesError
+from spades_log.sheets.games import SheetGame, games_in
+from spades_log.sheets.grid import Workbook, Worksheet
+from spades_log.sheets.headings import SCORES, role_of
+from spades_log.sheets.layout import Layout, layouts_in
+from spades_log.sheets.left_out import Table
+from spades_log.sheets.options import SheetOptions
+from spades_log.sheets.plain import plain_lines
+from spades_log.sheets.results import SheetResult, results_in, results_tables
+from spades_log.sheets.shapes import upright_tables
+
+_ROWS_SEARCHED_FOR_A_HEADER = 50
+
+
+@dataclass
+class Found:
+    games: list[SheetGame] = field(default_factory=list)
+    results: list[SheetResult] = field(default_factory=list)
+    # Each layout that was met, in words; and by worksheet, its tables.
+    layouts: dict[str, None] = field(default_factory=dict)
+    tables: dict[str, list[Table]] = field(default_factory=lambda: defaultdict(list))
+
+
+def find_tables(book: Workbook, options: SheetOptions) -> Found:
+    found = Found()
+    for sheet in book.sheets:
+        if not _add_hands(found, sheet, options):
+            _add_results(found, sheet, options)
+    if not found.layouts:
+        raise _no_header(book)
+    return found
+
+
+def _add_hands(found: Found, sheet: Worksheet, options: SheetOptions) -> bool:
+    side_names = options.setup(options.names).seating.side_names if options.names else ()
+    lanes = []
+    for shape in upright_tables(sheet):
+        by_lane: dict[int, list[Layout]] = defaultdict(list)
+        for layout in layouts_in(sheet, shape.rows, side_names):
+            by_lane[layout.lane].append(layout)
+            found.tables[sheet.place].append(Table(layout.header, layout.rows))
+        for layouts in by_lane.values():
+            lines, is_newest_first = plain_lines(sheet, layouts)
+            how = [*shape.how, "newest first"] if is_newest_first else shape.how
+            for layout in layouts:
+                is_unfolded = "hands across the columns" in how
+                found.layouts[", ".join(how if is_unfolded else [layout.description, *how])] = None
+            lanes.append(games_in(sheet, lines))
+    games = [game for lane in lanes for game in lane]
+    if len(lanes) > 1:
+        # Games side by side are read as a page is: across, and then down.
+        games.sort(key=lambda game: min(line.place.row for line in game.lines))
+    found.games += games
+    return bool(lanes)
+
+
+def _add_results(found: Found, sheet: Worksheet, options: SheetOptions) -> None:
+    for table in results_tables(sheet.rows, players_are_named=options.names is not None):
+        found.layouts["results only"] = None
+        found.tables[sheet.place].append(Table(table.header, table.rows))
+        found.results += results_in(sheet, table)
+
+
+def _no_header(book: Workbook) -> SpadesError:
+    hands = "Hand, Ann bid, Ann tricks, Ann total, Bob bid, Bob tricks, Bob total"
+    examples = f"such as: {hands}. For results alone: Date, Team 1, Team 2, Score 1, Score 2."
+    for sheet in book.sheets:
+        for row in sheet.rows[:_ROWS_SEARCHED_FOR_A_HEADER]:
+            roles = {role_of(text) for text in row.texts}
+            if len(row.texts) < 2 or roles == {None}:
+                continue
+            if "bid" in roles and roles.isdisjoint(["tricks", *SCORES]):
+                return sheet.error(row.place, f"This header has no tricks or score column. Hands need one, {examples}")
+            if "bid" not in roles and not roles.isdisjoint(["hand", "round", "tricks"]) and "winner" not in roles:
+                return sheet.error(row.place, f"This header has no bid column. Hands need their bids, {examples}")
+            if "bid" not in roles and not roles.isdisjoint(["winner", *SCORES]):
+                return sheet.error(row.place, f"This header does not show whose each score is. Use one {examples}")
+    place = book.sheets[0].place if book.sheets else None
+    return SpadesError(f"No header of bids or results was found. A sheet needs one, {examples}", place)

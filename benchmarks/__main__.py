@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 import spades_log
-from benchmarks import many_games, one_game, release, slips, typos
+from benchmarks import many_games, one_game, release, season, slips, typos
 from benchmarks.timing import fact
 
 
@@ -22,6 +22,7 @@ JOBS = (
     one_game.recorder,
     one_game.review,
     one_game.sheets,
+    season.club,
     causes,
     typos.repairs,
     many_games.audit,

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,6 +58,12 @@ def in_memory(paths: Sequence[str], problems: Problems) -> Iterator[Connection]:
     with writing(None, print_notice) as connection:
         load_paths(connection, paths, Policy(), problems)
         yield connection
+
+
+def games_to_count(paths: Sequence[str], db: Path | None, problems: Problems) -> AbstractContextManager[Connection]:
+    if paths and db:
+        raise SpadesError("Give PATHs or --db, not both. To add games to a database, use load.")
+    return in_memory(paths, problems) if paths else for_questions(db)
 
 
 def _needs_loading(db: Path) -> bool:

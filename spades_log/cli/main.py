@@ -15,6 +15,7 @@ from spades_log.cli import (
     export,
     import_,
     load,
+    recap,
     record,
     reference,
     remove,
@@ -98,6 +99,7 @@ app.command()(review.review)
 app.command(context_settings={"ignore_unknown_options": True})(amend.amend)
 app.command("import")(import_.import_sheet)
 app.command(cls=stats.ListingReports)(stats.stats)
+app.command()(recap.recap)
 app.command(context_settings={"ignore_unknown_options": True})(sql.sql)
 app.command()(load.load)
 app.command()(remove.remove)

@@ -84,10 +84,10 @@ def names_and_rules(
 
 
 def date_option(flag: str, text: str | None) -> "date | None":
-    from spades_log.log.dates import parse_date
+    from spades_log.log.dates import parse_typed_date
 
     try:
-        return None if text is None else parse_date(text)
+        return None if text is None else parse_typed_date(text)
     except SpadesError as error:
         raise error.at(flag) from None
 

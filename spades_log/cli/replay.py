@@ -6,7 +6,6 @@ import typer
 
 from spades_log.cli import options
 from spades_log.game.errors import SpadesError
-from spades_log.views.terminal import print_text
 
 
 def replay(
@@ -31,16 +30,10 @@ def replay(
     audit = one_audit(file, game)
     hands = chosen_hands(audit.game, hand)
     if html:
-        from spades_log.log.disk import replacing
-        from spades_log.views.page import is_our_page, page_html
+        from spades_log.cli.pages import write_page
+        from spades_log.views.page import page_html
 
-        if html.exists() and not force and not is_our_page(html):
-            raise SpadesError(
-                "This file exists, and is not a spades-log page. Pick another name, or add --force.", str(html)
-            )
-        with replacing(html) as stream:
-            stream.write(page_html(audit, hand or 1).encode())
-        print_text(f"Wrote {html}. It opens in any browser, with no network.")
+        write_page(html, lambda: page_html(audit, hand or 1), force)
     elif step and hands:
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise SpadesError("--step needs a terminal. Leave it out to print the whole game.")

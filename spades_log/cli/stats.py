@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -64,20 +65,25 @@ def stats(
     show_sql: Annotated[
         bool, typer.Option("--show-sql", help="Print the report's query, as a start for your own.")
     ] = False,
+    html: Annotated[
+        Path | None, typer.Option("--html", metavar="FILE", help="Write the club's page, with charts.")
+    ] = None,
+    force: options.ForceOption = False,
 ) -> None:
-    """Ready answers: who wins, who sandbags, how Nils turn out.
+    """Ready answers: who is best, who sandbags, how Nils turn out.
 
     \b
     Example:
       spades-log stats bags --player ann --since 2026-01-01
+      spades-log stats --html club.html
     """
-    from spades_log.cli.database import for_questions, in_memory
+    from spades_log.cli.database import games_to_count
     from spades_log.store.stats import HANDS_WITH, Scope, cautions, check_names, report_sql, run_report
     from spades_log.views.query_rows import write_rows
 
     report, paths = _report_and_paths(words or [])
-    if paths and db:
-        raise SpadesError("Give PATHs or --db, not both. To add games to a database, use load.")
+    if html and (len(paths) < len(words or []) or show_sql or kind != options.Format.table):
+        raise SpadesError("--html writes the whole club's page. Leave out the report, --format and --show-sql.")
     is_list_of_games = report.name == "games"
     if hands_with is not None and (not is_list_of_games or hands_with not in HANDS_WITH):
         raise SpadesError(f"--with goes with stats games, and takes {listed(HANDS_WITH, 'or')}.")
@@ -95,13 +101,21 @@ def stats(
         write(report_sql(report, scope))
         return
     problems, is_for_people = Problems(), kind == options.Format.table
-    with in_memory(paths, problems) if paths else for_questions(db) as connection:
+    with games_to_count(paths, db, problems) as connection:
         check_names(connection, scope)
-        if is_for_people:
+        if html:
+            from spades_log.cli.pages import write_page
+            from spades_log.views.club_page import club_html
+
+            write_page(html, lambda: club_html(connection, scope), force)
+        elif is_for_people:
             _print_with_further(connection, report, scope)
         else:
-            write_rows(run_report(connection, report, scope), kind)
-        if not is_list_of_games:
+            result = run_report(connection, report, scope)
+            write_rows(result, kind)
+            for remark in (remark for remarks in result.remarks.values() for remark in remarks):
+                print_notice(remark)
+        if not is_list_of_games and not html:
             print_caution = print_text if is_for_people else print_notice
             for caution in cautions(connection, scope):
                 print_caution(caution)
@@ -139,7 +153,7 @@ def _print_with_further(connection: "Connection", report: "Report", scope: "Scop
         # Loading rich takes as long as a query, so the two overlap.
         from spades_log.views import stats_text
 
-        rows = next(results)
+        rows, remarks = next(results)
         if not rows:
             print_text(_why_empty(connection, report))
         elif report.name == DEFAULT_REPORT:
@@ -147,9 +161,9 @@ def _print_with_further(connection: "Connection", report: "Report", scope: "Scop
         elif report.name == "games":
             stats_text.print_games(rows)
         else:
-            stats_text.print_report(report, rows)
-        for further_report, further_rows in zip(further, results, strict=True):
-            stats_text.print_report(further_report, further_rows, _FURTHER_ROWS)
+            stats_text.print_report(report, rows, remarks)
+        for further_report, (further_rows, _) in zip(further, results, strict=True):
+            stats_text.print_report(further_report, further_rows, {}, _FURTHER_ROWS)
 
 
 def _why_empty(connection: "Connection", report: "Report") -> str:

@@ -45,6 +45,10 @@ class Earlier:
         return self.as_it_stands if kept is None else judge(LoggedGame(origin, events[:kept], lines[:kept]).timeline())
 
     @property
+    def last_revision(self) -> int:
+        return max(revision_of(_opening(version)) for version in [self.raw, *self.copies])
+
+    @property
     def was_amended(self) -> bool:
         return self.as_imported is not self.as_it_stands
 

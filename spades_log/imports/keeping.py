@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Game
-from spades_log.game.marks import DISTINCT, REVISION, revision_of, with_mark
+from spades_log.game.marks import DISTINCT, REVISION, with_mark
 from spades_log.game.words import fold
 from spades_log.imports.earlier import Earlier
 from spades_log.imports.pairing import Fate, Pair
@@ -131,7 +131,7 @@ def _first_line(pair: Pair, has_a_lookalike: bool) -> bytes:
     if has_a_lookalike:
         game = replace(game, meta=with_mark(game.meta, DISTINCT))
     if pair.earlier:
-        game = replace(game, meta={**(game.meta or {}), REVISION: revision_of(pair.earlier.game) + 1})
+        game = replace(game, meta={**(game.meta or {}), REVISION: pair.earlier.last_revision + 1})
     return event_line(game)
 
 

@@ -1,18 +1,28 @@
 """Dates as people write them. A date that could mean two days is never guessed."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.words import fold, quoted
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _TIME = re.compile(r"(?:(?<=\d)t|[ ,]+)\d{1,2}:\d\d.*$")
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +")
 
 
 class AmbiguousDate(SpadesError):
     """Day and month could be either way round."""
+
+
+def parse_typed_date(text: str, today: date | None = None) -> date:
+    """At the command line, a date may also be today, yesterday or the latest such weekday, which may be today."""
+    word, today = fold(text), today or date.today()
+    days_ago = {"today": 0, "yesterday": 1}
+    for number, weekday in enumerate(_WEEKDAYS):
+        days_ago[weekday] = days_ago[weekday[:3]] = (today.weekday() - number) % 7
+    return today - timedelta(days=days_ago[word]) if word in days_ago else parse_date(text)
 
 
 def parse_date(text: str, day_first: bool | None = None) -> date:

@@ -1,6 +1,6 @@
 """Running a question, and handing its rows over a few at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -18,6 +18,8 @@ FORMULA_START = r"^\s*[=+@-]|^[\t\r]"
 class Result(NamedTuple):
     columns: list[str]
     rows: Iterator[tuple[Any, ...]]
+    # By variant, what a reader of these rows should know.
+    remarks: Mapping[str, Sequence[str]] = {}
 
     def dicts(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]

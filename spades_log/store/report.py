@@ -12,8 +12,9 @@ from typing import Any, Literal, NamedTuple
 FOLDER = Path(__file__).with_name("reports")
 DEFAULT_REPORT = "standings"
 
-# A `range` is the low end of a rate's likely range, and is shown with the column `high`.
-Format = Literal["text", "count", "whole", "decimal", "percent", "range", "card", "kind"]
+# A `range` is the low end of a rate's likely range, and is shown with the column `high`. A `span` is the same for
+# a whole number.
+Format = Literal["text", "count", "whole", "decimal", "percent", "range", "span", "card", "kind"]
 
 
 class Column(NamedTuple):
@@ -34,6 +35,10 @@ class Report(NamedTuple):
     place: int = 100
     # The column that is also drawn as a bar.
     bar: str | None = None
+    # What can be concluded from it, by its name in views/verdicts.py.
+    verdict: str | None = None
+    # Its query gives games, to which ratings are then fitted.
+    fitted: bool = False
 
 
 @cache

@@ -1,12 +1,13 @@
 """Running a report. Its query comes after the filters in reports/_scope.sql, and reads from them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from string import Template
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
@@ -16,6 +17,9 @@ from spades_log.game.words import did_you_mean, fold, listed, quoted
 from spades_log.store.connection import literal
 from spades_log.store.query import Result, run
 from spades_log.store.report import FOLDER, Report
+
+if TYPE_CHECKING:
+    from spades_log.store.ratings import Ratings, Seat
 
 # What `stats games --with` picks out, as a test on the rows of `played`.
 HANDS_WITH = {
@@ -30,6 +34,13 @@ HANDS_WITH = {
 }
 _POOLED = "SELECT variant, count(DISTINCT rules) AS sets FROM seated GROUP BY variant HAVING sets > 1 ORDER BY variant"
 _MOST_PLAYERS_LISTED = 12
+_MOST_IN_A_REMARK = 6
+
+
+class RatedSeats(NamedTuple):
+    seats: "list[Seat]"
+    # The players whom the scope asks about.
+    asked: set[str]
 
 
 @dataclass
@@ -55,20 +66,59 @@ def report_sql(report: Report, scope: Scope) -> str:
     # A query groups by `variant` alone. Scripts that count columns find `seats` first, and the variant last.
     seats = " ".join(f"WHEN '{name}' THEN {variant.size}" for name, variant in VARIANTS.items())
     query = f"SELECT CASE variant {seats} END AS seats, * EXCLUDE (variant), variant FROM (\n{report.query}\n)"
-    return f"/* {about} */\n{_in_scope(query, scope)}\n"
+    return f"/* {about} */\n{in_scope(query, scope)}\n"
 
 
 def run_report(connection: Connection, report: Report, scope: Scope) -> Result:
-    return run(connection, report_sql(report, scope))
+    if not report.fitted:
+        return run(connection, report_sql(report, scope))
+    from spades_log.store.ratings import Rating, fit_ratings
+
+    rows, remarks = [], {}
+    for variant, (seats, asked) in rated_seats(connection, report, scope).items():
+        ratings = fit_ratings(seats)
+        rows += [(VARIANTS[variant].size, *rating, variant) for rating in ratings.rated if rating.player in asked]
+        remarks[variant] = list(_cannot_be_compared(ratings, asked))
+    return Result(["seats", *Rating._fields, "variant"], iter(rows), remarks)
+
+
+def rated_seats(connection: Connection, report: Report, scope: Scope) -> dict[str, RatedSeats]:
+    """By variant."""
+    from spades_log.store.ratings import Seat
+
+    by_variant: dict[str, RatedSeats] = defaultdict(lambda: RatedSeats([], set()))
+    for variant, game_id, day, side, player, won, is_asked in run(connection, in_scope(report.query, scope)).rows:
+        by_variant[variant].seats.append(Seat(game_id, day, side, player, won))
+        if is_asked:
+            by_variant[variant].asked.add(player)
+    return dict(by_variant)
+
+
+def _cannot_be_compared(ratings: "Ratings", asked: set[str]) -> Iterator[str]:
+    if len(ratings.groups) > 1:
+        groups = _some([_some(group, ", ") for group in ratings.groups], "; ")
+        yield f"These groups have never met, so their ratings can't be compared: {groups}."
+    if pairs := [" & ".join(pair) for pair in ratings.inseparable if not asked.isdisjoint(pair)]:
+        yield f"Partners who always play together can't be told apart: {_some(pairs, '; ')}."
+
+
+def _some(names: Sequence[str], separator: str) -> str:
+    more = f" and {len(names) - _MOST_IN_A_REMARK:,} more" if len(names) > _MOST_IN_A_REMARK else ""
+    return separator.join(names[:_MOST_IN_A_REMARK]) + more
 
 
 @contextmanager
 def run_together(
     connection: Connection, reports: Sequence[Report], scope: Scope
-) -> Iterator[Iterator[list[dict[str, Any]]]]:
-    """Each report's rows, in order. Later ones are worked out while the caller shows the earlier."""
+) -> Iterator[Iterator[tuple[list[dict[str, Any]], Mapping[str, Sequence[str]]]]]:
+    """Each report's rows and remarks, in order. Later ones are worked out while the caller shows the earlier."""
+
+    def fetched(report: Report) -> tuple[list[dict[str, Any]], Mapping[str, Sequence[str]]]:
+        result = run_report(connection.cursor(), report, scope)
+        return result.dicts(), result.remarks
+
     with ThreadPoolExecutor(2) as pool:
-        yield pool.map(lambda report: run_report(connection.cursor(), report, scope).dicts(), reports)
+        yield pool.map(fetched, reports)
 
 
 def check_names(connection: Connection, scope: Scope) -> None:
@@ -92,7 +142,7 @@ def cautions(connection: Connection, scope: Scope) -> list[str]:
     ).fetchall()
     sentences = []
     if rule_sets > 1:
-        for variant, sets in connection.execute(_in_scope(_POOLED, scope)).fetchall():
+        for variant, sets in connection.execute(in_scope(_POOLED, scope)).fetchall():
             sentences.append(
                 f"These figures pool games of {VARIANTS[variant].title} under {sets} different sets of house rules."
             )
@@ -101,7 +151,7 @@ def cautions(connection: Connection, scope: Scope) -> list[str]:
     return sentences
 
 
-def _in_scope(query: str, scope: Scope) -> str:
+def in_scope(query: str, scope: Scope) -> str:
     aliases = [f"({literal(alias)}, {literal(fold(name))}, {literal(name)})" for alias, name in scope.aliases.items()]
     filters = Template((FOLDER / "_scope.sql").read_text("utf-8").rstrip()).substitute(
         aliases=", ".join(aliases) or "(NULL::VARCHAR, NULL::VARCHAR, NULL::VARCHAR)",

@@ -56,14 +56,13 @@ def chart_of(game: JudgedGame) -> Chart | None:
             for place, (kind, what) in enumerate(_worth_a_mark(game.seating, side, score)):
                 height = y(hand.after.totals[side]) - _MARK_SPACING * place
                 marks.append(Mark(x(hand.number), height, side, kind, f"Hand {hand.number}: {what}"))
-    step = _round_step(high - low)
     return Chart(
         lines=[
             " ".join(f"{x(hand)},{y(totals[side])}" for hand, totals in totals_after.items())
             for side in game.seating.sides
         ],
         marks=marks,
-        levels=[(y(level), level) for level in range(low + -low % step, high + 1, step)],
+        levels=[(y(level), level) for level in round_levels(low, high)],
         hands=[(x(hand), hand) for hand in range(1, last + 1, last // _MOST_HAND_LABELS + 1)],
         target_y=y(game.rules.target),
     )
@@ -75,6 +74,12 @@ def _worth_a_mark(seating: Seating, side: int, score: SideScore) -> Iterator[tup
         yield kind, f"{seating.players[nil.seat]}'s {format_bid(nil.bid)} {kind}"
     if score.penalties:
         yield "penalty", f"{seating.side_names[side]} lost {-score.penalty_points} for bags"
+
+
+def round_levels(low: int, high: int) -> range:
+    """Where a chart has its level lines."""
+    step = _round_step(high - low)
+    return range(low + -low % step, high + 1, step)
 
 
 def _round_step(span: int) -> int:

@@ -3,10 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from spades_log.analysis.face_up import can_be_solved
 from spades_log.analysis.hindsight import HandReview, Moment, costliest, review_hand
@@ -16,6 +13,7 @@ from spades_log.referee.findings import Finding
 from spades_log.referee.judged import JudgedGame
 from spades_log.views import audit_words, finding_words
 from spades_log.views.chart import chart_of
+from spades_log.views.html import templates
 from spades_log.views.review import HINDSIGHT, moment_words, two_players_only, worth_words
 from spades_log.views.score_sheet import footnotes, score_sheet
 from spades_log.views.steps import Step, steps_of
@@ -50,7 +48,7 @@ def page_html(audit: Audit, first_hand: int = 1) -> str:
     if audit.consequence:
         outcome.insert(0, audit.consequence)
     return (
-        _template_engine()
+        templates()
         .get_template("page.html")
         .render(
             seating=game.seating,
@@ -71,12 +69,6 @@ def page_html(audit: Audit, first_hand: int = 1) -> str:
             ),
         )
     )
-
-
-def is_our_page(path: Path) -> bool:
-    """A page that we wrote holds nothing but what its log does, so it may be written again."""
-    with open(path, "rb") as stream:
-        return b'<meta name="generator" content="spades-log">' in stream.read(1000)
 
 
 class _Linker:
@@ -119,17 +111,3 @@ def _script_data(game: JudgedGame, steps: Sequence[Step], links: Sequence[Link],
             for place, step in enumerate(steps)
         ],
     }
-
-
-def _template_engine() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("spades_log.views"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        # Markup is a subclass of str, and must pass untouched.
-        finalize=lambda value: safe(value) if type(value) is str else value,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return environment

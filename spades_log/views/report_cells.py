@@ -24,6 +24,8 @@ def format_cell(column: Column, row: Mapping[str, Any]) -> str:
             return f"{value:.0%}"
         case "range":
             return f"{100 * value:.0f}–{row['high']:.0%}"
+        case "span":
+            return f"{value:.0f}–{row['high']:.0f}"
         case "card":
             return format_card(value)
         case "kind":

@@ -1,43 +1,48 @@
 """A report in a terminal: every rate with its count and range, and a bar where that reads faster."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
 from rich.table import Table
 
 from spades_log.game.variants import VARIANTS
-from spades_log.game.words import counted, listed, plural
+from spades_log.game.words import counted, listed
 from spades_log.store.report import Report, reports_under
 from spades_log.views.report_cells import format_cell, is_words
 from spades_log.views.terminal import new_grid, print_grid, print_line, print_text, styled, width
+from spades_log.views.verdicts import verdicts
 
 Row = dict[str, Any]
 
 _BAR = 10
 _GAP = 2
 _ROOM_FOR_BARS = 80
-_STANDINGS_SHOWN = 8
-_FEWEST_STANDINGS = 4
 
 
-def print_report(report: Report, rows: Sequence[Row], most_rows: int | None = None) -> None:
-    for title, of_variant in _by_variant(rows).items():
-        print_text(f"{report.title}, {title}", "bold")
+def print_report(
+    report: Report, rows: Sequence[Row], remarks: Mapping[str, Sequence[str]], most_rows: int | None = None
+) -> None:
+    """A pipe gets every row."""
+    if not sys.stdout.isatty():
+        most_rows = None
+    for variant, group in groupby(rows, lambda row: row["variant"]):
+        of_variant = list(group)
+        print_text(f"{report.title}, {VARIANTS[variant].title}", "bold")
         print_grid(_grid(report, of_variant[:most_rows]))
         if most_rows and len(of_variant) > most_rows:
             more = counted(len(of_variant) - most_rows, "more row")
-            print_text(f"And {more}: narrow it with --player, or add --format csv.", "dim")
+            print_text(f"And {more}. To see them all: spades-log stats {report.name}", "dim")
+        if sentences := [*verdicts(report, of_variant), *remarks.get(variant, ())]:
+            print_text(" ".join(sentences))
         if report.notes:
             print_text(report.notes, "dim")
         print_text()
 
 
 def print_overview(standings: Report, rows: Sequence[Row]) -> None:
-    by_variant = _by_variant(rows)
-    for of_variant in by_variant.values():
-        with_highlights = standings._replace(notes=" ".join(_highlights(of_variant)))
-        print_report(with_highlights, of_variant, max(_FEWEST_STANDINGS, _STANDINGS_SHOWN // len(by_variant)))
+    print_report(standings._replace(notes=""), rows, {})
     others = [report.name for report in reports_under(None) if report.name != standings.name]
     print_text(f"More: stats {listed(others, 'or')}.", "dim")
 
@@ -47,28 +52,10 @@ def print_games(rows: Sequence[Row]) -> None:
     for row in rows:
         without_winner = "no winner" if row["finished"] else "unfinished"
         outcome = f"{row['winner']} won" if row["winner"] else without_winner
+        score = f"{row['score']}, " if row["score"] else ""
         hands = f"  hand {row['in_hands']}" if row["in_hands"] else ""
-        print_line(f"{row['game_id']}  {row['date'] or 'no date'}  {row['sides']}, {row['score']}, {outcome}{hands}")
+        print_line(f"{row['game_id']}  {row['date'] or 'no date'}  {row['sides']}, {score}{outcome}{hands}")
     print_text(f"{counted(len(rows), 'game')}. To see one: spades-log replay --game ID", "dim")
-
-
-def _by_variant(rows: Sequence[Row]) -> dict[str, list[Row]]:
-    return {VARIANTS[name].title: list(group) for name, group in groupby(rows, lambda row: row["variant"])}
-
-
-def _highlights(rows: Sequence[Row]) -> list[str]:
-    sentences = []
-    best = rows[0]
-    if best["wins"]:
-        sentences.append(f"{best['player']} has the best record: {best['wins']:,} of {counted(best['games'], 'game')}.")
-    bagger = max(rows, key=lambda row: row["bags_per_hand"] or 0)
-    if bagger["bags_per_hand"] and any(row["bags_per_hand"] != bagger["bags_per_hand"] for row in rows):
-        penalties = bagger["penalties"]
-        paid = f", with {penalties:,} {plural(penalties, 'penalty', 'penalties')}" if penalties else ""
-        sentences.append(f"{bagger['player']} takes the most bags: {bagger['bags_per_hand']:.2f} a hand{paid}.")
-    if nils := sum(row["nils"] for row in rows):
-        sentences.append(f"Nils made: {sum(row['nils_made'] for row in rows):,} of {nils:,}.")
-    return sentences
 
 
 def _grid(report: Report, rows: Sequence[Row]) -> Table:

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_PLAIN = dict(zip("♣♦♥♠→·▸–█░±…", ["C", "D", "H", "S", "->", "-", ">", "-", "#", ".", "+-", "..."], strict=True))
+_PLAIN = dict(
+    zip("♣♦♥♠→·▸–−•█░±…", ["C", "D", "H", "S", "->", "-", ">", "-", "-", "*", "#", ".", "+-", "..."], strict=True)
+)
 _COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
 _RED_CARD = r"(?:10|[2-9JQKA])[♥♦]"
 _WIDEST_PARAGRAPH = 100

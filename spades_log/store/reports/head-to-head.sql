@@ -4,6 +4,7 @@ notes = "Only games that somebody won. A win is the whole game won; the margin i
 under = "players"
 place = 1
 bar = "rate"
+verdict = "has_the_edge"
 
 [columns]
 player = "text"

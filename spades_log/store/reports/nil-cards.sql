@@ -1,6 +1,6 @@
 /*
 title = "The card on which Nils fail"
-notes = "The ten commonest, where the cards were recorded."
+notes = "Where the cards were recorded."
 under = "nil"
 place = 4
 bar = "failures"
@@ -13,5 +13,4 @@ SELECT variant, failed_card AS card, count(*) AS failures
 FROM nils
 WHERE failed_card IS NOT NULL
 GROUP BY variant, card
-QUALIFY row_number() OVER (PARTITION BY variant ORDER BY failures DESC, card) <= 10
 ORDER BY variant, failures DESC, card

@@ -3,6 +3,7 @@ title = "Nil bids"
 notes = "Points are the Nil's own, won less lost."
 place = 3
 bar = "rate"
+verdict = "nils_pay"
 
 [columns]
 player = "text"

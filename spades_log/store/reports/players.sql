@@ -3,6 +3,7 @@ title = "Players"
 notes = "Only games that somebody won. The margin is the mean lead at the end; a streak is wins in a row."
 place = 4
 bar = "rate"
+verdict = "best_record"
 
 [columns]
 player = "text"

@@ -1,7 +1,8 @@
 /*
 title = "Standings"
 notes = "Ranked by the low end of the likely range, so that one lucky game does not come top."
-place = 1
+place = 0
+verdict = "standings"
 
 [columns]
 player = "text"

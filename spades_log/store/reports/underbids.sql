@@ -7,6 +7,7 @@ rate.\
 under = "bags"
 place = 1
 bar = "rate"
+verdict = "underbidders"
 
 [columns]
 player = "text"

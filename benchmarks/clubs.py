@@ -1,0 +1,118 @@
+"""Simulated club seasons, as a score pad has them. No cards are dealt: a stronger side just takes more tricks."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
+from random import Random
+from typing import NamedTuple
+
+from spades_log.game.bids import NIL
+from spades_log.game.scoring import Nil, Outcome
+from spades_log.game.seating import Names
+from spades_log.game.setup import setup_for
+from spades_log.game.standing import Standing
+
+MEMBERS = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ida", "Joe", "Kim", "Lee")
+FIRST_NIGHT = date(2026, 9, 3)
+
+
+class PadSide(NamedTuple):
+    bid: int
+    tricks: int
+    total: int
+    # A partner who bid Nil beside the team's bid, and that player's own tricks.
+    nil_by: str | None = None
+    nil_tricks: int | None = None
+
+    @property
+    def bid_cell(self) -> str:
+        return f"{self.bid}+N {self.nil_by}" if self.nil_by else str(self.bid)
+
+
+class PadGame(NamedTuple):
+    day: date
+    sides: Sequence[Sequence[str]]
+    hands: Sequence[Sequence[PadSide]]
+
+    @property
+    def names(self) -> list[str]:
+        return [" & ".join(side) for side in self.sides]
+
+
+def pad_game(rng: Random, day: date, sides: Sequence[Sequence[str]], edge: float = 0, nils: bool = False) -> PadGame:
+    """`edge` is how many tricks a hand the first side is better by."""
+    setup = setup_for(Names(tuple(name for seat in zip(*sides, strict=True) for name in seat)))
+    standing, hands = Standing.at_start(setup.seating), []
+    while standing.winner is None:
+        first = min(11, max(2, round(rng.gauss(6.5 + edge, 1.7))))
+        outcomes = []
+        for side, tricks in enumerate((first, 13 - first)):
+            caution = 1.3 if "Dan" in sides[side] else 0.7
+            bid, nil = max(1, round(rng.gauss(tricks - caution, 0.9))), ()
+            if nils and rng.random() < 0.12:
+                nil = (Nil(side + rng.choice((0, 2)), NIL, 0 if rng.random() < 0.72 else 1),)
+            outcomes.append(Outcome(bid, tricks, 13, nil))
+        _, standing = standing.scored(setup.rules, outcomes)
+        standing = standing.decided(setup.rules)
+        hand = []
+        for outcome, total in zip(outcomes, standing.totals, strict=True):
+            own = [part for nil in outcome.nils for part in (setup.seating.players[nil.seat], nil.tricks)]
+            hand.append(PadSide(outcome.contract, outcome.tricks, total, *own))
+        hands.append(hand)
+    return PadGame(day, sides, hands)
+
+
+def club_season(seed: int, games: int, per_night: int = 6) -> list[PadGame]:
+    """Twelve members, who draw for partners before each round of three tables."""
+    rng, season = Random(seed), []
+    skill = {name: rng.gauss(0, 0.3) for name in MEMBERS}
+    for number in range(games):
+        if number % 3 == 0:
+            drawn = rng.sample(MEMBERS, len(MEMBERS))
+        four = drawn[4 * (number % 3) :][:4]
+        edge = skill[four[0]] + skill[four[1]] - skill[four[2]] - skill[four[3]]
+        day = FIRST_NIGHT + timedelta(weeks=number // per_night)
+        season.append(pad_game(rng, day, (four[:2], four[2:]), edge, nils=True))
+    return season
+
+
+def club_rows(season: Sequence[PadGame], per_night: int = 6) -> list[list[object]]:
+    figures = ["Bid", "Books", "Nil books", "Score"]
+    rows: list[list[object]] = [["Date", "Round", "Table", "Hand", "Team 1", *figures, "Team 2", *figures]]
+    for place, game in enumerate(season):
+        for number, hand in enumerate(game.hands, 1):
+            row = [game.day, place % per_night // 3 + 1, place % 3 + 1, number]
+            for name, side in zip(game.names, hand, strict=True):
+                row += [name, side.bid_cell, side.tricks, side.nil_tricks, side.total]
+            rows.append(row)
+    return rows
+
+
+def as_csv(rows: Iterable[Sequence[object]]) -> str:
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(rows)
+    return out.getvalue()
+
+
+def league(seed: int, players: int, games: int, members: int, spread: float = 0.8):
+    """True skills, and each game's winners and losers. Players mostly meet their own division, of two."""
+    rng = Random(seed)
+    skill = {f"Member{number}": rng.gauss(0, spread) for number in range(players)}
+    ranked = sorted(skill, key=lambda name: skill[name] + rng.gauss(0, spread / 2))
+    divisions, results = [ranked[: players // 2], ranked[players // 2 :]], []
+    for _ in range(games):
+        table = rng.sample(ranked if rng.random() < 0.15 else rng.choice(divisions), 2 * members)
+        one, other = table[:members], table[members:]
+        lead = sum(map(skill.get, one)) - sum(map(skill.get, other))
+        results.append((one, other) if rng.random() < 1 / (1 + math.exp(-lead)) else (other, one))
+    return skill, results
+
+
+def league_rows(results) -> list[list[object]]:
+    rows: list[list[object]] = [["Date", "Team 1", "Team 2", "Score 1", "Score 2"]]
+    for number, (winners, losers) in enumerate(results):
+        day = FIRST_NIGHT + timedelta(days=number // 30)
+        rows.append([day, " & ".join(winners), " & ".join(losers), 500 + number % 60, 499 - number % 300])
+    return rows

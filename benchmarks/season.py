@@ -1,0 +1,76 @@
+"""A club's season: importing its sheet again, its ratings, and its page."""
+
+import os
+import shutil
+from pathlib import Path
+from statistics import correlation, mean
+
+from benchmarks.clubs import as_csv, club_rows, club_season, league, league_rows
+from benchmarks.timing import SPADES_LOG, best_costs, cost, fact, ratio
+from spades_log.store.ratings import AVERAGE, Seat, fit_ratings
+
+_POINTS_A_LOGIT = 173.7178
+
+
+def club(folder: Path) -> None:
+    usual_home = os.environ["SPADES_LOG_HOME"]
+    try:
+        _importing_again(folder)
+        _ratings_speed(folder)
+    finally:
+        os.environ["SPADES_LOG_HOME"] = usual_home
+    for members, name in ((1, "two players"), (2, "partners")):
+        fits = [recovery(seed, members) for seed in range(20)]
+        figures = f"correlation {mean(fit[0] for fit in fits):.3f}, ranges cover {mean(fit[1] for fit in fits):.1%}"
+        fact(f"ratings of 20 leagues, {name}", figures)
+
+
+def recovery(seed: int, members: int, spread: float = 0.8) -> tuple[float, float]:
+    """For 40 players and 1,500 games: the ratings' correlation with the true skills, and how many ranges cover them."""
+    skill, results = league(seed, 40, 1500, members, spread)
+    seats = [
+        Seat(str(number), None, str(side), player, won=side == 0)
+        for number, game in enumerate(results)
+        for side, players in enumerate(game)
+        for player in players
+    ]
+    rated, middle = fit_ratings(seats).rated, mean(skill.values())
+    truths = [AVERAGE + _POINTS_A_LOGIT * (skill[each.player] - middle) for each in rated]
+    covered = mean(each.low <= truth <= each.high for each, truth in zip(rated, truths, strict=True))
+    return correlation([each.rating for each in rated], truths), covered
+
+
+def _importing_again(folder: Path) -> None:
+    times = {}
+    for games in (100, 1000):
+        season = club_season(1, games + games // 10)
+        first, later = folder / f"first-{games}.csv", folder / f"later-{games}.csv"
+        first.write_text(as_csv(club_rows(season[:games])))
+        # Later, a tenth of the games are new, and a name is respelled in a third of the old ones.
+        later.write_text(as_csv(club_rows(season)).replace("Ann", "Anne"))
+        runs = [_import_times(folder / "club-home", [first, first, later]) for _ in range(3)]
+        times[games] = [min(of_step) for of_step in zip(*runs, strict=True)]
+    first_time, unchanged, changed = times[1000]
+    ratio("import 1,000 games again / first import", unchanged, first_time, 3)
+    ratio("  corrected and extended", changed, first_time, 3)
+    ratio("  1,000 games / 100", changed, times[100][2], 12)
+    page = folder / "club.html"
+    cost([*SPADES_LOG, "stats", "--html", page])
+    fact("the club page, 1,100 games", f"{page.stat().st_size / 1000:.0f} KB (target 1,000)")
+
+
+def _import_times(home: Path, sheets: list[Path]) -> list[float]:
+    shutil.rmtree(home, ignore_errors=True)
+    os.environ["SPADES_LOG_HOME"] = str(home)
+    return [cost([*SPADES_LOG, "import", sheet]).seconds for sheet in sheets]
+
+
+def _ratings_speed(folder: Path) -> None:
+    sheet, log, db = (folder / f"league.{ending}" for ending in ("csv", "jsonl", "duckdb"))
+    sheet.write_text(as_csv(league_rows(league(1, 500, 10_000, members=2)[1])))
+    cost([*SPADES_LOG, "import", sheet, "--out", log])
+    cost([*SPADES_LOG, "load", log, "--db", db])
+    for name, flags in {"": [], ", as JSON": ["--format", "json"]}.items():
+        commands = [[*SPADES_LOG, "stats", report, "--db", db, *flags] for report in ("ratings", "players")]
+        ours, players = best_costs(commands, 5)
+        ratio(f"ratings, 10,000 games / stats players{name}", ours.seconds, players.seconds, 2)

@@ -1,0 +1,80 @@
+"""What happened in an evening's games, for a recap."""
+
+import datetime
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from duckdb import DuckDBPyConnection as Connection
+
+from spades_log.store.query import run
+from spades_log.store.stats import Scope, in_scope
+
+Row = dict[str, Any]
+
+# Games with no date are taken for one evening, if no game has one.
+_CHOSEN = """,
+chosen AS (FROM everyone WHERE {evenings}),
+sides AS (
+    SELECT game_id, side, evening, started, finished, winner, won, total, min(seat) AS seat,
+        if(contains(side, ' & ') OR count(*) = 1, string_agg(player, ' & ' ORDER BY seat), side) AS name
+    FROM chosen
+    GROUP BY ALL
+)
+"""
+# Games with no time stand in the order in which they were stored, which is their sheet's.
+_IN_ORDER = "evening NULLS FIRST, started NULLS FIRST, (SELECT min(rowid) FROM games WHERE games.game_id = {0}.game_id)"
+_QUERIES = {
+    "games": f"""
+        SELECT game_id, evening, started, finished, bool_or(won) AS has_winner,
+            list(name ORDER BY won DESC, total DESC, seat) AS names,
+            list(total ORDER BY won DESC, total DESC, seat) AS totals
+        FROM sides GROUP BY ALL ORDER BY {_IN_ORDER.format("sides")}""",
+    "best_hands": """
+        SELECT DISTINCT name, points FROM sides JOIN scores USING (game_id, side)
+        WHERE points > 0 AND penalties IS NOT NULL QUALIFY points = max(points) OVER () ORDER BY name""",
+    "nils": """
+        SELECT chosen.player, blind, count(*) AS tries, countif(made) AS made
+        FROM chosen JOIN bids ON bids.game_id = chosen.game_id AND bids.player = spelling
+        WHERE bid = 0 AND made IS NOT NULL GROUP BY ALL ORDER BY made DESC, tries, chosen.player""",
+    "penalties": """
+        SELECT name, sum(penalty_points) AS points FROM sides JOIN scores USING (game_id, side)
+        WHERE penalty_points > 0 GROUP BY ALL ORDER BY points DESC, name""",
+    "comebacks": """
+        SELECT name, -min(lead_before) AS behind FROM sides JOIN scores USING (game_id, side)
+        WHERE won GROUP BY game_id, name QUALIFY behind = max(behind) OVER () ORDER BY name""",
+    "streaks": f""",
+        results AS (
+            SELECT player, won, row_number() OVER (PARTITION BY player ORDER BY {_IN_ORDER.format("everyone")}) AS place
+            FROM everyone
+            WHERE winner IS NOT NULL AND player IN (SELECT player FROM chosen WHERE winner IS NOT NULL)
+                AND coalesce(evening <= (SELECT max(evening) FROM chosen), true)
+        )
+        SELECT player, max(place) - coalesce(max(place) FILTER (NOT won), 0) AS wins
+        FROM results GROUP BY player QUALIFY wins = max(wins) OVER () ORDER BY player""",
+}
+
+
+class Evenings(NamedTuple):
+    """Where there is a best, the rows are all that tie for it."""
+
+    games: list[Row]
+    best_hands: list[Row]
+    nils: list[Row]
+    penalties: list[Row]
+    comebacks: list[Row]
+    streaks: list[Row]
+
+
+def evenings_in(connection: Connection, scope: Scope) -> Evenings:
+    """Every evening from the scope's `since`, or with none, just the latest."""
+    until = f"evening <= '{scope.until or datetime.date.max}'"
+    if scope.since:
+        evenings = f"evening >= '{scope.since}' AND {until}"
+    elif scope.until:
+        evenings = f"evening = (SELECT max(evening) FROM games WHERE {until})"
+    else:
+        evenings = "evening IS NOT DISTINCT FROM (SELECT max(evening) FROM games)"
+    chosen, every_game = _CHOSEN.format(evenings=evenings), replace(scope, since=None, until=None)
+    return Evenings(
+        **{name: run(connection, in_scope(chosen + query, every_game)).dicts() for name, query in _QUERIES.items()}
+    )

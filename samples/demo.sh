@@ -29,4 +29,7 @@ run load season.jsonl clean.jsonl
 run stats
 run stats bags --player Dan
 run stats nil
+run import club.csv
+run stats ratings --variant partners
+run recap --until 2026-10-22
 run sql "SELECT side, max(points) AS best_hand FROM scores GROUP BY side ORDER BY side"

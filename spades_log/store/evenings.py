@@ -15,20 +15,19 @@ Row = dict[str, Any]
 _CHOSEN = """,
 chosen AS (FROM everyone WHERE {evenings}),
 sides AS (
-    SELECT game_id, side, evening, started, finished, winner, won, total, min(seat) AS seat,
-        if(contains(side, ' & ') OR count(*) = 1, string_agg(player, ' & ' ORDER BY seat), side) AS name
+    SELECT game_id, side, evening, started, sheet_place, finished, winner, won, total, min(seat) AS seat,
+        if(contains(side, ' & ') OR count(*) = 1, string_agg(player, ' & ' ORDER BY player), side) AS name
     FROM chosen
-    GROUP BY ALL
+    GROUP BY game_id, side, evening, started, sheet_place, finished, winner, won, total
 )
 """
-# Games with no time stand in the order in which they were stored, which is their sheet's.
-_IN_ORDER = "evening NULLS FIRST, started NULLS FIRST, (SELECT min(rowid) FROM games WHERE games.game_id = {0}.game_id)"
+_IN_ORDER = "evening NULLS FIRST, started NULLS FIRST, sheet_place, game_id"
 _QUERIES = {
     "games": f"""
-        SELECT game_id, evening, started, finished, bool_or(won) AS has_winner,
+        SELECT game_id, evening, started, sheet_place, finished, bool_or(won) AS has_winner,
             list(name ORDER BY won DESC, total DESC, seat) AS names,
             list(total ORDER BY won DESC, total DESC, seat) AS totals
-        FROM sides GROUP BY ALL ORDER BY {_IN_ORDER.format("sides")}""",
+        FROM sides GROUP BY ALL ORDER BY {_IN_ORDER}""",
     "best_hands": """
         SELECT DISTINCT name, points FROM sides JOIN scores USING (game_id, side)
         WHERE points > 0 AND penalties IS NOT NULL QUALIFY points = max(points) OVER () ORDER BY name""",
@@ -44,7 +43,7 @@ _QUERIES = {
         WHERE won GROUP BY game_id, name QUALIFY behind = max(behind) OVER () ORDER BY name""",
     "streaks": f""",
         results AS (
-            SELECT player, won, row_number() OVER (PARTITION BY player ORDER BY {_IN_ORDER.format("everyone")}) AS place
+            SELECT player, won, row_number() OVER (PARTITION BY player ORDER BY {_IN_ORDER}) AS place
             FROM everyone
             WHERE winner IS NOT NULL AND player IN (SELECT player FROM chosen WHERE winner IS NOT NULL)
                 AND coalesce(evening <= (SELECT max(evening) FROM chosen), true)

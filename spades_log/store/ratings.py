@@ -1,8 +1,9 @@
 """Ratings, fitted to all games at once (Bradley–Terry).
 
 A side's strength is the sum of its players', and its chance of winning is its share of exp(strength). A normal prior
-pulls each player to the mean. Its width is learnt from the games too, so that the ranges hold in a close league and
-in a lopsided one.
+pulls each player towards those at the same tables, and weakly towards the mean. A firm pull to the mean alone halves
+the gap between two divisions, and then 95% ranges hold the truth only 75% of the time. How firm the first pull is, is
+learnt from the games.
 """
 
 import datetime
@@ -20,9 +21,10 @@ AVERAGE = 1500
 # On Elo's scale, 400 points are odds of ten to one.
 _POINTS = 400 / math.log(10)
 _Z = 1.959964
-# The spread of strengths that is expected before any game, and how many players' evidence that belief is worth.
+# The spread among table mates that is expected before any game, and how many players' evidence that belief is worth.
 _USUAL_SPREAD, _BELIEF = 0.7, 4
-_MOST_STEPS, _SETTLED = 40, 2e-3
+_SPREAD_OF_DIVISIONS = 3.0
+_MOST_STEPS, _SETTLED = 40, 5e-3
 # The fit inverts a matrix of players by players.
 MAX_PLAYERS = 3000
 
@@ -93,23 +95,41 @@ def _fit(players: NDArray[np.intp], won: Floats, count: int) -> tuple[Floats, Fl
     side_of = np.repeat(np.arange(sides), members)
     same_side = side_of[:, None] == side_of[None, :]
     pairs = (seated[:, :, None] * count + seated[:, None, :]).ravel()
-    strength, spread = np.zeros(count), _USUAL_SPREAD**2
+    to_mates, to_mean = _pull_to_table_mates(pairs, count), np.eye(count) / _SPREAD_OF_DIVISIONS**2
+    pulls = np.linalg.eigvalsh(to_mates)
+    strength, variance = np.zeros(count), _USUAL_SPREAD**2
     for _ in range(_MOST_STEPS):
+        prior = to_mates / variance + to_mean
         power = strength[players].sum(axis=2)
         odds = np.exp(power - power.max(axis=1, keepdims=True))
         chance = (odds / odds.sum(axis=1, keepdims=True))[:, side_of]
-        slope = np.bincount(seated.ravel(), (won[:, side_of] - chance).ravel(), count) - strength / spread
+        slope = np.bincount(seated.ravel(), (won[:, side_of] - chance).ravel(), count) - prior @ strength
         weights = chance[:, :, None] * (same_side - chance[:, None, :])
-        curvature = np.bincount(pairs, weights.ravel(), count * count).reshape(count, count) + np.eye(count) / spread
+        curvature = np.bincount(pairs, weights.ravel(), count * count).reshape(count, count) + prior
         covariance: Floats = np.linalg.inv(curvature).astype(np.float64)
         step = covariance @ slope
         # A long step can overshoot where someone has won every game.
         strength += step / max(1, np.abs(step).max())
-        settled_by_games = count - np.trace(covariance) / spread
-        spread = (strength @ strength + _BELIEF * _USUAL_SPREAD**2) / (settled_by_games + _BELIEF)
+        # MacKay's update: the spread that shows, over the number of strengths that the games have settled.
+        before_any_game = (pulls / (pulls + variance / _SPREAD_OF_DIVISIONS**2)).sum()
+        settled = before_any_game - (to_mates * covariance).sum() / variance
+        variance = (strength @ to_mates @ strength + _BELIEF * _USUAL_SPREAD**2) / (settled + _BELIEF)
         if np.abs(step).max() < _SETTLED:
             break
     return strength, covariance
+
+
+def _pull_to_table_mates(pairs: NDArray[np.intp], count: int) -> Floats:
+    """The matrix that sums the squares of how far each player is from the mean of their usual tables."""
+    met = np.bincount(pairs, minlength=count * count).reshape(count, count).astype(np.float64)
+    np.fill_diagonal(met, 0)
+    # Aliases can make one person of everyone at a table.
+    met += 1e-9
+    # A player counts in that mean as much as a usual table mate does.
+    np.fill_diagonal(met, (met * met).sum(axis=1) / met.sum(axis=1))
+    apart = np.eye(count) - met / met.sum(axis=1, keepdims=True)
+    pull: Floats = apart.T @ apart
+    return pull
 
 
 def _groups(players: NDArray[np.intp], names: Sequence[str]) -> list[list[str]]:

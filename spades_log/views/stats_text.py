@@ -5,13 +5,11 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from rich.table import Table
-
 from spades_log.game.variants import VARIANTS
 from spades_log.game.words import counted, listed
 from spades_log.store.report import Report, reports_under
 from spades_log.views.report_cells import format_cell, is_words
-from spades_log.views.terminal import new_grid, print_grid, print_line, print_text, styled, width
+from spades_log.views.terminal import new_grid, plain_grid, print_grid, print_line, print_text, styled, width, write
 from spades_log.views.verdicts import verdicts
 
 Row = dict[str, Any]
@@ -19,6 +17,8 @@ Row = dict[str, Any]
 _BAR = 10
 _GAP = 2
 _ROOM_FOR_BARS = 80
+# Fitting a table to the screen takes a millisecond a row.
+_MOST_FITTED_ROWS = 100
 
 
 def print_report(
@@ -30,12 +30,12 @@ def print_report(
     for variant, group in groupby(rows, lambda row: row["variant"]):
         of_variant = list(group)
         print_text(f"{report.title}, {VARIANTS[variant].title}", "bold")
-        print_grid(_grid(report, of_variant[:most_rows]))
+        _print_rows(report, of_variant[:most_rows])
         if most_rows and len(of_variant) > most_rows:
             more = counted(len(of_variant) - most_rows, "more row")
             print_text(f"And {more}. To see them all: spades-log stats {report.name}", "dim")
-        if sentences := [*verdicts(report, of_variant), *remarks.get(variant, ())]:
-            print_text(" ".join(sentences))
+        for sentence in [*verdicts(report, of_variant), *remarks.get(variant, ())]:
+            print_text(sentence)
         if report.notes:
             print_text(report.notes, "dim")
         print_text()
@@ -58,7 +58,7 @@ def print_games(rows: Sequence[Row]) -> None:
     print_text(f"{counted(len(rows), 'game')}. To see one: spades-log replay --game ID", "dim")
 
 
-def _grid(report: Report, rows: Sequence[Row]) -> Table:
+def _print_rows(report: Report, rows: Sequence[Row]) -> None:
     headings = [column.heading for column in report.columns]
     lines = [[format_cell(column, row) for column in report.columns] for row in rows]
     if report.bar and width() >= max(_ROOM_FOR_BARS, _room_needed(headings, lines) + _BAR):
@@ -67,10 +67,14 @@ def _grid(report: Report, rows: Sequence[Row]) -> Table:
         for line, bar in zip(lines, _bars(report, rows), strict=True):
             line.insert(place, bar)
     words = {column.heading for column in report.columns if is_words(column)}
-    grid = new_grid(*headings, left=[place for place, heading in enumerate(headings) if heading in words])
+    left = [place for place, heading in enumerate(headings) if heading in words]
+    if len(lines) > _MOST_FITTED_ROWS:
+        write("".join(plain_grid(headings, lines, left)))
+        return
+    grid = new_grid(*headings, left=left)
     for line in lines:
         grid.add_row(*(styled(cell) for cell in line))
-    return grid
+    print_grid(grid)
 
 
 def _room_needed(headings: Sequence[str], lines: Sequence[Sequence[str]]) -> int:

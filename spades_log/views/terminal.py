@@ -8,7 +8,7 @@ import re
 import shutil
 import sys
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from spades_log.log.disk import on_windows
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _PLAIN = dict(
-    zip("♣♦♥♠→·▸–−•█░±…", ["C", "D", "H", "S", "->", "-", ">", "-", "-", "*", "#", ".", "+-", "..."], strict=True)
+    zip("♣♦♥♠→·▸–−─•█░±…", ["C", "D", "H", "S", "->", "-", ">", "-", "-", "-", "*", "#", ".", "+-", "..."], strict=True)
 )
 _COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
 _RED_CARD = r"(?:10|[2-9JQKA])[♥♦]"
@@ -77,6 +77,24 @@ def new_grid(*headings: str, left: Collection[int] = (0,)) -> "Table":
         lines = Text("\n", overflow="fold").join(styled(line) for line in heading.split("\n"))
         grid.add_column(lines, justify="left" if column in left else "right", overflow="fold")
     return grid
+
+
+def plain_grid(headings: Sequence[str], lines: Sequence[Sequence[str]], left: Collection[int]) -> Iterator[str]:
+    """The same look for a long table, whose lines are never wrapped."""
+    from rich.cells import cell_len
+
+    heading_lines = zip(
+        *([*[""] * (1 - heading.count("\n")), *heading.split("\n")] for heading in headings), strict=True
+    )
+    top = [line for line in heading_lines if any(line)]
+    rows = [[safe(text) for text in line] for line in [*top, *lines]]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for number, row in enumerate(rows):
+        if number == len(top):
+            yield "─" * (sum(widths) + 2 * len(widths) - 2) + "\n"
+        padding = [" " * (room - cell_len(text)) for text, room in zip(row, widths, strict=True)]
+        cells = [text + padding[at] if at in left else padding[at] + text for at, text in enumerate(row)]
+        yield "  ".join(cells).rstrip() + "\n"
 
 
 def rendered(*things: "RenderableType", columns: int | None = None) -> str:

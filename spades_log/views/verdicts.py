@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from statistics import NormalDist
 from typing import Any
 
 from spades_log.game.words import counted, listed, plural
@@ -11,13 +12,18 @@ Row = dict[str, Any]
 
 TOO_FEW = "too few to tell"
 _MOST_NAMED = 8
-# Among many players one always looks high by chance, so a sandbagger must stand further out than that.
-_Z_TO_ACCUSE = 2.8
+_MOST_RIVALS = 3
+_CHANCE_OF_A_FALSE_CLAIM = 0.025
 
 
 def verdicts(report: Report, rows: Sequence[Row]) -> list[str]:
     """For the rows of one variant."""
     return _VERDICTS[report.verdict](rows) if report.verdict and rows else []
+
+
+def _errors_needed(compared: int) -> float:
+    """How many standard errors make a difference clear. Among many players, one always looks high by chance."""
+    return NormalDist().inv_cdf(1 - _CHANCE_OF_A_FALSE_CLAIM / compared)
 
 
 def _names(rows: Sequence[Row]) -> str:
@@ -37,7 +43,7 @@ def _best_record(rows: Sequence[Row]) -> list[str]:
         return [f"{_names(tied)} tie for the best record: {record}."]
     runner_up = rows[1]
     is_clear = runner_up["high"] is not None and best["low"] > runner_up["high"]
-    doubt = "" if is_clear else f" The games are {TOO_FEW} that from luck."
+    doubt = "" if is_clear else f" That may be luck: the games are {TOO_FEW}."
     return [f"{best['player']} has the best record: {record}.{doubt}"]
 
 
@@ -67,7 +73,8 @@ def _best_rated(rows: Sequence[Row]) -> list[str]:
         return [f"{top}."]
     if not close:
         return [f"{top}, clearly ahead of everyone else."]
-    return [f"{top}, but the games are {TOO_FEW} whether {_names(close)} {plural(len(close), 'is', 'are')} better."]
+    rivals = _names(close) if len(close) <= _MOST_RIVALS else f"{close[0]['player']} and {len(close) - 1:,} others"
+    return [f"{top}, but {rivals} may be as good: the games are {TOO_FEW}."]
 
 
 def _is_clearly_above(one: Row, other: Row) -> bool:
@@ -102,7 +109,7 @@ def _underbidders(rows: Sequence[Row]) -> list[str]:
         # The others are taken to have as many hands each as this player.
         shared = (row["rate"] + row["others_rate"]) / 2
         error = math.sqrt(shared * (1 - shared) * (1 + 1 / max(1, len(rows) - 1)) / row["hands"])
-        if row["rate"] - row["others_rate"] > _Z_TO_ACCUSE * error:
+        if row["rate"] - row["others_rate"] > _errors_needed(len(rows)) * error:
             sentences.append(
                 f"{row['player']} underbids more than the others: {row['rate']:.0%} of hands, "
                 f"against {row['others_rate']:.0%}."
@@ -113,14 +120,15 @@ def _underbidders(rows: Sequence[Row]) -> list[str]:
 def _has_the_edge(rows: Sequence[Row]) -> list[str]:
     if rows[0]["variant"] not in ("two", "partners"):
         return []
-    clear = [row for row in rows if row["low"] > 0.5]
+    needed = _errors_needed(max(1, len(rows) // 2))
+    clear = [row for row in rows if 2 * row["wins"] - row["games"] > needed * math.sqrt(row["games"])]
     clear.sort(key=lambda row: -row["low"])
     sentences = [
         f"{row['player']} has the edge over {row['opponent']}: {row['wins']:,} of {counted(row['games'], 'game')}."
         for row in clear[:_MOST_NAMED]
     ]
     if len(clear) > _MOST_NAMED:
-        sentences.append(f"So have {len(clear) - _MOST_NAMED:,} more, whose ranges start above 50%.")
+        sentences.append(f"So have {len(clear) - _MOST_NAMED:,} more, at the top of their rows.")
     return sentences or [f"The games are {TOO_FEW} who has the edge over whom."]
 
 

@@ -12,7 +12,9 @@ people AS (
 ),
 -- A row for each player in each game that passes the filters.
 everyone AS MATERIALIZED (
-    SELECT games.* REPLACE (variant::$variants AS variant), people.*, side, seat, won, total, margin
+    SELECT games.* REPLACE (variant::$variants AS variant), people.*, side, seat, won, total, margin,
+        -- Imported games have no time, and were stored in their sheet's order.
+        if(starts_with(game_id, 'sheet-'), games.rowid, 0) AS sheet_place
     FROM games JOIN players USING (game_id) JOIN people ON spelling = players.player
     WHERE $games
 ),

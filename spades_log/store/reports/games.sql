@@ -15,7 +15,7 @@ file = "text"
 finished = "text"
 */
 WITH sides AS (
-    SELECT variant, game_id, date, started, winner, hands, file, finished, side, total, min(seat) AS seat
+    SELECT variant, game_id, date, started, sheet_place, winner, hands, file, finished, side, total, min(seat) AS seat
     FROM everyone
     GROUP BY ALL
 )
@@ -23,5 +23,5 @@ SELECT variant, game_id, date,
     string_agg(side, ' v ' ORDER BY seat) AS sides, string_agg(total, ' to ' ORDER BY seat) AS score,
     winner, hands, array_to_string(in_hands, ', ') AS in_hands, file, finished
 FROM sides JOIN picked USING (game_id)
-GROUP BY variant, game_id, date, started, winner, hands, picked.in_hands, file, finished
-ORDER BY variant, date, started, game_id
+GROUP BY variant, game_id, date, started, sheet_place, winner, hands, picked.in_hands, file, finished
+ORDER BY variant, date, started, sheet_place, game_id

@@ -18,7 +18,9 @@ streak_now = "count"
 WITH ordered AS (
     -- Games in one run of wins have the same number of other results before them.
     SELECT variant, player, won, margin,
-        countif(NOT won) OVER (PARTITION BY variant, player ORDER BY date NULLS FIRST, started NULLS FIRST, game_id) AS run
+        countif(NOT won) OVER (
+            PARTITION BY variant, player ORDER BY date NULLS FIRST, started NULLS FIRST, sheet_place, game_id
+        ) AS run
     FROM seated
     WHERE winner IS NOT NULL
 ),

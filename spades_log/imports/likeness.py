@@ -13,7 +13,7 @@ from spades_log.referee.judged import JudgedGame, JudgedHand
 
 # Two games between the same players share a hand or two by chance, but hardly ever this many, and half of theirs.
 _HANDS_THAT_PROVE = 3
-_RESPELLED = 0.7
+_RESPELLED = 0.6
 # No more of a game is compared.
 _MOST_HANDS = 60
 
@@ -119,13 +119,11 @@ def _of_hands(new: Sketch, old: Sketch, is_same_sitting: bool) -> tuple[Likeness
     is_the_start = in_place == len(old_hands)
     if shared >= _HANDS_THAT_PROVE and 2 * shared > shorter:
         return Likeness.SAME, shared
-    if is_the_start and (is_same_sitting or shorter > 1 or len(new.hands) == 1):
+    if is_the_start or (in_place >= 2 and 2 * in_place >= shorter):
         return Likeness.SAME, shared
-    if in_place >= 2 and 2 * in_place >= shorter and new.players == old.players:
-        return Likeness.SAME if is_same_sitting or 2 * in_place > shorter else Likeness.LIKELY, shared
     if 2 * in_place >= shorter or bids_in_place == shorter or (shared >= _HANDS_THAT_PROVE and 3 * shared > shorter):
         return Likeness.LIKELY, shared
-    if is_same_sitting and (shorter == 1 or 3 * in_place >= shorter or 3 * bids_in_place > 2 * shorter):
+    if 3 * in_place >= shorter or (is_same_sitting and (shorter == 1 or 3 * bids_in_place > 2 * shorter)):
         return Likeness.POSSIBLE, shared
     return Likeness.DIFFERENT, 0
 
@@ -140,7 +138,7 @@ def _of_results(new: Sketch, old: Sketch, names_alike: int) -> tuple[Likeness, i
     if not same_day:
         return Likeness.DIFFERENT, 0
     if figures == old_figures and has_scores:
-        return Likeness.SAME if names_alike == len(new.players) else Likeness.LIKELY, len(figures)
+        return Likeness.SAME if new.date or names_alike == len(new.players) else Likeness.LIKELY, len(figures)
     same_sides = {side for side, _ in new.totals} == {side for side, _ in old.totals}
     if same_sides and has_scores and new.totals & old.totals:
         return Likeness.SAME if new.date else Likeness.LIKELY, len(new.totals & old.totals)

@@ -181,10 +181,10 @@ def _check_tricks_add_up(game: SheetGame, setup: Setup, hands: Sequence[ReadHand
     usual = median(tricks for _, tricks in wrong)
     if len(wrong) < _MISCOUNTS and abs(usual - setup.hand_size) <= _MISCOUNTED_BY:
         return
-    if usual < setup.hand_size - _MISCOUNTED_BY:
-        cause = "The other team, or a player, seems to be missing from the sheet. Add their bids and tricks."
-    elif all(sum(bid.bid for bid in hand.bids) == setup.hand_size for hand, _ in wrong):
+    if all(sum(bid.bid for bid in hand.bids) == setup.hand_size for hand, _ in wrong):
         cause = "The bids do add up to that, so the two seem to be the wrong way round. Check the headings."
+    elif usual < setup.hand_size - _MISCOUNTED_BY:
+        cause = "The other team, or a player, seems to be missing from the sheet. Add their bids and tricks."
     else:
         cause = "Check that these columns hold the tricks of one game, and the rules for its deck."
     hand, tricks = wrong[0]

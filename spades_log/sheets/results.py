@@ -114,7 +114,8 @@ def _sides_named_in_cells(header: Row, scores: list[int], with_names: list[int],
         named_in = [columns_naming(_owner_of(header, column), header, with_names) for column in scores]
         if not all(named_in) or len({tuple(columns) for columns in named_in}) < len(scores):
             named_in = names_by_position([(column, column) for column in scores], header, with_names)
-        return [_Side(header.text(names[0]), names, score) for names, score in zip(named_in, scores, strict=False)]
+        sides = [_Side(header.text(names[0]), names, score) for names, score in zip(named_in, scores, strict=False)]
+        return sorted(sides, key=lambda side: side.named_in[0])
     if by_result and not scores:
         past_the_end = (len(header.texts), len(header.texts))
         return [

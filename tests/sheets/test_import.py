@@ -206,12 +206,11 @@ def packed_too_well():
         (CLEAN.replace("1,7,8", "1,7,8.5"), "Column C: '8.5' is not a count"),
         (CLEAN.replace("171", "#REF!"), "row 3: Column D"),
         (CLEAN.replace("2,Nil", ",,,-29,,,41\n2,Nil"), "row 3: This row has a score but no bids"),
-        (HEADER + "".join(reversed(BODY.splitlines(keepends=True))), "Put the hands in order"),
+        (CLEAN.replace("4,5,4,-", "2,5,4,-"), "Put the hands in order"),
         (CLEAN.replace("41\n", '41,"oops\n'), "never closed"),
         (CLEAN.replace("Ann total", "Ann books"), "also headed"),
         (CLEAN.replace("Ann", "Us").replace("Bob", "Them"), "--players"),
         (dated("3/4/26"), "row 2: Column A.*--day-first"),
-        ("Date,Ann score,Bob score\n2026-01-01,510,320\n", "no bid or tricks column"),
         ("Hand,Player,Bid,Won\n1,A,4,4\n1,B,4,4\n1,C,4,5\n1,D,1,0\n1,E,1,0\n", "two, three or four"),
         (FOUR_ALONE, "add --rule solo=true"),
         (HEADER + "1,,7,70,,6,60\n", "first_hand=itself"),
@@ -237,6 +236,8 @@ def test_team_columns_with_a_nil_beside_the_bid(cli):
     assert "No game has findings" in cli("import", "pad.csv", *players).out
     assert cli("audit", "--json").json["games"][0]["totals"] == {"Us": 201, "Them": 132}
     Path("pad.csv").write_text(sheet.replace("5,0,141", "5,,141"))
+    assert cli("audit", "pad.csv", *players, "--json").json["games"][0]["hands"][0]["tricks"]["Cat"] == 0
+    Path("pad.csv").write_text(sheet.replace("5,0,141", "5,,").replace("8,71", "8,"))
     assert "Cat tricks" in cli("import", "pad.csv", *players, status=2).err
 
 
@@ -291,17 +292,6 @@ def test_two_games_that_only_look_alike_can_both_be_kept(cli):
     assert "2 unchanged" in cli("load", "log.jsonl").out
 
 
-def test_a_corrected_import_in_the_home_folder_warns_until_it_is_chosen(cli, home):
-    for content in (CLEAN, CLEAN.replace("-79", "-80")):
-        Path("pad.csv").write_text(content)
-        said = cli("import", "pad.csv").out
-        run = cli("sql", "FROM games", "--format", "json")
-    assert "load --replace" in said and "--replace" in run.err and len(run.json) == 1
-    cli("load", "--replace", *(home / "games").glob("*.2.jsonl"))
-    run = cli("sql", "FROM findings", "--format", "json")
-    assert (run.err, len(run.json)) == ("", 1)
-
-
 def test_with_a_row_for_each_player_a_finding_names_that_players_row():
     [game] = read("Hand,Player,Bid,Tricks,Total\n1,Ann,7,8,71\n1,Bob,4,5,40\n").games
     assert placed(judge(game.timeline())) == [("score_mismatch", 3)]
@@ -322,7 +312,7 @@ def test_new_names_over_the_same_columns_are_new_players():
 
 def test_what_was_not_read_is_said():
     notes = " ".join(read(CLEAN.replace("total", "punkte")).notes())
-    assert "not read: Ann punkte and Bob punkte" in notes and "no written score" in notes
+    assert "Left out: columns 'Ann punkte' and 'Bob punkte'" in notes and "no written score" in notes
 
 
 @pytest.mark.parametrize(

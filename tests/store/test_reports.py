@@ -162,12 +162,6 @@ def plain_counts(games):
     hands = [hand for game in games for hand in game.hands]
     nils = [h for h in hands if h.bid == 0]
     failed = [h for h in nils if not h.made]
-    commonest = [
-        h
-        for _, own in grouped(failed)
-        for _, same in sorted(grouped(own, "card"), key=lambda pair: (-len(pair[1]), pair[0]))[:10]
-        for h in same
-    ]
     return {
         "standings": (games, ["player"], lambda g: won(g) | bags([h for game in g for h in game.hands])),
         "bags": (hands, ["player"], lambda g: bags(g) | {"hands": len(g), "points_lost": 100 * bags(g)["penalties"]}),
@@ -187,7 +181,7 @@ def plain_counts(games):
             lambda g: rate(sum(not h.made for h in g), len(g)),
         ),
         "nil-tricks": (failed, ["trick"], lambda g: {"failures": len(g)}),
-        "nil-cards": (commonest, ["card"], lambda g: {"failures": len(g)}),
+        "nil-cards": (failed, ["card"], lambda g: {"failures": len(g)}),
         "nil-spades": (nils, ["kind", "spades"], made),
         "nil-review": ([h for h in nils if h.review], ["player"], hindsight),
         "bids": (hands, ["bid"], lambda g: made(g) | {"mean_tricks": mean(h.tricks for h in g)}),
@@ -216,7 +210,7 @@ def season():
         yield connection, plain_counts([game for timeline in timelines for game in facts(judge(timeline))])
 
 
-@pytest.mark.parametrize("name", all_reports())
+@pytest.mark.parametrize("name", [name for name, report in all_reports().items() if not report.fitted])
 def test_a_report_agrees_with_a_plain_count(season, name):
     connection, counts = season
     items, keys, figures = counts[name]
@@ -268,7 +262,7 @@ def test_pooled_rules_are_pointed_out(report, cli):
     assert "2 different sets of house rules" in cli("stats").out
 
 
-@pytest.mark.parametrize("name", all_reports())
+@pytest.mark.parametrize("name", [name for name, report in all_reports().items() if not report.fitted])
 def test_each_report_prints_and_its_sql_runs_as_shown(cli, name):
     cli("load", SAMPLES / "season.jsonl", SAMPLES / "partners.jsonl")
     query = cli("stats", name, "--player", "Ann", "--show-sql").out

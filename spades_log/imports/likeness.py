@@ -20,11 +20,13 @@ _MOST_HANDS = 60
 
 class Likeness(IntEnum):
     DIFFERENT = 0
+    # Nobody can tell if the sheet is known to be the same sheet. Otherwise it is another game.
+    FAINT = 1
     # It is the same game if the sheet is known to be the same sheet. Otherwise nobody can tell.
-    LIKELY = 1
+    LIKELY = 2
     # Nobody can tell, even then.
-    POSSIBLE = 2
-    SAME = 3
+    POSSIBLE = 3
+    SAME = 4
 
 
 class HandSketch(NamedTuple):
@@ -77,7 +79,9 @@ def clues(sketch: Sketch) -> Iterator[Hashable]:
         yield sketch.players, sketch.hands[0].bids, len(sketch.hands) > _HANDS_THAT_PROVE
         yield from ((sketch.players, place, hand) for place, hand in enumerate(sketch.hands[:_HANDS_THAT_PROVE]))
     else:
-        yield from ((sketch.date, sketch.players, total) for total in sketch.totals)
+        yield from ((sketch.date, total) for total in sketch.totals)
+        yield from ((sketch.date, figure) for figure in figures if sketch.date)
+        yield sketch.date, frozenset(side for side, _ in sketch.totals)
 
 
 def further_clues(sketch: Sketch) -> Iterator[Hashable]:
@@ -89,8 +93,11 @@ def further_clues(sketch: Sketch) -> Iterator[Hashable]:
 def likeness(new: Sketch, old: Sketch) -> tuple[Likeness, int]:
     """With how much they share, to choose among several."""
     names = _names_alike(new.players, old.players)
-    if len(new.players) != len(old.players) or 2 * names < len(new.players):
+    if len(new.players) != len(old.players):
         return Likeness.DIFFERENT, 0
+    if 2 * names < len(new.players):
+        is_renamed = new.date == old.date and len(new.hands) >= _HANDS_THAT_PROVE and new.hands == old.hands
+        return Likeness.FAINT if is_renamed else Likeness.DIFFERENT, 0
     same_day, same_players = new.date == old.date, new.players == old.players
     dates_differ = not same_day and new.has_own_date and old.date is not None
     if not (new.hands and old.hands):
@@ -101,6 +108,9 @@ def likeness(new: Sketch, old: Sketch) -> tuple[Likeness, int]:
         verdict, shared = _of_hands(new, old, same_day and new.date is not None and same_players)
     if verdict is Likeness.SAME and names < len(new.players) and new.hands and shared < _HANDS_THAT_PROVE:
         verdict = Likeness.LIKELY
+    if verdict in (Likeness.SAME, Likeness.LIKELY) and len(new.hands) < len(old.hands) - 1:
+        # It may be an old copy of the sheet, or a fragment that sorting has made.
+        verdict = Likeness.POSSIBLE
     return verdict, 100 * shared + 10 * same_day + names + same_players
 
 
@@ -133,18 +143,21 @@ def _of_results(new: Sketch, old: Sketch, names_alike: int) -> tuple[Likeness, i
     figures, old_figures = (sorted(total for _, total in sketch.totals) for sketch in (new, old))
     same_day = new.date == old.date
     has_scores = max(figures) > 1 and max(old_figures) > 1
-    if new.totals == old.totals and (has_scores or same_day):
+    if new.totals == old.totals and (
+        same_day or (has_scores and (None in (new.date, old.date) or not new.has_own_date))
+    ):
         return Likeness.SAME, len(figures) + 1
     if not same_day:
         return Likeness.DIFFERENT, 0
     if figures == old_figures and has_scores:
         return Likeness.SAME if new.date or names_alike == len(new.players) else Likeness.LIKELY, len(figures)
     same_sides = {side for side, _ in new.totals} == {side for side, _ in old.totals}
-    if same_sides and has_scores and new.totals & old.totals:
-        return Likeness.SAME if new.date else Likeness.LIKELY, len(new.totals & old.totals)
-    if new.date and (same_sides or (figures == old_figures and names_alike == len(new.players))):
-        return Likeness.POSSIBLE, 0
-    return Likeness.DIFFERENT, 0
+    is_respelled = new.players != old.players and names_alike == len(new.players)
+    if not same_sides and not is_respelled:
+        return Likeness.DIFFERENT, 0
+    if has_scores and (new.totals & old.totals or (is_respelled and set(figures) & set(old_figures))):
+        return Likeness.LIKELY, 1
+    return Likeness.POSSIBLE if new.date else Likeness.FAINT, 0
 
 
 def _names_alike(new: frozenset[str], old: frozenset[str]) -> int:

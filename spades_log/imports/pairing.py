@@ -15,6 +15,8 @@ from spades_log.referee.agreed import AS_AGREED
 from spades_log.referee.judged import JudgedGame
 from spades_log.sheets.convert import ImportedGame, as_agreed
 
+_MOST_COMPARED = 100
+
 
 class Fate(Enum):
     UNCHANGED = auto()
@@ -97,7 +99,10 @@ def _pair_the_alike(
     for _, _, verdict, pair, old in candidates:
         if pair.earlier is not None or old in taken or old.removed:
             continue
-        if choices.replace or (verdict is Likeness.LIKELY and old.raw.file in files_met and not choices.keep_both):
+        is_same_sheet = old.raw.file in files_met
+        if verdict is Likeness.FAINT and not is_same_sheet:
+            continue
+        if choices.replace or (verdict is Likeness.LIKELY and is_same_sheet and not choices.keep_both):
             _settle(pair, old, choices)
         elif not choices.keep_both:
             pair.earlier, pair.fate = old, Fate.IN_DOUBT
@@ -111,12 +116,22 @@ def _candidates(
     for old, sketch in sketches.items():
         for clue in clues(sketch):
             by_clue[clue].append(old)
-    for pair in unpaired if sketches else ():
+    for place, pair in enumerate(unpaired if sketches else ()):
         new = sketch_of(pair.game, pair.has_own_date)
-        for old in dict.fromkeys(old for clue in [*clues(new), *further_clues(new)] for old in by_clue.get(clue, ())):
+        for old in dict.fromkeys(
+            old
+            for clue in [*clues(new), *further_clues(new)]
+            for old in _few(by_clue.get(clue, []), place, len(unpaired))
+        ):
             verdict, shared = likeness(new, sketches[old])
             if verdict:
                 yield verdict is Likeness.SAME, shared, verdict, pair, old
+
+
+def _few(alike: list[Earlier], place: int, among: int) -> list[Earlier]:
+    """Of very many that share a clue, those that stand about as far down as this game does."""
+    start = max(0, place * len(alike) // among - _MOST_COMPARED // 2)
+    return alike if len(alike) <= _MOST_COMPARED else alike[start : start + _MOST_COMPARED]
 
 
 def _settle(pair: Pair, old: Earlier, choices: Choices) -> None:

@@ -13,6 +13,7 @@ from spades_log.referee.findings import Code, Finding
 from spades_log.referee.from_pad import Unproven, WorkedOut, work_out
 from spades_log.referee.judged import BagCounts, Carried, JudgedMoves
 from spades_log.referee.pad import TrueScore, check_pad
+from spades_log.referee.ways import any_bags
 
 # Each costs a scoring of the hand, and no table agrees more than this.
 _MOST_LATE_ADJUSTMENTS = 10
@@ -37,6 +38,36 @@ def settle_hand(
     pad: Sequence[PadEntry],
 ) -> Settled:
     """Score a hand, and check the pad against it."""
+    settled = _settle_hand(setup, hand, moves, carried, adjustments, pad)
+    return _across_the_gap(setup, carried, settled) if carried.has_a_gap else settled
+
+
+def with_a_gap(setup: Setup, settled: Settled) -> Settled:
+    """After a hand that is missing from the sheet, a side may have any count of bags."""
+    any_count = tuple(any_bags(setup) | {bags} for bags in settled.carried.standing.bags)
+    return settled._replace(carried=settled.carried._replace(open_bags=frozenset([any_count]), has_a_gap=True))
+
+
+def _across_the_gap(setup: Setup, before: Carried, settled: Settled) -> Settled:
+    """The pad's next totals are all that is known of a missing hand, so they become the score."""
+    after = settled.carried
+    if settled.findings or any(column.unscored_hands for column in after.pad_columns):
+        return settled._replace(carried=after._replace(has_a_gap=not settled.findings))
+    standing, columns = after.standing, []
+    for side, (old, new) in enumerate(zip(before.pad_columns, after.pad_columns, strict=True)):
+        standing = standing.adjusted(side, new.total_error - old.total_error, 0)
+        columns.append(new._replace(total_error=old.total_error))
+    return settled._replace(carried=after._replace(standing=standing.decided(setup.rules), pad_columns=tuple(columns)))
+
+
+def _settle_hand(
+    setup: Setup,
+    hand: int,
+    moves: JudgedMoves,
+    carried: Carried,
+    adjustments: Sequence[Adjustment],
+    pad: Sequence[PadEntry],
+) -> Settled:
     if moves.left_to_pad and moves.bidding.complete:
         moves = moves._replace(final_count=None)
     elif not (carried.open_bags and moves.outcomes()):

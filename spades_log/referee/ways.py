@@ -116,8 +116,12 @@ class Ways:
         return score, gain, max(0, score.bags_after + afterwards)
 
 
+def any_bags(setup: Setup) -> frozenset[int]:
+    return frozenset(range(min(setup.rules.bag_limit, 2 * setup.hand_size)))
+
+
 def _widened(setup: Setup, carried: Carried, counts: BagCounts) -> BagCounts:
     """After a hand that could not be scored, a side may have any count of bags."""
-    any_count = frozenset(range(min(setup.rules.bag_limit, 2 * setup.hand_size)))
+    any_count = any_bags(setup)
     columns = zip(carried.pad_columns, counts, strict=True)
     return tuple(possible | any_count if column.bags_unknown else possible for column, possible in columns)

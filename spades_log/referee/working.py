@@ -15,7 +15,7 @@ def short_working(score: SideScore, rules: Rules) -> str:
     return "".join(f"{points:+}" for points in parts).removeprefix("+")
 
 
-def working(hand: JudgedHand, side: int) -> str:
+def working(hand: JudgedHand, side: int, with_total: bool = True) -> str:
     """For a hand that has a score."""
     assert hand.scores is not None
     score, setup = hand.scores[side], hand.start.setup
@@ -36,7 +36,8 @@ def working(hand: JudgedHand, side: int) -> str:
     if score.penalties:
         bags = hand.certain(side, lambda possible: possible.bags_before + possible.new_bags) or "enough"
         sentences.append(f"That makes {bags} bags, so {-score.penalty_points} comes off.")
-    sentences.append(f"The hand scores {score.points}.")
+    if with_total:
+        sentences.append(f"The hand scores {score.points}.")
     return " ".join(sentences)
 
 

@@ -1,23 +1,24 @@
 """A score sheet as logged games, whose lines are the sheet's rows."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Tally, needs_format_2
 from spades_log.game.marks import MISSING, has_mark, unchecked_columns
+from spades_log.game.rules import POINTS_A_TRICK
 from spades_log.game.timeline import Origin, Timeline
-from spades_log.game.words import counted, listed, plural, quoted
+from spades_log.game.words import counted, fold, listed, plural, quoted
 from spades_log.log.parse import check_reads_back
 from spades_log.log.read import LoggedGame
 from spades_log.referee.agreed import agreed_end
 from spades_log.referee.judge import judge, judge_further
 from spades_log.referee.judged import JudgedGame
-from spades_log.sheets.dates import only_order_that_fits, sheet_date
+from spades_log.sheets.dates import only_order_that_fits, plain_date, sheet_date
 from spades_log.sheets.events import opening
 from spades_log.sheets.files import read_file
 from spades_log.sheets.grid import Cell, Workbook, Worksheet
@@ -28,8 +29,11 @@ from spades_log.sheets.meanings import judged_games
 from spades_log.sheets.options import SheetOptions
 from spades_log.sheets.results import SheetResult, read_result
 from spades_log.sheets.tables import Found, find_tables
+from spades_log.sheets.values import name_key
 
 _MOST_LISTED = 4
+
+Dated = tuple[JudgedGame, date | None]
 
 
 class ImportedGame(NamedTuple):
@@ -88,10 +92,10 @@ class _Converter:
         self._notes.insert(1, f"Layout: {'; '.join(found.layouts)}.")
         self._settle_date_order(found)
         dated = list(self._games_with_hands(found))
-        dated += self._results(found.results, {day for _, day in dated})
+        dated += self._results(found.results, list(dated))
         if not dated:
             raise (self._refused or [SpadesError("The sheet has its headings, but no hand is filled in.", path)])[0]
-        games = list(self._named(_oldest_first(dated)))
+        games = list(self._named(_oldest_first(list(self._each_once(dated)))))
         if not games:
             raise self._refused[0]
         self._notes += _remarks([game.judged for game in games])
@@ -107,12 +111,12 @@ class _Converter:
 
     def _date(self, sheet: Worksheet, cell: Cell | None) -> date | None:
         try:
-            return sheet_date(cell.text, self._day_first, sheet.counts_from_1904) if cell else None
+            return sheet_date(cell.text, self._day_first, sheet.counts_from_1904) if cell else plain_date(sheet.name)
         except SpadesError as error:
             assert cell is not None
             raise sheet.error(cell, error.message) from None
 
-    def _games_with_hands(self, found: Found) -> Iterator[tuple[JudgedGame, date | None]]:
+    def _games_with_hands(self, found: Found) -> Iterator[Dated]:
         games: list[ReadGame] = []
         for game in found.games:
             try:
@@ -124,27 +128,52 @@ class _Converter:
         for read, judged in judged_games(games, self._notes):
             yield judged, self._date(read.source.sheet, read.source.date)
 
-    def _results(
-        self, results: Sequence[SheetResult], days_of_hands: set[date | None]
-    ) -> list[tuple[JudgedGame, date | None]]:
-        """Beside games with hands, a list of results is taken for their summary, but for days that have no hands."""
-        dated = []
+    def _each_once(self, dated: Sequence[Dated]) -> Iterator[Dated]:
+        """A dated game that comes again on another worksheet, or from the other side's view, is a copy."""
+        first_seen: dict[object, JudgedGame] = {}
+        for game, day in dated:
+            sides = sorted(zip(map(name_key, game.seating.side_names), game.standing.totals, strict=True))
+            moves = repr(game.events) if game.hands else ""
+            first = first_seen.setdefault((day, tuple(sides), moves), game)
+            if first is game or day is None or not game.has_totals:
+                yield game, day
+                continue
+            here, there = (f"{each.timeline.origin.file}, row {each.timeline.game_line}" for each in (game, first))
+            if first.timeline.origin.file != game.timeline.origin.file or first.seating.names != game.seating.names:
+                self._notes.append(f"Left out as a copy: {here}, which is the same game as {there}.")
+            else:
+                self._notes.append(f"Both count, but check them: {here} is just like row {first.timeline.game_line}.")
+                yield game, day
+
+    def _results(self, results: Sequence[SheetResult], with_hands: Sequence[Dated]) -> list[Dated]:
+        """A result is the summary of a game with hands, if it may be of the same day and has one of its players."""
+        played: dict[date | None, set[str]] = defaultdict(set)
+        for game, day in with_hands:
+            played[day].update(map(fold, game.seating.players))
+        dated, summaries, everyone = [], 0, set[str]().union(*played.values())
         for result in results:
+            day = None
             try:
                 day = self._date(result.sheet, result.date)
-                if days_of_hands and (day is None or not days_of_hands.isdisjoint([day, None])):
-                    continue
                 setup, end = read_result(result, self._options)
             except SpadesError as error:
-                if not days_of_hands:
+                if not with_hands or (day and not played[day] and not played[None]):
                     self._refused.append(error)
                 continue
+            if not (played[day] | played[None] if day else everyone).isdisjoint(map(fold, setup.seating.players)):
+                summaries += 1
+                continue
+            result.sheet.mark_read(result.cells)
             row, origin = result.place.row, Origin(result.sheet.place, is_sheet=True)
             timeline = Timeline.of(opening(setup), [end])._replace(lines=[row], game_line=row, origin=origin)
             dated.append((judge(timeline), day))
+        if summaries:
+            self._notes.append(
+                f"{counted(summaries, 'result')} of players whose hands are here too: taken for a summary."
+            )
         return dated
 
-    def _named(self, dated: Iterable[tuple[JudgedGame, date | None]]) -> Iterator[ImportedGame]:
+    def _named(self, dated: Iterable[Dated]) -> Iterator[ImportedGame]:
         ids_taken = Counter[str]()
         for judged, own_day in dated:
             timeline, day = judged.timeline, own_day or self._options.day
@@ -170,7 +199,7 @@ def as_agreed(game: JudgedGame) -> JudgedGame:
     return judge_further(game, timeline.with_event(end, len(timeline.events) + 2, timeline.lines[-1]))
 
 
-def _oldest_first(dated: list[tuple[JudgedGame, date | None]]) -> list[tuple[JudgedGame, date | None]]:
+def _oldest_first(dated: list[Dated]) -> list[Dated]:
     days = [day for _, day in dated if day]
     is_newest_first = len(set(days)) > 1 and all(later <= earlier for earlier, later in pairwise(days))
     return dated[::-1] if is_newest_first else dated
@@ -184,11 +213,17 @@ def _remarks(games: Sequence[JudgedGame]) -> Iterator[str]:
         yield f"In {counted(left_to_pad, 'hand')}, the tricks are worked out from the scores."
     for game in games:
         timeline = game.timeline
-        for hand in game.hands:
-            if has_mark(game.events[hand.first_at], MISSING):
-                yield f"Hand {hand.number} is missing, before row {timeline.lines[hand.first_at]}. It is not scored."
+        missing = [hand for hand in game.hands if has_mark(game.events[hand.first_at], MISSING)]
+        placed = [(timeline.lines[hand.first_at], hand.number) for hand in missing]
+        for row, run in groupby(placed, lambda pair: pair[0]):
+            first, *others = (number for _, number in run)
+            which = f"Hands {first} to {others[-1]} are" if others else f"Hand {first} is"
+            yield f"{which} missing, before row {row}. The pad's next totals are taken on trust."
         if game.is_result_only and game.winner is not None and game.standing.lead(game.winner) < 0:
             yield f"Row {timeline.game_line} names {game.winner_name} as the winner, with the lower score. It stands."
+    results = [game for game in games if game.is_result_only and game.has_totals]
+    if results and all(max(game.standing.totals) < POINTS_A_TRICK for game in results):
+        yield "The scores are very low. If they count games won, each row still counts as one game."
     if headings := dict.fromkeys(heading for game in games for heading in unchecked_columns(game.timeline.game)):
         it = plural(len(headings), "It looks like a score", "They look like scores")
         yield f"Unchecked: {listed(map(quoted, headings))}. {it}, but the heading does not say whose, or of what."

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from spades_log.game.errors import SpadesError
 from spades_log.game.words import quoted
 from spades_log.log.dates import AmbiguousDate, parse_date
+from spades_log.sheets.grid import Cell, Row
 
 _SPREADSHEETS_DAY_ZERO = date(1899, 12, 30)
 _OLD_MACS_DAY_ZERO = date(1904, 1, 1)
@@ -37,3 +38,22 @@ def _is_date(text: str, day_first: bool) -> bool:
     except SpadesError:
         return False
     return True
+
+
+def plain_date(text: str) -> date | None:
+    """For a title or a worksheet's name, which is a date only if it can be no other thing and no other day."""
+    try:
+        return (
+            parse_date(re.sub(r"(?i)^date:? ", "", text))
+            if re.search(r"[0-9]{4}", text) and not text.isdigit()
+            else None
+        )
+    except SpadesError:
+        return None
+
+
+def date_in_title(row: Row) -> Cell | None:
+    """A row that holds nothing but a date gives it to the games beneath."""
+    cells = list(row.filled())
+    day = plain_date(cells[0].text) if len(cells) == 1 else None
+    return cells[0].saying(day.isoformat()) if day else None

@@ -45,7 +45,8 @@ class _Sorter:
     def add(self, line: Line) -> None:
         label = line.game, line.table
         players = label, frozenset(line.entries)
-        game = self._by_players.get(players)
+        # A sheet that was sorted by hand has several days' games mixed.
+        game = self._by_players.get((players, line.day)) or self._by_players.get(players)
         if game is None or self._is_another_game(line, game):
             game = self._with_other_names(line, self._by_label.get(label)) or self._moved_on(line) or self._new(line)
         if line.number is not None:
@@ -55,7 +56,7 @@ class _Sorter:
             game.last_number += 1
         game.problem = game.problem or line.problem
         game.lines.append(line)
-        self._by_label[label] = self._by_players[players] = self._latest = game
+        self._by_label[label] = self._by_players[players] = self._by_players[players, line.day] = self._latest = game
 
     def _new(self, line: Line) -> SheetGame:
         last = self._latest.last_number if self._latest else None

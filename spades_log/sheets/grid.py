@@ -65,6 +65,7 @@ class Worksheet:
     rows: list[Row]
     # The day that a date cell's 0 stands for is 1 January 1904, as in old workbooks from a Mac.
     counts_from_1904: bool = False
+    name: str = ""
     # By row, a bit for each column.
     _read: dict[int, int] = field(default_factory=dict)
 

@@ -17,7 +17,7 @@ from spades_log.sheets.options import SheetOptions
 from spades_log.sheets.people import names_from
 from spades_log.sheets.plain import Entry, Line
 
-# Fewer hands than this, off by no more tricks than that, are miscounts for the audit to find.
+# Fewer hands than this, off by so many tricks (or one by twice that), are miscounts for the audit to find.
 _MISCOUNTS, _MISCOUNTED_BY = 3, 2
 
 
@@ -179,7 +179,7 @@ def _check_tricks_add_up(game: SheetGame, setup: Setup, hands: Sequence[ReadHand
     if 2 * len(wrong) <= len(sums):
         return
     usual = median(tricks for _, tricks in wrong)
-    if len(wrong) < _MISCOUNTS and abs(usual - setup.hand_size) <= _MISCOUNTED_BY:
+    if len(wrong) < _MISCOUNTS and abs(usual - setup.hand_size) <= _MISCOUNTED_BY * (_MISCOUNTS - len(wrong)):
         return
     if all(sum(bid.bid for bid in hand.bids) == setup.hand_size for hand, _ in wrong):
         cause = "The bids do add up to that, so the two seem to be the wrong way round. Check the headings."

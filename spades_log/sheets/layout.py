@@ -9,7 +9,14 @@ from spades_log.game.words import fold
 from spades_log.sheets.grid import NO_ROW, Cell, Row, Worksheet, column_letter
 from spades_log.sheets.headings import FIGURES, SCORES, Heading, heading_of, role_of
 from spades_log.sheets.owners import Naming, name_columns
-from spades_log.sheets.values import HAND_SIZES, bid_and_tricks, looks_like_a_figure, maybe_number
+from spades_log.sheets.values import (
+    HAND_SIZES,
+    bid_and_tricks,
+    hand_number,
+    is_a_name,
+    looks_like_a_figure,
+    maybe_number,
+)
 
 # How many rows beneath a heading show what its column holds.
 _ROWS_SAMPLED = 8
@@ -42,6 +49,8 @@ class Layout:
     lane: int = 0
     unplaced: Sequence[int] = ()
     rows: Sequence[Row] = ()
+    # The row just above the header, which may give the date.
+    title: Row = NO_ROW
 
 
 class _Header(NamedTuple):
@@ -59,11 +68,12 @@ def layouts_in(sheet: Worksheet, rows: Sequence[Row], default_names: Sequence[st
     for header, following in zip_longest(found, found[1:]):
         for layout in header.layouts:
             body: list[Row] = []
+            layout.title = rows[header.start - 1] if header.start else NO_ROW
             for row in rows[header.stop : following.start if following else len(rows)]:
                 if names := _new_names(layout, row):
                     yield replace(layout, rows=body)
                     owners = [replace(owner, name=name.text) for owner, name in zip(layout.owners, names, strict=True)]
-                    layout, body = replace(layout, owners=owners, name_cells=names), []
+                    layout, body = replace(layout, owners=owners, name_cells=names, title=NO_ROW), []
                 else:
                     body.append(row)
             yield replace(layout, rows=body)
@@ -87,15 +97,14 @@ def is_header(rows: Sequence[Row], place: int) -> bool:
 def _paired_columns(rows: Sequence[Row], place: int) -> list[int]:
     """Those with a heading of words over cells such as 7/8."""
     header, below = rows[place], rows[place + 1] if place + 1 < len(rows) else NO_ROW
-    return [
-        column
-        for column, text in enumerate(below.texts)
-        if "/" in text and bid_and_tricks(text) and _may_head_bids(header.text(column))
-    ]
+    paired = [column for column, text in enumerate(below.texts) if "/" in text and bid_and_tricks(text)]
+    if paired and any(role_of(text) == "bid" for text in header.texts):
+        return [column for column in paired if role_of(header.text(column)) == "bid"]
+    return [column for column in paired if _is_a_bare_name(header.text(column))]
 
 
-def _may_head_bids(text: str) -> bool:
-    return role_of(text) in ("bid", None) and any(char.isalpha() for char in text) and not bid_and_tricks(text)
+def _is_a_bare_name(text: str) -> bool:
+    return role_of(text) is None and is_a_name(text) and hand_number(text) is None
 
 
 def _new_names(layout: Layout, row: Row) -> list[Cell]:

@@ -1,5 +1,6 @@
 """Whose each column of figures is: by its heading, by a name above or beneath it, or by the names in the cells."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from spades_log.sheets.values import is_a_name
 Figures = dict[int, Heading]
 
 _BY_HAND = "a row for each hand"
+_NAME_PART = r"(player|name|partner|p)s?[12ab]?|[12ab]"
 _NAME_ROLES = (None, "player", "team", "partner")
 
 
@@ -118,7 +120,7 @@ def columns_naming(owner: str, header: Row, with_names: Sequence[int]) -> list[i
     squeezed = {column: fold(header.text(column)).replace(" ", "").replace("_", "") for column in with_names}
     if same := [column for column, text in squeezed.items() if key in (text, text[0] + text[-1])]:
         return same
-    starting = [column for column, text in squeezed.items() if len(key) > 1 and text.startswith(key)]
+    starting = [column for column, text in squeezed.items() if re.fullmatch(rf"{re.escape(key)}({_NAME_PART})", text)]
     return starting or [column for column, text in squeezed.items() if len(key) == 1 and text.endswith(key)]
 
 

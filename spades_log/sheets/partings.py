@@ -19,30 +19,26 @@ def judged_with(game: ReadGame, counted_by: Chosen, chosen: Chosen) -> JudgedGam
 
 def parted(game: ReadGame, counted_by: Chosen, chosen: Chosen) -> Iterator[ReadGame]:
     """The games in a run of hands: one begins after an empty row, if the totals restart or the last is over."""
-    start, hands = 0, game.hands
-    while any(hand.may_open_a_game for hand in hands[start + 1 : start + _LONGEST_GAME]):
-        ahead = _part(game, start, start + _LONGEST_GAME)
-        judged = judged_with(ahead, counted_by, chosen)
-        won_by_pad = {hand.number for hand, winner in pad_winners(judged) if winner is not None}
-        for place in range(1, len(ahead.hands)):
-            if ahead.hands[place].may_open_a_game:
-                alone = judged_with(_part(game, start + place, start + place + 1), counted_by, chosen)
-                if _opens_a_game(judged, place, alone, place in won_by_pad):
-                    break
-        else:
-            break
-        yield _part(game, start, start + place)
-        start += place
-    yield _part(game, start, len(hands)) if start else game
+    start = 0
+    for place, hand in enumerate(game.hands):
+        if hand.may_open_a_game and 0 < place - start < _LONGEST_GAME:
+            run = judged_with(_part(game, start, place + 1), counted_by, chosen)
+            if _last_opens_a_game(run, judged_with(_part(game, place, place + 1), counted_by, chosen)):
+                yield _part(game, start, place)
+                start = place
+    yield _part(game, start, len(game.hands)) if start else game
 
 
 def _part(game: ReadGame, start: int, stop: int) -> ReadGame:
     return game._replace(hands=game.hands[start:stop], carried_in=None if start else game.carried_in)
 
 
-def _opens_a_game(run: JudgedGame, place: int, alone: JudgedGame, is_won_by_pad: bool) -> bool:
-    hand, before, first = run.hands[place], run.hands[place - 1], alone.hands[0]
+def _last_opens_a_game(run: JudgedGame, alone: JudgedGame) -> bool:
+    """`alone` is the run's last hand, judged as a first."""
+    *_, before, hand = run.hands
+    first = alone.hands[0]
     written = {side: total for side in run.seating.sides if (total := first.written_total(side)) is not None}
+    is_won_by_pad = any(each is before and winner is not None for each, winner in pad_winners(run))
     if not hand.after_end and not is_won_by_pad:
         return bool(written) and not alone.findings and is_pad_wrong(hand.findings)
     if not written:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.words import fold, quoted
+from spades_log.sheets.dates import date_in_title
 from spades_log.sheets.grid import Cell, Row, Worksheet
 from spades_log.sheets.headings import SCORES, names_tricks_first, role_of
 from spades_log.sheets.layout import Layout, Owner
@@ -107,11 +108,14 @@ class _LineReader:
         placed = [column for column in range(len(layout.header.texts)) if column not in layout.unplaced]
         self._sheet.mark_read([*map(layout.header.cell, placed), *layout.name_cells])
         self._names = {}
+        self._date = date_in_title(layout.title) or self._date
         partner_has_a_row = _has_rows_for_partners(layout)
         after_header, after_gap = True, False
         for place, row in enumerate(layout.rows):
             after_gap = after_gap or row.after_gap
-            if _holds_a_hand(layout, place):
+            if len(row.texts) - row.texts.count("") == 1 and (date := date_in_title(row)):
+                self._date, after_gap = date, True
+            elif _holds_a_hand(layout, place):
                 line = self._line(layout, row, partner_has_a_row)
                 line.after_header, line.after_gap = after_header, after_gap
                 yield line
@@ -137,7 +141,11 @@ class _LineReader:
             dealer=filled.get("dealer"),
             game=tuple(self._labels.get(at, "") for at, role in layout.labels.items() if role == "game"),
             table=tuple(self._labels.get(at, "") for at, role in layout.labels.items() if role != "game"),
-            labels=[*shared.values(), *map(row.cell, [*layout.labels, *name_columns])],
+            labels=[
+                *shared.values(),
+                *([self._date] if self._date else []),
+                *map(row.cell, [*layout.labels, *name_columns]),
+            ],
             unplaced=[layout.header.text(at) for at in layout.unplaced if _seems_a_score(layout, at, row)],
             names_in_cells=bool(name_columns),
         )

@@ -12,6 +12,7 @@ from spades_log.game.setup import Setup
 from spades_log.game.standing import Standing
 from spades_log.game.words import fold, listed, quoted
 from spades_log.sheets import values
+from spades_log.sheets.dates import date_in_title
 from spades_log.sheets.grid import Cell, Row, Worksheet
 from spades_log.sheets.headings import SCORES, heading_of, role_of
 from spades_log.sheets.options import SheetOptions
@@ -21,7 +22,11 @@ from spades_log.sheets.people import names_of, resolve
 _ROWS_SAMPLED = 8
 _BOTH_SCORES = re.compile(r"(-?[0-9]{1,4}) ?(?:-|–|:|/|to) ?(-?[0-9]{1,4})")
 _NO_WINNER = ("tie", "tied", "draw", "drawn", "none", "nobody")
-_NOT_A_GAME = re.compile(r"(totals?|sum|average|avg|mean|bye)$")
+_NOT_A_GAME = re.compile(r"(\w+ )?(totals?|sum|average|avg|mean|bye):?$")
+_FIRST_WON = {"w": True, "win": True, "won": True, "l": False, "loss": False, "lost": False}
+# No game is won with as little as one hand can score.
+_ONE_HANDS_POINTS = 200
+_NOT_A_PAIR = "one score"
 _LABELS = ("game", "round", "table")
 
 
@@ -42,6 +47,7 @@ class ResultsTable(NamedTuple):
     # The column that has both scores, as in 516-335.
     both_scores: int | None
     rows: Sequence[Row] = ()
+    date_above: Cell | None = None
 
 
 class _Played(NamedTuple):
@@ -93,7 +99,8 @@ def _table_at(rows: Sequence[Row], place: int, players_are_named: bool) -> Resul
         sides = [_Side("", with_names[-2:] if "partner" in first_of else with_names[-1:], scores[0])]
     elif not sides and is_a_list_of_games and (scores != numbers or winner is not None or players_are_named):
         sides = _sides_named_in_headings(header, scores)
-    return ResultsTable(header, sides, first_of.get("date"), winner, labels, both) if sides else None
+    date_above = date_in_title(rows[place - 1]) if place else None
+    return ResultsTable(header, sides, first_of.get("date"), winner, labels, both, (), date_above) if sides else None
 
 
 def _has_both(body: Sequence[Row], column: int) -> bool:
@@ -142,21 +149,33 @@ def results_in(sheet: Worksheet, table: ResultsTable) -> Iterator[SheetResult]:
     """A row with neither a score nor a winner is a game still to be played, or no game."""
     placed = placed_columns(table)
     sheet.mark_read(map(table.header.cell, placed))
-    date, labels, results = None, dict[int, str](), []
+    _check_everyone_has_a_side(sheet, table, placed)
+    date, labels = table.date_above, dict[int, str]()
+    results: list[tuple[tuple[str, ...], SheetResult]] = []
+    sums = [0] * len(table.sides)
     for row in table.rows:
         sides = list(_played(table, row))
-        winner = row.cell(table.winner) if not values.is_blank(row.text(table.winner)) else None
-        has_a_result = any(side.score for side in sides) or (winner and any(side.name for side in sides))
-        is_text = len(list(row.filled())) < 3 and not any(
-            side.score and values.maybe_number(side.score.text) for side in sides
-        )
-        is_summary = any(_NOT_A_GAME.match(fold(text)) for text in row.texts)
-        if not has_a_result or is_summary or (is_text and len(placed) > 2):
+        scores = [values.maybe_number(row.text(side.score)) or 0 for side in table.sides]
+        has_own_date = not values.is_blank(row.text(table.date))
+        if any(_NOT_A_GAME.match(fold(text)) for text in row.texts) or (
+            len(results) > 1 and any(sums) and scores == sums
+        ):
             continue
-        date = row.cell(table.date) if not values.is_blank(row.text(table.date)) else date
-        labels |= {column: fold(row.text(column)) for column in table.labels if row.text(column)}
-        result = SheetResult(sheet, row.place, date, sides, winner, [row.cell(column) for column in placed])
-        results.append(((date.text if date else "", *labels.values()), result))
+        winner = row.cell(table.winner) if not values.is_blank(row.text(table.winner)) else None
+        has_a_result = any(side.score and side.score.text != "0" for side in sides) or (
+            winner and any(side.name for side in sides)
+        )
+        is_played = bool(has_a_result) and (len(list(row.filled())) > 2 or any(scores) or len(placed) <= 2)
+        if has_own_date and (is_played or any(char.isdigit() for char in row.text(table.date))):
+            date = row.cell(table.date)
+        date = date_in_title(row) or date
+        labels |= {column: fold(row.text(column)) for column in table.labels if row.text(column) and is_played}
+        if is_played or (len(table.sides) == 1 and sides and sides[0].score):
+            cells = [*map(row.cell, placed), *([date] if date else [])]
+            label = (date.text if date else "", *labels.values())
+            results.append((label, SheetResult(sheet, row.place, date, sides, winner, cells)))
+            sums = [so_far + score for so_far, score in zip(sums, scores, strict=True)]
+    _check_are_games(sheet, table, [result for _, result in results])
     if len(table.sides) > 1:
         yield from (result for _, result in results)
         return
@@ -166,20 +185,44 @@ def results_in(sheet: Worksheet, table: ResultsTable) -> Iterator[SheetResult]:
         yield parts[0]._replace(sides=sides, cells=[cell for part in parts for cell in part.cells])
 
 
+def _check_everyone_has_a_side(sheet: Worksheet, table: ResultsTable, placed: Sequence[int]) -> None:
+    if len(table.sides) < 2 or not all(side.named_in for side in table.sides):
+        return
+    for column in columns_of_names(table.header, table.rows[:_ROWS_SAMPLED]):
+        if column not in placed and role_of(table.header.text(column).rstrip("1234 ")) == "player":
+            advice = "Put each score just after its two players, or write each team in one cell, as Ann & Cat."
+            raise sheet.error(table.header.cell(column), f"The sheet does not say who are partners. {advice}")
+
+
+def _check_are_games(sheet: Worksheet, table: ResultsTable, results: Sequence[SheetResult]) -> None:
+    """The same players' totals, round after round from almost nothing, are one game's pad."""
+    if (
+        len(results) < 2
+        or table.winner is not None
+        or all(role_of(table.header.text(at)) != "round" for at in table.labels)
+    ):
+        return
+    first, second = results[:2]
+    same_players = [side.name for side in first.sides] == [side.name for side in second.sides]
+    highest = max(values.maybe_number(side.score.text) or 0 if side.score else 0 for side in first.sides)
+    if same_players and highest <= _ONE_HANDS_POINTS:
+        advice = "Add each player's bids, or keep only each game's final scores."
+        raise sheet.error(first.place, f"These look like the totals after each hand of one game. {advice}")
+
+
 def _played(table: ResultsTable, row: Row) -> Iterator[_Played]:
     both = row.cell(table.both_scores)
-    pair = _BOTH_SCORES.fullmatch(both.text)
+    pair = list(found.groups()) if (found := _BOTH_SCORES.fullmatch(both.text)) else [_NOT_A_PAIR] * 2
+    if found and table.winner is not None and any(table.winner in side.named_in for side in table.sides):
+        # Under Winner and Loser, the higher score is the winner's, whichever is written first.
+        pair.sort(key=int, reverse=table.winner in table.sides[0].named_in)
     for place, side in enumerate(table.sides):
-        score = (
-            both.saying(pair[place + 1]) if pair else row.cell(table.both_scores if side.score is None else side.score)
-        )
+        score = row.cell(side.score) if values.is_blank(both.text) else both.saying(pair[place % 2])
         names = [row.text(column) for column in side.named_in if not values.is_blank(row.text(column))]
         is_blank = values.is_blank(score.text)
-        took_part = bool(names) or not is_blank or len(table.sides) == 2
-        if took_part:
-            yield _Played(
-                " & ".join(names) if side.named_in else side.heading, side.heading, None if is_blank else score
-            )
+        if names or not is_blank or len(table.sides) == 2:
+            name = " & ".join(names) if side.named_in else side.heading
+            yield _Played(name, side.heading, None if is_blank else score)
 
 
 def read_result(result: SheetResult, options: SheetOptions) -> tuple[Setup, End]:
@@ -187,7 +230,8 @@ def read_result(result: SheetResult, options: SheetOptions) -> tuple[Setup, End]
     try:
         if not all(side.name for side in result.sides):
             raise SpadesError("This row has a score with no name beside it. Fill the name in.")
-        names = options.names or names_of([side.name for side in result.sides], options.rules.get("solo", False))
+        solo = options.rules.get("solo", False)
+        names = options.names or names_of([side.name for side in _partners_opposite(result.sides, solo)], solo)
         setup = options.setup(names)
         seating = setup.seating
         sides = [seating.side_named(resolve(side.name, seating, bool(options.names))) for side in result.sides]
@@ -195,6 +239,8 @@ def read_result(result: SheetResult, options: SheetOptions) -> tuple[Setup, End]
         for side, played in zip(sides, result.sides, strict=True):
             if played.score:
                 place = played.score
+                if place.text == _NOT_A_PAIR:
+                    raise SpadesError("This needs both sides' scores, as in 510-320.")
                 if totals.setdefault(side, values.figure(place.text)) != values.figure(place.text):
                     raise SpadesError(
                         "Partners have different scores here. If everyone played alone, add --rule solo=true."
@@ -211,9 +257,18 @@ def read_result(result: SheetResult, options: SheetOptions) -> tuple[Setup, End]
             winner = standing.highest(seating.sides)
     except SpadesError as error:
         raise result.sheet.error(place, error.message) from None
-    result.sheet.mark_read(result.cells)
     by_name = {seating.side_names[side]: totals[side] for side in sorted(totals)}
     return setup, End(None if winner is None else seating.side_names[winner], totals=by_name or None)
+
+
+def _partners_opposite(players: Sequence[_Played], solo: bool) -> Sequence[_Played]:
+    """Where four players each have a score, those who share one are partners."""
+    scores = [played.score.text if played.score else None for played in players]
+    if solo or len(players) != 4 or scores.count(scores[0]) != 2:
+        return players
+    partner = scores.index(scores[0], 1)
+    one, other = (played for place, played in enumerate(players) if place not in (0, partner))
+    return [players[0], one, players[partner], other]
 
 
 def _winner_named(result: SheetResult, sides: Sequence[int], seating: Seating) -> int | None:
@@ -222,6 +277,8 @@ def _winner_named(result: SheetResult, sides: Sequence[int], seating: Seating) -
     written = fold(result.winner.text)
     if written in _NO_WINNER:
         return None
+    if written in _FIRST_WON and len(sides) == 2 and not seating.is_player(written):
+        return sides[0 if _FIRST_WON[written] else 1]
     is_a_player = seating.is_player(written)
     for side, played in zip(sides, result.sides, strict=True):
         heading = fold(played.heading)

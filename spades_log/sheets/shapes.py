@@ -13,6 +13,7 @@ from spades_log.sheets.values import hand_number, looks_like_a_figure
 
 # Headings that run down the side are looked for in this many columns.
 _COLUMNS_SEARCHED = 6
+_ROWS_SEARCHED = 20
 _HAND_IN_A_HEADING = re.compile(r"(?:(?<![^\W\d_])(?:hand|round|deal|rd|h|r))?[ _#]*([0-9]{1,3})", re.IGNORECASE)
 _LABELS = ("date", "game", "table", "round", "hand")
 
@@ -33,9 +34,21 @@ def upright_tables(sheet: Worksheet) -> list[Shape]:
     cuts = max((_cuts(shape.rows, place) for place in _header_places(shape.rows)), key=len, default=[])
     if not cuts:
         return [shape]
-    how = shape.how or ("games side by side",)
-    width = max(len(row.texts) for row in shape.rows)
-    return [Shape(_slice(shape.rows, range(start, stop)), how) for start, stop in pairwise([0, *cuts, width])]
+    return [Shape(rows, shape.how or ("games side by side",)) for rows in _sliced_at(shape.rows, cuts)]
+
+
+def lists_side_by_side(rows: Sequence[Row]) -> list[Sequence[Row]]:
+    """Lists of results, each under a Date heading of its own."""
+    for row in rows[:_ROWS_SEARCHED]:
+        dates = [column for column, text in enumerate(row.texts) if role_of(text) == "date"]
+        if len(dates) > 1 and dates[1] - dates[0] > 2:
+            return _sliced_at(rows, dates[1:])
+    return [rows]
+
+
+def _sliced_at(rows: Sequence[Row], cuts: Sequence[int]) -> list[Sequence[Row]]:
+    width = max(len(row.texts) for row in rows)
+    return [_slice(rows, range(start, stop)) for start, stop in pairwise([0, *cuts, width])]
 
 
 def _header_places(rows: Sequence[Row]) -> Iterator[int]:

@@ -1,5 +1,6 @@
 """Finding every table in a workbook, and the games in each."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -12,9 +13,10 @@ from spades_log.sheets.left_out import Table
 from spades_log.sheets.options import SheetOptions
 from spades_log.sheets.plain import plain_lines
 from spades_log.sheets.results import SheetResult, results_in, results_tables
-from spades_log.sheets.shapes import upright_tables
+from spades_log.sheets.shapes import lists_side_by_side, upright_tables
 
 _ROWS_SEARCHED_FOR_A_HEADER = 50
+_A_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
 
 
 @dataclass
@@ -60,7 +62,8 @@ def _add_hands(found: Found, sheet: Worksheet, options: SheetOptions) -> bool:
 
 
 def _add_results(found: Found, sheet: Worksheet, options: SheetOptions) -> None:
-    for table in results_tables(sheet.rows, players_are_named=options.names is not None):
+    lists = lists_side_by_side(sheet.rows)
+    for table in (table for rows in lists for table in results_tables(rows, options.names is not None)):
         found.layouts["results only"] = None
         found.tables[sheet.place].append(Table(table.header, table.rows))
         found.results += results_in(sheet, table)
@@ -74,11 +77,16 @@ def _no_header(book: Workbook) -> SpadesError:
             roles = {role_of(text) for text in row.texts}
             if len(row.texts) < 2 or roles == {None}:
                 continue
+            if "hand" in roles and any(re.match(_A_DATE, text) for below in sheet.rows[:5] for text in below.texts[2:]):
+                advice = "A spreadsheet turns 7/8 into a date. Format the columns as text, and type them again."
+                return sheet.error(row.place, f"Beneath this header are dates, and no bids. {advice}")
             if "bid" in roles and roles.isdisjoint(["tricks", *SCORES]):
                 return sheet.error(row.place, f"This header has no tricks or score column. Hands need one, {examples}")
             if "bid" not in roles and not roles.isdisjoint(["hand", "round", "tricks"]) and "winner" not in roles:
                 return sheet.error(row.place, f"This header has no bid column. Hands need their bids, {examples}")
             if "bid" not in roles and not roles.isdisjoint(["winner", *SCORES]):
-                return sheet.error(row.place, f"This header does not show whose each score is. Use one {examples}")
+                return sheet.error(
+                    row.place, f"This header does not show which games and sides these are. Use one {examples}"
+                )
     place = book.sheets[0].place if book.sheets else None
     return SpadesError(f"No header of bids or results was found. A sheet needs one, {examples}", place)

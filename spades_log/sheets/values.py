@@ -32,8 +32,8 @@ class SheetBid(NamedTuple):
 
 
 def is_blank(cell: str) -> bool:
-    """A zero is a number, never a blank. A question mark is a figure that is not yet known."""
-    return not cell.strip("-–—? ")
+    """A zero is a number, never a blank. A question mark is a figure that is not yet known. Ditto marks fill down."""
+    return not cell.strip('-–—? "“”″〃')
 
 
 def maybe_number(cell: str) -> int | None:
@@ -123,7 +123,7 @@ def yes_or_no(cell: str) -> bool:
 
 
 def is_a_name(cell: str) -> bool:
-    is_a_mark = fold(cell) in ("yes", "no", "true", "false", "nil") or nil_result(cell) is not None
+    is_a_mark = fold(cell) in ("y", "n", "yes", "no", "true", "false", "nil") or nil_result(cell) is not None
     return any(char.isalpha() for char in cell) and not is_a_mark and not bid_and_tricks(cell)
 
 

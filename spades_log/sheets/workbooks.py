@@ -90,7 +90,7 @@ def _read(data: bytes, path: str) -> Workbook:
             last_row, last_column = sheet.end or (0, 0)
             cells = _within_limits(cells, last_row + 1, last_column + 1)
             texts = ([_as_text(value) for value in row] for row in sheet.to_python(skip_empty_area=False))
-            sheets.append(Worksheet(f"{path} [{about.name}]", rows_of(texts), inspection.counts_from_1904))
+            sheets.append(Worksheet(f"{path} [{about.name}]", rows_of(texts), inspection.counts_from_1904, about.name))
     if sum(len(sheet.rows) for sheet in sheets) > MAX_ROWS:
         raise too_large()
     if len(sheets) == 1:

@@ -1,7 +1,7 @@
 """The games' original lines, as the database keeps them."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
@@ -64,6 +64,15 @@ def stored_games(connection: Connection) -> Iterator[tuple[str, RawGame]]:
     for start in range(0, len(rows), _GAMES_AT_ONCE):
         batch = rows[start : start + _GAMES_AT_ONCE]
         yield from _fetch(connection, f"rowid BETWEEN {batch[0]} AND {batch[-1]}").items()
+
+
+def replace_lines(connection: Connection, games: Sequence[StoredLines]) -> None:
+    if games:
+        rows = ", ".join(f"({', '.join(map(literal, game))})" for game in games)
+        connection.execute(
+            "UPDATE spades_log_lines SET digest = new.digest, file = new.file, lines = new.lines "
+            f"FROM (VALUES {rows}) new(game_id, digest, file, lines) WHERE new.game_id = spades_log_lines.game_id"
+        )
 
 
 def among(column: str, values: Iterable[str]) -> str:

@@ -13,8 +13,8 @@ from spades_log.game.events import Event, Game
 from spades_log.game.marks import revision_of, without_pairing_marks
 from spades_log.log.read import read_game
 from spades_log.log.split import RawGame
-from spades_log.sheets.ids import was_imported
-from spades_log.store.lines import StoredLines, digest, known_digests, stored_game
+from spades_log.sheets.ids import ID_START, was_imported
+from spades_log.store.lines import StoredLines, digest, known_digests, replace_lines, stored_game
 from spades_log.store.lookalikes import ImportedGames
 from spades_log.store.packed import append_rows
 from spades_log.store.remove import delete_games, set_aside
@@ -99,6 +99,7 @@ class _Loader:
         self._incoming: dict[str, tuple[RawGame, Replayed]] = {}
         self._incoming_lines = 0
         self._outgoing: set[str] = set()
+        self._ever_deleted: set[str] = set()
 
     def unseen(self, games: Iterable[RawGame | SpadesError]) -> Iterator[RawGame]:
         """Games that are stored byte for byte are counted here, and never parsed."""
@@ -143,8 +144,14 @@ class _Loader:
         lines = [StoredLines(game.game_id, digest(raw), game.file, raw.text.decode()) for raw, game in games]
         self._connection.begin()
         set_aside(self._connection, self._outgoing - self._disputed)
-        delete_games(self._connection, self._outgoing)
-        append_rows(self._connection, "spades_log_lines", lines)
+        # An imported game's row is its place among that day's games, and a new version keeps it.
+        in_place = {game_id for game_id in self._outgoing & self._stored_before if game_id.startswith(ID_START)}
+        in_place &= self._incoming.keys() - self._ever_deleted
+        self._ever_deleted |= self._outgoing - in_place
+        delete_games(self._connection, self._outgoing - in_place)
+        delete_games(self._connection, in_place, with_lines=False)
+        replace_lines(self._connection, [each for each in lines if each.game_id in in_place])
+        append_rows(self._connection, "spades_log_lines", [each for each in lines if each.game_id not in in_place])
         insert_replayed(self._connection, (game for _, game in games))
         self._connection.commit()
         self._incoming, self._incoming_lines, self._outgoing = {}, 0, set()

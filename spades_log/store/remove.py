@@ -33,8 +33,8 @@ def set_aside(connection: Connection, game_ids: Collection[str]) -> None:
         connection.execute(f"INSERT INTO spades_log_set_aside SELECT digest FROM spades_log_lines WHERE {chosen}")
 
 
-def delete_games(connection: Connection, game_ids: Collection[str]) -> None:
+def delete_games(connection: Connection, game_ids: Collection[str], with_lines: bool = True) -> None:
     """Inside the caller's transaction."""
     if game_ids:
-        for table in ("spades_log_lines", *DERIVED_TABLES):
+        for table in ("spades_log_lines", *DERIVED_TABLES) if with_lines else DERIVED_TABLES:
             connection.execute(f"DELETE FROM {table} WHERE {among('game_id', game_ids)}")

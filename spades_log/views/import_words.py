@@ -26,7 +26,11 @@ def changes(pairs: Sequence[Pair], gone: Sequence[Earlier]) -> Iterator[list[str
     yield [f"{_WORDS[pair.fate].capitalize()}: {_placed(pair.game)}: {_what_changed(pair)}." for pair in changed]
     removed = [pair for pair in pairs if pair.fate is Fate.UNCHANGED and pair.earlier and pair.earlier.removed]
     yield [f"Still left out, since you removed it: {_placed(pair.game)}." for pair in removed]
-    yield [f"No longer in the sheet, and kept: {_titled(old.as_it_stands)} (game {old.game.id})." for old in gone]
+    yield [
+        f"No longer read from the sheet, and kept: {_titled(old.as_it_stands)}. "
+        f"If it should not count: spades-log remove {old.game.id}"
+        for old in gone
+    ]
 
 
 def undecided(pairs: Sequence[Pair], sheet: str) -> SpadesError | None:

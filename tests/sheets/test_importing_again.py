@@ -93,7 +93,7 @@ def test_a_game_that_had_only_its_first_bids_is_extended(take, stored):
 def test_next_weeks_games_saved_over_the_file_are_new_and_the_old_ones_stay(take, stored):
     take(RESULTS + NIGHT)
     said = take(RESULTS + NIGHT.replace("09-03", "09-10"))
-    assert "2 new" in said and said.count("No longer in the sheet") == 2 and len(stored()) == 4
+    assert "2 new" in said and said.count("No longer read") == 2 and len(stored()) == 4
 
 
 def test_games_on_different_dates_pair_only_if_every_hand_is_the_same(take, stored):
@@ -167,3 +167,25 @@ def test_the_pads_result_stands_only_with_as_agreed_and_later_imports_keep_it(ta
     assert "1 unchanged" in take(sheet)
     [game] = cli("audit", "--json", status=1).json["games"]
     assert game["winner"] == "Ann" and "too early" in game["consequence"]
+
+
+def test_one_shared_total_in_another_sheet_is_asked_about(take):
+    take(RESULTS + "2026-03-01,Ann,Bob,510,320\n")
+    assert "--keep-both" in take(RESULTS + "2026-03-01,Ann,Bob,510,140\n", status=2)
+
+
+def test_a_name_and_a_score_corrected_together(take, stored):
+    take(RESULTS + NIGHT + "2026-09-03,Eve,Fay,510,320\n")
+    assert "1 corrected" in take(RESULTS + NIGHT + "2026-09-03,Evie,Fay,510,330\n") and len(stored()) == 3
+
+
+def test_a_whole_game_never_gives_way_to_a_fragment_unasked(take, stored):
+    take(CLEAN)
+    assert "--replace" in take(CLEAN[: CLEAN.index("3,BN")], status=2) and stored() == ["-79 to 172"]
+
+
+def test_a_corrected_game_keeps_its_place_in_the_evening(take, cli):
+    night = "".join(f"2026-03-01,Ann,Bob,{scores}\n" for scores in ("510,320", "100,500", "520,310", "530,300"))
+    for sheet in (night, night.replace("320", "325")):
+        take(RESULTS + sheet)
+        assert cli("stats", "players", "--format", "json").json[0]["streak_now"] == 2

@@ -275,3 +275,66 @@ def test_what_makes_no_sense_is_refused_with_its_true_cause(content, words, capf
     with pytest.raises(SpadesError, match=words):
         read(content() if callable(content) else content)
     assert not capfd.readouterr().err
+
+
+SINGLES = "Date,Team 1,Team 2,Score 1,Score 2\n"
+
+
+def days(content):
+    return [game.timeline.game.date.day for game in games(content)]
+
+
+def test_a_row_of_sums_and_an_unplayed_fixture_are_no_games():
+    sheet = "Date,Ann score,Bob score\n2026-10-01,510,320\n2026-10-08,410,520\n,920,840\n2026-10-15,0,0\n"
+    assert days(sheet) == [1, 8] and "rows 4" in said(sheet)
+
+
+def test_a_date_in_a_row_of_its_own_is_that_of_the_games_beneath():
+    assert days(SINGLES + "2026-10-01,Ann,Bob,510,320\n2026-10-08\n,Eve,Fay,500,200\n") == [1, 8]
+    assert days(f"Thursday 1 October 2026\n{HEADER}{TWO_HANDS}8 Oct 2026\n{TWO_HANDS}") == [1, 8]
+
+
+def test_a_sheet_that_was_sorted_by_hand():
+    rows = [f"2026-10-0{day},{row}\n" for row in TWO_HANDS.splitlines() for day in (1, 8)]
+    assert [game.standing.totals for game in games("Date," + HEADER + "".join(rows))] == [(11, 112)] * 2
+
+
+def test_a_result_that_is_written_from_both_sides_counts_once():
+    sheet = "Date,Player,Opponent,Score,Opponent score\n2026-10-01,Ann,Bob,510,320\n2026-10-01,Bob,Ann,320,510\n"
+    assert days(sheet) == [1] and "a copy" in said(sheet)
+
+
+@pytest.mark.parametrize(
+    ("content", "winners"),
+    [
+        ("Date,Ann score,Bob score,Cat score,Dan score\n2026-10-08,520,520,300,300", ["Ann & Bob"]),
+        ("Date,Player,Opponent,Result\n2026-10-08,Ann,Bob,L", ["Bob"]),
+        ("Date,Loser,Winner,Score\n2026-10-08,Bob,Ann,510-320", ["Ann"]),
+        (f"{SINGLES.strip()},,{SINGLES}2026-10-01,Ann,Bob,510,320,,2026-10-08,Cat,Dan,100,500", ["Ann", "Dan"]),
+    ],
+)
+def test_more_lists_of_results(content, winners):
+    assert [winner for *_, winner in results(content)] == winners and "lower score" not in said(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("Date,Round,Ann score,Bob score\n2026-10-01,1,61,51\n2026-10-01,2,102,122\n", "each hand of one game"),
+        ("Date,Player 1,Player 2,Player 3,Player 4,Score 1,Score 2\n2026-03-01,A,B,C,D,510,320\n", "who are partners"),
+        ("Date,Team 1,Team 2,Score\n2026-03-01,Ann,Bob,510\n2026-03-01,Ann,Bob,510-320\n", "both sides"),
+    ],
+)
+def test_results_that_would_be_a_guess(content, words):
+    with pytest.raises(SpadesError, match=words):
+        raise read(content).refused[0]
+
+
+def test_cells_like_7_8_turned_and_beside_real_bid_columns():
+    assert results("Player,Hand 1,Hand 2\nAnn,7/8,6/5\nBob,4/5,7/8\n") == [("Ann v Bob", (11, 112), None)]
+    assert events(f"Played,{HEADER}3/1,1,7,8,71,4,5,41\n") == events(HEADER + "1,7,8,71,4,5,41\n")
+
+
+def test_the_pads_totals_carry_the_game_across_a_missing_hand():
+    [game] = games(HEADER + "1,7,8,71,4,5,41\n3,5,6,202,6,7,173\n4,5,6,153,6,7,234\n", rules={"target": 230})
+    assert (game.findings, game.standing.totals, game.winner_name) == ((), (153, 234), "Bob")

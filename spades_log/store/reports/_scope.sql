@@ -14,8 +14,9 @@ people AS (
 everyone AS MATERIALIZED (
     SELECT games.* REPLACE (variant::$variants AS variant), people.*, side, seat, won, total, margin,
         -- Imported games have no time, and were stored in their sheet's order.
-        if(starts_with(game_id, 'sheet-'), games.rowid, 0) AS sheet_place
+        if(starts_with(game_id, 'sheet-'), stored_as, 0) AS sheet_place
     FROM games JOIN players USING (game_id) JOIN people ON spelling = players.player
+    JOIN (SELECT game_id, rowid AS stored_as FROM spades_log_lines) USING (game_id)
     WHERE $games
 ),
 -- Those rows for the players asked about.

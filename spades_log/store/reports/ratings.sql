@@ -1,7 +1,7 @@
 /*
 title = "Ratings"
 notes = """
-They allow for each player's partners and opponents, and 1500 is the average. A side that is 100 ahead wins about \
+Ratings allow for each player's partners and opponents, and 1500 is the average. A side that is 100 ahead wins about \
 64 games in 100, and one that is 200 ahead 76. Partners' ratings add together.\
 """
 place = 1

@@ -28,3 +28,8 @@ def audit_game(source: RawGame | LoggedGame, what_if: Options | None = None) -> 
     if not is_pad_wrong(game.findings):
         return Audit(logged, game, {}, [], None)
     return Audit(logged, game, explain_mismatches(game), rules_that_fit(game), consequence(game))
+
+
+def audit_for_players(logged: LoggedGame) -> Audit:
+    """For a page, whose findings name no line of the file."""
+    return audit_game(logged._replace(origin=logged.origin._replace(is_unseen=True)))

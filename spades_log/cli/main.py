@@ -21,6 +21,7 @@ from spades_log.cli import (
     remove,
     replay,
     review,
+    serve,
     simulate,
     sql,
     stats,
@@ -85,12 +86,14 @@ def _options(
 
     \b
     Example:
+      spades-log serve
       spades-log record
       spades-log audit
       spades-log stats
     """
 
 
+app.command()(serve.serve)
 app.command()(record.record)
 app.command()(audit.audit)
 app.command()(replay.replay)

@@ -112,6 +112,9 @@ class Prompt(Completer):
         self._message, self._refused, self._looking_at = [], None, None
         self._rendered.clear()
         try:
+            if len(typed) > len("yes"):
+                # It is no answer, but the next thing that the table wants done.
+                self._to_confirm = None
             if self._to_confirm is not None:
                 self._answer(self._to_confirm, agreed=typed.lower() in ("y", "yes"))
             elif typed:

@@ -30,10 +30,11 @@ def replay(
     audit = one_audit(file, game)
     hands = chosen_hands(audit.game, hand)
     if html:
+        from spades_log.audit import audit_for_players
         from spades_log.cli.pages import write_page
         from spades_log.views.page import page_html
 
-        write_page(html, lambda: page_html(audit, hand or 1), force)
+        write_page(html, lambda: page_html(audit_for_players(audit.logged), hand or 1), force)
     elif step and hands:
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise SpadesError("--step needs a terminal. Leave it out to print the whole game.")

@@ -50,12 +50,13 @@ class NewHand(_Event):
 
 @dataclass(frozen=True, slots=True)
 class Draw(_Event):
-    """One turn of the two-player draw. Either card may be unknown."""
+    """One turn of the two-player draw. Either card may be unknown. A `private` draw has no turn."""
 
     player: Name
     kept: Card | None = None
     discarded: Card | None = None
     took: Literal["first", "second"] | None = None
+    private: bool = False
     type: Literal["draw"] = "draw"
 
 

@@ -11,6 +11,9 @@ Meta = dict[str, Any] | None
 NAMED = "named"
 # The table said, with `!`, that it really happened.
 CONFIRMED = "confirmed"
+# It came from a phone: a digest of the tap's id, and on hidden cards, the device that may see them.
+TAP = "tap"
+DEVICE = "device"
 # On a `hand`: the sheet skips its number.
 MISSING = "missing"
 # On a `game`: the headings of the sheet's columns that look like scores, and could not be placed.
@@ -31,6 +34,11 @@ def with_mark(meta: Meta, mark: str) -> Meta:
 
 def without_mark(meta: Meta, mark: str) -> Meta:
     return {key: value for key, value in (meta or {}).items() if key != mark} or None
+
+
+def device_of(event: Event) -> str | None:
+    device = event.meta.get(DEVICE) if event.meta else None
+    return device if isinstance(device, str) else None
 
 
 def unchecked_columns(game: Game) -> list[str]:

@@ -104,4 +104,4 @@ _TIDY: dict[str, Callable[[Any], Any]] = {
     "rules": _rules,
     "events": _each(lambda event: tidy_event(event, inside_amend=True)),
 }
-_KNOWN = {*_TIDY, "meta", "redeal", "blind", "set", "reason", "text", "from_pad"}
+_KNOWN = {*_TIDY, "meta", "redeal", "blind", "set", "reason", "text", "from_pad", "private"}

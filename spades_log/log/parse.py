@@ -27,12 +27,13 @@ _PLAIN_MOVE = re.compile(
     \{"type":\ ?
     (?: "play" ,\ ?"player":TEXT ,\ ?"card":TEXT
       | "draw" ,\ ?"player":TEXT (?:,\ ?"kept":TEXT)? (?:,\ ?"discarded":TEXT)? (?:,\ ?"took":TEXT)?
+        (?:,"private":true)?
       | "bid" ,\ ?"player":TEXT ,\ ?"bid":\ ?[0-9]+
       | "trick" ,\ ?"winner":TEXT
       | "hand"
     )
     (?:,\ ?"at":\ ?"[0-9]{4}-[^"]+")?
-    (?:,"meta":\{"named":true\})?
+    (?:,"meta":\{ (?: "named":true | (?:"named":true,)? (?:"device":"\w+",)? "tap":"\w+" ) \})?
     \}
     """.replace(b"TEXT", rb'\ ?"[^"]+"'),
     re.VERBOSE,

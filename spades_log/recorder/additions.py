@@ -116,7 +116,7 @@ def _draw(draft: Draft, command: commands.DrawCard) -> None:
     moves, seating = draft.begin_hand_if_needed(), draft.game.seating
     if command.player:
         named = seating.player_named(command.player)
-        draft.add(Draw(named, command.kept, command.discarded, command.took, meta={NAMED: True}))
+        draft.add(Draw(named, command.kept, command.discarded, command.took, command.private, meta={NAMED: True}))
         return
     player = seating.players[moves.next_to_draw]
     for at in sorted(at for draws_at in moves.draws_at for at in draws_at):

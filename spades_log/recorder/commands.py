@@ -34,6 +34,7 @@ class DrawCard(NamedTuple):
     discarded: str | None
     took: Literal["first", "second"] | None
     player: str | None = None
+    private: bool = False
 
 
 class HoldCards(NamedTuple):
@@ -226,7 +227,10 @@ class ChangeRules(NamedTuple):
 
 
 class Undo(NamedTuple):
-    pass
+    """A `device` passes over the hidden cards that other devices entered."""
+
+    device: str | None = None
+    only_hidden: bool = False
 
 
 Correction = Fix | FixDealer | Respell | ChangeRules | Undo

@@ -29,8 +29,10 @@ class Offer(NamedTuple):
 class Refusal(SpadesError):
     """An entry that the referee objects to, with the slips that would explain it."""
 
-    def __init__(self, reason: str, offers: Sequence[Offer] = ()) -> None:
+    def __init__(self, reason: str, fact: str, offers: Sequence[Offer] = ()) -> None:
+        """`reason` goes on from `fact` to say what to type."""
         self.reason = reason
+        self.fact = fact
         self.offers = offers
         super().__init__(" ".join([reason, *(f"{sentence}." for sentence in self.offer_sentences)]))
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from datetime import datetime, timedelta
+from functools import reduce
 
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Amend, Event, Note
@@ -12,10 +13,11 @@ from spades_log.recorder.additions import add
 from spades_log.recorder.draft import Draft
 from spades_log.recorder.fixes import fix_dealer, fix_hand, pad_before_open_hand
 from spades_log.recorder.game_fixes import change_rules, respell
+from spades_log.recorder.offers import Refusal
 from spades_log.recorder.replies import Reply
-from spades_log.recorder.undo import is_finely_timed, undo_last_entry
+from spades_log.recorder.undo import describe_undo, is_finely_timed, undo_last_entry
 from spades_log.referee.findings import Code, Finding
-from spades_log.referee.judge import judge
+from spades_log.referee.judge import judge, judge_further
 from spades_log.referee.judged import JudgedGame
 from spades_log.referee.narration import describe_events
 from spades_log.referee.wording import wording_of
@@ -28,9 +30,12 @@ _NO_CHANGE = "The score does not change."
 class OpenGame:
     """`save` must put events on disk, or raise and leave the log as it was."""
 
-    def __init__(self, logged: LoggedGame, save: Callable[[Sequence[Event]], None]) -> None:
+    def __init__(
+        self, logged: LoggedGame, save: Callable[[Sequence[Event]], None], game: JudgedGame | None = None
+    ) -> None:
+        """`game` is the log as judged, if that is at hand."""
         self.logged = logged
-        self.game = judge(logged.timeline())
+        self.game = game or judge(logged.timeline())
         self._save = save
         self._times = {event.at for event in logged.events}
 
@@ -49,6 +54,15 @@ class OpenGame:
         self._times.add(now)
         return reply
 
+    def write(self, events: Sequence[Event]) -> None:
+        """For an entry that has been drafted and vetted on a view of this game, as it stands."""
+        logged = reduce(LoggedGame.with_event, events, self.logged)
+        only_adds = not any(isinstance(event, Amend) for event in events)
+        game = judge_further(self.game, logged.timeline()) if only_adds else judge(logged.timeline())
+        self._save(events)
+        self.logged, self.game = logged, game
+        self._times.update(event.at for event in events)
+
     def _unused_time(self) -> datetime:
         """An entry is known by its time, so no two may share one, however coarse the clock."""
         now = datetime.now().astimezone()
@@ -58,8 +72,8 @@ class OpenGame:
 
     def _draft(self, draft: Draft, entry: commands.Entry) -> Reply:
         match entry.commands:
-            case [commands.Undo()]:
-                return self._undo(draft)
+            case [commands.Undo() as undo]:
+                return self._undo(draft, undo)
             case [commands.Fix() as fix]:
                 amendments, description = fix_hand(self.game, fix, entry.confirmed)
                 return self._correct(draft, amendments, description, entry.confirmed)
@@ -100,12 +114,9 @@ class OpenGame:
             said.append(replies.hand_result(after, last))
         return replies.reply_for(said, findings, before, after)
 
-    def _undo(self, draft: Draft) -> Reply:
-        amendments = undo_last_entry(self.logged.events)
-        if any(amend.events for amend in amendments):
-            what = "the last correction"
-        else:
-            what = describe_events([self.logged.events[amend.replaces - 1] for amend in reversed(amendments)])
+    def _undo(self, draft: Draft, undo: commands.Undo) -> Reply:
+        amendments = undo_last_entry(self.logged.events, undo.device, undo.only_hidden)
+        what = describe_undo(amendments, self.logged.events)
         return self._correct(draft, amendments, f"Took back: {what}.", confirmed=True, if_no_change=None)
 
     def _correct(
@@ -121,7 +132,8 @@ class OpenGame:
         findings = _new_findings(before, after, _place_in_play)
         if not confirmed and len(_faults(after.findings)) > len(_faults(before.findings)):
             cause = wording_of(_faults(findings)[0], after).discreet
-            raise SpadesError(f"That fix would bring a new finding. {cause} End it with ! to make it anyway.")
+            fact = f"That fix would bring a new finding. {cause}"
+            raise Refusal(f"{fact} End it with ! to make it anyway.", fact)
         change = replies.score_change(before, after) or if_no_change
         said = [description, change] if change else [description]
         return replies.reply_for(said, findings, before, after)

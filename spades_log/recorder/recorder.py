@@ -3,12 +3,14 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import Game
+from spades_log.game.events import Event, Game
+from spades_log.game.marks import Meta
 from spades_log.game.options import Options, format_options
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
@@ -50,7 +52,7 @@ class Recorder:
         self._games_folder = games_folder
         self._file = file
         self._locks = ExitStack()
-        self._next_line = 1
+        self._has_a_game = False
 
     def __enter__(self) -> Self:
         if self._file:
@@ -69,22 +71,35 @@ class Recorder:
         return self._journal.path
 
     @property
+    def logged(self) -> LoggedGame:
+        return self._open_game.logged
+
+    @property
+    def saved_in(self) -> Path:
+        """The file that has the whole game, even if another program has spoilt the log."""
+        return self._journal.saved_in
+
+    @property
     def can_resume(self) -> bool:
         """Whether the file that it was given already holds a game."""
         return self._file is not None and not self._journal.is_new
 
-    def start(self, setup: Setup, dealer: int = 0) -> Reply:
-        game = new_game_event(setup)
+    def start(self, setup: Setup, dealer: int = 0, meta: Meta = None) -> Reply:
+        game, line, notices = replace(new_game_event(setup), meta=meta), 1, []
+        if self._has_a_game:
+            self._journal.keep_whole()
+            line, notices = self.logged.lines[-1] + 1, self._journal.take_notices()
         if self._file is None:
             self._open(self._games_folder / f"{game.id}.jsonl")
-            self._next_line = 1
+            line = 1
         self._journal.mend_ending()
         self._journal.append([game])
-        logged = LoggedGame(Origin(str(self.path)), [game], [self._next_line])
+        logged = LoggedGame(Origin(str(self.path)), [game], [line])
         self._open_game = OpenGame(logged, self._journal.append)
+        self._has_a_game = True
         if dealer:
             self._open_game.take(commands.Entry([commands.NameDealer(game.players[dealer])]))
-        return self._with_notices(Reply([f"New game: {setup.seating.title}."]))
+        return Reply([*notices, *self._journal.take_notices(), f"New game: {setup.seating.title}."])
 
     def resume(self, wanted: Wanted, file: Path | None = None) -> Reply:
         """Go on with the last game of the recorder's own file, or of another."""
@@ -93,6 +108,7 @@ class Recorder:
         for raw in self._journal.games():
             last = raw
         self._open_game = OpenGame(read_game(last), self._journal.append)
+        self._has_a_game = True
         game = self.game
         if problem := _differences(game, wanted):
             raise SpadesError(problem, str(self.path))
@@ -105,15 +121,20 @@ class Recorder:
     def take(self, request: commands.Entry | commands.Rematch) -> Reply:
         if isinstance(request, commands.Entry):
             return self._with_notices(self._open_game.take(request))
+        return self.start(*self.rematch())
+
+    def write(self, events: Sequence[Event]) -> list[str]:
+        """Write an entry that was vetted on a view of the game, and give anything that had to be done to the file."""
+        self._open_game.write(events)
+        return self._journal.take_notices()
+
+    def rematch(self) -> tuple[Setup, int]:
+        """The next game's setup, and who goes first in it."""
         game = self.game
         if not game.finished:
             raise SpadesError("This game is not over. To stop it early, type: end")
-        self._next_line = self._open_game.logged.lines[-1] + 1
         first_dealer = game.hands[0].moves.dealer if game.hands else 0
-        self._journal.keep_whole()
-        notices = self._journal.take_notices()
-        reply = self.start(game.setup, game.setup.next_dealer(first_dealer))
-        return reply._replace(said=[*notices, *reply.said])
+        return game.setup, game.setup.next_dealer(first_dealer)
 
     def finish(self) -> list[str]:
         """What to say on leaving, once the game is known to be on disk."""
@@ -127,7 +148,11 @@ class Recorder:
         return None
 
     def _open(self, path: Path) -> None:
-        self._journal = self._locks.enter_context(open_journal(path, self._games_folder))
+        """The log before it is let go, once this one is held."""
+        with ExitStack() as locks:
+            self._journal = locks.enter_context(open_journal(path, self._games_folder))
+            self._locks.close()
+            self._locks = locks.pop_all()
 
     def _with_notices(self, reply: Reply) -> Reply:
         return reply._replace(said=[*self._journal.take_notices(), *reply.said])

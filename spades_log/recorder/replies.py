@@ -82,7 +82,9 @@ def score_change(before: JudgedGame, after: JudgedGame) -> str | None:
 
 def refusal(finding: Finding, game: JudgedGame, first_new: int) -> Refusal:
     """Why an entry was not written, and how to go on. Events from index `first_new` on are that entry's."""
-    return Refusal(_reason(finding, game, first_new), offers_for(finding, game, first_new))
+    unseen = game._replace(timeline=game.timeline._replace(origin=game.timeline.origin._replace(is_unseen=True)))
+    fact = wording_of(finding, unseen).before_writing
+    return Refusal(_reason(finding, game, first_new), fact, offers_for(finding, game, first_new))
 
 
 def _reason(finding: Finding, game: JudgedGame, first_new: int) -> str:

@@ -4,16 +4,20 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import Amend, Event, NewHand, Play
-from spades_log.log.amendments import UNDO, changes_not_undone
+from spades_log.game.events import Amend, BidEvent, Event, NewHand, Play
+from spades_log.game.marks import device_of
+from spades_log.log.amendments import UNDO, Change, changes_not_undone
+from spades_log.referee.narration import describe_events
 
 # The most that a line usually writes: a hand, four bids, a tally and the pad.
 _EVENTS_IN_A_ROW = 7
 
 
-def undo_last_entry(events: Sequence[Event]) -> list[Amend]:
+def undo_last_entry(events: Sequence[Event], device: str | None = None, only_hidden: bool = False) -> list[Amend]:
     """Amendments that put back what the last entry not yet undone changed. An entry's events share their `at`."""
     changes = changes_not_undone(events)
+    if device:
+        changes = _within_reach(changes, events, device, only_hidden)
     if not changes:
         raise SpadesError("There is nothing to undo.")
     undone = [changes.pop()]
@@ -25,6 +29,33 @@ def undo_last_entry(events: Sequence[Event]) -> list[Amend]:
         # A log from elsewhere has no such times, but its `hand` event still goes with the hand's first move.
         undone.append(changes.pop())
     return [Amend(change.slot, change.before, UNDO) for change in undone]
+
+
+def describe_undo(amendments: Sequence[Amend], events: Sequence[Event]) -> str:
+    if any(amend.events for amend in amendments):
+        return "the last correction"
+    return describe_events([events[amend.replaces - 1] for amend in reversed(amendments)])
+
+
+def _within_reach(changes: list[Change], events: Sequence[Event], device: str, only_hidden: bool) -> list[Change]:
+    """Another device's hidden cards stay, and so does the start of their hand, and all that came before it."""
+    owners = [device_of(events[change.number - 1]) for change in changes]
+    starts = [place for place, change in enumerate(changes) if isinstance(events[change.number - 1], NewHand)]
+    others = [place for place, owner in enumerate(owners) if owner not in (None, device)]
+    first = max((start + 1 for start in starts if others and start < others[-1]), default=0)
+    reached = [
+        (change, owner)
+        for change, owner in zip(changes[first:], owners[first:], strict=True)
+        if owner in (None, device)
+    ]
+    if only_hidden:
+        last = max((place for place, (_, owner) in enumerate(reached) if owner), default=-1)
+        since = [events[change.number - 1] for change, _ in reached[last + 1 :]]
+        if any(not isinstance(event, BidEvent) for event in since):
+            return []
+        hand_is_needed = bool(since)
+        return [change for change, owner in reached[: last + 1] if owner or not hand_is_needed]
+    return [change for change, _ in reached]
 
 
 def _is_time_of_one_entry(at: datetime | None, events: Sequence[Event]) -> bool:

@@ -61,6 +61,8 @@ def _row(line: Line) -> commands.CopyRow:
         raise SpadesError(f"A row has bid, tricks and any total for {listed(names)}, as in: {row_example(line.game)}")
     bids, tricks, totals = {}, dict[str, int | None](), dict[str, int]()
     for name, group in zip(names, groups, strict=True):
+        if "+" in group.next:
+            raise SpadesError(f"A Nil is one player's bid, not the team's. Give the row all {seating.size} players.")
         if not group.take("-"):
             bids[name] = group.bid()
         if not group or abs(group.ahead().maybe_number() or 0) > line.game.setup.hand_size:

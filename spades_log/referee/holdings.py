@@ -54,12 +54,13 @@ class Holdings:
             return len(self.cards_of(DISCARDS)) >= self._seating.size * self._setup.hand_size
         return self.knows_hand(holder)
 
-    def draw(self, seat: int, kept: str | None, discarded: str | None, at: int) -> None:
+    def draw(self, seat: int, kept: str | None, discarded: str | None, at: int, has_a_turn: bool) -> None:
         if len(self.draws_at[seat]) == self._setup.hand_size:
             self.bad_draw(seat, at, faults.BadDraw.ONE_TOO_MANY)
             return
         self.draws_at[seat].append(at)
-        self._check_turn_to_draw(seat, at)
+        if has_a_turn:
+            self._check_turn_to_draw(seat, at)
         if kept is not None:
             self._cards_kept[seat] += 1
             self._place_drawn(seat, kept, seat, at)

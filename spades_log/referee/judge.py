@@ -15,7 +15,7 @@ from spades_log.referee.asides import Adjustment, SenselessEvent, adjusted, asid
 from spades_log.referee.faults import StrayHand
 from spades_log.referee.findings import Code, Finding
 from spades_log.referee.judged import Carried, HandStart, JudgedGame, JudgedHand, JudgedMoves
-from spades_log.referee.ledger import Settled, settle, settle_hand
+from spades_log.referee.ledger import Settled, settle, settle_hand, with_a_gap
 from spades_log.referee.moves import judge_moves
 from spades_log.referee.pad import blank_pad, check_pad
 
@@ -133,6 +133,8 @@ def _judge_hand(
     else:
         adjustments += asides.adjustments
         settled = settle_hand(setup, number, moves, carried, adjustments, asides.pad)
+        if has_mark(events[span.start], MISSING) and not moves.begun:
+            settled = with_a_gap(setup, settled)
     return JudgedHand(
         start=start,
         moves=settled.moves,

@@ -130,6 +130,8 @@ class Carried(NamedTuple):
     end: End | None
     # Where a pad with no tricks leaves the bags open, all that they may be. The standing then has one of these.
     open_bags: frozenset[BagCounts] | None = None
+    # A hand is missing from the sheet, and no total since has covered it.
+    has_a_gap: bool = False
 
     @property
     def finished(self) -> bool:

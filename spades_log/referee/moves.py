@@ -191,7 +191,7 @@ class MoveChecker:
         elif not self._seating.variant.drawn:
             self._holdings.bad_draw(seat, at, faults.BadDraw.CARDS_ARE_DEALT)
         else:
-            self._holdings.draw(seat, event.kept, event.discarded, at)
+            self._holdings.draw(seat, event.kept, event.discarded, at, has_a_turn=not event.private)
 
     def _deal(self, event: Deal, at: int) -> None:
         if len(event.cards) != self._setup.hand_size:

@@ -151,7 +151,7 @@ def _holding(fault: faults.HoldingFault, name: str, finding: Finding, game: Judg
             return as_recorded(f"{act} about {format_card(card)}", act)
         case faults.HeldTwice(card, first_at):
             return Wording(
-                f"{format_card(card)} is drawn or dealt twice, first at {_cite(first_at, game)}.",
+                f"{format_card(card)} is drawn or dealt twice{_cite(first_at, game, ', first at {}')}.",
                 "One of them is mistyped.",
                 "One of those cards is already drawn or dealt in this hand.",
                 cites=(first_at,),
@@ -189,7 +189,7 @@ def _play(fault: faults.PlayFault, name: str, finding: Finding, game: JudgedGame
                 "It is ignored. If a card is missing before it, the hand needs that card or a tally.",
             )
         case faults.CardAlreadyPlayed(card, trick, first_at):
-            earlier = f"trick {trick} ({_cite(first_at, game)})"
+            earlier = f"trick {trick}{_cite(first_at, game)}"
             return Wording(
                 f"{name} played {format_card(card)}, but it was already played at {earlier}.",
                 "One of the two is mistyped.",
@@ -221,7 +221,7 @@ def _false_void(fault: faults.FalseVoid, name: str, finding: Finding, game: Judg
     if later := [other.trick for other in finding.otherwise[1:] if other.code in FALSE_VOIDS]:
         again = f" The log shows the same of {name} at {plural(len(later), 'trick', 'tricks')} {listed(later)}."
     return Wording(
-        f"As recorded, {name} {act}, but still held {held} ({_cite(fault.proof_at, game)}).{again}",
+        f"As recorded, {name} {act}, but still held {held}{_cite(fault.proof_at, game)}.{again}",
         "A mistyped card would look the same.",
         f"As recorded, at trick {finding.trick} {name} {act}, but still held {in_public}.{again}",
         cites=(fault.proof_at,),
@@ -259,12 +259,13 @@ def _no_count_fits(fault: faults.NoCountFits, game: JudgedGame) -> str:
     names = game.seating.side_names
     figures = listed(f"{name} {points}" for name, points in zip(names, fault.points, strict=True))
     if impossible := [name for name, tricks in zip(names, fault.needs, strict=True) if not tricks]:
-        why = f"The bid of {listed(impossible)} cannot score that"
+        why = f"{listed(impossible)} cannot score that on {plural(len(impossible), 'that bid', 'those bids')}"
     else:
         counts = [str(tricks[0]) if len(tricks) == 1 else f"{tricks[0]} to {tricks[-1]}" for tricks in fault.needs]
         why = f"That would take {listed(counts)} tricks, and a hand has {game.setup.hand_size}"
     return f"No count of tricks gives the pad's points for this hand: {figures}. {why}."
 
 
-def _cite(at: int, game: JudgedGame) -> str:
-    return f"{game.timeline.origin.unit} {game.timeline.lines[at]}"
+def _cite(at: int, game: JudgedGame, form: str = " ({})") -> str:
+    origin = game.timeline.origin
+    return "" if origin.is_unseen else form.format(f"{origin.unit} {game.timeline.lines[at]}")

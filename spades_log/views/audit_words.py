@@ -7,13 +7,14 @@ from spades_log.audit import Audit
 from spades_log.dispute.house_rules import describe_choice
 from spades_log.game.events import Amend
 from spades_log.game.marks import MISSING, has_mark, unchecked_columns
-from spades_log.game.options import format_options
+from spades_log.game.options import Options, format_options
 from spades_log.game.words import counted, listed, plural, quoted
 from spades_log.log.amendments import UNDO, amendments_in, changes_not_undone
 from spades_log.log.read import LoggedGame
 from spades_log.referee.judged import JudgedGame
 from spades_log.referee.merging import with_likeliest_fixes
 from spades_log.referee.narration import describe_events, describe_result
+from spades_log.views.rules_text import rules_changed
 
 _UNCHECKED = {
     "pad": "no count of tricks, so the score was checked against every count that there could have been",
@@ -57,6 +58,8 @@ def about(game: JudgedGame) -> str:
     parts = [game.seating.title]
     if event.date:
         parts.append(str(event.date))
+    if game.timeline.origin.is_unseen:
+        return " · ".join([*parts, *rules_changed(game.setup)])
     parts.append(f"game {event.id}")
     if event.rules:
         parts.append(f"house rules {' '.join(format_options(event.rules))}")
@@ -87,6 +90,10 @@ def fitting_rules(audit: Audit) -> list[str]:
     return sentences
 
 
+def fitting_rules_in_words(audit: Audit) -> list[tuple[str, Options]]:
+    return [(f"This pad is right if {describe_choice(choice)}.", choice) for choice in audit.rules_that_fit]
+
+
 def corrections(audit: Audit) -> list[str]:
     def typed_as(numbered: tuple[int, Amend]) -> object:
         """One typed correction can be many amendments, and they share their time."""
@@ -104,7 +111,11 @@ def corrections(audit: Audit) -> list[str]:
             undos += 1
         else:
             taken_back = "" if number in standing else " It was taken back."
-            sentences.append(f"Line {audit.logged.lines[number - 1]}: {_correction(amend, audit.logged)}{taken_back}")
+            if audit.logged.origin.is_unseen:
+                sentences.append(f"Corrected: {_correction_for_players(amend, audit.logged)}{taken_back}")
+            else:
+                line = audit.logged.lines[number - 1]
+                sentences.append(f"Line {line}: {_correction(amend, audit.logged)}{taken_back}")
     if undos:
         sentences.append(f"{counted(undos, 'undo')} at the table.")
     return sentences
@@ -138,3 +149,14 @@ def _correction(amend: Amend, logged: LoggedGame) -> str:
     old = f"line {logged.lines[amend.replaces - 1]} ({describe_events([logged.events[amend.replaces - 1]])})"
     change = f"becomes {describe_events(amend.events)}" if amend.events else "is struck out"
     return f"{old} {change}: {amend.reason}" if amend.reason else f"{old} {change}."
+
+
+def _correction_for_players(amend: Amend, logged: LoggedGame) -> str:
+    if amend.replaces == 1:
+        return "the rules, or a name."
+    if amend.at and amend.reason:
+        return amend.reason
+    change = f"becomes {describe_events(amend.events)}" if amend.events else "is struck out"
+    return f"{describe_events([logged.events[amend.replaces - 1]])} {change}" + (
+        f": {amend.reason}" if amend.reason else "."
+    )

@@ -1,19 +1,47 @@
 """One finding's sentences, shared by the audit, the replay and the page."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from spades_log.audit import Audit
 from spades_log.game.words import listed, plural, typed_argument
 from spades_log.referee.findings import FALSE_VOIDS, Finding
 from spades_log.referee.judged import JudgedGame
-from spades_log.referee.repair_wording import repair_wording
+from spades_log.referee.repair_wording import RepairWording, repair_wording
 from spades_log.referee.repairs import would_give_a_card_away
+from spades_log.referee.slips import Repair
 from spades_log.referee.wording import wording_of
+
+
+class Told(NamedTuple):
+    """A finding for a page: no lines, and nothing to type."""
+
+    hand: int
+    place: str
+    message: str
+    details: Sequence[str]
+    # Each repair in words, and the line that makes it, if it is sure which cards it needs.
+    repairs: Sequence[tuple[str, str | None]]
+
+
+def for_players(finding: Finding, audit: Audit) -> Told:
+    game = audit.game
+    at_table = is_in_play(finding, game)
+    details = list(audit.explanations[finding].sentences) if finding in audit.explanations else []
+    if _was_penalised(finding, game):
+        details.append("The table agreed a penalty in this hand.")
+    repairs = [
+        (wording.message, None if wording.hides_cards or wording.doubt else f"fix {wording.whole_fix}")
+        for _, wording in _repairs_to_offer(finding, game, at_table)
+    ]
+    return Told(finding.hand, finding_place(finding, game), replayed_message(finding, game), details, repairs)
 
 
 def finding_place(finding: Finding, game: JudgedGame) -> str:
     hand = f"Hand {finding.hand}" if finding.hand else "Before the first hand"
     trick = f", trick {finding.trick}" if finding.trick else ""
+    if game.timeline.origin.is_unseen:
+        return hand + trick
     return f"{hand}{trick} ({game.timeline.origin.unit} {game.line_of(finding)})"
 
 
@@ -54,15 +82,18 @@ def _was_penalised(finding: Finding, game: JudgedGame) -> bool:
     return any(penalty.set or penalty.tricks < 0 or penalty.points < 0 for penalty in against)
 
 
-def repair_sentences(finding: Finding, game: JudgedGame, at_table: bool) -> list[str]:
+def _repairs_to_offer(finding: Finding, game: JudgedGame, at_table: bool) -> list[tuple[Repair, RepairWording]]:
     if not finding.repairs or _was_penalised(finding, game):
         return []
     hand = game.hand_numbered(finding.hand)
     if at_table and would_give_a_card_away(hand):
         return []
+    return [(repair, repair_wording(repair, game, hand, at_table)) for repair in finding.repairs]
+
+
+def repair_sentences(finding: Finding, game: JudgedGame, at_table: bool) -> list[str]:
     sentences: list[str] = []
-    for repair in finding.repairs:
-        wording = repair_wording(repair, game, hand, at_table)
+    for repair, wording in _repairs_to_offer(finding, game, at_table):
         opening = "Or if" if sentences else "Everything fits if"
         sentence = f"{opening} {wording.condition} ({_lines_named(game.lines_of(repair.place), game)})."
         sentences.append(" ".join(part for part in (sentence, wording.doubt, f"Fix: {wording.whole_fix}") if part))

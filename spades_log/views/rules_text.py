@@ -23,9 +23,13 @@ def _rule_in_words(setup: Setup, name: str) -> str:
     return f"{RULES[name].label}: {value_in_words(getattr(setup.rules, name))}"
 
 
+def rules_changed(setup: Setup) -> list[str]:
+    return [_rule_in_words(setup, name) for name in setup.options]
+
+
 def describe_rules(setup: Setup) -> str:
     """What differs from the usual rules."""
-    changed = [_rule_in_words(setup, name) for name in setup.options]
+    changed = rules_changed(setup)
     described = "; ".join(changed) or f"the usual ones, to {setup.rules.target}"
     if setup.seating.variant.deck_size is None:
         # The deck is made to fit the table, so the table needs to be told.

@@ -7,6 +7,7 @@ from spades_log.game.bids import format_bid
 from spades_log.game.cards import format_card, format_cards
 from spades_log.game.events import Adjust, BidEvent, Deal, Draw, Exchange, GameEvent, Note, Play, TrickWon
 from spades_log.game.position import Position
+from spades_log.referee.faults import CardAlreadyPlayed, CardNotHeld
 from spades_log.referee.judged import JudgedGame, JudgedHand, JudgedMoves
 from spades_log.referee.narration import describe_dealer, describe_events
 
@@ -23,6 +24,7 @@ class Step(NamedTuple):
     won: Sequence[int | None]
     # The cards of that trick, which stay up until the next is led, and who won it.
     face_up: Sequence[str | None]
+    leader: int | None
     winner: int | None
 
 
@@ -87,6 +89,7 @@ def _step(hand: JudgedHand, at: int, words: str, position: Position) -> Step:
         bids=[_bid_so_far(moves, seat, at) for seat in seats],
         won=won,
         face_up=[dict(plays).get(seat) for seat in seats],
+        leader=plays[0].seat if plays else None,
         winner=winner,
     )
 
@@ -123,8 +126,9 @@ def _starting_position(game: JudgedGame, hand: JudgedHand) -> Position:
     seat_named = game.seating.seat_named
     events = game.events[hand.span.start : hand.span.stop]
     position = Position.start(game.setup, hand.moves.dealer, hand.number)
-    for event in reversed(events):
-        if isinstance(event, Play):
+    not_held = {found.at for found in hand.moves.findings if isinstance(found.fault, CardNotHeld | CardAlreadyPlayed)}
+    for at, event in zip(reversed(hand.span), reversed(events), strict=True):
+        if isinstance(event, Play) and at not in not_held:
             position = _with_card(position, seat_named(event.player), event.card)
         elif isinstance(event, Exchange):
             position = position.swap(seat_named(event.player), gave=event.got, got=event.gave)

@@ -2,43 +2,72 @@
 const game = JSON.parse(document.getElementById("game").textContent);
 const steps = game.steps;
 const all = (selector) => [...document.querySelectorAll(selector)];
+const byId = (id) => document.getElementById(id);
 let current = 0;
 
 function element(tag, words, className = "") {
   return Object.assign(document.createElement(tag), { textContent: words, className });
 }
 
-function card(name) {
-  const { face, red } = game.cards[name];
-  const shown = element("span", "", red ? "card red" : "card");
-  shown.append(element("span", face.slice(0, -1)), element("span", face.slice(-1)));
+function card(name, marks, tag = "span") {
+  const [rank, suit, spoken, classes] = game.cards[name];
+  const shown = element(tag, "", `card ${classes} ${marks[name] || ""}`);
+  shown.setAttribute("aria-label", spoken);
+  if (tag === "span") shown.setAttribute("role", "img");
+  shown.append(element("b", rank), element("i", suit));
   return shown;
 }
 
-// The first step of the next trick or hand, or of this one if we are past it, or else of the one before.
+function jumpButton(words, place) {
+  const button = element("button", words);
+  button.addEventListener("click", () => show(place, true));
+  return button;
+}
+
+// A hand is entered at its start, and a trick is shown whole.
 function destination(by, way) {
-  const group = (place) => (by === "step" ? place : `${steps[place].hand}/${by === "trick" ? steps[place].trick : ""}`);
+  const isStop = (place) => by === "step" || (by === "hand" ? steps[place].hand !== steps[place - 1]?.hand : steps[place].is_stop);
   let place = current + way;
-  while (place > 0 && place < steps.length && group(place) === group(place - 1)) place += way;
+  while (place > 0 && place < steps.length - 1 && !isStop(place)) place += way;
   return Math.max(0, Math.min(steps.length - 1, place));
 }
 
-function show(place) {
+function remark(told) {
+  const shown = element("p", told.words);
+  for (const [words, place] of told.links) shown.append(" ", jumpButton(words, place));
+  return shown;
+}
+
+// The place is kept in the address. A jump can be gone back from, and a step just moves on.
+function show(place, isAJump = false) {
+  if (isAJump && place !== current) history.pushState(null, "", `#${place}`);
+  else history.replaceState(null, "", `#${place}`);
+  draw(place);
+}
+
+function draw(place) {
   current = place;
-  const step = steps[place];
-  document.getElementById("where").textContent = `Hand ${step.hand}` + (step.trick ? `, trick ${step.trick}` : "");
-  document.getElementById("caption").textContent = step.caption;
-  document.getElementById("remarks").replaceChildren(...step.remarks.map((words) => element("p", words)));
+  const step = steps[place], remarks = step.remarks || [], marks = Object.assign({}, ...remarks.map((told) => told.marks));
+  byId("where").textContent = `Hand ${step.hand}` + (step.trick ? `, trick ${step.trick}` : "");
+  byId("caption").textContent = step.caption;
+  byId("remarks").replaceChildren(...remarks.map(remark));
+  byId("contracts").textContent = step.contracts || "";
   all(".seat").forEach((row, seat) => {
     const figures = step.bids[seat] ? [`bid ${step.bids[seat]}`] : [];
     if (step.won[seat] !== null && (step.bids[seat] || step.trick || step.won[seat])) figures.push(`won ${step.won[seat]}`);
+    if (step.leader === seat) figures.push("led");
     row.querySelector(".figures").textContent = figures.join(" · ");
-    row.querySelector(".held").replaceChildren(...step.held[seat].map(card));
+    row.querySelector(".held").replaceChildren(...step.held[seat].map((name) => card(name, marks)));
     const played = row.querySelector(".played");
-    played.replaceChildren(...(step.face_up[seat] ? [card(step.face_up[seat])] : []));
+    played.replaceChildren(...(step.face_up[seat] ? [card(step.face_up[seat], marks)] : []));
     played.classList.toggle("wins", step.winner === seat);
   });
   for (const row of all("tr[data-hand]")) row.classList.toggle("current", Number(row.dataset.hand) === step.hand);
+}
+
+function drawFromAddress() {
+  const place = /^#\d+$/.test(location.hash) ? Number(location.hash.slice(1)) : game.start;
+  draw(place < steps.length ? place : game.start);
 }
 
 for (const button of all("[data-by]")) {
@@ -46,8 +75,8 @@ for (const button of all("[data-by]")) {
 }
 for (const button of all("[data-step]")) {
   button.addEventListener("click", () => {
-    show(Number(button.dataset.step));
-    document.getElementById("cards").scrollIntoView({ block: "nearest" });
+    show(Number(button.dataset.step), true);
+    byId("cards").scrollIntoView({ block: "nearest" });
   });
 }
 document.querySelector(".felt").addEventListener("click", () => show(destination("step", 1)));
@@ -59,4 +88,6 @@ document.addEventListener("keydown", (event) => {
     show(destination(...move));
   }
 });
-show(game.start);
+addEventListener("popstate", drawFromAddress);
+drawFromAddress();
+if (/^#\d+$/.test(location.hash)) byId("cards").scrollIntoView({ block: "nearest" });

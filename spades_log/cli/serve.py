@@ -1,0 +1,124 @@
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from spades_log import home
+from spades_log.cli import options
+from spades_log.views.terminal import print_notice, write
+
+if TYPE_CHECKING:
+    import socket
+    from collections.abc import Sequence
+    from contextlib import AbstractContextManager
+
+    from duckdb import DuckDBPyConnection as Connection
+    from starlette.types import ASGIApp
+
+# Far above any real table's, with room for each browser's spare connections.
+_MAX_CONNECTIONS = 400
+
+
+def serve(
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="[FILE]", help="The log to start or resume. By default, in the home folder."),
+    ] = None,
+    players: options.PlayersOption = None,
+    rule: options.RuleOption = None,
+    table: options.TableOption = None,
+    host: Annotated[
+        str | None, typer.Option("--host", metavar="ADDRESS", help="Listen only here. 127.0.0.1 is just this computer.")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option("--port", metavar="N", min=0, max=65535, help="0 takes any that is free.")
+    ] = None,
+    new_key: Annotated[bool, typer.Option("--new-key", help="Shut out every phone that had the old address.")] = False,
+) -> None:
+    """Keep score from the table's phones.
+
+    It prints an address and a QR code. Phones on the same Wi-Fi open it, with no app and no internet.
+
+    \b
+    Example:
+      spades-log serve
+      spades-log serve --players Ann,Bob --rule target=300
+    """
+    from spades_log.game.setup import setup_for
+    from spades_log.log.paths import one_matching
+    from spades_log.recorder.recorder import Wanted
+    from spades_log.web import addresses, memory
+    from spades_log.web.access import Gate
+    from spades_log.web.app import Routes
+    from spades_log.web.past import Shelf
+    from spades_log.web.table import Table
+    from spades_log.web.taps import NewGame
+
+    file = Path(one_matching(str(file))) if file else None
+    wanted = Wanted(*options.names_and_rules(players, rule, table))
+    new_game = NewGame(setup_for(wanted.names, wanted.options), 0) if wanted.names else None
+    hosts = [addresses.checked_host(host)] if host else [*addresses.own_private_addresses(), addresses.LOOPBACK]
+    memory_file = home.folder() / "serve.json"
+    kept = memory.Memory.read(memory_file)
+    sockets = addresses.listening_sockets(hosts, port, kept.port)
+    kept.port, kept.key = sockets[0].getsockname()[1], memory.new_key() if new_key else kept.key
+    shelf = Shelf(file)
+    game = Table(home.games_folder(), file, kept, lambda: kept.write(memory_file), shelf.file_to_resume)
+    try:
+        game.open(wanted, new_game)
+        kept.write(memory_file)
+        app = Gate(Routes(game, shelf, wanted.options, _database, print_notice).app(), kept.key, kept.port)
+        _announce([addresses.address_of(each, kept.port, kept.key) for each in hosts], is_for_phones=host is None)
+        while game.notices:
+            print_notice(game.notices.pop(0))
+        _run(app, sockets)
+    finally:
+        for sentence in game.close():
+            print_notice(sentence)
+
+
+def _database(paths: "Sequence[str]") -> "AbstractContextManager[Connection]":
+    from spades_log.cli.database import games_to_count
+    from spades_log.cli.problems import Problems
+
+    return games_to_count(paths, None, Problems())
+
+
+def _announce(links: list[str], is_for_phones: bool) -> None:
+    from spades_log.views.qr import qr_code
+
+    first, *others = links
+    is_only_here = first.startswith(("http://127.", "http://[::1]"))
+    if sys.stdout.isatty():
+        write(qr_code(first))
+    write(f"{first}\n", flush=True)
+    if not is_only_here:
+        print_notice("Scan the code with each phone. They must be on the same Wi-Fi as this computer.")
+    elif is_for_phones:
+        print_notice("This computer is on no private network, so phones can't reach it. Join a Wi-Fi, and start again.")
+    else:
+        print_notice("Open that address in a browser. It works only on this computer.")
+    for other in others[:-1]:
+        print_notice(f"If a phone can't connect, try {other}")
+    print_notice("Leave this window open while you play. Ctrl-C stops it, and the game is kept.")
+
+
+def _run(app: "ASGIApp", sockets: "list[socket.socket]") -> None:
+    import uvicorn
+
+    config = uvicorn.Config(
+        app,
+        # A log of requests would hold the key.
+        access_log=False,
+        log_level="error",
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        server_header=False,
+        limit_concurrency=_MAX_CONNECTIONS,
+        timeout_graceful_shutdown=3,
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run(sockets)

@@ -1,0 +1,125 @@
+"""The steps of a game's page, and the links that lead from its findings and remarks to them."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from spades_log.analysis.hindsight import Moment
+from spades_log.audit import Audit
+from spades_log.game.bids import format_side_bids
+from spades_log.game.events import Play
+from spades_log.referee import faults
+from spades_log.referee.findings import Finding
+from spades_log.referee.judged import JudgedHand
+from spades_log.referee.narration import describe_result
+from spades_log.views import finding_words
+from spades_log.views.faces import faces_of
+from spades_log.views.html import as_page_text
+from spades_log.views.review import moment_words
+from spades_log.views.steps import Step, steps_of
+
+
+class Link(NamedTuple):
+    """Words that take the cards to a step, or where there are none, that lead to the hand's row in the sheet."""
+
+    step: int | None
+    hand: int
+    place: str
+    words: str
+    details: Sequence[str] = ()
+
+
+class _Remark(NamedTuple):
+    words: str
+    # By card: blamed, proof or better.
+    marks: Mapping[str, str]
+    # Each button's words, and its step.
+    links: Sequence[tuple[str, int]] = ()
+
+
+class PageSteps:
+    def __init__(self, audit: Audit) -> None:
+        self._audit, self._game = audit, audit.game
+        self.has_cards = any(hand.moves.cards_at or hand.moves.holder for hand in audit.game.hands)
+        self._steps = [step for hand in audit.game.hands for step in self._with_its_score(hand)]
+        self._events_of_steps = [step.at for step in self._steps]
+        self._remarks: dict[int, dict[str, _Remark]] = defaultdict(dict)
+
+    def step_at(self, at: int) -> int:
+        step = max(0, bisect_right(self._events_of_steps, at) - 1)
+        # A hand's score is a step of its own, after that of its last event.
+        return step - 1 if step and self._events_of_steps[step - 1] == self._events_of_steps[step] else step
+
+    def to_finding(self, finding: Finding) -> Link:
+        game, told = self._game, finding_words.for_players(finding, self._audit)
+        details = [*told.details, *(words for words, _ in told.repairs)]
+        if not self.has_cards or not finding.hand:
+            return Link(None, finding.hand, told.place, told.message, details)
+        hand = game.hand_numbered(finding.hand)
+        # An unfinished hand is found only as the next begins.
+        step = self.step_at(min(finding.at, hand.span[-1]))
+        event = game.events[finding.at]
+        marks, links = {event.card: "blamed"} if isinstance(event, Play) else {}, []
+        if isinstance(finding.fault, faults.FalseVoid) and hand.moves.over:
+            marks |= dict.fromkeys(finding.fault.held, "proof")
+        for at in finding.evidence:
+            if isinstance(proof := game.events[at], Play) and at != finding.at:
+                links.append((f"See trick {hand.moves.trick_of(at)}", self.step_at(at)))
+                back = [(f"See trick {finding.trick}", step)]
+                self._add(self.step_at(at), _Remark("This card shows it.", {proof.card: "proof"}, back))
+        self._add(step, _Remark(told.message, marks, links))
+        return Link(step, finding.hand, told.place, told.message, details)
+
+    def to_moment(self, moment: Moment) -> Link:
+        step, words = self.step_at(moment.misplay.at), moment_words(moment, self._game)
+        self._add(
+            step, _Remark(words, {moment.misplay.card: "blamed"} | dict.fromkeys(moment.misplay.better, "better"))
+        )
+        return Link(step, moment.hand, f"Hand {moment.hand}, a swing of {moment.cost}", words)
+
+    def script_data(self, first_hand: int) -> dict[str, Any]:
+        return {
+            "start": next((place for place, step in enumerate(self._steps) if step.hand == first_hand), 0),
+            "cards": faces_of(self._game.setup.deck),
+            "steps": [self._step_data(place) for place in range(len(self._steps))],
+        }
+
+    def _add(self, step: int, remark: _Remark) -> None:
+        self._remarks[step][remark.words] = remark._replace(words=as_page_text(remark.words))
+
+    def _with_its_score(self, hand: JudgedHand) -> list[Step]:
+        game, steps = self._game, steps_of(self._game, hand)
+        sentences = []
+        if hand.scores:
+            figures = zip(game.seating.side_names, hand.scores, hand.after.totals, strict=True)
+            sentences = [f"{name} {score.points:+}, to {total}." for name, score, total in figures]
+        if hand is game.hands[-1]:
+            sentences.append(describe_result(game))
+        if not sentences:
+            return steps
+        no_cards = [None] * game.seating.size
+        return [
+            *steps,
+            steps[-1]._replace(caption=" ".join(sentences), trick=0, face_up=no_cards, leader=None, winner=None),
+        ]
+
+    def _step_data(self, place: int) -> dict[str, Any]:
+        step, following = self._steps[place], self._steps[place + 1 : place + 2]
+        is_last_of_hand = not following or following[0].hand != step.hand
+        ends_a_trick = step.winner is not None and step.face_up != self._steps[place - 1].face_up
+        data = step._asdict() | {"caption": as_page_text(step.caption), "is_stop": ends_a_trick or is_last_of_hand}
+        if self._remarks[place]:
+            data["remarks"] = [remark._asdict() for remark in self._remarks[place].values()]
+        if self._game.seating.partnered and all(step.bids):
+            data["contracts"] = as_page_text(
+                " · ".join(self._contract(step, side) for side in self._game.seating.sides)
+            )
+        return data
+
+    def _contract(self, step: Step, side: int) -> str:
+        seating, bidding = self._game.seating, self._game.hand_numbered(step.hand).moves.bidding
+        won = [step.won[seat] for seat in seating.members[side]]
+        so_far = "" if None in won else f", won {sum(tricks or 0 for tricks in won)}"
+        contract = bidding.contract(side) if not bidding.nil_seats(side) else format_side_bids(bidding, side)
+        return f"{seating.side_names[side]} bid {contract}{so_far}"

@@ -1,0 +1,224 @@
+// The server draws every screen. This shows it, sends each tap until it is saved, and listens for the other phones.
+"use strict";
+const $ = (id) => document.getElementById(id);
+const screen = $("screen");
+const PATIENCE = 5000, SILENCE = 25000, RETRY = 1000;
+// The version that the screen shows, and the newest that has been heard of.
+let shown = 0, newest = 0;
+let shownAt = null, drawing = 0, stream = null, silence = null, toastTimer = null, depth = 0;
+let isCutOff = false;
+const unsent = [];
+
+const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
+const place = () => location.hash.slice(1) || "table";
+
+async function ask(url, options = {}) {
+  const stop = new AbortController();
+  const timer = setTimeout(() => stop.abort(), url.includes("recap") ? 6 * PATIENCE : PATIENCE);
+  try {
+    const response = await fetch(url, { ...options, signal: stop.signal });
+    if (response.status === 503) throw new Error("busy");
+    return { status: response.status, version: Number(response.headers.get("x-version")), text: await response.text() };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function cutOff(is, why) {
+  isCutOff = is;
+  $("cut-off").hidden = !is;
+  const usual = unsent.length ? "Your last tap is not saved yet. Trying to reach the computer…" : "Cut off from the computer. Trying again…";
+  $("cut-off").textContent = is ? why || usual : "";
+}
+
+function toast(words) {
+  Object.assign($("toast"), { textContent: words, hidden: false });
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => ($("toast").hidden = true), 4000);
+}
+
+async function draw() {
+  const turn = ++drawing, wanted = place();
+  let answer;
+  try {
+    answer = await ask(`/screen/${wanted}`);
+  } catch {
+    if (turn !== drawing) return;
+    cutOff(true);
+    return void setTimeout(() => turn === drawing && draw(), RETRY);
+  }
+  if (turn !== drawing) return;
+  if (answer.status === 401) return cutOff(true, "This phone is no longer let in. Scan the new QR code.");
+  if (answer.status !== 200) return wanted === "table" ? toast(answer.text) : location.replace("#table");
+  if (!unsent.length) cutOff(false);
+  const focused = [...screen.querySelectorAll("button, a, input")].indexOf(document.activeElement);
+  const wasTyping = document.activeElement.name === "p";
+  screen.innerHTML = answer.text;
+  shown = newest = answer.version;
+  screen.dataset.version = shown;
+  screen.dataset.place = wanted;
+  if (wanted.split("?")[0] !== shownAt) scrollTo(0, 0);
+  else if (wasTyping) screen.querySelector("input")?.focus();
+  else if (focused >= 0) screen.querySelectorAll("button, a, input")[focused]?.focus({ preventScroll: true });
+  shownAt = wanted.split("?")[0];
+  $("spoken").textContent = [...screen.querySelectorAll("[data-say]")].map((part) => part.textContent).join(" ");
+}
+
+function go(hash) {
+  if (hash === "back") return depth > 0 ? history.back() : go("#table");
+  history.replaceState(history.state, "", hash);
+  return draw();
+}
+
+// A screen that is being filled in is left alone, and is sent with the newest version.
+const isLive = () => Boolean(screen.querySelector("[data-live]"));
+
+function listen() {
+  stream?.close();
+  stream = new EventSource("/api/events");
+  const heard = () => {
+    clearTimeout(silence);
+    silence = setTimeout(() => (cutOff(true), listen()), SILENCE);
+  };
+  heard();
+  stream.addEventListener("ping", heard);
+  stream.onmessage = (event) => {
+    heard();
+    newest = JSON.parse(event.data).version;
+    if (unsent.length) return;
+    if (isCutOff) cutOff(false);
+    if (newest !== shown && isLive()) draw();
+  };
+  stream.onerror = async () => {
+    stream.close();
+    clearTimeout(silence);
+    silence = setTimeout(listen, RETRY);
+    const answer = await ask("/api/game").catch(() => null);
+    if (answer?.status !== 200) cutOff(true, answer?.status === 401 ? "This phone is no longer let in. Scan the new QR code." : "");
+  };
+}
+
+function newId() {
+  return [...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("");
+}
+
+// Taps that come quicker than the answers go in order, each on the version that the one before it made.
+async function send(command, then) {
+  if (isCutOff && unsent.length) return;
+  unsent.push({ command, then, id: newId() });
+  if (unsent.length > 1) return;
+  let version = isLive() ? shown : newest;
+  document.body.classList.add("saving");
+  while (unsent.length) {
+    const { command, then, id } = unsent[0];
+    const body = JSON.stringify({ ...command, version, id });
+    const answer = await ask("/api/moves", { method: "POST", headers: { "content-type": "application/json" }, body }).catch(() => null);
+    if (!answer) {
+      unsent.length = 1;
+      cutOff(true);
+      await pause(RETRY);
+      continue;
+    }
+    cutOff(false);
+    const reply = answer.text.startsWith("{") ? JSON.parse(answer.text) : { message: answer.text };
+    if (answer.status !== 200) {
+      unsent.length = 1;
+      if (answer.status === 409) toast(reply.message);
+      else refuse(reply, command, then);
+      if (answer.status === 409 && !isLive()) newest = reply.version;
+      else if (isLive()) await draw();
+      unsent.length = 0;
+      break;
+    }
+    version = reply.version;
+    await (then ? go(then) : draw());
+    unsent.shift();
+  }
+  document.body.classList.remove("saving");
+  if (newest !== shown && isLive()) draw();
+}
+
+function refuse(reply, command, then) {
+  const choice = (words, action) => {
+    const button = Object.assign(document.createElement("button"), { textContent: words });
+    button.addEventListener("click", () => ($("refusal").close(), action()));
+    return button;
+  };
+  const choices = [choice(reply.fact ? "I tapped the wrong thing" : "OK", () => {})];
+  choices[0].className = "main";
+  for (const offer of reply.offers || []) {
+    const needsACard = offer.line.includes("CARD");
+    choices.push(choice(`It fits if ${offer.if}. Mend that`, () =>
+      needsACard ? (location.hash = `#pick?line=${encodeURIComponent(offer.line)}`) : send({ line: offer.line })));
+  }
+  if (reply.fact) choices.push(choice("It really happened", () => send({ ...command, confirmed: true }, then)));
+  $("refusal-fact").textContent = reply.fact || reply.message;
+  $("refusal-choices").replaceChildren(...choices);
+  $("refusal").showModal();
+}
+
+// A field's name, or its `data-path`, is its place in the command.
+function filledIn(form) {
+  const fields = {};
+  for (const field of form.querySelectorAll("[name]:not([name='']), [data-path]")) {
+    const path = field.dataset.path ? JSON.parse(field.dataset.path) : [field.name];
+    const key = path.pop();
+    const holder = path.reduce((outer, step) => (Object.hasOwn(outer, step) ? outer[step] : (outer[step] = Object.create(null))), fields);
+    if (field.type === "checkbox") (holder[key] ||= []).push(...(field.checked ? [field.value] : []));
+    else if (field.type === "fieldset") holder[key] = [...field.querySelectorAll(":checked")].map((box) => box.value);
+    else if (field.value !== "" || path[0] === "rules") holder[key] = field.value === "" ? null : field.value;
+  }
+  return fields;
+}
+
+screen.addEventListener("click", (event) => {
+  const target = event.target.closest("button, a");
+  if (!target) return;
+  const { tap, then, go: next, instead, back, copy } = target.dataset;
+  if (tap) send(JSON.parse(tap), then);
+  else if (next) go(next);
+  else if (instead !== undefined) go(target.getAttribute("href"));
+  else if (back !== undefined && depth > 0) history.back();
+  else if (copy) {
+    // Plain HTTP has no navigator.clipboard.
+    $(copy).select();
+    $(copy).setSelectionRange(0, $(copy).value.length);
+    toast(document.execCommand("copy") ? "Copied." : "Press and hold the text to copy it.");
+  } else return;
+  event.preventDefault();
+});
+
+screen.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const { tap, then, go: next } = event.target.dataset, fields = filledIn(event.target);
+  if (tap) return void (unsent.length || send({ ...JSON.parse(tap), ...fields }, then));
+  const query = Object.entries(fields).map(([name, value]) => `${name}=${encodeURIComponent(typeof value === "string" ? value : JSON.stringify(value))}`);
+  go(next + (next.includes("?") ? "&" : "?") + query.join("&"));
+});
+
+screen.addEventListener("change", () => {
+  for (const count of screen.querySelectorAll("[data-count]")) {
+    count.textContent = screen.querySelectorAll(`[name=${count.dataset.count}]:checked`).length;
+  }
+});
+
+// Each place in the history knows how far in it is, so that Back never leaves the page by surprise.
+function arrive() {
+  if (history.state === null) history.replaceState({ depth: shownAt === null ? 0 : depth + 1 }, "");
+  depth = history.state.depth;
+  draw();
+}
+
+// A phone that locks drops its stream without a word.
+function catchUp() {
+  if (document.hidden) return stream?.close(), clearTimeout(silence);
+  listen();
+  if (isLive()) draw();
+}
+
+addEventListener("hashchange", arrive);
+addEventListener("pageshow", catchUp);
+addEventListener("online", catchUp);
+addEventListener("pagehide", () => stream?.close());
+document.addEventListener("visibilitychange", catchUp);
+arrive();

@@ -1,0 +1,265 @@
+"""The phone's screens. Each is drawn here from the device's view, and the page's script only shows it."""
+
+from collections.abc import Container, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+
+from starlette.datastructures import QueryParams
+
+from spades_log.audit import audit_for_players
+from spades_log.game.bids import Bid, format_bid
+from spades_log.game.cards import SUITS
+from spades_log.game.errors import SpadesError
+from spades_log.game.events import Exchange, Play, TrickWon
+from spades_log.recorder import choices
+from spades_log.recorder.board import Board, board_of, tricks_of
+from spades_log.recorder.secrecy import View
+from spades_log.referee.agreed import agreed_end
+from spades_log.referee.judge import coming_moves
+from spades_log.referee.judged import JudgedGame, JudgedHand, JudgedMoves
+from spades_log.referee.narration import describe_dealer, describe_result
+from spades_log.referee.working import working
+from spades_log.views import audit_words, finding_words
+from spades_log.views.faces import faces_of
+from spades_log.views.html import templates
+from spades_log.views.rules_text import describe_rules
+from spades_log.views.score_sheet import footnotes, score_sheet
+from spades_log.web import state
+
+GAME_SCREENS = (
+    "table",
+    "mine",
+    "sheet",
+    "hand",
+    "more",
+    "bid",
+    "count",
+    "card",
+    "pick",
+    "who",
+    "swap",
+    "adjust",
+    "totals",
+    "text",
+    "pad",
+    "stop",
+)
+_WAYS = ("count", "tricks", "cards")
+
+
+def link(screen: str, **params: Any) -> str:
+    query = urlencode({name: value for name, value in params.items() if value is not None}, doseq=True)
+    return f"#{screen}?{query}" if query else f"#{screen}"
+
+
+def render(screen: str, **context: Any) -> str:
+    return templates().get_template(f"phone/{screen}.html").render(link=link, **context)
+
+
+class Screen:
+    """All that a template may ask about the game, and about the address that it was opened at."""
+
+    def __init__(self, view: View, version: int, device: str | None, params: QueryParams) -> None:
+        self._view, self._device, self.params = view, device, params
+        self.version = version
+        self.game: JudgedGame = view.game
+        self.seating, self.setup = view.game.seating, view.game.setup
+        self.faces = faces_of(self.setup.deck)
+        self.moves: JudgedMoves = coming_moves(view.game)
+        self.format_bid, self.working, self.describe_dealer = format_bid, working, describe_dealer
+        self.tricks_of = tricks_of
+
+    # The address.
+
+    def number(self, name: str, allowed: range, otherwise: int | None = None) -> int:
+        text = self.params.get(name, "")
+        number = int(text) if text.isascii() and text.isdigit() and len(text) < 10 else otherwise
+        if number is None or number not in allowed:
+            raise SpadesError("That screen is no longer there.")
+        return number
+
+    def card(self, name: str) -> str | None:
+        card = self.params.get(name)
+        return card if card in self.faces else None
+
+    def one_of(self, name: str, allowed: Container[str]) -> str:
+        if self.params.get(name, "") not in allowed:
+            raise SpadesError("That screen is no longer there.")
+        return self.params[name]
+
+    @property
+    def played_card(self) -> str:
+        return self.one_of("card", self.faces)
+
+    @cached_property
+    def hand(self) -> JudgedHand:
+        return self.game.hands[self.number("hand", range(1, len(self.game.hands) + 1)) - 1]
+
+    @cached_property
+    def bidders(self) -> list[str]:
+        """The players, and then any teams. An address names one by its place here."""
+        return list(dict.fromkeys([*self.seating.players, *self.seating.side_names]))
+
+    @cached_property
+    def who(self) -> int | None:
+        return self.number("who", range(len(self.bidders))) if "who" in self.params else None
+
+    # The table.
+
+    @cached_property
+    def board(self) -> Board:
+        return board_of(self.game)
+
+    @property
+    def result(self) -> str:
+        return describe_result(self.game)
+
+    @property
+    def rules(self) -> str:
+        return describe_rules(self.setup)
+
+    @property
+    def hand_number(self) -> int:
+        return len(self.game.hands) + (0 if self.game.open_hand else 1)
+
+    @property
+    def pad_winner(self) -> str | None:
+        end = agreed_end(self.game)
+        return end.winner if end else None
+
+    @property
+    def last_hand(self) -> JudgedHand | None:
+        """The latest that is over, whose result stays up until the next hand's first bid."""
+        over = [hand for hand in self.game.hands[-2:] if hand.moves.over]
+        has_bids = bool(self.moves.bid_at or self.moves.team_bid_at or self.moves.play_began)
+        return over[-1] if over and not has_bids else None
+
+    @property
+    def bids_by_team(self) -> bool:
+        """As the table did last, unless this phone says otherwise."""
+        if not self.seating.partnered or any(not self.moves.bidding.is_nil(seat) for seat in self.moves.bid_at):
+            return False
+        if self.moves.team_bid_at and not any(bid and bid.blind for bid in self.moves.bidding.by_team):
+            return True
+        if "teams" in self.params:
+            return self.params["teams"] == "1"
+        return any(len(hand.moves.team_bid_at) > 1 for hand in self.game.hands[-2:])
+
+    @property
+    def way(self) -> str:
+        """How the play is being recorded: as this phone has chosen, or else as the table has been doing it."""
+        if self.params.get("way") in _WAYS:
+            return self.params["way"]
+        for hand in reversed(self.game.hands[-2:]):
+            events = self.game.events[hand.span.start : hand.span.stop]
+            last = next((event for event in reversed(events) if isinstance(event, Play | TrickWon)), None)
+            if last:
+                return "cards" if isinstance(last, Play) else "tricks"
+            if self.own:
+                return "cards"
+        return "count"
+
+    def bids(self, bidder: str, blind: bool = False, any_bid: bool = False) -> list[tuple[Bid, bool]]:
+        """Each bid, and whether the rules allow it now."""
+        every = [Bid(tricks, blind) for tricks in range(self.setup.hand_size + 1)]
+        if self.seating.team_named(bidder) is not None:
+            every = every[1:]
+        return [(bid, any_bid or choices.is_bid_allowed(self.game, self.moves, bidder, bid)) for bid in every]
+
+    def bidders_in(self, moves: JudgedMoves, is_fix: bool) -> list[int]:
+        """Those whose bid may be corrected, or else those who may still make one."""
+        seating, bidding = self.seating, moves.bidding
+        sides = [self.number("side", seating.sides)] if "side" in self.params else seating.sides
+        names = []
+        for side in sides:
+            has_team_bid = bidding.by_team[side] is not None
+            unbid = [seat for seat in seating.members[side] if bidding.by_seat[seat] is None]
+            if is_fix:
+                names += [seating.side_names[side]] if has_team_bid else []
+                names += [
+                    seating.players[seat] for seat in seating.members[side] if not has_team_bid or seat not in unbid
+                ]
+            else:
+                names += [seating.players[seat] for seat in unbid]
+                names += [seating.side_names[side]] if len(unbid) > 1 and not has_team_bid else []
+        return [self.bidders.index(name) for name in names]
+
+    @property
+    def may_swap(self) -> list[int]:
+        return [seat for seat, bid in enumerate(self.moves.bidding.by_seat) if self.setup.swap_limit(bid)]
+
+    def counting(self, moves: JudgedMoves, afresh: bool = False) -> tuple[choices.CountAsked, dict[str, int], bool]:
+        """The next count to ask for, those that this phone has already given, and whether it is the last."""
+        asked = choices.counts_asked(moves, afresh)
+        is_current = self.params.get("for") == str(self.hand.number if afresh else self.hand_number)
+        texts = self.params.getlist("n")[: len(asked) - 1] if is_current else []
+        given = [int(text) for text in texts if text.isascii() and text.isdigit() and len(text) < 3]
+        counts = {each.name: count for each, count in zip(asked, given, strict=False)}
+        return asked[len(given)], counts, len(given) == len(asked) - 1
+
+    def possible(self, seat: int) -> set[str]:
+        return choices.possible_cards(self.moves, seat)
+
+    @property
+    def suits(self) -> list[tuple[str, list[str]]]:
+        return [(suit, self.setup.deck.of_suit[suit][::-1]) for suit in reversed(SUITS)]
+
+    # This device's own cards.
+
+    @cached_property
+    def own(self) -> state.OwnCards | None:
+        """Of the player on turn, if this device has entered more than one player's."""
+        every = state.own_cards(self.game, self._device)
+        wanted = self.moves.position.to_move if self.who is None else self.who
+        return next((own for own in every if own.seat == wanted), every[0] if every and self.who is None else None)
+
+    @property
+    def my_seat(self) -> int | None:
+        if self.who is not None and self.who < self.seating.size:
+            return self.who
+        return next(iter(state.seats_entered(self.game, self._device)), None)
+
+    def is_entered_elsewhere(self, seat: int) -> bool:
+        hand = self.game.open_hand
+        events = self.game.events[hand.span.start :] if hand else ()
+        hidden = [real for event in events if (real := self._view.behind(event)) and not isinstance(real, Exchange)]
+        return any(self.seating.seat_named(real.player) == seat for real in hidden)
+
+    def undo(self, only_hidden: bool = False) -> str | None:
+        return state.undo_label(self._view, self._device, only_hidden)
+
+    @property
+    def correction(self) -> str | None:
+        return state.last_correction(self._view)
+
+    # The sheet and the audit.
+
+    @property
+    def sheet(self) -> Sequence[Any]:
+        return score_sheet(self.game).rows
+
+    @cached_property
+    def answer(self) -> Mapping[str, Any]:
+        audit = audit_for_players(self._view.logged)
+        game = audit.game
+        return {
+            "verdict": audit_words.verdict(game),
+            "findings": [finding_words.for_players(finding, audit) for finding in game.findings],
+            "consequence": audit.consequence,
+            "rules": audit_words.fitting_rules_in_words(audit),
+            "notes": footnotes(game),
+        }
+
+    @property
+    def new_findings(self) -> Sequence[Any]:
+        """Those of the hand in play, or of the one that has just ended."""
+        hands = [hand.number for hand in (self.game.open_hand, self.last_hand) if hand]
+        if not any(finding.hand in hands for finding in self.game.findings):
+            return []
+        return [told for told in self.answer["findings"] if told.hand in hands]
+
+    def line_with(self, card: str) -> tuple[str, bool]:
+        """A repair's line with its next unknown card filled in, and whether that was the last."""
+        line = self.params.get("line", "").replace("CARD", card.lower(), 1)
+        return line, "CARD" not in line

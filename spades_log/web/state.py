@@ -1,0 +1,96 @@
+"""What one device is told of the game. All of it is worked out from that device's view."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from spades_log.game.errors import SpadesError
+from spades_log.game.events import Amend, Deal, Draw, Exchange
+from spades_log.game.marks import device_of
+from spades_log.log.amendments import UNDO
+from spades_log.recorder.board import board_of
+from spades_log.recorder.choices import cards_held
+from spades_log.recorder.hints import expected
+from spades_log.recorder.secrecy import View
+from spades_log.recorder.undo import describe_undo, undo_last_entry
+from spades_log.referee.judge import coming_moves
+from spades_log.referee.judged import JudgedGame
+from spades_log.referee.narration import describe_events
+
+# All scripts are one device for undo, and are shown no hidden card.
+SCRIPT = "script"
+
+
+class OwnCards(NamedTuple):
+    seat: int
+    held: Sequence[str]
+    draws: Sequence[Draw]
+    is_complete: bool
+
+
+def game_json(view: View | None, version: int, device: str | None) -> dict[str, Any]:
+    """Its keys are a promise: add, but never rename or remove."""
+    if view is None:
+        return {"version": version, "id": None}
+    game = view.game
+    return {
+        "version": version,
+        "id": game.id,
+        "players": game.seating.players,
+        "variant": game.seating.variant.name,
+        "rules": game.setup.options,
+        "hand": len(game.hands) if game.open_hand or game.finished else len(game.hands) + 1,
+        **_plain(board_of(game)),
+        "next": None if game.finished else expected(game),
+        "totals": dict(zip(game.seating.side_names, game.standing.totals, strict=True)),
+        "winner": game.winner_name,
+        "undo": undo_label(view, device),
+        "correction": last_correction(view),
+        "my_cards": {game.seating.players[own.seat]: own.held for own in own_cards(game, device)},
+    }
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "_asdict"):
+        return {name: _plain(part) for name, part in value._asdict().items()}
+    return [_plain(part) for part in value] if isinstance(value, list | tuple) else value
+
+
+def seats_entered(game: JudgedGame, device: str | None, first_at: int = 0) -> list[int]:
+    """Those whose cards this device has entered, the latest first."""
+    entered = (event for event in reversed(game.events[first_at:]) if isinstance(event, Draw | Deal | Exchange))
+    own = (event.player for event in entered if device and device_of(event) == device)
+    return list(dict.fromkeys(map(game.seating.seat_named, own)))
+
+
+def own_cards(game: JudgedGame, device: str | None) -> list[OwnCards]:
+    if game.open_hand is None:
+        return []
+    moves, found = coming_moves(game), []
+    for seat in seats_entered(game, device, game.open_hand.span.start):
+        draws = [draw for at in moves.draws_at[seat] if isinstance(draw := game.events[at], Draw)]
+        held = cards_held(moves, seat)
+        known = len(held) + len(moves.position.cards_played_by(seat))
+        found.append(OwnCards(seat, held[::-1], draws, max(known, len(draws)) >= game.setup.hand_size))
+    return found
+
+
+def undo_label(view: View, device: str | None, only_hidden: bool = False) -> str | None:
+    try:
+        return describe_undo(undo_last_entry(view.logged.events, device or SCRIPT, only_hidden), view.logged.events)
+    except SpadesError:
+        return None
+
+
+def last_correction(view: View) -> str | None:
+    """If the last thing that everyone could see was a correction, what it did."""
+    events = view.logged.events
+    public = [event for event in events[-200:] if not device_of(event)]
+    last = public[-1] if public else None
+    if not isinstance(last, Amend):
+        return None
+    if last.reason == UNDO:
+        undone = [event for event in public if isinstance(event, Amend) and event.at == last.at]
+        return f"Took back: {describe_undo(undone, events)}."
+    if last.replaces == 1:
+        return "Corrected: the rules, or a name."
+    return f"Corrected. {last.reason or describe_events(last.events)}"

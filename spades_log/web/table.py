@@ -1,0 +1,242 @@
+"""The game at the table, shared by every phone. Only the server's one thread calls it, so taps come one at a time."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from spades_log.game.errors import SpadesError
+from spades_log.game.events import Amend, Event, NewHand
+from spades_log.game.marks import DEVICE, TAP, device_of
+from spades_log.log.journal import LogChanged
+from spades_log.log.read import LoggedGame
+from spades_log.recorder import commands
+from spades_log.recorder.open_game import OpenGame
+from spades_log.recorder.recorder import Recorder, Wanted
+from spades_log.recorder.replies import Reply
+from spades_log.recorder.secrecy import View, holders_of_secrets, view_of
+from spades_log.web.memory import Memory
+from spades_log.web.state import SCRIPT
+from spades_log.web.taps import BadRequest, NewGame, Resume, Tap, wish_of
+
+ANY_GAME = Wanted(None, {})
+_TAPS_REMEMBERED = 50
+
+
+class MovedOn(SpadesError):
+    """The tap was made on a screen that no longer holds."""
+
+
+class NotSaved(SpadesError):
+    """The disk would not take it."""
+
+
+class Taken(NamedTuple):
+    version: int
+    reply: Reply
+
+
+class Table:
+    def __init__(
+        self,
+        games_folder: Path,
+        file: Path | None,
+        memory: Memory,
+        remember: Callable[[], None],
+        file_to_resume: Callable[[str], Path],
+    ) -> None:
+        """With a `file`, every game goes into it. `remember` writes the memory down."""
+        self._games_folder, self.file = games_folder, file
+        self._memory, self._remember, self._file_to_resume = memory, remember, file_to_resume
+        self._held = ExitStack()
+        self._recorder: Recorder | None = None
+        self._has_a_game = False
+        self._taps: dict[str, None] = {}
+        self._views: dict[str | None, View] = {}
+        # The last version at which something changed that everyone can see.
+        self._last_public = 0
+        # What the recorder had to do to the file, which the person at the computer should know.
+        self.notices: list[str] = []
+        self.on_change: Callable[[], None] = lambda: None
+
+    def open(self, wanted: Wanted, new_game: NewGame | None) -> None:
+        """Go on with the named file, or with the game that was at the table; or else begin the one that is wanted."""
+        if self.file:
+            recorder = self._recorder = self._held.enter_context(Recorder(self._games_folder, self.file))
+            if recorder.can_resume:
+                self._began(recorder.resume(wanted))
+        elif self._memory.file and Path(self._memory.file).is_file():
+            try:
+                self._resume(Path(self._memory.file), wanted, unless_finished=new_game is not None)
+            except SpadesError:
+                self._memory.file = None
+        if new_game and not self._has_a_game:
+            self._start(new_game, None)
+
+    def close(self) -> list[str]:
+        """What to say on leaving."""
+        with self._held:
+            return self._recorder.finish() if self._recorder and self._has_a_game else []
+
+    @property
+    def version(self) -> int:
+        return self._memory.base_version + (len(self._open.logged.events) if self._has_a_game else 0)
+
+    @property
+    def path(self) -> Path | None:
+        return self._open.path if self._has_a_game else None
+
+    def view(self, device: str | None) -> View | None:
+        if not self._has_a_game:
+            return None
+        logged, game = self._open.logged, self._open.game
+        viewer = device if device in holders_of_secrets(game) else None
+        if viewer not in self._views:
+            self._views[viewer] = view_of(logged, game, viewer)
+        return self._views[viewer]
+
+    def take(self, tap: Tap, device: str | None) -> Taken:
+        """Once this returns, the tap is on disk, and it is there once."""
+        tap_mark = hashlib.sha256(tap.id.encode("utf-8", "replace")).hexdigest()[:16]
+        if tap_mark in self._taps or tap_mark in self._memory.earlier_taps:
+            return Taken(self.version, Reply())
+        view = self.view(device)
+        try:
+            wish = wish_of(tap, view.game if view else None)
+        except SpadesError as error:
+            if tap.version is not None and not isinstance(error, BadRequest):
+                self._check_version(tap, is_private=False)
+            raise
+        if isinstance(wish, commands.Entry):
+            assert view is not None
+            return self._enter(wish, tap, tap_mark, view, device or SCRIPT)
+        self._check_version(tap, is_private=False)
+        if isinstance(wish, Resume):
+            if view is None or view.game.id != wish.game_id:
+                self._resume(self._file_to_resume(wish.game_id), ANY_GAME)
+        elif isinstance(wish, NewGame):
+            self._start(wish, {TAP: tap_mark})
+        else:
+            self._start(NewGame(*self._open.rematch()), {TAP: tap_mark})
+        self._taps[tap_mark] = None
+        return Taken(self.version, Reply())
+
+    @property
+    def _open(self) -> Recorder:
+        assert self._recorder is not None
+        return self._recorder
+
+    def _check_version(self, tap: Tap, is_private: bool) -> None:
+        """Nobody waits for another's hidden cards, and hidden cards wait for nothing but a new game."""
+        if tap.version is None and not is_private:
+            raise BadRequest('Give the "version" that GET /api/game last gave.')
+        oldest = self._memory.base_version if is_private else self._last_public
+        if tap.version is not None and (tap.version < oldest or (tap.version > self.version and not is_private)):
+            raise MovedOn("Someone else got there first, so that was not recorded.")
+
+    def _enter(self, entry: commands.Entry, tap: Tap, tap_mark: str, view: View, device: str) -> Taken:
+        entry = entry._replace(commands=[_from_device(command, device) for command in entry.commands])
+        self._check_version(tap, all(_is_private(command) for command in entry.commands))
+        drafted: list[Event] = []
+        reply = OpenGame(view.logged, drafted.extend, view.game).take(entry)
+        events = view.restored(drafted)
+        is_hidden = all(_is_hidden(command, events, view.logged) for command in entry.commands)
+        if is_hidden:
+            events = [event if isinstance(event, NewHand) else _marked(event, DEVICE, device) for event in events]
+        events[-1] = _marked(events[-1], TAP, tap_mark)
+        try:
+            self.notices += self._open.write(events)
+        except LogChanged as error:
+            self.notices.append(str(error))
+            self._reopen()
+            raise MovedOn("The log was changed on the computer, so that was not recorded. Check the score.") from None
+        except SpadesError as error:
+            self.notices.append(str(error))
+            raise NotSaved("The computer could not save that. Its screen says why.") from None
+        self._taps[tap_mark] = None
+        self._changed(is_public=not is_hidden or not all(map(_is_private, entry.commands)))
+        return Taken(self.version, reply)
+
+    def _reopen(self) -> None:
+        """Take the game up again from the file that has all of it."""
+        whole, self._memory.game_id = self._open.saved_in, None
+        self._memory.base_version = self.version
+        self._held.close()
+        self._recorder, self._has_a_game = None, False
+        self.file = whole if self.file else None
+        self._resume(whole, ANY_GAME)
+
+    def _resume(self, file: Path, wanted: Wanted, unless_finished: bool = False) -> None:
+        with ExitStack() as held:
+            recorder = held.enter_context(Recorder(self._games_folder, self.file))
+            reply = recorder.resume(wanted, None if self.file else file)
+            if unless_finished and recorder.game.finished:
+                return
+            version = self.version
+            self.notices += self.close()[:-1]
+            self._held, self._recorder = held.pop_all(), recorder
+        self._began(reply, version)
+
+    def _start(self, game: NewGame, meta: dict[str, str] | None) -> None:
+        version = self.version
+        if self._recorder is None:
+            self._recorder = self._held.enter_context(Recorder(self._games_folder))
+        self._began(self._recorder.start(game.setup, game.dealer, meta), version)
+
+    def _began(self, reply: Reply, version_before: int = 0) -> None:
+        memory, logged = self._memory, self._open.logged
+        self.notices += reply.said[:-1]
+        if memory.game_id != self._open.game.id:
+            memory.base_version = max(version_before, memory.base_version)
+            memory.earlier_taps = list(self._taps)[-_TAPS_REMEMBERED:]
+        memory.file, memory.game_id = str(self._open.path.absolute()), self._open.game.id
+        self._has_a_game = True
+        self._taps = {str(event.meta[TAP]): None for event in logged.events if event.meta and TAP in event.meta}
+        self._changed(is_public=True)
+        # A phone that was cut off may not have seen the hidden entries that came last, and need not.
+        self._last_public -= _hidden_at_the_end(logged.events)
+        self._remember()
+
+    def _changed(self, is_public: bool) -> None:
+        self._views = {}
+        if is_public:
+            self._last_public = self.version
+        self.on_change()
+
+
+def _from_device(
+    command: commands.Addition | commands.Correction, device: str
+) -> commands.Addition | commands.Correction:
+    if isinstance(command, commands.Undo):
+        return command._replace(device=device)
+    if isinstance(command, commands.DrawCard) and command.player:
+        return command._replace(private=True)
+    return command
+
+
+def _is_private(command: commands.Addition | commands.Correction) -> bool:
+    """Whether it is one player's own business, at that player's own pace."""
+    match command:
+        case commands.DrawCard(private=True) | commands.HoldCards() | commands.Undo(only_hidden=True):
+            return True
+        case commands.Fix(edit=commands.FixHeldCard()):
+            return True
+    return False
+
+
+def _is_hidden(command: commands.Addition | commands.Correction, events: Sequence[Event], logged: LoggedGame) -> bool:
+    if isinstance(command, commands.Undo):
+        return any(isinstance(event, Amend) and device_of(logged.events[event.replaces - 1]) for event in events)
+    return _is_private(command) or isinstance(command, commands.DrawCard | commands.SwapCards)
+
+
+def _marked(event: Event, mark: str, value: str) -> Event:
+    return replace(event, meta={**(event.meta or {}), mark: value})
+
+
+def _hidden_at_the_end(events: Sequence[Event]) -> int:
+    return next(
+        count for count, event in enumerate(reversed(events)) if not device_of(event) or count == len(events) - 1
+    )

@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 import spades_log
-from benchmarks import many_games, one_game, release, season, slips, typos
+from benchmarks import many_games, one_game, phones, release, season, slips, typos
 from benchmarks.timing import fact
 
 
@@ -20,6 +20,7 @@ def causes(_: Path) -> None:
 
 JOBS = (
     one_game.recorder,
+    phones.serve,
     one_game.review,
     one_game.sheets,
     season.club,

@@ -18,7 +18,7 @@ from spades_log.referee.judge import judge
 from spades_log.referee.judged import JudgedGame
 
 
-def _twelve_hands() -> JudgedGame:
+def twelve_hands() -> JudgedGame:
     return next(record for number in count(1) if len((record := judge(simulated_game(1, number))).hands) == 12)
 
 
@@ -49,7 +49,7 @@ class _Screen:
 
 
 def recorder(folder: Path) -> None:
-    game, log = _twelve_hands(), folder / "long.jsonl"
+    game, log = twelve_hands(), folder / "long.jsonl"
     place = next(place for place in count(600) if isinstance(game.events[place], Play))
     so_far = log_bytes(with_times([game.timeline.game, *game.events[:place]]))
 
@@ -73,7 +73,7 @@ def recorder(folder: Path) -> None:
 
 
 def review(folder: Path) -> None:
-    record, log = _twelve_hands(), folder / "twelve.jsonl"
+    record, log = twelve_hands(), folder / "twelve.jsonl"
     log.write_bytes(log_bytes(with_times([record.timeline.game, *record.events])))
     ours, audit = side_by_side(
         [lambda name=name: cost([*SPADES_LOG, name, log]).seconds for name in ("review", "audit")], 7

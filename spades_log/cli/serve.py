@@ -1,3 +1,4 @@
+import gc
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -108,6 +109,8 @@ def _announce(links: list[str], is_for_phones: bool) -> None:
 def _run(app: "ASGIApp", sockets: "list[socket.socket]") -> None:
     import uvicorn
 
+    # Unlike a replay, each request leaves cycles behind, so garbage is collected at Python's usual pace.
+    gc.set_threshold(700, 10, 10)
     config = uvicorn.Config(
         app,
         # A log of requests would hold the key.

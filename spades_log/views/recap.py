@@ -35,6 +35,8 @@ def _when(games: Sequence[Row]) -> str:
 def _result(game: Row) -> str:
     (first, *others), totals = game["names"], game["totals"]
     score = "" if None in totals else f", {totals[0]} to {listed(totals[1:])}"
+    if game["has_winner"] and score and totals[0] <= max(totals[1:]):
+        return f"{first} beat {listed(others)}, though the score stood at{score.removeprefix(',')}"
     if game["has_winner"]:
         return f"{first} beat {listed(others)}{score}"
     return f"{' v '.join(game['names'])}{score} ({'no winner' if game['finished'] else 'unfinished'})"

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from spades_log.game.events import NewHand, Note
-from tests.helpers import SAMPLES, game_of, save, simulated
+from spades_log.game.events import Deal, Draw, NewHand, Note, Play
+from tests.helpers import JOKERS, SAMPLES, first_hand, game_of, plays, save, simulated, started
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def test_keys_step_through_the_draw_and_the_tricks(open_page):
     assert "keeps" in page.inner_text("#caption") and page.locator(".held .card").count() == 1
     page.keyboard.press("Shift+ArrowRight")
     assert page.inner_text("#where") == "Hand 1, trick 1"
-    assert (page.locator(".held .card").count(), page.locator(".played .card").count()) == (25, 1)
+    assert (page.locator(".held .card").count(), page.locator(".played .card").count()) == (24, 2)
     page.keyboard.press("n")
     assert page.inner_text("#where") == "Hand 2"
     assert page.locator("svg .penalty").count() and page.locator("svg circle").count()
@@ -41,18 +41,17 @@ def test_findings_and_review_remarks_jump_to_their_card(open_page, cli):
     [finding] = cli("audit", SAMPLES / "revoke.jsonl", "--json", status=1).json["games"][0]["findings"]
     page = open_page(SAMPLES / "revoke.jsonl")
     page.click("#findings .jump")
-    assert (page.inner_text("#where"), page.inner_text("#remarks")) == (
-        f"Hand 1, trick {finding['trick']}",
-        finding["message"],
-    )
+    assert page.inner_text("#where") == f"Hand 1, trick {finding['trick']}"
+    assert page.inner_text("#remarks").startswith(finding["message"].partition(" (line")[0])
+    assert page.locator(".played .blamed").count() == 1 and page.locator(".held .proof").count()
     moment = cli("review", SAMPLES / "clean.jsonl", "--json").json["costliest"][0]
     page = open_page(SAMPLES / "clean.jsonl")
     page.click("#review .jump")
     assert page.inner_text("#where") == f"Hand {moment['hand']}, trick {moment['trick']}"
-    assert page.inner_text("#caption").startswith(f"{moment['player']} plays")
+    assert page.inner_text("#caption").startswith(f"{moment['player']} plays") and page.locator(".better").count()
 
 
-@pytest.mark.parametrize("sample", ["clean", "disputed", "partners"])
+@pytest.mark.parametrize("sample", ["clean", "partners"])
 def test_on_a_dark_phone_it_fits_and_steps_by_tap(open_page, sample):
     page = open_page(
         SAMPLES / f"{sample}.jsonl", viewport={"width": 360, "height": 700}, has_touch=True, color_scheme="dark"
@@ -66,7 +65,7 @@ def test_on_a_dark_phone_it_fits_and_steps_by_tap(open_page, sample):
 
 def test_names_and_notes_stay_text(open_page):
     name, note = "<img src=x onerror=alert(1)>", "</script><script>throw 1</script><!--"
-    page = open_page(save("log.jsonl", game_of(NewHand(), Note(note), players=(name, "{{7*7}}"))))
+    page = open_page(save("log.jsonl", game_of(NewHand(), Note(note), Draw(name, "AS"), players=(name, "{{7*7}}"))))
     page.keyboard.press("ArrowRight")
     assert (page.inner_text("#caption"), page.locator("img").count()) == (f"Note: {note}", 0)
     assert page.locator(".who b").all_inner_texts() == [name, "{{7*7}}"]
@@ -77,3 +76,52 @@ def test_a_game_of_three_or_four_sides_fits_a_phone(open_page, seats, rules, hel
     page = open_page(save("log.jsonl", simulated(1, seats, rules)), viewport={"width": 360, "height": 700})
     assert (page.locator("polyline").count(), page.locator(".held .card").count()) == (seats, held)
     assert page.evaluate("document.querySelector('.scrolls').scrollWidth <= 360")
+
+
+def test_reload_back_and_a_shared_link_keep_the_place(open_page):
+    page = open_page(SAMPLES / "clean.jsonl")
+    page.keyboard.press("n")
+    page.keyboard.press("Shift+ArrowRight")
+    place = page.inner_text("#cards")
+    page.reload()
+    assert page.inner_text("#cards") == place
+    page.click("[aria-label='Show hand 5']")
+    page.go_back()
+    assert page.inner_text("#cards") == place
+
+
+def test_a_hand_ends_with_its_score_and_the_game_with_its_winner(open_page, cli):
+    [game] = cli("audit", SAMPLES / "clean.jsonl", "--json").json["games"]
+    page = open_page(SAMPLES / "clean.jsonl")
+    for key in ("n", "ArrowLeft"):
+        page.keyboard.press(key)
+    assert ", to " in page.inner_text("#caption")
+    for _ in game["hands"]:
+        page.keyboard.press("n")
+    assert f"{game['winner']} won" in page.inner_text("#caption")
+
+
+def test_a_card_that_was_not_held_is_not_shown_as_held(open_page):
+    events = first_hand(1, 4)
+    place, play = next((at, event) for at, event in enumerate(events) if isinstance(event, Play))
+    deals = [event for event in events if isinstance(event, Deal)]
+    events[place] = Play(play.player, next(deal for deal in deals if deal.player != play.player).cards[0])
+    page = open_page(save("log.jsonl", events))
+    assert [seat.locator(".card").count() for seat in page.locator(".held").all()] == [13] * 4
+
+
+def test_partners_see_who_led_and_each_teams_contract_and_a_raised_card_says_it_is_a_spade(open_page):
+    page = open_page(SAMPLES / "partners.jsonl")
+    page.keyboard.press("Shift+ArrowRight")
+    assert page.inner_text(".felt").count("led") == 1 and page.inner_text("#contracts").count(" bid ") == 2
+    page = open_page(save("log.jsonl", game_of(started(), plays("B:2D"), **JOKERS)))
+    for _ in range(3):
+        page.keyboard.press("ArrowRight")
+    assert page.get_attribute(".played .trump", "aria-label") == "2 of diamonds, a spade here"
+
+
+def test_a_game_of_tallies_has_no_card_table_and_its_finding_leads_to_the_sheet(open_page):
+    page = open_page(SAMPLES / "disputed.jsonl", viewport={"width": 390, "height": 700})
+    page.click("#findings .jump")
+    assert page.get_attribute(":target", "id") == "hand6" and not page.locator("#cards, #review").count()
+    assert "line " not in page.inner_text("body") and "--rule" not in page.inner_text("body")

@@ -1,0 +1,125 @@
+"""A real server on loopback, and the two kinds of caller: a device that speaks HTTP, and a phone with a browser."""
+
+import http.client
+import json
+import subprocess
+from itertools import count
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from spades_log.views.faces import faces_of_every_card
+from tests.helpers import COMMAND
+
+_IDS = count()
+# What a phone lacks on plain HTTP, and localhost would hide.
+_WITHOUT_SECURE_CONTEXT = """
+for (const name of ["clipboard", "share", "serviceWorker", "wakeLock"]) delete Navigator.prototype[name];
+delete Crypto.prototype.randomUUID; delete Crypto.prototype.subtle;
+"""
+
+
+class Server:
+    def __init__(self, *args):
+        self.args, self.port = [str(arg) for arg in args], 0
+        self.start()
+
+    def start(self, *more):
+        command = [*COMMAND, "serve", "--host", "127.0.0.1", "--port", str(self.port), *self.args, *more]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        self.url = self.process.stdout.readline().strip()
+        assert self.url, self.process.stderr.read()
+        self.port, self.key = urlsplit(self.url).port, self.url.partition("key=")[2]
+
+    def kill(self):
+        self.process.kill()
+        assert "Traceback" not in self.process.communicate()[1]
+
+    def script(self):
+        return Device(self, {"Authorization": f"Bearer {self.key}"})
+
+    def device(self):
+        cookie = Device(self, {}).get(f"/?key={self.key}").headers["set-cookie"]
+        return Device(self, {"Cookie": cookie.partition(";")[0]})
+
+
+class Answer(NamedTuple):
+    status: int
+    headers: http.client.HTTPMessage
+    text: str
+
+    @property
+    def json(self):
+        return json.loads(self.text)
+
+
+class Device(NamedTuple):
+    server: Server
+    headers: dict
+
+    def get(self, path, body=None, **headers):
+        connection = http.client.HTTPConnection("127.0.0.1", self.server.port, timeout=60)
+        connection.request("GET" if body is None else "POST", path, body, self.headers | headers)
+        response = connection.getresponse()
+        answer = Answer(response.status, response.headers, response.read().decode())
+        connection.close()
+        return answer
+
+    @property
+    def game(self):
+        return self.get("/api/game").json
+
+    def send(self, line=None, status=200, **fields):
+        tap = {"id": f"tap {next(_IDS)}", **({"line": line} if line else {}), **fields}
+        answer = self.get(
+            "/api/moves", json.dumps(tap if "version" in tap else tap | {"version": self.game["version"]})
+        )
+        assert status in (None, answer.status), answer.text
+        return answer
+
+
+class Phone:
+    """It has a browser context, and so cookies, of its own."""
+
+    def __init__(self, browser, server, width=390, height=664, **options):
+        context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        context.add_init_script(_WITHOUT_SECURE_CONTEXT)
+        self.page, self.taps, self.errors = context.new_page(), 0, []
+        self.page.on("pageerror", self.errors.append)
+        self.page.goto(server.url)
+        self.page.wait_for_selector("#screen[data-version]")
+
+    def tap(self, *names):
+        for name in names:
+            by_role = [self.page.get_by_role(role, name=str(name), exact=True) for role in ("button", "link")]
+            self._and_wait(by_role[0].or_(by_role[1]).click)
+            self.taps += 1
+
+    def tap_card(self, card):
+        self._and_wait(self.page.locator(f"button[aria-label='{faces_of_every_card()[card].spoken}']").click)
+        self.taps += 1
+
+    def tick(self, cards):
+        for card in cards:
+            self.page.check(f"input[value='{card}']")
+
+    def add_player(self, name):
+        self.page.fill("[name=p]", name)
+        self.tap("Add")
+
+    def go(self, place):
+        self._and_wait(lambda: self.page.evaluate("place => location.hash = place", place))
+
+    def sees(self, words):
+        self.page.get_by_text(words).locator("visible=true").first.wait_for()
+
+    def catch_up_with(self, other):
+        version = other.page.get_attribute("#screen", "data-version")
+        self.page.wait_for_selector(f"#screen[data-version='{version}']")
+
+    def _and_wait(self, action):
+        """Until the screen has been drawn again, or a refusal is up."""
+        self.page.evaluate("document.querySelector('#screen > *').dataset.old = 1")
+        action()
+        self.page.wait_for_function(
+            "() => document.querySelector('dialog[open]') || !document.querySelector('[data-old], .saving')"
+        )

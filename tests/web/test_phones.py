@@ -1,0 +1,186 @@
+"""Whole games by taps, in a real Chromium, with a browser context for each phone."""
+
+from pathlib import Path
+
+import pytest
+
+from spades_log.game.events import BidEvent, Deal, Draw, Play, Score
+from tests.helpers import FOUR, TWO, replayed, simulated
+
+
+def typed_line(event):
+    match event:
+        case Draw(player, kept, discarded, "first"):
+            return f"{player}: keep {kept} drop {discarded}"
+        case Draw(player, kept, discarded):
+            return f"{player}: drop {discarded} keep {kept}"
+        case Deal(player, cards):
+            return f"{player}: holds {' '.join(cards)}"
+        case BidEvent():
+            return str(event.bid)
+        case Play(_, card):
+            return card
+    return ""
+
+
+def audit_of(cli, path):
+    [game] = cli("audit", path, "--json").json["games"]
+    return {key: value for key, value in game.items() if key not in ("id", "file", "line")}
+
+
+def hand_by_taps(phones, events):
+    """Each player enters their own cards and moves, on their own phone. It gives the taps for bids and cards."""
+    for name, phone in phones.items():
+        phone.tap("My cards")
+        if phone.page.get_by_text("Who are you?").count():
+            phone.tap(name)
+    for event in events:
+        if isinstance(event, Draw):
+            kept_it = event.took == "first"
+            phones[event.player].tap_card(event.kept if kept_it else event.discarded)
+            phones[event.player].tap("Kept it" if kept_it else "Threw it away")
+            phones[event.player].tap_card(event.discarded if kept_it else event.kept)
+        elif isinstance(event, Deal):
+            phones[event.player].tick(event.cards)
+            phones[event.player].tap("Save 13 of 13")
+    for phone in phones.values():
+        if phone.page.get_by_text("To the table").count():
+            phone.tap("To the table")
+        phone.taps, last = 0, phone
+    for event in events:
+        if isinstance(event, BidEvent | Play):
+            phone = phones[event.player]
+            phone.catch_up_with(last)
+            if isinstance(event, Play):
+                assert phone.page.locator(".mine .card").count()
+                phone.tap_card(event.card)
+            else:
+                phone.tap(event.bid or "Nil")
+            last = phone
+    for phone in phones.values():
+        phone.catch_up_with(last)
+    return sum(phone.taps for phone in phones.values())
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_a_game_with_every_card_by_taps_gets_the_audit_of_the_same_game_typed(serve, phone, cli, seats):
+    events = [event for event in simulated(1, seats, ["hands=2"]) if not isinstance(event, Score)]
+    game = replayed(events)
+    players = game.seating.players
+    flags = ["--players", ",".join(players), "--rule", "hands=2"]
+    server = serve("tapped.jsonl", *flags)
+    phones = {name: phone(server) for name in players}
+    for hand in game.hands:
+        assert hand_by_taps(phones, game.events[hand.span.start : hand.span.stop]) == 14 * seats
+    phones[players[0]].sees(f"{game.winner_name} won")
+    cli("record", "typed.jsonl", *flags, stdin="\n".join(map(typed_line, events)))
+    assert audit_of(cli, "tapped.jsonl") == audit_of(cli, "typed.jsonl")
+
+
+def test_a_newcomer_starts_a_game_and_a_hand_takes_three_taps(serve, phone):
+    server = serve()
+    ann = phone(server)
+    ann.tap("New game")
+    for name in TWO:
+        ann.add_player(name)
+    ann.tap("Change a rule…")
+    ann.page.get_by_label("Points to win").fill("70")
+    ann.tap("Use these rules", "Start the game")
+    bob, ann.taps = phone(server), 0
+    ann.tap(4, 7, 8)
+    bob.sees("Ann won, 71 to 41")
+    assert ann.taps == 3 and "key" not in ann.page.url
+    bob.tap("Recap for the group chat")
+    bob.page.click("[data-copy]")
+    bob.sees("Copied.")
+    assert "Ann beat Bob, 71 to 41" in bob.page.input_value("#recap")
+    ann.tap("Rematch")
+    ann.sees("What does Ann bid?")
+
+
+def test_four_bids_take_five_taps_a_nil_one_more_and_team_bids_three(serve, phone, cli):
+    ann = phone(serve("tapped.jsonl", "--players", ",".join(FOUR)))
+    ann.tap(3, 4, 2, 3, 7)
+    ann.tap("Nil", 3, 5, 4, 0, 6)
+    ann.tap("One bid a team", 6, 6, 7)
+    ann.tap(5, 7, 5)
+    lines = ["3 4 2 3", "tally us 7", "nil 3 5 4", "tally us 6 cat 0", "them: 6", "us: 6", "tally us 7"]
+    cli(
+        "record",
+        "typed.jsonl",
+        "--players",
+        ",".join(FOUR),
+        stdin="\n".join([*lines, "us: 5", "them: 7", "tally us 5"]),
+    )
+    assert audit_of(cli, "tapped.jsonl") == audit_of(cli, "typed.jsonl")
+
+
+def test_a_correction_is_tapped_in_the_sheet_and_every_phone_sees_it(serve, phone):
+    server = serve("--players", "Ann,Bob")
+    ann, bob = phone(server), phone(server)
+    ann.tap(4, 7, 8, "Sheet", "Hand 1, bid of Ann: 7", 8)
+    bob.sees("Corrected")
+    assert bob.page.locator(".total b").all_inner_texts() == ["80", "41"]
+    ann.page.reload()
+    ann.sees("Score sheet")
+    ann.page.go_back()
+    ann.sees("What does Ann bid?")
+
+
+def test_a_refused_card_offers_its_repair_and_that_it_really_happened(serve, phone, cli):
+    server = serve("--players", "Ann,Bob")
+    server.script().send("4 7 kh 2h 5d 6d")
+    ann = phone(server)
+    assert "dim" in ann.page.get_by_role("button", name="king of hearts").get_attribute("class")
+    ann.tap_card("KH")
+    ann.sees("K♥ was already played")
+    ann.sees("It fits if")
+    ann.tap("It really happened")
+    assert cli("audit", "--json", status=1).json["games"][0]["findings"][0]["trick"] == 3
+
+
+def test_a_paper_pad_is_typed_in_and_the_quarrel_settled(serve, phone):
+    ann = phone(serve())
+    ann.tap("Settle a quarrel over a paper pad")
+    for name in TWO:
+        ann.add_player(name)
+    ann.tap("Copy the pad")
+    for row in ("7 8 71/4 5 41", "6 5 71/7 8 112"):
+        for name, (bid, tricks, total) in zip(TWO, map(str.split, row.split("/")), strict=True):
+            ann.page.get_by_label(f"Bid of {name}").select_option(bid)
+            ann.page.get_by_label(f"Tricks of {name}").select_option(tricks)
+            ann.page.get_by_label(f"Total of {name}").fill(total)
+        ann.tap("Add this hand")
+    ann.sees("The pad gives Ann 71, but the hands add up to 11.")
+    ann.page.get_by_text("That is how we play").click()
+    ann.sees("No findings")
+
+
+def test_the_phones_carry_on_by_themselves_when_the_server_is_killed(serve, phone):
+    server = serve("log.jsonl", "--players", "Ann,Bob")
+    ann, bob = phone(server), phone(server)
+    ann.tap(4)
+    server.kill()
+    ann.page.get_by_role("button", name="7", exact=True).click()
+    ann.sees("not saved yet")
+    bob.sees("Cut off")
+    ann.sees("What does Ann bid?")
+    server.start()
+    bob.sees("How many tricks did Ann take?")
+    bob.tap(8)
+    ann.sees("Ann +71")
+    assert ann.page.is_hidden("#cut-off") and Path("log.jsonl").read_text().count('"type":"bid"') == 2
+
+
+def test_every_screen_fits_320_px_and_names_stay_text(serve, phone):
+    server = serve("--table", "jokers")
+    script, names = server.script(), ["<img src=x>", "Wolfeschlegelsteinhausen", "שרה", "{{7*7}}"]
+    script.send(do="new", players=names, rules={"high_trumps": ["BJ", "LJ"], "removed": ["2C", "2H"]})
+    for line in ("4 nil 3 4", *["won w"] * 13, "3 3 3 3 kh"):
+        script.send(line)
+    ann = phone(server, width=320, height=568, color_scheme="dark")
+    places = "start sheet hand?hand=2 more mine mine?who=2 bid?hand=1 count?hand=1 adjust totals pad rules recap table"
+    for place in [*places.split(), "text?do=rename", "who?do=concede", "card?hand=2&trick=1&who=2&card=KH"]:
+        ann.go(place)
+        assert ann.page.get_attribute("#screen", "data-place") == place
+        assert (ann.page.evaluate("document.documentElement.scrollWidth"), ann.page.locator("img").count()) == (320, 0)

@@ -1,0 +1,96 @@
+"""An unplayed card goes only to the device that entered it."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from spades_log.web.screens import GAME_SCREENS
+
+SPADES, HEARTS, CLUBS, DIAMONDS = ([rank + suit for rank in "23456789TJQKA"] for suit in "SHCD")
+
+
+def draw(device, name, kept, discarded, took="first"):
+    for card, other in zip(kept, discarded, strict=True):
+        device.send(do="draw", name=name, card=card, other=other, took=took, version=None)
+
+
+def all_that_bob_is_sent(serve, folder, monkeypatch, enter_anns_cards, players):
+    monkeypatch.setenv("SPADES_LOG_HOME", str(Path(folder).absolute()))
+    server = serve("--players", players, "--rule", "nil_exchange=2")
+    ann, bob, sent = server.device(), server.device(), []
+    game_id = bob.game["id"]
+
+    def look():
+        places = [f"/screen/{name}?hand=1&way=cards&who={who}" for name in GAME_SCREENS for who in (0, 1)]
+        for path in [*places, "/screen/start", "/api/game", f"/replay?game={game_id}"]:
+            sent.extend(device.get(path).text for device in (bob, server.script()))
+
+    enter_anns_cards(ann)
+    look()
+    sent.append(bob.send(do="holds", name="Bob", cards=[*HEARTS[:12], "3C"]).text)
+    bids = ["4"] * len(players.split(","))
+    for line in [*bids, "undo", "4", "ks", "3c", "fix 3c 2c", "undo", "fix draw as ad", "ah", "undo", "undo", "kh !"]:
+        sent.append(bob.send(line, status=None).text)
+        look()
+    sent.extend(bob.get(path).text for path in ("/club", "/screen/recap"))
+    return [re.sub(r"\b\d\d:\d\d\b", "TIME", text.replace(game_id, "ID")) for text in sent]
+
+
+@pytest.mark.parametrize(
+    ("players", "one_way", "another_way"),
+    [
+        (
+            "Ann,Bob",
+            lambda ann: draw(ann, "Ann", SPADES, DIAMONDS),
+            lambda ann: draw(ann, "Ann", CLUBS, HEARTS, took="second"),
+        ),
+        (
+            "Ann,Bob,Cat,Dan",
+            lambda ann: ann.send(do="holds", name="Ann", cards=SPADES),
+            lambda ann: ann.send(do="holds", name="Ann", cards=[*HEARTS[:6], *CLUBS[:7]]),
+        ),
+    ],
+    ids=["drawn", "dealt"],
+)
+def test_anns_hidden_cards_change_no_byte_that_others_are_sent(serve, monkeypatch, players, one_way, another_way):
+    first = all_that_bob_is_sent(serve, "one", monkeypatch, one_way, players)
+    assert first == all_that_bob_is_sent(serve, "another", monkeypatch, another_way, players)
+
+
+def test_own_cards_survive_a_restart_and_only_their_device_takes_them_back(serve):
+    server = serve("--players", "Ann,Bob")
+    ann, bob = server.device(), server.device()
+    draw(bob, "Bob", ["KH"], ["3C"])
+    draw(ann, "Ann", ["AS", "KS"], ["2C", "4C"])
+    server.kill()
+    server.start()
+    assert (ann.game["my_cards"], bob.game["my_cards"]) == ({"Ann": ["AS", "KS"]}, {"Bob": ["KH"]})
+    bob.send(do="undo")
+    bob.send(do="undo", status=422)
+    assert (ann.game["my_cards"], bob.game["my_cards"]) == ({"Ann": ["AS", "KS"]}, {})
+
+
+def test_draws_at_their_own_pace_never_wait_and_never_stale_a_bid(serve, cli):
+    server = serve("--players", "Ann,Bob")
+    ann, bob = server.device(), server.device()
+    version = bob.game["version"]
+    draw(ann, "Ann", SPADES[:9], DIAMONDS[:9])
+    draw(bob, "Bob", HEARTS, CLUBS)
+    draw(ann, "Ann", SPADES[9:12], DIAMONDS[9:12])
+    bob.send("1", version=version)
+    draw(ann, "Ann", SPADES[12:], DIAMONDS[12:])
+    ann.send("12")
+    ann.send("tally ann 13")
+    assert cli("audit").out.startswith("No findings")
+
+
+def test_a_clash_is_taken_in_silence_and_comes_out_when_the_hand_is_over(serve):
+    server = serve("--players", "Ann,Bob")
+    ann, bob = server.device(), server.device()
+    ann.send(do="holds", name="Ann", cards=SPADES)
+    bob.send(do="holds", name="Bob", cards=[*HEARTS[:12], "AS"])
+    bob.send("4 7")
+    assert "No findings" in bob.get("/screen/sheet").text
+    bob.send("tally ann 8")
+    assert "A♠" in bob.get("/screen/sheet").text

@@ -1,4 +1,4 @@
-"""`make bench`, or `make bench ONLY="audit review"`. It needs Linux, and about 2 GB of temporary space."""
+"""`make bench`, or `make bench ONLY="audit coach"`. It needs Linux, and about 2 GB of temporary space."""
 
 import compileall
 import os
@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 import spades_log
-from benchmarks import many_games, one_game, phones, release, season, slips, typos
+from benchmarks import coaching, many_games, one_game, phones, release, season, slips, typos
 from benchmarks.timing import fact
 
 
@@ -21,7 +21,9 @@ def causes(_: Path) -> None:
 JOBS = (
     one_game.recorder,
     phones.serve,
-    one_game.review,
+    one_game.hindsight,
+    coaching.coach,
+    coaching.strength,
     one_game.sheets,
     season.club,
     causes,

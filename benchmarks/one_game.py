@@ -1,4 +1,4 @@
-"""The recorder, the review and the importer."""
+"""The recorder, hindsight and the importer."""
 
 import os
 import time
@@ -72,13 +72,17 @@ def recorder(folder: Path) -> None:
         ratio(f"{job} / release", now, then, 1, "ms")
 
 
-def review(folder: Path) -> None:
+def hindsight(folder: Path) -> None:
     record, log = twelve_hands(), folder / "twelve.jsonl"
     log.write_bytes(log_bytes(with_times([record.timeline.game, *record.events])))
     ours, audit = side_by_side(
-        [lambda name=name: cost([*SPADES_LOG, name, log]).seconds for name in ("review", "audit")], 7
+        [
+            lambda words=words: cost([*SPADES_LOG, *words, log]).seconds
+            for words in (["review", "--hindsight"], ["audit"])
+        ],
+        7,
     )
-    ratio("review / audit, a 12-hand game", ours, audit, 10)
+    ratio("review --hindsight / audit, a 12-hand game", ours, audit, 10)
     records = (judge(simulated_game(2, number)) for number in count(1))
     times, memory = [], []
     for hand in islice((hand for record in records for hand in record.hands), 1000):

@@ -38,7 +38,13 @@ import pathlib, sys
 from typer.testing import CliRunner
 from spades_log.cli.main import app
 for log in sorted(pathlib.Path(sys.argv[1]).iterdir()):
-    print(CliRunner().invoke(app, ["review", str(log), "--json"]).stdout.strip() or "null")
+    print(CliRunner().invoke(app, ["review", str(log), "--json", *sys.argv[2:]]).stdout.strip() or "null")
+"""
+# The first release had no coach, which would take hours over these games.
+_LOAD_AND_SOLVE = """
+from spades_log.cli import load, main
+load._coach = lambda *_: 0
+main.main()
 """
 
 
@@ -111,11 +117,14 @@ def _answers(logs: Path, database: Path, code: Path | None) -> dict[str, Any]:
 
     answers = {
         "audit": json.loads(printed("-m", "spades_log", "audit", logs, "--json")),
-        "review": [json.loads(line) for line in printed("-c", _REVIEW_ALL, logs).splitlines()],
+        "review": [
+            json.loads(line)
+            for line in printed("-c", _REVIEW_ALL, logs, *([] if code else ["--hindsight"])).splitlines()
+        ],
     }
-    printed("-m", "spades_log", "load", logs, "--review", "--db", database)
+    printed("-c", _LOAD_AND_SOLVE, "load", logs, "--review", "--db", database)
     with duckdb.connect(database, read_only=True) as connection:
-        for table in PUBLIC_TABLES:
+        for table in (table for table in PUBLIC_TABLES if table != "decisions"):
             result = connection.execute(f"FROM {table} ORDER BY ALL")
             names = [name for name, *_ in result.description]
             answers[f"the table {table}"] = [dict(zip(names, row, strict=True)) for row in result.fetchall()]

@@ -24,11 +24,12 @@ def test_generated_files_are_fresh():
         assert (ROOT / name).read_text() == text, f"{name} is stale: run make generated"
 
 
-def test_the_readme_shows_real_output():
+@pytest.mark.parametrize("page", ["README.md", "docs/audit.md", "docs/coach.md", "docs/recording.md"])
+def test_the_examples_show_real_output(page):
     """`...` stands for lines left out, and `> ` marks a typed line."""
     shutil.copytree(SAMPLES, "samples")
-    sessions = [session for block in blocks("README.md", "console") for session in re.split(r"(?m)^\$ ", block)[1:]]
-    assert len(sessions) >= 4
+    sessions = [session for block in blocks(page, "console") for session in re.split(r"(?m)^\$ ", block)[1:]]
+    assert sessions
     for session in sessions:
         command, *lines = session.splitlines()
         typed = "".join(line[2:] + "\n" for line in lines if line.startswith("> "))
@@ -38,7 +39,8 @@ def test_the_readme_shows_real_output():
 
 
 def test_the_ten_example_queries_run_and_every_column_is_documented(cli):
-    cli("load", SAMPLES, "--review")
+    cli("load", SAMPLES)
+    cli("load", SAMPLES / "clean.jsonl", "--review", "--deals", 50)
     queries, page = blocks("docs/database.md", "sql"), (ROOT / "docs/database.md").read_text()
     assert len(queries) == 10
     for query in queries:

@@ -12,7 +12,8 @@ _SPOIL_THE_PLAY = (Code.REVOKE, Code.SPADE_LEAD, Code.CARD_REPEATED, Code.CARD_N
 
 
 def can_be_solved(seating: Seating) -> bool:
-    return seating.variant is TWO
+    # A worker has a copy of the variant.
+    return seating.variant.name == TWO.name
 
 
 def why_not_face_up(hand: JudgedHand) -> str | None:

@@ -7,7 +7,7 @@ from spades_log.analysis.face_up import face_up, position_for, why_not_face_up
 from spades_log.analysis.solver import Solver, tricks_to_play
 from spades_log.game.bids import NIL, Bid
 from spades_log.game.position import Position
-from spades_log.game.scoring import score_side
+from spades_log.game.scoring import score_side, worth
 from spades_log.referee.judged import JudgedHand
 
 MomentKind = Literal["nil", "set", "bags", "defence"]
@@ -170,8 +170,7 @@ class _Reviewer:
             took = tricks if side == seat else self._setup.hand_size - tricks
             nils = tuple(nil._replace(tricks=took) for nil in actual.outcome.nils)
             score = score_side(rules, actual.outcome._replace(tricks=took, nils=nils))
-            worth = score.points - score.penalty_points - rules.penalty_a_bag * score.new_bags
-            lead += worth if side == seat else -worth
+            lead += worth(rules, score) if side == seat else -worth(rules, score)
         return round(lead)
 
     def _best(self, position: Position, seat: int, ducking: bool) -> int:

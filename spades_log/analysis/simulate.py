@@ -6,6 +6,7 @@ from zlib import crc32
 
 from spades_log.analysis.bots import Bot
 from spades_log.game.bids import BLIND_NIL, NIL, Bid
+from spades_log.game.cards import SPADES
 from spades_log.game.events import BidEvent, Deal, Draw, End, Exchange, Game, GameEvent, NewHand, Play, Score
 from spades_log.game.options import Options, format_options
 from spades_log.game.position import Position
@@ -19,11 +20,11 @@ _CAUTION = {"Ann": 0.1, "Bob": 0.25, "Cat": -0.1, "Dan": 1.0}
 _FIRST_DAY = date(2026, 1, 2)
 # Under some house rules nobody would ever win.
 _MAX_HANDS = 100
-# A bot this far behind sometimes bids blind, and any bot sometimes draws for a Nil.
+# A bot this far behind sometimes bids blind, and any bot sometimes draws for a Nil until it gets a spade.
 _DESPERATE = 200
 _CHANCE_OF_BLIND = 0.15
 _SHARE_OF_BLIND_NUMBERS = 0.7
-_CHANCE_OF_DRAWING_FOR_NIL = 0.09
+_CHANCE_OF_DRAWING_FOR_NIL = 0.3
 
 
 def simulated_game(seed: int, number: int, seats: int = 2, options: Options | None = None) -> Timeline:
@@ -105,7 +106,9 @@ class _BotHand:
         bid = BLIND_NIL
         if self._rules.blind_bid and self._rng.random() < _SHARE_OF_BLIND_NUMBERS:
             bid = Bid(max(self._rules.blind_bid, self._rules.min_bid), blind=True)
-        if self._rules.objection_to(bid, behind):
+        # With no partner to cover it, a Blind Nil seldom holds, and is tried only where it is the table's way back.
+        is_reckless = bid.is_nil and not self._seating.partnered and not self._rules.blind_behind
+        if is_reckless or self._rules.objection_to(bid, behind):
             return None
         if bid.is_blind_number and self._seating.partnered:
             self._position = self._position.with_bidding(bidding.with_team_bid(side, bid))
@@ -133,6 +136,8 @@ class _BotHand:
                 self.events.append(Draw(self._names[seat], kept, discarded, "second"))
             self._position = self._position.with_cards(seat, (*self._position.held[seat], kept))
             self._discards.append(discarded)
+            if self._setup.deck.suit[kept] == SPADES and self._bots[seat] is not blind:
+                for_nil[seat] = False
             seat = self._seating.after(seat)
 
     def _fancies_nil(self) -> bool:
@@ -145,7 +150,7 @@ class _BotHand:
         gave = sorted(self._position.held[bot.seat], key=bot.danger)[-limit:]
         partner = self._seating.partner(bot.seat)
         if partner is None:
-            gave = [card for card in gave if bot.danger(card) > 10] or gave[-1:]
+            gave = [card for card in gave if not bot.keeps(card, for_nil=True)] or gave[-1:]
             got = self._rng.sample(self._discards, len(gave))
         else:
             got = sorted(self._position.held[partner], key=bot.danger)[: len(gave)]

@@ -92,7 +92,7 @@ class Solver:
         return reached
 
     def _sure_bounds(self, spades: int, left: int) -> tuple[int, int]:
-        mine, theirs = _sure_trumps(spades), _sure_trumps(_flipped(spades))
+        mine, theirs = _sure_trumps(spades), _sure_trumps(flipped(spades))
         return (theirs, left - mine) if self.ducking else (mine, left - theirs)
 
     def _some_lead_reaches(self, suits: _Suits, spades_open: bool, left: int, need: int) -> bool:
@@ -121,8 +121,8 @@ class Solver:
             return self._holds_against_void(suits, trump, is_open, left, need_if_won, stops_us)
         x, y, z = others
         for suit in lead.winning:
-            spades, side = (suit, _flipped(x)) if trump else (_flipped(x), suit)
-            if self._search(spades, side, _flipped(y), _flipped(z), is_open, left, stops_us):
+            spades, side = (suit, flipped(x)) if trump else (flipped(x), suit)
+            if self._search(spades, side, flipped(y), flipped(z), is_open, left, stops_us):
                 return False
         for suit in lead.losing:
             spades, side = (suit, x) if trump else (x, suit)
@@ -137,7 +137,7 @@ class Solver:
         spades, x, y, z = suits
         if not trump:
             for ruffed in _throws(spades, self.ducking):
-                if self._search(_flipped(ruffed), _flipped(x), _flipped(y), _flipped(z), True, left, stops_us):
+                if self._search(flipped(ruffed), flipped(x), flipped(y), flipped(z), True, left, stops_us):
                     return False
         for suit, one, other in ((x, y, z), (y, x, z), (z, x, y)):
             for thrown in _throws(suit, self.ducking):
@@ -152,17 +152,18 @@ def tricks_to_play(position: Position) -> int:
 
 
 @cache
-def _flipped(suit: int) -> int:
+def flipped(suit: int) -> int:
     """The suit as the other player sees it."""
     return suit ^ ((1 << (suit.bit_length() - 1)) - 1)
 
 
-def _without(suit: int, place: int) -> int:
+def without(suit: int, place: int) -> int:
     above, below = suit >> (place + 1), suit & ((1 << place) - 1)
     return (above << place) | below
 
 
-def _runs(suit: int, owner: int) -> list[int]:
+@cache
+def runs(suit: int, owner: int) -> list[int]:
     """One card from each of a player's runs, lowest first: touching cards are equal."""
     owned = [place for place in range(suit.bit_length() - 1) if (suit >> place) & 1 == owner]
     return [place for place in owned if place - 1 not in owned]
@@ -171,23 +172,23 @@ def _runs(suit: int, owner: int) -> list[int]:
 @cache
 def _throws(suit: int, ducking: bool) -> tuple[int, ...]:
     """The suit after each different card that the follower could part with, likeliest best first."""
-    places = _runs(suit, 0)
-    return tuple(_without(suit, place) for place in (places[::-1] if ducking else places))
+    places = runs(suit, 0)
+    return tuple(without(suit, place) for place in (places[::-1] if ducking else places))
 
 
 @cache
 def _leads(suit: int, ducking: bool) -> tuple[_Lead, ...]:
     """The leader's different cards in a suit, likeliest best first."""
-    places, replies = _runs(suit, 1), _runs(suit, 0)
+    places, replies = runs(suit, 1), runs(suit, 0)
     if ducking:
         replies.reverse()
     else:
         places.reverse()
     leads = []
     for place in places:
-        alone = _without(suit, place)
-        losing = tuple(_without(alone, reply) for reply in replies if reply < place)
-        winning = tuple(_flipped(_without(alone, reply - 1)) for reply in replies if reply > place)
+        alone = without(suit, place)
+        losing = tuple(without(alone, reply) for reply in replies if reply < place)
+        winning = tuple(flipped(without(alone, reply - 1)) for reply in replies if reply > place)
         leads.append(_Lead(alone, losing, winning))
     return tuple(leads)
 

@@ -1,4 +1,5 @@
-from collections.abc import Collection
+from collections import deque
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -25,7 +26,10 @@ def load(
     keep_both: Annotated[
         bool, typer.Option("--keep-both", help="An imported game only looks like a stored one.")
     ] = False,
-    review: Annotated[bool, typer.Option("--review", help="Also solve each two-player hand.")] = False,
+    review: Annotated[
+        bool, typer.Option("--review", help="Also have the coach judge each game. It takes seconds a game.")
+    ] = False,
+    deals: options.DealsOption = None,
 ) -> None:
     """Put games into the database. Loading one again changes nothing.
 
@@ -47,6 +51,7 @@ def load(
             print_text("To go back to an older version of a game, first remove it.")
         if review:
             print_text(f"Solved {counted(_solve(connection, result.game_ids), 'new hand')}.")
+            print_text(f"Judged {counted(_coach(connection, result.game_ids, deals), 'new decision')}.")
     problems.exit_if_any()
 
 
@@ -75,3 +80,35 @@ def _solve(connection: "Connection", game_ids: Collection[str]) -> int:
             store_solved(connection, solved)
             advance(len(solved))
     return len(deals)
+
+
+def _coach(connection: "Connection", game_ids: Collection[str], deals: int | None) -> int:
+    """Each game is stored as soon as it is done, so that a load that is stopped can be taken up again."""
+    from spades_log.analysis.coach import Effort
+    from spades_log.analysis.decisions import Decision, coach_hands
+    from spades_log.audit import audit_game
+    from spades_log.referee.judged import JudgedGame, JudgedHand
+    from spades_log.store.lines import stored_game
+    from spades_log.store.reviews import store_decisions, uncoached_games
+    from spades_log.views.progress import progress
+
+    waiting = uncoached_games(connection, game_ids)
+    # For each hand that has been sent off, its game's id if it is that game's last.
+    sent: deque[str | None] = deque()
+
+    def hands() -> Iterator[tuple[JudgedGame, JudgedHand]]:
+        for raw in filter(None, (stored_game(connection, game_id) for game_id in waiting)):
+            game = audit_game(raw).game
+            for hand in game.hands:
+                sent.append(game.id if hand is game.hands[-1] else None)
+                yield game, hand
+
+    of_game: list[Decision] = []
+    judged = 0
+    with progress("Reviewing", sum(waiting.values())) as advance:
+        for coached in coach_hands(hands(), Effort(deals), advance):
+            of_game += coached.decisions
+            if game_id := sent.popleft():
+                store_decisions(connection, game_id, of_game)
+                judged, of_game = judged + len(of_game), []
+    return judged

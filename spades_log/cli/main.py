@@ -10,6 +10,7 @@ from typer.core import TyperGroup
 
 from spades_log import __version__
 from spades_log.cli import (
+    advise,
     amend,
     audit,
     export,
@@ -98,6 +99,7 @@ app.command()(record.record)
 app.command()(audit.audit)
 app.command()(replay.replay)
 app.command()(review.review)
+app.command()(advise.advise)
 # A correction may hold a negative number, and a query may start with a comment: neither is an option.
 app.command(context_settings={"ignore_unknown_options": True})(amend.amend)
 app.command("import")(import_.import_sheet)

@@ -45,6 +45,13 @@ FormatOption = Annotated[Format, typer.Option("--format", help="How to print the
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 ForceOption = Annotated[bool, typer.Option("--force", help="Overwrite files that exist.")]
 SeatsOption = Annotated[int | None, typer.Option("--seats", metavar="2|3|4", help="The number of players.")]
+DealsOption = Annotated[
+    int | None,
+    typer.Option(
+        "--deals", metavar="N", min=50, max=20_000, help="For each decision: fewer is quicker, more is surer."
+    ),
+]
+SeedOption = Annotated[int, typer.Option("--seed", metavar="S", min=0, help="Another seed gives other deals.")]
 DayFirstOption = Annotated[
     bool | None, typer.Option("--day-first/--month-first", help="How to read a sheet's dates, such as 3/4/26.")
 ]

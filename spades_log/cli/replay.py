@@ -1,4 +1,5 @@
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +18,7 @@ def replay(
         Path | None, typer.Option("--html", metavar="OUT", help="Write a page to send to the others.")
     ] = None,
     force: options.ForceOption = False,
+    deals: options.DealsOption = None,
 ) -> None:
     """Show a game trick by trick, here or as a web page.
 
@@ -32,9 +34,11 @@ def replay(
     if html:
         from spades_log.audit import audit_for_players
         from spades_log.cli.pages import write_page
+        from spades_log.cli.review import coached
         from spades_log.views.page import page_html
 
-        write_page(html, lambda: page_html(audit_for_players(audit.logged), hand or 1), force)
+        coach = partial(coached, deals=deals)
+        write_page(html, lambda: page_html(audit_for_players(audit.logged), coach, hand or 1), force)
     elif step and hands:
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise SpadesError("--step needs a terminal. Leave it out to print the whole game.")

@@ -1,7 +1,15 @@
 import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from spades_log.cli import options
 from spades_log.views.terminal import print_notice, print_text, write
+
+if TYPE_CHECKING:
+    from spades_log.analysis.decisions import CoachedHand
+    from spades_log.referee.judged import JudgedGame, JudgedHand
 
 
 def review(
@@ -9,10 +17,15 @@ def review(
     game: options.GameOption = None,
     hand: options.HandOption = None,
     as_json: options.JsonOption = False,
+    hindsight: Annotated[
+        bool, typer.Option("--hindsight", help="Just what perfect play could do with both hands face up.")
+    ] = False,
+    deals: options.DealsOption = None,
+    seed: options.SeedOption = 0,
 ) -> None:
-    """See what perfect play could have done, in hindsight.
+    """Have the coach judge each draw, bid and card.
 
-    It solves two-player hands whose 26 cards are recorded.
+    It goes by what each player could see, and needs hands whose cards are recorded.
 
     \b
     Example:
@@ -24,13 +37,33 @@ def review(
     from spades_log.views.review import print_review, review_json, two_players_only
 
     judged = one_audit(file, game).game
-    reviews = [review_hand(played) for played in chosen_hands(judged, hand)]
-    is_solvable = can_be_solved(judged.seating)
+    hands, is_solvable = chosen_hands(judged, hand), can_be_solved(judged.seating)
     if as_json:
-        if not is_solvable:
+        answer = review_json(judged, [review_hand(played) for played in hands])
+        if not hindsight:
+            from spades_log.views.coach_json import coaching_json
+
+            answer |= coaching_json(judged, coached(judged, hands, deals, seed))
+        elif not is_solvable:
             print_notice(two_players_only(judged))
-        write(json.dumps(review_json(judged, reviews)) + "\n")
+        write(json.dumps(answer) + "\n")
+    elif not hindsight:
+        from spades_log.views.coach_text import print_coaching
+
+        print_coaching(judged, coached(judged, hands, deals, seed))
     elif is_solvable:
-        print_review(judged, reviews)
+        print_review(judged, [review_hand(played) for played in hands])
     else:
         print_text(two_players_only(judged))
+
+
+def coached(
+    game: "JudgedGame", hands: "Sequence[JudgedHand] | None" = None, deals: int | None = None, seed: int = 0
+) -> "list[CoachedHand]":
+    from spades_log.analysis.coach import Effort
+    from spades_log.analysis.decisions import coach_hands
+    from spades_log.views.progress import progress
+
+    hands = game.hands if hands is None else hands
+    with progress("Reviewing", len(hands)) as advance:
+        return list(coach_hands(((game, hand) for hand in hands), Effort(deals, seed), advance))

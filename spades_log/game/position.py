@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from spades_log.game.bids import Bidding
+from spades_log.game.bids import Bid, Bidding
 from spades_log.game.cards import SIDE_SUITS, SPADES, SUITS, Deck
 from spades_log.game.seating import replaced
 from spades_log.game.setup import Setup
@@ -101,6 +101,12 @@ class Position(NamedTuple):
 
     def cards_played_by(self, seat: int) -> list[str]:
         return [card for player, card in self.plays if player == seat]
+
+    def legal_bids(self, seat: int) -> list[Bid]:
+        """What this player may bid, having seen their cards."""
+        rules, side = self.setup.rules, self.setup.seating.side_of[seat]
+        allowed = [bid for bid in map(Bid, range(self.setup.hand_size + 1)) if not rules.objection_to(bid, behind=0)]
+        return [bid for bid in allowed if not rules.is_too_low(self.bidding.with_bid(seat, bid).contract(side) or 0)]
 
     def legal_plays(self) -> list[str]:
         """What the player on turn may play, of the cards that they are known to hold."""

@@ -123,6 +123,11 @@ def score_side(rules: Rules, outcome: Outcome, bags_before: int = 0) -> SideScor
     )
 
 
+def worth(rules: Rules, score: SideScore) -> float:
+    """The points in the long run, with each bag counted as its share of a penalty."""
+    return score.points - score.penalty_points - rules.penalty_a_bag * score.new_bags
+
+
 def score_as_written(outcome: Outcome, points: int, bags_before: int, bags_after: int) -> SideScore:
     """A score that has no working, since the tricks are not known."""
     return SideScore(outcome._replace(nils=()), "written", 0, None, points, 0, bags_before, 0, 0, 0, 0, bags_after)

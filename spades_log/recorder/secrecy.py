@@ -22,6 +22,9 @@ class View(NamedTuple):
     logged: LoggedGame
     game: JudgedGame
     taken_out: Sequence[Draw | Deal | Exchange] = ()
+    # The seats whose cards, and whose swaps, are among those.
+    held_elsewhere: frozenset[int] = frozenset()
+    swapped_elsewhere: frozenset[int] = frozenset()
 
     def restored(self, events: Sequence[Event]) -> list[Event]:
         """Events that were drafted on this view, with the real cards back in any that a correction restates."""
@@ -30,15 +33,11 @@ class View(NamedTuple):
             for event in events
         ]
 
-    def behind(self, event: GameEvent) -> Draw | Deal | Exchange | None:
-        """The event that this one stands for, if any. Its cards must not be shown."""
-        place = (event.meta or {}).get(_STANDS_FOR)
-        return self.taken_out[place] if isinstance(place, int) and 0 <= place < len(self.taken_out) else None
-
     def _real(self, event: GameEvent) -> GameEvent:
-        real = self.behind(event)
-        if real is None:
+        place = (event.meta or {}).get(_STANDS_FOR)
+        if not isinstance(place, int) or not 0 <= place < len(self.taken_out):
             return event
+        real = self.taken_out[place]
         return replace(real, player=event.player) if isinstance(event, Draw) else real
 
 
@@ -77,4 +76,8 @@ def view_of(logged: LoggedGame, game: JudgedGame, device: str | None) -> View:
     if not taken_out:
         return View(logged, game)
     seen = logged._replace(events=events)
-    return View(seen, judge(seen.timeline()), taken_out)
+    held, swapped = set[int](), set[int]()
+    for event in game.events[game.open_hand.span.start :]:
+        if isinstance(event, Draw | Deal | Exchange) and not (device and device_of(event) == device):
+            (swapped if isinstance(event, Exchange) else held).add(game.seating.seat_named(event.player))
+    return View(seen, judge(seen.timeline()), taken_out, frozenset(held), frozenset(swapped))

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from spades_log.game.cards import format_card
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Adjust, BidEvent, Deal, Draw, End, Exchange, GameEvent, Play, Tally, TrickWon
+from spades_log.game.marks import device_of
 from spades_log.game.position import Position
 from spades_log.game.scoring import TrickCount
 from spades_log.game.setup import Setup
@@ -44,7 +45,8 @@ def judge_moves(
 def _cards_held_first(setup: Setup, events: Sequence[GameEvent], span: range) -> Sequence[int]:
     """The order in which to judge. What a player held may be written down after a swap, or after the play."""
     kinds = {type(events[at]) for at in span}
-    if Deal not in kinds and Exchange not in kinds:
+    has_private_draws = Draw in kinds and any(_is_a_private_draw(events[at]) for at in span)
+    if Deal not in kinds and Exchange not in kinds and not has_private_draws:
         return span
     early: list[int] = []
     later: list[int] = []
@@ -54,11 +56,12 @@ def _cards_held_first(setup: Setup, events: Sequence[GameEvent], span: range) ->
         event = events[at]
         playing = playing or isinstance(event, Play | TrickWon | Tally | End)
         swapped = swapped or isinstance(event, Exchange)
-        if isinstance(event, Deal) or not (playing or isinstance(event, Exchange)):
+        is_at_own_pace = isinstance(event, Deal) or _is_a_private_draw(event)
+        if is_at_own_pace or not (playing or isinstance(event, Exchange)):
             early.append(at)
         else:
             later.append(at)
-        is_late_deal = isinstance(event, Deal) and (playing or swapped)
+        is_late_deal = is_at_own_pace and (playing or swapped)
         is_late_draw = isinstance(event, Draw) and swapped and not playing and setup.seating.variant.drawn
         if is_late_deal or is_late_draw:
             last_late = at
@@ -66,6 +69,10 @@ def _cards_held_first(setup: Setup, events: Sequence[GameEvent], span: range) ->
         return span
     reordered = [at for at in early + later if at <= last_late]
     return [*reordered, *range(last_late + 1, span.stop)]
+
+
+def _is_a_private_draw(event: GameEvent) -> bool:
+    return isinstance(event, Draw) and event.private
 
 
 class MoveChecker:
@@ -86,6 +93,7 @@ class MoveChecker:
         self._counted_at: int | None = None
         self._tally_at: int | None = None
         self._has_overrun = False
+        self._swaps_from_phones: list[tuple[int, set[str], set[str]]] = []
 
     @property
     def turn(self) -> int:
@@ -203,6 +211,12 @@ class MoveChecker:
     def _swap(self, event: Exchange, at: int) -> None:
         seat = self._seating.seat_named(event.player)
         self._check_in_deck(event.gave + event.got)
+        if device_of(event):
+            # Each partner enters the swap on their own phone, since neither is sent the other's.
+            swap = seat, set(event.gave), set(event.got)
+            if swap in self._swaps_from_phones:
+                return
+            self._swaps_from_phones.append(swap)
         limit = self._setup.swap_limit(self._bids.bidding.by_seat[seat])
         self._cards.hidden.drop_all_voids()
         self._holdings.swap(seat, event.gave, event.got, limit, late=self._bids.closed_at is not None, at=at)

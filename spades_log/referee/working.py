@@ -56,5 +56,8 @@ def _contract_working(score: SideScore, rules: Rules) -> str:
         return f"The hand bids itself, {took}{short}: {result}."
     if score.new_bags:
         result += f" + {counted(score.new_bags, 'bag')}"
+    from_nils = score.new_bags - (score.counted - (outcome.contract or 0) if score.made else 0)
+    if from_nils:
+        result += f" ({from_nils} from the Nil)"
     blind = "blind " if score.kind == "blind" else ""
     return f"Bid {blind}{outcome.contract}, {took}: {result}."

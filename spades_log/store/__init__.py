@@ -1,5 +1,16 @@
 """Games in DuckDB. The logs' own lines are the truth, and every other table is a replay of them."""
 
 # Raise this when derived.sql or the rows put in it change: databases then rebuild themselves.
-SCHEMA_VERSION = 2
-PUBLIC_TABLES = ("games", "players", "bids", "scores", "plays", "draws", "adjustments", "findings", "reviews")
+SCHEMA_VERSION = 3
+PUBLIC_TABLES = (
+    "games",
+    "players",
+    "bids",
+    "scores",
+    "plays",
+    "draws",
+    "adjustments",
+    "findings",
+    "reviews",
+    "decisions",
+)

@@ -27,7 +27,7 @@ _QUERIES = {
         SELECT game_id, evening, started, sheet_place, finished, bool_or(won) AS has_winner,
             list(name ORDER BY won DESC, total DESC, seat) AS names,
             list(total ORDER BY won DESC, total DESC, seat) AS totals
-        FROM sides GROUP BY ALL ORDER BY {_IN_ORDER}""",
+        FROM sides GROUP BY ALL HAVING finished OR bool_or(total <> 0) ORDER BY {_IN_ORDER}""",
     "best_hands": """
         SELECT DISTINCT name, points FROM sides JOIN scores USING (game_id, side)
         WHERE points > 0 AND penalties IS NOT NULL QUALIFY points = max(points) OVER () ORDER BY name""",

@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection as Connection
 from spades_log.game.errors import SpadesError
 from spades_log.game.words import did_you_mean, quoted
 from spades_log.store.lines import among, earlier_digests, stored_game, stored_ids
-from spades_log.store.tables import DERIVED_TABLES
+from spades_log.store.tables import COACHED_TABLES, DERIVED_TABLES
 
 
 def remove_games(connection: Connection, game_ids: Collection[str]) -> None:
@@ -36,5 +36,5 @@ def set_aside(connection: Connection, game_ids: Collection[str]) -> None:
 def delete_games(connection: Connection, game_ids: Collection[str], with_lines: bool = True) -> None:
     """Inside the caller's transaction."""
     if game_ids:
-        for table in ("spades_log_lines", *DERIVED_TABLES) if with_lines else DERIVED_TABLES:
+        for table in (*(["spades_log_lines"] if with_lines else []), *DERIVED_TABLES, *COACHED_TABLES):
             connection.execute(f"DELETE FROM {table} WHERE {among('game_id', game_ids)}")

@@ -14,7 +14,7 @@ DEFAULT_REPORT = "standings"
 
 # A `range` is the low end of a rate's likely range, and is shown with the column `high`. A `span` is the same for
 # a whole number.
-Format = Literal["text", "count", "whole", "decimal", "percent", "range", "span", "card", "kind"]
+Format = Literal["text", "count", "whole", "decimal", "percent", "range", "span", "card", "choice", "kind"]
 
 
 class Column(NamedTuple):

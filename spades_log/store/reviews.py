@@ -1,10 +1,12 @@
-"""The solver's answers. They are kept by deal, so no hand is solved twice."""
+"""The solver's answers, kept by deal, and the coach's, kept by game. So nothing is worked out twice."""
 
 from collections.abc import Collection, Iterable
 
 from duckdb import DuckDBPyConnection as Connection
 
+from spades_log.analysis.decisions import Decision
 from spades_log.store.packed import append_rows
+from spades_log.store.tables import DecisionRow
 
 Solved = tuple[str, int, int]
 
@@ -18,3 +20,40 @@ def unsolved_deals(connection: Connection, game_ids: Collection[str]) -> list[st
 
 def store_solved(connection: Connection, solved: Iterable[Solved]) -> None:
     append_rows(connection, "spades_log_solved", solved)
+
+
+def uncoached_games(connection: Connection, game_ids: Collection[str]) -> dict[str, int]:
+    """Those that have any cards, each with its number of hands."""
+    rows = connection.execute("""
+        SELECT game_id, hands FROM games ANTI JOIN spades_log_coached USING (game_id)
+        WHERE game_id IN (SELECT game_id FROM plays UNION SELECT game_id FROM draws
+            UNION SELECT game_id FROM bids WHERE spades IS NOT NULL)
+        ORDER BY date DESC, game_id
+    """).fetchall()
+    return {game_id: hands for game_id, hands in rows if game_id in game_ids}
+
+
+def store_decisions(connection: Connection, game_id: str, decisions: Iterable[Decision]) -> None:
+    """A game's, all or none."""
+    connection.begin()
+    append_rows(connection, "spades_log_decisions", [(game_id, *_row(decision)) for decision in decisions])
+    append_rows(connection, "spades_log_coached", [(game_id,)])
+    connection.commit()
+
+
+def _row(decision: Decision) -> DecisionRow:
+    knowledge, chosen = decision.knowledge, decision.chosen
+    return DecisionRow(
+        hand=decision.hand,
+        trick=decision.trick,
+        player=knowledge.position.setup.seating.players[knowledge.seat],
+        decision=knowledge.decision,
+        choice=str(decision.choice),
+        best=str(decision.best),
+        loss=round(decision.loss, 1),
+        grade=decision.grade,
+        for_the_game=decision.for_the_game,
+        turned_up=knowledge.turned_up,
+        odds=round(chosen.made, 3) if chosen and not knowledge.turned_up else None,
+        nil_odds=next((round(option.made, 3) for option in decision.options if option.choice == 0), None),
+    )

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 KEPT_SQL = Path(__file__).with_name("kept.sql").read_text("utf-8")
 DERIVED_SQL = Path(__file__).with_name("derived.sql").read_text("utf-8")
+COACHED_SQL = Path(__file__).with_name("coached.sql").read_text("utf-8")
+COACHED_TABLES = ("spades_log_coached", "spades_log_decisions")
 DERIVED_TABLES: list[str] = re.findall(r"CREATE TABLE (\w+)", DERIVED_SQL)
 
 
@@ -109,6 +111,21 @@ class DealRow(NamedTuple):
     leader: str
     follower: str
     deal: str
+
+
+class DecisionRow(NamedTuple):
+    hand: int
+    trick: int | None
+    player: str
+    decision: str
+    choice: str
+    best: str
+    loss: float
+    grade: str | None
+    for_the_game: bool
+    turned_up: str | None
+    odds: float | None
+    nil_odds: float | None
 
 
 class SheetRow(NamedTuple):

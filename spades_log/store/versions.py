@@ -10,7 +10,7 @@ from spades_log.game import ENGINE_VERSION
 from spades_log.game.errors import SpadesError
 from spades_log.store import SCHEMA_VERSION
 from spades_log.store.connection import NoDatabase, connect
-from spades_log.store.tables import DERIVED_SQL, DERIVED_TABLES, KEPT_SQL
+from spades_log.store.tables import COACHED_SQL, DERIVED_SQL, DERIVED_TABLES, KEPT_SQL
 
 Notify = Callable[[str], None]
 
@@ -26,6 +26,7 @@ def writing(path: Path | None, notify: Notify) -> Iterator[Connection]:
                 _rebuild(connection)
             else:
                 _create(connection, path)
+            connection.execute(COACHED_SQL)
             connection.execute("DELETE FROM spades_log_version")
             connection.execute(f"INSERT INTO spades_log_version VALUES ({SCHEMA_VERSION}, {ENGINE_VERSION})")
             connection.commit()

@@ -5,15 +5,17 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from spades_log.analysis.decisions import Decision
 from spades_log.analysis.hindsight import Moment
 from spades_log.audit import Audit
 from spades_log.game.bids import format_side_bids
 from spades_log.game.events import Play
+from spades_log.game.words import counted
 from spades_log.referee import faults
 from spades_log.referee.findings import Finding
 from spades_log.referee.judged import JudgedHand
 from spades_log.referee.narration import describe_result
-from spades_log.views import finding_words
+from spades_log.views import coach_words, finding_words
 from spades_log.views.faces import faces_of
 from spades_log.views.html import as_page_text
 from spades_log.views.review import moment_words
@@ -28,6 +30,7 @@ class Link(NamedTuple):
     place: str
     words: str
     details: Sequence[str] = ()
+    can_be_tried: bool = False
 
 
 class _Remark(NamedTuple):
@@ -45,6 +48,7 @@ class PageSteps:
         self._steps = [step for hand in audit.game.hands for step in self._with_its_score(hand)]
         self._events_of_steps = [step.at for step in self._steps]
         self._remarks: dict[int, dict[str, _Remark]] = defaultdict(dict)
+        self._puzzles: dict[int, dict[str, Any]] = {}
 
     def step_at(self, at: int) -> int:
         step = max(0, bisect_right(self._events_of_steps, at) - 1)
@@ -77,6 +81,40 @@ class PageSteps:
             step, _Remark(words, {moment.misplay.card: "blamed"} | dict.fromkeys(moment.misplay.better, "better"))
         )
         return Link(step, moment.hand, f"Hand {moment.hand}, a swing of {moment.cost}", words)
+
+    def to_decision(self, decision: Decision) -> Link:
+        step, remark, knowledge = self.step_at(decision.at), coach_words.remark_on(decision), decision.knowledge
+        marks = {}
+        if knowledge.decision == "play" and decision.grade:
+            better = coach_words.as_good_as_the_best(decision.options)
+            marks = {str(decision.choice): "blamed"} | dict.fromkeys(map(str, better), "better")
+        self._add(step, _Remark(f"{remark.headline} {remark.why}", marks))
+        if decision.grade:
+            self._puzzles[step] = self._puzzle(decision)
+        return Link(
+            step, decision.hand, remark.place, remark.headline, [remark.situation, remark.why], bool(decision.grade)
+        )
+
+    def _puzzle(self, decision: Decision) -> dict[str, Any]:
+        """The table as the player saw it, and what each choice costs."""
+        knowledge, best = decision.knowledge, decision.options[0]
+        name, face_up = self._game.seating.players[knowledge.seat], dict(knowledge.position.face_up)
+        questions = {"bid": f"What should {name} bid?", "play": f"Tap the card that {name} should play."}
+        answers = {}
+        for option in sorted(decision.options, key=lambda option: option.choice):
+            loss = round(best.value - option.value)
+            verdict = f"costs {counted(loss, 'point')}" if loss else "is as good as any"
+            answers[option.choice] = coach_words.format_choice(option.choice), verdict
+        if knowledge.turned_up:
+            face_up = {knowledge.seat: knowledge.turned_up}
+        return {
+            "seat": knowledge.seat,
+            "held": knowledge.hand[::-1],
+            "face_up": [face_up.get(seat) for seat in self._game.seating.seats],
+            "leader": knowledge.position.leader if knowledge.position.face_up else None,
+            "question": as_page_text(questions.get(knowledge.decision, f"Should {name} keep this card?")),
+            "answers": answers,
+        }
 
     def script_data(self, first_hand: int) -> dict[str, Any]:
         return {
@@ -111,6 +149,8 @@ class PageSteps:
         data = step._asdict() | {"caption": as_page_text(step.caption), "is_stop": ends_a_trick or is_last_of_hand}
         if self._remarks[place]:
             data["remarks"] = [remark._asdict() for remark in self._remarks[place].values()]
+        if place in self._puzzles:
+            data["puzzle"] = self._puzzles[place]
         if self._game.seating.partnered and all(step.bids):
             data["contracts"] = as_page_text(
                 " · ".join(self._contract(step, side) for side in self._game.seating.sides)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from spades_log.game.bids import Bid, format_bid
 from spades_log.game.cards import format_card
 from spades_log.store.report import Column
 
@@ -28,9 +29,17 @@ def format_cell(column: Column, row: Mapping[str, Any]) -> str:
             return f"{value:.0f}–{row['high']:.0f}"
         case "card":
             return format_card(value)
+        case "choice":
+            return _choice(value, row)
         case "kind":
             return str(value).replace("_", " ").title()
 
 
+def _choice(choice: str, row: Mapping[str, Any]) -> str:
+    if row["decision"] == "bid":
+        return f"bid {format_bid(Bid(int(choice)))}"
+    return format_card(choice) if row["decision"] == "play" else choice
+
+
 def is_words(column: Column) -> bool:
-    return column.format in ("text", "card", "kind")
+    return column.format in ("text", "card", "choice", "kind")

@@ -15,7 +15,7 @@ HINDSIGHT = "This is hindsight: it looks at both hands, which neither player cou
 
 
 def two_players_only(game: JudgedGame) -> str:
-    return f"The review solves two-player hands only, and this game has {game.seating.size} players."
+    return f"Hindsight solves two-player hands only, and this game has {game.seating.size} players."
 
 
 def worth_words(name: str, player: PlayerReview) -> str:

@@ -9,6 +9,20 @@ from spades_log.game.setup import Setup
 from spades_log.game.words import listed
 
 _COLUMN = 39
+_OFF = {"nil": "no Nil", "blind_nil": "no Blind Nil", "break_spades": "spades may be led at any time"}
+_PHRASES = {
+    "solo": "no partners",
+    "target": "game to {}",
+    "floor": "a side loses at {}",
+    "hands": "{} hands at most",
+    "min_bid": "a side must bid {} or more",
+    "blind_bid": "blind bids of {} or more",
+    "blind_behind": "blind only when {} behind",
+    "high_trumps": "the top spades are {}",
+    "removed": "without {}",
+    "club_lead": "the lowest club leads",
+    "boston_wins": "a Boston wins the game",
+}
 
 
 def value_in_words(value: object) -> str:
@@ -29,7 +43,20 @@ def rules_changed(setup: Setup) -> list[str]:
 
 def describe_rules(setup: Setup) -> str:
     """What differs from the usual rules."""
-    changed = rules_changed(setup)
+    return _described(setup, rules_changed(setup))
+
+
+def rules_in_phrases(setup: Setup) -> str:
+    """The same for a page, where a rule's name is of no use since nobody types it."""
+    phrases = []
+    for name in setup.options:
+        value = getattr(setup.rules, name)
+        phrase = _OFF.get(name) if not value else _PHRASES.get(name, "").format(value_in_words(value))
+        phrases.append(phrase or RULES[name].common.get(value) or _rule_in_words(setup, name))
+    return _described(setup, phrases)
+
+
+def _described(setup: Setup, changed: list[str]) -> str:
     described = "; ".join(changed) or f"the usual ones, to {setup.rules.target}"
     if setup.seating.variant.deck_size is None:
         # The deck is made to fit the table, so the table needs to be told.

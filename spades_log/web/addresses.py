@@ -31,7 +31,18 @@ def own_private_addresses() -> list[str]:
     import ifaddr
 
     adapters = ifaddr.get_adapters()
-    return private_addresses((each.nice_name, ip.ip) for each in adapters for ip in each.ips if isinstance(ip.ip, str))
+    found = private_addresses((each.nice_name, ip.ip) for each in adapters for ip in each.ips if isinstance(ip.ip, str))
+    return [address for address in found if _is_up(address)]
+
+
+def _is_up(address: str) -> bool:
+    """Windows lists the fixed address of an adapter that is unplugged."""
+    with socket.socket() as trial:
+        try:
+            trial.bind((address, 0))
+        except OSError:
+            return False
+    return True
 
 
 def checked_host(typed: str) -> str:

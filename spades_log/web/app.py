@@ -22,6 +22,7 @@ from spades_log.audit import audit_for_players
 from spades_log.game.errors import SpadesError
 from spades_log.game.options import Options
 from spades_log.recorder.offers import Refusal
+from spades_log.referee.judged import JudgedGame
 from spades_log.referee.narration import describe_result
 from spades_log.views.faces import faces_of_every_card
 from spades_log.views.html import asset
@@ -34,6 +35,8 @@ from spades_log.web.taps import BadRequest, read_tap
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
+
+    from spades_log.analysis.decisions import CoachedHand
 
 MAX_BODY = 16 * 1024
 MAX_STREAMS = 64
@@ -53,6 +56,8 @@ class Routes:
         self._database, self._tell = database, tell
         # DuckDB lets a process open a file in only one way at a time.
         self._one_query = threading.Lock()
+        self._one_review = threading.Lock()
+        self._last_review: tuple[object, Sequence[CoachedHand]] | None = None
         # For each phone that is listening, the oldest first: whether there is news.
         self._streams: dict[asyncio.Event, None] = {}
         table.on_change = self._wake_streams
@@ -136,16 +141,16 @@ class Routes:
     async def _screen(self, request: Request) -> Response:
         name, params, device = request.path_params["name"], request.query_params, request.state.device
         view, version = self._table.view(device), self._table.version
-        screen = screens.Screen(view, version, device, params) if view else None
+        screen = screens.Screen(view, version, device, params, self._table.interrupted) if view else None
         if screen and name in screens.GAME_SCREENS:
             page = screens.render(name, s=screen)
         elif screen and name == "rules" and "p" not in params:
-            fields = starting.rule_fields(screen.setup)
+            fields = starting.rule_fields(screen.setup, in_a_game=True)
             page = screens.render(name, fields=fields, form=None, params=params, faces=faces_of_every_card())
         elif screen and name == "recap":
             page = await run_in_threadpool(self._recap)
         elif name in ("new", "rules"):
-            page = await run_in_threadpool(self._before_a_game, name, params)
+            page = await run_in_threadpool(self._before_a_game, name, params, screen)
         elif name in ("start", *screens.GAME_SCREENS):
             page = await run_in_threadpool(self._start, params, screen)
         else:
@@ -159,10 +164,10 @@ class Routes:
         older = skip + _GAMES_A_PAGE if len(past) > _GAMES_A_PAGE else None
         return screens.render("start", s=screen, past=past[:_GAMES_A_PAGE], older=older, result_of=describe_result)
 
-    def _before_a_game(self, name: str, params: QueryParams) -> str:
+    def _before_a_game(self, name: str, params: QueryParams, screen: screens.Screen | None) -> str:
         form = starting.new_game_form(params, self._shelf.latest(0, _GAMES_A_PAGE), self._usual_rules)
         fields = starting.rule_fields(starting.setup_to_edit(form)) if name == "rules" else ()
-        return screens.render(name, form=form, fields=fields, params=params, faces=faces_of_every_card())
+        return screens.render(name, s=screen, form=form, fields=fields, params=params, faces=faces_of_every_card())
 
     def _logs(self) -> list[str]:
         """A named file need not be in the home folder, and its games count too."""
@@ -187,7 +192,18 @@ class Routes:
         from spades_log.views.page import page_html
 
         audit = audit_for_players(self._shelf.view_of(request.query_params.get("game", "")).logged)
-        return _whole_page(page_html(audit, served=True), script=asset("page.js"))
+        return _whole_page(page_html(audit, self._coach, served=True), script=asset("page.js"))
+
+    def _coach(self, game: JudgedGame) -> "Sequence[CoachedHand]":
+        """When a game ends, everyone opens its page at once, and they share one review."""
+        from spades_log.analysis.coach import Effort
+        from spades_log.analysis.decisions import coach_hands
+
+        with self._one_review:
+            if self._last_review is None or self._last_review[0] != (game.timeline.game, game.events):
+                hands = list(coach_hands(((game, hand) for hand in game.hands), Effort()))
+                self._last_review = (game.timeline.game, game.events), hands
+            return self._last_review[1]
 
 
 def _json(answer: dict[str, Any], status: int = 200) -> Response:

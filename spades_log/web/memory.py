@@ -25,6 +25,8 @@ class Memory(BaseModel):
     file: str | None = None
     game_id: str | None = None
     base_version: int = 0
+    # The players and rules that the command asked for.
+    started_for: str = ""
     # The last taps of the game before, which a phone may yet send again.
     earlier_taps: list[str] = []
 

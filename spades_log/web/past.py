@@ -1,5 +1,6 @@
 """The games that are on this computer, as everyone may see them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -49,7 +50,7 @@ class Shelf:
         return Path(raw.file)
 
     def _files(self) -> Sequence[str]:
-        return [*([str(self._file)] if self._file else []), *home.logs_latest_first()]
+        return [*([str(self._file)] if self._file else []), *sorted(home.logs_latest_first(), key=_day, reverse=True)]
 
     def _each_once(self) -> Iterator[tuple[RawGame, bool]]:
         seen = set()
@@ -64,6 +65,12 @@ class Shelf:
             if id_of(raw) == game_id:
                 return longest_copy(raw, self._files())
         raise SpadesError("There is no such game on this computer.")
+
+
+def _day(file: str) -> str:
+    """By its name, so that an import of old games does not bury tonight's."""
+    day = re.search(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", Path(file).name)
+    return day[0] if day else ""
 
 
 def _games_in(file: str) -> list[RawGame]:

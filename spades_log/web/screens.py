@@ -23,7 +23,7 @@ from spades_log.referee.working import working
 from spades_log.views import audit_words, finding_words
 from spades_log.views.faces import faces_of
 from spades_log.views.html import templates
-from spades_log.views.rules_text import describe_rules
+from spades_log.views.rules_text import rules_in_phrases
 from spades_log.views.score_sheet import footnotes, score_sheet
 from spades_log.web import state
 
@@ -60,7 +60,10 @@ def render(screen: str, **context: Any) -> str:
 class Screen:
     """All that a template may ask about the game, and about the address that it was opened at."""
 
-    def __init__(self, view: View, version: int, device: str | None, params: QueryParams) -> None:
+    def __init__(
+        self, view: View, version: int, device: str | None, params: QueryParams, interrupted: JudgedGame | None
+    ) -> None:
+        self.interrupted = None if view.game.standing.hands else interrupted
         self._view, self._device, self.params = view, device, params
         self.version = version
         self.game: JudgedGame = view.game
@@ -117,7 +120,7 @@ class Screen:
 
     @property
     def rules(self) -> str:
-        return describe_rules(self.setup)
+        return rules_in_phrases(self.setup)
 
     @property
     def hand_number(self) -> int:
@@ -214,6 +217,10 @@ class Screen:
         wanted = self.moves.position.to_move if self.who is None else self.who
         return next((own for own in every if own.seat == wanted), every[0] if every and self.who is None else None)
 
+    @cached_property
+    def own_hands(self) -> dict[int, Sequence[str]]:
+        return {own.seat: own.held for own in state.own_cards(self.game, self._device) if own.is_complete}
+
     @property
     def my_seat(self) -> int | None:
         if self.who is not None and self.who < self.seating.size:
@@ -221,10 +228,17 @@ class Screen:
         return next(iter(state.seats_entered(self.game, self._device)), None)
 
     def is_entered_elsewhere(self, seat: int) -> bool:
-        hand = self.game.open_hand
-        events = self.game.events[hand.span.start :] if hand else ()
-        hidden = [real for event in events if (real := self._view.behind(event)) and not isinstance(real, Exchange)]
-        return any(self.seating.seat_named(real.player) == seat for real in hidden)
+        return seat in self._view.held_elsewhere
+
+    @property
+    def swap_to_enter(self) -> int | None:
+        """The Nil bidder whose swap changed this phone's cards, and was entered only on another."""
+        if self.own is None or self.moves.play_began or self.game.open_hand is None:
+            return None
+        if any(isinstance(event, Exchange) for event in self.game.events[self.game.open_hand.span.start :]):
+            return None
+        own_side = self.seating.members[self.seating.side_of[self.own.seat]]
+        return next((seat for seat in own_side if seat in self._view.swapped_elsewhere), None)
 
     def undo(self, only_hidden: bool = False) -> str | None:
         return state.undo_label(self._view, self._device, only_hidden)

@@ -17,7 +17,7 @@ from spades_log.game.seating import Names, parse_names
 from spades_log.game.setup import Setup, setup_for
 from spades_log.game.variants import PARTNERS, TWO
 from spades_log.game.words import fold
-from spades_log.views.rules_text import describe_rules
+from spades_log.views.rules_text import rules_in_phrases
 from spades_log.web.past import PastGame
 
 _MOST_REMEMBERED = 16
@@ -60,6 +60,8 @@ def new_game_form(params: QueryParams, past: Sequence[PastGame], usual: Options)
     names = Names(tuple(players))
     sets = dict(_rule_sets(names, past, usual))
     options = _options_in(params) if "rules" in params else sets.get(params.get("set", ""), next(iter(sets.values())))
+    if "solo" in params:
+        options = options | {"solo": params["solo"] == "1"}
     setup, problem = None, None
     if len(players) >= TWO.size:
         try:
@@ -69,7 +71,7 @@ def new_game_form(params: QueryParams, past: Sequence[PastGame], usual: Options)
     chosen = "" if "rules" in params else params.get("set", next(iter(sets)))
     offered = [(name, name == chosen) for name in sets]
     remembered = [name for name in _remembered(past) if fold(name) not in map(fold, players)]
-    return NewGameForm(players, remembered, offered, options, setup, describe_rules(setup) if setup else "", problem)
+    return NewGameForm(players, remembered, offered, options, setup, rules_in_phrases(setup) if setup else "", problem)
 
 
 def _options_in(params: QueryParams) -> Options:
@@ -107,11 +109,11 @@ def _remembered(past: Sequence[PastGame]) -> list[str]:
     return sorted(list(first_spellings.values())[:_MOST_REMEMBERED], key=fold)
 
 
-def rule_fields(setup: Setup) -> list[RuleField]:
+def rule_fields(setup: Setup, in_a_game: bool = False) -> list[RuleField]:
     fields = []
     for name, rule in RULES.items():
         value = getattr(setup.rules, name)
-        if name == "solo" and setup.seating.size != PARTNERS.size:
+        if name == "solo" and (setup.seating.size != PARTNERS.size or not in_a_game):
             continue
         if isinstance(value, bool):
             kind, value, choices = "choice", str(value).lower(), {"true": "yes", "false": "no"}

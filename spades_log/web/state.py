@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import Amend, Deal, Draw, Exchange
+from spades_log.game.events import Adjust, Amend, Deal, Draw, End, NewHand, Tally
 from spades_log.game.marks import device_of
 from spades_log.log.amendments import UNDO
 from spades_log.recorder.board import board_of
 from spades_log.recorder.choices import cards_held
 from spades_log.recorder.hints import expected
-from spades_log.recorder.secrecy import View
+from spades_log.recorder.secrecy import View, holders_of_secrets
 from spades_log.recorder.undo import describe_undo, undo_last_entry
 from spades_log.referee.judge import coming_moves
 from spades_log.referee.judged import JudgedGame
@@ -57,7 +57,7 @@ def _plain(value: Any) -> Any:
 
 def seats_entered(game: JudgedGame, device: str | None, first_at: int = 0) -> list[int]:
     """Those whose cards this device has entered, the latest first."""
-    entered = (event for event in reversed(game.events[first_at:]) if isinstance(event, Draw | Deal | Exchange))
+    entered = (event for event in reversed(game.events[first_at:]) if isinstance(event, Draw | Deal))
     own = (event.player for event in entered if device and device_of(event) == device)
     return list(dict.fromkeys(map(game.seating.seat_named, own)))
 
@@ -82,15 +82,23 @@ def undo_label(view: View, device: str | None, only_hidden: bool = False) -> str
 
 
 def last_correction(view: View) -> str | None:
-    """If the last thing that everyone could see was a correction, what it did."""
+    """If the last thing that everyone could see was a correction, a penalty or a misdeal, what it did."""
     events = view.logged.events
     public = [event for event in events[-200:] if not device_of(event)]
     last = public[-1] if public else None
+    if isinstance(last, Adjust):
+        return f"Agreed: {describe_events([event for event in public if event.at == last.at])}."
+    if isinstance(last, NewHand) and last.redeal and not last.dealer:
+        return "A misdeal: the hand was thrown in."
     if not isinstance(last, Amend):
         return None
     if last.reason == UNDO:
         undone = [event for event in public if isinstance(event, Amend) and event.at == last.at]
-        return f"Took back: {describe_undo(undone, events)}."
+        took_back = f"Took back: {describe_undo(undone, events)}."
+        had_ended = any(isinstance(events[amend.replaces - 1], Tally | End) for amend in undone)
+        if had_ended and holders_of_secrets(view.game):
+            return f"{took_back} Until then, the replay page showed everyone's cards."
+        return took_back
     if last.replaces == 1:
         return "Corrected: the rules, or a name."
     return f"Corrected. {last.reason or describe_events(last.events)}"

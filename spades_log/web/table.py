@@ -1,15 +1,15 @@
 """The game at the table, shared by every phone. Only the server's one thread calls it, so taps come one at a time."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import Amend, Event, NewHand
-from spades_log.game.marks import DEVICE, TAP, device_of
+from spades_log.game.events import Event, NewHand
+from spades_log.game.marks import DEVICE, TAP
 from spades_log.log.journal import LogChanged
 from spades_log.log.read import LoggedGame
 from spades_log.recorder import commands
@@ -17,12 +17,22 @@ from spades_log.recorder.open_game import OpenGame
 from spades_log.recorder.recorder import Recorder, Wanted
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.secrecy import View, holders_of_secrets, view_of
+from spades_log.referee.judged import JudgedGame
+from spades_log.web.hidden import (
+    check_against_secrets,
+    events_before_deal,
+    from_device,
+    hidden_at_the_end,
+    is_hidden_entry,
+    is_private_command,
+)
 from spades_log.web.memory import Memory
 from spades_log.web.state import SCRIPT
 from spades_log.web.taps import BadRequest, NewGame, Resume, Tap, wish_of
 
 ANY_GAME = Wanted(None, {})
 _TAPS_REMEMBERED = 50
+_MOST_EVENTS = 100_000
 
 
 class MovedOn(SpadesError):
@@ -59,14 +69,21 @@ class Table:
         self._last_public = 0
         # What the recorder had to do to the file, which the person at the computer should know.
         self.notices: list[str] = []
+        # The unfinished game that this one took the place of.
+        self.interrupted: JudgedGame | None = None
         self.on_change: Callable[[], None] = lambda: None
 
     def open(self, wanted: Wanted, new_game: NewGame | None) -> None:
         """Go on with the named file, or with the game that was at the table; or else begin the one that is wanted."""
+        if self._memory.game_id and self._memory.started_for == repr(wanted):
+            # This is a restart, and since the start the phones may have changed the players or the rules.
+            wanted = ANY_GAME
+        else:
+            self._memory.started_for = repr(wanted)
         if self.file:
             recorder = self._recorder = self._held.enter_context(Recorder(self._games_folder, self.file))
             if recorder.can_resume:
-                self._began(recorder.resume(wanted))
+                self._began(recorder.resume(wanted), self._version_to_follow())
         elif self._memory.file and Path(self._memory.file).is_file():
             try:
                 self._resume(Path(self._memory.file), wanted, unless_finished=new_game is not None)
@@ -129,20 +146,23 @@ class Table:
         return self._recorder
 
     def _check_version(self, tap: Tap, is_private: bool) -> None:
-        """Nobody waits for another's hidden cards, and hidden cards wait for nothing but a new game."""
+        """Nobody waits for another's hidden cards, and hidden cards need only be for the hand in play."""
         if tap.version is None and not is_private:
             raise BadRequest('Give the "version" that GET /api/game last gave.')
-        oldest = self._memory.base_version if is_private else self._last_public
+        oldest = self._memory.base_version + events_before_deal(self._open.game) if is_private else self._last_public
         if tap.version is not None and (tap.version < oldest or (tap.version > self.version and not is_private)):
-            raise MovedOn("Someone else got there first, so that was not recorded.")
+            raise MovedOn("Someone else got there first, so that was not recorded. Check that it is still needed.")
 
     def _enter(self, entry: commands.Entry, tap: Tap, tap_mark: str, view: View, device: str) -> Taken:
-        entry = entry._replace(commands=[_from_device(command, device) for command in entry.commands])
-        self._check_version(tap, all(_is_private(command) for command in entry.commands))
+        entry = entry._replace(commands=[from_device(command, device) for command in entry.commands])
+        is_private = all(is_private_command(command, view.game) for command in entry.commands)
+        self._check_version(tap, is_private)
+        for command in entry.commands:
+            check_against_secrets(command, view, device)
         drafted: list[Event] = []
         reply = OpenGame(view.logged, drafted.extend, view.game).take(entry)
         events = view.restored(drafted)
-        is_hidden = all(_is_hidden(command, events, view.logged) for command in entry.commands)
+        is_hidden = all(is_hidden_entry(command, events, view) for command in entry.commands)
         if is_hidden:
             events = [event if isinstance(event, NewHand) else _marked(event, DEVICE, device) for event in events]
         events[-1] = _marked(events[-1], TAP, tap_mark)
@@ -156,7 +176,7 @@ class Table:
             self.notices.append(str(error))
             raise NotSaved("The computer could not save that. Its screen says why.") from None
         self._taps[tap_mark] = None
-        self._changed(is_public=not is_hidden or not all(map(_is_private, entry.commands)))
+        self._changed(is_public=not (is_hidden and is_private))
         return Taken(self.version, reply)
 
     def _reopen(self) -> None:
@@ -173,30 +193,37 @@ class Table:
             recorder = held.enter_context(Recorder(self._games_folder, self.file))
             reply = recorder.resume(wanted, None if self.file else file)
             if unless_finished and recorder.game.finished:
+                self._taps = _taps_in(recorder.logged)
                 return
-            version = self.version
+            version = self._version_to_follow()
             self.notices += self.close()[:-1]
             self._held, self._recorder = held.pop_all(), recorder
         self._began(reply, version)
 
     def _start(self, game: NewGame, meta: dict[str, str] | None) -> None:
-        version = self.version
+        version, before = self._version_to_follow(), self._open.game if self._has_a_game else None
         if self._recorder is None:
             self._recorder = self._held.enter_context(Recorder(self._games_folder))
         self._began(self._recorder.start(game.setup, game.dealer, meta), version)
+        if before and before.hands and not before.finished and not self.file:
+            self.interrupted = before
 
-    def _began(self, reply: Reply, version_before: int = 0) -> None:
+    def _version_to_follow(self) -> int:
+        """No version is used twice, even where it is not known how far the last game got."""
+        return self.version + (_MOST_EVENTS if self._memory.game_id and not self._has_a_game else 0)
+
+    def _began(self, reply: Reply, version_before: int) -> None:
         memory, logged = self._memory, self._open.logged
         self.notices += reply.said[:-1]
         if memory.game_id != self._open.game.id:
             memory.base_version = max(version_before, memory.base_version)
             memory.earlier_taps = list(self._taps)[-_TAPS_REMEMBERED:]
         memory.file, memory.game_id = str(self._open.path.absolute()), self._open.game.id
-        self._has_a_game = True
-        self._taps = {str(event.meta[TAP]): None for event in logged.events if event.meta and TAP in event.meta}
+        self._has_a_game, self.interrupted = True, None
+        self._taps = _taps_in(logged)
         self._changed(is_public=True)
         # A phone that was cut off may not have seen the hidden entries that came last, and need not.
-        self._last_public -= _hidden_at_the_end(logged.events)
+        self._last_public -= hidden_at_the_end(logged.events)
         self._remember()
 
     def _changed(self, is_public: bool) -> None:
@@ -206,37 +233,9 @@ class Table:
         self.on_change()
 
 
-def _from_device(
-    command: commands.Addition | commands.Correction, device: str
-) -> commands.Addition | commands.Correction:
-    if isinstance(command, commands.Undo):
-        return command._replace(device=device)
-    if isinstance(command, commands.DrawCard) and command.player:
-        return command._replace(private=True)
-    return command
-
-
-def _is_private(command: commands.Addition | commands.Correction) -> bool:
-    """Whether it is one player's own business, at that player's own pace."""
-    match command:
-        case commands.DrawCard(private=True) | commands.HoldCards() | commands.Undo(only_hidden=True):
-            return True
-        case commands.Fix(edit=commands.FixHeldCard()):
-            return True
-    return False
-
-
-def _is_hidden(command: commands.Addition | commands.Correction, events: Sequence[Event], logged: LoggedGame) -> bool:
-    if isinstance(command, commands.Undo):
-        return any(isinstance(event, Amend) and device_of(logged.events[event.replaces - 1]) for event in events)
-    return _is_private(command) or isinstance(command, commands.DrawCard | commands.SwapCards)
+def _taps_in(logged: LoggedGame) -> dict[str, None]:
+    return {str(event.meta[TAP]): None for event in logged.events if event.meta and TAP in event.meta}
 
 
 def _marked(event: Event, mark: str, value: str) -> Event:
     return replace(event, meta={**(event.meta or {}), mark: value})
-
-
-def _hidden_at_the_end(events: Sequence[Event]) -> int:
-    return next(
-        count for count, event in enumerate(reversed(events)) if not device_of(event) or count == len(events) - 1
-    )

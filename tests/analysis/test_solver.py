@@ -85,14 +85,14 @@ def test_the_database_and_the_review_solve_a_deal_alike(rules):
 
 
 def test_review_says_that_it_is_hindsight_and_ends_with_the_costliest_moments(cli):
-    text = cli("review", SAMPLES / "clean.jsonl").out
+    text = cli("review", "--hindsight", SAMPLES / "clean.jsonl").out
     assert "hindsight" in text and text.split("The costliest moments\n")[1].count("swing of") == 3
-    players = cli("review", SAMPLES / "clean.jsonl", "--hand", 2, "--json").json["hands"][0]["players"]
+    players = cli("review", "--hindsight", SAMPLES / "clean.jsonl", "--hand", 2, "--json").json["hands"][0]["players"]
     assert players["Ann"]["most"] + players["Bob"]["most"] == 13
     assert set(players["Ann"]) == {"bid", "tricks", "most", "fewest", "makeable", "lost_at"}
 
 
 def test_review_skips_what_it_cannot_solve_and_says_why(cli):
-    assert "not every card is recorded" in cli("review", SAMPLES / "disputed.jsonl").out
-    assert "not legal as recorded (revoke)" in cli("review", SAMPLES / "revoke.jsonl").out
-    assert "two-player hands only" in cli("review", save("four.jsonl", first_hand(1, 4))).out
+    assert "not every card is recorded" in cli("review", "--hindsight", SAMPLES / "disputed.jsonl").out
+    assert "not legal as recorded (revoke)" in cli("review", "--hindsight", SAMPLES / "revoke.jsonl").out
+    assert "two-player hands only" in cli("review", "--hindsight", save("four.jsonl", first_hand(1, 4))).out

@@ -92,7 +92,7 @@ def test_stats_on_paths_count_each_game_once_and_write_no_database(cli, home):
 
 @pytest.mark.parametrize("column", ["schema_version", "engine_version"])
 def test_an_older_database_is_rebuilt_by_replay_and_nothing_is_lost(cli, ask, home, column):
-    cli("load", SAMPLES / "clean.jsonl", SAMPLES / "disputed.jsonl", "--review")
+    cli("load", SAMPLES / "clean.jsonl", SAMPLES / "disputed.jsonl", "--review", "--deals", 50)
     before = everything(ask)
     with duckdb.connect(home / "spades.duckdb") as old:
         old.execute(f"UPDATE spades_log_version SET {column} = 0; UPDATE scores SET points = 0; DROP TABLE draws")
@@ -179,10 +179,10 @@ def test_a_killed_load_leaves_only_whole_games_and_the_next_finishes(cli, ask):
 def test_no_hand_is_solved_twice(cli, ask):
     events = simulated(2)
     second_hand_ends = [place for place, event in enumerate(events) if event.type == "score"][1]
-    assert "Solved 2 new" in cli("load", save("a.jsonl", events[:second_hand_ends]), "--review").out
-    hands = cli("review", save("a.jsonl", events), "--json").json["hands"]
-    assert f"Solved {len(hands) - 2} new" in cli("load", "a.jsonl", "--review").out
-    assert "Solved 0 new" in cli("load", "a.jsonl", "--review").out
+    assert "Solved 2 new" in cli("load", save("a.jsonl", events[:second_hand_ends]), "--review", "--deals", 50).out
+    hands = cli("review", "--hindsight", save("a.jsonl", events), "--json").json["hands"]
+    assert f"Solved {len(hands) - 2} new" in cli("load", "a.jsonl", "--review", "--deals", 50).out
+    assert "Solved 0 new" in cli("load", "a.jsonl", "--review", "--deals", 50).out
     expected = [(hand["hand"], name, p["most"], p["fewest"]) for hand in hands for name, p in hand["players"].items()]
     assert ask("SELECT hand, player, most, fewest FROM reviews ORDER BY ALL") == sorted(expected)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from spades_log.game.events import Deal, Draw, NewHand, Note, Play
+from spades_log.views.faces import faces_of_every_card
 from tests.helpers import JOKERS, SAMPLES, first_hand, game_of, plays, save, simulated, started
 
 
@@ -13,7 +14,7 @@ def open_page(browser, cli):
     trouble = []
 
     def opened(log, **options):
-        cli("replay", log, "--html", "page.html")
+        cli("replay", log, "--html", "page.html", "--deals", 100)
         page = browser.new_page(**options)
         page.on("pageerror", trouble.append)
         page.on("console", trouble.append)
@@ -44,8 +45,9 @@ def test_findings_and_review_remarks_jump_to_their_card(open_page, cli):
     assert page.inner_text("#where") == f"Hand 1, trick {finding['trick']}"
     assert page.inner_text("#remarks").startswith(finding["message"].partition(" (line")[0])
     assert page.locator(".played .blamed").count() == 1 and page.locator(".held .proof").count()
-    moment = cli("review", SAMPLES / "clean.jsonl", "--json").json["costliest"][0]
+    moment = cli("review", "--hindsight", SAMPLES / "clean.jsonl", "--json").json["costliest"][0]
     page = open_page(SAMPLES / "clean.jsonl")
+    page.click("#review summary")
     page.click("#review .jump")
     assert page.inner_text("#where") == f"Hand {moment['hand']}, trick {moment['trick']}"
     assert page.inner_text("#caption").startswith(f"{moment['player']} plays") and page.locator(".better").count()
@@ -125,3 +127,16 @@ def test_a_game_of_tallies_has_no_card_table_and_its_finding_leads_to_the_sheet(
     page.click("#findings .jump")
     assert page.get_attribute(":target", "id") == "hand6" and not page.locator("#cards, #review").count()
     assert "line " not in page.inner_text("body") and "--rule" not in page.inner_text("body")
+
+
+def test_a_mistake_can_be_tried_again_with_the_other_hand_face_down(open_page, cli):
+    decisions = cli("review", SAMPLES / "clean.jsonl", "--json", "--deals", 100).json["decisions"]
+    worst = max((each for each in decisions if each["grade"] and each["trick"]), key=lambda each: each["loss"])
+    page = open_page(SAMPLES / "clean.jsonl")
+    page.locator("#coach li", has_text=f"Hand {worst['hand']}, trick {worst['trick']}.").get_by_text("Try it").click()
+    assert page.locator(".held .down").count() and not page.locator(".held span.card:not(.down), .better").count()
+    for card, verdict in ((worst["choice"], f"costs {round(worst['loss'])} points"), (worst["best"], "as good as any")):
+        page.get_by_role("button", name=faces_of_every_card()[card].spoken).click()
+        assert verdict in page.inner_text("#remarks")
+    page.get_by_text("Show what happened").click()
+    assert page.locator(".played .blamed").count() and page.locator("#luck .all").count()

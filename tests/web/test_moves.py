@@ -133,3 +133,13 @@ def test_a_log_that_another_program_adds_to_is_taken_up_again(serve):
     script.send("6", status=409)
     script.send("tally ann 8")
     assert script.game["totals"] == {"Ann": 71, "Bob": 41}
+
+
+def test_the_same_command_goes_on_with_a_game_that_the_phones_have_changed(serve):
+    server = serve("--players", "Ann,Bob", "--rule", "target=300")
+    for line in ("4 7", "fix name Ann Zoe", "rule target=200"):
+        server.script().send(line)
+    before = server.script().game
+    server.kill()
+    server.start()
+    assert server.script().game == before

@@ -184,3 +184,44 @@ def test_every_screen_fits_320_px_and_names_stay_text(serve, phone):
         ann.go(place)
         assert ann.page.get_attribute("#screen", "data-place") == place
         assert (ann.page.evaluate("document.documentElement.scrollWidth"), ann.page.locator("img").count()) == (320, 0)
+
+
+def test_a_double_tap_and_a_penalty_from_two_phones_are_each_written_once(serve, phone):
+    server = serve("log.jsonl", "--players", "Ann,Bob")
+    ann, bob = phone(server), phone(server)
+    bob.page.get_by_role("button", name="5", exact=True).dblclick()
+    ann.sees("What does Ann bid?")
+    for each in (ann, bob):
+        each.go("who?do=renege")
+    for each in (ann, bob):
+        each.page.get_by_role("button", name="Bob").click()
+        ann.sees("Agreed: Bob -3 tricks")
+    bob.sees("Someone else got there first")
+    log = Path("log.jsonl").read_text()
+    assert (log.count('"type":"bid"'), log.count('"type":"adjust"')) == (1, 1)
+
+
+def test_no_partners_outlasts_picking_rules_and_an_interrupted_game_is_offered_back(serve, phone):
+    server = serve("--players", "Ann,Bob")
+    server.script().send("4 7")
+    ann, cat = phone(server), phone(server)
+    cat.go("new?p=A&p=B&p=C&p=D")
+    cat.tap("No partners", "Jokers", "Start the game, on every phone")
+    assert server.script().game["variant"] == "solo"
+    ann.sees("This is another game")
+    ann.tap("Go back to that game")
+    cat.sees("How many tricks did Ann take?")
+
+
+def test_a_finger_that_bounces_answers_only_one_question(serve, phone):
+    server = serve("log.jsonl", "--players", "Ann,Bob")
+    ann = phone(server, has_touch=True)
+    ann.page.evaluate("""() => {
+        const button = [...document.querySelectorAll(".numbers button")][5];
+        for (const _ of [1, 2]) {
+            button.dispatchEvent(new PointerEvent("pointerup", { bubbles: true, pointerType: "touch" }));
+            button.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1 }));
+        }
+    }""")
+    ann.page.wait_for_function("() => !document.querySelector('.saving')")
+    assert server.script().game["undo"] == "Bob bids 5"

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from spades_log.web.screens import GAME_SCREENS
+from tests.helpers import first_hand, save
 
 SPADES, HEARTS, CLUBS, DIAMONDS = ([rank + suit for rank in "23456789TJQKA"] for suit in "SHCD")
 
@@ -94,3 +95,49 @@ def test_a_clash_is_taken_in_silence_and_comes_out_when_the_hand_is_over(serve):
     assert "No findings" in bob.get("/screen/sheet").text
     bob.send("tally ann 8")
     assert "A♠" in bob.get("/screen/sheet").text
+
+
+def test_each_partner_enters_the_swap_on_their_own_phone(serve, cli):
+    server = serve("--players", "Ann,Bob,Cat,Dan")
+    ann, cat = server.device(), server.device()
+    cat.send("cat: blind nil")
+    ann.send(do="holds", name="Ann", cards=HEARTS)
+    cat.send(do="holds", name="Cat", cards=SPADES)
+    swap = {"do": "swap", "name": "Cat", "cards": ["AS", "KS"], "got": ["2H", "3H"]}
+    cat.send(**swap)
+    assert "Enter the swap here too" in ann.get("/screen/table").text
+    ann.send(**swap)
+    assert set(ann.game["my_cards"]["Ann"]) == {"AS", "KS", *HEARTS[2:]} and len(ann.game["my_cards"]) == 1
+    ann.send("3 3 3")
+    ann.send("tally us 7 cat 0")
+    assert cli("audit").out.startswith("No findings")
+
+
+def test_a_slow_drawer_may_finish_after_the_lead_and_a_rename(serve, cli):
+    server = serve("--players", "Ann,Bob")
+    ann, bob = server.device(), server.device()
+    draw(ann, "Ann", SPADES[:12], DIAMONDS[:12])
+    bob.send(do="holds", name="Bob", cards=HEARTS)
+    bob.send("1 12 2h")
+    draw(ann, "Ann", SPADES[12:], DIAMONDS[12:])
+    bob.send(do="rename", name="Ann", text="Zoe")
+    assert "Waiting for Zoe" in bob.get("/screen/table").text
+    assert cli("audit").out.startswith("No findings")
+
+
+def test_hidden_cards_are_entered_once_and_for_the_hand_in_play(serve):
+    server = serve("--players", "Ann,Bob")
+    ann, bob = server.device(), server.device()
+    version = ann.send(do="holds", name="Ann", cards=SPADES).json["version"]
+    bob.send(do="holds", name="Ann", cards=SPADES, status=422)
+    bob.send(do="rules", rules={"high_trumps": ["BJ"], "removed": ["2C"]}, status=422)
+    bob.send("redeal")
+    bob.send(do="holds", name="Bob", cards=HEARTS, version=version, status=409)
+
+
+def test_the_replay_page_has_no_advice_until_the_game_is_over(serve):
+    events = first_hand(1)
+    script = serve(save("log.jsonl", events)).script()
+    assert 'id="coach"' not in (page := script.get(f"/replay?game={events[0].id}").text) and 'id="review"' not in page
+    script.send("end")
+    assert 'id="coach"' in script.get(f"/replay?game={events[0].id}").text

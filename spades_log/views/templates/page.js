@@ -3,7 +3,7 @@ const game = JSON.parse(document.getElementById("game").textContent);
 const steps = game.steps;
 const all = (selector) => [...document.querySelectorAll(selector)];
 const byId = (id) => document.getElementById(id);
-let current = 0;
+let current = 0, isTrying = false;
 
 function element(tag, words, className = "") {
   return Object.assign(document.createElement(tag), { textContent: words, className });
@@ -45,9 +45,29 @@ function show(place, isAJump = false) {
   draw(place);
 }
 
-function draw(place) {
-  current = place;
-  const step = steps[place], remarks = step.remarks || [], marks = Object.assign({}, ...remarks.map((told) => told.marks));
+// The step before, with only what the player could see, and their choices to tap.
+function drawPuzzle(place) {
+  const { puzzle, trick } = steps[place], answers = puzzle.answers;
+  draw(place, { ...steps[place - 1], ...puzzle, held: steps[place].held, trick, winner: null, caption: puzzle.question, remarks: [] });
+  const verdict = element("p", "");
+  const answering = (button, choice) => {
+    button.disabled = !answers[choice];
+    button.addEventListener("click", () => (verdict.textContent = `${answers[choice].join(" ")}.`));
+    return button;
+  };
+  all(".held").forEach((row, seat) => {
+    const faceDown = steps[place - 1].held[seat].map(() => element("span", "", "card down"));
+    row.replaceChildren(...(seat === puzzle.seat ? puzzle.held.map((name) => answering(card(name, {}, "button"), name)) : faceDown));
+  });
+  const others = Object.keys(answers).filter((choice) => !game.cards[choice]);
+  const buttons = others.map((choice) => answering(element("button", answers[choice][0]), choice));
+  byId("remarks").replaceChildren(verdict, ...buttons, jumpButton("Show what happened", place));
+  isTrying = true;
+}
+
+function draw(place, step = steps[place]) {
+  [current, isTrying] = [place, false];
+  const remarks = step.remarks || [], marks = Object.assign({}, ...remarks.map((told) => told.marks));
   byId("where").textContent = `Hand ${step.hand}` + (step.trick ? `, trick ${step.trick}` : "");
   byId("caption").textContent = step.caption;
   byId("remarks").replaceChildren(...remarks.map(remark));
@@ -76,10 +96,11 @@ for (const button of all("[data-by]")) {
 for (const button of all("[data-step]")) {
   button.addEventListener("click", () => {
     show(Number(button.dataset.step), true);
+    if ("try" in button.dataset) drawPuzzle(current);
     byId("cards").scrollIntoView({ block: "nearest" });
   });
 }
-document.querySelector(".felt").addEventListener("click", () => show(destination("step", 1)));
+document.querySelector(".felt").addEventListener("click", () => isTrying || show(destination("step", 1)));
 document.addEventListener("keydown", (event) => {
   const by = event.shiftKey ? "trick" : "step";
   const move = { arrowright: [by, 1], arrowleft: [by, -1], n: ["hand", 1], p: ["hand", -1] }[event.key.toLowerCase()];

@@ -2,7 +2,7 @@
 "use strict";
 const $ = (id) => document.getElementById(id);
 const screen = $("screen");
-const PATIENCE = 5000, SILENCE = 25000, RETRY = 1000;
+const PATIENCE = 5000, SILENCE = 25000, RETRY = 1000, BOUNCE = 350, FINGER = 24;
 // The version that the screen shows, and the newest that has been heard of.
 let shown = 0, newest = 0;
 let shownAt = null, drawing = 0, stream = null, silence = null, toastTimer = null, depth = 0;
@@ -55,6 +55,7 @@ async function draw() {
   const wasTyping = document.activeElement.name === "p";
   screen.innerHTML = answer.text;
   shown = newest = answer.version;
+  restoreTicks();
   screen.dataset.version = shown;
   screen.dataset.place = wanted;
   if (wanted.split("?")[0] !== shownAt) scrollTo(0, 0);
@@ -70,7 +71,7 @@ function go(hash) {
   return draw();
 }
 
-// A screen that is being filled in is left alone, and is sent with the newest version.
+// A screen that is being filled in is left alone.
 const isLive = () => Boolean(screen.querySelector("[data-live]"));
 
 function listen() {
@@ -103,11 +104,10 @@ function newId() {
 }
 
 // Taps that come quicker than the answers go in order, each on the version that the one before it made.
-async function send(command, then) {
+async function send(command, then, version = shown) {
   if (isCutOff && unsent.length) return;
   unsent.push({ command, then, id: newId() });
   if (unsent.length > 1) return;
-  let version = isLive() ? shown : newest;
   document.body.classList.add("saving");
   while (unsent.length) {
     const { command, then, id } = unsent[0];
@@ -124,13 +124,14 @@ async function send(command, then) {
     if (answer.status !== 200) {
       unsent.length = 1;
       if (answer.status === 409) toast(reply.message);
-      else refuse(reply, command, then);
-      if (answer.status === 409 && !isLive()) newest = reply.version;
-      else if (isLive()) await draw();
+      else refuse(reply, command, then, version);
+      if (isLive() || !screen.querySelector("form")) await draw();
+      else if (answer.status === 409) shown = reply.version;
       unsent.length = 0;
       break;
     }
     version = reply.version;
+    sessionStorage.removeItem("ticks");
     await (then ? go(then) : draw());
     unsent.shift();
   }
@@ -138,7 +139,8 @@ async function send(command, then) {
   if (newest !== shown && isLive()) draw();
 }
 
-function refuse(reply, command, then) {
+// The table may move on behind the dialog, so its answers keep the version of the tap that was refused.
+function refuse(reply, command, then, version) {
   const choice = (words, action) => {
     const button = Object.assign(document.createElement("button"), { textContent: words });
     button.addEventListener("click", () => ($("refusal").close(), action()));
@@ -149,9 +151,9 @@ function refuse(reply, command, then) {
   for (const offer of reply.offers || []) {
     const needsACard = offer.line.includes("CARD");
     choices.push(choice(`It fits if ${offer.if}. Mend that`, () =>
-      needsACard ? (location.hash = `#pick?line=${encodeURIComponent(offer.line)}`) : send({ line: offer.line })));
+      needsACard ? (location.hash = `#pick?line=${encodeURIComponent(offer.line)}`) : send({ line: offer.line }, undefined, version)));
   }
-  if (reply.fact) choices.push(choice("It really happened", () => send({ ...command, confirmed: true }, then)));
+  if (reply.fact) choices.push(choice("It really happened", () => send({ ...command, confirmed: true }, then, version)));
   $("refusal-fact").textContent = reply.fact || reply.message;
   $("refusal-choices").replaceChildren(...choices);
   $("refusal").showModal();
@@ -171,9 +173,19 @@ function filledIn(form) {
   return fields;
 }
 
+// The next question has its buttons in the same places, so a finger that bounces would answer that too.
+let lastTouch = null, isABounce = false;
+screen.addEventListener("pointerup", (event) => {
+  const isNear = lastTouch && Math.hypot(event.clientX - lastTouch.clientX, event.clientY - lastTouch.clientY) < FINGER;
+  isABounce = Boolean(isNear) && event.timeStamp - lastTouch.timeStamp < BOUNCE;
+  lastTouch = event.pointerType === "touch" ? event : null;
+});
+
 screen.addEventListener("click", (event) => {
   const target = event.target.closest("button, a");
   if (!target) return;
+  if (event.detail > 1 || (event.detail && isABounce)) return event.preventDefault();
+  if (target.pathname === "/replay") toast("The coach is going over the game. This can take a few seconds…");
   const { tap, then, go: next, instead, back, copy } = target.dataset;
   if (tap) send(JSON.parse(tap), then);
   else if (next) go(next);
@@ -196,14 +208,30 @@ screen.addEventListener("submit", (event) => {
   go(next + (next.includes("?") ? "&" : "?") + query.join("&"));
 });
 
-screen.addEventListener("change", () => {
+function countTicks() {
   for (const count of screen.querySelectorAll("[data-count]")) {
     count.textContent = screen.querySelectorAll(`[name=${count.dataset.count}]:checked`).length;
   }
+}
+
+// Cards that are ticked and not yet saved outlast a reload.
+const tickBoxes = () => [...screen.querySelectorAll("[type=checkbox]")];
+const ticksAt = () => `${place()} ${screen.querySelector("h1")?.textContent}`;
+
+function restoreTicks() {
+  const kept = JSON.parse(sessionStorage.getItem("ticks"));
+  if (kept?.at === ticksAt()) tickBoxes().forEach((box, at) => (box.checked = Boolean(kept.ticked[at])));
+  countTicks();
+}
+
+screen.addEventListener("change", () => {
+  sessionStorage.setItem("ticks", JSON.stringify({ at: ticksAt(), ticked: tickBoxes().map((box) => box.checked) }));
+  countTicks();
 });
 
 // Each place in the history knows how far in it is, so that Back never leaves the page by surprise.
 function arrive() {
+  $("refusal").close();
   if (history.state === null) history.replaceState({ depth: shownAt === null ? 0 : depth + 1 }, "");
   depth = history.state.depth;
   draw();

@@ -1,0 +1,80 @@
+"""`python -m benchmarks.fit_weights` fits a hand's worth to playouts, and writes spades_log/analysis/weights.py."""
+
+from pathlib import Path
+
+import numpy as np
+
+from spades_log.analysis import weights
+from spades_log.analysis.bidding import finish_bidding
+from spades_log.analysis.bits import layout_of
+from spades_log.analysis.playouts import Playouts
+from spades_log.analysis.strength import Strength
+from spades_log.game.position import Position
+from spades_log.game.seating import Names
+from spades_log.game.setup import Setup, setup_for
+from spades_log.game.variants import SOLO, VARIANTS
+
+_DEALS = 100_000
+_HEADER = (
+    '''"""A weight for each feature in strength.py, and a constant. benchmarks/fit_weights.py writes this."""\n\n'''
+)
+
+
+def _deals(setup: Setup, rng: np.random.Generator, share_for_nil: float) -> np.ndarray:
+    layout, size = layout_of(setup.deck), setup.seating.size
+    strength = Strength(setup, layout)
+    stock = rng.permuted(np.tile(list(layout.bit.values()), (_DEALS, 1)), axis=1).T
+    if not setup.seating.variant.drawn:
+        return stock.reshape(size, setup.hand_size, _DEALS).sum(axis=1)
+    first, second = stock.reshape(2, size, setup.hand_size, _DEALS)
+    kept = np.full((size, 1, _DEALS), strength.kept_for_tricks)
+    kept[0, 0, rng.random(_DEALS) < share_for_nil] = strength.kept_for_nil
+    return np.where(first & kept, first, second).sum(axis=1)
+
+
+def _first_seat(setup: Setup, rng: np.random.Generator, is_nil: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Its features and its tricks, from every place at the table."""
+    features, tricks, strength = [], [], Strength(setup, layout_of(setup.deck))
+    for dealer in setup.seating.seats:
+        hands, position = _deals(setup, rng, 0.9 if is_nil else 0.1), Position.start(setup, dealer)
+        features.append([*(strength.nil_features if is_nil else strength.trick_features)(hands[0]), np.ones(_DEALS)])
+        playouts = Playouts(position, hands, finish_bidding(position, hands, {0: np.full(_DEALS, not is_nil, np.int8)}))
+        while playouts.tricks_left:
+            playouts.play_trick()
+        tricks.append(playouts.won[0])
+    return np.hstack(features).T, np.hstack(tricks)
+
+
+def _logistic(features: np.ndarray, happened: np.ndarray) -> np.ndarray:
+    fitted, ridge = np.zeros(features.shape[1]), np.eye(features.shape[1])
+    for _ in range(15):
+        chance = 1 / (1 + np.exp(-features @ fitted))
+        curvature = (features.T * (chance * (1 - chance))) @ features + ridge
+        fitted += np.linalg.solve(curvature, features.T @ (happened - chance) - fitted)
+    return fitted
+
+
+def main() -> None:
+    rng, tricks, nils = np.random.default_rng(1), {}, {}
+    for name, variant in VARIANTS.items():
+        names, solo = Names(tuple("ABCD"[: variant.size])), {"solo": variant is SOLO}
+        # With no bag penalty and no Nil, everyone tries for every trick.
+        features, won = _first_seat(setup_for(names, solo | {"bag_limit": 0, "nil": 0}), rng, is_nil=False)
+        tricks[name] = np.linalg.lstsq(features, won)[0]
+        features, won = _first_seat(setup_for(names, solo), rng, is_nil=True)
+        # It is fitted again to the hands that anyone might bid Nil on, since only their odds matter.
+        is_near = features @ _logistic(features, won == 0) > -3
+        is_used = is_near | (rng.random(len(won)) < 0.02)
+        nils[name] = _logistic(features[is_used], won[is_used] == 0)
+    text = _HEADER + "# fmt: off\n"
+    for title, fitted in (("TRICK_WEIGHTS", tricks), ("NIL_WEIGHTS", nils)):
+        text += f"{title} = {{\n"
+        for name, row in fitted.items():
+            lines = [", ".join(f"{weight:.2f}" for weight in row[start : start + 12]) for start in (0, 12)]
+            text += f'    "{name}": (\n' + "".join(f"        {line},\n" for line in lines) + "    ),\n"
+        text += "}\n"
+    Path(weights.__file__).write_text(text)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+"""All that one player knows of a hand. The coach is handed this and nothing else, so it cannot peek."""
+
+import hashlib
+from typing import Literal, NamedTuple
+
+from spades_log.game.cards import SUITS
+from spades_log.game.position import Position
+
+
+class Knowledge(NamedTuple):
+    # As `seen_by` this seat.
+    position: Position
+    seat: int
+    # The cards that this player saw go out of play, and those that they handed to their partner.
+    discards: tuple[str, ...] = ()
+    passed: tuple[str, ...] = ()
+    # In the draw, the card that is to be kept or dropped.
+    turned_up: str | None = None
+
+    @property
+    def hand(self) -> list[str]:
+        return self.position.setup.deck.in_order(self.position.held[self.seat])
+
+    @property
+    def side(self) -> int:
+        return self.position.setup.seating.side_of[self.seat]
+
+    @property
+    def decision(self) -> Literal["draw", "bid", "play"]:
+        if self.turned_up:
+            return "draw"
+        return "play" if self.position.bidding.complete else "bid"
+
+    @property
+    def seed(self) -> int:
+        """The same knowledge always brings the same deals."""
+        facts = [
+            *self.hand,
+            self.turned_up or "/",
+            *sorted(self.discards),
+            "/",
+            *(card for _, card in self.position.plays),
+        ]
+        return int.from_bytes(hashlib.sha256(" ".join(facts).encode()).digest()[:8])
+
+    def voids(self) -> list[str]:
+        """By seat, the suits that each has shown to be out of, by not following or by leading a spade too soon."""
+        setup, voids = self.position.setup, [set[str]() for _ in self.position.held]
+        replayed = Position.start(setup, dealer=0)
+        for seat, card in self.position.plays:
+            if not replayed.face_up:
+                replayed = replayed.with_leader(seat)
+            if setup.deck.suit[card] not in replayed.owed_suits:
+                voids[seat].update(replayed.owed_suits)
+            replayed = replayed.play(card, seat)
+        return ["".join(suit for suit in SUITS if suit in of_seat) for of_seat in voids]

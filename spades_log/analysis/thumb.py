@@ -1,0 +1,138 @@
+"""The rule of thumb for playing a card. It sees only its own hand and the cards that have been played."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from spades_log.analysis.bits import (
+    Cards,
+    Condition,
+    Count,
+    Layout,
+    above_all,
+    count,
+    either,
+    highest,
+    lowest,
+    otherwise,
+    unless,
+)
+from spades_log.game.position import Position
+from spades_log.game.setup import Setup
+
+# More than any hand has.
+_ALL_IT_CAN = 31
+
+
+class Turn(NamedTuple):
+    """What a player knows on turn. A place is counted from the leader, who has place 0."""
+
+    place: int
+    hand: Cards
+    legal: Cards
+    # The cards that are neither in this hand nor played.
+    unseen: Cards
+    led_suit: Cards
+    best: Cards
+    best_place: Count
+    wanted: Count
+    # By place, whether that player has a Nil that is still whole. Empty if nobody has.
+    nils: Sequence[Condition]
+
+
+def tricks_wanted(position: Position, needs: Sequence[Count], left: int, setters: Sequence[Condition]) -> list[Count]:
+    """By side: what its contract needs while that can be made, or all that it can get if another side may be set.
+
+    `setters` says which sides think of setting another at all.
+    """
+    rules = position.setup.rules
+    if position.bidding.bids_itself or rules.bag_points >= rules.penalty_a_bag:
+        return [need * 0 + _ALL_IT_CAN for need in needs]
+    in_reach = [need * ((need > 0) & (need <= left)) for need in needs]
+    spare = left - sum(in_reach)
+    # With so few tricks to spare, a set is worth the risk of bags.
+    is_scarce = spare <= (1 if position.setup.seating.variant.drawn else 2)
+    tries = [is_scarce & (spare + own < left) & is_a_setter for own, is_a_setter in zip(in_reach, setters, strict=True)]
+    return [either(tries_to_set, _ALL_IT_CAN, own) for tries_to_set, own in zip(tries, in_reach, strict=True)]
+
+
+class RuleOfThumb:
+    def __init__(self, setup: Setup, layout: Layout) -> None:
+        self._layout = layout
+        self._size, self._partnered = setup.seating.size, setup.seating.partnered
+        self._drawn = setup.seating.variant.drawn
+
+    def card(self, turn: Turn) -> Cards:
+        spades = self._layout.spades
+        # Top spades will win anyway, so they are counted as tricks in hand.
+        wants_tricks = turn.wanted > count(turn.hand & spades & above_all(turn.unseen & spades))
+        return self._follow(turn, wants_tricks) if turn.place else self._lead(turn, wants_tricks)
+
+    def _lead(self, turn: Turn, wants_tricks: Condition) -> Cards:
+        side_cards = otherwise(turn.legal & ~self._layout.spades, turn.legal)
+        to_win = self._lead_to_win(turn, side_cards)
+        if turn.nils:
+            wants_tricks = wants_tricks & unless(self._opponent_has_nil(turn, range(1, self._size)))
+            if self._partnered:
+                wants_tricks, to_win = wants_tricks | turn.nils[2], either(turn.nils[2], highest(side_cards), to_win)
+            wants_tricks = wants_tricks & unless(turn.nils[0])
+        return either(wants_tricks, to_win, lowest(turn.legal))
+
+    def _lead_to_win(self, turn: Turn, side_cards: Cards) -> Cards:
+        """A card that is top of its suit, or one from a short suit, to make way for a ruff."""
+        layout, short, tops = self._layout, 0, 0
+        for suit in layout.side_suits:
+            of_suit = side_cards & suit
+            short = short | of_suit * (count(of_suit) <= (1 if self._drawn else 2))
+        if self._drawn:
+            # Half of the unseen cards are discards, so any high card may be top.
+            return highest(otherwise(short, side_cards))
+        for suit in layout.side_suits:
+            tops = tops | (suit & above_all(turn.unseen & suit))
+        top_spades = turn.legal & layout.spades & above_all(turn.unseen & layout.spades)
+        return otherwise(highest(turn.legal & tops), lowest(otherwise(top_spades, otherwise(short, side_cards))))
+
+    def _follow(self, turn: Turn, wants_tricks: Condition) -> Cards:
+        place, legal = turn.place, turn.legal
+        beating = self._layout.beating(turn.best, turn.led_suit)
+        winners = legal & beating
+        losers, cheapest_winner = legal ^ winners, lowest(winners)
+        is_last = place == self._size - 1
+        to_duck = highest(otherwise(losers, winners)) if is_last else otherwise(highest(losers), cheapest_winner)
+        to_win = cheapest_winner if is_last else self._winner_before_others(turn, winners)
+        if self._partnered and place >= 2:
+            is_safe = is_last or (turn.unseen & beating & turn.led_suit) == 0
+            to_win = to_win * unless((turn.best_place == place - 2) & is_safe)
+        if turn.nils:
+            wants_tricks = wants_tricks & unless(self._hunts_a_nil(turn))
+            if self._partnered:
+                covers, cover = self._cover(turn, winners)
+                wants_tricks, to_win = wants_tricks | covers, either(covers, cover, to_win)
+            wants_tricks = wants_tricks & unless(turn.nils[place])
+        return either(wants_tricks, otherwise(to_win, lowest(legal)), to_duck)
+
+    def _winner_before_others(self, turn: Turn, winners: Cards) -> Cards:
+        """The cheapest sure winner in the suit, or a low ruff. Next to last, failing those, the highest."""
+        in_suit = winners & turn.led_suit
+        sure_or_ruff = lowest((in_suit & above_all(turn.unseen & turn.led_suit)) | (winners ^ in_suit))
+        return otherwise(sure_or_ruff, highest(in_suit)) if turn.place == self._size - 2 else sure_or_ruff
+
+    def _cover(self, turn: Turn, winners: Cards) -> tuple[Condition, Cards]:
+        """Whether a partner's Nil needs covering, and with what."""
+        if turn.place < 2:
+            return turn.nils[turn.place + 2], otherwise(highest(winners & turn.led_suit), lowest(winners))
+        return turn.nils[turn.place - 2] & (turn.best_place == turn.place - 2), lowest(winners)
+
+    def _hunts_a_nil(self, turn: Turn) -> Condition:
+        """An opponent's Nil is winning this trick, or has still to play to one that can be spared."""
+        can_spare_it = (turn.wanted == _ALL_IT_CAN) | (turn.wanted < count(turn.hand))
+        hunts = self._opponent_has_nil(turn, range(turn.place + 1, self._size)) & can_spare_it
+        for earlier in range(turn.place):
+            hunts = hunts | (self._opponent_has_nil(turn, [earlier]) & (turn.best_place == earlier))
+        return hunts
+
+    def _opponent_has_nil(self, turn: Turn, places: Sequence[int]) -> Condition:
+        found = False
+        for place in places:
+            if not self._partnered or place % 2 != turn.place % 2:
+                found = found | turn.nils[place]
+        return found

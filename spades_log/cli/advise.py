@@ -1,0 +1,111 @@
+import json
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from spades_log.cli import options
+from spades_log.cli.problems import Problems
+from spades_log.game.errors import SpadesError
+from spades_log.game.words import counted, quoted
+from spades_log.views.terminal import print_text, write
+
+if TYPE_CHECKING:
+    from spades_log.analysis.advice import Advice
+    from spades_log.analysis.coach import Effort
+    from spades_log.game.setup import Setup
+
+
+def advise(
+    paths: Annotated[
+        list[str] | None, typer.Argument(metavar="[PATH]...", help="Logs, folders or -. By default, your latest game.")
+    ] = None,
+    holds: Annotated[
+        str | None, typer.Option("--holds", metavar="CARDS", help="What would you bid, first, with these?")
+    ] = None,
+    seats: options.SeatsOption = None,
+    rule: options.RuleOption = None,
+    table: options.TableOption = None,
+    as_json: options.JsonOption = False,
+    deals: options.DealsOption = None,
+    seed: options.SeedOption = 0,
+) -> None:
+    """Ask the coach what to bid or play now.
+
+    It needs the cards of the player whose turn it is, and shows them.
+
+    \b
+    Example:
+      spades-log advise friday.jsonl
+      spades-log advise --seats 4 --holds "as ks 9s 4s ah 7h 2h kd 8d 3d qc 6c 5c"
+    """
+    from spades_log.analysis.advice import advise_hand
+    from spades_log.analysis.coach import Effort
+    from spades_log.views.coach_json import advice_json
+    from spades_log.views.coach_text import print_advice
+
+    effort, problems = Effort(deals, seed), Problems()
+    answers: Iterator[tuple[str | None, Advice]]
+    if holds is not None and paths:
+        raise SpadesError("Give a log or --holds, not both. Put all the cards in one pair of double quotes.")
+    if holds is not None:
+        setup = _setup(options.checked_seats(seats), options.RuleFlags(table, rule or []))
+        answers = iter([(None, advise_hand(setup, _cards(holds, setup), effort))])
+    elif seats or rule or table:
+        raise SpadesError("A log has its own players and rules. --seats, --rule and --table go with --holds.")
+    else:
+        answers = _for_each_game(paths, effort, problems)
+    if as_json:
+        write(json.dumps({"games": [advice_json(*answer) for answer in answers]}) + "\n")
+    else:
+        for place, (game_id, advice) in enumerate(answers):
+            for line in [*([""] if place else []), *([f"Game {game_id}"] if game_id else [])]:
+                print_text(line, "dim")
+            print_advice(advice)
+    problems.exit_if_any()
+
+
+def _for_each_game(paths: list[str] | None, effort: "Effort", problems: Problems) -> "Iterator[tuple[str, Advice]]":
+    from spades_log.analysis.advice import advise_game
+    from spades_log.audit import audit_game
+    from spades_log.cli.choose import find_game
+    from spades_log.sources import games_in
+
+    for source in problems.sift(games_in(paths)) if paths else [find_game(None, None)]:
+        try:
+            game = audit_game(source).game
+        except SpadesError as error:
+            problems.report(error)
+        else:
+            yield game.id, advise_game(game, effort)
+
+
+def _setup(seats: int | None, flags: options.RuleFlags) -> "Setup":
+    from spades_log.game.seating import Names
+    from spades_log.game.setup import setup_for
+    from spades_log.game.variants import SOLO, TWO
+
+    players = ("North", "East", "South", "West")
+    usual = SOLO if flags.options_for(Names(players)).get("solo") else TWO
+    names = Names(players[: seats or usual.size])
+    return setup_for(names, flags.options_for(names))
+
+
+def _cards(typed: str, setup: "Setup") -> list[str]:
+    from spades_log.game.cards import format_card, parse_card
+
+    cards: list[str] = []
+    for word in re.findall(r"[^\s,;]+", typed):
+        card = parse_card(word)
+        if card is None:
+            raise SpadesError(f"{quoted(word)} is not a card. Write each as as, 10h or q♠, with spaces between.")
+        if card not in setup.deck.suit:
+            raise SpadesError(f"{format_card(card)} is not in this deck. Check it, or add --table jokers or a --rule.")
+        if card in cards:
+            raise SpadesError(f"{format_card(card)} stands twice.")
+        cards.append(card)
+    if len(cards) != setup.hand_size:
+        given, title = counted(len(cards), "card"), setup.seating.variant.title
+        raise SpadesError(f"That is {given}, and with {title} a hand has {setup.hand_size}. Check them, or --seats.")
+    return cards

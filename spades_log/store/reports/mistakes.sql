@@ -1,0 +1,31 @@
+/*
+title = "Points lost a hand, by month"
+notes = """
+From load --review. Lower is better. Each kind is averaged over the hands in which it was judged, and points that were \
+given up to win a game are left out.\
+"""
+place = 60
+
+[columns]
+player = "text"
+month = "text"
+hands = "count"
+draw = "decimal"
+bid = "decimal"
+play = "decimal"
+blunders = "count"
+*/
+WITH by_hand AS (
+    SELECT variant, seated.player, strftime(date, '%Y-%m') AS month, seated.game_id, hand,
+        sum(if(for_the_game, 0, loss)) FILTER (decision = 'draw') AS draw,
+        sum(if(for_the_game, 0, loss)) FILTER (decision = 'bid') AS bid,
+        sum(if(for_the_game, 0, loss)) FILTER (decision = 'play') AS play,
+        count(*) FILTER (grade = 'blunder') AS blunders
+    FROM seated JOIN spades_log_decisions d ON d.game_id = seated.game_id AND d.player = spelling
+    GROUP BY ALL
+)
+SELECT variant, player, month, count(*) AS hands, avg(draw) AS draw, avg(bid) AS bid, avg(play) AS play,
+    sum(blunders) AS blunders
+FROM by_hand
+GROUP BY variant, player, month
+ORDER BY variant, player, month

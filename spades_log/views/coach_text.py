@@ -1,0 +1,93 @@
+"""The coach's review and advice, for a terminal."""
+
+from collections.abc import Sequence
+
+from spades_log.analysis.advice import Advice
+from spades_log.analysis.decisions import GRADES, CoachedHand, worth_a_remark
+from spades_log.game.cards import format_cards
+from spades_log.game.words import listed
+from spades_log.referee.judged import JudgedGame
+from spades_log.views import audit_words, coach_words
+from spades_log.views.coach_words import format_choice, in_a_hundred
+from spades_log.views.terminal import plain_grid, print_text, write
+
+_MOST_BIDS_SHOWN = 5
+
+
+def print_coaching(game: JudgedGame, hands: Sequence[CoachedHand]) -> None:
+    print_text(audit_words.about(game), "dim")
+    if any(hand.decisions for hand in hands):
+        print_text(coach_words.FROM_WHAT_WAS_SEEN)
+        _print_remarks(hands)
+        _print_losses(game, hands)
+    if rows := coach_words.share_rows(game, hands):
+        _heading("Where each lead came from")
+        write("".join(plain_grid(["hand", "ahead", "lead", "cards", "decisions", "luck"], rows, left=[1])))
+        print_text(coach_words.WHAT_A_LEAD_IS, "dim")
+    lacking = coach_words.what_was_lacking(game, hands) if hands else ["No hand has been played."]
+    for sentence in ["", *lacking] if lacking else ():
+        print_text(sentence)
+
+
+def print_advice(advice: Advice) -> None:
+    knowledge, options = advice.knowledge, advice.options
+    if knowledge is None:
+        print_text(f"No advice: {advice.reason}.")
+        return
+    verb = "bid" if advice.decision == "bid" else "play"
+    best = listed(map(format_choice, coach_words.as_good_as_the_best(options)), "or")
+    print_text(f"{advice.player or 'You'} should {verb} {best}.", "bold")
+    print_text(f"Holding {format_cards(knowledge.hand[::-1])}.")
+    if advice.decision == "bid":
+        options = [option for place, option in enumerate(options) if place < _MOST_BIDS_SHOWN or option.choice == 0]
+    has_wins = options[0].wins is not None
+    rows = [
+        [
+            format_choice(option.choice),
+            f"{round(option.value):+}",
+            in_a_hundred(option.made),
+            f"{option.prospects.bags[knowledge.side]:.1f}",
+            *([in_a_hundred(option.wins or 0)] if has_wins else []),
+        ]
+        for option in options
+    ]
+    print_text()
+    write(
+        "".join(plain_grid([verb, "mean lead", "made", "bags", *(["wins game"] if has_wins else [])], rows, left=[0]))
+    )
+    surest = max(advice.options, key=lambda option: option.wins or 0)
+    if (surest.wins or 0) > (options[0].wins or 0) + 0.03:
+        print_text(f"But the game may end here, and {format_choice(surest.choice)} is likelier to win it.", "bold")
+    if advice.lacks_discards:
+        print_text("The player's discards are not known, so this leaves them out.", "dim")
+
+
+def _heading(words: str) -> None:
+    print_text()
+    print_text(words, "bold")
+
+
+def _print_remarks(hands: Sequence[CoachedHand]) -> None:
+    decisions = worth_a_remark(hands)
+    _heading("What mattered most" if decisions else "No decision was clearly wrong.")
+    for decision in decisions:
+        remark = coach_words.remark_on(decision)
+        print_text()
+        print_text(f"{remark.place}. {remark.headline}", "green" if decision.for_the_game else "yellow")
+        print_text(remark.situation, indent=2)
+        print_text(remark.why, indent=2)
+
+
+def _print_losses(game: JudgedGame, hands: Sequence[CoachedHand]) -> None:
+    kinds, rows = ["draw", "bid", "play"] if game.seating.variant.drawn else ["bid", "play"], []
+    for seat, name in enumerate(game.seating.players):
+        own = [each for hand in hands for each in hand.decisions if each.knowledge.seat == seat]
+        by_kind = [[each for each in own if each.knowledge.decision == kind] for kind in kinds]
+        losses = [
+            f"{sum(each.loss for each in of_kind if not each.for_the_game):.0f}" if of_kind else "-"
+            for of_kind in by_kind
+        ]
+        if own:
+            rows.append([name, *losses, *(str(sum(each.grade == grade for each in own)) for grade in GRADES)])
+    _heading("Points lost")
+    write("".join(plain_grid(["player", *kinds, "blunders", "mistakes", "inaccuracies"], rows, left=[0])))

@@ -1,0 +1,216 @@
+"""The coach's remarks, in players' words. Every reason is a figure that the playouts gave."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from spades_log.analysis.coach import Option
+from spades_log.analysis.decisions import CoachedHand, Decision, Shares
+from spades_log.analysis.draws import KEEP
+from spades_log.analysis.knowledge import Knowledge
+from spades_log.analysis.trials import Choice
+from spades_log.game.bids import Bid, format_bid, format_side_bids
+from spades_log.game.cards import SUIT_NAMES, format_card, format_cards
+from spades_log.game.scoring import TrickCount
+from spades_log.game.words import counted, listed
+from spades_log.referee.judged import JudgedGame
+from spades_log.views.audit_words import hands_named
+
+FROM_WHAT_WAS_SEEN = "Each decision is judged from what its player could see at the time."
+WHAT_A_LEAD_IS = "A lead counts each bag as its share of a penalty."
+# A second reason is given if it is at least this share of the loss.
+_WORTH_SAYING = 0.3
+
+
+class Remark(NamedTuple):
+    place: str
+    headline: str
+    situation: str
+    why: str
+
+
+class _Reason(NamedTuple):
+    points: float
+    words: str
+
+
+def remark_on(decision: Decision) -> Remark:
+    knowledge, best, chosen = decision.knowledge, decision.options[0], decision.chosen
+    assert chosen is not None
+    name = knowledge.position.setup.seating.players[knowledge.seat]
+    when = f"trick {decision.trick}" if decision.trick else f"the {knowledge.decision}"
+    did, cost = f"{name} {_did(knowledge, decision.choice)}", counted(round(decision.loss), "point")
+    if decision.for_the_game:
+        headline = f"{did}, which gives up {cost} but is sound so near the end of the game."
+        why = _game_chances(knowledge, best, chosen)
+    else:
+        headline = f"{did}: {'an' if decision.grade == 'inaccuracy' else 'a'} {decision.grade}, costing {cost}."
+        why = " ".join(_why(decision, best, chosen))
+    return Remark(f"Hand {decision.hand}, {when}", headline, situation(knowledge, name), why)
+
+
+def situation(knowledge: Knowledge, name: str) -> str:
+    position, seating = knowledge.position, knowledge.position.setup.seating
+    held = f"{name} held {format_cards(knowledge.hand[::-1]) or 'nothing yet'}"
+    if knowledge.turned_up:
+        return f"{held}, and turned up {format_card(knowledge.turned_up)}."
+    bids = [(side, format_side_bids(position.bidding, side)) for side in seating.sides]
+    if knowledge.decision == "bid":
+        made = [(seating.players[seat], position.bidding.by_seat[seat]) for seat in position.bidding.order]
+        made += zip(seating.side_names, position.bidding.by_team, strict=True)
+        so_far = listed(f"{bidder} {format_bid(bid)}" for bidder, bid in made if bid)
+        return f"{held}. The bids so far: {so_far}." if so_far else f"{held}, and was first to bid."
+    won = TrickCount.of(seating, position.won).by_side
+    standing = "; ".join(f"{seating.side_names[side]} bid {bid}, won {won[side]}" for side, bid in bids)
+    on_the_table = ", ".join(f"{seating.players[seat]} {format_card(card)}" for seat, card in position.face_up)
+    sentences = [held, standing.replace("bid -, ", ""), f"On the table: {on_the_table}" if on_the_table else ""]
+    return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def format_choice(choice: Choice) -> str:
+    if isinstance(choice, int):
+        return format_bid(Bid(choice))
+    return format_card(choice) if choice.isupper() else choice
+
+
+def in_a_hundred(chance: float) -> str:
+    return f"{round(100 * chance)}%"
+
+
+def as_good_as_the_best(options: Sequence[Option]) -> list[Choice]:
+    return [option.choice for option in options if option.value == options[0].value]
+
+
+def rounded_shares(shares: Sequence[Shares]) -> tuple[int, int, int, int]:
+    """The lead, the cards, the decisions and luck over these hands, in whole points that add up."""
+    lead, cards, decisions = (round(sum(part)) for part in zip(*shares, strict=True))
+    return lead, cards, decisions, lead - cards - decisions
+
+
+def share_rows(game: JudgedGame, hands: Sequence[CoachedHand]) -> list[list[str]]:
+    """For each hand the side that did best, and then the sides over all of them."""
+    names, with_shares = game.seating.side_names, [hand for hand in hands if hand.shares]
+    rows = [(str(hand.number), [hand], 1) for hand in with_shares]
+    if len(with_shares) > 1:
+        rows.append(("all", with_shares, 1 if len(names) == 2 else len(names)))
+    lines = []
+    for label, of_row, how_many in rows:
+        by_side = [(rounded_shares([hand.shares[side] for hand in of_row]), name) for side, name in enumerate(names)]
+        for figures, name in sorted(by_side, key=lambda pair: -pair[0][0])[:how_many]:
+            lines.append([label, name, *(f"{figure:+}" if figure else "0" for figure in figures)])
+    return lines
+
+
+def what_was_lacking(game: JudgedGame, hands: Sequence[CoachedHand]) -> list[str]:
+    by_reason: dict[str, list[int]] = {}
+    for hand in hands:
+        unknown = listed(game.seating.players[seat] for seat in hand.unknown)
+        without = listed(game.seating.players[seat] for seat in hand.without_discards)
+        reasons = [
+            f"Skipped {{}}: {hand.skipped}." if hand.skipped else "",
+            f"In {{}}, the log lacks the cards of {unknown}, who went unjudged." if unknown else "",
+            f"In {{}}, the log lacks discards of {without}, who knew more than the coach." if without else "",
+        ]
+        for reason in filter(None, reasons):
+            by_reason.setdefault(reason, []).append(hand.number)
+    return [reason.replace("{}", hands_named(numbers), 1) for reason, numbers in by_reason.items()]
+
+
+def _did(knowledge: Knowledge, choice: Choice) -> str:
+    if knowledge.turned_up:
+        return f"{'kept' if choice == KEEP else 'dropped'} {format_card(knowledge.turned_up)}"
+    if knowledge.decision == "bid":
+        return f"bid {format_choice(choice)}"
+    return f"{'played' if knowledge.position.face_up else 'led'} {format_choice(choice)}"
+
+
+def _doing(knowledge: Knowledge, choice: Choice) -> str:
+    if knowledge.turned_up:
+        return "keeping it" if choice == KEEP else "dropping it"
+    return f"a bid of {choice}" if knowledge.decision == "bid" and choice else format_choice(choice)
+
+
+def _game_chances(knowledge: Knowledge, best: Option, chosen: Option) -> str:
+    ours, theirs = in_a_hundred(chosen.wins or 0), in_a_hundred(best.wins or 0)
+    return f"It wins the game about {ours} of the time, against {theirs} for {_doing(knowledge, best.choice)}."
+
+
+def _why(decision: Decision, best: Option, chosen: Option) -> Iterator[str]:
+    knowledge = decision.knowledge
+    if knowledge.decision == "play":
+        better = listed(map(format_choice, as_good_as_the_best(decision.options)), "or")
+    else:
+        better = _doing(knowledge, best.choice)
+    reasons = sorted(_reasons(knowledge, best, chosen), key=lambda reason: -reason.points)
+    told = [reasons[0], *(reason for reason in reasons[1:2] if reason.points >= _WORTH_SAYING * decision.loss)]
+    if knowledge.decision == "bid":
+        yield f"Better was {better}."
+        yield from (_bid_outlook(knowledge, option) for option in (best, chosen))
+        in_others = _reasons_in_others(knowledge, best, chosen)
+        yield from (f"Also, with {better}, {reason.words}." for reason in told if reason in in_others)
+    else:
+        yield f"Better was {better}. Then {'; and '.join(reason.words for reason in told)}."
+    if knowledge.decision == "play" and not knowledge.position.face_up:
+        yield from _known_voids(knowledge, [str(chosen.choice), str(best.choice)])
+
+
+def _bid_outlook(knowledge: Knowledge, option: Option) -> str:
+    if option.choice == 0:
+        return f"Nil holds {in_a_hundred(option.made)} of the time."
+    is_made = "makes the contract" if knowledge.position.setup.seating.partnered else "makes it"
+    bags = option.prospects.bags[knowledge.side]
+    return (
+        f"Bidding {option.choice} {is_made} {in_a_hundred(option.made)} of the time, with {bags:.1f} bags on average."
+    )
+
+
+def _reasons(knowledge: Knowledge, best: Option, chosen: Option) -> list[_Reason]:
+    side = knowledge.side
+    if knowledge.turned_up and not knowledge.position.bidding.is_nil(knowledge.seat):
+        nils = [option.prospects.nil_points[side] for option in (best, chosen)]
+        tricks = [option.prospects.tricks[side] for option in (best, chosen)]
+        if tricks[0] > tricks[1]:
+            return [_Reason(1, f"the hand goes on to take {tricks[0]:.1f} tricks on average, against {tricks[1]:.1f}")]
+        return [_Reason(1, f"the chance of a Nil is worth {nils[0]:.0f} points, against {nils[1]:.0f}")]
+    return [*_reasons_in_side(knowledge, best, chosen, side, 1), *_reasons_in_others(knowledge, best, chosen)]
+
+
+def _reasons_in_others(knowledge: Knowledge, best: Option, chosen: Option) -> list[_Reason]:
+    others = knowledge.position.setup.seating.other_sides(knowledge.side)
+    return [reason for side in others for reason in _reasons_in_side(knowledge, best, chosen, side, -1 / len(others))]
+
+
+def _reasons_in_side(knowledge: Knowledge, best: Option, chosen: Option, side: int, share: float) -> Iterator[_Reason]:
+    """`share` is how much of that side's points go to the player's lead."""
+    bidding, seating = knowledge.position.bidding, knowledge.position.setup.seating
+    one, other, name = best.prospects, chosen.prospects, seating.side_names[side]
+    contract_gain = one.contract_points[side] - other.contract_points[side]
+    nil_gain = one.nil_points[side] - other.nil_points[side]
+    bag_gain = one.worth[side] - other.worth[side] - contract_gain - nil_gain
+    takes = "take" if seating.partnered else "takes"
+    if bidding.bids_itself:
+        yield _Reason(
+            share * contract_gain, f"{name} {takes} {one.tricks[side]:.1f} tricks, against {other.tricks[side]:.1f}"
+        )
+        return
+    if round(100 * one.made[side]) != round(100 * other.made[side]):
+        contract = bidding.contract(side)
+        bid = f"{name}'s bid of {contract}" if contract else f"{name}'s bid"
+        yield _Reason(share * contract_gain, f"{bid} is made {_against(one.made[side], other.made[side])}")
+    for seat in bidding.nil_seats(side):
+        if not knowledge.position.won[seat]:
+            odds = _against(one.nils_made[seat], other.nils_made[seat])
+            yield _Reason(share * nil_gain, f"{seating.players[seat]}'s Nil holds {odds}")
+    bags = f"{one.bags[side]:.1f} bags on average, against {other.bags[side]:.1f}"
+    yield _Reason(share * bag_gain, f"{name} {takes} {bags}")
+
+
+def _against(chance: float, other: float) -> str:
+    return f"{in_a_hundred(chance)} of the time, against {in_a_hundred(other)}"
+
+
+def _known_voids(knowledge: Knowledge, leads: Sequence[str]) -> Iterator[str]:
+    setup, voids = knowledge.position.setup, knowledge.voids()
+    suits = dict.fromkeys(setup.deck.suit[card] for card in leads)
+    for suit in suits if len(suits) > 1 else ():
+        if out := [setup.seating.players[seat] for seat in setup.seating.seats if suit in voids[seat]]:
+            yield f"{listed(out)} had no {SUIT_NAMES[suit]}s left."

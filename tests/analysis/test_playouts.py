@@ -1,0 +1,152 @@
+"""The fast kernels, held to `Position` and to the scoring in game/."""
+
+from collections import Counter
+from itertools import combinations
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spades_log.analysis import endings
+from spades_log.analysis.bidding import finish_bidding
+from spades_log.analysis.bits import layout_of
+from spades_log.analysis.bots import Bot
+from spades_log.analysis.knowledge import Knowledge
+from spades_log.analysis.playouts import Playouts, Slips
+from spades_log.analysis.sampling import Sampler
+from spades_log.analysis.values import side_results
+from spades_log.game.bids import BLIND_NIL, Bid
+from spades_log.game.options import parse_options
+from spades_log.game.position import Position
+from spades_log.game.scoring import Outcome, TrickCount, score_side, worth
+from spades_log.game.seating import Names
+from spades_log.game.setup import setup_for
+from tests.helpers import FOUR, JOKERS, TWO, house_rules, random_deal, replayed, simulated
+
+
+def any_position(rng):
+    """Under any rules, after any legal bids and cards."""
+    seats = rng.choice([2, 3, 4])
+    setup = setup_for(Names(FOUR[:seats]), parse_options(house_rules(rng, seats)))
+    position = random_deal(rng, setup)
+    position = position.with_bidding(Position.start(setup, 0, rng.choice([1, 2])).bidding)
+    for seat in position.bidding.waiting:
+        bid = rng.choice([BLIND_NIL, Bid(6, blind=True), *position.legal_bids(seat)[:5] * 2])
+        position = position.with_bidding(position.bidding.with_bid(seat, bid))
+    for _ in range(rng.choice([0, rng.randrange(seats * (setup.hand_size - 1))])):
+        position = position.play(rng.choice(position.legal_plays()))
+    return position
+
+
+def as_bits(position, copies=1):
+    layout = layout_of(position.setup.deck)
+    return np.repeat(np.array([layout.of(cards) for cards in position.held])[:, None], copies, axis=1)
+
+
+def stepped(position, playouts, slips, deal):
+    """Each position that the kernel's cards lead to, if every one is legal there."""
+    layout, size = layout_of(position.setup.deck), position.setup.seating.size
+    while playouts.tricks_left:
+        playouts.play_trick(slips=slips)
+        left = {(playouts.leader[deal] + place) % size: hand for place, hand in enumerate(playouts.hands[:, deal])}
+        for seat in position.to_play:
+            [card] = set(position.held[seat]) - set(layout.cards_in(left[seat]))
+            assert card in position.legal_plays()
+            yield position, card
+            position = position.play(card)
+        assert (position.leader, position.won) == (playouts.leader[deal], tuple(playouts.won[:, deal]))
+
+
+@given(st.integers(0, 10**6), st.sampled_from([0.1, 0.9]))
+def test_playouts_are_legal_and_are_won_and_scored_as_the_game_says(seed, slip):
+    position = any_position(Random(seed))
+    hands, setup = as_bits(position, copies=3), position.setup
+    playouts = Playouts(position, hands, finish_bidding(position, hands))
+    slips = Slips(np.random.default_rng(seed), [slip] * setup.seating.size, 3)
+    *_, (last, card) = stepped(position, playouts, slips, deal=2)
+    count = TrickCount.of(setup.seating, last.play(card).won)
+    for side in setup.seating.sides:
+        score = score_side(setup.rules, Outcome.of(position, count, side))
+        assert side_results(position, playouts.bids, playouts.won, side).worth[2] == worth(setup.rules, score)
+
+
+@given(st.integers(0, 10**6))
+def test_a_bot_plays_the_very_cards_of_a_playout(seed):
+    position = any_position(Random(seed))
+    hands, bots = as_bits(position), [Bot(position.setup, seat, 0) for seat in position.setup.seating.seats]
+    for before, card in stepped(position, Playouts(position, hands, finish_bidding(position, hands)), None, deal=0):
+        assert bots[before.turn].play(before.seen_by(before.turn)) == card
+
+
+def best_for(position, seat, payoffs):
+    if not any(position.held):
+        return payoffs[position.won[seat]]
+    results = [best_for(position.play(card), seat, payoffs) for card in position.legal_plays()]
+    return max(results) if position.turn == seat else min(results)
+
+
+def test_exact_endings_match_an_unpruned_search_for_any_payoffs():
+    for seed in range(300):
+        rng = Random(seed)
+        setup, size = setup_for(Names(TWO), rng.choice([{}, JOKERS])), rng.randint(1, endings.MOST_TRICKS)
+        position = random_deal(rng, setup, size, setup.deck.cards[rng.choice([0, 13, 26]) :])
+        position = position.with_spades_open() if rng.random() < 0.4 else position
+        payoffs = [rng.randrange(-3, 4) for _ in range(size + 1)]
+        hands, is_open = as_bits(position)[list(position.to_play)], np.array([position.spades_open])
+        [tricks] = endings.leaders_tricks(layout_of(setup.deck), hands, is_open, np.array(payoffs, float)[:, None])
+        assert payoffs[tricks] == best_for(position, position.leader, payoffs), seed
+
+
+@given(st.integers(0, 10**6))
+def test_every_deal_fits_all_that_the_player_knows(seed):
+    position = any_position(Random(seed))
+    seat, layout = position.turn, layout_of(position.setup.deck)
+    discards = [card for card in layout.cards if all(card not in cards for cards in position.held)]
+    discards = tuple(card for card in discards if card not in dict(map(reversed, position.plays)))[:13]
+    deals = Sampler(Knowledge(position.seen_by(seat), seat, discards)).deals(8, np.random.default_rng(seed))
+    for hands in deals.hands.T:
+        held = [layout.cards_in(hand) for hand in hands]
+        every = [*discards, *(card for cards in held for card in cards), *(card for _, card in position.plays)]
+        assert len(every) == len(set(every)) and set(held[seat]) == set(position.held[seat])
+        assert list(map(len, held)) == list(map(len, position.held))
+        again = Position.start(position.setup, 0)
+        for each, cards in enumerate(held):
+            again = again.with_cards(each, [*cards, *position.cards_played_by(each)])
+        for _, card in position.plays:
+            assert card in again.legal_plays()
+            again = again.play(card)
+
+
+def test_with_no_bids_to_go_by_every_deal_that_fits_the_voids_is_as_likely_as_any_other():
+    rng, setup = Random(1), setup_for(Names(FOUR), {"first_hand": "itself"})
+    position = random_deal(rng, setup)
+    while position.tricks_left > 2:
+        position = position.play(rng.choice(position.legal_plays()))
+    knowledge, layout = Knowledge(position.seen_by(position.turn), position.turn), layout_of(setup.deck)
+    others, voids = position.to_play[1:], knowledge.voids()
+    unseen = {card for seat in others for card in position.held[seat]}
+    splits = [(a, b, unseen - {*a, *b}) for a in combinations(unseen, 2) for b in combinations(unseen - set(a), 2)]
+    fitting = [
+        tuple(map(layout.of, split))
+        for split in splits
+        if not any(card[1] in voids[seat] for seat, cards in zip(others, split, strict=True) for card in cards)
+    ]
+    dealt = Counter(map(tuple, Sampler(knowledge).deals(20_000, np.random.default_rng(1)).hands[list(others)].T))
+    assert 1 < len(fitting) < len(splits) and set(dealt) == set(fitting)
+    assert all(times == pytest.approx(20_000 / len(fitting), rel=0.25) for times in dealt.values())
+
+
+def test_a_high_bidder_is_dealt_more_spades_than_a_nil_bidder():
+    position = random_deal(Random(1), setup_for(Names(FOUR)))
+    position = position.with_bidding(position.bidding.with_bid(1, Bid(6)).with_bid(2, Bid(0)))
+    deals = Sampler(Knowledge(position.seen_by(3), 3)).deals(500, np.random.default_rng(1))
+    spades = np.bitwise_count(deals.hands & layout_of(position.setup.deck).spades) @ deals.weights
+    assert spades[1] > spades[0] > spades[2]
+
+
+def test_the_bots_make_most_of_their_nils():
+    hands = [hand for number in range(1, 21) for hand in replayed(simulated(number, 4)).hands]
+    made = [hand.made_nil(seat) for hand in hands for seat in range(4) if hand.moves.bidding.is_nil(seat)]
+    assert len(made) >= 10 and sum(made) > 0.6 * len(made)

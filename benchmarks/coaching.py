@@ -10,7 +10,7 @@ from unittest.mock import patch
 from benchmarks import yardstick
 from benchmarks.logs import with_times
 from benchmarks.matches import Coach, Counter, Result, Thumb, Yardstick, match
-from benchmarks.timing import SPADES_LOG, cost, fact, ratio, side_by_side
+from benchmarks.timing import SPADES_LOG, cost, fact, python, ratio, side_by_side
 from spades_log.analysis import simulate
 from spades_log.analysis.coach import Effort, Weighing
 from spades_log.analysis.decisions import GRADES, coach_hands
@@ -25,6 +25,7 @@ from spades_log.workers import in_parallel
 _FIRST_DEAL = 100_000
 _ENOUGH_CASES = 200
 _TITLES = {2: "two players", 3: "three players", 4: "partners"}
+_IN_A_TERMINAL = "import os, pty, sys; os.dup2(os.open(os.devnull, os.O_RDONLY), 0); pty.spawn(sys.argv[1:])"
 _STEPS = [*GRADES, None]
 
 
@@ -91,7 +92,11 @@ def _twelve_hands(seats: int) -> JudgedGame:
 def _speed(folder: Path, seats: int, target: int) -> None:
     game, log = _twelve_hands(seats), folder / "twelve.jsonl"
     log.write_bytes(log_bytes(with_times([game.timeline.game, *game.events])))
-    jobs = [lambda name=name: cost([*SPADES_LOG, name, log]).seconds for name in ("review", "audit")]
+    start = min(cost(python(_IN_A_TERMINAL, "true")).seconds for _ in range(3))
+    jobs = [
+        lambda name=name: cost(python(_IN_A_TERMINAL, *SPADES_LOG, name, log)).seconds - start
+        for name in ("review", "audit")
+    ]
     ratio(f"review / audit, 12 hands of {_TITLES[seats]}", *side_by_side(jobs, 3), target)
     fact("  its memory, workers included", f"{cost([*SPADES_LOG, 'review', log], True).mebibytes:.0f} MiB (target 500)")
 

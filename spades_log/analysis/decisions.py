@@ -56,6 +56,13 @@ class Decision(NamedTuple):
         return self.options[0].choice if self.loss else self.choice
 
     @property
+    def is_a_gamble(self) -> bool:
+        """It gave up points for a better chance of winning the game."""
+        if not self.for_the_game or self.chosen is None:
+            return False
+        return (self.chosen.wins or 0) > (self.options[0].wins or 0) + 2 * _AS_LIKELY
+
+    @property
     def trick(self) -> int | None:
         return self.knowledge.position.trick_number if self.knowledge.decision == "play" else None
 
@@ -120,7 +127,7 @@ def worth_a_remark(hands: Sequence[CoachedHand]) -> list[Decision]:
     for each in decisions:
         if each.grade:
             costliest.setdefault((each.hand, each.knowledge.seat, each.knowledge.decision), each)
-    gambles = [each for each in decisions if each.for_the_game and each.loss >= GRADES["mistake"]]
+    gambles = [each for each in decisions if each.is_a_gamble and each.loss >= GRADES["mistake"]]
     return [*list(costliest.values())[:_MOST_REMARKS], *gambles[:1]]
 
 

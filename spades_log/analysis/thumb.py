@@ -64,7 +64,7 @@ class RuleOfThumb:
     def card(self, turn: Turn) -> Cards:
         spades = self._layout.spades
         # Top spades will win anyway, so they are counted as tricks in hand.
-        wants_tricks = turn.wanted > count(turn.hand & spades & above_all(turn.unseen & spades))
+        wants_tricks = turn.wanted > count(turn.hand & spades & above_all((turn.unseen | turn.best) & spades))
         return self._follow(turn, wants_tricks) if turn.place else self._lead(turn, wants_tricks)
 
     def _lead(self, turn: Turn, wants_tricks: Condition) -> Cards:

@@ -40,7 +40,8 @@ def remark_on(decision: Decision) -> Remark:
     when = f"trick {decision.trick}" if decision.trick else f"the {knowledge.decision}"
     did, cost = f"{name} {_did(knowledge, decision.choice)}", counted(round(decision.loss), "point")
     if decision.for_the_game:
-        headline = f"{did}, which gives up {cost} but is sound so near the end of the game."
+        excuse = "is sound so near the end of the game" if decision.is_a_gamble else "hardly matters to the result"
+        headline = f"{did}, which gives up {cost} but {excuse}."
         why = _game_chances(knowledge, best, chosen)
     else:
         headline = f"{did}: {'an' if decision.grade == 'inaccuracy' else 'a'} {decision.grade}, costing {cost}."
@@ -156,10 +157,10 @@ def _why(decision: Decision, best: Option, chosen: Option) -> Iterator[str]:
 def _bid_outlook(knowledge: Knowledge, option: Option) -> str:
     if option.choice == 0:
         return f"Nil holds {in_a_hundred(option.made)} of the time."
-    is_made = "makes the contract" if knowledge.position.setup.seating.partnered else "makes it"
+    is_made = "makes the side's contract" if knowledge.position.setup.seating.partnered else "is made"
     bags = option.prospects.bags[knowledge.side]
     return (
-        f"Bidding {option.choice} {is_made} {in_a_hundred(option.made)} of the time, with {bags:.1f} bags on average."
+        f"A bid of {option.choice} {is_made} {in_a_hundred(option.made)} of the time, with {bags:.1f} bags on average."
     )
 
 

@@ -150,3 +150,10 @@ def test_the_bots_make_most_of_their_nils():
     hands = [hand for number in range(1, 21) for hand in replayed(simulated(number, 4)).hands]
     made = [hand.made_nil(seat) for hand in hands for seat in range(4) if hand.moves.bidding.is_nil(seat)]
     assert len(made) >= 10 and sum(made) > 0.6 * len(made)
+
+
+def test_a_bot_that_needs_both_tricks_does_not_throw_a_spade_under_the_ace():
+    setup = setup_for(Names(TWO), {"high_trumps": ["BJ"], "removed": ["2C"]})
+    position = Position.start(setup, 0).with_cards(0, ["BJ", "KS"]).with_cards(1, ["AS", "3H"]).play("AS")
+    position = position.with_bidding(position.bidding.with_bid(1, Bid(1)).with_bid(0, Bid(2)))
+    assert Bot(setup, 0, 0).play(position.seen_by(0)) == "BJ"

@@ -40,10 +40,14 @@ def advise_game(game: JudgedGame, effort: Effort) -> Advice:
     advice, knowledge = Advice(game.seating.players[seat], "play" if is_bid else "bid"), retraced.knowledge_of(seat)
     if not retraced.is_followed:
         return advice._replace(reason="some of this hand's cards were played unrecorded")
+    if knowledge is None and hand.moves.play_began and retraced.has_unrecorded_swap(seat):
+        return advice._replace(reason="a Nil may have swapped cards, and the log does not say which")
+    if knowledge is None and 0 < len(hand.moves.draws_at[seat]) < game.setup.hand_size:
+        return advice._replace(reason=f"{advice.player}'s draw is not over")
     if knowledge is None:
         return advice._replace(reason=f"the log does not have {advice.player}'s cards")
     weighing = Weighing(knowledge, effort)
-    options = weighing.with_game_chances(weighing.options, hand.before)
+    options = weighing.with_game_chances(weighing.options, retraced.standing_at(len(game.events)))
     return advice._replace(
         knowledge=knowledge, options=if_followed(options, knowledge), lacks_discards=retraced.lacks_discards(seat)
     )

@@ -16,6 +16,7 @@ from spades_log.analysis.playouts import Floats
 from spades_log.analysis.sampling import Deals, Sampler
 from spades_log.analysis.trials import Choice, Ends, try_choices
 from spades_log.analysis.values import SideResults, game_chances, lead, may_end
+from spades_log.game.setup import Setup
 from spades_log.game.standing import Standing
 
 USUAL_DEALS = {"two": 2500, "three": 1200, "partners": 1200, "solo": 1200}
@@ -34,6 +35,9 @@ class Effort(NamedTuple):
     # None is the usual number for the variant.
     deals: int | None = None
     seed: int = 0
+
+    def deals_for(self, setup: Setup) -> int:
+        return self.deals or USUAL_DEALS[setup.seating.variant.name]
 
 
 class Prospects(NamedTuple):
@@ -84,7 +88,7 @@ class Weighing:
         is_a_bid = knowledge.decision == "bid"
         self._stands_for = _distinct_choices(knowledge)
         choices = list(dict.fromkeys(self._stands_for.values()))
-        for_a_card = effort.deals or USUAL_DEALS[knowledge.position.setup.seating.variant.name]
+        for_a_card = effort.deals_for(knowledge.position.setup)
         deals = for_a_card * (_MORE_FOR_A_BID if is_a_bid else 1)
         few = max(1, round(for_a_card * _SHARE_FOR_ALL))
         self._rounds = [self._round(choices, few)]

@@ -88,6 +88,8 @@ class CoachedHand(NamedTuple):
     # The seats whose cards the log lacks, and those judged without all their discards.
     unknown: Sequence[int] = ()
     without_discards: Sequence[int] = ()
+    has_a_gap: bool = False
+    lacks_a_swap: bool = False
 
 
 class _Job(NamedTuple):
@@ -106,9 +108,11 @@ def coach_hands(
         for game, hand in hands:
             retraced = _retraced(game, hand)
             waiting.append((hand, retraced))
+            turns, standing = [], hand.before
+            if not isinstance(retraced, str):
+                turns, standing = retraced.turns, retraced.standing_at(retraced.turns[-1].at)
             for seat in game.seating.seats:
-                turns = () if isinstance(retraced, str) else retraced.turns
-                yield _Job(hand.number, hand.before, [turn for turn in turns if turn.knowledge.seat == seat])
+                yield _Job(hand.number, standing, [turn for turn in turns if turn.knowledge.seat == seat])
 
     by_seat: list[list[Decision]] = []
     for decisions in in_parallel(partial(_judge_turns, effort), jobs()):
@@ -120,8 +124,10 @@ def coach_hands(
 
 
 def worth_a_remark(hands: Sequence[CoachedHand]) -> list[Decision]:
-    """The few costliest, and then any gamble that they might have been thought to leave out."""
+    """The few costliest, and then a gamble that might be taken for one. Of a single hand, all that are graded."""
     decisions = sorted((each for hand in hands for each in hand.decisions), key=lambda decision: -decision.loss)
+    if len(hands) == 1:
+        return [each for each in decisions if each.grade or each.is_a_gamble]
     # A chance that is missed trick after trick is one lesson.
     costliest: dict[tuple[int, int, str], Decision] = {}
     for each in decisions:
@@ -173,20 +179,25 @@ def _coached(hand: JudgedHand, retraced: Retraced | str, by_seat: Sequence[Seque
     decisions = sorted((decision for of_seat in by_seat for decision in of_seat), key=lambda decision: decision.at)
     unknown = [seat for seat in setup.seating.seats if len(retraced.hands_as_bid[seat]) != setup.hand_size]
     without_discards = [seat for seat in setup.seating.seats if by_seat[seat] and retraced.lacks_discards(seat)]
-    shares = [] if unknown else _shares(hand, retraced, decisions)
-    return CoachedHand(hand.number, None, decisions, shares, unknown, without_discards)
+    has_a_gap = not retraced.is_followed and bool(hand.moves.cards_at)
+    lacks_a_swap = any(map(retraced.has_unrecorded_swap, setup.seating.seats))
+    shares = _shares(hand, retraced, by_seat) if hand.moves.all_cards_played and not unknown else []
+    return CoachedHand(hand.number, None, decisions, shares, unknown, without_discards, has_a_gap, lacks_a_swap)
 
 
-def _shares(hand: JudgedHand, retraced: Retraced, decisions: Sequence[Decision]) -> list[Shares]:
+def _shares(hand: JudgedHand, retraced: Retraced, by_seat: Sequence[Sequence[Decision]]) -> list[Shares]:
     setup, sides = hand.start.setup, hand.start.setup.seating.sides
     if not hand.scores:
         return []
     scored = np.array([worth(setup.rules, score) for score in hand.scores])
     gained, gained_in_the_draw = np.zeros(len(sides)), np.zeros(len(sides))
-    for decision in decisions:
-        gained[decision.knowledge.side] -= decision.loss
-        if decision.knowledge.decision == "draw":
-            gained_in_the_draw[decision.knowledge.side] -= decision.loss
+    for side, decisions in zip(setup.seating.side_of, by_seat, strict=True):
+        draws, bids, plays = (
+            [each.loss for each in decisions if each.knowledge.decision == kind] for kind in ("draw", "bid", "play")
+        )
+        # A chance that is missed trick after trick is charged each time, and can be lost only once.
+        gained[side] -= sum(draws) + sum(bids) + max(plays, default=0)
+        gained_in_the_draw[side] -= sum(draws)
     # A hand that was drawn badly is a decision, and not the cards.
     cards = _usual_worths(hand, retraced) - gained_in_the_draw
     return [Shares(*(float(lead(list(part), side)) for part in (scored, cards, gained))) for side in sides]

@@ -53,7 +53,7 @@ class DrawSampler:
     def _draws_for_nil(self, seat: int, hand: Cards) -> Condition:
         if self._knowledge.position.bidding.is_nil(seat):
             return True
-        if self._setup.rules.objection_to(NIL, behind=0):
+        if self._knowledge.position.bidding.bids_itself or self._setup.rules.objection_to(NIL, behind=0):
             return False
         return self._strength.is_heading_for_nil(hand)
 

@@ -16,7 +16,8 @@ from spades_log.game.setup import Setup, setup_for
 from spades_log.game.standing import Standing
 from spades_log.game.timeline import Timeline
 
-_CAUTION = {"Ann": 0.1, "Bob": 0.25, "Cat": -0.1, "Dan": 1.0}
+# People bid more boldly than the rule of thumb does, but Dan sandbags.
+_CAUTION = {"Ann": -0.25, "Bob": -0.1, "Cat": -0.45, "Dan": 0.6}
 _FIRST_DAY = date(2026, 1, 2)
 # Under some house rules nobody would ever win.
 _MAX_HANDS = 100

@@ -27,7 +27,7 @@ class _Habits(NamedTuple):
 
 _HABITS = {
     "two": _Habits(0.8, 0.35, after_a_nil=2, odds_for_nil=0.6),
-    "three": _Habits(0.7, 0.1),
+    "three": _Habits(0.7, 0.1, odds_for_nil=0.52),
     "partners": _Habits(0.3, 0.25),
     "solo": _Habits(0.5, 0.15),
 }

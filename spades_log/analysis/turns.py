@@ -6,8 +6,9 @@ from typing import NamedTuple
 from spades_log.analysis.draws import DROP, KEEP
 from spades_log.analysis.knowledge import Knowledge
 from spades_log.analysis.trials import Choice
-from spades_log.game.events import BidEvent, Deal, Draw, Exchange, Play, TrickWon
+from spades_log.game.events import Adjust, BidEvent, Deal, Draw, Exchange, Play, TrickWon
 from spades_log.game.position import Position
+from spades_log.game.standing import Standing
 from spades_log.referee.judged import JudgedGame, JudgedHand
 from spades_log.referee.retrace import after_event, starting_position
 
@@ -49,6 +50,14 @@ class Retraced:
             return None
         return Knowledge(position.seen_by(seat), seat, self._discards[seat], self._passed[seat])
 
+    def standing_at(self, at: int) -> Standing:
+        """With whatever has been agreed since the hand began."""
+        standing = self._hand.before
+        for event in self._game.events[self._hand.first_at : at]:
+            if isinstance(event, Adjust):
+                standing = standing.adjusted(self._seating.side_named(event.side), event.points, event.bags)
+        return standing
+
     def lacks_discards(self, seat: int) -> bool:
         drawn = [event for _, event in self._events if isinstance(event, Draw) and self._seat(event) == seat]
         seen = sum(draw.discarded is not None for draw in drawn)
@@ -65,7 +74,7 @@ class Retraced:
             if isinstance(event, Draw):
                 seat = self._seat(event)
                 first = event.kept if event.took == "first" else event.discarded
-                if event.took and first and None not in kept[seat]:
+                if event.took and first and None not in kept[seat] and self._has_every_draw(seat):
                     seen = blind.with_cards(seat, filter(None, kept[seat])).seen_by(seat)
                     knowledge = Knowledge(seen, seat, self._discards[seat], turned_up=first)
                     yield Turn(at, knowledge, KEEP if event.took == "first" else DROP)
@@ -97,7 +106,7 @@ class Retraced:
     def _begin_play(self, leader: int) -> None:
         """A swap that was not recorded shows only in the cards that were played."""
         for seat in self._seating.seats:
-            if self._has_unrecorded_swap(seat):
+            if self.has_unrecorded_swap(seat):
                 self.position = self.position.with_cards(seat, self._hand.moves.first_lead_hand(seat) or ())
         self.position = self.position.with_leader(leader)
         if all(self.position.held):
@@ -121,14 +130,18 @@ class Retraced:
         else:
             self._passed[seat], self._passed[partner] = event.gave, event.got
 
-    def _has_unrecorded_swap(self, seat: int) -> bool:
+    def has_unrecorded_swap(self, seat: int) -> bool:
         members, bids = self._seating.members[self._seating.side_of[seat]], self._hand.moves.bidding.by_seat
         swapped = {self._seat(event) for _, event in self._events if isinstance(event, Exchange)}
         return any(self._game.setup.swap_limit(bids[member]) and member not in swapped for member in members)
 
+    def _has_every_draw(self, seat: int) -> bool:
+        """With some left out, it is not known which were made first."""
+        return len(self._hand.moves.draws_at[seat]) == self._game.setup.hand_size
+
     def _may_have_held_others(self, seat: int) -> bool:
         is_dealt = any(isinstance(event, Deal) and self._seat(event) == seat for _, event in self._events)
-        return self._has_unrecorded_swap(seat) and not is_dealt
+        return self.has_unrecorded_swap(seat) and not is_dealt
 
     def _seat(self, event: Draw | Deal | Exchange | Play) -> int:
         return self._seating.seat_named(event.player)

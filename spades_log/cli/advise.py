@@ -107,5 +107,7 @@ def _cards(typed: str, setup: "Setup") -> list[str]:
         cards.append(card)
     if len(cards) != setup.hand_size:
         given, title = counted(len(cards), "card"), setup.seating.variant.title
-        raise SpadesError(f"That is {given}, and with {title} a hand has {setup.hand_size}. Check them, or --seats.")
+        raise SpadesError(
+            f"That is {given}, and with {title} a hand has {setup.hand_size}. Check them, or give --seats 2, 3 or 4."
+        )
     return cards

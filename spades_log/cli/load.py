@@ -92,15 +92,15 @@ def _coach(connection: "Connection", game_ids: Collection[str], deals: int | Non
     from spades_log.store.reviews import store_decisions, uncoached_games
     from spades_log.views.progress import progress
 
-    waiting = uncoached_games(connection, game_ids)
-    # For each hand that has been sent off, its game's id if it is that game's last.
-    sent: deque[str | None] = deque()
+    waiting = uncoached_games(connection, game_ids, deals)
+    # For each hand that has been sent off, its game if it is that game's last.
+    sent: deque[JudgedGame | None] = deque()
 
     def hands() -> Iterator[tuple[JudgedGame, JudgedHand]]:
         for raw in filter(None, (stored_game(connection, game_id) for game_id in waiting)):
             game = audit_game(raw).game
             for hand in game.hands:
-                sent.append(game.id if hand is game.hands[-1] else None)
+                sent.append(game if hand is game.hands[-1] else None)
                 yield game, hand
 
     of_game: list[Decision] = []
@@ -108,7 +108,7 @@ def _coach(connection: "Connection", game_ids: Collection[str], deals: int | Non
     with progress("Reviewing", sum(waiting.values())) as advance:
         for coached in coach_hands(hands(), Effort(deals), advance):
             of_game += coached.decisions
-            if game_id := sent.popleft():
-                store_decisions(connection, game_id, of_game)
+            if game := sent.popleft():
+                store_decisions(connection, game.id, Effort(deals).deals_for(game.setup), of_game)
                 judged, of_game = judged + len(of_game), []
     return judged

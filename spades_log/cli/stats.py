@@ -32,7 +32,8 @@ class ListingReports(TyperCommand):
         super().format_help_text(ctx, formatter)
         rows = []
         for report in reports_under(None):
-            further = listed(under.name for under in reports_under(report.name))
+            below = reports_under(report.name)
+            further = listed(each.name for under in below for each in (under, *reports_under(under.name)))
             rows.append((report.name, f"{report.title}. Then {further}." if further else f"{report.title}."))
         with formatter.section("Reports (the first is the default, and any can be named alone)"):
             formatter.write_dl(rows)
@@ -109,7 +110,7 @@ def stats(
 
             write_page(html, lambda: club_html(connection, scope), force)
         elif is_for_people:
-            _print_with_further(connection, report, scope)
+            _print_with_further(connection, report, scope, is_stored=not paths)
         else:
             result = run_report(connection, report, scope)
             write_rows(result, kind)
@@ -144,7 +145,7 @@ def _report_and_paths(words: list[str]) -> "tuple[Report, list[str]]":
     return reports[DEFAULT_REPORT], words
 
 
-def _print_with_further(connection: "Connection", report: "Report", scope: "Scope") -> None:
+def _print_with_further(connection: "Connection", report: "Report", scope: "Scope", is_stored: bool) -> None:
     from spades_log.store.report import DEFAULT_REPORT, reports_under
     from spades_log.store.stats import run_together
 
@@ -154,7 +155,11 @@ def _print_with_further(connection: "Connection", report: "Report", scope: "Scop
         from spades_log.views import stats_text
 
         rows, remarks = next(results)
-        if not rows:
+        if not rows and not is_stored and "spades_log_decisions" in report.query:
+            print_text(
+                "This report needs the coach's work. Run spades-log load PATH --review, and then ask with no PATH."
+            )
+        elif not rows:
             print_text(_why_empty(connection, report))
         elif report.name == DEFAULT_REPORT:
             stats_text.print_overview(report, rows)

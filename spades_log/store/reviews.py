@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable
 
 from duckdb import DuckDBPyConnection as Connection
 
+from spades_log.analysis.coach import USUAL_DEALS
 from spades_log.analysis.decisions import Decision
 from spades_log.store.packed import append_rows
-from spades_log.store.tables import DecisionRow
+from spades_log.store.tables import COACHED_TABLES, DecisionRow
 
 Solved = tuple[str, int, int]
 
@@ -22,22 +23,26 @@ def store_solved(connection: Connection, solved: Iterable[Solved]) -> None:
     append_rows(connection, "spades_log_solved", solved)
 
 
-def uncoached_games(connection: Connection, game_ids: Collection[str]) -> dict[str, int]:
-    """Those that have any cards, each with its number of hands."""
-    rows = connection.execute("""
-        SELECT game_id, hands FROM games ANTI JOIN spades_log_coached USING (game_id)
-        WHERE game_id IN (SELECT game_id FROM plays UNION SELECT game_id FROM draws
+def uncoached_games(connection: Connection, game_ids: Collection[str], deals: int | None) -> dict[str, int]:
+    """Those that have any cards, each with its number of hands. One that was judged on fewer deals is judged again."""
+    usual = " ".join(f"WHEN '{variant}' THEN {deals or number}" for variant, number in USUAL_DEALS.items())
+    rows = connection.execute(f"""
+        SELECT game_id, hands FROM games LEFT JOIN spades_log_coached USING (game_id)
+        WHERE coalesce(deals, 0) < CASE variant {usual} END
+        AND game_id IN (SELECT game_id FROM plays UNION SELECT game_id FROM draws
             UNION SELECT game_id FROM bids WHERE spades IS NOT NULL)
         ORDER BY date DESC, game_id
     """).fetchall()
     return {game_id: hands for game_id, hands in rows if game_id in game_ids}
 
 
-def store_decisions(connection: Connection, game_id: str, decisions: Iterable[Decision]) -> None:
+def store_decisions(connection: Connection, game_id: str, deals: int, decisions: Iterable[Decision]) -> None:
     """A game's, all or none."""
     connection.begin()
+    for table in COACHED_TABLES:
+        connection.execute(f"DELETE FROM {table} WHERE game_id = ?", [game_id])
     append_rows(connection, "spades_log_decisions", [(game_id, *_row(decision)) for decision in decisions])
-    append_rows(connection, "spades_log_coached", [(game_id,)])
+    append_rows(connection, "spades_log_coached", [(game_id, deals)])
     connection.commit()
 
 

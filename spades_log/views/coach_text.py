@@ -7,22 +7,26 @@ from spades_log.analysis.decisions import GRADES, CoachedHand, worth_a_remark
 from spades_log.game.cards import format_cards
 from spades_log.game.words import listed
 from spades_log.referee.judged import JudgedGame
-from spades_log.views import audit_words, coach_words
+from spades_log.views import coach_words
 from spades_log.views.coach_words import format_choice, in_a_hundred
+from spades_log.views.rules_text import rules_in_phrases
 from spades_log.views.terminal import plain_grid, print_text, write
 
 _MOST_BIDS_SHOWN = 5
 
 
 def print_coaching(game: JudgedGame, hands: Sequence[CoachedHand]) -> None:
-    print_text(audit_words.about(game), "dim")
+    day = game.timeline.game.date
+    print_text(
+        " · ".join([game.seating.title, *([str(day)] if day else []), f"rules: {rules_in_phrases(game.setup)}"]), "dim"
+    )
     if any(hand.decisions for hand in hands):
         print_text(coach_words.FROM_WHAT_WAS_SEEN)
         _print_remarks(hands)
         _print_losses(game, hands)
     if rows := coach_words.share_rows(game, hands):
-        _heading("Where each lead came from")
-        write("".join(plain_grid(["hand", "ahead", "lead", "cards", "decisions", "luck"], rows, left=[1])))
+        _heading("The cards, the decisions and luck")
+        write("".join(plain_grid(["hand", "ahead", "margin", "cards", "decisions", "luck"], rows, left=[1])))
         print_text(coach_words.WHAT_A_LEAD_IS, "dim")
     lacking = coach_words.what_was_lacking(game, hands) if hands else ["No hand has been played."]
     for sentence in ["", *lacking] if lacking else ():
@@ -37,7 +41,7 @@ def print_advice(advice: Advice) -> None:
     verb = "bid" if advice.decision == "bid" else "play"
     best = listed(map(format_choice, coach_words.as_good_as_the_best(options)), "or")
     print_text(f"{advice.player or 'You'} should {verb} {best}.", "bold")
-    print_text(f"Holding {format_cards(knowledge.hand[::-1])}.")
+    print_text(f"Holding {format_cards(knowledge.hand[::-1])}, with {knowledge.position.setup.seating.variant.title}.")
     if advice.decision == "bid":
         options = [option for place, option in enumerate(options) if place < _MOST_BIDS_SHOWN or option.choice == 0]
     has_wins = options[0].wins is not None
@@ -52,9 +56,10 @@ def print_advice(advice: Advice) -> None:
         for option in options
     ]
     print_text()
-    write(
-        "".join(plain_grid([verb, "mean lead", "made", "bags", *(["wins game"] if has_wins else [])], rows, left=[0]))
-    )
+    write("".join(plain_grid([verb, "points", "made", "bags", *(["wins game"] if has_wins else [])], rows, left=[0])))
+    whose = "the team's contract" if knowledge.position.setup.seating.partnered else "the bid"
+    legend = f"points: how far ahead the hand leaves you, on average. made: how often {whose}, or your Nil, is made."
+    print_text(legend, "dim")
     surest = max(advice.options, key=lambda option: option.wins or 0)
     if (surest.wins or 0) > (options[0].wins or 0) + 0.03:
         print_text(f"But the game may end here, and {format_choice(surest.choice)} is likelier to win it.", "bold")
@@ -76,6 +81,12 @@ def _print_remarks(hands: Sequence[CoachedHand]) -> None:
         print_text(f"{remark.place}. {remark.headline}", "green" if decision.for_the_game else "yellow")
         print_text(remark.situation, indent=2)
         print_text(remark.why, indent=2)
+    more = sum(bool(each.grade) for hand in hands for each in hand.decisions) - sum(
+        bool(each.grade) for each in decisions
+    )
+    if more:
+        print_text()
+        print_text(f"That leaves out {more} more. To see all of one hand's, add --hand N.", "dim")
 
 
 def _print_losses(game: JudgedGame, hands: Sequence[CoachedHand]) -> None:

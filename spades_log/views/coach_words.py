@@ -10,13 +10,16 @@ from spades_log.analysis.knowledge import Knowledge
 from spades_log.analysis.trials import Choice
 from spades_log.game.bids import Bid, format_bid, format_side_bids
 from spades_log.game.cards import SUIT_NAMES, format_card, format_cards
+from spades_log.game.rules import POINTS_A_TRICK
 from spades_log.game.scoring import TrickCount
 from spades_log.game.words import counted, listed
 from spades_log.referee.judged import JudgedGame
 from spades_log.views.audit_words import hands_named
 
 FROM_WHAT_WAS_SEEN = "Each decision is judged from what its player could see at the time."
-WHAT_A_LEAD_IS = "A lead counts each bag as its share of a penalty."
+WHAT_A_LEAD_IS = (
+    "The margin is not the pad's: here each bag already costs its share of the penalty, which is usually 10 points."
+)
 # A second reason is given if it is at least this share of the loss.
 _WORTH_SAYING = 0.3
 
@@ -29,8 +32,16 @@ class Remark(NamedTuple):
 
 
 class _Reason(NamedTuple):
+    """`words` have a place for the figure with the best choice. `otherwise` is that with the choice that was made."""
+
     points: float
     words: str
+    figure: str
+    otherwise: str
+
+    def told(self, instead: str) -> str:
+        before, _, after = self.words.rpartition("{}")
+        return f"{before}{self.figure}{after} ({self.otherwise} after {instead})"
 
 
 def remark_on(decision: Decision) -> Remark:
@@ -63,6 +74,8 @@ def situation(knowledge: Knowledge, name: str) -> str:
     won = TrickCount.of(seating, position.won).by_side
     standing = "; ".join(f"{seating.side_names[side]} bid {bid}, won {won[side]}" for side, bid in bids)
     on_the_table = ", ".join(f"{seating.players[seat]} {format_card(card)}" for seat, card in position.face_up)
+    if passed := [card for card in knowledge.passed if card not in [play.card for play in position.plays]]:
+        held += f", and had passed {format_cards(passed)} to partner"
     sentences = [held, standing.replace("bid -, ", ""), f"On the table: {on_the_table}" if on_the_table else ""]
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
 
@@ -109,7 +122,9 @@ def what_was_lacking(game: JudgedGame, hands: Sequence[CoachedHand]) -> list[str
         reasons = [
             f"Skipped {{}}: {hand.skipped}." if hand.skipped else "",
             f"In {{}}, the log lacks the cards of {unknown}, who went unjudged." if unknown else "",
-            f"In {{}}, the log lacks discards of {without}, who knew more than the coach." if without else "",
+            f"In {{}}, the log lacks some of the draw of {without}, who knew more than the coach." if without else "",
+            "In {}, some cards were played unrecorded, so those after them went unjudged." if hand.has_a_gap else "",
+            "In {}, a Nil may have swapped cards, and the log does not say which." if hand.lacks_a_swap else "",
         ]
         for reason in filter(None, reasons):
             by_reason.setdefault(reason, []).append(hand.number)
@@ -142,14 +157,20 @@ def _why(decision: Decision, best: Option, chosen: Option) -> Iterator[str]:
     else:
         better = _doing(knowledge, best.choice)
     reasons = sorted(_reasons(knowledge, best, chosen), key=lambda reason: -reason.points)
-    told = [reasons[0], *(reason for reason in reasons[1:2] if reason.points >= _WORTH_SAYING * decision.loss)]
+    told = [*reasons[:1], *(reason for reason in reasons[1:2] if reason.points >= _WORTH_SAYING * decision.loss)]
+    instead = _doing(knowledge, chosen.choice)
     if knowledge.decision == "bid":
         yield f"Better was {better}."
         yield from (_bid_outlook(knowledge, option) for option in (best, chosen))
+        safer = next(option for option in decision.options if option.choice != 0)
+        if best.choice == 0 and safer.choice != chosen.choice:
+            yield f"Short of Nil, the best bid was {safer.choice}."
         in_others = _reasons_in_others(knowledge, best, chosen)
-        yield from (f"Also, with {better}, {reason.words}." for reason in told if reason in in_others)
+        yield from (f"Also, with {better}, {reason.told(instead)}." for reason in told if reason in in_others)
     else:
-        yield f"Better was {better}. Then {'; and '.join(reason.words for reason in told)}."
+        yield f"Better was {better}."
+        if told:
+            yield f"Then {', and '.join(reason.told(instead) for reason in told)}."
     if knowledge.decision == "play" and not knowledge.position.face_up:
         yield from _known_voids(knowledge, [str(chosen.choice), str(best.choice)])
 
@@ -158,21 +179,29 @@ def _bid_outlook(knowledge: Knowledge, option: Option) -> str:
     if option.choice == 0:
         return f"Nil holds {in_a_hundred(option.made)} of the time."
     is_made = "makes the side's contract" if knowledge.position.setup.seating.partnered else "is made"
-    bags = option.prospects.bags[knowledge.side]
-    return (
-        f"A bid of {option.choice} {is_made} {in_a_hundred(option.made)} of the time, with {bags:.1f} bags on average."
-    )
+    bags = f"{option.prospects.bags[knowledge.side]:.1f} bags on average"
+    if knowledge.position.bidding.nil_seats(knowledge.side) and knowledge.position.setup.rules.nil_bags:
+        bags += ", a failed Nil's included"
+    return f"A bid of {option.choice} {is_made} {in_a_hundred(option.made)} of the time, with {bags}."
 
 
 def _reasons(knowledge: Knowledge, best: Option, chosen: Option) -> list[_Reason]:
-    side = knowledge.side
-    if knowledge.turned_up and not knowledge.position.bidding.is_nil(knowledge.seat):
-        nils = [option.prospects.nil_points[side] for option in (best, chosen)]
+    """Only those that favour the best choice, by figures that visibly differ."""
+    side, position = knowledge.side, knowledge.position
+    reasons = [*_reasons_in_side(knowledge, best, chosen, side, 1), *_reasons_in_others(knowledge, best, chosen)]
+    if knowledge.turned_up and not position.bidding.is_nil(knowledge.seat):
+        # The bids differ from deal to deal, so how often they are made says nothing.
         tricks = [option.prospects.tricks[side] for option in (best, chosen)]
-        if tricks[0] > tricks[1]:
-            return [_Reason(1, f"the hand goes on to take {tricks[0]:.1f} tricks on average, against {tricks[1]:.1f}")]
-        return [_Reason(1, f"the chance of a Nil is worth {nils[0]:.0f} points, against {nils[1]:.0f}")]
-    return [*_reasons_in_side(knowledge, best, chosen, side, 1), *_reasons_in_others(knowledge, best, chosen)]
+        nils = [option.prospects.nil_points[side] for option in (best, chosen)]
+        reasons = [
+            _Reason(
+                2 * POINTS_A_TRICK * (tricks[0] - tricks[1]),
+                "the hand takes {} tricks on average",
+                *(f"{t:.1f}" for t in tricks),
+            ),
+            _Reason(nils[0] - nils[1], "the chance of a Nil is worth {} points", *(f"{n:.0f}" for n in nils)),
+        ]
+    return [reason for reason in reasons if reason.points > 0 and reason.figure != reason.otherwise]
 
 
 def _reasons_in_others(knowledge: Knowledge, best: Option, chosen: Option) -> list[_Reason]:
@@ -189,24 +218,18 @@ def _reasons_in_side(knowledge: Knowledge, best: Option, chosen: Option, side: i
     bag_gain = one.worth[side] - other.worth[side] - contract_gain - nil_gain
     takes = "take" if seating.partnered else "takes"
     if bidding.bids_itself:
-        yield _Reason(
-            share * contract_gain, f"{name} {takes} {one.tricks[side]:.1f} tricks, against {other.tricks[side]:.1f}"
-        )
+        tricks = f"{one.tricks[side]:.1f}", f"{other.tricks[side]:.1f}"
+        yield _Reason(share * contract_gain, f"{name} {takes} {{}} tricks on average", *tricks)
         return
-    if round(100 * one.made[side]) != round(100 * other.made[side]):
-        contract = bidding.contract(side)
-        bid = f"{name}'s bid of {contract}" if contract else f"{name}'s bid"
-        yield _Reason(share * contract_gain, f"{bid} is made {_against(one.made[side], other.made[side])}")
+    contract = bidding.contract(side)
+    bid = f"{name}'s bid of {contract}" if contract else f"{name}'s bid"
+    made = in_a_hundred(one.made[side]), in_a_hundred(other.made[side])
+    yield _Reason(share * contract_gain, f"{bid} is made {{}} of the time", *made)
     for seat in bidding.nil_seats(side):
-        if not knowledge.position.won[seat]:
-            odds = _against(one.nils_made[seat], other.nils_made[seat])
-            yield _Reason(share * nil_gain, f"{seating.players[seat]}'s Nil holds {odds}")
-    bags = f"{one.bags[side]:.1f} bags on average, against {other.bags[side]:.1f}"
-    yield _Reason(share * bag_gain, f"{name} {takes} {bags}")
-
-
-def _against(chance: float, other: float) -> str:
-    return f"{in_a_hundred(chance)} of the time, against {in_a_hundred(other)}"
+        holds = in_a_hundred(one.nils_made[seat]), in_a_hundred(other.nils_made[seat])
+        yield _Reason(share * nil_gain, f"{seating.players[seat]}'s Nil holds {{}} of the time", *holds)
+    bags = f"{one.bags[side]:.1f}", f"{other.bags[side]:.1f}"
+    yield _Reason(share * bag_gain, f"{name} {takes} {{}} bags on average", *bags)
 
 
 def _known_voids(knowledge: Knowledge, leads: Sequence[str]) -> Iterator[str]:
@@ -214,4 +237,4 @@ def _known_voids(knowledge: Knowledge, leads: Sequence[str]) -> Iterator[str]:
     suits = dict.fromkeys(setup.deck.suit[card] for card in leads)
     for suit in suits if len(suits) > 1 else ():
         if out := [setup.seating.players[seat] for seat in setup.seating.seats if suit in voids[seat]]:
-            yield f"{listed(out)} had no {SUIT_NAMES[suit]}s left."
+            yield f"It was known that {listed(out)} had no {SUIT_NAMES[suit]}s left."

@@ -78,7 +78,11 @@ class PageSteps:
     def to_moment(self, moment: Moment) -> Link:
         step, words = self.step_at(moment.misplay.at), moment_words(moment, self._game)
         self._add(
-            step, _Remark(words, {moment.misplay.card: "blamed"} | dict.fromkeys(moment.misplay.better, "better"))
+            step,
+            _Remark(
+                f"With both hands face up: {words}",
+                {moment.misplay.card: "blamed"} | dict.fromkeys(moment.misplay.better, "better"),
+            ),
         )
         return Link(step, moment.hand, f"Hand {moment.hand}, a swing of {moment.cost}", words)
 
@@ -103,8 +107,8 @@ class PageSteps:
         answers = {}
         for option in sorted(decision.options, key=lambda option: option.choice):
             loss = round(best.value - option.value)
-            verdict = f"costs {counted(loss, 'point')}" if loss else "is as good as any"
-            answers[option.choice] = coach_words.format_choice(option.choice), verdict
+            verdict = f"costs {counted(loss, 'point')}" if loss else "is best"
+            answers[option.choice] = coach_words.format_choice(option.choice), verdict, not loss
         if knowledge.turned_up:
             face_up = {knowledge.seat: knowledge.turned_up}
         return {

@@ -2,12 +2,13 @@ import signal
 import subprocess
 import time
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 import duckdb
 import pytest
 
-from spades_log.game.events import Adjust, BidEvent, Deal, Draw, NewHand, Play, Tally
+from spades_log.game.events import Adjust, BidEvent, Deal, Draw, NewHand, Play, Tally, TrickWon
 from tests.helpers import COMMAND, FOUR, SAMPLES, bids, deal, first_hand, game_of, house_rules, plays, save, simulated
 
 QUICK = ("--json", "--deals", 100)
@@ -88,6 +89,7 @@ def test_a_game_with_nothing_to_advise_says_why(cli):
         "the game is over": simulated(1),
         "no hand is under way": game_of(),
         "does not have Bob's cards": game_of(NewHand(), deal("Ann", LOW)),
+        "draw is not over": game_of(NewHand(), Draw("Ann"), Draw("Bob", "AS")),
         "not legal": game_of(NewHand(), deal("Bob", LOW), bids("B1 A9"), plays("B:AH")),
     }
     for words, events in reasons.items():
@@ -101,13 +103,14 @@ def test_throwing_a_nil_away_is_a_blunder_whatever_the_other_hand_held(cli):
     review = cli("review", save("log.jsonl", events), *QUICK).json
     bid, card = review["decisions"]
     assert (bid["grade"], card["grade"], card["best"]) == (None, "blunder", "2H") and card["loss"] > 100
-    assert "Ann's Nil holds" in card["message"] and "against 0%" in card["message"]
-    assert "lacks the cards of Bob" in review["notes"][0] and "lacks discards of Ann" in review["notes"][1]
+    assert "Ann's Nil holds" in card["message"] and "(0% after K♥)" in card["message"]
+    assert "lacks the cards of Bob" in review["notes"][0] and "lacks some of the draw of Ann" in review["notes"][1]
 
 
 def test_dropping_the_ace_of_spades_costs_points_and_keeping_it_none(cli):
     def first_draw(*draw):
-        return decisions(cli, game_of(NewHand(), Draw("Ann", *draw), bids("B4 A7"), Tally({"Ann": 7, "Bob": 6})))[0]
+        draws = [Draw("Ann", *draw), *[Draw("Ann")] * 12]
+        return decisions(cli, game_of(NewHand(), draws, bids("B4 A7"), Tally({"Ann": 7, "Bob": 6})))[0]
 
     dropped = first_draw("3D", "AS", "second")
     assert (dropped["choice"], dropped["best"], dropped["turned_up"]) == ("drop", "keep", "AS") and dropped["loss"] > 8
@@ -162,8 +165,9 @@ def test_a_hand_that_cannot_be_judged_is_skipped_with_the_reason(cli):
 def test_the_database_keeps_each_decision_once_and_its_reports_agree_with_review(cli):
     log = save("log.jsonl", simulated(4, 4, ["hands=4"]))
     judged = cli("review", log, *QUICK).json["decisions"]
+    cli("load", log, "--review", "--deals", 50)
     assert f"Judged {len(judged)} new" in cli("load", log, "--review", "--deals", 100).out
-    assert "Judged 0 new" in cli("load", log, "--review").out
+    assert "Judged 0 new" in cli("load", log, "--review", "--deals", 50).out
     stored = cli("sql", "FROM decisions", "--format", "json").json
     assert [(row["player"], row["choice"], row["loss"]) for row in stored] == [
         (each["player"], str(each["choice"]), each["loss"]) for each in judged
@@ -179,6 +183,8 @@ def test_the_database_keeps_each_decision_once_and_its_reports_agree_with_review
         numbers = [each for each in own if each["decision"] == "bid" and each["choice"] and each["best"]]
         below = sum(each["best"] - each["choice"] for each in numbers) / len(numbers)
         assert report("sandbagging")[name]["below_the_coach"] == pytest.approx(below)
+    worst = cli("stats", "worst-decisions", "--format", "json").json
+    assert max(row["loss"] for row in worst) == max(each["loss"] for each in judged if each["grade"])
     assert "worst decisions" in cli("stats", "mistakes").out
 
 
@@ -213,10 +219,14 @@ def test_a_users_own_table_named_decisions_is_left_alone(cli, home):
 
 def test_ctrl_c_stops_a_load_and_the_next_goes_on_from_there(cli, home):
     log = save("log.jsonl", *(first_hand(number) for number in range(1, 61)))
-    process = subprocess.Popen([*COMMAND, "load", log, "--review"], stderr=subprocess.PIPE, text=True)
+    # A test run that was started in the background ignores Ctrl-C, and so would its children.
+    heed_it = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = subprocess.Popen(
+        [*COMMAND, "load", log, "--review"], stderr=subprocess.PIPE, text=True, preexec_fn=heed_it
+    )
     journal, deadline = home / "spades.duckdb.wal", time.monotonic() + 120
     while not (journal.exists() and b"spades_log_coached" in journal.read_bytes().partition(b"keep")[2]):
-        assert time.monotonic() < deadline
+        assert time.monotonic() < deadline and process.poll() is None
         time.sleep(0.05)
     time.sleep(0.2)
     process.send_signal(signal.SIGINT)
@@ -226,3 +236,21 @@ def test_ctrl_c_stops_a_load_and_the_next_goes_on_from_there(cli, home):
     assert 0 < cli(*query).json[0]["games"] < 60
     cli("load", log, "--review", "--deals", 50)
     assert cli(*query).json == [{"games": 60, "once": True}]
+
+
+def test_draws_are_not_judged_on_a_hand_that_the_player_did_not_have(cli):
+    events = first_hand(1)
+    review = cli("review", save("log.jsonl", [*events[:2], *events[18:]]), *QUICK).json
+    assert "draw" not in {each["decision"] for each in review["decisions"]} and "the draw" in review["notes"][0]
+
+
+def test_cards_after_an_unrecorded_trick_go_unjudged_and_the_review_says_so(cli):
+    events = first_hand(1, 4)
+    first, winner = len(up_to_a_card(events, 0)), events[len(up_to_a_card(events, 4))].player
+    review = cli("review", save("log.jsonl", [*events[:first], TrickWon(winner), *events[first + 4 :]]), *QUICK).json
+    assert {each["decision"] for each in review["decisions"]} == {"bid"} and review["luck"]["game"] is None
+    assert "played unrecorded" in review["notes"][0]
+
+
+def test_a_score_carried_in_after_the_deal_counts_towards_winning(cli):
+    assert advice(cli, game_of(NewHand(), deal("Bob", STRONG), Adjust("Bob", 480)))["options"][0]["wins"] > 0.9

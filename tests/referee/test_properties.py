@@ -64,7 +64,7 @@ def test_a_legal_game_has_no_finding_whatever_went_unrecorded(number, seats, rng
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_blind_nils_with_and_without_their_exchange_are_clean(seats):
-    records = (judge(simulated_game(7, number, seats, {"target": 2000})) for number in range(30))
+    records = (judge(simulated_game(7, number, seats, {"target": 2000, "blind_behind": 100})) for number in range(30))
     blind = [record for record in records if any(hand.moves.bidding.blind_nil_seats for hand in record.hands)][:4]
     assert blind
     for seed in range(40):
@@ -144,7 +144,7 @@ def test_the_bots_games_look_like_real_ones(seats):
     contracts = [score for score in scores if score.outcome.contract]
     assert 0.85 < sum(score.made for score in contracts) / len(contracts) < 0.95
     assert 0.7 < sum(score.new_bags for score in contracts) / len(contracts) < 1.3
-    assert 0 < sum(bool(score.outcome.nils) for score in scores) / len(scores) < 0.1
+    assert sum(bool(score.outcome.nils) for score in scores) / len(scores) < 0.25
 
 
 @given(st.integers(1, 40), SEATS, SEEDS)

@@ -216,7 +216,8 @@ def test_a_report_agrees_with_a_plain_count(season, name):
     items, keys, figures = counts[name]
     result = run_report(connection, all_reports()[name], Scope())
     declared = [column.name for column in all_reports()[name].columns]
-    assert declared == [column for column in result.columns if column not in ("seats", "variant", "high")]
+    only_for_programs = {"seats", "variant", "high", *HINDSIGHT_KEYS.get(name, "").split()}
+    assert declared == [column for column in result.columns if column not in only_for_programs]
     rows = {tuple(row[key] for key in ("variant", *keys)): row for row in result.dicts()}
     assert rows and rows.keys() == dict(grouped(items, *keys)).keys()
     for key, group in grouped(items, *keys):
@@ -278,7 +279,7 @@ def test_a_new_report_is_one_file_whatever_its_query_holds(season):
     report = read_report(Path("best-hands.sql"))
     row = run_report(season[0], report, Scope(seats=2)).dicts()[0]
     assert (report.title, row["mark"]) == ("Best {hands}", "$games")
-    assert format_cell(report.columns[0], row) == "2,000"
+    assert row["best"] >= 1000 and format_cell(report.columns[0], row) == f"{row['best']:,}"
 
 
 def test_the_help_lists_every_report(cli):

@@ -135,7 +135,7 @@ def test_a_mistake_can_be_tried_again_with_the_other_hand_face_down(open_page, c
     page = open_page(SAMPLES / "clean.jsonl")
     page.locator("#coach li", has_text=f"Hand {worst['hand']}, trick {worst['trick']}.").get_by_text("Try it").click()
     assert page.locator(".held .down").count() and not page.locator(".held span.card:not(.down), .better").count()
-    for card, verdict in ((worst["choice"], f"costs {round(worst['loss'])} points"), (worst["best"], "as good as any")):
+    for card, verdict in ((worst["choice"], f"costs {round(worst['loss'])} points"), (worst["best"], "is best")):
         page.get_by_role("button", name=faces_of_every_card()[card].spoken).click()
         assert verdict in page.inner_text("#remarks")
     page.get_by_text("Show what happened").click()

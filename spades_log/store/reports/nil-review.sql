@@ -2,7 +2,8 @@
 title = "Which Nils were good bids"
 notes = """
 From load --review. "odds" is a Nil's mean chance when it was bid, from what the player could see. A "good" one cost \
-nothing clear against the best bid. "passed over" are hands where Nil was clearly better than the bid that was made.\
+nothing clear against the best bid. "passed over" are hands where Nil was clearly better than the bid that was made. \
+Blind Nils are not judged.\
 """
 under = "nil"
 place = 6
@@ -32,6 +33,6 @@ by_the_coach AS (
     GROUP BY ALL
 )
 SELECT variant, player, coalesce(COLUMNS('^(attempts|sound|lucky|misplayed|hopeless|nils_judged)$'), 0) AS '\0',
-    odds, nils_made, good_bids, passed_over
+    odds, coalesce(COLUMNS('^(nils_made|good_bids|passed_over)$'), 0) AS '\0'
 FROM in_hindsight FULL JOIN by_the_coach USING (variant, player)
 ORDER BY variant, player

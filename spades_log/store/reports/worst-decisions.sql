@@ -7,6 +7,7 @@ under = "mistakes"
 player = "text"
 game_id = ["text", "game"]
 hand = "count"
+trick = "count"
 choice = ["choice", "chose"]
 best = "choice"
 loss = "whole"

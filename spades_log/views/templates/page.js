@@ -52,14 +52,18 @@ function drawPuzzle(place) {
   const verdict = element("p", "");
   const answering = (button, choice) => {
     button.disabled = !answers[choice];
-    button.addEventListener("click", () => (verdict.textContent = `${answers[choice].join(" ")}.`));
+    button.addEventListener("click", () => {
+      const [name, words, isBest] = answers[choice];
+      Object.assign(verdict, { textContent: `${name} ${words}.`, className: isBest ? "best" : "" });
+    });
     return button;
   };
+  const others = Object.keys(answers).filter((choice) => !game.cards[choice]);
   all(".held").forEach((row, seat) => {
     const faceDown = steps[place - 1].held[seat].map(() => element("span", "", "card down"));
-    row.replaceChildren(...(seat === puzzle.seat ? puzzle.held.map((name) => answering(card(name, {}, "button"), name)) : faceDown));
+    const own = (name) => (others.length ? card(name, {}) : answering(card(name, {}, "button"), name));
+    row.replaceChildren(...(seat === puzzle.seat ? puzzle.held.map(own) : faceDown));
   });
-  const others = Object.keys(answers).filter((choice) => !game.cards[choice]);
   const buttons = others.map((choice) => answering(element("button", answers[choice][0]), choice));
   byId("remarks").replaceChildren(verdict, ...buttons, jumpButton("Show what happened", place));
   isTrying = true;

@@ -19,7 +19,7 @@ from spades_log.analysis.values import SideResults, game_chances, lead, may_end
 from spades_log.game.setup import Setup
 from spades_log.game.standing import Standing
 
-USUAL_DEALS = {"two": 2500, "three": 1200, "partners": 1200, "solo": 1200}
+USUAL_DEALS = {"two": 2000, "three": 1000, "partners": 1000, "solo": 1000}
 _SHARE_FOR_ALL = 0.2
 # A bid is worth more care than a card: there are few of them, and their odds are shown.
 _MORE_FOR_A_BID = 2

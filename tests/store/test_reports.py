@@ -210,7 +210,14 @@ def season():
         yield connection, plain_counts([game for timeline in timelines for game in facts(judge(timeline))])
 
 
-@pytest.mark.parametrize("name", [name for name, report in all_reports().items() if not report.fitted])
+HINDSIGHT_KEYS = {
+    "sandbagging": "hands mean_bid cards_worth bags_underbid bags_handed",
+    "nil-review": "attempts sound lucky misplayed hopeless",
+}
+
+
+# The coach's reports are held to its review in tests/analysis/test_coach.py.
+@pytest.mark.parametrize("name", sorted(set(all_reports()) - {"ratings", "mistakes", "worst-decisions", "nil-odds"}))
 def test_a_report_agrees_with_a_plain_count(season, name):
     connection, counts = season
     items, keys, figures = counts[name]

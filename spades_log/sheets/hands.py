@@ -49,10 +49,10 @@ def read_hands(game: SheetGame, options: SheetOptions) -> ReadGame | None:
     for line in lines:
         is_unbid_first_hand = bids_itself and not hands and line.number == 1
         if line.has("bid", "tricks") or is_unbid_first_hand:
-            if last_number is None and not carried_in and not game.numbered_on:
+            if last_number is None and not hands and not carried_in and not game.numbered_on:
                 last_number = 0
             hands += _missing_before(line, last_number)
-            last_number = line.number
+            last_number = last_number + 1 if line.number is None and last_number is not None else line.number
             in_progress = line is lines[-1] and _is_in_progress(line, lines)
             if not in_progress and (
                 absent := [entry.name for key, entry in bidders.items() if key not in line.entries]

@@ -201,7 +201,8 @@ def _holds_a_hand(layout: Layout, place: int) -> bool:
         return False
     figures = [row.text(column) for owner in layout.owners for column in owner.columns.values()]
     if hand_number(number) is not None:
-        return True
+        # A row of sums may add up the hands' numbers too.
+        return fold(row.text(0)).rstrip(":") not in ("total", "totals", "sum")
     filled = [text for text in row.texts if text]
     is_title = len(filled) <= 2 and all(_TITLE.search(text) for text in filled)
     if not any(map(looks_like_a_figure, figures)) or (

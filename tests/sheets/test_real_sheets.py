@@ -338,3 +338,16 @@ def test_cells_like_7_8_turned_and_beside_real_bid_columns():
 def test_the_pads_totals_carry_the_game_across_a_missing_hand():
     [game] = games(HEADER + "1,7,8,71,4,5,41\n3,5,6,202,6,7,173\n4,5,6,153,6,7,234\n", rules={"target": 230})
     assert (game.findings, game.standing.totals, game.winner_name) == ((), (153, 234), "Bob")
+
+
+@pytest.mark.parametrize("blank", [0, 1, 2])
+def test_a_hand_whose_number_is_left_blank_is_not_missing(blank):
+    rows = ["1,7,8,71,4,5,41", "2,6,5,11,7,8,112", "3,5,6,62,6,7,173", "4,5,6,113,6,7,234"]
+    whole = events(HEADER + "\n".join(rows))
+    rows[blank] = rows[blank][1:]
+    assert events(HEADER + "\n".join(rows)) == whole
+
+
+def test_a_row_of_sums_that_adds_up_the_hands_numbers_is_left_out():
+    rows = "".join(f"2026-10-01,{row}\n" for row in TWO_HANDS.split())
+    assert events(f"Date,{HEADER}{rows}Total,3,13,13,82,11,13,153\n") == events(f"Date,{HEADER}{rows}")

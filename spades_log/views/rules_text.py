@@ -15,6 +15,7 @@ _PHRASES = {
     "target": "game to {}",
     "floor": "a side loses at {}",
     "hands": "{} hands at most",
+    "max_sets": "{} sets lose the game",
     "min_bid": "a side must bid {} or more",
     "blind_bid": "blind bids of {} or more",
     "blind_behind": "blind only when {} behind",

@@ -31,10 +31,14 @@ class Slips:
         self._limits = (np.array([*chances, *chances]) * _NOISE).astype(np.int64)
 
     def card(self, chosen: Bits, legal: Bits, leader: Counts, place: int) -> Bits:
-        noise = np.tile(self._rng.integers(_NOISE, size=self._deals), len(chosen) // self._deals)
-        slips = noise < self._limits[place:].take(leader)
-        card: Bits = otherwise(lowest(legal & noise * slips), chosen)
-        return card
+        noise = self._rng.integers(_NOISE, size=self._deals)
+        # Few deals slip, so only those are looked at.
+        unlucky = np.flatnonzero(noise < self._limits.max())
+        at = (np.arange(0, len(chosen), self._deals)[:, None] + unlucky).ravel()
+        noise = np.tile(noise[unlucky], len(chosen) // self._deals)
+        slips = noise < self._limits[place:].take(leader[at])
+        chosen[at] = otherwise(lowest(legal[at] & noise * slips), chosen[at])
+        return chosen
 
 
 class Bids(NamedTuple):
@@ -76,7 +80,8 @@ class Playouts:
 
     def play_trick(self, first_card: Bits | None = None, slips: Slips | None = None) -> None:
         """`first_card` is for the player on turn."""
-        wanted, nils = self._aims()
+        is_the_last = self.tricks_left == 1
+        wanted, nils = ([], []) if is_the_last else self._aims()
         best = led_suit = np.zeros_like(self._unplayed)
         best_place = np.zeros_like(self.leader)
         for place, hand in enumerate(self.hands):
@@ -85,6 +90,8 @@ class Playouts:
             else:
                 if first_card is not None:
                     card, first_card = first_card, None
+                elif is_the_last:
+                    card = hand.copy()
                 else:
                     legal, unseen = self._legal(hand, place, led_suit), self._unplayed ^ hand
                     turn = Turn(place, hand, legal, unseen, led_suit, best, best_place, wanted[place], nils)

@@ -23,13 +23,18 @@ class Audit(NamedTuple):
 
 
 def audit_game(source: RawGame | LoggedGame, what_if: Options | None = None) -> Audit:
-    logged = read_game(source) if isinstance(source, RawGame) else source
+    logged = _logged(source)
     game = with_repairs(judge(logged.timeline(), what_if))
     if not is_pad_wrong(game.findings):
         return Audit(logged, game, {}, [], None)
     return Audit(logged, game, explain_mismatches(game), rules_that_fit(game), consequence(game))
 
 
-def audit_for_players(logged: LoggedGame) -> Audit:
+def audit_for_players(source: RawGame | LoggedGame) -> Audit:
     """For a page, whose findings name no line of the file."""
+    logged = _logged(source)
     return audit_game(logged._replace(origin=logged.origin._replace(is_unseen=True)))
+
+
+def _logged(source: RawGame | LoggedGame) -> LoggedGame:
+    return read_game(source) if isinstance(source, RawGame) else source

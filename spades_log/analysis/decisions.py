@@ -68,15 +68,11 @@ class Decision(NamedTuple):
 
 
 class Shares(NamedTuple):
-    """A side's lead, and its three parts."""
+    """A side's lead, and two of its parts. The rest is luck."""
 
     lead: float
     cards: float
     decisions: float
-
-    @property
-    def luck(self) -> float:
-        return self.lead - self.cards - self.decisions
 
 
 class CoachedHand(NamedTuple):

@@ -5,7 +5,7 @@ from spades_log.game.rules import Rules
 from spades_log.game.seating import Names, Seating
 from spades_log.game.setup import Setup
 from spades_log.game.variants import TWO
-from spades_log.referee.findings import Code
+from spades_log.referee.findings import Code, Finding
 from spades_log.referee.judged import JudgedHand
 
 _SPOIL_THE_PLAY = (Code.REVOKE, Code.SPADE_LEAD, Code.CARD_REPEATED, Code.CARD_NOT_HELD, Code.OUT_OF_TURN)
@@ -16,6 +16,11 @@ def can_be_solved(seating: Seating) -> bool:
     return seating.variant.name == TWO.name
 
 
+def not_legal(finding: Finding) -> str:
+    what = f"trick {finding.trick}" if finding.trick else "it"
+    return f"{what} is not legal as recorded ({finding.code.replace('_', ' ')})"
+
+
 def why_not_face_up(hand: JudgedHand) -> str | None:
     if not can_be_solved(hand.start.setup.seating):
         return "only two-player hands are solved"
@@ -23,7 +28,7 @@ def why_not_face_up(hand: JudgedHand) -> str | None:
         return "the game was already over"
     for finding in hand.moves.findings:
         if finding.code in _SPOIL_THE_PLAY and finding.trick:
-            return f"trick {finding.trick} is not legal as recorded ({finding.code.replace('_', ' ')})"
+            return not_legal(finding)
     if not hand.moves.all_cards_played:
         return "not every card is recorded"
     if hand.moves.bidding.bids_itself:

@@ -16,7 +16,7 @@ from spades_log.game.setup import Setup, setup_for
 from spades_log.game.standing import Standing
 from spades_log.game.timeline import Timeline
 
-# People bid more boldly than the rule of thumb does, but Dan sandbags.
+# Most bid more boldly than the rule of thumb, so that there are sets to see. Dan sandbags.
 _CAUTION = {"Ann": -0.15, "Bob": 0.0, "Cat": -0.35, "Dan": 0.75}
 _FIRST_DAY = date(2026, 1, 2)
 # Under some house rules nobody would ever win.

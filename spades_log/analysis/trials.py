@@ -50,7 +50,7 @@ def try_choices(knowledge: Knowledge, choices: Sequence[Choice], hands: Bits, rn
     elif knowledge.decision == "play":
         first_card = np.repeat([layout_of(position.setup.deck).bit[str(card)] for card in choices], deals)
     bids, coin = finish_bidding(position, hands, chosen), np.tile(rng.random(deals), len(choices))
-    slips = Slips(rng, [_CHANCE_OF_A_SLIP * (side != knowledge.side) for side in seating.side_of], deals)
+    slips = Slips(rng, [0 if side == knowledge.side else _CHANCE_OF_A_SLIP for side in seating.side_of], deals)
     if can_be_solved(seating):
         # Face up, the ending is played better than anyone could, and by the rule it is played worse.
         return play_out(Playouts(position, hands, bids), slips, first_card, is_exact=coin < 0.5)

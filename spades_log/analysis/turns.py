@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from spades_log.analysis.draws import DROP, KEEP
+from spades_log.analysis.face_up import not_legal
 from spades_log.analysis.knowledge import Knowledge
 from spades_log.analysis.trials import Choice
 from spades_log.game.events import Adjust, BidEvent, Deal, Draw, Exchange, Play, TrickWon
@@ -22,10 +23,7 @@ class Turn(NamedTuple):
 def why_not_legal(hand: JudgedHand) -> str | None:
     if hand.after_end:
         return "the game was already over"
-    for finding in hand.moves.findings:
-        what = f"trick {finding.trick}" if finding.trick else "it"
-        return f"{what} is not legal as recorded ({finding.code.replace('_', ' ')})"
-    return None
+    return not_legal(hand.moves.findings[0]) if hand.moves.findings else None
 
 
 class Retraced:

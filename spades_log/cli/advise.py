@@ -60,8 +60,10 @@ def advise(
         write(json.dumps({"games": [advice_json(*answer) for answer in answers]}) + "\n")
     else:
         for place, (game_id, advice) in enumerate(answers):
-            for line in [*([""] if place else []), *([f"Game {game_id}"] if game_id else [])]:
-                print_text(line, "dim")
+            if place:
+                print_text()
+            if game_id:
+                print_text(f"Game {game_id}", "dim")
             print_advice(advice)
     problems.exit_if_any()
 

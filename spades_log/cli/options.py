@@ -38,6 +38,9 @@ TableOption = Annotated[
 GameOption = Annotated[str | None, typer.Option("--game", metavar="ID", help="The game's id, or a unique start of it.")]
 HandOption = Annotated[int | None, typer.Option("--hand", metavar="N", help="Just this hand.")]
 FileArgument = Annotated[str | None, typer.Argument(metavar="[FILE]", help="A log. By default, your latest game.")]
+LogToWrite = Annotated[
+    Path | None, typer.Argument(metavar="[FILE]", help="The log to start or resume. By default, in the home folder.")
+]
 DbOption = Annotated[
     Path | None, typer.Option("--db", metavar="FILE", help="The database. By default, the home folder's.")
 ]

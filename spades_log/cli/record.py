@@ -1,9 +1,6 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from spades_log import home
 from spades_log.cli import options
@@ -11,10 +8,7 @@ from spades_log.views.terminal import print_text
 
 
 def record(
-    file: Annotated[
-        Path | None,
-        typer.Argument(metavar="[FILE]", help="The log to start or resume. By default, in the home folder."),
-    ] = None,
+    file: options.LogToWrite = None,
     players: options.PlayersOption = None,
     rule: options.RuleOption = None,
     table: options.TableOption = None,

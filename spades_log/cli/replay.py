@@ -27,18 +27,18 @@ def replay(
       spades-log replay friday.jsonl --hand 3
       spades-log replay --html game.html
     """
-    from spades_log.cli.choose import chosen_hands, one_audit
+    from spades_log.audit import audit_for_players
+    from spades_log.cli.choose import chosen_hands, find_game, one_audit
 
-    audit = one_audit(file, game)
+    audit = audit_for_players(find_game(file, game)) if html else one_audit(file, game)
     hands = chosen_hands(audit.game, hand)
     if html:
-        from spades_log.audit import audit_for_players
         from spades_log.cli.pages import write_page
         from spades_log.cli.review import coached
         from spades_log.views.page import page_html
 
         coach = partial(coached, deals=deals)
-        write_page(html, lambda: page_html(audit_for_players(audit.logged), coach, hand or 1), force)
+        write_page(html, lambda: page_html(audit, coach, hand or 1), force)
     elif step and hands:
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise SpadesError("--step needs a terminal. Leave it out to print the whole game.")

@@ -23,10 +23,7 @@ _MAX_CONNECTIONS = 400
 
 
 def serve(
-    file: Annotated[
-        Path | None,
-        typer.Argument(metavar="[FILE]", help="The log to start or resume. By default, in the home folder."),
-    ] = None,
+    file: options.LogToWrite = None,
     players: options.PlayersOption = None,
     rule: options.RuleOption = None,
     table: options.TableOption = None,

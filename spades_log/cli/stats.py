@@ -155,7 +155,7 @@ def _print_with_further(connection: "Connection", report: "Report", scope: "Scop
         from spades_log.views import stats_text
 
         rows, remarks = next(results)
-        if not rows and not is_stored and "spades_log_decisions" in report.query:
+        if not rows and not is_stored and report.coached:
             print_text(
                 "This report needs the coach's work. Run spades-log load PATH --review, and then ask with no PATH."
             )

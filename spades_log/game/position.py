@@ -104,9 +104,13 @@ class Position(NamedTuple):
 
     def legal_bids(self, seat: int) -> list[Bid]:
         """What this player may bid, having seen their cards."""
+        return [bid for bid in map(Bid, range(self.setup.hand_size + 1)) if self.allows_bid(seat, bid, behind=0)]
+
+    def allows_bid(self, seat: int, bid: Bid, behind: int) -> bool:
+        """`behind` is how far the side trails the leader, which matters only to a blind bid."""
         rules, side = self.setup.rules, self.setup.seating.side_of[seat]
-        allowed = [bid for bid in map(Bid, range(self.setup.hand_size + 1)) if not rules.objection_to(bid, behind=0)]
-        return [bid for bid in allowed if not rules.is_too_low(self.bidding.with_bid(seat, bid).contract(side) or 0)]
+        contract = self.bidding.with_bid(seat, bid).contract(side) or 0
+        return not rules.objection_to(bid, behind) and not rules.is_too_low(contract)
 
     def legal_plays(self) -> list[str]:
         """What the player on turn may play, of the cards that they are known to hold."""

@@ -16,12 +16,10 @@ class CountAsked(NamedTuple):
 
 def is_bid_allowed(game: JudgedGame, moves: JudgedMoves, bidder: str, bid: Bid) -> bool:
     seating, rules = game.seating, game.rules
-    side, team = seating.side_named(bidder), seating.team_named(bidder)
-    if rules.objection_to(bid, behind=-game.standing.lead(side)):
-        return False
-    if team is not None:
-        return not bid.is_nil and not rules.is_too_low(bid.tricks)
-    return not rules.is_too_low(moves.bidding.with_bid(seating.seat_named(bidder), bid).contract(side) or 0)
+    behind = -game.standing.lead(seating.side_named(bidder))
+    if seating.team_named(bidder) is None:
+        return moves.position.allows_bid(seating.seat_named(bidder), bid, behind)
+    return not bid.is_nil and not rules.objection_to(bid, behind) and not rules.is_too_low(bid.tricks)
 
 
 def cards_held(moves: JudgedMoves, seat: int) -> list[str]:

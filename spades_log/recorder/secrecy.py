@@ -5,7 +5,7 @@ A door that shows and vets everything against this view, and never against the l
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from spades_log.game.events import Amend, Deal, Draw, Event, Exchange, GameEvent, Note
 from spades_log.game.marks import device_of
@@ -56,7 +56,7 @@ def view_of(logged: LoggedGame, game: JudgedGame, device: str | None) -> View:
     taken_out: list[Draw | Deal | Exchange] = []
 
     def hidden(event: GameEvent) -> GameEvent:
-        if not isinstance(event, Draw | Deal | Exchange) or (device and device_of(event) == device):
+        if not _is_hidden_from(event, device):
             return event
         taken_out.append(event)
         meta = {**(event.meta or {}), _STANDS_FOR: len(taken_out) - 1}
@@ -78,6 +78,10 @@ def view_of(logged: LoggedGame, game: JudgedGame, device: str | None) -> View:
     seen = logged._replace(events=events)
     held, swapped = set[int](), set[int]()
     for event in game.events[game.open_hand.span.start :]:
-        if isinstance(event, Draw | Deal | Exchange) and not (device and device_of(event) == device):
+        if _is_hidden_from(event, device):
             (swapped if isinstance(event, Exchange) else held).add(game.seating.seat_named(event.player))
     return View(seen, judge(seen.timeline()), taken_out, frozenset(held), frozenset(swapped))
+
+
+def _is_hidden_from(event: GameEvent, device: str | None) -> TypeGuard[Draw | Deal | Exchange]:
+    return isinstance(event, Draw | Deal | Exchange) and not (device and device_of(event) == device)

@@ -8,7 +8,6 @@ from spades_log.game.events import Adjust, BidEvent, Deal, Draw, End, Exchange, 
 from spades_log.game.marks import device_of
 from spades_log.game.position import Position
 from spades_log.game.scoring import TrickCount
-from spades_log.game.setup import Setup
 from spades_log.game.words import quoted
 from spades_log.referee import faults
 from spades_log.referee.asides import SenselessEvent
@@ -16,6 +15,7 @@ from spades_log.referee.bids import BidChecker
 from spades_log.referee.findings import Code, HandFindings
 from spades_log.referee.holdings import Holdings
 from spades_log.referee.judged import Detail, HandStart, JudgedMoves
+from spades_log.referee.order import cards_held_first
 from spades_log.referee.play import PlayChecker
 from spades_log.referee.tally import (
     PossibleTricks,
@@ -32,7 +32,7 @@ def judge_moves(
 ) -> JudgedMoves:
     """What the events in `span` prove. `next_hand_at` is where another hand begins, if one cuts this one short."""
     checker = MoveChecker(start)
-    for at in _cards_held_first(start.setup, events, span):
+    for at in cards_held_first(start.setup, events, span):
         try:
             checker.take(events[at], at)
         except SpadesError as error:
@@ -40,39 +40,6 @@ def judge_moves(
     if next_hand_at is not None:
         checker.cut_short(next_hand_at)
     return checker.conclude()
-
-
-def _cards_held_first(setup: Setup, events: Sequence[GameEvent], span: range) -> Sequence[int]:
-    """The order in which to judge. What a player held may be written down after a swap, or after the play."""
-    kinds = {type(events[at]) for at in span}
-    has_private_draws = Draw in kinds and any(_is_a_private_draw(events[at]) for at in span)
-    if Deal not in kinds and Exchange not in kinds and not has_private_draws:
-        return span
-    early: list[int] = []
-    later: list[int] = []
-    last_late = None
-    playing = swapped = False
-    for at in span:
-        event = events[at]
-        playing = playing or isinstance(event, Play | TrickWon | Tally | End)
-        swapped = swapped or isinstance(event, Exchange)
-        is_at_own_pace = isinstance(event, Deal) or _is_a_private_draw(event)
-        if is_at_own_pace or not (playing or isinstance(event, Exchange)):
-            early.append(at)
-        else:
-            later.append(at)
-        is_late_deal = is_at_own_pace and (playing or swapped)
-        is_late_draw = isinstance(event, Draw) and swapped and not playing and setup.seating.variant.drawn
-        if is_late_deal or is_late_draw:
-            last_late = at
-    if last_late is None:
-        return span
-    reordered = [at for at in early + later if at <= last_late]
-    return [*reordered, *range(last_late + 1, span.stop)]
-
-
-def _is_a_private_draw(event: GameEvent) -> bool:
-    return isinstance(event, Draw) and event.private
 
 
 class MoveChecker:

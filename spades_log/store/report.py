@@ -39,6 +39,8 @@ class Report(NamedTuple):
     verdict: str | None = None
     # Its query gives games, to which ratings are then fitted.
     fitted: bool = False
+    # It counts the coach's decisions, which only a stored game has.
+    coached: bool = False
 
 
 @cache

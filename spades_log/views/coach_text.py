@@ -29,7 +29,9 @@ def print_coaching(game: JudgedGame, hands: Sequence[CoachedHand]) -> None:
         write("".join(plain_grid(["hand", "ahead", "margin", "cards", "decisions", "luck"], rows, left=[1])))
         print_text(coach_words.WHAT_A_LEAD_IS, "dim")
     lacking = coach_words.what_was_lacking(game, hands) if hands else ["No hand has been played."]
-    for sentence in ["", *lacking] if lacking else ():
+    if lacking:
+        print_text()
+    for sentence in lacking:
         print_text(sentence)
 
 

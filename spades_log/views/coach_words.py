@@ -159,18 +159,16 @@ def _why(decision: Decision, best: Option, chosen: Option) -> Iterator[str]:
     reasons = sorted(_reasons(knowledge, best, chosen), key=lambda reason: -reason.points)
     told = [*reasons[:1], *(reason for reason in reasons[1:2] if reason.points >= _WORTH_SAYING * decision.loss)]
     instead = _doing(knowledge, chosen.choice)
+    yield f"Better was {better}."
     if knowledge.decision == "bid":
-        yield f"Better was {better}."
         yield from (_bid_outlook(knowledge, option) for option in (best, chosen))
         safer = next(option for option in decision.options if option.choice != 0)
         if best.choice == 0 and safer.choice != chosen.choice:
             yield f"Short of Nil, the best bid was {safer.choice}."
         in_others = _reasons_in_others(knowledge, best, chosen)
         yield from (f"Also, with {better}, {reason.told(instead)}." for reason in told if reason in in_others)
-    else:
-        yield f"Better was {better}."
-        if told:
-            yield f"Then {', and '.join(reason.told(instead) for reason in told)}."
+    elif told:
+        yield f"Then {', and '.join(reason.told(instead) for reason in told)}."
     if knowledge.decision == "play" and not knowledge.position.face_up:
         yield from _known_voids(knowledge, [str(chosen.choice), str(best.choice)])
 
@@ -188,7 +186,6 @@ def _bid_outlook(knowledge: Knowledge, option: Option) -> str:
 def _reasons(knowledge: Knowledge, best: Option, chosen: Option) -> list[_Reason]:
     """Only those that favour the best choice, by figures that visibly differ."""
     side, position = knowledge.side, knowledge.position
-    reasons = [*_reasons_in_side(knowledge, best, chosen, side, 1), *_reasons_in_others(knowledge, best, chosen)]
     if knowledge.turned_up and not position.bidding.is_nil(knowledge.seat):
         # The bids differ from deal to deal, so how often they are made says nothing.
         tricks = [option.prospects.tricks[side] for option in (best, chosen)]
@@ -201,6 +198,8 @@ def _reasons(knowledge: Knowledge, best: Option, chosen: Option) -> list[_Reason
             ),
             _Reason(nils[0] - nils[1], "the chance of a Nil is worth {} points", *(f"{n:.0f}" for n in nils)),
         ]
+    else:
+        reasons = [*_reasons_in_side(knowledge, best, chosen, side, 1), *_reasons_in_others(knowledge, best, chosen)]
     return [reason for reason in reasons if reason.points > 0 and reason.figure != reason.otherwise]
 
 

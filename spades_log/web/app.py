@@ -141,7 +141,7 @@ class Routes:
     async def _screen(self, request: Request) -> Response:
         name, params, device = request.path_params["name"], request.query_params, request.state.device
         view, version = self._table.view(device), self._table.version
-        screen = screens.Screen(view, version, device, params, self._table.interrupted) if view else None
+        screen = screens.Screen(view, device, params, self._table.interrupted) if view else None
         if screen and name in screens.GAME_SCREENS:
             page = screens.render(name, s=screen)
         elif screen and name == "rules" and "p" not in params:

@@ -60,12 +60,9 @@ def render(screen: str, **context: Any) -> str:
 class Screen:
     """All that a template may ask about the game, and about the address that it was opened at."""
 
-    def __init__(
-        self, view: View, version: int, device: str | None, params: QueryParams, interrupted: JudgedGame | None
-    ) -> None:
+    def __init__(self, view: View, device: str | None, params: QueryParams, interrupted: JudgedGame | None) -> None:
         self.interrupted = None if view.game.standing.hands else interrupted
         self._view, self._device, self.params = view, device, params
-        self.version = version
         self.game: JudgedGame = view.game
         self.seating, self.setup = view.game.seating, view.game.setup
         self.faces = faces_of(self.setup.deck)
@@ -131,7 +128,7 @@ class Screen:
         end = agreed_end(self.game)
         return end.winner if end else None
 
-    @property
+    @cached_property
     def last_hand(self) -> JudgedHand | None:
         """The latest that is over, whose result stays up until the next hand's first bid."""
         over = [hand for hand in self.game.hands[-2:] if hand.moves.over]
@@ -149,7 +146,7 @@ class Screen:
             return self.params["teams"] == "1"
         return any(len(hand.moves.team_bid_at) > 1 for hand in self.game.hands[-2:])
 
-    @property
+    @cached_property
     def way(self) -> str:
         """How the play is being recorded: as this phone has chosen, or else as the table has been doing it."""
         if self.params.get("way") in _WAYS:
@@ -243,7 +240,7 @@ class Screen:
     def undo(self, only_hidden: bool = False) -> str | None:
         return state.undo_label(self._view, self._device, only_hidden)
 
-    @property
+    @cached_property
     def correction(self) -> str | None:
         return state.last_correction(self._view)
 
@@ -265,7 +262,7 @@ class Screen:
             "notes": footnotes(game),
         }
 
-    @property
+    @cached_property
     def new_findings(self) -> Sequence[Any]:
         """Those of the hand in play, or of the one that has just ended."""
         hands = [hand.number for hand in (self.game.open_hand, self.last_hand) if hand]

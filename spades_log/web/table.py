@@ -12,6 +12,7 @@ from spades_log.game.events import Event, NewHand
 from spades_log.game.marks import DEVICE, TAP
 from spades_log.log.journal import LogChanged
 from spades_log.log.read import LoggedGame
+from spades_log.log.split import MAX_EVENTS
 from spades_log.recorder import commands
 from spades_log.recorder.open_game import OpenGame
 from spades_log.recorder.recorder import Recorder, Wanted
@@ -32,7 +33,6 @@ from spades_log.web.taps import BadRequest, NewGame, Resume, Tap, wish_of
 
 ANY_GAME = Wanted(None, {})
 _TAPS_REMEMBERED = 50
-_MOST_EVENTS = 100_000
 
 
 class MovedOn(SpadesError):
@@ -100,10 +100,6 @@ class Table:
     @property
     def version(self) -> int:
         return self._memory.base_version + (len(self._open.logged.events) if self._has_a_game else 0)
-
-    @property
-    def path(self) -> Path | None:
-        return self._open.path if self._has_a_game else None
 
     def view(self, device: str | None) -> View | None:
         if not self._has_a_game:
@@ -210,7 +206,7 @@ class Table:
 
     def _version_to_follow(self) -> int:
         """No version is used twice, even where it is not known how far the last game got."""
-        return self.version + (_MOST_EVENTS if self._memory.game_id and not self._has_a_game else 0)
+        return self.version + (MAX_EVENTS if self._memory.game_id and not self._has_a_game else 0)
 
     def _began(self, reply: Reply, version_before: int) -> None:
         memory, logged = self._memory, self._open.logged

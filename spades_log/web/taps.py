@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from spades_log.game.bids import Bid
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import Adjust, Note
-from spades_log.game.fields import Card, Name, Number, Tricks
+from spades_log.game.fields import MAX_TRICKS, Card, Name, Number, Tricks
 from spades_log.game.options import Options, checked_options
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
@@ -17,8 +17,7 @@ from spades_log.recorder import commands
 from spades_log.recorder.parse import parse_typed
 from spades_log.referee.judged import JudgedGame
 
-_MOST_CARDS = 18
-Cards = Annotated[tuple[Card, ...], Field(max_length=_MOST_CARDS)]
+Cards = Annotated[tuple[Card, ...], Field(max_length=MAX_TRICKS)]
 
 
 class NewGame(NamedTuple):

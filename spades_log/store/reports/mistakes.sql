@@ -5,6 +5,7 @@ From load --review. Lower is better. Each kind is averaged over the hands in whi
 given up to win a game are left out.\
 """
 place = 60
+coached = true
 
 [columns]
 player = "text"

@@ -2,6 +2,7 @@
 title = "Each Nil, and each that was passed over"
 notes = "The latest first. To see one: spades-log review --game ID --hand N"
 under = "nil-review"
+coached = true
 
 [columns]
 player = "text"

@@ -7,6 +7,7 @@ Blind Nils are not judged.\
 """
 under = "nil"
 place = 6
+coached = true
 
 [columns]
 player = "text"

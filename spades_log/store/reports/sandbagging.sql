@@ -6,6 +6,7 @@ see. A "low bid" clearly cost points, and the bags that it brought are "by choic
 """
 under = "bags"
 place = 4
+coached = true
 
 [columns]
 player = "text"

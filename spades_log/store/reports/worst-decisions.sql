@@ -2,6 +2,7 @@
 title = "Each player's worst decisions"
 notes = "To see one: spades-log review --game ID --hand N"
 under = "mistakes"
+coached = true
 
 [columns]
 player = "text"

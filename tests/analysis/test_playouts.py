@@ -152,6 +152,13 @@ def test_the_bots_make_most_of_their_nils():
     assert len(made) >= 10 and sum(made) > 0.6 * len(made)
 
 
+@pytest.mark.parametrize(("seats", "games", "least", "most"), [(4, 20, 0.3, 0.5), (2, 120, 1 / 600, 1 / 150)])
+def test_the_bots_bid_nil_in_two_hands_of_five_with_partners_and_one_of_300_without(seats, games, least, most):
+    hands = [hand for number in range(1, games + 1) for hand in replayed(simulated(number, seats)).hands]
+    with_a_nil = [hand for hand in hands if any(hand.moves.bidding.is_nil(seat) for seat in range(seats))]
+    assert least < len(with_a_nil) / len(hands) < most
+
+
 def test_a_bot_that_needs_both_tricks_does_not_throw_a_spade_under_the_ace():
     setup = setup_for(Names(TWO), {"high_trumps": ["BJ"], "removed": ["2C"]})
     position = Position.start(setup, 0).with_cards(0, ["BJ", "KS"]).with_cards(1, ["AS", "3H"]).play("AS")

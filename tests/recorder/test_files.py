@@ -3,6 +3,7 @@ import json
 import os
 import resource
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -138,3 +139,33 @@ def test_amend_takes_the_latest_game_when_no_file_is_named(cli):
     cli("amend", "hand", "1", "bid", "ann", "9")
     cli("amend", "--rule", "set=short")
     assert totals(cli) == [{"Ann": -10, "Bob": 41}]
+
+
+def test_a_line_is_synced_once_it_is_written_and_before_it_is_acknowledged(monkeypatch):
+    before, synced = Path(save(LOG, game_of())).read_bytes(), []
+
+    def note_what_is_synced(descriptor):
+        if os.path.samestat(os.fstat(descriptor), LOG.stat()):
+            synced.append(LOG.read_bytes())
+
+    # macOS syncs by another call.
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr(os, "fsync", note_what_is_synced)
+    with open_journal(LOG) as journal:
+        journal.append([Note("one")])
+        assert synced == [before + b'{"type":"note","text":"one"}\n']
+        journal.append([Note("two")])
+        assert synced[1:] == [before + b'{"type":"note","text":"one"}\n{"type":"note","text":"two"}\n']
+
+
+def test_a_line_that_cannot_be_synced_is_refused_and_leaves_no_trace(cli, monkeypatch):
+    before = Path(save(LOG, game_of())).read_bytes()
+
+    def fail_for_the_log(descriptor):
+        if os.path.samestat(os.fstat(descriptor), LOG.stat()):
+            raise OSError(errno.EIO, os.strerror(errno.EIO))
+
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr(os, "fsync", fail_for_the_log)
+    assert "not saved" in " ".join(cli("record", LOG, stdin="4\n", status=2).err.split())
+    assert LOG.read_bytes() == before

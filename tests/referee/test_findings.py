@@ -174,3 +174,19 @@ def test_a_pad_that_counts_an_unscorable_hand_is_not_blamed_for_it():
 def test_what_makes_no_sense_makes_the_game_unreadable(events, setup, words):
     with pytest.raises(SpadesError, match=words):
         judged(events, **setup)
+
+
+@pytest.mark.parametrize("ending", [TrickWon("Dan"), Tally({"Ann & Cat": 6, "Bob & Dan": 7})], ids=["trick", "tally"])
+@pytest.mark.parametrize(
+    ("cards", "expected"),
+    [
+        ("B:2H D:KH", []),
+        ("C:2H D:KH", []),
+        ("B:2H D:KH C:3H", [("out_of_turn", 8)]),
+        ("D:KH B:2H", [("out_of_turn", 7)]),
+    ],
+)
+def test_a_trick_cut_short_excuses_a_gap_but_not_cards_in_an_impossible_order(cards, expected, ending):
+    so_far = [started("B3 C3 D3 A3"), plays(cards)]
+    assert codes(judged(so_far, players=FOUR)) == ["out_of_turn"]
+    assert placed(judged(so_far, ending, players=FOUR)) == expected

@@ -77,6 +77,14 @@ def test_otherwise_the_written_figure_stands_unproven_and_the_next_hand_is_still
     assert [hand["tricks"]["Ann"] for hand in game["hands"]] == [None, 5]
 
 
+def test_where_two_slips_fit_with_different_points_neither_is_taken_for_the_truth():
+    # Somebody's two bags were not added: it was 62 to 50, or 60 to 52.
+    game = audited("row 6 ? 60 / 5 ? 50")
+    [finding], [hand] = game["findings"], game["hands"]
+    assert (finding["code"], finding["expected"]) == ("score_mismatch", None)
+    assert (hand["tricks"], game["totals"]) == ({"Ann": None, "Bob": None}, {"Ann": 60, "Bob": 50})
+
+
 def test_one_wild_total_is_one_finding_and_ends_no_game():
     game = audited("row 6 ? 999 / 5 ? 51", "row 4 ? 102 / 7 ? 122")
     assert (len(game["findings"]), game["finished"], game["totals"]) == (1, False, {"Ann": 102, "Bob": 122})

@@ -6,8 +6,9 @@ from random import Random
 import pytest
 
 from benchmarks import typos
+from benchmarks.logs import with_times
 from spades_log.game.errors import SpadesError
-from spades_log.game.events import NewHand, Play
+from spades_log.game.events import NewHand, Play, Score
 from spades_log.referee import slips
 from spades_log.referee.mending import mend, replacements_at_slip, with_replacements
 from spades_log.referee.merging import MOST_HANDS_SEARCHED, with_repairs
@@ -215,3 +216,18 @@ def test_a_penalty_that_the_pad_left_out_is_named(cli):
     save("game.jsonl", typed("row 7 8 71 / 4 5 41", "adjust bob set", "row 6 6 131 / 7 7 111").disk)
     [finding] = cli("audit", "game.jsonl", "--json", status=1).json["games"][0]["findings"]
     assert finding["causes"][0] == "missed_adjustment"
+
+
+def test_of_two_slips_that_fit_the_one_that_makes_the_pad_right_comes_first():
+    # Bob ruffs a club in trick 5, and ends with one. Swapping two spades mends that too, but changes the count.
+    cards = plays(
+        "B:AC A:5C B:AD A:2D B:QH A:7H B:QD A:KD A:KC B:2S B:7D A:3S A:QC B:7S "
+        "B:4D A:5S A:KS B:AS B:4H A:6S A:QS B:8S A:JS B:2H A:9S B:3C"
+    )
+
+    def best_fixes(*pad):
+        events = with_times(game_of(started("B5 A7"), cards, *pad, NewHand()))
+        return fixes(with_repairs(replayed(events)))[:2]
+
+    assert best_fixes() == ["hand 1 swap ks as", "hand 1 3c 3d"]
+    assert best_fixes(Score({"Ann": 70, "Bob": 51})) == ["hand 1 3c 3d", "hand 1 swap ks as"]

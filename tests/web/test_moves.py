@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
+import pytest
+
 from spades_log.web.screens import GAME_SCREENS
 from spades_log.web.taps import _COMMANDS
 from tests.helpers import SAMPLES
@@ -143,3 +145,15 @@ def test_the_same_command_goes_on_with_a_game_that_the_phones_have_changed(serve
     server.kill()
     server.start()
     assert server.script().game == before
+
+
+@pytest.mark.parametrize(
+    ("players", "loser", "winner"),
+    [("Ann,Bob", "Ann", "Bob"), ("Ann,Bob", "Bob", "Ann"), ("Ann,Bob,Cat,Dan", "Ann & Cat", "Bob & Dan")],
+)
+def test_the_side_that_concedes_loses_whatever_the_score(serve, cli, players, loser, winner):
+    device = serve("log.jsonl", "--players", players).device()
+    device.send("row 7 8 / 4 5")
+    device.send(do="concede", name=loser)
+    [game] = cli("audit", "log.jsonl", "--json").json["games"]
+    assert (list(game["totals"].values()), game["finished"], game["winner"]) == ([71, 41], True, winner)

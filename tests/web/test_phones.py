@@ -225,3 +225,15 @@ def test_a_finger_that_bounces_answers_only_one_question(serve, phone):
     }""")
     ann.page.wait_for_function("() => !document.querySelector('.saving')")
     assert server.script().game["undo"] == "Bob bids 5"
+
+
+@pytest.mark.parametrize(("players", "loser", "winner"), [(TWO, "Ann", "Bob"), (FOUR, "Bob & Dan", "Ann & Cat")])
+def test_the_stop_screen_concedes_for_the_name_that_is_tapped(serve, phone, cli, players, loser, winner):
+    ann = phone(serve("log.jsonl", "--players", ",".join(players)))
+    ann.go("more")
+    ann.tap("Concede, or stop the game", "Someone concedes")
+    with ann.page.expect_request("**/api/moves") as sent:
+        ann.tap(loser)
+    assert (sent.value.post_data_json["do"], sent.value.post_data_json["name"]) == ("concede", loser)
+    ann.sees(f"{winner} won")
+    assert audit_of(cli, "log.jsonl")["winner"] == winner

@@ -8,8 +8,9 @@ from collections import Counter
 from pathlib import Path
 
 import spades_log
-from benchmarks import coaching, many_games, one_game, phones, release, season, slips, typos
+from benchmarks import coaching, many_games, one_game, phones, release, season, typos
 from benchmarks.timing import fact
+from tests.generators import slips
 
 
 def causes(_: Path) -> None:

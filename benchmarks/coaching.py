@@ -8,7 +8,6 @@ from statistics import mean, stdev
 from unittest.mock import patch
 
 from benchmarks import yardstick
-from benchmarks.logs import with_times
 from benchmarks.matches import Coach, Counter, Result, Thumb, Yardstick, match
 from benchmarks.timing import SPADES_LOG, cost, fact, python, ratio, side_by_side
 from spades_log.analysis import simulate
@@ -20,6 +19,7 @@ from spades_log.log.write import log_bytes
 from spades_log.referee.judge import judge
 from spades_log.referee.judged import JudgedGame
 from spades_log.workers import in_parallel
+from tests.generators.logs import with_times
 
 # The tuning used the deals before this one.
 _FIRST_DEAL = 100_000

@@ -6,7 +6,6 @@ from itertools import count, islice
 from pathlib import Path
 from statistics import median
 
-from benchmarks.logs import with_times
 from benchmarks.release import released_command
 from benchmarks.timing import SPADES_LOG, Command, cost, fact, ratio, side_by_side
 from spades_log.analysis.hindsight import review_hand
@@ -16,6 +15,7 @@ from spades_log.game.events import Play
 from spades_log.log.write import log_bytes
 from spades_log.referee.judge import judge
 from spades_log.referee.judged import JudgedGame
+from tests.generators.logs import with_times
 
 
 def twelve_hands() -> JudgedGame:

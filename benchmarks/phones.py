@@ -10,12 +10,12 @@ from pathlib import Path
 from statistics import median
 from urllib.parse import urlsplit
 
-from benchmarks.logs import with_times
 from benchmarks.one_game import twelve_hands
 from benchmarks.timing import SPADES_LOG, fact, ratio
 from spades_log.analysis.simulate import simulated_game
 from spades_log.game.events import BidEvent, Play
 from spades_log.log.write import log_bytes
+from tests.generators.logs import with_times
 
 _PHONES, _TAPS = 8, 15
 _IDS = count()

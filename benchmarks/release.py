@@ -14,13 +14,13 @@ from typing import Any
 
 import duckdb
 
-from benchmarks.logs import DETAILS, at_detail, with_a_correction, with_a_fault, with_times
 from benchmarks.timing import SPADES_LOG, Command, fact
 from spades_log.analysis.simulate import simulated_game
 from spades_log.game.events import Event
 from spades_log.log.write import log_bytes
 from spades_log.referee.judge import judge
 from spades_log.store import PUBLIC_TABLES
+from tests.generators.logs import DETAILS, at_detail, with_a_correction, with_a_fault, with_times
 from tests.released.test_released import differences
 
 FIRST_RELEASE = "55b22e3"

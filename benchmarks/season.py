@@ -3,13 +3,10 @@
 import os
 import shutil
 from pathlib import Path
-from statistics import correlation, mean
+from statistics import mean
 
-from benchmarks.clubs import as_csv, club_rows, club_season, league, league_rows
 from benchmarks.timing import SPADES_LOG, best_costs, cost, fact, ratio
-from spades_log.store.ratings import AVERAGE, Seat, fit_ratings
-
-_POINTS_A_LOGIT = 173.7178
+from tests.generators.clubs import as_csv, club_rows, club_season, league, league_rows, recovery
 
 
 def club(folder: Path) -> None:
@@ -23,21 +20,6 @@ def club(folder: Path) -> None:
         fits = [recovery(seed, members) for seed in range(20)]
         figures = f"correlation {mean(fit[0] for fit in fits):.3f}, ranges cover {mean(fit[1] for fit in fits):.1%}"
         fact(f"ratings of 20 leagues, {name}", figures)
-
-
-def recovery(seed: int, members: int, spread: float = 0.8) -> tuple[float, float]:
-    """For 40 players and 1,500 games: the ratings' correlation with the true skills, and how many ranges cover them."""
-    skill, results = league(seed, 40, 1500, members, spread)
-    seats = [
-        Seat(str(number), None, str(side), player, won=side == 0)
-        for number, game in enumerate(results)
-        for side, players in enumerate(game)
-        for player in players
-    ]
-    rated, middle = fit_ratings(seats).rated, mean(skill.values())
-    truths = [AVERAGE + _POINTS_A_LOGIT * (skill[each.player] - middle) for each in rated]
-    covered = mean(each.low <= truth <= each.high for each, truth in zip(rated, truths, strict=True))
-    return correlation([each.rating for each in rated], truths), covered
 
 
 def _importing_again(folder: Path) -> None:

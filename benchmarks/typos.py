@@ -1,158 +1,21 @@
-"""Whoever records makes one slip in a legal hand. How often does the audit give one finding, and find the place?"""
+"""How often the audit finds the place of one slip in a legal hand, and how long it looks."""
 
 import gc
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from itertools import count
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from statistics import median
-from typing import NamedTuple
 
-from benchmarks.logs import at_detail, with_times
 from benchmarks.timing import fact, ratio, side_by_side
-from spades_log.analysis.simulate import simulated_game
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Event, Game, NewHand, Play, Score
-from spades_log.game.options import Options
-from spades_log.game.timeline import Origin
-from spades_log.log.read import LoggedGame
-from spades_log.recorder.open_game import OpenGame
-from spades_log.recorder.parse import parse_correction
+from spades_log.game.events import Event, Play
 from spades_log.referee.judge import judge
-from spades_log.referee.judged import JudgedGame
 from spades_log.referee.merging import with_repairs
-from spades_log.referee.moves import MoveChecker
-from spades_log.referee.repair_wording import repair_wording
 from spades_log.workers import collect_garbage_less_often
+from tests.generators.logs import at_detail
+from tests.generators.typos import KINDS, TABLES, Figures, legal_hands, logged, measure
 
-KINDS = ("suit", "rank", "swap", "player", "card", "trick")
-TABLES: dict[str, tuple[int, Options]] = {
-    "two": (2, {}),
-    "three": (3, {}),
-    "partners": (4, {}),
-    "solo": (4, {"solo": True}),
-}
 _HANDS = 400
-
-
-class Planted(NamedTuple):
-    events: list[Event]
-    # The lines that are mistyped, or those on either side of what was left out.
-    lines: set[int]
-
-
-@dataclass
-class Figures:
-    shown: int = 0
-    one_finding: int = 0
-    first: int = 0
-    in_first_three: int = 0
-    repairs: int = 0
-    legal_repairs: int = 0
-    milliseconds: list[float] = field(default_factory=list)
-
-
-def logged(events: list[Event]) -> LoggedGame:
-    return LoggedGame(Origin(), events, range(1, len(events) + 1))
-
-
-def legal_hands(seats: int, rules: Options) -> Iterator[JudgedGame]:
-    for number in count(1):
-        yield judge(simulated_game(6, number, seats, rules | {"hands": 1}))
-
-
-def plant(kind: str, game: JudgedGame, rng: Random) -> Planted:
-    """The first hand with one slip, and another hand begun.
-
-    At random, the log has the cards held or not, has the pad or not, and names its players or takes them by turn.
-    """
-    hand = game.hands[0]
-    events = at_detail(game, hand, rng.choice(["cards", "full"]))
-    if rng.random() < 0.5:
-        events = [event for event in events if not isinstance(event, Score)]
-    events = [replace(game.timeline.game, rules=game.setup.options | {"hands": 2}), *events, NewHand()]
-    lines = _slip(kind, events, game, rng)
-    if kind != "player" and rng.random() < 0.5:
-        events = with_times(_named_by_turn(events, game))
-    return Planted(events, lines)
-
-
-def _slip(kind: str, events: list[Event], game: JudgedGame, rng: Random) -> set[int]:
-    cards = [place for place, event in enumerate(events) if isinstance(event, Play)]
-    size, place = game.seating.size, rng.choice(cards[:-1] if kind == "swap" else cards)
-    play, following = events[place : place + 2]
-    assert isinstance(play, Play)
-    if kind in ("suit", "rank"):
-        same = 0 if kind == "suit" else 1
-        alike = [card for card in game.setup.deck.cards if card[same] == play.card[same] and card != play.card]
-        events[place] = replace(play, card=rng.choice(alike or game.setup.deck.cards))
-        return {place + 1}
-    if kind == "player":
-        events[place] = replace(play, player=rng.choice([name for name in game.seating.players if name != play.player]))
-        return {place + 1}
-    if kind == "swap":
-        assert isinstance(following, Play)
-        if rng.random() < 0.5:
-            events[place : place + 2] = following, play
-        else:
-            events[place : place + 2] = replace(play, card=following.card), replace(following, card=play.card)
-        return {place + 1, place + 2}
-    if kind == "trick":
-        place = rng.choice(cards[::size])
-    del events[place : place + (size if kind == "trick" else 1)]
-    return {line for line in (place, place + 1) if isinstance(events[line - 1], Play)}
-
-
-def _named_by_turn(events: list[Event], game: JudgedGame) -> list[Event]:
-    """As the recorder hands out cards that are typed with no name."""
-    checker, named = MoveChecker(game.hands[0].start), events[:2]
-    for at, event in enumerate(events[2:], 2):
-        if isinstance(event, Play) and not checker.anyone_may_lead:
-            event = replace(event, player=game.seating.players[checker.turn])
-        assert not isinstance(event, Game) and event.type != "amend"
-        checker.take(event, at)
-        named.append(event)
-    return named
-
-
-def after_fix(events: list[Event], fix: str) -> JudgedGame:
-    """The game once `amend` has taken these words."""
-    open_game = OpenGame(logged(events), lambda _: None)
-    open_game.take(parse_correction(fix, open_game.game))
-    return open_game.game
-
-
-def measure(kind: str, games: list[JudgedGame]) -> Figures:
-    figures = Figures()
-    for number, game in enumerate(games):
-        planted = plant(kind, game, Random(f"{kind}{number}"))
-        as_recorded = judge(logged(planted.events).timeline())
-        if not as_recorded.hands[0].moves.findings:
-            continue
-        start = time.process_time()
-        audited = with_repairs(as_recorded)
-        figures.milliseconds.append(1000 * (time.process_time() - start))
-        repairs = [repair for finding in audited.findings for repair in finding.repairs]
-        places = [set(audited.lines_of(repair.place)) for repair in repairs]
-        figures.shown += 1
-        figures.one_finding += len(audited.findings) == 1
-        figures.first += planted.lines in places[:1]
-        figures.in_first_three += planted.lines in places[:3]
-        for repair in repairs:
-            figures.repairs += 1
-            figures.legal_repairs += _is_legal(
-                planted.events, repair_wording(repair, audited, audited.hands[0]).whole_fix
-            )
-    return figures
-
-
-def _is_legal(events: list[Event], fix: str) -> bool:
-    try:
-        return not after_fix(events, fix).hands[0].moves.findings
-    except SpadesError:
-        return False
 
 
 def _added(parts: list[Figures]) -> Figures:

@@ -2,10 +2,10 @@ from collections import Counter
 
 import pytest
 
-from benchmarks.slips import measure
 from spades_log.audit import audit_game
 from spades_log.dispute.house_rules import describe_choice
 from spades_log.game.events import Adjust, BidEvent, NewHand, Score, Tally
+from tests.generators.slips import measure
 from tests.helpers import SAMPLES, THREE, game_of, hand, logged
 
 

@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.logs import with_a_fault
 from spades_log.analysis.simulate import simulated_game
 from spades_log.game.cards import format_card
 from spades_log.game.events import BidEvent, Deal, Draw, Exchange, Game, NewHand, Play, Tally, TrickWon
@@ -16,6 +15,7 @@ from spades_log.game.options import parse_options
 from spades_log.game.setup import setup_for
 from spades_log.referee.judge import judge, judge_further
 from spades_log.referee.wording import wording_of
+from tests.generators.logs import with_a_fault
 from tests.helpers import FOUR, codes, first_hand, house_rules, logged, placed, random_deal, replayed, simulated
 
 SEATS = st.sampled_from([2, 3, 4])

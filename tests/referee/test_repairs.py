@@ -5,8 +5,6 @@ from random import Random
 
 import pytest
 
-from benchmarks import typos
-from benchmarks.logs import with_times
 from spades_log.game.errors import SpadesError
 from spades_log.game.events import NewHand, Play, Score
 from spades_log.referee import slips
@@ -17,6 +15,8 @@ from spades_log.referee.narration import describe_result
 from spades_log.referee.repair_wording import repair_wording
 from spades_log.referee.repairs import MOST_REPAIRS
 from spades_log.referee.trial import Trial
+from tests.generators import typos
+from tests.generators.logs import with_times
 from tests.helpers import (
     FOUR,
     bids,

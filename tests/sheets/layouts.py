@@ -8,7 +8,7 @@ from xml.sax.saxutils import escape
 import openpyxl
 import xlwt
 
-from benchmarks.clubs import FIRST_NIGHT, as_csv, pad_game
+from tests.generators.clubs import FIRST_NIGHT, as_csv, pad_game
 
 FIGURES = ("bid", "tricks", "total")
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from benchmarks.clubs import as_csv, club_rows, club_season
+from tests.generators.clubs import as_csv, club_rows, club_season
 from tests.helpers import ROOT
 from tests.sheets.test_import import CLEAN, HEADER, dated
 

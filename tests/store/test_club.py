@@ -9,10 +9,9 @@ from statistics import mean
 
 import pytest
 
-from benchmarks.clubs import as_csv, club_rows, club_season
-from benchmarks.season import recovery
 from spades_log.game.events import End
 from spades_log.log.dates import parse_typed_date
+from tests.generators.clubs import as_csv, club_rows, club_season, recovery
 from tests.helpers import FOUR, SAMPLES, game_of, hand, save
 
 

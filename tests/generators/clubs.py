@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from random import Random
+from statistics import correlation, mean
 from typing import NamedTuple
 
 from spades_log.game.bids import NIL
@@ -13,9 +14,11 @@ from spades_log.game.scoring import Nil, Outcome
 from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
 from spades_log.game.standing import Standing
+from spades_log.store.ratings import AVERAGE, Seat, fit_ratings
 
 MEMBERS = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ida", "Joe", "Kim", "Lee")
 FIRST_NIGHT = date(2026, 9, 3)
+_POINTS_A_LOGIT = 173.7178
 
 
 class PadSide(NamedTuple):
@@ -116,3 +119,18 @@ def league_rows(results) -> list[list[object]]:
         day = FIRST_NIGHT + timedelta(days=number // 30)
         rows.append([day, " & ".join(winners), " & ".join(losers), 500 + number % 60, 499 - number % 300])
     return rows
+
+
+def recovery(seed: int, members: int, spread: float = 0.8) -> tuple[float, float]:
+    """For 40 players and 1,500 games: the ratings' correlation with the true skills, and how many ranges cover them."""
+    skill, results = league(seed, 40, 1500, members, spread)
+    seats = [
+        Seat(str(number), None, str(side), player, won=side == 0)
+        for number, game in enumerate(results)
+        for side, players in enumerate(game)
+        for player in players
+    ]
+    rated, middle = fit_ratings(seats).rated, mean(skill.values())
+    truths = [AVERAGE + _POINTS_A_LOGIT * (skill[each.player] - middle) for each in rated]
+    covered = mean(each.low <= truth <= each.high for each, truth in zip(rated, truths, strict=True))
+    return correlation([each.rating for each in rated], truths), covered

@@ -1,0 +1,1 @@
+"""Seeded games, slips and seasons, which the tests and the benchmarks share."""

@@ -7,7 +7,6 @@ from datetime import UTC, datetime, timedelta
 from functools import cache, partial
 from pathlib import Path
 
-from benchmarks.release import released_command
 from benchmarks.timing import SPADES_LOG, Cost, best_costs, cost, fact, python, ratio, side_by_side
 from spades_log.audit import audit_game
 from spades_log.log.split import RawGame
@@ -128,13 +127,8 @@ def database(folder: Path) -> None:
 
 
 def reports(folder: Path) -> None:
-    """Each version reads a database that it made."""
-    versions = {"now.duckdb": SPADES_LOG, "then.duckdb": released_command(folder)}
-    for name, command in versions.items():
-        cost([*command, "load", season(folder, 10_000), "--db", folder / f"reports-{name}"])
+    db = folder / "reports.duckdb"
+    cost([*SPADES_LOG, "load", season(folder, 10_000), "--db", db])
     for report in reports_under(None):
-        commands = [
-            [*command, "stats", report.name, "--db", folder / f"reports-{name}"] for name, command in versions.items()
-        ]
-        now, then = best_costs(commands, 11)
-        ratio(f"stats {report.name}, 10,000 games / release", now.seconds, then.seconds, 1)
+        ours, bare = best_costs([[*SPADES_LOG, "stats", report.name, "--db", db], python("import duckdb")], 11)
+        ratio(f"stats {report.name}, 10,000 games / import duckdb", ours.seconds, bare.seconds)

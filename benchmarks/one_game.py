@@ -6,8 +6,7 @@ from itertools import count, islice
 from pathlib import Path
 from statistics import median
 
-from benchmarks.release import released_command
-from benchmarks.timing import SPADES_LOG, Command, cost, fact, ratio, side_by_side
+from benchmarks.timing import SPADES_LOG, cost, fact, python, ratio, side_by_side
 from spades_log.analysis.hindsight import review_hand
 from spades_log.analysis.simulate import simulated_game
 from spades_log.game.bids import format_side_bids
@@ -53,10 +52,10 @@ def recorder(folder: Path) -> None:
     place = next(place for place in count(600) if isinstance(game.events[place], Play))
     so_far = log_bytes(with_times([game.timeline.game, *game.events[:place]]))
 
-    def session(command: Command) -> tuple[float, float, float]:
+    def session() -> tuple[float, float, float]:
         """The time to the prompt, and the median move and undo."""
         log.write_bytes(so_far)
-        screen, moves, undos = _Screen([str(part) for part in (*command, "record", log)]), [], []
+        screen, moves, undos = _Screen([*SPADES_LOG, "record", str(log)]), [], []
         start = screen.seconds_until(b"Resumed")
         for _ in range(7):
             time.sleep(0.05)
@@ -66,10 +65,11 @@ def recorder(folder: Path) -> None:
         screen.close()
         return start, median(moves), median(undos)
 
-    rounds = [(session(SPADES_LOG), session(released_command(folder))) for _ in range(15)]
-    for part, job in enumerate(("record, to the prompt", "the 600th move, Enter to the screen", "an undo there")):
-        now, then = (1000 * min(times[part] for times in sessions) for sessions in zip(*rounds, strict=True))
-        ratio(f"{job} / release", now, then, 1, "ms")
+    rounds = [(*session(), cost(python("import prompt_toolkit")).seconds) for _ in range(15)]
+    start, move, undo, bare = (1000 * min(times) for times in zip(*rounds, strict=True))
+    ratio("record, to the prompt / import prompt_toolkit", start, bare, unit="ms")
+    fact("the 600th move, Enter to the screen", f"{move:.1f} ms")
+    fact("an undo there", f"{undo:.1f} ms")
 
 
 def hindsight(folder: Path) -> None:

@@ -1,131 +1,137 @@
-"""This checkout beside the first release: the same answers on seeded games, and a start that is no slower."""
+"""This checkout beside an earlier commit: exactly the same answers on seeded games of every kind."""
 
 import io
 import json
+import shutil
 import subprocess
 import sys
 import tarfile
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import duckdb
 
-from benchmarks.timing import SPADES_LOG, Command, fact
+from benchmarks.timing import fact
 from spades_log.analysis.simulate import simulated_game
-from spades_log.game.events import Event
+from spades_log.game.events import Event, Tally
+from spades_log.game.options import parse_options
 from spades_log.log.write import log_bytes
 from spades_log.referee.judge import judge
+from spades_log.referee.judged import JudgedGame, JudgedHand
 from spades_log.store import PUBLIC_TABLES
 from tests.generators.logs import DETAILS, at_detail, with_a_correction, with_a_fault, with_times
-from tests.released.test_released import differences
+from tests.helpers import ROOT, house_rules
 
-FIRST_RELEASE = "55b22e3"
-_GAMES = 2000
-_RULES = (
-    {},
-    {},
-    {"high_trumps": ["BJ", "LJ", "2D", "2S"], "removed": ["2H", "2C"]},
-    {"dealer_first": True, "min_bid": 4, "ten_for_200": True, "set": "short", "nil_helps": True},
-    {"break_spades": False, "bag_limit": 5, "bags_carry": False, "max_sets": 2, "blind_behind": 100},
-)
-# One process runs `review --json` on every game, since starting 2,000 would take a quarter of an hour.
+BASELINE = "fb1385c"
+_VARIANTS = ((2, []), (3, []), (4, []), (4, ["solo=true"]))
+_DETAILS = (*DETAILS, "pad")
+_SHOWN = 3
+# One process runs `review` on every game, since starting one for each would take minutes.
 _REVIEW_ALL = """
-import pathlib, sys
+import json, pathlib, sys
 from typer.testing import CliRunner
 from spades_log.cli.main import app
 for log in sorted(pathlib.Path(sys.argv[1]).iterdir()):
-    print(CliRunner().invoke(app, ["review", str(log), "--json", *sys.argv[2:]]).stdout.strip() or "null")
-"""
-# The first release had no coach, which would take hours over these games.
-_LOAD_AND_SOLVE = """
-from spades_log.cli import load, main
-load._coach = lambda *_: 0
-main.main()
+    done = CliRunner().invoke(app, ["review", str(log), "--json", "--hindsight"], catch_exceptions=False)
+    print(json.dumps({"status": done.exit_code, "json": json.loads(done.stdout or "null")}))
 """
 
 
-@cache
-def released_code(folder: Path) -> Path:
-    archive = subprocess.check_output(["git", "archive", FIRST_RELEASE, "spades_log"], cwd=Path(__file__).parent.parent)
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(folder / FIRST_RELEASE, filter="data")
-    subprocess.run([sys.executable, "-m", "compileall", "-q", folder / FIRST_RELEASE], check=True)
-    return folder / FIRST_RELEASE
-
-
-def released_command(folder: Path) -> Command:
-    return ["/usr/bin/env", f"PYTHONPATH={released_code(folder)}", *SPADES_LOG]
-
-
-def release(folder: Path) -> None:
-    logs = folder / "mixed"
-    logs.mkdir(exist_ok=True)
-    for number in range(1, _GAMES + 1):
-        (logs / f"{number:04}.jsonl").write_bytes(log_bytes(_mixed_game(number)))
-    then, now = (
-        _answers(logs, folder / "then.duckdb", released_code(folder)),
-        _answers(logs, folder / "now.duckdb", None),
-    )
-    games = then["audit"]["games"]
-    codes = Counter(finding["code"] for game in games for finding in game["findings"])
-    fact("games read by the first release", f"{len(games):,}, with {codes.total():,} findings of {len(codes)} kinds")
-    fact("games in which findings are now given as one", f"{_unmerge(then, now):,}")
+def release(folder: Path, games: int = 2000, reviewed: int = 300, coached: int = 12) -> None:
+    """The coach takes seconds a game, so only the first few fill the tables `reviews` and `decisions`."""
+    for name in ("audited", "reviewed", "coached"):
+        (folder / name).mkdir()
+    for number in range(1, games + 1):
+        log = folder / "audited" / f"{number:04}.jsonl"
+        log.write_bytes(log_bytes(_mixed_game(number)))
+        if number <= reviewed:
+            shutil.copy(log, folder / "reviewed")
+        if number <= coached:
+            shutil.copy(log, folder / "coached")
+    then = _answers(_baseline_code(folder), folder, folder / "then.duckdb")
+    now = _answers(ROOT, folder, folder / "now.duckdb")
+    read = then["audit"]["games"]
+    codes = Counter(finding["code"] for game in read for finding in game["findings"])
+    fact(f"games read by {BASELINE}", f"{len(read):,}, with {codes.total():,} findings of {len(codes)} kinds")
     for name, answer in then.items():
-        found = list(differences(answer, now[name]))
-        fact(f"differences in {name}", f"{len(found)} {' '.join(difference[:200] for difference in found[:3])}")
+        found = list(_differences(answer, now[name]))
+        fact(f"differences in {name}", f"{len(found):,}, over {len(read if name == 'audit' else answer):,} compared")
+        for difference in found[:_SHOWN]:
+            print(f"  {difference[:300]}")
 
 
-def _unmerge(then: dict[str, Any], now: dict[str, Any]) -> int:
-    """Where one slip explains several findings, compare the codes and lines of those that it stands for."""
-    merged = set()
-    for old, new in zip(then["audit"]["games"], now["audit"]["games"], strict=True):
-        if any(finding.get("otherwise") for finding in new["findings"]):
-            merged.add(new["id"])
-            for game in (old, new):
-                each = [other for finding in game["findings"] for other in finding.get("otherwise") or [finding]]
-                game["findings"] = sorted([finding["code"], finding["line"]] for finding in each)
-                game["rules_that_fit"] = game["consequence"] = None
-    for answers in (then, now):
-        rows = answers["the table findings"]
-        answers["the table findings"] = [row for row in rows if row["game_id"] not in merged]
-    return len(merged)
+def _baseline_code(folder: Path) -> Path:
+    archive = subprocess.check_output(["git", "archive", BASELINE, "spades_log"], cwd=ROOT)
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder / BASELINE, filter="data")
+    return folder / BASELINE
 
 
 def _mixed_game(number: int) -> list[Event]:
-    """A quarter of the games are legal, and the others have up to twelve mistakes."""
+    """The variants take turns. A quarter of the games are legal, and the others have up to twelve mistakes."""
     rng = Random(number)
-    game = judge(simulated_game(5, number, rng.choice([2, 4]), rng.choice(_RULES)))
+    seats, rules = _VARIANTS[number % len(_VARIANTS)]
+    if rng.random() < 0.75:
+        rules = rules + [rule for rule in house_rules(rng, seats) if rule != "solo=true"]
+    game = judge(simulated_game(5, number, seats, parse_options(rules)))
     events: list[Event] = [replace(game.timeline.game, id=f"mixed-{number:04}")]
-    detail = rng.choice([*DETAILS, None])
+    # Only whole hands are solved, and the table `reviews` must not be empty.
+    detail = "full" if number <= len(_VARIANTS) else rng.choice([*_DETAILS, None])
     for hand in game.hands:
-        events += at_detail(game, hand, detail or rng.choice(DETAILS))
-    for _ in range(rng.choice([0, 1, 3, 12])):
+        events += _as_kept(game, hand, detail or rng.choice(_DETAILS))
+    faults = rng.choice([0, 1, 3, 12])
+    for _ in range(faults):
         events = with_a_fault(events, game, rng)
-    if rng.random() < 0.1:
+    if faults and rng.random() < 0.15:
         events = with_a_correction(events, game, rng)
-    return with_times(events) if number % 2 else events
+    return with_times(events) if rng.random() < 0.5 else events
 
 
-def _answers(logs: Path, database: Path, code: Path | None) -> dict[str, Any]:
+def _as_kept(game: JudgedGame, hand: JudgedHand, detail: str) -> list[Event]:
+    if detail != "pad":
+        return at_detail(game, hand, detail)
+    return [Tally(from_pad=True) if isinstance(event, Tally) else event for event in at_detail(game, hand, "tally")]
+
+
+def _answers(code: Path, folder: Path, database: Path) -> dict[str, Any]:
     def printed(*arguments: object) -> str:
-        command = ["/usr/bin/env", f"PYTHONPATH={code or ''}", sys.executable, "-P", *arguments]
-        return subprocess.run([str(part) for part in command], capture_output=True, text=True).stdout
+        command = ["/usr/bin/env", f"PYTHONPATH={code}", "SPADES_LOG_DEBUG=1", sys.executable, "-P", *arguments]
+        done = subprocess.run([str(part) for part in command], capture_output=True, text=True)
+        # The status cannot tell: findings and unreadable games are meant.
+        if "Traceback" in done.stderr or not done.stdout:
+            raise SystemExit(f"This failed: {command}\n{done.stderr}")
+        return done.stdout
 
     answers = {
-        "audit": json.loads(printed("-m", "spades_log", "audit", logs, "--json")),
-        "review": [
-            json.loads(line)
-            for line in printed("-c", _REVIEW_ALL, logs, *([] if code else ["--hindsight"])).splitlines()
-        ],
+        "audit": json.loads(printed("-m", "spades_log", "audit", folder / "audited", "--json")),
+        "review": [json.loads(line) for line in printed("-c", _REVIEW_ALL, folder / "reviewed").splitlines()],
     }
-    printed("-c", _LOAD_AND_SOLVE, "load", logs, "--review", "--db", database)
+    printed("-m", "spades_log", "load", folder / "audited", "--db", database)
+    printed("-m", "spades_log", "load", folder / "coached", "--review", "--deals", 50, "--db", database)
     with duckdb.connect(database, read_only=True) as connection:
-        for table in (table for table in PUBLIC_TABLES if table != "decisions"):
+        for table in PUBLIC_TABLES:
             result = connection.execute(f"FROM {table} ORDER BY ALL")
             names = [name for name, *_ in result.description]
             answers[f"the table {table}"] = [dict(zip(names, row, strict=True)) for row in result.fetchall()]
     return answers
+
+
+def _differences(then: Any, now: Any, place: str = "") -> Iterator[str]:
+    """Nothing is let pass: not a new key, a reworded sentence, or 1 for true."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        for key in then | now:
+            if key in then and key in now:
+                yield from _differences(then[key], now[key], f"{place}/{key}")
+            else:
+                yield f"{place}/{key} is {'gone' if key in then else 'new'}"
+    elif isinstance(then, list) and isinstance(now, list):
+        if len(then) != len(now):
+            yield f"{place} had {len(then)} items, and has {len(now)}"
+        for number, (old, new) in enumerate(zip(then, now, strict=False)):
+            yield from _differences(old, new, f"{place}/{number}")
+    elif type(then) is not type(now) or then != now:
+        yield f"{place} was {then!r}, and is {now!r}"

@@ -88,8 +88,8 @@ def _mistyped(event: Event, game: JudgedGame, rng: Random) -> Event:
             return replace(event, cards=(card, *event.cards[1:]))
         case BidEvent():
             return replace(event, bid=rng.randrange(9), blind=rng.random() < 0.2)
-        case Tally():
-            return Tally({**event.tricks, rng.choice(list(event.tricks)): rng.randrange(9)})
+        case Tally(tricks) if tricks:
+            return Tally({**tricks, rng.choice(list(tricks)): rng.randrange(9)})
         case Score(totals) if totals:
             side = rng.choice(list(totals))
             wrong = {**totals, side: totals[side] + rng.choice([-100, -10, -1, 9, 10, 100])}

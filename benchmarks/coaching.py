@@ -10,15 +10,15 @@ from unittest.mock import patch
 from benchmarks import yardstick
 from benchmarks.matches import Coach, Counter, Result, Thumb, Yardstick, match
 from benchmarks.timing import SPADES_LOG, cost, fact, python, ratio, side_by_side
-from spades_log.analysis import simulate
-from spades_log.analysis.coach import Effort, Weighing
-from spades_log.analysis.decisions import GRADES, coach_hands
-from spades_log.analysis.simulate import simulated_game
-from spades_log.analysis.turns import Retraced
-from spades_log.log.write import log_bytes
+from spades_log.analysis.bots import simulate
+from spades_log.analysis.bots.simulate import simulated_game
+from spades_log.analysis.coach.decision_points import Retraced
+from spades_log.analysis.coach.evaluation import Effort, Weighing
+from spades_log.analysis.coach.review import GRADES, coach_hands
+from spades_log.log.writer import log_bytes
+from spades_log.parallel import in_parallel
 from spades_log.referee.judge import judge
-from spades_log.referee.judged import JudgedGame
-from spades_log.workers import in_parallel
+from spades_log.referee.results import JudgedGame
 from tests.generators.logs import with_times
 
 # The tuning used the deals before this one.

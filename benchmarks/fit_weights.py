@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from spades_log.analysis import weights
-from spades_log.analysis.bidding import finish_bidding
 from spades_log.analysis.bits import layout_of
-from spades_log.analysis.playouts import Playouts
-from spades_log.analysis.strength import Strength
+from spades_log.analysis.bots import weights
+from spades_log.analysis.bots.strength import Strength
+from spades_log.analysis.coach.bidding import finish_bidding
+from spades_log.analysis.coach.playouts import Playouts
 from spades_log.game.position import Position
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for

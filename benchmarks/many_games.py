@@ -8,9 +8,9 @@ from functools import cache, partial
 from pathlib import Path
 
 from benchmarks.timing import SPADES_LOG, Cost, best_costs, cost, fact, python, ratio, side_by_side
-from spades_log.audit import audit_game
+from spades_log.audit.audit import audit_game
+from spades_log.collection.sources import games_in_logs
 from spades_log.log.split import RawGame
-from spades_log.sources import games_in_logs
 from spades_log.store.report import reports_under
 
 _JSON_LOOP = """

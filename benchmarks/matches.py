@@ -6,17 +6,17 @@ from random import Random
 from typing import NamedTuple
 
 from benchmarks import yardstick
-from spades_log.analysis.advice import if_followed
-from spades_log.analysis.bots import Bot
-from spades_log.analysis.coach import Effort, Option, Weighing, has_a_choice
-from spades_log.analysis.knowledge import Knowledge
+from spades_log.analysis.bots.bot import Bot
+from spades_log.analysis.coach.advice import if_followed
+from spades_log.analysis.coach.evaluation import Effort, Option, Weighing, has_a_choice
+from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.game.bids import Bid
 from spades_log.game.cards import SPADES
 from spades_log.game.position import Position, winning_play
 from spades_log.game.scoring import Outcome, TrickCount, score_side, worth
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
-from spades_log.workers import batches, in_parallel
+from spades_log.parallel import batches, in_parallel
 
 
 class Yardstick:

@@ -7,13 +7,13 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.timing import SPADES_LOG, cost, fact, python, ratio, side_by_side
-from spades_log.analysis.hindsight import review_hand
-from spades_log.analysis.simulate import simulated_game
+from spades_log.analysis.bots.simulate import simulated_game
+from spades_log.analysis.solver.hindsight import review_hand
 from spades_log.game.bids import format_side_bids
-from spades_log.game.events import Play
-from spades_log.log.write import log_bytes
+from spades_log.log.events import Play
+from spades_log.log.writer import log_bytes
 from spades_log.referee.judge import judge
-from spades_log.referee.judged import JudgedGame
+from spades_log.referee.results import JudgedGame
 from tests.generators.logs import with_times
 
 

@@ -12,9 +12,9 @@ from urllib.parse import urlsplit
 
 from benchmarks.one_game import twelve_hands
 from benchmarks.timing import SPADES_LOG, fact, ratio
-from spades_log.analysis.simulate import simulated_game
-from spades_log.game.events import BidEvent, Play
-from spades_log.log.write import log_bytes
+from spades_log.analysis.bots.simulate import simulated_game
+from spades_log.log.events import BidEvent, Play
+from spades_log.log.writer import log_bytes
 from tests.generators.logs import with_times
 
 _PHONES, _TAPS = 8, 15

@@ -16,12 +16,12 @@ from typing import Any
 import duckdb
 
 from benchmarks.timing import fact
-from spades_log.analysis.simulate import simulated_game
-from spades_log.game.events import Event, Tally
-from spades_log.game.options import parse_options
-from spades_log.log.write import log_bytes
+from spades_log.analysis.bots.simulate import simulated_game
+from spades_log.game.rules.options import parse_options
+from spades_log.log.events import Event, Tally
+from spades_log.log.writer import log_bytes
 from spades_log.referee.judge import judge
-from spades_log.referee.judged import JudgedGame, JudgedHand
+from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.store import PUBLIC_TABLES
 from tests.generators.logs import DETAILS, at_detail, with_a_correction, with_a_fault, with_times
 from tests.helpers import ROOT, house_rules

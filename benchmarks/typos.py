@@ -8,10 +8,10 @@ from random import Random
 from statistics import median
 
 from benchmarks.timing import fact, ratio, side_by_side
-from spades_log.game.events import Event, Play
+from spades_log.log.events import Event, Play
+from spades_log.parallel import collect_garbage_less_often
 from spades_log.referee.judge import judge
-from spades_log.referee.merging import with_repairs
-from spades_log.workers import collect_garbage_less_often
+from spades_log.repair.merge import with_repairs
 from tests.generators.logs import at_detail
 from tests.generators.typos import KINDS, TABLES, Figures, legal_hands, logged, measure
 

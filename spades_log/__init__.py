@@ -7,7 +7,7 @@ import json
 import os
 from typing import Any
 
-from spades_log.game.errors import SpadesError
+from spades_log.errors import SpadesError
 
 __version__ = "0.1.0"
 __all__ = ["SpadesError", "__version__", "audit_report"]
@@ -19,9 +19,9 @@ def audit_report(*paths: str | os.PathLike[str], rules: dict[str, Any] | None = 
     Unreadable input is listed under "errors". `rules` asks "what if we had played it so?", and raises
     `SpadesError` if it is not a set of house rules.
     """
-    from spades_log.game.options import checked_options
-    from spades_log.sources import games_in
-    from spades_log.views.audit_many import Form, audit_in_turn, report_chunks
+    from spades_log.collection.sources import games_in
+    from spades_log.game.rules.options import checked_options
+    from spades_log.views.audit_reports import Form, audit_in_turn, report_chunks
 
     games = games_in([os.fspath(path) for path in paths])
     # Workers would run the caller's own script again, so this stays in one process.

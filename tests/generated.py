@@ -4,10 +4,10 @@ import re
 
 from typer.testing import CliRunner
 
+from spades_log.audit.rule_search import common_rules
 from spades_log.cli.main import app
-from spades_log.dispute.house_rules import common_rules
-from spades_log.game.options import format_defaults, format_options
-from spades_log.game.rules import RULES
+from spades_log.game.rules.house_rules import RULES
+from spades_log.game.rules.options import format_defaults, format_options
 from spades_log.log.schema import schema_text
 from tests.helpers import ROOT
 

@@ -4,17 +4,17 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from spades_log.analysis.simulate import simulated_game
-from spades_log.game.events import BidEvent, Deal, Game, NewHand, Play, Tally
-from spades_log.game.options import parse_options
+from spades_log.analysis.bots.simulate import simulated_game
 from spades_log.game.position import Position
-from spades_log.game.timeline import Origin
-from spades_log.log.read import LoggedGame
-from spades_log.log.write import log_bytes
-from spades_log.recorder.open_game import OpenGame
-from spades_log.recorder.parse import parse_typed
+from spades_log.game.rules.options import parse_options
+from spades_log.log.events import BidEvent, Deal, Game, NewHand, Play, Tally
+from spades_log.log.reader import LoggedGame
+from spades_log.log.timeline import Origin
+from spades_log.log.writer import log_bytes
+from spades_log.messages.findings import wording_of
+from spades_log.recorder.plan import OpenGame
+from spades_log.recorder.syntax.parse import parse_typed
 from spades_log.referee.judge import judge
-from spades_log.referee.wording import wording_of
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "samples"

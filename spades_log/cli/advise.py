@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from spades_log.cli import options
-from spades_log.cli.problems import Problems
-from spades_log.game.errors import SpadesError
-from spades_log.game.words import counted, quoted
-from spades_log.views.terminal import print_text, write
+from spades_log.cli.common import options
+from spades_log.cli.common.problems import Problems
+from spades_log.errors import SpadesError
+from spades_log.text import counted, quoted
+from spades_log.views.terminal.output import print_text, write
 
 if TYPE_CHECKING:
-    from spades_log.analysis.advice import Advice
-    from spades_log.analysis.coach import Effort
+    from spades_log.analysis.coach.advice import Advice
+    from spades_log.analysis.coach.evaluation import Effort
     from spades_log.game.setup import Setup
 
 
@@ -40,10 +40,10 @@ def advise(
       spades-log advise friday.jsonl
       spades-log advise --seats 4 --holds "as ks 9s 4s ah 7h 2h kd 8d 3d qc 6c 5c"
     """
-    from spades_log.analysis.advice import advise_hand
-    from spades_log.analysis.coach import Effort
-    from spades_log.views.coach_json import advice_json
-    from spades_log.views.coach_text import print_advice
+    from spades_log.analysis.coach.advice import advise_hand
+    from spades_log.analysis.coach.evaluation import Effort
+    from spades_log.views.json.coach import advice_json
+    from spades_log.views.terminal.coach import print_advice
 
     effort, problems = Effort(deals, seed), Problems()
     answers: Iterator[tuple[str | None, Advice]]
@@ -69,10 +69,10 @@ def advise(
 
 
 def _for_each_game(paths: list[str] | None, effort: "Effort", problems: Problems) -> "Iterator[tuple[str, Advice]]":
-    from spades_log.analysis.advice import advise_game
-    from spades_log.audit import audit_game
-    from spades_log.cli.choose import find_game
-    from spades_log.sources import games_in
+    from spades_log.analysis.coach.advice import advise_game
+    from spades_log.audit.audit import audit_game
+    from spades_log.cli.common.find_game import find_game
+    from spades_log.collection.sources import games_in
 
     for source in problems.sift(games_in(paths)) if paths else [find_game(None, None)]:
         try:

@@ -3,9 +3,9 @@ from typing import Annotated
 
 import typer
 
-from spades_log.cli import options
-from spades_log.game.errors import SpadesError
-from spades_log.views.terminal import print_notice, print_text
+from spades_log.cli.common import options
+from spades_log.errors import SpadesError
+from spades_log.views.terminal.output import print_notice, print_text
 
 
 def amend(
@@ -26,19 +26,19 @@ def amend(
       spades-log amend friday.jsonl hand 3 2h qh
       spades-log amend friday.jsonl --rule set=zero
     """
-    from spades_log.cli.choose import find_game, pick_game
-    from spades_log.game.events import Event
-    from spades_log.game.options import parse_options
-    from spades_log.log.copies import id_of, warnings_of_longer_copies
+    from spades_log.cli.common.find_game import find_game, pick_game
+    from spades_log.game.rules.options import parse_options
+    from spades_log.log.events import Event
     from spades_log.log.journal import open_journal
     from spades_log.log.paths import one_matching
-    from spades_log.log.read import read_game
+    from spades_log.log.reader import read_game
     from spades_log.log.split import RawGame
+    from spades_log.log.versions import id_of, warnings_of_longer_copies
     from spades_log.recorder.commands import ChangeRules, Entry
-    from spades_log.recorder.open_game import OpenGame
-    from spades_log.recorder.parse import parse_correction, starts_a_correction
-    from spades_log.referee.merging import with_repairs
-    from spades_log.views.audit_words import verdict
+    from spades_log.recorder.plan import OpenGame
+    from spades_log.recorder.syntax.parse import parse_correction, starts_a_correction
+    from spades_log.repair.merge import with_repairs
+    from spades_log.views.sentences.audit import verdict
 
     words = words or []
     if file is not None and not Path(file).exists() and starts_a_correction(file):

@@ -4,16 +4,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from spades_log.cli import options
-from spades_log.cli.problems import FINDINGS, Problems
-from spades_log.game.errors import SpadesError
-from spades_log.game.words import counted
-from spades_log.views.terminal import print_text, write
+from spades_log.cli.common import options
+from spades_log.cli.common.problems import FINDINGS, Problems
+from spades_log.errors import SpadesError
+from spades_log.text import counted
+from spades_log.views.terminal.output import print_text, write
 
 if TYPE_CHECKING:
-    from spades_log.log.read import LoggedGame
+    from spades_log.log.reader import LoggedGame
     from spades_log.log.split import RawGame
-    from spades_log.views.audit_many import Audited, Source
+    from spades_log.views.audit_reports import Audited, Source
 
 _SHOWN_IN_FULL = 3
 
@@ -40,10 +40,10 @@ def audit(
     Example:
       spades-log audit friday.jsonl --rule set=zero
     """
-    from spades_log.cli.choose import find_game
+    from spades_log.cli.common.find_game import find_game
+    from spades_log.collection.sources import every_copy_in, games_in
     from spades_log.sheets.options import SheetOptions
-    from spades_log.sources import every_copy_in, games_in
-    from spades_log.views.audit_many import Form, audit_on_every_core, report_chunks
+    from spades_log.views.audit_reports import Form, audit_on_every_core, report_chunks
 
     names, what_if = options.names_and_rules(players, rule)
     sheets = SheetOptions(names, what_if, day_first, encoding=encoding)
@@ -72,7 +72,7 @@ def audit(
 
 def _one_game_and_errors(sources: "Iterable[Source]", game_id: str, problems: Problems) -> "Iterator[Source]":
     """The game may be in a file that can't be read, so those errors are told whether or not it is found."""
-    from spades_log.cli.choose import pick_game
+    from spades_log.cli.common.find_game import pick_game
 
     errors: list[SpadesError] = []
 
@@ -124,7 +124,7 @@ def _look_ahead(games: "Iterator[Source]") -> "tuple[list[Source], bool]":
 
 
 def _print_audits(results: "Iterable[Audited | SpadesError]", counter: _Counter, in_full: bool) -> None:
-    from spades_log.views.audit_text import print_blocks
+    from spades_log.views.terminal.audit import print_blocks
 
     for result in counter.watch(results):
         if not isinstance(result, SpadesError):

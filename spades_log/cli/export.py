@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from spades_log.cli import options
-from spades_log.game.errors import SpadesError
-from spades_log.game.words import counted
-from spades_log.views.terminal import print_text
+from spades_log.cli.common import options
+from spades_log.errors import SpadesError
+from spades_log.text import counted
+from spades_log.views.terminal.output import print_text
 
 
 class ExportFormat(StrEnum):
@@ -32,7 +32,7 @@ def export(
       spades-log export --out tables --excel
       spades-log export --out tables --format parquet
     """
-    from spades_log.cli.database import for_questions
+    from spades_log.cli.common.database import for_questions
     from spades_log.store.export import export_logs, export_tables
 
     if excel and kind != ExportFormat.csv:

@@ -4,15 +4,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from spades_log import home
-from spades_log.cli import options
-from spades_log.game.errors import SpadesError
-from spades_log.game.words import counted, plural, typed_argument
-from spades_log.views.terminal import print_notice, print_text
+from spades_log.cli.common import options
+from spades_log.collection import home
+from spades_log.errors import SpadesError
+from spades_log.text import counted, plural, typed_argument
+from spades_log.views.terminal.output import print_notice, print_text
 
 if TYPE_CHECKING:
-    from spades_log.imports.pairing import Choices
-    from spades_log.referee.judged import JudgedGame
+    from spades_log.collection.matching import Choices
+    from spades_log.referee.results import JudgedGame
     from spades_log.sheets.convert import ReadSheet
 
 
@@ -51,7 +51,7 @@ def import_sheet(
       spades-log import scores.xlsx
       spades-log import pad.csv --players "Us=Ann+Cat,Them=Bob+Dan"
     """
-    from spades_log.imports.pairing import Choices
+    from spades_log.collection.matching import Choices
     from spades_log.log.paths import one_matching
     from spades_log.sheets.convert import read_sheet
     from spades_log.sheets.options import SheetOptions
@@ -97,7 +97,7 @@ def _tell_of_refusals(read: "ReadSheet", skip_bad: bool, list_all: bool) -> None
 
 def _write_whole(read: "ReadSheet", out: Path) -> "tuple[list[JudgedGame], list[str]]":
     from spades_log.log.disk import replacing
-    from spades_log.log.write import log_bytes
+    from spades_log.log.writer import log_bytes
 
     with replacing(out) as stream:
         stream.write(log_bytes(event for logged in read.games for event in logged.events))
@@ -107,10 +107,10 @@ def _write_whole(read: "ReadSheet", out: Path) -> "tuple[list[JudgedGame], list[
 def _write_paired(
     read: "ReadSheet", sheet: Path, choices: "Choices", list_all: bool
 ) -> "tuple[list[JudgedGame], list[str]]":
-    from spades_log.imports.earlier import earlier_imports
-    from spades_log.imports.keeping import keep, one_import_at_a_time
-    from spades_log.imports.pairing import pair_games
-    from spades_log.views import import_words
+    from spades_log.collection.apply import keep, one_import_at_a_time
+    from spades_log.collection.earlier_imports import earlier_imports
+    from spades_log.collection.matching import pair_games
+    from spades_log.views.sentences import imports as import_words
 
     with one_import_at_a_time(home.folder()):
         earlier = earlier_imports(home.games_folder(), home.database(), print_notice)
@@ -129,7 +129,7 @@ def _write_paired(
 
 
 def _shortened(sentences: list[str], list_all: bool) -> list[str]:
-    from spades_log.views.import_words import MOST_LISTED
+    from spades_log.views.sentences.imports import MOST_LISTED
 
     if list_all or len(sentences) <= MOST_LISTED + 1:
         return sentences
@@ -146,8 +146,8 @@ def _reading_flags(players: str | None, rules: list[str] | None, day_first: bool
 
 
 def _tell_of_findings(games: "Sequence[JudgedGame]", audit_arguments: str) -> None:
-    from spades_log.game.marks import unchecked_columns
-    from spades_log.views.import_words import ended_only_by_the_pad
+    from spades_log.log.marks import unchecked_columns
+    from spades_log.views.sentences.imports import ended_only_by_the_pad
 
     if sentence := ended_only_by_the_pad(games):
         print_text(sentence)

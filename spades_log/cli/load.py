@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from spades_log import home
-from spades_log.cli import options
-from spades_log.cli.problems import Problems
-from spades_log.game.errors import SpadesError
-from spades_log.game.words import counted
-from spades_log.views.terminal import print_notice, print_text
+from spades_log.cli.common import options
+from spades_log.cli.common.problems import Problems
+from spades_log.collection import home
+from spades_log.errors import SpadesError
+from spades_log.text import counted
+from spades_log.views.terminal.output import print_notice, print_text
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -37,7 +37,7 @@ def load(
     Example:
       spades-log load club-games/ --review
     """
-    from spades_log.cli.database import load_paths
+    from spades_log.cli.common.database import load_paths
     from spades_log.store.load import Arrival, Policy
     from spades_log.store.versions import writing
 
@@ -68,10 +68,10 @@ def _summary(result: "LoadResult", refused: int) -> str:
 
 
 def _solve(connection: "Connection", game_ids: Collection[str]) -> int:
-    from spades_log.analysis.hindsight import solve_deals
+    from spades_log.analysis.solver.hindsight import solve_deals
+    from spades_log.parallel import batches, in_parallel
     from spades_log.store.reviews import store_solved, unsolved_deals
-    from spades_log.views.progress import progress
-    from spades_log.workers import batches, in_parallel
+    from spades_log.views.terminal.progress import progress
 
     deals = unsolved_deals(connection, game_ids)
     jobs = batches(deals, lambda _: 1, _DEALS_A_JOB)
@@ -84,13 +84,13 @@ def _solve(connection: "Connection", game_ids: Collection[str]) -> int:
 
 def _coach(connection: "Connection", game_ids: Collection[str], deals: int | None) -> int:
     """Each game is stored as soon as it is done, so that a load that is stopped can be taken up again."""
-    from spades_log.analysis.coach import Effort
-    from spades_log.analysis.decisions import Decision, coach_hands
-    from spades_log.audit import audit_game
-    from spades_log.referee.judged import JudgedGame, JudgedHand
+    from spades_log.analysis.coach.evaluation import Effort
+    from spades_log.analysis.coach.review import Decision, coach_hands
+    from spades_log.audit.audit import audit_game
+    from spades_log.referee.results import JudgedGame, JudgedHand
     from spades_log.store.lines import stored_game
     from spades_log.store.reviews import store_decisions, uncoached_games
-    from spades_log.views.progress import progress
+    from spades_log.views.terminal.progress import progress
 
     waiting = uncoached_games(connection, game_ids, deals)
     # For each hand that has been sent off, its game if it is that game's last.

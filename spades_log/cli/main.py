@@ -27,11 +27,11 @@ from spades_log.cli import (
     sql,
     stats,
 )
-from spades_log.cli.problems import BAD_INPUT
-from spades_log.game.errors import SpadesError
+from spades_log.cli.common.problems import BAD_INPUT
+from spades_log.errors import SpadesError
 from spades_log.log.disk import on_windows
-from spades_log.views.terminal import flush, print_notice, set_up_streams, write
-from spades_log.workers import collect_garbage_less_often
+from spades_log.parallel import collect_garbage_less_often
+from spades_log.views.terminal.output import flush, print_notice, set_up_streams, write
 
 _INTERRUPTED = 130
 

@@ -2,9 +2,9 @@ import os
 import sys
 from pathlib import Path
 
-from spades_log import home
-from spades_log.cli import options
-from spades_log.views.terminal import print_text
+from spades_log.cli.common import options
+from spades_log.collection import home
+from spades_log.views.terminal.output import print_text
 
 
 def record(
@@ -23,10 +23,10 @@ def record(
       spades-log record --players Ann,Bob,Cat,Dan --table jokers
       spades-log record friday.jsonl --players Ann,Bob --rule target=300
     """
-    from spades_log.cli.opening import open_game
-    from spades_log.cli.plain_lines import read_lines
+    from spades_log.cli.interactive.new_game import open_game
+    from spades_log.cli.interactive.plain_lines import read_lines
     from spades_log.log.paths import one_matching
-    from spades_log.recorder.recorder import Recorder, Wanted
+    from spades_log.recorder.session import Recorder, Wanted
 
     if file is not None:
         file = Path(one_matching(str(file)))
@@ -36,7 +36,7 @@ def record(
     with Recorder(home.games_folder(), file) as recorder:
         greeting = open_game(recorder, wanted, rule_flags, file_is_named=file is not None, may_ask=at_terminal)
         if at_terminal and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
-            from spades_log.cli.prompt import Prompt
+            from spades_log.cli.interactive.prompt import Prompt
 
             Prompt(recorder, greeting).run()
         else:

@@ -1,6 +1,6 @@
 """The commands that only print facts about spades-log."""
 
-from spades_log.views.terminal import new_grid, print_grid, print_text, styled, write
+from spades_log.views.terminal.output import new_grid, print_grid, print_text, styled, write
 
 
 def rules() -> None:
@@ -10,8 +10,8 @@ def rules() -> None:
     Example:
       spades-log rules
     """
-    from spades_log.game.options import format_defaults
-    from spades_log.game.rules import RULES
+    from spades_log.game.rules.house_rules import RULES
+    from spades_log.game.rules.options import format_defaults
 
     grid = new_grid("rule", "default", "meaning", left=(0, 1, 2))
     grid.columns[0].no_wrap = True
@@ -43,6 +43,6 @@ def home() -> None:
     Example:
       spades-log home
     """
-    from spades_log.home import folder
+    from spades_log.collection.home import folder
 
     write(f"{folder()}\n")

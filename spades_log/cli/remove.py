@@ -2,10 +2,10 @@ from typing import Annotated
 
 import typer
 
-from spades_log import home
-from spades_log.cli import options
-from spades_log.game.words import counted
-from spades_log.views.terminal import print_notice, print_text
+from spades_log.cli.common import options
+from spades_log.collection import home
+from spades_log.text import counted
+from spades_log.views.terminal.output import print_notice, print_text
 
 
 def remove(
@@ -18,7 +18,7 @@ def remove(
     Example:
       spades-log remove 2026-12-18-ann-bob-7f3a
     """
-    from spades_log.cli.database import for_questions
+    from spades_log.cli.common.database import for_questions
     from spades_log.store.remove import remove_games
     from spades_log.store.versions import writing
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from spades_log.cli import options
-from spades_log.game.errors import SpadesError
+from spades_log.cli.common import options
+from spades_log.errors import SpadesError
 
 
 def replay(
@@ -27,25 +27,25 @@ def replay(
       spades-log replay friday.jsonl --hand 3
       spades-log replay --html game.html
     """
-    from spades_log.audit import audit_for_players
-    from spades_log.cli.choose import chosen_hands, find_game, one_audit
+    from spades_log.audit.audit import audit_for_players
+    from spades_log.cli.common.find_game import chosen_hands, find_game, one_audit
 
     audit = audit_for_players(find_game(file, game)) if html else one_audit(file, game)
     hands = chosen_hands(audit.game, hand)
     if html:
-        from spades_log.cli.pages import write_page
+        from spades_log.cli.common.pages import write_page
         from spades_log.cli.review import coached
-        from spades_log.views.page import page_html
+        from spades_log.views.html.replay_page import page_html
 
         coach = partial(coached, deals=deals)
         write_page(html, lambda: page_html(audit, coach, hand or 1), force)
     elif step and hands:
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise SpadesError("--step needs a terminal. Leave it out to print the whole game.")
-        from spades_log.cli.stepper import Stepper
+        from spades_log.cli.interactive.stepper import Stepper
 
         Stepper(audit.game, hands[0].number).run()
     else:
-        from spades_log.views.replay_text import print_replay
+        from spades_log.views.terminal.replay import print_replay
 
         print_replay(audit.game, hands)

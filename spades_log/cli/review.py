@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from spades_log.cli import options
-from spades_log.views.terminal import print_notice, print_text, write
+from spades_log.cli.common import options
+from spades_log.views.terminal.output import print_notice, print_text, write
 
 if TYPE_CHECKING:
-    from spades_log.analysis.decisions import CoachedHand
-    from spades_log.referee.judged import JudgedGame, JudgedHand
+    from spades_log.analysis.coach.review import CoachedHand
+    from spades_log.referee.results import JudgedGame, JudgedHand
 
 
 def review(
@@ -31,24 +31,24 @@ def review(
     Example:
       spades-log review friday.jsonl --hand 3
     """
-    from spades_log.analysis.face_up import can_be_solved
-    from spades_log.analysis.hindsight import review_hand
-    from spades_log.cli.choose import chosen_hands, one_audit
-    from spades_log.views.review import print_review, review_json, two_players_only
+    from spades_log.analysis.solver.double_dummy import can_be_solved
+    from spades_log.analysis.solver.hindsight import review_hand
+    from spades_log.cli.common.find_game import chosen_hands, one_audit
+    from spades_log.views.hindsight import print_review, review_json, two_players_only
 
     judged = one_audit(file, game).game
     hands, is_solvable = chosen_hands(judged, hand), can_be_solved(judged.seating)
     if as_json:
         answer = review_json(judged, [review_hand(played) for played in hands])
         if not hindsight:
-            from spades_log.views.coach_json import coaching_json
+            from spades_log.views.json.coach import coaching_json
 
             answer |= coaching_json(judged, coached(judged, hands, deals, seed))
         elif not is_solvable:
             print_notice(two_players_only(judged))
         write(json.dumps(answer) + "\n")
     elif not hindsight:
-        from spades_log.views.coach_text import print_coaching
+        from spades_log.views.terminal.coach import print_coaching
 
         print_coaching(judged, coached(judged, hands, deals, seed))
     elif is_solvable:
@@ -60,9 +60,9 @@ def review(
 def coached(
     game: "JudgedGame", hands: "Sequence[JudgedHand] | None" = None, deals: int | None = None, seed: int = 0
 ) -> "list[CoachedHand]":
-    from spades_log.analysis.coach import Effort
-    from spades_log.analysis.decisions import coach_hands
-    from spades_log.views.progress import progress
+    from spades_log.analysis.coach.evaluation import Effort
+    from spades_log.analysis.coach.review import coach_hands
+    from spades_log.views.terminal.progress import progress
 
     hands = game.hands if hands is None else hands
     with progress("Reviewing", len(hands)) as advance:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from spades_log import home
-from spades_log.cli import options
-from spades_log.views.terminal import print_notice, write
+from spades_log.cli.common import options
+from spades_log.collection import home
+from spades_log.views.terminal.output import print_notice, write
 
 if TYPE_CHECKING:
     import socket
@@ -44,24 +44,24 @@ def serve(
       spades-log serve
       spades-log serve --players Ann,Bob --rule target=300
     """
+    from spades_log.collection.games import Shelf
     from spades_log.game.setup import setup_for
     from spades_log.log.paths import one_matching
-    from spades_log.recorder.recorder import Wanted
-    from spades_log.web import addresses, memory
-    from spades_log.web.access import Gate
-    from spades_log.web.app import Routes
-    from spades_log.web.past import Shelf
+    from spades_log.recorder.session import Wanted
+    from spades_log.web.requests import NewGame
+    from spades_log.web.server import addresses, state
+    from spades_log.web.server.app import Routes
+    from spades_log.web.server.auth import Gate
     from spades_log.web.table import Table
-    from spades_log.web.taps import NewGame
 
     file = Path(one_matching(str(file))) if file else None
     wanted = Wanted(*options.names_and_rules(players, rule, table))
     new_game = NewGame(setup_for(wanted.names, wanted.options), 0) if wanted.names else None
     hosts = [addresses.checked_host(host)] if host else [*addresses.own_private_addresses(), addresses.LOOPBACK]
     memory_file = home.folder() / "serve.json"
-    kept = memory.Memory.read(memory_file)
+    kept = state.Memory.read(memory_file)
     sockets = addresses.listening_sockets(hosts, port, kept.port)
-    kept.port, kept.key = sockets[0].getsockname()[1], memory.new_key() if new_key else kept.key
+    kept.port, kept.key = sockets[0].getsockname()[1], state.new_key() if new_key else kept.key
     shelf = Shelf(file)
     game = Table(home.games_folder(), file, kept, lambda: kept.write(memory_file), shelf.file_to_resume)
     try:
@@ -78,14 +78,14 @@ def serve(
 
 
 def _database(paths: "Sequence[str]") -> "AbstractContextManager[Connection]":
-    from spades_log.cli.database import games_to_count
-    from spades_log.cli.problems import Problems
+    from spades_log.cli.common.database import games_to_count
+    from spades_log.cli.common.problems import Problems
 
     return games_to_count(paths, None, Problems())
 
 
 def _announce(links: list[str], is_for_phones: bool) -> None:
-    from spades_log.views.qr import qr_code
+    from spades_log.views.terminal.qr import qr_code
 
     first, *others = links
     is_only_here = first.startswith(("http://127.", "http://[::1]"))

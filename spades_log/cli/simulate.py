@@ -4,12 +4,12 @@ from typing import Annotated, Any
 
 import typer
 
-from spades_log.cli import options
-from spades_log.game.errors import SpadesError
+from spades_log.cli.common import options
+from spades_log.errors import SpadesError
 from spades_log.game.variants import SOLO, TWO
-from spades_log.game.words import counted
-from spades_log.views.progress import progress
-from spades_log.views.terminal import print_text
+from spades_log.text import counted
+from spades_log.views.terminal.output import print_text
+from spades_log.views.terminal.progress import progress
 
 _GAMES_A_JOB = 25
 
@@ -27,8 +27,8 @@ def simulate(
     Example:
       spades-log simulate --games 20 --out season --seed 7
     """
-    from spades_log.game.options import parse_options
-    from spades_log.workers import batches, in_parallel
+    from spades_log.game.rules.options import parse_options
+    from spades_log.parallel import batches, in_parallel
 
     rules = parse_options(rule or ())
     usual = SOLO if rules.get("solo") else TWO
@@ -41,9 +41,9 @@ def simulate(
 
 
 def _write_games(folder: Path, seed: int, seats: int, rules: dict[str, Any], numbers: list[int]) -> int:
-    from spades_log.analysis.simulate import simulated_game
+    from spades_log.analysis.bots.simulate import simulated_game
     from spades_log.log.disk import replacing
-    from spades_log.log.write import log_bytes
+    from spades_log.log.writer import log_bytes
 
     for number in numbers:
         timeline = simulated_game(seed, number, seats, rules)

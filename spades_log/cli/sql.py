@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from spades_log.cli import options
+from spades_log.cli.common import options
 
 
 def sql(
@@ -18,10 +18,10 @@ def sql(
     Example:
       spades-log sql "SELECT side, sum(bags) FROM scores GROUP BY side"
     """
-    from spades_log.cli.database import for_questions
+    from spades_log.cli.common.database import for_questions
     from spades_log.store.connection import seal
     from spades_log.store.query import users_query
-    from spades_log.views.query_rows import write_rows
+    from spades_log.views.terminal.rows import write_rows
 
     with for_questions(db) as connection:
         seal(connection)

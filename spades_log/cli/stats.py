@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from spades_log import home
-from spades_log.cli import options
-from spades_log.cli.problems import Problems
-from spades_log.game.errors import SpadesError
+from spades_log.cli.common import options
+from spades_log.cli.common.problems import Problems
+from spades_log.collection import home
+from spades_log.errors import SpadesError
 from spades_log.game.variants import VARIANTS
-from spades_log.game.words import did_you_mean, fold, listed, quoted
 from spades_log.log.paths import matching
-from spades_log.views.terminal import print_notice, print_text, write
+from spades_log.text import did_you_mean, fold, listed, quoted
+from spades_log.views.terminal.output import print_notice, print_text, write
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -78,9 +78,9 @@ def stats(
       spades-log stats bags --player ann --since 2026-01-01
       spades-log stats --html club.html
     """
-    from spades_log.cli.database import games_to_count
+    from spades_log.cli.common.database import games_to_count
     from spades_log.store.stats import HANDS_WITH, Scope, cautions, check_names, report_sql, run_report
-    from spades_log.views.query_rows import write_rows
+    from spades_log.views.terminal.rows import write_rows
 
     report, paths = _report_and_paths(words or [])
     if html and (len(paths) < len(words or []) or show_sql or kind != options.Format.table):
@@ -105,8 +105,8 @@ def stats(
     with games_to_count(paths, db, problems) as connection:
         check_names(connection, scope)
         if html:
-            from spades_log.cli.pages import write_page
-            from spades_log.views.club_page import club_html
+            from spades_log.cli.common.pages import write_page
+            from spades_log.views.html.club_page import club_html
 
             write_page(html, lambda: club_html(connection, scope), force)
         elif is_for_people:
@@ -152,7 +152,7 @@ def _print_with_further(connection: "Connection", report: "Report", scope: "Scop
     further = reports_under(report.name)
     with run_together(connection, [report, *further], scope) as results:
         # Loading rich takes as long as a query, so the two overlap.
-        from spades_log.views import stats_text
+        from spades_log.views.terminal import stats as stats_view
 
         rows, remarks = next(results)
         if not rows and not is_stored and report.coached:
@@ -162,13 +162,13 @@ def _print_with_further(connection: "Connection", report: "Report", scope: "Scop
         elif not rows:
             print_text(_why_empty(connection, report))
         elif report.name == DEFAULT_REPORT:
-            stats_text.print_overview(report, rows)
+            stats_view.print_overview(report, rows)
         elif report.name == "games":
-            stats_text.print_games(rows)
+            stats_view.print_games(rows)
         else:
-            stats_text.print_report(report, rows, remarks)
+            stats_view.print_report(report, rows, remarks)
         for further_report, (further_rows, _) in zip(further, results, strict=True):
-            stats_text.print_report(further_report, further_rows, {}, _FURTHER_ROWS)
+            stats_view.print_report(further_report, further_rows, {}, _FURTHER_ROWS)
 
 
 def _why_empty(connection: "Connection", report: "Report") -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from spades_log.game.words import fold
+from spades_log.text import fold
 
 RANKS = "23456789TJQKA"
 SUITS = "CDHS"

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from spades_log.game.bids import Bid
 from spades_log.game.position import Position
-from spades_log.game.rules import POINTS_A_TRICK, Rules
+from spades_log.game.rules.house_rules import POINTS_A_TRICK, Rules
 from spades_log.game.seating import Seating
 from spades_log.game.setup import Setup
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
-from spades_log.game.errors import SpadesError
+from spades_log.errors import SpadesError
 from spades_log.game.variants import Variant, variant_for
-from spades_log.game.words import fold, listed, quoted, unquoted
+from spades_log.text import fold, listed, quoted, unquoted
 
 T = TypeVar("T")
 

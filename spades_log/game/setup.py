@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid
 from spades_log.game.cards import CLUBS, JOKERS, Deck, deck_of
-from spades_log.game.errors import SpadesError
-from spades_log.game.options import Options
-from spades_log.game.rules import RULES, Rules
+from spades_log.game.rules.house_rules import RULES, Rules
+from spades_log.game.rules.options import Options
 from spades_log.game.seating import Names, Seating
 from spades_log.game.variants import SOLO, Variant, variant_for
-from spades_log.game.words import counted
+from spades_log.text import counted
 
 # It is left out of a deck that would otherwise not divide.
 _SPARE_CARD = "2C"

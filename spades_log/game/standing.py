@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from spades_log.game.rules import Rules
+from spades_log.game.rules.house_rules import Rules
 from spades_log.game.scoring import Outcome, SideScore, is_boston, score_side
 from spades_log.game.seating import Seating, replaced
 

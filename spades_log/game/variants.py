@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from spades_log.game.errors import SpadesError
+from spades_log.errors import SpadesError
 
 
 class Variant(NamedTuple):

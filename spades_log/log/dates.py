@@ -3,8 +3,8 @@
 import re
 from datetime import date, timedelta
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.words import fold, quoted
+from spades_log.errors import SpadesError
+from spades_log.text import fold, quoted
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import BinaryIO, Literal, TypeVar
 
-from spades_log.game.errors import SpadesError
+from spades_log.errors import SpadesError
 
 T = TypeVar("T")
 

@@ -3,8 +3,8 @@
 import codecs
 import re
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.words import quoted
+from spades_log.errors import SpadesError
+from spades_log.text import quoted
 
 _SAMPLE = 200_000
 # Small accented letters within words, capitals at their start, and marks where marks go.

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Event
+from spades_log.errors import SpadesError
 from spades_log.log.disk import (
     clear_leftovers,
     file_error,
@@ -22,9 +21,10 @@ from spades_log.log.disk import (
     sync_folder,
 )
 from spades_log.log.encoding import wide_encoding
+from spades_log.log.events import Event
 from spades_log.log.paths import check_log_name
 from spades_log.log.split import MAX_LINE, CutOff, RawGame, is_cut_off, split_games, unjoined
-from spades_log.log.write import log_bytes
+from spades_log.log.writer import log_bytes
 
 _GAME_START = b'{"type":"game"'
 

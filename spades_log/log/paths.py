@@ -6,11 +6,11 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.words import counted
+from spades_log.errors import SpadesError
 from spades_log.log.disk import file_error, opened
 from spades_log.log.encoding import wide_encoding
 from spades_log.log.split import RawGame, split_games
+from spades_log.text import counted
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _EVENTS = re.compile(r'"type"\s*:\s*"\s*(game|hand|bid|play|tally)\s*"', re.IGNORECASE)

@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from spades_log.game.events import FORMAT, TaggedEvent
-from spades_log.game.rules import RULES, Rules
+from spades_log.game.rules.house_rules import RULES, Rules
 from spades_log.game.variants import VARIANTS
+from spades_log.log.events import FORMAT, TaggedEvent
 
 
 def event_schema() -> dict[str, Any]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import BinaryIO
 
-from spades_log.game.errors import Notice, SpadesError
+from spades_log.errors import Notice, SpadesError
 from spades_log.log.encoding import wide_encoding
 
 MAX_LINE = 64 * 1024

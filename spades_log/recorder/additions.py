@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 
+from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid, is_blind_beside_a_number, team_bidding
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Adjust, BidEvent, Deal, Draw, End, Exchange, NewHand, Play, Score, Tally, TrickWon
-from spades_log.game.marks import CONFIRMED, NAMED, Meta, has_mark, with_mark
 from spades_log.game.seating import Seating
 from spades_log.game.setup import Setup
-from spades_log.game.words import fold
+from spades_log.log.events import Adjust, BidEvent, Deal, Draw, End, Exchange, NewHand, Play, Score, Tally, TrickWon
+from spades_log.log.marks import CONFIRMED, NAMED, Meta, has_mark, with_mark
 from spades_log.recorder import commands
 from spades_log.recorder.draft import Draft
-from spades_log.recorder.examples import card_example, fix_bid_example, tally_example
-from spades_log.referee.agreed import agreed_end
+from spades_log.recorder.syntax.examples import card_example, fix_bid_example, tally_example
+from spades_log.referee.pad_result import agreed_end
+from spades_log.text import fold
 
 
 def add(draft: Draft, command: commands.Addition, confirmed: bool) -> None:

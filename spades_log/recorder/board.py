@@ -6,11 +6,11 @@ from typing import NamedTuple
 from spades_log.game.bids import format_bid, format_side_bids
 from spades_log.game.position import Position
 from spades_log.game.scoring import tricks_needed
-from spades_log.game.words import plural
-from spades_log.referee.asides import with_penalties
+from spades_log.messages.events import describe_dealer, describe_result
 from spades_log.referee.judge import coming_moves
-from spades_log.referee.judged import JudgedGame, JudgedMoves
-from spades_log.referee.narration import describe_dealer, describe_result
+from spades_log.referee.results import JudgedGame, JudgedMoves
+from spades_log.referee.score_events import with_penalties
+from spades_log.text import plural
 
 # A side is warned when it is this few bags from a penalty.
 _BAGS_NEAR = 3

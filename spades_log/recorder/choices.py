@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from spades_log.game.bids import Bid
 from spades_log.game.scoring import TrickCount
-from spades_log.referee.judged import JudgedGame, JudgedMoves
+from spades_log.referee.results import JudgedGame, JudgedMoves
 
 
 class CountAsked(NamedTuple):

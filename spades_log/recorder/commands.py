@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from spades_log.game.bids import Bid
-from spades_log.game.events import Adjust, Note
-from spades_log.game.options import Options
+from spades_log.game.rules.options import Options
+from spades_log.log.events import Adjust, Note
 
 # These add events to the game.
 

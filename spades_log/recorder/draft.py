@@ -5,13 +5,12 @@ from dataclasses import replace
 from datetime import datetime
 from typing import TypeVar
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Amend, Event, GameEvent, NewHand
-from spades_log.log.parse import check_reads_back
-from spades_log.log.read import LoggedGame
+from spades_log.errors import SpadesError
+from spades_log.log.events import Amend, Event, GameEvent, NewHand
+from spades_log.log.reader import LoggedGame, check_reads_back
 from spades_log.log.split import MAX_EVENTS
 from spades_log.referee.judge import judge, judge_further
-from spades_log.referee.judged import JudgedGame, JudgedMoves
+from spades_log.referee.results import JudgedGame, JudgedMoves
 
 E = TypeVar("E", bound=Event)
 

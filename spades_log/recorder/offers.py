@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from spades_log.errors import SpadesError
 from spades_log.game.cards import format_card
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import GameEvent, Play
-from spades_log.game.words import fold
-from spades_log.referee import slips
+from spades_log.log.events import GameEvent, Play
+from spades_log.messages.repairs import SOME_CARD, repair_wording
 from spades_log.referee.findings import Finding
-from spades_log.referee.judged import JudgedGame, JudgedHand
-from spades_log.referee.mending import mend, with_replacements
-from spades_log.referee.repair_wording import SOME_CARD, repair_wording
-from spades_log.referee.repairs import find_repairs, is_about_cards, would_give_a_card_away
+from spades_log.referee.results import JudgedGame, JudgedHand
+from spades_log.repair import edits as edits
+from spades_log.repair.apply import mend, with_replacements
+from spades_log.repair.search import find_repairs, is_about_cards, would_give_a_card_away
+from spades_log.text import fold
 
 # More would push the board off a small screen.
 _MOST_OFFERS = 3
@@ -56,7 +56,7 @@ def offers_for(finding: Finding, game: JudgedGame, first_new: int) -> list[Offer
     return [offer for offer in offers if offer and offer.line != SOME_CARD][:_MOST_OFFERS]
 
 
-def _offer(repair: slips.Repair, game: JudgedGame, hand: JudgedHand, first_new: int) -> Offer | None:
+def _offer(repair: edits.Repair, game: JudgedGame, hand: JudgedHand, first_new: int) -> Offer | None:
     slip, wording = repair.slip, repair_wording(repair, game, hand, at_table=True)
     replacements, _ = mend(game, hand, slip)
     mended = with_replacements(game.events, hand.span, replacements)
@@ -64,7 +64,7 @@ def _offer(repair: slips.Repair, game: JudgedGame, hand: JudgedHand, first_new: 
     if mended[: len(recorded)] == recorded:
         line = _retyped(mended[len(recorded) :], refused, slip, wording.hides_cards, game)
         return Offer(wording.condition, line, is_before_refused=False) if line else None
-    if isinstance(slip, slips.WrongWayRound) and slip.other_at >= first_new:
+    if isinstance(slip, edits.WrongWayRound) and slip.other_at >= first_new:
         earlier, later = game.events[slip.at], game.events[slip.other_at]
         if len(refused) > 1 or not isinstance(earlier, Play) or not isinstance(later, Play):
             return None
@@ -77,13 +77,13 @@ def _offer(repair: slips.Repair, game: JudgedGame, hand: JudgedHand, first_new: 
 
 
 def _retyped(
-    mended: Sequence[GameEvent], refused: Sequence[GameEvent], slip: slips.Slip, hides_cards: bool, game: JudgedGame
+    mended: Sequence[GameEvent], refused: Sequence[GameEvent], slip: edits.Slip, hides_cards: bool, game: JudgedGame
 ) -> str | None:
     """The line that should have been typed, where the slip is in that line itself."""
     plays = [event for event in mended if isinstance(event, Play)]
     if not plays or len(plays) < len(mended):
         return None
-    if isinstance(slip, slips.WrongPlayer):
+    if isinstance(slip, edits.WrongPlayer):
         return f"{fold(game.seating.players[slip.seat])}: {plays[0].card.lower()}" if len(plays) == 1 else None
     typed = {event.card for event in refused if isinstance(event, Play)}
     return " ".join(SOME_CARD if hides_cards and play.card not in typed else play.card.lower() for play in plays)

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from spades_log.game.events import BidEvent, Exchange, Play
-from spades_log.game.rules import Objection
-from spades_log.game.words import listed
-from spades_log.recorder.examples import tally_example
+from spades_log.game.rules.house_rules import Objection
+from spades_log.log.events import BidEvent, Exchange, Play
+from spades_log.messages.events import describe_result, describe_totals
+from spades_log.messages.findings import wording_of
 from spades_log.recorder.offers import Refusal, offers_for
-from spades_log.referee.agreed import agreed_end
+from spades_log.recorder.syntax.examples import tally_example
 from spades_log.referee.faults import BadSwap, BadTally, ForbiddenBid, NilsUncounted, WrongSum
 from spades_log.referee.findings import FALSE_VOIDS, Code, Finding
-from spades_log.referee.judged import JudgedGame, JudgedHand
-from spades_log.referee.narration import describe_result, describe_totals
-from spades_log.referee.wording import wording_of
+from spades_log.referee.pad_result import agreed_end
+from spades_log.referee.results import JudgedGame, JudgedHand
+from spades_log.text import listed
 
 _USUAL_BLIND_BID = 6
 _RETYPE_OR_CONFIRM = "Retype it, or end the line with ! if it really happened."
@@ -128,7 +128,7 @@ def _rule_that_allows(finding: Finding, game: JudgedGame) -> str | None:
 def _warnings(findings: Sequence[Finding], game: JudgedGame) -> list[str]:
     explanations = {}
     if any(finding.mismatch for finding in findings):
-        from spades_log.dispute.explain import explain_mismatches
+        from spades_log.audit.explain import explain_mismatches
 
         explanations = explain_mismatches(game)
     warnings = []

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Amend, BidEvent, Event, NewHand, Play
-from spades_log.game.marks import device_of
-from spades_log.log.amendments import UNDO, Change, changes_not_undone
-from spades_log.referee.narration import describe_events
+from spades_log.errors import SpadesError
+from spades_log.log.events import Amend, BidEvent, Event, NewHand, Play
+from spades_log.log.marks import device_of
+from spades_log.log.timeline import UNDO, Change, changes_not_undone
+from spades_log.messages.events import describe_events
 
 # The most that a line usually writes: a hand, four bids, a tally and the pad.
 _EVENTS_IN_A_ROW = 7

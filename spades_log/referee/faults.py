@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from spades_log.game.bids import Bid
-from spades_log.game.rules import Objection
+from spades_log.game.rules.house_rules import Objection
 
 # Bids. `team` is the side, where the bid was a team's.
 

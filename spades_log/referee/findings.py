@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from spades_log.referee.faults import Fault, Mismatch
-from spades_log.referee.slips import Repair
+from spades_log.repair.edits import Repair
 
 
 class Code(StrEnum):

@@ -5,19 +5,19 @@ from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Adjust, GameEvent, Move, NewHand
-from spades_log.game.marks import MISSING, has_mark
+from spades_log.errors import SpadesError
 from spades_log.game.setup import Setup, setup_for
 from spades_log.game.standing import Standing
-from spades_log.game.timeline import Timeline
-from spades_log.referee.asides import Adjustment, SenselessEvent, adjusted, asides_in, without_contract_penalties
+from spades_log.log.events import Adjust, GameEvent, Move, NewHand
+from spades_log.log.marks import MISSING, has_mark
+from spades_log.log.timeline import Timeline
+from spades_log.referee.checks.hand import judge_moves
 from spades_log.referee.faults import StrayHand
 from spades_log.referee.findings import Code, Finding
-from spades_log.referee.judged import Carried, HandStart, JudgedGame, JudgedHand, JudgedMoves
-from spades_log.referee.ledger import Settled, settle, settle_hand, with_a_gap
-from spades_log.referee.moves import judge_moves
-from spades_log.referee.pad import blank_pad, check_pad
+from spades_log.referee.pad.check import blank_pad, check_pad
+from spades_log.referee.results import Carried, HandStart, JudgedGame, JudgedHand, JudgedMoves
+from spades_log.referee.score import Settled, settle, settle_hand, with_a_gap
+from spades_log.referee.score_events import Adjustment, SenselessEvent, adjusted, asides_in, without_contract_penalties
 
 
 def judge(timeline: Timeline, what_if: Mapping[str, Any] | None = None) -> JudgedGame:

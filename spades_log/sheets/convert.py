@@ -7,29 +7,28 @@ from datetime import date
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Tally, needs_format_2
-from spades_log.game.marks import MISSING, has_mark, unchecked_columns
-from spades_log.game.rules import POINTS_A_TRICK
-from spades_log.game.timeline import Origin, Timeline
-from spades_log.game.words import counted, fold, listed, plural, quoted
-from spades_log.log.parse import check_reads_back
-from spades_log.log.read import LoggedGame
-from spades_log.referee.agreed import agreed_end
+from spades_log.errors import SpadesError
+from spades_log.game.rules.house_rules import POINTS_A_TRICK
+from spades_log.log.events import Tally, needs_format_2
+from spades_log.log.marks import MISSING, has_mark, unchecked_columns
+from spades_log.log.reader import LoggedGame, check_reads_back
+from spades_log.log.timeline import Origin, Timeline
 from spades_log.referee.judge import judge, judge_further
-from spades_log.referee.judged import JudgedGame
-from spades_log.sheets.dates import only_order_that_fits, plain_date, sheet_date
-from spades_log.sheets.events import opening
-from spades_log.sheets.files import read_file
-from spades_log.sheets.grid import Cell, Workbook, Worksheet
-from spades_log.sheets.hands import ReadGame, read_hands
+from spades_log.referee.pad_result import agreed_end
+from spades_log.referee.results import JudgedGame
 from spades_log.sheets.ids import imported_id
-from spades_log.sheets.left_out import LeftOut, left_out_of
-from spades_log.sheets.meanings import judged_games
+from spades_log.sheets.interpret.events import opening
+from spades_log.sheets.interpret.hands import ReadGame, read_hands
+from spades_log.sheets.interpret.results import SheetResult, read_result
+from spades_log.sheets.interpret.score_columns import judged_games
+from spades_log.sheets.layout.left_out import LeftOut, left_out_of
 from spades_log.sheets.options import SheetOptions
-from spades_log.sheets.results import SheetResult, read_result
+from spades_log.sheets.read.dates import only_order_that_fits, plain_date, sheet_date
+from spades_log.sheets.read.files import read_file
+from spades_log.sheets.read.grid import Cell, Workbook, Worksheet
+from spades_log.sheets.read.values import name_key
 from spades_log.sheets.tables import Found, find_tables
-from spades_log.sheets.values import name_key
+from spades_log.text import counted, fold, listed, plural, quoted
 
 _MOST_LISTED = 4
 

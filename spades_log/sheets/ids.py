@@ -3,10 +3,10 @@
 import hashlib
 from datetime import date
 
-from spades_log.game.events import BidEvent, Game, Score, Tally
-from spades_log.game.words import fold
-from spades_log.log.write import slug
-from spades_log.referee.judged import JudgedGame, JudgedHand
+from spades_log.log.events import BidEvent, Game, Score, Tally
+from spades_log.log.writer import slug
+from spades_log.referee.results import JudgedGame, JudgedHand
+from spades_log.text import fold
 
 ID_START = "sheet-"
 _HANDS_IN_THE_ID = 3

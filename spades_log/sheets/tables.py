@@ -4,16 +4,16 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from spades_log.game.errors import SpadesError
-from spades_log.sheets.games import SheetGame, games_in
-from spades_log.sheets.grid import Workbook, Worksheet
-from spades_log.sheets.headings import SCORES, role_of
-from spades_log.sheets.layout import Layout, layouts_in
-from spades_log.sheets.left_out import Table
+from spades_log.errors import SpadesError
+from spades_log.sheets.interpret.results import SheetResult, results_in, results_tables
+from spades_log.sheets.layout.columns import Layout, layouts_in
+from spades_log.sheets.layout.games import SheetGame, games_in
+from spades_log.sheets.layout.left_out import Table
+from spades_log.sheets.layout.lines import plain_lines
+from spades_log.sheets.layout.shapes import lists_side_by_side, upright_tables
 from spades_log.sheets.options import SheetOptions
-from spades_log.sheets.plain import plain_lines
-from spades_log.sheets.results import SheetResult, results_in, results_tables
-from spades_log.sheets.shapes import lists_side_by_side, upright_tables
+from spades_log.sheets.read.grid import Workbook, Worksheet
+from spades_log.sheets.read.headings import SCORES, role_of
 
 _ROWS_SEARCHED_FOR_A_HEADER = 50
 _A_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"

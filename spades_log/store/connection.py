@@ -13,7 +13,7 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
-from spades_log.game.errors import SpadesError
+from spades_log.errors import SpadesError
 from spades_log.log.disk import clear_leftovers, on_windows, sync_folder, temporary_beside
 
 _PATIENCE_SECONDS = 3

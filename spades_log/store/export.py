@@ -7,9 +7,9 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
-from spades_log.game.errors import SpadesError
+from spades_log.errors import SpadesError
 from spades_log.log.disk import replacing, replacing_by_name
-from spades_log.log.write import slug
+from spades_log.log.writer import slug
 from spades_log.store import PUBLIC_TABLES
 from spades_log.store.connection import literal
 from spades_log.store.lines import stored_games, stored_ids

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Event, Game
-from spades_log.game.marks import revision_of, without_pairing_marks
-from spades_log.log.read import read_game
+from spades_log.errors import SpadesError
+from spades_log.log.events import Event, Game
+from spades_log.log.marks import revision_of, without_pairing_marks
+from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
 from spades_log.sheets.ids import ID_START, was_imported
 from spades_log.store.lines import StoredLines, digest, known_digests, replace_lines, stored_game

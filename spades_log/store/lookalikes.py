@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
-from spades_log.game.marks import DISTINCT, has_mark
-from spades_log.game.words import fold
-from spades_log.referee.judged import JudgedGame
+from spades_log.log.marks import DISTINCT, has_mark
+from spades_log.referee.results import JudgedGame
 from spades_log.sheets.ids import was_imported
 from spades_log.store.tables import SheetRow
+from spades_log.text import fold
 
 # One hand may differ only between games of at least this many.
 _HANDS_TO_ALLOW_A_DIFFERENCE = 4

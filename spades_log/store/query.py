@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
-from spades_log.game.errors import SpadesError
+from spades_log.errors import SpadesError
 from spades_log.store import PUBLIC_TABLES
 
 _ROWS_AT_ONCE = 2000

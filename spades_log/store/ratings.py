@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spades_log.game.errors import SpadesError
+from spades_log.errors import SpadesError
 
 AVERAGE = 1500
 # On Elo's scale, 400 points are odds of ten to one.

@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 from duckdb import DuckDBPyConnection as Connection
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.words import did_you_mean, quoted
+from spades_log.errors import SpadesError
 from spades_log.store.lines import among, earlier_digests, stored_game, stored_ids
 from spades_log.store.tables import COACHED_TABLES, DERIVED_TABLES
+from spades_log.text import did_you_mean, quoted
 
 
 def remove_games(connection: Connection, game_ids: Collection[str]) -> None:

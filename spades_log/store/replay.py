@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 
 from duckdb import DuckDBPyConnection as Connection
 
-from spades_log.game.errors import SpadesError
+from spades_log.errors import SpadesError
 from spades_log.log.split import RawGame
+from spades_log.parallel import LINES_A_JOB, batches, in_parallel
 from spades_log.store.lines import stored_games
 from spades_log.store.packed import insert_packed
 from spades_log.store.rows import Replayed, replay_all
-from spades_log.workers import LINES_A_JOB, batches, in_parallel
 
 _GAMES_AN_INSERT = 400
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 
 from duckdb import DuckDBPyConnection as Connection
 
-from spades_log.analysis.coach import USUAL_DEALS
-from spades_log.analysis.decisions import Decision
+from spades_log.analysis.coach.evaluation import USUAL_DEALS
+from spades_log.analysis.coach.review import Decision
 from spades_log.store.packed import append_rows
 from spades_log.store.tables import COACHED_TABLES, DecisionRow
 

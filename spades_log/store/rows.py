@@ -8,21 +8,21 @@ from typing import NamedTuple
 
 from pydantic_core import to_json
 
-from spades_log.analysis.face_up import deal_key, face_up, why_not_face_up
+from spades_log.analysis.solver.double_dummy import deal_key, face_up, why_not_face_up
+from spades_log.errors import SpadesError
 from spades_log.game.cards import SPADES
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Draw
 from spades_log.game.position import Position
 from spades_log.game.scoring import SideScore, is_boston
-from spades_log.game.words import fold
-from spades_log.log.read import read_game
+from spades_log.log.events import Draw
+from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
+from spades_log.messages.findings import wording_of
 from spades_log.referee.judge import judge
-from spades_log.referee.judged import JudgedGame, JudgedHand
-from spades_log.referee.merging import with_repairs
-from spades_log.referee.wording import wording_of
+from spades_log.referee.results import JudgedGame, JudgedHand
+from spades_log.repair.merge import with_repairs
 from spades_log.store import tables
 from spades_log.store.lookalikes import sheet_row
+from spades_log.text import fold
 
 # On the table's own clock.
 _EVENING_ENDS = 6

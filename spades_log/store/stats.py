@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
-from spades_log.game.errors import SpadesError
+from spades_log.errors import SpadesError
 from spades_log.game.variants import VARIANTS
-from spades_log.game.words import did_you_mean, fold, listed, quoted
 from spades_log.store.connection import literal
 from spades_log.store.query import Result, run
 from spades_log.store.report import FOLDER, Report
+from spades_log.text import did_you_mean, fold, listed, quoted
 
 if TYPE_CHECKING:
     from spades_log.store.ratings import Ratings, Seat

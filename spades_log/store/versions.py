@@ -6,8 +6,8 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection as Connection
 
+from spades_log.errors import SpadesError
 from spades_log.game import ENGINE_VERSION
-from spades_log.game.errors import SpadesError
 from spades_log.store import SCHEMA_VERSION
 from spades_log.store.connection import NoDatabase, connect
 from spades_log.store.tables import COACHED_SQL, DERIVED_SQL, DERIVED_TABLES, KEPT_SQL

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from spades_log.game.bids import format_side_bids
-from spades_log.game.events import Note
-from spades_log.game.marks import MISSING, has_mark
-from spades_log.referee.judged import JudgedGame, JudgedHand
-from spades_log.referee.narration import describe_adjustment
-from spades_log.referee.working import short_working
-from spades_log.views.terminal import clipped, new_grid, styled, width
+from spades_log.log.events import Note
+from spades_log.log.marks import MISSING, has_mark
+from spades_log.messages.events import describe_adjustment
+from spades_log.messages.scores import short_working
+from spades_log.referee.results import JudgedGame, JudgedHand
+from spades_log.views.terminal.output import clipped, new_grid, styled, width
 
 if TYPE_CHECKING:
     from rich.table import Table

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from spades_log.game.bids import format_bid
 from spades_log.game.cards import format_card, format_cards
-from spades_log.game.events import Adjust, BidEvent, Deal, Draw, Exchange, GameEvent, Note, Play
 from spades_log.game.position import Position
-from spades_log.referee.judged import JudgedGame, JudgedHand, JudgedMoves
-from spades_log.referee.narration import describe_dealer, describe_events
-from spades_log.referee.retrace import after_event, starting_position
+from spades_log.log.events import Adjust, BidEvent, Deal, Draw, Exchange, GameEvent, Note, Play
+from spades_log.messages.events import describe_dealer, describe_events
+from spades_log.referee.positions import after_event, starting_position
+from spades_log.referee.results import JudgedGame, JudgedHand, JudgedMoves
 
 
 class Step(NamedTuple):

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Amend, Event
-from spades_log.game.marks import device_of
+from spades_log.errors import SpadesError
 from spades_log.game.setup import setup_for
+from spades_log.log.events import Amend, Event
+from spades_log.log.marks import device_of
 from spades_log.recorder import commands
-from spades_log.recorder.secrecy import View
-from spades_log.referee.judged import JudgedGame
+from spades_log.recorder.visibility import View
+from spades_log.referee.results import JudgedGame
 from spades_log.web.state import SCRIPT
 
 Command = commands.Addition | commands.Correction

@@ -1,30 +1,32 @@
 """The phone's screens. Each is drawn here from the device's view, and the page's script only shows it."""
 
 from collections.abc import Container, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 from starlette.datastructures import QueryParams
 
-from spades_log.audit import audit_for_players
+from spades_log.audit.audit import audit_for_players
+from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid, format_bid
 from spades_log.game.cards import SUITS
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Exchange, Play, TrickWon
+from spades_log.log.events import Exchange, Play, TrickWon
+from spades_log.messages.events import describe_dealer, describe_result
+from spades_log.messages.scores import working
 from spades_log.recorder import choices
 from spades_log.recorder.board import Board, board_of, tricks_of
-from spades_log.recorder.secrecy import View
-from spades_log.referee.agreed import agreed_end
+from spades_log.recorder.visibility import View
 from spades_log.referee.judge import coming_moves
-from spades_log.referee.judged import JudgedGame, JudgedHand, JudgedMoves
-from spades_log.referee.narration import describe_dealer, describe_result
-from spades_log.referee.working import working
-from spades_log.views import audit_words, finding_words
-from spades_log.views.faces import faces_of
-from spades_log.views.html import templates
-from spades_log.views.rules_text import rules_in_phrases
+from spades_log.referee.pad_result import agreed_end
+from spades_log.referee.results import JudgedGame, JudgedHand, JudgedMoves
+from spades_log.views.html.environment import templates
+from spades_log.views.html.faces import faces_of
 from spades_log.views.score_sheet import footnotes, score_sheet
+from spades_log.views.sentences import audit as audit_words
+from spades_log.views.sentences import findings as finding_words
+from spades_log.views.sentences.rules import rules_in_phrases
 from spades_log.web import state
 
 GAME_SCREENS = (
@@ -53,8 +55,13 @@ def link(screen: str, **params: Any) -> str:
     return f"#{screen}?{query}" if query else f"#{screen}"
 
 
+@cache
+def static_file(name: str) -> str:
+    return (Path(__file__).with_name("static") / name).read_text("utf-8")
+
+
 def render(screen: str, **context: Any) -> str:
-    return templates().get_template(f"phone/{screen}.html").render(link=link, **context)
+    return templates("spades_log.web").get_template(f"{screen}.html").render(link=link, **context)
 
 
 class Screen:

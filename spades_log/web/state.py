@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Adjust, Amend, Deal, Draw, End, NewHand, Tally
-from spades_log.game.marks import device_of
-from spades_log.log.amendments import UNDO
+from spades_log.errors import SpadesError
+from spades_log.log.events import Adjust, Amend, Deal, Draw, End, NewHand, Tally
+from spades_log.log.marks import device_of
+from spades_log.log.timeline import UNDO
+from spades_log.messages.events import describe_events
 from spades_log.recorder.board import board_of
 from spades_log.recorder.choices import cards_held
-from spades_log.recorder.hints import expected
-from spades_log.recorder.secrecy import View, holders_of_secrets
+from spades_log.recorder.syntax.hints import expected
 from spades_log.recorder.undo import describe_undo, undo_last_entry
+from spades_log.recorder.visibility import View, holders_of_secrets
 from spades_log.referee.judge import coming_moves
-from spades_log.referee.judged import JudgedGame
-from spades_log.referee.narration import describe_events
+from spades_log.referee.results import JudgedGame
 
 # All scripts are one device for undo, and are shown no hidden card.
 SCRIPT = "script"

@@ -7,18 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Event, NewHand
-from spades_log.game.marks import DEVICE, TAP
+from spades_log.errors import SpadesError
+from spades_log.log.events import Event, NewHand
 from spades_log.log.journal import LogChanged
-from spades_log.log.read import LoggedGame
+from spades_log.log.marks import DEVICE, TAP
+from spades_log.log.reader import LoggedGame
 from spades_log.log.split import MAX_EVENTS
 from spades_log.recorder import commands
-from spades_log.recorder.open_game import OpenGame
-from spades_log.recorder.recorder import Recorder, Wanted
+from spades_log.recorder.plan import OpenGame
 from spades_log.recorder.replies import Reply
-from spades_log.recorder.secrecy import View, holders_of_secrets, view_of
-from spades_log.referee.judged import JudgedGame
+from spades_log.recorder.session import Recorder, Wanted
+from spades_log.recorder.visibility import View, holders_of_secrets, view_of
+from spades_log.referee.results import JudgedGame
 from spades_log.web.hidden import (
     check_against_secrets,
     events_before_deal,
@@ -27,9 +27,9 @@ from spades_log.web.hidden import (
     is_hidden_entry,
     is_private_command,
 )
-from spades_log.web.memory import Memory
+from spades_log.web.requests import BadRequest, NewGame, Resume, Tap, wish_of
+from spades_log.web.server.state import Memory
 from spades_log.web.state import SCRIPT
-from spades_log.web.taps import BadRequest, NewGame, Resume, Tap, wish_of
 
 ANY_GAME = Wanted(None, {})
 _TAPS_REMEMBERED = 50

@@ -8,7 +8,7 @@ from random import Random
 import duckdb
 import pytest
 
-from spades_log.game.events import Adjust, BidEvent, Deal, Draw, NewHand, Play, Tally, TrickWon
+from spades_log.log.events import Adjust, BidEvent, Deal, Draw, NewHand, Play, Tally, TrickWon
 from tests.helpers import COMMAND, FOUR, SAMPLES, bids, deal, first_hand, game_of, house_rules, plays, save, simulated
 
 QUICK = ("--json", "--deals", 100)

@@ -9,17 +9,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spades_log.analysis import endings
-from spades_log.analysis.bidding import finish_bidding
 from spades_log.analysis.bits import layout_of
-from spades_log.analysis.bots import Bot
-from spades_log.analysis.knowledge import Knowledge
-from spades_log.analysis.playouts import Playouts, Slips
-from spades_log.analysis.sampling import Sampler
-from spades_log.analysis.values import side_results
+from spades_log.analysis.bots.bot import Bot
+from spades_log.analysis.coach import endings
+from spades_log.analysis.coach.bidding import finish_bidding
+from spades_log.analysis.coach.knowledge import Knowledge
+from spades_log.analysis.coach.playouts import Playouts, Slips
+from spades_log.analysis.coach.sampling import Sampler
+from spades_log.analysis.coach.values import side_results
 from spades_log.game.bids import BLIND_NIL, Bid
-from spades_log.game.options import parse_options
 from spades_log.game.position import Position
+from spades_log.game.rules.options import parse_options
 from spades_log.game.scoring import Outcome, TrickCount, score_side, worth
 from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for

@@ -2,12 +2,12 @@ from random import Random
 
 import pytest
 
-from spades_log.analysis.face_up import deal_key, face_up, position_for
-from spades_log.analysis.hindsight import review_hand, solve_deals
-from spades_log.analysis.solver import Solver
-from spades_log.game.events import Play
+from spades_log.analysis.solver.double_dummy import deal_key, face_up, position_for
+from spades_log.analysis.solver.hindsight import review_hand, solve_deals
+from spades_log.analysis.solver.search import Solver
 from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
+from spades_log.log.events import Play
 from tests.helpers import JOKERS, SAMPLES, TWO, first_hand, judged, plays, random_deal, replayed, save, started
 
 SETUPS = [setup_for(Names(TWO)), setup_for(Names(TWO), JOKERS)]

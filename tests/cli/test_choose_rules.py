@@ -1,7 +1,7 @@
 import pytest
 
-from spades_log.cli import choose_rules
-from spades_log.game.rule_sets import RULE_SETS
+from spades_log.cli.interactive import new_rules
+from spades_log.game.rules.presets import RULE_SETS
 from spades_log.game.seating import Names
 from tests.helpers import FOUR, save, typed
 
@@ -10,8 +10,8 @@ JOKERS, TOURNAMENT = RULE_SETS["jokers"].options, RULE_SETS["tournament"].option
 
 def chosen(monkeypatch, *answers):
     waiting = iter([*answers, ""])
-    monkeypatch.setattr(choose_rules, "ask", lambda _: next(waiting))
-    return choose_rules.choose_rules(Names(FOUR), {}, None).options
+    monkeypatch.setattr(new_rules, "ask", lambda _: next(waiting))
+    return new_rules.choose_rules(Names(FOUR), {}, None).options
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import spades_log
-from spades_log.game.events import Note
+from spades_log.log.events import Note
 from tests.generated import COMMANDS
 from tests.helpers import COMMAND, SAMPLES, game_of, hand, save
 

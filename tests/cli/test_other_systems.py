@@ -12,12 +12,12 @@ from types import SimpleNamespace
 import pytest
 import rich.console
 
-from spades_log import home as home_folder
 from spades_log.cli import main
+from spades_log.collection import home as home_folder
+from spades_log.collection.home import lasting_home
 from spades_log.game.seating import parse_names
 from spades_log.log import disk
-from spades_log.views import terminal
-from spades_log.windows_home import lasting_home
+from spades_log.views.terminal import output
 from tests.helpers import ROOT, game_of, hand, save
 
 STORE = "Packages/PythonSoftwareFoundation.Python.3.{}_qbz5n2kfra8p0/LocalCache/Local/spades-log"
@@ -72,7 +72,7 @@ def test_the_classic_console_gets_no_escape_codes(monkeypatch, capsys, is_classi
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(rich.console, "detect_legacy_windows", lambda: is_classic)
-    terminal.write(terminal.rendered(terminal.styled("K♥", "bold")))
+    output.write(output.rendered(output.styled("K♥", "bold")))
     assert (capsys.readouterr().out == "K♥\n") is is_classic
 
 
@@ -81,8 +81,8 @@ def test_redirected_output_is_utf8(windows, monkeypatch):
     monkeypatch.delenv("PYTHONIOENCODING", raising=False)
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(file, "cp1252"))
     monkeypatch.setattr(sys, "stderr", io.StringIO())
-    terminal.set_up_streams()
-    terminal.write("Łukasz ♠", flush=True)
+    output.set_up_streams()
+    output.write("Łukasz ♠", flush=True)
     assert file.getvalue().decode() == "Łukasz ♠"
 
 
@@ -93,8 +93,8 @@ def test_a_closed_pipe_is_a_quiet_stop(windows, monkeypatch):
 
     with ClosedPipe("pipe", "w") as pipe:
         monkeypatch.setattr(sys, "stdout", pipe)
-        terminal.write("anything")
-        assert terminal.reader_has_gone()
+        output.write("anything")
+        assert output.reader_has_gone()
 
 
 @pytest.mark.parametrize("refusals", [2, 1000])

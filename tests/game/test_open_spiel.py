@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from spades_log.game.cards import parse_card
-from spades_log.game.events import BidEvent, Deal, NewHand, Play
 from spades_log.game.position import Position
+from spades_log.log.events import BidEvent, Deal, NewHand, Play
 from tests.helpers import FOUR, judged
 
 pyspiel = pytest.importorskip("pyspiel")

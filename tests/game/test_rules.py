@@ -1,7 +1,7 @@
 import pytest
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.options import parse_options
+from spades_log.errors import SpadesError
+from spades_log.game.rules.options import parse_options
 from spades_log.game.seating import Names, parse_names
 from spades_log.game.setup import setup_for
 from tests.helpers import FOUR, TWO

@@ -1,6 +1,6 @@
 import pytest
 
-from spades_log.game.events import Adjust, Amend, BidEvent, End, NewHand, Score, Tally
+from spades_log.log.events import Adjust, Amend, BidEvent, End, NewHand, Score, Tally
 from tests.helpers import FOUR, bids, codes, hand, judged, started
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Adjust, BidEvent, Deal, Exchange, NewHand, Tally, TrickWon
-from spades_log.game.rule_sets import RULE_SETS
+from spades_log.errors import SpadesError
+from spades_log.game.rules.presets import RULE_SETS
 from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
+from spades_log.log.events import Adjust, BidEvent, Deal, Exchange, NewHand, Tally, TrickWon
 from tests.helpers import FOUR, THREE, TWO, codes, hand, judged, plays, started
 
 TEAMS = {"players": FOUR, "teams": ("Us", "Them")}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from random import Random
 
-from spades_log.game.events import (
+from spades_log.log.events import (
     Adjust,
     Amend,
     BidEvent,
@@ -20,7 +20,7 @@ from spades_log.game.events import (
     Tally,
     TrickWon,
 )
-from spades_log.referee.judged import JudgedGame, JudgedHand
+from spades_log.referee.results import JudgedGame, JudgedHand
 
 DETAILS = ("full", "cards", "tricks", "tally")
 _FIRST_TIME = datetime(2026, 1, 1, microsecond=1, tzinfo=UTC)

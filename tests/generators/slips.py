@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from random import Random
 
-from spades_log.analysis.simulate import simulated_game
-from spades_log.audit import audit_game
-from spades_log.game.events import Event, NewHand, Score, Tally
+from spades_log.analysis.bots.simulate import simulated_game
+from spades_log.audit.audit import audit_game
 from spades_log.game.scoring import SideScore, score_side
-from spades_log.game.timeline import Origin
-from spades_log.log.read import LoggedGame
+from spades_log.log.events import Event, NewHand, Score, Tally
+from spades_log.log.reader import LoggedGame
+from spades_log.log.timeline import Origin
 from spades_log.referee.judge import judge
-from spades_log.referee.judged import JudgedGame
+from spades_log.referee.results import JudgedGame
 
 # Given both sides' true scores, the side, its total so far and some dice: the points that get added instead.
 Slip = Callable[[list[SideScore], int, int, Random], int | None]

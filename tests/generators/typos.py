@@ -7,19 +7,19 @@ from itertools import count
 from random import Random
 from typing import NamedTuple
 
-from spades_log.analysis.simulate import simulated_game
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Event, Game, NewHand, Play, Score
-from spades_log.game.options import Options
-from spades_log.game.timeline import Origin
-from spades_log.log.read import LoggedGame
-from spades_log.recorder.open_game import OpenGame
-from spades_log.recorder.parse import parse_correction
+from spades_log.analysis.bots.simulate import simulated_game
+from spades_log.errors import SpadesError
+from spades_log.game.rules.options import Options
+from spades_log.log.events import Event, Game, NewHand, Play, Score
+from spades_log.log.reader import LoggedGame
+from spades_log.log.timeline import Origin
+from spades_log.messages.repairs import repair_wording
+from spades_log.recorder.plan import OpenGame
+from spades_log.recorder.syntax.parse import parse_correction
+from spades_log.referee.checks.hand import MoveChecker
 from spades_log.referee.judge import judge
-from spades_log.referee.judged import JudgedGame
-from spades_log.referee.merging import with_repairs
-from spades_log.referee.moves import MoveChecker
-from spades_log.referee.repair_wording import repair_wording
+from spades_log.referee.results import JudgedGame
+from spades_log.repair.merge import with_repairs
 from tests.generators.logs import at_detail, with_times
 
 KINDS = ("suit", "rank", "swap", "player", "card", "trick")

@@ -8,13 +8,12 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from spades_log import audit_report
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Amend, BidEvent, Game, NewHand, Note
+from spades_log.errors import SpadesError
 from spades_log.log.dates import AmbiguousDate, parse_date
-from spades_log.log.parse import parse_line
-from spades_log.log.read import read_game
+from spades_log.log.events import Amend, BidEvent, Game, NewHand, Note
+from spades_log.log.reader import parse_line, read_game
 from spades_log.log.split import split_games
-from spades_log.log.write import event_line, log_bytes
+from spades_log.log.writer import event_line, log_bytes
 from spades_log.referee.judge import judge
 from tests.helpers import ROOT, SAMPLES, bids, codes, game_of, hand, judged, placed, simulated, started
 

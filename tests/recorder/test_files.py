@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Note
+from spades_log.errors import SpadesError
+from spades_log.log.events import Note
 from spades_log.log.journal import open_journal
 from tests.helpers import COMMAND, SAMPLES, game_of, hand, save
 

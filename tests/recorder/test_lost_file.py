@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from spades_log.game.errors import SpadesError
+from spades_log.errors import SpadesError
 from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
-from spades_log.recorder.parse import parse_typed
-from spades_log.recorder.recorder import Recorder
+from spades_log.recorder.session import Recorder
+from spades_log.recorder.syntax.parse import parse_typed
 from tests.helpers import TWO, Typist, game_of, hand, plays, save, started, typed
 
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spades_log.game.errors import SpadesError
-from spades_log.log.write import event_json
-from spades_log.recorder import hints
+from spades_log.errors import SpadesError
+from spades_log.log.writer import event_json
+from spades_log.recorder.syntax import hints
 from tests.helpers import FOUR, Typist, codes, first_hand, replayed, simulated, typed
 
 TEAMS = {"players": FOUR, "teams": ("Us", "Them")}

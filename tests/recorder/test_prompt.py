@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from spades_log.log.paths import raw_games_in
-from spades_log.log.read import read_game
+from spades_log.log.reader import read_game
 from tests.helpers import SAMPLES, first_hand, game_of, save
 from tests.terminal import Terminal
 

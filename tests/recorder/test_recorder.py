@@ -4,14 +4,15 @@ from pathlib import Path
 
 import pytest
 
+from spades_log.errors import SpadesError
 from spades_log.game.bids import NIL, Bid
-from spades_log.game.errors import SpadesError
 from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
-from spades_log.recorder import commands, hints
+from spades_log.recorder import commands
 from spades_log.recorder.board import board_of
-from spades_log.recorder.recorder import Recorder, Wanted
-from spades_log.recorder.vocabulary import WORDS
+from spades_log.recorder.session import Recorder, Wanted
+from spades_log.recorder.syntax import hints
+from spades_log.recorder.syntax.vocabulary import WORDS
 from tests.helpers import FOUR, TWO, typed
 
 

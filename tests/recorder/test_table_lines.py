@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Amend, Game
-from spades_log.recorder import examples
+from spades_log.errors import SpadesError
+from spades_log.log.events import Amend, Game
 from spades_log.recorder.board import board_of
+from spades_log.recorder.syntax import examples
 from spades_log.referee.judge import coming_moves, judge
 from tests.helpers import FOUR, THREE, Typist, codes, game_of, hand, house_rules, judged, logged, simulated, typed
 

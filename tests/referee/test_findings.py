@@ -1,7 +1,7 @@
 import pytest
 
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Adjust, BidEvent, Draw, End, Exchange, NewHand, Score, Tally, TrickWon
+from spades_log.errors import SpadesError
+from spades_log.log.events import Adjust, BidEvent, Draw, End, Exchange, NewHand, Score, Tally, TrickWon
 from tests.helpers import FOUR, JOKERS, bids, codes, deal, hand, judged, messages, placed, plays, started
 
 BOB = deal("Bob", "2C 3C 4C 5C 6C 7C 8C 9C TC JC 2H 3H 4S")

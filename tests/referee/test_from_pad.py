@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spades_log import audit_report
-from spades_log.game.errors import SpadesError
-from spades_log.game.events import Adjust, End, NewHand, Score, Tally
-from spades_log.referee.agreed import agreed_end
+from spades_log.errors import SpadesError
+from spades_log.log.events import Adjust, End, NewHand, Score, Tally
+from spades_log.referee.pad_result import agreed_end
 from tests.helpers import FOUR, bids, codes, game_of, house_rules, judged, replayed, save, simulated, typed
 
 

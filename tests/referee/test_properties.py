@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spades_log.analysis.simulate import simulated_game
+from spades_log.analysis.bots.simulate import simulated_game
 from spades_log.game.cards import format_card
-from spades_log.game.events import BidEvent, Deal, Draw, Exchange, Game, NewHand, Play, Tally, TrickWon
-from spades_log.game.options import parse_options
+from spades_log.game.rules.options import parse_options
 from spades_log.game.setup import setup_for
+from spades_log.log.events import BidEvent, Deal, Draw, Exchange, Game, NewHand, Play, Tally, TrickWon
+from spades_log.messages.findings import wording_of
 from spades_log.referee.judge import judge, judge_further
-from spades_log.referee.wording import wording_of
 from tests.generators.logs import with_a_fault
 from tests.helpers import FOUR, codes, first_hand, house_rules, logged, placed, random_deal, replayed, simulated
 

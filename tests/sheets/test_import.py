@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from spades_log import audit_report
-from spades_log.game.errors import SpadesError
+from spades_log.errors import SpadesError
 from spades_log.game.seating import Names
 from spades_log.referee.judge import judge
 from spades_log.sheets.convert import read_sheet

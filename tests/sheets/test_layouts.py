@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spades_log.game.errors import SpadesError
+from spades_log.errors import SpadesError
 from spades_log.sheets.convert import read_sheet
 from spades_log.sheets.options import SheetOptions
 from tests.sheets.layouts import FORMATS, LAYOUTS, Figure, season, with_clutter

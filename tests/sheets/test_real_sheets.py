@@ -10,7 +10,7 @@ import pytest
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from spades_log import audit_report
-from spades_log.game.errors import SpadesError
+from spades_log.errors import SpadesError
 from spades_log.game.seating import Names
 from tests.helpers import FOUR, codes
 from tests.sheets.layouts import as_ods, as_xls, as_xlsx

@@ -9,8 +9,8 @@ from statistics import mean
 
 import pytest
 
-from spades_log.game.events import End
 from spades_log.log.dates import parse_typed_date
+from spades_log.log.events import End
 from tests.generators.clubs import as_csv, club_rows, club_season, recovery
 from tests.helpers import FOUR, SAMPLES, game_of, hand, save
 

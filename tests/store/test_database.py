@@ -9,8 +9,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from spades_log.game.events import Adjust, Note
-from spades_log.sources import games_in_logs
+from spades_log.collection.sources import games_in_logs
+from spades_log.log.events import Adjust, Note
 from spades_log.store import PUBLIC_TABLES
 from spades_log.store.load import Policy, load_games
 from spades_log.store.versions import reading, writing

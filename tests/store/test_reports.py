@@ -11,17 +11,17 @@ from types import SimpleNamespace
 
 import pytest
 
-from spades_log.analysis.hindsight import review_hand, solve_deals
-from spades_log.analysis.simulate import simulated_game
+from spades_log.analysis.bots.simulate import simulated_game
+from spades_log.analysis.solver.hindsight import review_hand, solve_deals
 from spades_log.log.split import RawGame
-from spades_log.log.write import log_bytes
+from spades_log.log.writer import log_bytes
 from spades_log.referee.judge import judge
 from spades_log.store.load import Policy, load_games
 from spades_log.store.report import all_reports, read_report
 from spades_log.store.reviews import store_solved, unsolved_deals
 from spades_log.store.stats import Scope, run_report
 from spades_log.store.versions import writing
-from spades_log.views.report_cells import format_cell
+from spades_log.views.terminal.stats import format_cell
 from tests.helpers import FOUR, SAMPLES, game_of, hand, save, typed
 
 

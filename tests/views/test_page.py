@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from spades_log.game.events import Deal, Draw, NewHand, Note, Play
-from spades_log.views.faces import faces_of_every_card
+from spades_log.log.events import Deal, Draw, NewHand, Note, Play
+from spades_log.views.html.faces import faces_of_every_card
 from tests.helpers import JOKERS, SAMPLES, first_hand, game_of, plays, save, simulated, started
 
 

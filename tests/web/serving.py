@@ -7,7 +7,7 @@ from itertools import count
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from spades_log.views.faces import faces_of_every_card
+from spades_log.views.html.faces import faces_of_every_card
 from tests.helpers import COMMAND
 
 _IDS = count()

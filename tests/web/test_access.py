@@ -1,8 +1,8 @@
 import pytest
 
-from spades_log.game.errors import SpadesError
-from spades_log.web.access import WRONG_KEYS_A_MINUTE
-from spades_log.web.addresses import checked_host, private_addresses
+from spades_log.errors import SpadesError
+from spades_log.web.server.addresses import checked_host, private_addresses
+from spades_log.web.server.auth import WRONG_KEYS_A_MINUTE
 from tests.web.serving import Device
 
 ROUTES = ["/", "/app.js", "/app.css", "/screen/table", "/replay", "/club", "/api/game", "/api/events", "/nowhere"]

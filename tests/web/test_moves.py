@@ -8,8 +8,8 @@ from random import Random
 
 import pytest
 
+from spades_log.web.requests import _COMMANDS
 from spades_log.web.screens import GAME_SCREENS
-from spades_log.web.taps import _COMMANDS
 from tests.helpers import SAMPLES
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from spades_log.game.events import BidEvent, Deal, Draw, Play, Score
+from spades_log.log.events import BidEvent, Deal, Draw, Play, Score
 from tests.helpers import FOUR, TWO, replayed, simulated
 
 

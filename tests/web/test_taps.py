@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from spades_log.web.taps import _COMMANDS
+from spades_log.web.requests import _COMMANDS
 from tests.helpers import FOUR, TWO
 from tests.web.serving import Server
 

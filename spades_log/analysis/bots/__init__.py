@@ -1,0 +1,1 @@
+"""Players who go by rules of thumb, and whole games between them."""

@@ -1,0 +1,109 @@
+"""The rule of thumb for drawing and bidding: what a hand is worth at a glance."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from spades_log.analysis.bits import Cards, Condition, Count, Layout, count, either
+from spades_log.analysis.bots.weights import NIL_WEIGHTS, TRICK_WEIGHTS
+from spades_log.game.bids import NIL
+from spades_log.game.setup import Setup
+
+# A Nil wants its first, second and third lowest cards in a side suit to be at least this deep.
+_LOW_ENOUGH = ((1, 10), (1, 8), (1, 5), (2, 7), (2, 4), (3, 5), (3, 2))
+
+
+class _Habits(NamedTuple):
+    """In tricks. They did best when the rule played itself."""
+
+    # How far below its tricks a hand is bid.
+    caution: float
+    # What is added for each trick that another's bid falls short of the expected, and for another's Nil.
+    heed: float
+    after_a_nil: float = 0
+    # Not in tricks: the least chance at which Nil is bid.
+    odds_for_nil: float = 0.62
+
+
+_HABITS = {
+    "two": _Habits(0.8, 0.35, after_a_nil=2, odds_for_nil=0.6),
+    "three": _Habits(0.7, 0.1, odds_for_nil=0.52),
+    "partners": _Habits(0.3, 0.25),
+    "solo": _Habits(0.5, 0.15),
+}
+
+
+class Strength:
+    def __init__(self, setup: Setup, layout: Layout) -> None:
+        self._setup, self._layout = setup, layout
+        variant = setup.seating.variant.name
+        self._trick_weights, self._nil_weights = TRICK_WEIGHTS[variant], NIL_WEIGHTS[variant]
+        self._habits = _HABITS[variant]
+        tiers = [layout.at_depths(*depths) for depths in ((0, 0), (1, 1), (2, 2), (3, 3), (4, 6))]
+        self._honours = [tier & suits for suits in (~layout.spades, layout.spades) for tier in tiers]
+        self.kept_for_tricks = layout.spades | layout.at_depths(0, 2)
+        self.kept_for_nil = layout.at_depths(4) & ~layout.spades
+
+    def trick_features(self, hand: Cards) -> list[Count]:
+        spades = count(hand & self._layout.spades)
+        lengths = [count(hand & suit) for suit in self._layout.side_suits]
+        usual = self._setup.hand_size // 4
+        shortness = sum(_positive(usual - length) for length in lengths)
+        return [
+            *(count(hand & honours) for honours in self._honours),
+            spades,
+            _positive(spades - usual),
+            shortness,
+            shortness - _positive(shortness - spades),
+            sum(_positive(length - usual - 1) for length in lengths),
+        ]
+
+    def nil_features(self, hand: Cards) -> list[Count]:
+        layout, features = self._layout, self.trick_features(hand)
+        lengths = [count(hand & suit) for suit in layout.side_suits]
+        for place, depth in _LOW_ENOUGH:
+            lacking = 0
+            for suit, length in zip(layout.side_suits, lengths, strict=True):
+                low = count(hand & (suit & layout.at_depths(depth)))
+                lacking = lacking + ((low < place) & (low < length))
+            features.append(lacking)
+        return features
+
+    def tricks(self, hand: Cards) -> Any:
+        """The tricks that it takes on average, if everyone tries for all that they can."""
+        return _weighted(self._trick_weights, self.trick_features(hand))
+
+    def nil_chance(self, hand: Cards) -> Any:
+        return 1 / (1 + math.e ** -_weighted(self._nil_weights, self.nil_features(hand)))
+
+    def usual_bid(self, hand: Cards, earlier: Sequence[Count]) -> Any:
+        """Before it is rounded, and after these bids by others."""
+        habits, tricks = self._habits, self.tricks(hand)
+        expected = (self._setup.hand_size - tricks) / (self._setup.seating.size - 1) - habits.caution
+        bid = tricks - habits.caution
+        for other in earlier:
+            bid = bid + either(other == 0, habits.after_a_nil, habits.heed * (expected - other))
+        return bid
+
+    def is_heading_for_nil(self, drawn: Cards) -> Condition:
+        """Half the hand is drawn, with no spade or honour to speak of."""
+        dangerous = self._layout.at_depths(0, 1) | (self._layout.spades & self._layout.at_depths(0, 8))
+        return (
+            (count(drawn) > self._setup.hand_size // 2)
+            & (count(drawn & ~self.kept_for_nil) <= 2)
+            & (drawn & dangerous == 0)
+        )
+
+    def bids_nil(self, hand: Cards) -> Condition:
+        if self._setup.rules.objection_to(NIL, behind=0):
+            return hand < 0
+        return self.nil_chance(hand) >= self._habits.odds_for_nil
+
+
+def _positive(number: Count) -> Count:
+    return number * (number > 0)
+
+
+def _weighted(weights: Sequence[float], features: Sequence[Count]) -> Any:
+    """The last weight stands alone."""
+    return sum((weight * feature for weight, feature in zip(weights, features, strict=False)), weights[-1])

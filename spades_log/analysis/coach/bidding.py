@@ -1,0 +1,55 @@
+"""The rest of a round of bids, in many deals at once, by the rule of thumb."""
+
+import numpy as np
+
+from spades_log.analysis.bits import Count, highest, layout_of, lowest
+from spades_log.analysis.bots.strength import Strength
+from spades_log.analysis.coach.playouts import Bids, Bits, Counts, Flags
+from spades_log.game.bids import NIL
+from spades_log.game.position import Position
+
+
+def finish_bidding(position: Position, hands: Bits, chosen: dict[int, Counts] | None = None) -> Bids:
+    """`chosen` has, by seat, bids that are not left to the rule. Nils that may swap do so, which changes `hands`."""
+    setup, bidding, deals = position.setup, position.bidding, hands.shape[1]
+    seating, strength = setup.seating, Strength(setup, layout_of(setup.deck))
+    bids = Bids(np.zeros((len(seating.sides), deals), np.int8), np.zeros((seating.size, deals), bool))
+    heard: list[Count] = [bid.tricks for bid in bidding.by_seat if bid and not bid.blind]
+    for side, members in enumerate(seating.members):
+        made = [bidding.by_team[side], *(bidding.by_seat[seat] for seat in members)]
+        bids.contracts[side] = bidding.contract(side) or sum(bid.tricks for bid in made if bid)
+    for seat in seating.seats:
+        bids.nils[seat] = bidding.is_nil(seat)
+    waiting = sorted(bidding.waiting, key=lambda seat: seat not in (chosen or {}))
+    for place, seat in enumerate(waiting):
+        side, partner = seating.side_of[seat], seating.partner(seat)
+        usual = np.clip(np.rint(strength.usual_bid(hands[seat], heard)), 1, setup.hand_size).astype(np.int8)
+        if chosen and seat in chosen:
+            bid = chosen[seat]
+        else:
+            # The last of a side to bid brings its contract up to the lowest allowed.
+            short_of_board = 0 if partner in waiting[place:] else setup.rules.min_bid - bids.contracts[side]
+            may_bid_nil = True if partner is None else ~bids.nils[partner] & (short_of_board <= 0)
+            bid = np.maximum(usual, short_of_board) * ~(strength.bids_nil(hands[seat]) & may_bid_nil)
+        bids.contracts[side] += bid
+        bids.nils[seat] = bid == 0
+        # The others go by what the hand deserves, or the coach would learn to fool them with a false bid.
+        heard.append(usual * (bid > 0))
+    if waiting and (cards := setup.swap_limit(NIL)):
+        for seat in seating.seats:
+            _swap(
+                hands[seat],
+                hands[seating.partner(seat)],
+                bids.nils[seat] & (seat not in bidding.blind_nil_seats),
+                cards,
+            )
+    return bids
+
+
+def _swap(hand: Bits, partners: Bits, is_nil: Flags, cards: int) -> None:
+    gave, got = np.zeros_like(hand), np.zeros_like(hand)
+    for _ in range(cards):
+        gave |= highest(hand ^ gave)
+        got |= lowest(partners ^ got)
+    hand ^= (gave | got) * is_nil
+    partners ^= (gave | got) * is_nil

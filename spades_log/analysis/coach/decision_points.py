@@ -1,0 +1,145 @@
+"""Each decision in a logged hand, with what its player knew at the time."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from spades_log.analysis.coach.draws import DROP, KEEP
+from spades_log.analysis.coach.knowledge import Knowledge
+from spades_log.analysis.coach.rollouts import Choice
+from spades_log.analysis.solver.double_dummy import not_legal
+from spades_log.game.position import Position
+from spades_log.game.standing import Standing
+from spades_log.log.events import Adjust, BidEvent, Deal, Draw, Exchange, Play, TrickWon
+from spades_log.referee.positions import after_event, starting_position
+from spades_log.referee.results import JudgedGame, JudgedHand
+
+
+class Turn(NamedTuple):
+    at: int
+    knowledge: Knowledge
+    choice: Choice
+
+
+def why_not_legal(hand: JudgedHand) -> str | None:
+    if hand.after_end:
+        return "the game was already over"
+    return not_legal(hand.moves.findings[0]) if hand.moves.findings else None
+
+
+class Retraced:
+    """A legal hand, gone through once. A player has turns only where all their cards are known."""
+
+    def __init__(self, game: JudgedGame, hand: JudgedHand) -> None:
+        self._game, self._hand, self._seating = game, hand, game.seating
+        self._events = [(at, game.events[at]) for at in hand.span]
+        self._discards: list[tuple[str, ...]] = [()] * game.seating.size
+        self._passed: list[tuple[str, ...]] = [()] * game.seating.size
+        self.position = starting_position(game, hand)
+        # Cards may have gone unseen in a trick that has only its winner.
+        self.is_followed = True
+        self.turns = list(self._draws())
+        self.hands_as_bid = self.hands_at_the_lead = self.position.held
+        self.turns += self._bids_and_cards()
+
+    def knowledge_of(self, seat: int) -> Knowledge | None:
+        """As the hand now stands."""
+        position = self.position
+        if len(position.held[seat]) + len(position.cards_played_by(seat)) != position.setup.hand_size:
+            return None
+        return Knowledge(position.seen_by(seat), seat, self._discards[seat], self._passed[seat])
+
+    def standing_at(self, at: int) -> Standing:
+        """With whatever has been agreed since the hand began."""
+        standing = self._hand.before
+        for event in self._game.events[self._hand.first_at : at]:
+            if isinstance(event, Adjust):
+                standing = standing.adjusted(self._seating.side_named(event.side), event.points, event.bags)
+        return standing
+
+    def lacks_discards(self, seat: int) -> bool:
+        drawn = [event for _, event in self._events if isinstance(event, Draw) and self._seat(event) == seat]
+        seen = sum(draw.discarded is not None for draw in drawn)
+        return self._seating.variant.drawn and seen < self._game.setup.hand_size
+
+    def _draws(self) -> Iterator[Turn]:
+        """They come first, wherever they stand in the log, and after nothing but the blind bids."""
+        blind = self.position
+        for at, event in self._events:
+            if isinstance(event, BidEvent) and event.blind:
+                blind = self._with_bid(blind, at)
+        kept: list[list[str | None]] = [[] for _ in self._seating.seats]
+        for at, event in self._events:
+            if isinstance(event, Draw):
+                seat = self._seat(event)
+                first = event.kept if event.took == "first" else event.discarded
+                if event.took and first and None not in kept[seat] and self._has_every_draw(seat):
+                    seen = blind.with_cards(seat, filter(None, kept[seat])).seen_by(seat)
+                    knowledge = Knowledge(seen, seat, self._discards[seat], turned_up=first)
+                    yield Turn(at, knowledge, KEEP if event.took == "first" else DROP)
+                kept[seat].append(event.kept)
+                self._discards[seat] += (event.discarded,) if event.discarded else ()
+                self.position = after_event(self.position, event, is_counted=True)
+
+    def _bids_and_cards(self) -> Iterator[Turn]:
+        for at, event in self._events:
+            if isinstance(event, BidEvent):
+                seat = self._seating.seat_named(event.bidder) if at in self._hand.moves.bid_at.values() else None
+                if seat in self.position.bidding.waiting and seat is not None and not event.blind:
+                    knowledge = self.knowledge_of(seat)
+                    if knowledge and not self._may_have_held_others(seat):
+                        yield Turn(at, knowledge, event.bid)
+                self.position = self._with_bid(self.position, at)
+            elif isinstance(event, Exchange):
+                self._swap(event)
+            elif isinstance(event, Play):
+                if not self.position.plays:
+                    self._begin_play(self._seat(event))
+                knowledge = self.knowledge_of(self._seat(event))
+                if knowledge and self.is_followed and knowledge.decision == "play":
+                    yield Turn(at, knowledge, event.card)
+                self.position = after_event(self.position, event, is_counted=True)
+            elif isinstance(event, TrickWon) and at in self._hand.moves.trick_ends:
+                self.is_followed = False
+
+    def _begin_play(self, leader: int) -> None:
+        """A swap that was not recorded shows only in the cards that were played."""
+        for seat in self._seating.seats:
+            if self.has_unrecorded_swap(seat):
+                self.position = self.position.with_cards(seat, self._hand.moves.first_lead_hand(seat) or ())
+        self.position = self.position.with_leader(leader)
+        if all(self.position.held):
+            self.hands_at_the_lead = self.position.held
+
+    def _with_bid(self, position: Position, at: int) -> Position:
+        moves, bidding = self._hand.moves, position.bidding
+        for seat, bid in enumerate(moves.bidding.by_seat):
+            if bid and moves.bid_at.get(seat) == at:
+                bidding = bidding.with_bid(seat, bid)
+        for side, bid in enumerate(moves.bidding.by_team):
+            if bid and moves.team_bid_at.get(side) == at:
+                bidding = bidding.with_team_bid(side, bid)
+        return position.with_bidding(bidding)
+
+    def _swap(self, event: Exchange) -> None:
+        seat = self._seat(event)
+        self.position = after_event(self.position, event, is_counted=True)
+        if (partner := self._seating.partner(seat)) is None:
+            self._discards[seat] = (*(card for card in self._discards[seat] if card not in event.got), *event.gave)
+        else:
+            self._passed[seat], self._passed[partner] = event.gave, event.got
+
+    def has_unrecorded_swap(self, seat: int) -> bool:
+        members, bids = self._seating.members[self._seating.side_of[seat]], self._hand.moves.bidding.by_seat
+        swapped = {self._seat(event) for _, event in self._events if isinstance(event, Exchange)}
+        return any(self._game.setup.swap_limit(bids[member]) and member not in swapped for member in members)
+
+    def _has_every_draw(self, seat: int) -> bool:
+        """With some left out, it is not known which were made first."""
+        return len(self._hand.moves.draws_at[seat]) == self._game.setup.hand_size
+
+    def _may_have_held_others(self, seat: int) -> bool:
+        is_dealt = any(isinstance(event, Deal) and self._seat(event) == seat for _, event in self._events)
+        return self.has_unrecorded_swap(seat) and not is_dealt
+
+    def _seat(self, event: Draw | Deal | Exchange | Play) -> int:
+        return self._seating.seat_named(event.player)

@@ -1,0 +1,212 @@
+"""A game's review: what each decision cost, and how much of each hand was the cards, the decisions and luck."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from spades_log.analysis.bits import layout_of
+from spades_log.analysis.coach.bidding import finish_bidding
+from spades_log.analysis.coach.decision_points import Retraced, Turn, why_not_legal
+from spades_log.analysis.coach.draws import DrawSampler
+from spades_log.analysis.coach.evaluation import Effort, Option, Weighing
+from spades_log.analysis.coach.knowledge import Knowledge
+from spades_log.analysis.coach.playouts import Floats, Playouts, Slips
+from spades_log.analysis.coach.rollouts import Choice, play_out
+from spades_log.analysis.coach.values import lead
+from spades_log.game.position import Position
+from spades_log.game.scoring import worth
+from spades_log.game.standing import Standing
+from spades_log.parallel import in_parallel
+from spades_log.referee.results import JudgedGame, JudgedHand
+
+Grade = Literal["inaccuracy", "mistake", "blunder"]
+# The least loss, in points, for each.
+GRADES: dict[Grade, float] = {"blunder": 30, "mistake": 12, "inaccuracy": 5}
+# A loss of fewer standard errors than this may be nothing but the sampling.
+_CLEAR_OF_NOISE = 2.5
+# A choice that wins the game within this of the best choice's chance is as good.
+_AS_LIKELY = 0.01
+_MOST_REMARKS = 6
+_REPLAYS, _SLIPS_IN_A_REPLAY = 400, 0.15
+
+
+class Decision(NamedTuple):
+    hand: int
+    at: int
+    knowledge: Knowledge
+    choice: Choice
+    # The best first. There are none where the choice was plainly as good as any.
+    options: Sequence[Option] = ()
+    grade: Grade | None = None
+    # It gave up points, and no chance of winning the game.
+    for_the_game: bool = False
+
+    @property
+    def chosen(self) -> Option | None:
+        return next((option for option in self.options if option.choice == self.choice), None)
+
+    @property
+    def loss(self) -> float:
+        return self.options[0].value - self.chosen.value if self.chosen else 0.0
+
+    @property
+    def best(self) -> Choice:
+        return self.options[0].choice if self.loss else self.choice
+
+    @property
+    def is_a_gamble(self) -> bool:
+        """It gave up points for a better chance of winning the game."""
+        if not self.for_the_game or self.chosen is None:
+            return False
+        return (self.chosen.wins or 0) > (self.options[0].wins or 0) + 2 * _AS_LIKELY
+
+    @property
+    def trick(self) -> int | None:
+        return self.knowledge.position.trick_number if self.knowledge.decision == "play" else None
+
+
+class Shares(NamedTuple):
+    """A side's lead, and two of its parts. The rest is luck."""
+
+    lead: float
+    cards: float
+    decisions: float
+
+
+class CoachedHand(NamedTuple):
+    number: int
+    skipped: str | None = None
+    decisions: Sequence[Decision] = ()
+    # By side, if everyone's cards are known.
+    shares: Sequence[Shares] = ()
+    # The seats whose cards the log lacks, and those judged without all their discards.
+    unknown: Sequence[int] = ()
+    without_discards: Sequence[int] = ()
+    has_a_gap: bool = False
+    lacks_a_swap: bool = False
+
+
+class _Job(NamedTuple):
+    hand: int
+    standing: Standing
+    turns: Sequence[Turn]
+
+
+def coach_hands(
+    hands: Iterable[tuple[JudgedGame, JudgedHand]], effort: Effort, advance: Callable[[int], None] = lambda _: None
+) -> Iterator[CoachedHand]:
+    """In order, on every core. `advance` is told of each hand that is done."""
+    waiting: list[tuple[JudgedHand, Retraced | str]] = []
+
+    def jobs() -> Iterator[_Job]:
+        for game, hand in hands:
+            retraced = _retraced(game, hand)
+            waiting.append((hand, retraced))
+            turns, standing = [], hand.before
+            if not isinstance(retraced, str):
+                turns, standing = retraced.turns, retraced.standing_at(retraced.turns[-1].at)
+            for seat in game.seating.seats:
+                yield _Job(hand.number, standing, [turn for turn in turns if turn.knowledge.seat == seat])
+
+    by_seat: list[list[Decision]] = []
+    for decisions in in_parallel(partial(_judge_turns, effort), jobs()):
+        by_seat.append(decisions)
+        if len(by_seat) == waiting[0][0].start.setup.seating.size:
+            yield _coached(*waiting.pop(0), by_seat)
+            by_seat = []
+            advance(1)
+
+
+def worth_a_remark(hands: Sequence[CoachedHand]) -> list[Decision]:
+    """The few costliest, and then a gamble that might be taken for one. Of a single hand, all that are graded."""
+    decisions = sorted((each for hand in hands for each in hand.decisions), key=lambda decision: -decision.loss)
+    if len(hands) == 1:
+        return [each for each in decisions if each.grade or each.is_a_gamble]
+    # A chance that is missed trick after trick is one lesson.
+    costliest: dict[tuple[int, int, str], Decision] = {}
+    for each in decisions:
+        if each.grade:
+            costliest.setdefault((each.hand, each.knowledge.seat, each.knowledge.decision), each)
+    gambles = [each for each in decisions if each.is_a_gamble and each.loss >= GRADES["mistake"]]
+    return [*list(costliest.values())[:_MOST_REMARKS], *gambles[:1]]
+
+
+def _retraced(game: JudgedGame, hand: JudgedHand) -> Retraced | str:
+    """Or why the hand is skipped."""
+    if reason := why_not_legal(hand):
+        return reason
+    if not hand.moves.over:
+        return "it is not finished"
+    retraced = Retraced(game, hand)
+    return retraced if retraced.turns else "nobody's cards are recorded"
+
+
+def _judge_turns(effort: Effort, job: _Job) -> list[Decision]:
+    decisions = []
+    for at, knowledge, choice in job.turns:
+        decision = Decision(job.hand, at, knowledge, choice)
+        if knowledge.decision == "play" and len(knowledge.position.legal_plays()) < 2:
+            continue
+        is_plain = knowledge.decision == "draw" and DrawSampler(knowledge).is_plainly_right(str(choice))
+        decisions.append(decision if is_plain else _weighed(decision, effort, job.standing))
+    return decisions
+
+
+def _weighed(decision: Decision, effort: Effort, standing: Standing) -> Decision:
+    weighing = Weighing(decision.knowledge, effort, also=decision.choice)
+    decision = decision._replace(options=weighing.options)
+    chosen, loss = decision.chosen, decision.loss
+    grade = next((grade for grade, least in GRADES.items() if round(loss) >= least), None)
+    if chosen is None or grade is None or loss < _CLEAR_OF_NOISE * chosen.noise:
+        return decision
+    best, chosen = weighing.with_game_chances([decision.options[0], chosen], standing)
+    options = [best, *(chosen if option.choice == chosen.choice else option for option in decision.options[1:])]
+    if best.wins is not None and chosen.wins is not None and chosen.wins >= best.wins - _AS_LIKELY:
+        return decision._replace(options=options, for_the_game=True)
+    return decision._replace(options=options, grade=grade)
+
+
+def _coached(hand: JudgedHand, retraced: Retraced | str, by_seat: Sequence[Sequence[Decision]]) -> CoachedHand:
+    if isinstance(retraced, str):
+        return CoachedHand(hand.number, skipped=retraced)
+    setup = hand.start.setup
+    decisions = sorted((decision for of_seat in by_seat for decision in of_seat), key=lambda decision: decision.at)
+    unknown = [seat for seat in setup.seating.seats if len(retraced.hands_as_bid[seat]) != setup.hand_size]
+    without_discards = [seat for seat in setup.seating.seats if by_seat[seat] and retraced.lacks_discards(seat)]
+    has_a_gap = not retraced.is_followed and bool(hand.moves.cards_at)
+    lacks_a_swap = any(map(retraced.has_unrecorded_swap, setup.seating.seats))
+    shares = _shares(hand, retraced, by_seat) if hand.moves.all_cards_played and not unknown else []
+    return CoachedHand(hand.number, None, decisions, shares, unknown, without_discards, has_a_gap, lacks_a_swap)
+
+
+def _shares(hand: JudgedHand, retraced: Retraced, by_seat: Sequence[Sequence[Decision]]) -> list[Shares]:
+    setup, sides = hand.start.setup, hand.start.setup.seating.sides
+    if not hand.scores:
+        return []
+    scored = np.array([worth(setup.rules, score) for score in hand.scores])
+    gained, gained_in_the_draw = np.zeros(len(sides)), np.zeros(len(sides))
+    for side, decisions in zip(setup.seating.side_of, by_seat, strict=True):
+        draws, bids, plays = (
+            [each.loss for each in decisions if each.knowledge.decision == kind] for kind in ("draw", "bid", "play")
+        )
+        # A chance that is missed trick after trick is charged each time, and can be lost only once.
+        gained[side] -= sum(draws) + sum(bids) + max(plays, default=0)
+        gained_in_the_draw[side] -= sum(draws)
+    # A hand that was drawn badly is a decision, and not the cards.
+    cards = _usual_worths(hand, retraced) - gained_in_the_draw
+    return [Shares(*(float(lead(list(part), side)) for part in (scored, cards, gained))) for side in sides]
+
+
+def _usual_worths(hand: JudgedHand, retraced: Retraced) -> Floats:
+    """What each side makes of this very deal, when ordinary players bid it and play it many times."""
+    setup, bidding = hand.start.setup, hand.moves.bidding
+    position, layout = Position.start(setup, hand.moves.dealer, hand.number), layout_of(setup.deck)
+    blind = [tuple(bid if bid and bid.blind else None for bid in bids) for bids in (bidding.by_seat, bidding.by_team)]
+    position = position.with_bidding(bidding._replace(by_seat=blind[0], by_team=blind[1]))
+    held = retraced.hands_at_the_lead if bidding.blind_nil_seats else retraced.hands_as_bid
+    hands = np.repeat(np.array([layout.of(cards) for cards in held])[:, None], _REPLAYS, axis=1)
+    slips = Slips(np.random.default_rng(0), [_SLIPS_IN_A_REPLAY] * setup.seating.size, _REPLAYS)
+    ends = play_out(Playouts(position, hands, finish_bidding(position, hands)), slips)
+    return np.array([side.worth.mean() for side in ends.results(position)])

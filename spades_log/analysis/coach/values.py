@@ -1,0 +1,126 @@
+"""What the ends of many playouts are worth. Every score comes from `game/`, once for each different outcome."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spades_log.analysis.coach.playouts import Bids, Counts, Floats
+from spades_log.game.bids import Bid
+from spades_log.game.position import Position
+from spades_log.game.rules.house_rules import Rules
+from spades_log.game.scoring import Nil, Outcome, score_side, widest_swing, worth
+from spades_log.game.setup import Setup
+from spades_log.game.standing import Standing
+
+# A hand moves one side's lead by about this much, and brings the leader about this much nearer the target.
+_SWING_OF_A_HAND, _PACE = 90, 55
+
+
+class _Kind(NamedTuple):
+    """All that a side's score depends on, besides its bids and tricks."""
+
+    rules: Rules
+    hand_size: int
+    bids_itself: bool
+    blind_contract: bool
+    # By member.
+    blind_nils: tuple[bool, ...]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """An outcome's number is made of its contract, its tricks, and for each member 0 or one more than a Nil's."""
+        members = len(self.blind_nils)
+        return (members * self.hand_size + 1, self.hand_size + 1, *[self.hand_size + 2] * members)
+
+    def outcome(self, number: int) -> Outcome:
+        contract, tricks, *of_members = map(int, np.unravel_index(number, self.shape))
+        if self.bids_itself:
+            return Outcome(None, tricks, self.hand_size)
+        members = enumerate(zip(of_members, self.blind_nils, strict=True))
+        nils = tuple(Nil(member, Bid(0, blind), took - 1) for member, (took, blind) in members if took)
+        return Outcome(contract, tricks, self.hand_size, nils, self.blind_contract)
+
+
+class SideResults(NamedTuple):
+    """By deal, or as means over the deals."""
+
+    worth: Floats
+    contract_points: Floats
+    nil_points: Floats
+    made: Floats
+    tricks: Floats
+    bags: Floats
+
+
+def side_results(position: Position, bids: Bids, won: Counts, side: int) -> SideResults:
+    kind = _kind(position, side)
+    table, numbers = _table(kind), _numbers(kind, position, bids, won, side)
+    for number in np.unique(numbers[np.isnan(table[0].take(numbers))]):
+        score = score_side(kind.rules, kind.outcome(number))
+        made = score.made is not False
+        points = worth(kind.rules, score), score.contract_points, score.nil_points
+        table[:, number] = *points, made, score.outcome.tricks, score.new_bags
+    return SideResults(*table.take(numbers, axis=1))
+
+
+def lead(worths: list[Floats], side: int) -> Floats:
+    """Over the mean of the other sides."""
+    others: Floats = (np.sum(worths, axis=0) - worths[side]) / (len(worths) - 1)
+    return worths[side] - others
+
+
+def may_end(setup: Setup, standing: Standing) -> bool:
+    """False only where no hand could end the game."""
+    rules, swing = setup.rules, widest_swing(setup)
+    if rules.max_sets or rules.boston_wins or (rules.hands and standing.hands + 1 >= rules.hands):
+        return True
+    is_near_the_floor = rules.floor is not None and min(standing.totals) - swing <= rules.floor
+    return is_near_the_floor or max(standing.totals) + swing >= rules.target
+
+
+def game_chances(position: Position, bids: Bids, won: Counts, side: int, standing: Standing) -> tuple[Floats, Floats]:
+    """By deal: whether the game ends, and the side's chance of winning it, which is only a guess where it goes on."""
+    rules, kinds = position.setup.rules, [_kind(position, each) for each in position.setup.seating.sides]
+    numbers = np.array([_numbers(kind, position, bids, won, each) for each, kind in enumerate(kinds)])
+    as_one = np.ravel_multi_index(tuple(numbers), [_table(kind).shape[1] for kind in kinds])
+    _, firsts, which = np.unique(as_one, return_index=True, return_inverse=True)
+    ends, chances = [], []
+    for column in numbers[:, firsts].T:
+        outcomes = [kind.outcome(number) for kind, number in zip(kinds, column, strict=True)]
+        after = standing.scored(rules, outcomes)[1].decided(rules)
+        ends.append(after.winner is not None)
+        chances.append(_chance_from(rules, after, side) if after.winner is None else after.winner == side)
+    return np.array(ends, float)[which], np.array(chances, float)[which]
+
+
+def _chance_from(rules: Rules, standing: Standing, side: int) -> float:
+    hands_left = max(1.0, (rules.target - max(standing.totals)) / _PACE)
+    if rules.hands:
+        hands_left = min(hands_left, max(1, rules.hands - standing.hands))
+    totals = np.array(standing.totals) - rules.penalty_a_bag * np.array(standing.bags) / 2
+    odds = np.exp(1.7 * (totals - totals.max()) / (_SWING_OF_A_HAND * hands_left**0.5))
+    return float(odds[side] / odds.sum())
+
+
+def _kind(position: Position, side: int) -> _Kind:
+    setup, bidding = position.setup, position.bidding
+    blind_nils = tuple(seat in bidding.blind_nil_seats for seat in setup.seating.members[side])
+    return _Kind(setup.rules, setup.hand_size, bidding.bids_itself, bidding.is_blind_contract(side), blind_nils)
+
+
+@lru_cache(maxsize=8)
+def _table(kind: _Kind) -> Floats:
+    """It is filled as outcomes turn up."""
+    return np.full((len(SideResults._fields), int(np.prod(kind.shape))), np.nan)
+
+
+def _numbers(kind: _Kind, position: Position, bids: Bids, won: Counts, side: int) -> NDArray[np.intp]:
+    members = list(position.setup.seating.members[side])
+    numbers: NDArray[np.intp] = bids.contracts[side].astype(np.intp) * kind.shape[1] + won[members].sum(
+        axis=0, dtype=np.int8
+    )
+    for seat in members:
+        numbers = numbers * kind.shape[2] + (won[seat] + 1) * bids.nils[seat]
+    return numbers

@@ -1,0 +1,1 @@
+"""Exact play of a two-player hand, with both hands face up."""

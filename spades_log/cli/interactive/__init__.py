@@ -1,0 +1,1 @@
+"""Questions and full-screen programs at a terminal."""

@@ -1,0 +1,81 @@
+"""Before the first line: which game, who is playing, by what rules, and who draws first."""
+
+from contextlib import suppress
+
+from spades_log.cli.common.options import RuleFlags
+from spades_log.cli.interactive.new_rules import choose_rules
+from spades_log.cli.interactive.questions import agrees, ask
+from spades_log.collection import home
+from spades_log.errors import SpadesError
+from spades_log.game.seating import Names, Seating, parse_names
+from spades_log.game.setup import Setup, setup_for
+from spades_log.messages.events import describe_totals
+from spades_log.recorder.replies import Reply
+from spades_log.recorder.session import Recorder, Wanted, last_recorded_game, new_game_event, unfinished_game
+from spades_log.recorder.syntax.line import names_starting, typed_players
+from spades_log.text import fold, listed
+from spades_log.views.terminal.output import print_notice, print_text
+
+
+def open_game(recorder: Recorder, wanted: Wanted, flags: RuleFlags, file_is_named: bool, may_ask: bool) -> Reply:
+    """Start or resume a game."""
+    if recorder.can_resume:
+        return recorder.resume(wanted)
+    recent = home.logs_latest_first() if may_ask else []
+    if not file_is_named and (found := unfinished_game(recent, wanted, print_notice)):
+        file, game = found
+        print_text(f"The game of {game.timeline.game.date} is unfinished: {describe_totals(game)}.")
+        if agrees("Resume it?"):
+            return recorder.resume(wanted, file)
+    if wanted.names:
+        return recorder.start(setup_for(wanted.names, wanted.options))
+    if not may_ask:
+        raise SpadesError("A new game needs its players. Add --players Ann,Bob.")
+    last_game = last_recorded_game(recent)
+    setup = _ask_setup(flags, last_game.setup if last_game else None)
+    return recorder.start(setup, _ask_dealer(setup.seating))
+
+
+def _ask_setup(flags: RuleFlags, last: Setup | None) -> Setup:
+    setup = _ask_players(flags, last.seating.names if last else None)
+    if flags.any_given:
+        return setup
+    names, last_rules = setup.seating.names, None
+    if last:
+        # The last game's rules may make no game for these players.
+        with suppress(SpadesError):
+            last_rules = setup_for(names, last.options).options
+    is_same_table = last is not None and _people(last.seating.names) == _people(names)
+    return choose_rules(names, last_rules if last_rules and is_same_table else {}, last_rules)
+
+
+def _ask_players(flags: RuleFlags, last: Names | None) -> Setup:
+    if last:
+        print_text("Press Enter for the same players as last time, or type two to four names.")
+        question = f"Who is playing? [{', '.join(last.players)}]"
+    else:
+        print_text("Type two to four names, in the order that you sit. With four, partners sit opposite.")
+        question = "Who is playing? (such as Ann, Bob)"
+    while True:
+        typed = ask(question).replace(", and ", ", ").replace(" and ", ", ")
+        try:
+            names = last if last and not typed else parse_names(typed if "," in typed else ",".join(typed.split()))
+            setup = setup_for(names, flags.options_for(names))
+            new_game_event(setup)
+        except SpadesError as error:
+            print_text(error.message)
+        else:
+            return setup
+
+
+def _people(names: Names) -> set[str]:
+    return {fold(player) for player in names.players}
+
+
+def _ask_dealer(seating: Seating) -> int:
+    question = f"Who {'draws' if seating.variant.drawn else 'deals'} first? [{seating.players[0]}]"
+    while True:
+        matches = names_starting(ask(question) or seating.players[0], typed_players(seating))
+        if len(matches) == 1:
+            return seating.seat_named(matches[0])
+        print_text(f"Type {listed(seating.players, 'or')}.")

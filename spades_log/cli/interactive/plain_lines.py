@@ -1,0 +1,96 @@
+"""The recorder without a screen: lines from a pipe, or from a terminal that can't draw the board."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+from spades_log.errors import SpadesError
+from spades_log.log.encoding import wide_encoding
+from spades_log.log.split import MAX_LINE
+from spades_log.recorder import commands
+from spades_log.recorder.replies import Reply
+from spades_log.recorder.session import Recorder
+from spades_log.recorder.syntax import hints
+from spades_log.recorder.syntax.parse import parse_typed
+from spades_log.text import quoted
+from spades_log.views.score_sheet import score_sheet, sheet_grid
+from spades_log.views.sentences.rules import rules_in_force
+from spades_log.views.terminal.board import reply_paragraphs
+from spades_log.views.terminal.output import flush, print_grid, print_notice, print_text, safe, width, write
+
+
+def read_lines(recorder: Recorder, greeting: Reply, at_terminal: bool) -> None:
+    _acknowledge(greeting)
+    lines = _typed_lines(recorder) if at_terminal else _piped_lines()
+    for number, line in enumerate(lines, 1):
+        typed = line.strip()
+        if not typed or typed.startswith("#"):
+            continue
+        try:
+            request = _parse(typed, recorder)
+            if isinstance(request, commands.Quit):
+                return
+            _take(recorder, request, at_terminal)
+        except SpadesError as error:
+            if not at_terminal:
+                # Every later card would go to the wrong player.
+                stop = f"{quoted(typed)} was refused. {error} Recording stopped here; the earlier lines are saved."
+                raise SpadesError(stop, "standard input", number) from None
+            print_notice(error)
+
+
+def _parse(typed: str, recorder: Recorder) -> commands.Request:
+    has_undecoded_bytes = any("\udc80" <= char <= "\udcff" for char in typed)
+    if has_undecoded_bytes:
+        raise SpadesError("It is not UTF-8 text. Save the file as UTF-8.")
+    return parse_typed(typed, recorder.game)
+
+
+def _take(recorder: Recorder, request: commands.Entry | commands.Rematch | commands.Look, at_terminal: bool) -> None:
+    if isinstance(request, commands.ShowScore):
+        print_grid(sheet_grid(score_sheet(recorder.game)))
+    elif isinstance(request, commands.ShowRules):
+        for line in rules_in_force(recorder.game.setup, width()):
+            print_text(line)
+    elif isinstance(request, commands.ShowHelp):
+        write(hints.help_text(request.topic) + "\n")
+    else:
+        question = recorder.question_for(request) if at_terminal else None
+        if question is None or _says_yes(question):
+            reply = recorder.take(request)
+            _acknowledge(reply)
+            if reply.question and not at_terminal:
+                print_text(f"{reply.question}? If so, type: agreed")
+            elif reply.question and _says_yes(safe(reply.question)):
+                _acknowledge(recorder.take(commands.Entry([commands.AgreeResult()])))
+
+
+def _says_yes(question: str) -> bool:
+    with suppress(EOFError):
+        return input(f"{question}? [y/N] ").strip().lower() in ("y", "yes")
+    return False
+
+
+def _acknowledge(reply: Reply) -> None:
+    for paragraph in reply_paragraphs(reply):
+        print_text(paragraph.text, paragraph.style)
+    flush()
+
+
+def _typed_lines(recorder: Recorder) -> Iterator[str]:
+    with suppress(EOFError, KeyboardInterrupt):
+        while True:
+            yield input(f"{safe(hints.expected(recorder.game))}> ")
+
+
+def _piped_lines() -> Iterator[str]:
+    source = sys.stdin.buffer
+    stream = source if isinstance(source, io.BufferedReader) else io.BufferedReader(source)  # type: ignore[type-var]
+    text = io.TextIOWrapper(stream, wide_encoding(stream.peek(200)) or "utf-8-sig", "surrogateescape")
+    try:
+        yield from iter(lambda: text.readline(MAX_LINE + 2), "")
+    except UnicodeError:
+        raise SpadesError(
+            "The text is damaged. Save it as UTF-8. The earlier lines are saved.", "standard input"
+        ) from None

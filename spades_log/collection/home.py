@@ -1,0 +1,175 @@
+"""The home folder: a player's games, database and settings."""
+
+import os
+import shutil
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spades_log.errors import SpadesError
+from spades_log.game.rules.presets import RULE_SETS, RuleSet
+from spades_log.game.seating import Names
+from spades_log.log.disk import file_error, name_for, on_windows, temporary_beside
+from spades_log.log.encoding import decode_text
+from spades_log.log.paths import logs_in
+from spades_log.text import did_you_mean, fold, listed, quoted
+
+_TABLE_EXAMPLE = 'Write it as [tables.friday], then players = ["Ann", "Bob"] and rules = { target = 300 }.'
+
+
+def folder() -> Path:
+    if chosen := os.environ.get("SPADES_LOG_HOME"):
+        return Path(chosen).expanduser()
+    from platformdirs import user_data_path
+
+    usual = user_data_path("spades-log", appauthor=False)
+    if on_windows():
+        return lasting_home(usual)
+    return usual
+
+
+def games_folder() -> Path:
+    return folder() / "games"
+
+
+def database() -> Path:
+    return folder() / "spades.duckdb"
+
+
+def logs_latest_first() -> list[str]:
+    logs = [log for log in logs_in(str(games_folder())) if os.path.isfile(log)]
+    return sorted(logs, key=os.path.getmtime, reverse=True)
+
+
+def latest_log() -> str:
+    if not (logs := logs_latest_first()):
+        raise SpadesError(
+            "There are no games yet. Start one with spades-log record, or name a file.", str(games_folder())
+        )
+    return logs[0]
+
+
+class NamedTable(NamedTuple):
+    """`players` is in the form that --players takes. A built-in set of rules has none."""
+
+    players: str | None = None
+    rules: Mapping[str, Any] = {}
+    built_in: RuleSet | None = None
+
+    def rules_for(self, names: Names | None) -> dict[str, Any]:
+        if self.built_in:
+            return self.built_in.options_for(len(names.players) if names else None)
+        return dict(self.rules)
+
+
+def table_names() -> list[str]:
+    """The user's own tables, and the built-in sets that they don't replace."""
+    own = list(_section("tables"))
+    replaced = {fold(name) for name in own}
+    return own + [name for name in RULE_SETS if name not in replaced]
+
+
+def named_table(name: str) -> NamedTable:
+    from spades_log.game.rules.options import checked_options
+
+    table = next((table for key, table in _section("tables").items() if fold(key) == fold(name)), None)
+    if table is None and fold(name) in RULE_SETS:
+        return NamedTable(built_in=RULE_SETS[fold(name)])
+    if table is None:
+        hint = (
+            did_you_mean(name, table_names()) or f" There are {listed(table_names())}. For your own: {_TABLE_EXAMPLE}"
+        )
+        raise _bad_settings(f"There is no table {quoted(name)}.{hint}")
+    if not isinstance(table, dict) or not isinstance(table.get("rules", {}), dict):
+        raise _bad_settings(f"The table {quoted(name)} cannot be read. {_TABLE_EXAMPLE}")
+    players = table.pop("players", None)
+    if isinstance(players, list) and all(isinstance(player, str) for player in players):
+        players = ",".join(players)
+    if not isinstance(players, str | None):
+        raise _bad_settings(f"The players of {quoted(name)} must be names. {_TABLE_EXAMPLE}")
+    try:
+        return NamedTable(players, checked_options(table.pop("rules", {}) | table))
+    except SpadesError as error:
+        raise _bad_settings(f"In the table {quoted(name)}: {error.message}") from None
+
+
+def aliases() -> dict[str, str]:
+    """Each folded alias, and the name that it comes down to."""
+    direct: dict[str, str] = {}
+    for alias, name in _section("aliases").items():
+        if not isinstance(name, str) or not name.strip():
+            raise _bad_settings(f'The alias {quoted(alias)} must be one name, as in Rob = "Robert".')
+        if fold(direct.setdefault(fold(alias), name.strip())) != fold(name):
+            raise _bad_settings(f"The alias {quoted(alias)} is given twice. Keep one.")
+    resolved = {}
+    for alias, name in direct.items():
+        passed = {fold(name)}
+        while fold(further := direct.get(fold(name), name)) != fold(name):
+            if fold(further) in passed:
+                raise _bad_settings(f"The aliases for {quoted(name)} go round in a circle. Point them all at one name.")
+            name = further
+            passed.add(fold(name))
+        resolved[alias] = name
+    return resolved
+
+
+def _section(name: str) -> dict[str, Any]:
+    path = folder() / "settings.toml"
+    try:
+        data = path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except OSError as error:
+        raise file_error(error, str(path)) from None
+    import tomllib
+
+    try:
+        settings = tomllib.loads(decode_text(data)[0].replace("\r\n", "\n").replace("\r", "\n"))
+    except (ValueError, RecursionError) as error:
+        raise _bad_settings(f'This is not valid TOML: {error}. Text goes in plain quotes, as in "Ann".') from None
+    except SpadesError as error:
+        raise error.at(str(path)) from None
+    for key, section in settings.items():
+        if key not in ("tables", "aliases") or not isinstance(section, dict):
+            raise _bad_settings(f"There is no setting {quoted(key)}. The sections are [tables.NAME] and [aliases].")
+    return dict(settings.get(name, {}))
+
+
+def _bad_settings(message: str) -> SpadesError:
+    return SpadesError(message, str(folder() / "settings.toml"))
+
+
+_STORE_PACKAGE = "PythonSoftwareFoundation.Python."
+
+
+def lasting_home(usual: Path) -> Path:
+    """`usual` is the one in AppData. It stays the home unless the Store's Python is, or was, in use."""
+    lasting = Path.home() / ".spades-log"
+    if lasting.exists():
+        return lasting
+    private = list(usual.parent.glob(f"Packages/{_STORE_PACKAGE}*/LocalCache/Local/{usual.name}"))
+    if not private and _STORE_PACKAGE not in sys.base_prefix:
+        return usual
+    if earlier := [folder for folder in (usual, *private) if folder.is_dir()]:
+        _gather(earlier, lasting)
+    return lasting
+
+
+def _gather(earlier: Sequence[Path], lasting: Path) -> None:
+    """Copy the home that was last used, and the games of any others. The originals stay."""
+    latest, *others = sorted(earlier, key=_last_change, reverse=True)
+    with temporary_beside(lasting) as temporary:
+        shutil.copytree(latest, temporary)
+        for other in others:
+            if (other / "games").is_dir():
+                shutil.copytree(other / "games", temporary / "games", copy_function=_copy_beside, dirs_exist_ok=True)
+        temporary.rename(lasting)
+
+
+def _last_change(folder: Path) -> float:
+    return max((file.stat().st_mtime for file in folder.rglob("*") if file.is_file()), default=0)
+
+
+def _copy_beside(source: str, target: str) -> None:
+    shutil.copy2(source, name_for(Path(source).read_bytes(), Path(target)))

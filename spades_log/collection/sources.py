@@ -1,0 +1,73 @@
+"""Paths to games. Only here is a score sheet told from a log, and each game then carries where it came from."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from spades_log.errors import Notice, SpadesError
+from spades_log.log.paths import expand, is_sheet, raw_games_in
+from spades_log.log.split import RawGame
+
+if TYPE_CHECKING:
+    from spades_log.log.reader import LoggedGame
+    from spades_log.sheets.options import SheetOptions
+
+
+def games_in(
+    paths: Iterable[str], sheets: "SheetOptions | None" = None
+) -> "Iterator[RawGame | LoggedGame | SpadesError]":
+    """The games of logs, folders and sheets, each once. What can't be read comes out as its error."""
+    from spades_log.log.versions import OneOfEach
+
+    files = list(expand(paths))
+    logs = OneOfEach(_logs_among(files))
+    for file in files:
+        if isinstance(file, SpadesError):
+            yield file
+        elif is_sheet(file):
+            yield from _games_in_sheet(file, sheets)
+        else:
+            yield from logs.games_in(file)
+    yield from logs.finish()
+
+
+def every_copy_in(
+    paths: Iterable[str], sheets: "SheetOptions | None" = None
+) -> "Iterator[RawGame | LoggedGame | SpadesError]":
+    """For a command that wants one game, and has only that game's copies to choose among."""
+    for file in expand(paths):
+        if isinstance(file, SpadesError):
+            yield file
+        else:
+            yield from games_in([file], sheets)
+
+
+def games_in_logs(paths: Iterable[str], each_once: bool = False) -> Iterator[RawGame | SpadesError]:
+    """For the database, which keeps a game's own lines. A sheet has none until it is imported."""
+    files = list(expand(paths))
+    for file in files:
+        if isinstance(file, SpadesError):
+            yield file
+        elif is_sheet(file):
+            yield SpadesError("This is a score sheet. Turn it into a log first, with: spades-log import", file)
+        elif not each_once:
+            yield from raw_games_in(file)
+    if each_once:
+        yield from (game for game in games_in(_logs_among(files)) if isinstance(game, RawGame | SpadesError))
+
+
+def _logs_among(files: Iterable[str | SpadesError]) -> list[str]:
+    return [file for file in files if isinstance(file, str) and not is_sheet(file)]
+
+
+def _games_in_sheet(file: str, options: "SheetOptions | None") -> "Iterator[LoggedGame | SpadesError]":
+    from spades_log.sheets.convert import read_sheet
+    from spades_log.sheets.options import SheetOptions
+
+    try:
+        sheet = read_sheet(file, options or SheetOptions())
+    except SpadesError as error:
+        yield error
+    else:
+        yield Notice(" ".join(sheet.notes()), file)
+        yield from sheet.refused
+        yield from sheet.games

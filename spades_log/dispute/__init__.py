@@ -1,1 +1,0 @@
-"""Why a score pad differs from the hands, and whether it mattered."""

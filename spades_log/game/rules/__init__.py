@@ -1,0 +1,1 @@
+"""House rules: what each is and does, how they are typed and logged, and the sets that come built in."""

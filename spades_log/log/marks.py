@@ -1,0 +1,55 @@
+"""What is noted in an event's `meta` about how it was typed or imported."""
+
+from dataclasses import replace
+from typing import Any
+
+from spades_log.log.events import Event, Game
+
+Meta = dict[str, Any] | None
+
+# It was typed with its player's name, and not just in turn.
+NAMED = "named"
+# The table said, with `!`, that it really happened.
+CONFIRMED = "confirmed"
+# It came from a phone: a digest of the tap's id, and on hidden cards, the device that may see them.
+TAP = "tap"
+DEVICE = "device"
+# On a `hand`: the sheet skips its number.
+MISSING = "missing"
+# On a `game`: the headings of the sheet's columns that look like scores, and could not be placed.
+UNCHECKED = "unchecked"
+# On a `game`: how many times a later import has corrected it.
+REVISION = "revision"
+# On a `game`: it looks like another imported game, and is known to be a different one.
+DISTINCT = "distinct"
+
+
+def has_mark(event: Event, mark: str) -> bool:
+    return event.meta is not None and event.meta.get(mark) is True
+
+
+def with_mark(meta: Meta, mark: str) -> Meta:
+    return {**(meta or {}), mark: True}
+
+
+def without_mark(meta: Meta, mark: str) -> Meta:
+    return {key: value for key, value in (meta or {}).items() if key != mark} or None
+
+
+def device_of(event: Event) -> str | None:
+    device = event.meta.get(DEVICE) if event.meta else None
+    return device if isinstance(device, str) else None
+
+
+def unchecked_columns(game: Game) -> list[str]:
+    headings = (game.meta or {}).get(UNCHECKED)
+    return [str(heading) for heading in headings] if isinstance(headings, list) else []
+
+
+def revision_of(game: Game) -> int:
+    revision = (game.meta or {}).get(REVISION)
+    return revision if isinstance(revision, int) else 0
+
+
+def without_pairing_marks(game: Game) -> Game:
+    return replace(game, meta=without_mark(without_mark(game.meta, REVISION), DISTINCT))

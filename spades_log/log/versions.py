@@ -1,0 +1,134 @@
+"""One game in several files, as backups and sync tools leave it. A log only grows, so the longest is the game."""
+
+import os
+import pickle
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from spades_log.errors import Notice, SpadesError
+from spades_log.log.events import Game
+from spades_log.log.paths import raw_games_in
+from spades_log.log.reader import parse_line, read_game
+from spades_log.log.split import RawGame
+from spades_log.text import counted
+
+_SMALL_FILE = 1024 * 1024
+
+
+def id_of(raw: RawGame) -> str | None:
+    with suppress(SpadesError, IndexError):
+        first = parse_line(raw.lines[0])
+        return first.id if isinstance(first, Game) else None
+    return None
+
+
+def longest(copies: Sequence[RawGame]) -> RawGame:
+    """Refused unless every other copy is the start of it. Among equals, the file that bears the game's id."""
+    game_id = id_of(copies[0])
+    best = max(copies, key=lambda copy: (len(copy.lines), Path(copy.file).stem == game_id))
+    for copy in copies:
+        if line := _where_they_part(copy, best):
+            where, advice = f"in {best.file}", "Audit each file alone, and then move the wrong one away."
+            if best.file == copy.file:
+                where, advice = f"from line {best.line_numbers[0]}", "Delete the wrong one's lines in a text editor."
+            message = f"Game {game_id} has a different past {where}: the two part at this line. {advice}"
+            raise SpadesError(message, copy.file, line)
+    return best
+
+
+def longest_copy(game: RawGame, files: Iterable[str]) -> RawGame:
+    """That game, or a longer version of it in one of these files."""
+    game_id = id_of(game)
+    if game_id is None:
+        return game
+    holders = [file for file in files if file != game.file and game_id in _ids_in(file)]
+    others = [copy for file in holders for copy in _games_in(file) if id_of(copy) == game_id]
+    return longest([game, *others])
+
+
+def warnings_of_longer_copies(game: RawGame) -> Iterator[str]:
+    """For a file that the user named. Only files named like it are read, since its folder may hold thousands."""
+    path, game_id = Path(game.file), id_of(game)
+    for other in path.parent.glob("*.jsonl"):
+        is_named_alike = other.stem.startswith(path.stem) or path.stem.startswith(other.stem)
+        if is_named_alike and other.name != path.name:
+            copies = [copy for copy in _games_in(str(other)) if id_of(copy) == game_id]
+            if any(len(copy.lines) > len(game.lines) for copy in copies):
+                yield f"This seems to be an old copy: {other} has more of this game."
+
+
+class OneOfEach:
+    """Reads these files so that a game which several of them hold comes out once, with its last copy."""
+
+    def __init__(self, files: Sequence[str]) -> None:
+        self._still_to_come = _shared_ids(files)
+        # Packed, since a whole season may be waiting for its backup.
+        self._waiting: dict[str, list[bytes]] = defaultdict(list)
+        self._passed_over: Counter[tuple[str, str]] = Counter()
+
+    def games_in(self, file: str) -> Iterator[RawGame | SpadesError]:
+        for game in raw_games_in(file):
+            game_id = id_of(game) if self._still_to_come and isinstance(game, RawGame) else None
+            if game_id is None or game_id not in self._still_to_come:
+                yield game
+                continue
+            self._waiting[game_id].append(zlib.compress(pickle.dumps(game), 1))
+            self._still_to_come[game_id] -= 1
+            if not self._still_to_come[game_id]:
+                yield self._choose(game_id)
+
+    def finish(self) -> Iterator[RawGame | SpadesError]:
+        """Any game whose last copy never came, and a notice for each file that was passed over."""
+        for game_id in list(self._waiting):
+            yield self._choose(game_id)
+        for (file, used), count in self._passed_over.items():
+            yield Notice(f"Passed over {counted(count, 'game')} here, which {used} holds in full.", file)
+
+    def _choose(self, game_id: str) -> RawGame | SpadesError:
+        del self._still_to_come[game_id]
+        copies = [pickle.loads(zlib.decompress(packed)) for packed in self._waiting.pop(game_id)]
+        try:
+            best = longest(copies)
+        except SpadesError as error:
+            return error
+        self._passed_over.update((copy.file, best.file) for copy in copies if copy.file != best.file)
+        return best
+
+
+def _shared_ids(files: Sequence[str]) -> dict[str, int]:
+    """The ids that more than one file holds, and how many copies there are of each."""
+    if len(files) < 2:
+        return {}
+    files_of: dict[str, list[str]] = defaultdict(list)
+    for file in files:
+        for game_id in _ids_in(file):
+            files_of[game_id].append(file)
+    return {game_id: len(holders) for game_id, holders in files_of.items() if len(set(holders)) > 1}
+
+
+def _ids_in(file: str) -> list[str]:
+    """Most files are small and hold one game, which has the only list of players. Their first line is enough."""
+    with suppress(OSError):
+        if file != "-" and os.path.isfile(file) and os.path.getsize(file) <= _SMALL_FILE:
+            text = Path(file).read_bytes()
+            first_line = RawGame.of(file, [text.partition(b"\n")[0]])
+            if text.lower().count(b'"players"') == 1 and (game_id := id_of(first_line)):
+                return [game_id]
+    return [game_id for game in _games_in(file) if (game_id := id_of(game))]
+
+
+def _games_in(file: str) -> Iterator[RawGame]:
+    """A pipe can be read only once, so it is left for its real reader."""
+    if file != "-" and os.path.isfile(file):
+        yield from (game for game in raw_games_in(file) if isinstance(game, RawGame))
+
+
+def _where_they_part(shorter: RawGame, longer: RawGame) -> int | None:
+    """The line of the first event that differs. Bytes may differ without one: an editor may have saved the log."""
+    if longer.lines[: len(shorter.lines)] == shorter.lines:
+        return None
+    pairs = zip(shorter.line_numbers, read_game(shorter).events, read_game(longer).events, strict=False)
+    return next((line for line, event, other in pairs if event != other), None)

@@ -1,0 +1,1 @@
+"""The referee's findings, repairs, events and scores, in players' words."""

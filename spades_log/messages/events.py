@@ -1,0 +1,119 @@
+"""Events and results in a few words. Everyone may read them, so they give away no unplayed card."""
+
+from collections.abc import Sequence
+
+from spades_log.game.bids import format_bid
+from spades_log.game.cards import format_card
+from spades_log.game.seating import Seating
+from spades_log.log.events import (
+    Adjust,
+    Amend,
+    BidEvent,
+    Deal,
+    Draw,
+    End,
+    Event,
+    Exchange,
+    Game,
+    NewHand,
+    Note,
+    Play,
+    Score,
+    Tally,
+    TrickWon,
+)
+from spades_log.referee.pad_result import AS_AGREED
+from spades_log.referee.results import JudgedGame
+from spades_log.text import counted, listed
+
+_MOST_EVENTS_NAMED = 6
+
+
+def describe_events(events: Sequence[Event]) -> str:
+    parts = [words for event in events if (words := _describe(event))]
+    if len(parts) > _MOST_EVENTS_NAMED:
+        parts = [*parts[:2], f"{len(parts) - 4} more", *parts[-2:]]
+    return ", ".join(parts) or "a new hand"
+
+
+def describe_adjustment(event: Adjust) -> str:
+    figures = {"points": event.points, "bags": event.bags, "tricks": event.tricks}
+    parts = [f"{figure:+} {name}" for name, figure in figures.items() if figure]
+    if event.set:
+        parts.append("set")
+    change = ", ".join(parts) or "no change"
+    return f"{change} ({event.reason})" if event.reason else change
+
+
+def describe_dealer(seating: Seating, dealer: int) -> str:
+    return f"{seating.players[dealer]} {'draws first' if seating.variant.drawn else 'deals'}"
+
+
+def describe_totals(game: JudgedGame) -> str:
+    return ", ".join(
+        f"{name} {total}" for name, total in zip(game.seating.side_names, game.standing.totals, strict=True)
+    )
+
+
+def describe_margin(game: JudgedGame, winner: int) -> str:
+    """The winner's total, and then the others' from the highest down: `509 to 413`."""
+    totals = game.standing.totals
+    others = sorted((totals[side] for side in game.seating.other_sides(winner)), reverse=True)
+    return f"{totals[winner]} to {listed(others)}"
+
+
+def describe_result(game: JudgedGame) -> str:
+    standing, hands = game.standing, counted(game.standing.hands, "hand")
+    if standing.winner is not None:
+        how = "won"
+        if standing.boston is not None:
+            how = "won with a Boston"
+        elif standing.set_out(game.rules):
+            how = "won on sets"
+        return f"{game.winner_name} {how}, {describe_margin(game, standing.winner)}, in {hands}."
+    if game.is_result_only and game.winner is not None:
+        margin = f", {describe_margin(game, game.winner)}" if game.has_totals else ""
+        return f"{game.winner_name} won{margin}. Only the result was kept."
+    if game.end and game.end.reason == AS_AGREED and game.winner is not None:
+        return f"{game.winner_name} won {AS_AGREED}, after {hands}. The hands add up to: {describe_totals(game)}."
+    if game.end:
+        outcome = "with no winner" if game.winner is None else f"and {game.winner_name} won"
+        reason = f" ({game.end.reason})" if game.end.reason else ""
+        return f"The table stopped{reason} after {hands}, {outcome}: {describe_totals(game)}."
+    return f"In progress after {hands}: {describe_totals(game)}."
+
+
+def _describe(event: Event) -> str | None:
+    match event:
+        case Play():
+            return f"{event.player} {format_card(event.card)}"
+        case BidEvent():
+            return f"{event.bidder} bids {format_bid(event.value)}"
+        case TrickWon():
+            return f"trick to {event.winner}"
+        case Tally(from_pad=True):
+            return "tricks left to the pad"
+        case Tally():
+            return "tally " + " ".join(f"{name} {tricks}" for name, tricks in event.tricks.items())
+        case Draw():
+            return f"{event.player} draws"
+        case Deal():
+            return f"{event.player}'s {len(event.cards)} cards"
+        case Exchange():
+            return f"{event.player} swaps {counted(len(event.gave), 'card')}"
+        case Adjust():
+            return f"{event.side} {describe_adjustment(event)}"
+        case NewHand():
+            if event.dealer:
+                return f"{event.dealer} first"
+            return "redeal" if event.redeal else None
+        case End():
+            return event.reason or "the game ends"
+        case Game():
+            return "the rules"
+        case Score():
+            return "the pad's totals"
+        case Note():
+            return "a note"
+        case Amend():
+            return "a correction"

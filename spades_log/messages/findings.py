@@ -1,0 +1,271 @@
+"""Findings in players' words. Nothing else words one, and nothing takes these sentences apart."""
+
+from typing import NamedTuple, assert_never
+
+from spades_log.game.bids import format_bid
+from spades_log.game.cards import SUIT_NAMES, format_card
+from spades_log.game.rules.house_rules import Objection
+from spades_log.referee import faults
+from spades_log.referee.findings import FALSE_VOIDS, Finding
+from spades_log.referee.results import JudgedGame
+from spades_log.text import counted, listed, plural
+
+_SCORED_AS_BID = "It is scored as bid."
+_SCORED_BY = {
+    faults.ScoredBy.TRICKS: "The recorded tricks count.",
+    faults.ScoredBy.TALLY: "The hand is scored by the tally.",
+    faults.ScoredBy.NOTHING: "The hand cannot be scored.",
+}
+_BAD_DRAWS = {
+    faults.BadDraw.AFTER_PLAY_BEGAN: "drew after play began",
+    faults.BadDraw.CARDS_ARE_DEALT: "drew, but in this game the cards are dealt",
+    faults.BadDraw.ONE_TOO_MANY: "drew a fourteenth time",
+    faults.BadDraw.SECOND_HAND: "is given a second, different hand",
+}
+_BAD_SWAPS = {
+    faults.BadSwap.NOT_EARNED: "swapped cards without a bid that allows it here",
+    faults.BadSwap.AFTER_PLAY_BEGAN: "swapped cards after play began",
+    faults.BadSwap.SECOND_TIME: "swapped cards a second time",
+    faults.BadSwap.SAME_CARD_TWICE: "has the same card twice in the swap",
+}
+_SWAPPED_WRONG_CARD = "swapped a card that the log has somewhere else"
+_MOVES = {"trick": "won a trick", "draw": "drew", "bid": "bid"}
+
+
+class Wording(NamedTuple):
+    fact: str
+    # What the audit makes of it.
+    ruling: str = ""
+    # The fact for a screen that everyone sees, where that needs other words: it gives away no unplayed card.
+    discreet_fact: str = ""
+    # The events whose lines the fact names.
+    cites: tuple[int, ...] = ()
+
+    @property
+    def full(self) -> str:
+        return f"{self.fact} {self.ruling}".strip()
+
+    @property
+    def discreet(self) -> str:
+        return self.discreet_fact or self.full
+
+    @property
+    def before_writing(self) -> str:
+        """For a line that is refused, so that there is nothing to rule on."""
+        return self.discreet_fact or self.fact
+
+
+def wording_of(finding: Finding, game: JudgedGame) -> Wording:
+    fault, name = finding.fault, game.player_of(finding) or ""
+    if isinstance(fault, faults.BidFault):
+        return _bid(fault, name, game)
+    if isinstance(fault, faults.HoldingFault):
+        return _holding(fault, name, finding, game)
+    if isinstance(fault, faults.PlayFault):
+        return _play(fault, name, finding, game)
+    match fault:
+        case faults.BadTally(problem, scored_by):
+            return Wording(f"The tally {_tally_problem(problem, game)}.", _SCORED_BY[scored_by])
+        case faults.StrayTally.DIFFERS_FROM_FIRST:
+            return Wording("This second tally differs from the first, which stands.")
+        case faults.StrayTally.AFTER_TABLE_STOPPED:
+            return Wording("This tally comes after the table ended the game.", "It is ignored.")
+        case faults.Mismatch():
+            return Wording(_mismatch(fault, game))
+        case faults.NoCountFits():
+            return Wording(_no_count_fits(fault, game), "The written score stands, unproven.")
+        case faults.StrayHand.UNFINISHED:
+            return Wording(f"Hand {finding.hand} was not finished when the next began, so it scores nothing.")
+        case faults.StrayHand.AFTER_GAME_END:
+            winner = game.standing.winner
+            why = "The table had ended the game" if winner is None else f"{game.winner_name} had already won"
+            return Wording(f"{why}, so this hand and any later do not count.")
+        case faults.Misrecorded():
+            return Wording(
+                "The cards do not fit together as recorded, and one slip in recording them would explain it.",
+                "Nobody is accused. Until it is mended, the hand is scored as recorded.",
+            )
+    assert_never(fault)
+
+
+def _bid(fault: faults.BidFault, name: str, game: JudgedGame) -> Wording:
+    players, side_names = game.seating.players, game.seating.side_names
+
+    def bidder(team: int | None) -> str:
+        return name if team is None else side_names[team]
+
+    match fault:
+        case faults.SecondBid(first, team):
+            return Wording(f"{bidder(team)} bid a second time.", f"The first bid, {format_bid(first)}, stands.")
+        case faults.BidBesideTeamBid(bid):
+            fact = f"{name} bid {format_bid(bid)} beside the team's bid. Only one partner's Nil may do that."
+            return Wording(fact, "The team's bid stands.")
+        case faults.TeamBidBesideOwnBids(team):
+            fact = f"{bidder(team)} made a team bid beside the partners' own bids."
+            return Wording(fact, "The partners' bids stand.")
+        case faults.TeamNil(team):
+            return Wording(f"{bidder(team)} bid Nil as a team, but a Nil is one player's bid. Say whose it is.")
+        case faults.ForbiddenBid(bid, objection, team):
+            return Wording(f"{bidder(team)} bid {format_bid(bid)}, but {_objection(objection, game)}.", _SCORED_AS_BID)
+        case faults.LateBid(bid, team):
+            return Wording(f"{bidder(team)} bid {format_bid(bid)}, but play had already begun.", _SCORED_AS_BID)
+        case faults.BlindAfterDrawing(bid):
+            return Wording(f"{name} bid {format_bid(bid)} after drawing a card, as recorded.", _SCORED_AS_BID)
+        case faults.BidInUnbidHand(team):
+            return Wording(f"{bidder(team)} bid, but the first hand bids itself.", "Its bids are ignored.")
+        case faults.BidOutOfTurn(due):
+            return Wording(f"{name} bid when it was {players[due]}'s turn, as recorded.")
+        case faults.MissingBids(seats):
+            names = listed(players[seat] for seat in seats)
+            return Wording(f"No bid is recorded for {names}, so the hand cannot be scored.")
+    assert_never(fault)
+
+
+def _objection(objection: Objection, game: JudgedGame) -> str:
+    match objection:
+        case Objection.NOT_PLAYED:
+            return "these house rules forbid it"
+        case Objection.ONLY_NIL_IS_BLIND:
+            return "only Nil may be bid blind under these house rules"
+        case Objection.NOT_FAR_ENOUGH_BEHIND:
+            return f"these house rules allow it only from {game.rules.blind_behind} points behind"
+        case Objection.BELOW_BLIND_MINIMUM:
+            return f"a blind bid must be at least {game.rules.blind_bid} under these house rules"
+        case Objection.BLIND_IS_FOR_THE_TEAM:
+            return "with partners a blind number is the team's bid"
+        case Objection.BELOW_MINIMUM:
+            return f"the contract must be at least {game.rules.min_bid} under these house rules"
+
+
+def _holding(fault: faults.HoldingFault, name: str, finding: Finding, game: JudgedGame) -> Wording:
+    def as_recorded(act: str, discreet_act: str = "") -> Wording:
+        return Wording(f"{name} {act}, as recorded.", discreet_fact=f"{name} {discreet_act or act}.")
+
+    match fault:
+        case faults.BadDraw():
+            return as_recorded(_BAD_DRAWS[fault])
+        case faults.DrawOutOfTurn(due):
+            return Wording(f"{name} drew when it was {game.seating.players[due]}'s turn, as recorded.")
+        case faults.DealAgainstDraws(card):
+            act = "has a hand and draws that disagree"
+            return as_recorded(f"{act} about {format_card(card)}", act)
+        case faults.HeldTwice(card, first_at):
+            return Wording(
+                f"{format_card(card)} is drawn or dealt twice{_cite(first_at, game, ', first at {}')}.",
+                "One of them is mistyped.",
+                "One of those cards is already drawn or dealt in this hand.",
+                cites=(first_at,),
+            )
+        case faults.BadSwap():
+            return as_recorded(_BAD_SWAPS[fault])
+        case faults.UnevenSwap(gave, got):
+            return as_recorded(f"gave up {counted(gave, 'card')} but took {got}")
+        case faults.SwapOverLimit(cards, limit):
+            return as_recorded(f"swapped {counted(cards, 'card')}, and the limit is {limit}")
+        case faults.GaveCardNotHeld(card):
+            return as_recorded(f"gave up {format_card(card)} without holding it", _SWAPPED_WRONG_CARD)
+        case faults.GotCardFromElsewhere(card):
+            partner = None if finding.seat is None else game.seating.partner(finding.seat)
+            where = "among the discards" if partner is None else f"in {game.seating.players[partner]}'s hand"
+            return as_recorded(f"took {format_card(card)}, which was not {where}", _SWAPPED_WRONG_CARD)
+    assert_never(fault)
+
+
+def _play(fault: faults.PlayFault, name: str, finding: Finding, game: JudgedGame) -> Wording:
+    match fault:
+        case faults.FalseVoid():
+            return _false_void(fault, name, finding, game)
+        case faults.WrongOpeningCard(card, due):
+            fact = f"As recorded, {name} led {format_card(card)}, but the first card must be {format_card(due)}."
+            return Wording(fact, "It is scored as played.")
+        case faults.CardOutOfTurn(card, due, is_lead):
+            verb, other = "led" if is_lead else "played", game.seating.players[due]
+            return Wording(f"As recorded, {name} {verb} {format_card(card)} when it was {other}'s turn.")
+        case faults.CardWrittenTwice(card):
+            return Wording(f"{name}'s {format_card(card)} is recorded twice running.", "The second is ignored.")
+        case faults.SecondCardInTrick(card):
+            return Wording(
+                f"As recorded, {name} played {format_card(card)} as a second card in one trick.",
+                "It is ignored. If a card is missing before it, the hand needs that card or a tally.",
+            )
+        case faults.CardAlreadyPlayed(card, trick, first_at):
+            earlier = f"trick {trick}{_cite(first_at, game)}"
+            return Wording(
+                f"{name} played {format_card(card)}, but it was already played at {earlier}.",
+                "One of the two is mistyped.",
+                f"{format_card(card)} was already played at trick {trick}.",
+                cites=(first_at,),
+            )
+        case faults.CardNotHeld(card):
+            fact = f"As recorded, {name} played {format_card(card)} without holding it."
+            return Wording(fact, "The play or the hand may be mistyped.")
+        case faults.MoveAfterHand(move, card):
+            act = f"played {format_card(card)}" if card else _MOVES[move]
+            return Wording(f"As recorded, {name} {act} after the hand was over.", "Moves after the hand are ignored.")
+    assert_never(fault)
+
+
+def _false_void(fault: faults.FalseVoid, name: str, finding: Finding, game: JudgedGame) -> Wording:
+    if fault.owed in SUIT_NAMES:
+        act = f"played {format_card(fault.card)} on a {SUIT_NAMES[fault.owed]} lead"
+        in_public = f"a {SUIT_NAMES[fault.owed]}"
+    else:
+        act = f"led {format_card(fault.card)} before spades were broken"
+        in_public = "another suit"
+    held = ", ".join(format_card(card) for card in fault.held)
+    if fault.shown_in_trick:
+        held = in_public = f"{held}, played at trick {fault.shown_in_trick}"
+    elif len(fault.held) > 1:
+        held = f"one of {held}"
+    again = ""
+    if later := [other.trick for other in finding.otherwise[1:] if other.code in FALSE_VOIDS]:
+        again = f" The log shows the same of {name} at {plural(len(later), 'trick', 'tricks')} {listed(later)}."
+    return Wording(
+        f"As recorded, {name} {act}, but still held {held}{_cite(fault.proof_at, game)}.{again}",
+        "A mistyped card would look the same.",
+        f"As recorded, at trick {finding.trick} {name} {act}, but still held {in_public}.{again}",
+        cites=(fault.proof_at,),
+    )
+
+
+def _tally_problem(problem: faults.TallyProblem, game: JudgedGame) -> str:
+    players = game.seating.players
+    match problem:
+        case faults.TeamAgainstPlayers(team, team_tricks, players_tricks):
+            return f"gives {game.seating.side_names[team]} {team_tricks}, but their players {players_tricks}"
+        case faults.WrongSum(tricks, uncounted):
+            if uncounted:
+                return f"adds up to {tricks}, with no count for {listed(players[seat] for seat in uncounted)}"
+            return f"adds up to {tricks} tricks, not {game.setup.hand_size}"
+        case faults.FewerThanRecorded(name, tallied, recorded):
+            return f"gives {name} {counted(tallied, 'trick')}, but the recorded tricks give {recorded}"
+        case faults.NilsUncounted(seats):
+            return f"does not say how many tricks {listed(players[seat] for seat in seats)} took on Nil"
+        case faults.TooFewFigures():
+            return "leaves the tricks to the pad, whose figures do not settle them"
+    assert_never(problem)
+
+
+def _mismatch(wrong: faults.Mismatch, game: JudgedGame) -> str:
+    name = game.seating.side_names[wrong.side]
+    if wrong.field == "totals":
+        return f"The pad gives {name} {wrong.written}, but the hands add up to {wrong.expected}."
+    if wrong.field == "points":
+        return f"The pad gives {name} {wrong.written} for this hand, but it scores {wrong.expected}."
+    return f"The pad gives {name} {counted(wrong.written, 'bag')}, but the count is {wrong.expected}."
+
+
+def _no_count_fits(fault: faults.NoCountFits, game: JudgedGame) -> str:
+    names = game.seating.side_names
+    figures = listed(f"{name} {points}" for name, points in zip(names, fault.points, strict=True))
+    if impossible := [name for name, tricks in zip(names, fault.needs, strict=True) if not tricks]:
+        why = f"{listed(impossible)} cannot score that on {plural(len(impossible), 'that bid', 'those bids')}"
+    else:
+        counts = [str(tricks[0]) if len(tricks) == 1 else f"{tricks[0]} to {tricks[-1]}" for tricks in fault.needs]
+        why = f"That would take {listed(counts)} tricks, and a hand has {game.setup.hand_size}"
+    return f"No count of tricks gives the pad's points for this hand: {figures}. {why}."
+
+
+def _cite(at: int, game: JudgedGame, form: str = " ({})") -> str:
+    origin = game.timeline.origin
+    return "" if origin.is_unseen else form.format(f"{origin.unit} {game.timeline.lines[at]}")

@@ -1,0 +1,100 @@
+"""Running one function over many inputs on every core, in order, with little held in memory."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import TypeVar
+
+from spades_log.errors import SpadesError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Enough lines of games to be worth sending to a worker.
+LINES_A_JOB = 10_000
+
+# More workers than this only wait for the one process that takes their results.
+_MAX_WORKERS = 4
+_INPUTS_WORTH_A_POOL = 4
+# Enough to keep the workers busy while the caller writes a batch of their results.
+_INPUTS_AHEAD = 12
+
+
+def collect_garbage_less_often() -> None:
+    """A replay makes many small objects and no cycles, so Python's usual checks would find nothing to free."""
+    gc.set_threshold(100_000, 50, 100)
+
+
+def batches(items: Iterable[T], weigh: Callable[[T], int], weight: int) -> Iterator[list[T]]:
+    """The items in order, in lists that each weigh about `weight`: enough to be worth sending to a worker."""
+    batch: list[T] = []
+    so_far = 0
+    for item in items:
+        batch.append(item)
+        so_far += weigh(item)
+        if so_far >= weight:
+            yield batch
+            batch, so_far = [], 0
+    if batch:
+        yield batch
+
+
+def in_parallel(job: Callable[[T], R], inputs: Iterable[T]) -> Iterator[R]:
+    """The results, in order. A few inputs are done here, since starting workers would take longer."""
+    waiting = iter(inputs)
+    first = list(islice(waiting, _INPUTS_WORTH_A_POOL))
+    workers = min(_cores(), _MAX_WORKERS)
+    if len(first) < _INPUTS_WORTH_A_POOL or workers == 1:
+        for item in chain(first, waiting):
+            yield job(item)
+    else:
+        yield from _in_pool(job, chain(first, waiting), workers)
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _in_pool(job: Callable[[T], R], inputs: Iterable[T], workers: int) -> Iterator[R]:
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    pool = ProcessPoolExecutor(workers, get_context("fork" if _may_fork() else "spawn"), _start_worker)
+    running: deque[Future[R]] = deque()
+    try:
+        for item in inputs:
+            running.append(pool.submit(job, item))
+            if len(running) > _INPUTS_AHEAD * workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    except BrokenExecutor:
+        raise SpadesError("A worker was stopped, perhaps for lack of memory. Run the command again.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _may_fork() -> bool:
+    """A forked worker is spared the imports, but would inherit the locks of any thread, and any open database."""
+    return sys.platform == "linux" and threading.active_count() == 1 and "duckdb" not in sys.modules
+
+
+def _start_worker() -> None:
+    collect_garbage_less_often()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(0)

@@ -1,0 +1,1 @@
+"""The amendments that each `fix` and `rule` writes."""

@@ -1,0 +1,117 @@
+"""Correcting who dealt: what was typed in turn goes to the players whose turns they now are."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from spades_log.game.seating import Seating
+from spades_log.log.events import BidEvent, Draw, Exchange, GameEvent, NewHand, Tally
+from spades_log.log.marks import NAMED, has_mark
+from spades_log.referee.results import JudgedGame, JudgedHand
+from spades_log.repair.apply import Replacements, cards_in_turn, hand_cards_back
+from spades_log.text import fold
+
+
+def with_another_dealer(game: JudgedGame, first: JudgedHand, dealer: int) -> tuple[Replacements, int]:
+    """The replacements that make `dealer` that hand's, and how many moves they give to another player.
+
+    Later hands rotate from there, up to one that names its own dealer.
+    """
+    opening = game.events[first.span.start]
+    assert isinstance(opening, NewHand)
+    replacements: Replacements = {first.span.start: [replace(opening, dealer=game.seating.players[dealer])]}
+    moved = 0
+    for hand in game.hands[first.number - 1 :]:
+        if dealer == hand.moves.dealer or (hand is not first and _names_its_dealer(game, hand)):
+            break
+        moved += _hand_draws_back(game, hand, dealer, replacements)
+        moved += _hand_bids_back(game, hand, dealer, replacements)
+        unnamed = {at for at in cards_in_turn(game, hand) if _typed_in_turn(game.events[at])}
+        moved += hand_cards_back(game, hand.span, hand.start._replace(dealer=dealer), unnamed, replacements)
+        dealer = game.setup.next_dealer(dealer)
+    return replacements, moved
+
+
+def _typed_in_turn(event: GameEvent) -> bool:
+    """The recorder times every line. A sheet's or another program's events have no time, and always name a player."""
+    return event.at is not None and not has_mark(event, NAMED)
+
+
+def _names_its_dealer(game: JudgedGame, hand: JudgedHand) -> bool:
+    openings = game.events[hand.first_at : hand.span.start + 1]
+    return any(isinstance(event, NewHand) and event.dealer for event in openings)
+
+
+def _hand_draws_back(game: JudgedGame, hand: JudgedHand, dealer: int, replacements: Replacements) -> int:
+    """After a named draw, the hand's later draws were that player's, and not typed in turn."""
+    seating, moved, seat = game.seating, 0, dealer
+    for at in hand.span:
+        draw = game.events[at]
+        if not isinstance(draw, Draw):
+            continue
+        if not _typed_in_turn(draw):
+            break
+        if seating.seat_named(draw.player) != seat:
+            replacements[at] = [replace(draw, player=seating.players[seat])]
+            moved += 1
+        seat = seating.after(seat)
+    return moved
+
+
+def _hand_bids_back(game: JudgedGame, hand: JudgedHand, dealer: int, replacements: Replacements) -> int:
+    seating, events = game.seating, game.events
+    order = seating.round_from(game.setup.opener(dealer))
+    bids = {at: _bid_at(game, at) for at in hand.moves.bid_at.values()}
+    in_turn = _bids_typed_in_turn(game, hand)
+    spoken_for = {seat for bid in in_turn.values() for seat in _seats_bidding(seating, bid)}
+    free = [seat for seat in order if seat in spoken_for or seat in hand.moves.bidding.waiting]
+    new_owner, moved = {}, 0
+    for at, bid in in_turn.items():
+        if not free:
+            break
+        if bid.player:
+            new_owner[seating.seat_named(bid.player)] = free[0]
+            bids[at] = replace(bid, player=seating.players[free[0]])
+        else:
+            bids[at] = replace(bid, side=seating.side_names[seating.side_of[free[0]]])
+        free = [seat for seat in free if seat not in _seats_bidding(seating, bids[at])]
+        if fold(bids[at].bidder) != fold(bid.bidder):
+            moved += 1
+    for at, bid in _put_in_turn(seating, order, bids).items():
+        replacements[at] = [bid]
+
+    for at in hand.span:
+        swap = events[at]
+        if isinstance(swap, Exchange) and _typed_in_turn(swap):
+            seat = seating.seat_named(swap.player)
+            replacements[at] = [replace(swap, player=seating.players[new_owner.get(seat, seat)])]
+    return moved
+
+
+def _bids_typed_in_turn(game: JudgedGame, hand: JudgedHand) -> dict[int, BidEvent]:
+    """A team's bid is typed with its name, unless it is a blind number."""
+    events, moves = game.events, hand.moves
+    # A `row` has its bids and its tally on one line, and so at one time.
+    row_times = {events[at].at for at in hand.span if isinstance(events[at], Tally)}
+    bids = {at: _bid_at(game, at) for at in sorted([*moves.bid_at.values(), *moves.team_bid_at.values()])}
+    return {
+        at: bid
+        for at, bid in bids.items()
+        if _typed_in_turn(bid) and bid.at not in row_times and (bid.player or bid.blind)
+    }
+
+
+def _bid_at(game: JudgedGame, at: int) -> BidEvent:
+    bid = game.events[at]
+    assert isinstance(bid, BidEvent)
+    return bid
+
+
+def _seats_bidding(seating: Seating, bid: BidEvent) -> Sequence[int]:
+    return [seating.seat_named(bid.player)] if bid.player else seating.members[seating.side_named(bid.bidder)]
+
+
+def _put_in_turn(seating: Seating, order: Sequence[int], bids: dict[int, BidEvent]) -> dict[int, BidEvent]:
+    """Named bids were typed in the order that the recorder asked for, which was not the table's. Blind ones stay."""
+    places = [at for at, bid in bids.items() if not bid.blind]
+    in_order = sorted((bids[at] for at in places), key=lambda bid: order.index(seating.seat_named(bid.bidder)))
+    return bids | dict(zip(places, in_order, strict=True))

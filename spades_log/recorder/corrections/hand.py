@@ -1,0 +1,167 @@
+"""Corrections further back, in the table's words. Nobody counts events."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from spades_log.errors import SpadesError
+from spades_log.game.bids import Bid, format_bid
+from spades_log.log.events import Amend, GameEvent, Score
+from spades_log.log.marks import NAMED
+from spades_log.log.timeline import Timeline
+from spades_log.messages.events import describe_dealer
+from spades_log.recorder import commands
+from spades_log.recorder.additions import bid_event, pad_event, tally_event
+from spades_log.recorder.corrections.cards import fix_cards
+from spades_log.recorder.corrections.dealer import with_another_dealer
+from spades_log.referee.results import JudgedGame, JudgedHand
+from spades_log.repair.apply import Replacements
+from spades_log.text import counted
+
+
+def fix_hand(game: JudgedGame, fix: commands.Fix, confirmed: bool) -> tuple[list[Amend], str]:
+    """The amendments that make a fix, and what they do in words."""
+    hand = _hand_meant(game, fix.edit) if fix.hand is None else game.hand_numbered(fix.hand)
+    if isinstance(fix.edit, commands.CardEdit):
+        replacements, change = fix_cards(game, hand, fix.edit, confirmed)
+    else:
+        editor = _FigureEditor(game, hand)
+        replacements, change = editor.replacements, editor.make(fix.edit)
+    description = f"Hand {hand.number}: {change}."
+    return amendments_for(game.timeline, replacements, description), description
+
+
+def fix_dealer(game: JudgedGame, fix: commands.FixDealer) -> tuple[list[Amend], str]:
+    hand = game.hand_numbered(len(game.hands) if fix.hand is None else fix.hand)
+    dealer = game.seating.seat_named(fix.player)
+    description = f"Hand {hand.number}: {describe_dealer(game.seating, dealer)}"
+    if dealer == hand.moves.dealer:
+        raise SpadesError(f"{description} already.")
+    replacements, moved = with_another_dealer(game, hand, dealer)
+    if moved:
+        description += f", which gives {counted(moved, 'move')} typed in turn to another player"
+    return amendments_for(game.timeline, replacements, f"{description}."), f"{description}."
+
+
+def pad_before_open_hand(game: JudgedGame, hand: JudgedHand, pad: commands.WritePad) -> list[Amend]:
+    """Totals typed after the next hand has begun are still the last hand's, with any points agreed since."""
+    agreed = [
+        adjustment.at for adjustment in hand.adjustments if not adjustment.event.tricks and not adjustment.event.set
+    ]
+    replacements: Replacements = {at: [] for at in agreed}
+    replacements[hand.first_at] = [*(game.events[at] for at in agreed), pad_event(pad), game.events[hand.first_at]]
+    return amendments_for(game.timeline, replacements, "The pad's totals were typed after the next hand began.")
+
+
+def amendments_for(timeline: Timeline, replacements: Replacements, reason: str) -> list[Amend]:
+    """An amendment restates all that stands in its slot."""
+    changed_slots = {timeline.slots[at] for at, new in replacements.items() if new != [timeline.events[at]]}
+    if not changed_slots:
+        raise SpadesError("That is what the log already says.")
+    contents: dict[int, list[GameEvent]] = defaultdict(list)
+    for at, slot in enumerate(timeline.slots):
+        if slot in changed_slots:
+            contents[slot] += replacements.get(at, [timeline.events[at]])
+    return [Amend(slot, tuple(events), reason) for slot, events in contents.items()]
+
+
+def _hand_meant(game: JudgedGame, edit: commands.Edit) -> JudgedHand:
+    """The latest hand, unless it has not yet come to the thing that is to be corrected."""
+    if not game.hands:
+        raise SpadesError("No hand has begun, so there is nothing to fix. To take back a line, type: undo")
+    if isinstance(edit, commands.FixPad):
+        candidates = [hand for hand in game.hands if hand.pad] or [hand for hand in game.hands if hand.moves.over]
+    elif isinstance(edit, commands.FixTally):
+        candidates = [hand for hand in game.hands if hand.moves.over]
+    elif isinstance(edit, commands.FixBid):
+        candidates = [hand for hand in game.hands if hand.moves.play_began or _has_bid(game, hand, edit.bidder)]
+    else:
+        candidates = []
+    return (candidates or game.hands)[-1]
+
+
+def _has_bid(game: JudgedGame, hand: JudgedHand, bidder: str) -> bool:
+    team = game.seating.team_named(bidder)
+    seats = [game.seating.seat_named(bidder)] if team is None else game.seating.members[team]
+    return any(hand.moves.bidding.bid_for(seat) for seat in seats)
+
+
+class _FigureEditor:
+    def __init__(self, game: JudgedGame, hand: JudgedHand) -> None:
+        self._game = game
+        self._hand = hand
+        self._moves = hand.moves
+        self._seating = game.seating
+        self._events = game.events
+        self.replacements: Replacements = {}
+
+    def make(self, edit: commands.FixBid | commands.FixTally | commands.FixPad) -> str:
+        """Make the edit, and describe it."""
+        match edit:
+            case commands.FixBid(bidder, bid):
+                return self._bid(bidder, bid)
+            case commands.FixTally(counts):
+                return self._tally(counts)
+            case commands.FixPad(pad):
+                return self._pad(pad)
+
+    def _bid(self, bidder: str, bid: Bid) -> str:
+        event = bid_event(self._seating, bidder, bid, {NAMED: True})
+        bidder = event.bidder
+        team = self._seating.team_named(bidder)
+        bid_before: Sequence[int] = ()
+        if team is None:
+            seat, order = self._seating.seat_named(bidder), self._moves.bidding.order
+            at = self._moves.bid_at.get(seat)
+            if not bid.blind:
+                bid_before = order[: order.index(seat)]
+        else:
+            at = self._moves.team_bid_at.get(team)
+        if at is None:
+            earlier_bids = [self._moves.bid_at[seat] for seat in bid_before if seat in self._moves.bid_at]
+            self._insert_after(max(earlier_bids, default=self._hand.span.start), event)
+        else:
+            # It stays a bid that was typed in turn, or by name, as it was.
+            self.replacements[at] = [replace(event, at=self._events[at].at, meta=self._events[at].meta)]
+        return f"{bidder}'s bid becomes {format_bid(bid)}"
+
+    def _tally(self, typed: Mapping[str, int]) -> str:
+        moves, counts = self._moves, dict(typed)
+        if moves.final_count and self._seating.partnered:
+            # A team's corrected count leaves its Nil bidder's share as it was.
+            for seat, tricks in enumerate(moves.final_count.by_seat):
+                if moves.bidding.is_nil(seat) and tricks is not None:
+                    counts.setdefault(self._seating.players[seat], tricks)
+        tally = tally_event(self._game.setup, counts)
+        if moves.tally_at is not None:
+            # Its time is what marks a `row`.
+            self.replacements[moves.tally_at] = [replace(tally, at=self._events[moves.tally_at].at)]
+        elif moves.final_count:
+            number = self._hand.number
+            raise SpadesError(f"Hand {number} has no tally: its tricks count. To correct one, see: help fix")
+        else:
+            self._insert_after(self._hand.span[-1], tally)
+        return f"the tally becomes {_figures(tally.tricks)}"
+
+    def _pad(self, pad: commands.WritePad) -> str:
+        if not self._moves.over:
+            raise SpadesError(f"Hand {self._hand.number} is not finished, so the pad has no total for it yet.")
+        if not self._hand.pad:
+            self._insert_after(self._hand.span[-1], pad_event(pad))
+        else:
+            entry = self._hand.pad[-1]
+            totals, points, bags = (self._by_name(figures) for figures in (entry.totals, entry.points, entry.bags))
+            totals.update(pad.totals)
+            bags.update(pad.bags)
+            self.replacements[entry.at] = [Score(totals, points or None, bags or None)]
+        return f"the pad reads {_figures(pad.totals)}"
+
+    def _by_name(self, by_side: Mapping[int, int]) -> dict[str, int]:
+        return {self._seating.side_names[side]: figure for side, figure in by_side.items()}
+
+    def _insert_after(self, at: int, event: GameEvent) -> None:
+        self.replacements[at] = [self._events[at], event]
+
+
+def _figures(by_name: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} {figure}" for name, figure in by_name.items())

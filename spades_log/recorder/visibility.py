@@ -1,0 +1,87 @@
+"""A game as one device may know it: with the unplayed cards that others entered taken out.
+
+A door that shows and vets everything against this view, and never against the log itself, can give no card away.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeGuard
+
+from spades_log.log.events import Amend, Deal, Draw, Event, Exchange, GameEvent, Note
+from spades_log.log.marks import device_of
+from spades_log.log.reader import LoggedGame
+from spades_log.referee.judge import judge
+from spades_log.referee.results import JudgedGame
+
+_STANDS_FOR = "stands_for"
+
+
+class View(NamedTuple):
+    """Its events have the numbers of the log's own, so a correction that is drafted on it fits the log."""
+
+    logged: LoggedGame
+    game: JudgedGame
+    taken_out: Sequence[Draw | Deal | Exchange] = ()
+    # The seats whose cards, and whose swaps, are among those.
+    held_elsewhere: frozenset[int] = frozenset()
+    swapped_elsewhere: frozenset[int] = frozenset()
+
+    def restored(self, events: Sequence[Event]) -> list[Event]:
+        """Events that were drafted on this view, with the real cards back in any that a correction restates."""
+        return [
+            replace(event, events=tuple(map(self._real, event.events))) if isinstance(event, Amend) else event
+            for event in events
+        ]
+
+    def _real(self, event: GameEvent) -> GameEvent:
+        place = (event.meta or {}).get(_STANDS_FOR)
+        if not isinstance(place, int) or not 0 <= place < len(self.taken_out):
+            return event
+        real = self.taken_out[place]
+        return replace(real, player=event.player) if isinstance(event, Draw) else real
+
+
+def holders_of_secrets(game: JudgedGame) -> set[str]:
+    """The devices whose view differs from everyone's."""
+    hand = game.open_hand
+    events = game.events[hand.first_at :] if hand else ()
+    return {device for event in events if (device := device_of(event))}
+
+
+def view_of(logged: LoggedGame, game: JudgedGame, device: str | None) -> View:
+    """With no device, what everyone may know."""
+    if game.open_hand is None:
+        return View(logged, game)
+    first_slot = game.timeline.slots[game.open_hand.first_at]
+    taken_out: list[Draw | Deal | Exchange] = []
+
+    def hidden(event: GameEvent) -> GameEvent:
+        if not _is_hidden_from(event, device):
+            return event
+        taken_out.append(event)
+        meta = {**(event.meta or {}), _STANDS_FOR: len(taken_out) - 1}
+        if isinstance(event, Draw):
+            return replace(event, kept=None, discarded=None, took=None, meta=meta)
+        what = "entered their cards" if isinstance(event, Deal) else "swapped cards"
+        return Note(f"{event.player} {what}", at=event.at, meta=meta)
+
+    events = list(logged.events[: first_slot - 1])
+    for event in logged.events[first_slot - 1 :]:
+        if not isinstance(event, Amend):
+            events.append(hidden(event))
+        elif event.replaces >= first_slot:
+            events.append(replace(event, events=tuple(map(hidden, event.events))))
+        else:
+            events.append(event)
+    if not taken_out:
+        return View(logged, game)
+    seen = logged._replace(events=events)
+    held, swapped = set[int](), set[int]()
+    for event in game.events[game.open_hand.span.start :]:
+        if _is_hidden_from(event, device):
+            (swapped if isinstance(event, Exchange) else held).add(game.seating.seat_named(event.player))
+    return View(seen, judge(seen.timeline()), taken_out, frozenset(held), frozenset(swapped))
+
+
+def _is_hidden_from(event: GameEvent, device: str | None) -> TypeGuard[Draw | Deal | Exchange]:
+    return isinstance(event, Draw | Deal | Exchange) and not (device and device_of(event) == device)

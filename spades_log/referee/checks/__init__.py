@@ -1,0 +1,1 @@
+"""Checking one hand's moves. `hand.py` hands each to the checker for its part of the rules."""

@@ -1,0 +1,324 @@
+"""Judging the moves of one hand: each goes to the checker for its part of the rules."""
+
+from collections.abc import Container, Iterable, Sequence
+
+from spades_log.errors import SpadesError
+from spades_log.game.cards import format_card
+from spades_log.game.position import Position
+from spades_log.game.scoring import TrickCount
+from spades_log.game.setup import Setup
+from spades_log.log.events import Adjust, BidEvent, Deal, Draw, End, Exchange, GameEvent, Play, Tally, TrickWon
+from spades_log.log.marks import device_of
+from spades_log.referee import faults
+from spades_log.referee.checks.bids import BidChecker
+from spades_log.referee.checks.deal import Holdings
+from spades_log.referee.checks.play import PlayChecker
+from spades_log.referee.checks.tally import (
+    PossibleTricks,
+    contradiction,
+    counts_agree,
+    possible_tricks,
+    read_tally,
+    uncounted_nils,
+)
+from spades_log.referee.findings import Code, HandFindings
+from spades_log.referee.results import Detail, HandStart, JudgedMoves
+from spades_log.referee.score_events import SenselessEvent
+from spades_log.text import quoted
+
+
+def judge_moves(
+    start: HandStart, events: Sequence[GameEvent], span: range, next_hand_at: int | None = None
+) -> JudgedMoves:
+    """What the events in `span` prove. `next_hand_at` is where another hand begins, if one cuts this one short."""
+    checker = MoveChecker(start)
+    for at in cards_held_first(start.setup, events, span):
+        try:
+            checker.take(events[at], at)
+        except SpadesError as error:
+            raise SenselessEvent(error.message, at) from None
+    if next_hand_at is not None:
+        checker.cut_short(next_hand_at)
+    return checker.conclude()
+
+
+class MoveChecker:
+    """Takes a hand's events one by one. It is spent once it has concluded."""
+
+    def __init__(self, start: HandStart) -> None:
+        self._setup, self._dealer = start.setup, start.dealer
+        self._seating = start.setup.seating
+        self._in_deck = start.setup.deck.suit.keys()
+        self._findings = HandFindings(start.number)
+        position = Position.start(start.setup, start.dealer, start.number)
+        self._bids = BidChecker(start.setup.rules, position.bidding, start.standing, self._findings)
+        self._holdings = Holdings(start.setup, start.dealer, self._findings)
+        self._cards = PlayChecker(position, self._holdings, self._findings)
+        self._count: TrickCount | None = None
+        self._left_to_pad: PossibleTricks | None = None
+        self._over = False
+        self._counted_at: int | None = None
+        self._tally_at: int | None = None
+        self._has_overrun = False
+        self._swaps_from_phones: list[tuple[int, set[str], set[str]]] = []
+
+    @property
+    def turn(self) -> int:
+        return self._cards.position.turn
+
+    @property
+    def anyone_may_lead(self) -> bool:
+        """Whether the next card is led by whoever holds it, and not in turn."""
+        return self._cards.position.card_due is not None
+
+    def take(self, event: GameEvent, at: int) -> None:
+        if isinstance(event, Play):
+            self._play(event, at)
+        elif isinstance(event, Draw):
+            self._draw(event, at)
+        elif isinstance(event, BidEvent):
+            self._bid(event, at)
+        elif isinstance(event, TrickWon):
+            self._trick_won(event, at)
+        elif isinstance(event, Tally):
+            self._tally(event, at)
+        elif isinstance(event, Deal):
+            self._deal(event, at)
+        elif isinstance(event, Exchange):
+            self._swap(event, at)
+        elif isinstance(event, Adjust):
+            side = self._seating.side_named(event.side)
+            self._bids.standing = self._bids.standing.adjusted(side, event.points, event.bags)
+        elif isinstance(event, End):
+            self._over = True
+
+    def cut_short(self, next_hand_at: int) -> None:
+        if self._over:
+            return
+        doubts = self._cards.doubts
+        # A finding on a missing card already says why the hand is short.
+        is_explained = doubts.sure_tricks is not None and doubts.sure_tricks < self._setup.hand_size
+        doubts.allow_for_one_missing(self._cards.position)
+        if not is_explained:
+            self._findings.add(Code.UNFINISHED_HAND, next_hand_at, faults.StrayHand.UNFINISHED)
+
+    def conclude(self) -> JudgedMoves:
+        bids, holdings, cards = self._bids, self._holdings, self._cards
+        if bids.closed_at is None:
+            bids.check_round()
+        may_have_swapped = cards.hidden.unrecorded_swaps(bids.bidding)
+        return JudgedMoves(
+            dealer=self._dealer,
+            position=cards.position.with_bidding(bids.bidding),
+            final_count=self._count,
+            left_to_pad=self._left_to_pad,
+            detail=self._detail(),
+            play_began=bids.closed_at is not None,
+            over=self._over,
+            findings=tuple(self._findings.found),
+            sure_tricks=cards.doubts.sure_tricks,
+            bid_at=bids.bid_at,
+            team_bid_at=bids.team_bid_at,
+            draws_at=holdings.draws_at,
+            cards_at=cards.cards_at,
+            trick_ends=cards.trick_ends,
+            tally_at=self._tally_at,
+            counted_at=self._counted_at,
+            next_to_draw=holdings.next_to_draw,
+            holder=holdings.holder,
+            known_hands=self._known_hands(may_have_swapped),
+            holder_is_sure=holdings.trusted and not may_have_swapped,
+            void_suits=["".join(void.suits for void in voids) for voids in cards.hidden.voids],
+        )
+
+    def _play(self, event: Play, at: int) -> None:
+        seat = self._seating.seat_named(event.player)
+        if event.card not in self._in_deck:
+            raise _not_in_deck(event.card)
+        if self._over:
+            self._overrun(seat, faults.MoveAfterHand(event.type, event.card), at)
+            return
+        if self._bids.closed_at is None:
+            self._begin_play(at)
+        self._cards.play(seat, event.card, at)
+        if len(self._cards.trick_ends) == self._setup.hand_size:
+            self._finish_by_tricks(at)
+
+    def _trick_won(self, event: TrickWon, at: int) -> None:
+        seat = self._seating.seat_named(event.winner)
+        if self._over:
+            self._overrun(seat, faults.MoveAfterHand(event.type), at)
+            return
+        if self._bids.closed_at is None:
+            self._begin_play(at)
+        self._cards.give_trick(seat, at)
+        if len(self._cards.trick_ends) == self._setup.hand_size:
+            self._finish_by_tricks(at)
+
+    def _draw(self, event: Draw, at: int) -> None:
+        seat = self._seating.seat_named(event.player)
+        if event.kept not in self._in_deck or event.discarded not in self._in_deck:
+            self._check_in_deck((event.kept, event.discarded))
+        if self._over:
+            self._overrun(seat, faults.MoveAfterHand(event.type), at)
+        elif self._bids.closed_at is not None:
+            self._holdings.bad_draw(seat, at, faults.BadDraw.AFTER_PLAY_BEGAN)
+        elif not self._seating.variant.drawn:
+            self._holdings.bad_draw(seat, at, faults.BadDraw.CARDS_ARE_DEALT)
+        else:
+            self._holdings.draw(seat, event.kept, event.discarded, at, has_a_turn=not event.private)
+
+    def _deal(self, event: Deal, at: int) -> None:
+        if len(event.cards) != self._setup.hand_size:
+            raise SpadesError(f"A hand has exactly {self._setup.hand_size} cards here, not {len(event.cards)}.")
+        self._check_in_deck(event.cards)
+        self._holdings.deal(self._seating.seat_named(event.player), event.cards, at)
+        self._cards.find_leader()
+
+    def _swap(self, event: Exchange, at: int) -> None:
+        seat = self._seating.seat_named(event.player)
+        self._check_in_deck(event.gave + event.got)
+        if device_of(event):
+            # Each partner enters the swap on their own phone, since neither is sent the other's.
+            swap = seat, set(event.gave), set(event.got)
+            if swap in self._swaps_from_phones:
+                return
+            self._swaps_from_phones.append(swap)
+        limit = self._setup.swap_limit(self._bids.bidding.by_seat[seat])
+        self._cards.hidden.drop_all_voids()
+        self._holdings.swap(seat, event.gave, event.got, limit, late=self._bids.closed_at is not None, at=at)
+        self._cards.find_leader()
+
+    def _bid(self, event: BidEvent, at: int) -> None:
+        if event.bid > self._setup.hand_size:
+            raise SpadesError(f"A hand has {self._setup.hand_size} tricks here, so nobody can bid {event.bid}.")
+        if event.side is not None and self._seating.partnered:
+            self._bids.team_bids(self._seating.side_named(event.side), event.value, at)
+            return
+        if event.side is not None and not self._seating.is_player(event.side):
+            raise SpadesError(f"{quoted(event.side)} is no player, and this game has no teams. Give each player's bid.")
+        seat = self._seating.seat_named(event.bidder)
+        if self._over and seat not in self._bids.bidding.waiting:
+            self._overrun(seat, faults.MoveAfterHand(event.type), at)
+            return
+        draws_at = self._holdings.draws_at[seat]
+        self._bids.player_bids(seat, event.value, draws_at[0] if draws_at else None, at)
+
+    def _tally(self, event: Tally, at: int) -> None:
+        count, problem = read_tally(self._setup, event.tricks)
+        if self._over and self._counted_at is None:
+            self._findings.add(Code.OUT_OF_TURN, at, faults.StrayTally.AFTER_TABLE_STOPPED)
+        elif event.from_pad:
+            self._leave_to_pad(event, at)
+        elif self._tally_at is None or self._left_to_pad:
+            self._left_to_pad = None
+            self._first_tally(count, problem, at)
+        elif problem or not (count and self._count and counts_agree(count, self._count)):
+            self._findings.add(Code.TALLY_MISMATCH, at, faults.StrayTally.DIFFERS_FROM_FIRST, evidence=[self._tally_at])
+
+    def _leave_to_pad(self, event: Tally, at: int) -> None:
+        if self._over:
+            return
+        self._stop_play(at)
+        sure = self._cards.position._replace(tricks=self._cards.position.tricks[: self._cards.doubts.sure_tricks])
+        self._left_to_pad = possible_tricks(self._setup, event, sure.won)
+        self._finish(None, at)
+
+    def _stop_play(self, tally_at: int) -> None:
+        self._tally_at = tally_at
+        if self._bids.closed_at is None:
+            self._begin_play(tally_at)
+        self._cards.doubts.excuse_gaps(self._cards.position)
+        self._cards.doubts.allow_for_one_missing(self._cards.position)
+
+    def _first_tally(self, count: TrickCount | None, problem: faults.TallyProblem | None, at: int) -> None:
+        self._stop_play(at)
+        position, doubts = self._cards.position, self._cards.doubts
+        if position.tricks_left:
+            self._finish(count, at)
+            scored_by = faults.ScoredBy.TALLY
+            position = position._replace(tricks=position.tricks[: doubts.sure_tricks])
+        else:
+            scored_by = faults.ScoredBy.TRICKS
+        if count and not problem:
+            problem = contradiction(self._seating, count, TrickCount.of(self._seating, position.won))
+        if self._count is None:
+            scored_by = faults.ScoredBy.NOTHING
+        elif nils := uncounted_nils(self._bids.bidding, self._count):
+            scored_by = faults.ScoredBy.NOTHING
+            problem = problem or faults.NilsUncounted(nils)
+        if problem:
+            self._findings.add(Code.TALLY_MISMATCH, at, faults.BadTally(problem, scored_by))
+
+    def _begin_play(self, at: int) -> None:
+        self._bids.close(at)
+        self._cards.hidden.allow_for_unrecorded_swaps(self._bids.bidding)
+
+    def _finish_by_tricks(self, at: int) -> None:
+        self._finish(TrickCount.of(self._seating, self._cards.position.won), at)
+
+    def _finish(self, count: TrickCount | None, at: int) -> None:
+        self._count, self._over, self._counted_at = count, True, at
+
+    def _overrun(self, seat: int, fault: faults.MoveAfterHand, at: int) -> None:
+        if not self._has_overrun:
+            self._findings.add(Code.OUT_OF_TURN, at, fault, seat=seat)
+        self._has_overrun = True
+
+    def _check_in_deck(self, cards: Iterable[str | None]) -> None:
+        for card in cards:
+            if card is not None and card not in self._in_deck:
+                raise _not_in_deck(card)
+
+    def _detail(self) -> Detail:
+        position, seats = self._cards.position, self._seating.seats
+        if len(self._cards.cards_at) < self._setup.hand_size * len(seats):
+            if position.tricks or position.face_up:
+                return "tricks"
+            return "pad" if self._left_to_pad else "tally"
+        return "full" if all(self._holdings.knows_hand(seat) for seat in seats) else "cards"
+
+    def _known_hands(self, may_have_swapped: Container[int]) -> list[int]:
+        holdings = self._holdings
+        if not holdings.trusted:
+            return []
+        return [seat for seat in self._seating.seats if holdings.knows_hand(seat) and seat not in may_have_swapped]
+
+
+def _not_in_deck(card: str) -> SpadesError:
+    return SpadesError(
+        f"{format_card(card)} is not in this game's deck. Check it, or the rules high_trumps and removed."
+    )
+
+
+def cards_held_first(setup: Setup, events: Sequence[GameEvent], span: range) -> Sequence[int]:
+    """What a player held may be written down after a swap, or after the play."""
+    kinds = {type(events[at]) for at in span}
+    has_private_draws = Draw in kinds and any(_is_a_private_draw(events[at]) for at in span)
+    if Deal not in kinds and Exchange not in kinds and not has_private_draws:
+        return span
+    early: list[int] = []
+    later: list[int] = []
+    last_late = None
+    playing = swapped = False
+    for at in span:
+        event = events[at]
+        playing = playing or isinstance(event, Play | TrickWon | Tally | End)
+        swapped = swapped or isinstance(event, Exchange)
+        is_at_own_pace = isinstance(event, Deal) or _is_a_private_draw(event)
+        if is_at_own_pace or not (playing or isinstance(event, Exchange)):
+            early.append(at)
+        else:
+            later.append(at)
+        is_late_deal = is_at_own_pace and (playing or swapped)
+        is_late_draw = isinstance(event, Draw) and swapped and not playing and setup.seating.variant.drawn
+        if is_late_deal or is_late_draw:
+            last_late = at
+    if last_late is None:
+        return span
+    reordered = [at for at in early + later if at <= last_late]
+    return [*reordered, *range(last_late + 1, span.stop)]
+
+
+def _is_a_private_draw(event: GameEvent) -> bool:
+    return isinstance(event, Draw) and event.private

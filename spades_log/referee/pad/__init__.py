@@ -1,0 +1,1 @@
+"""The table's own score pad: checking it, and working the tricks out where it has none."""

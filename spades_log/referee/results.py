@@ -1,0 +1,307 @@
+"""What the referee makes of a game. None of it changes once it is returned."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, NamedTuple, TypeVar
+
+from spades_log.errors import SpadesError
+from spades_log.game.bids import Bidding
+from spades_log.game.position import Position
+from spades_log.game.rules.house_rules import Rules
+from spades_log.game.rules.options import Options
+from spades_log.game.scoring import Outcome, SideScore, TrickCount
+from spades_log.game.seating import Seating
+from spades_log.game.setup import Setup
+from spades_log.game.standing import Standing
+from spades_log.log.events import End, GameEvent
+from spades_log.log.timeline import Timeline
+from spades_log.referee.checks.tally import PossibleTricks, uncounted_nils
+from spades_log.referee.findings import Finding
+from spades_log.referee.pad.check import PadColumn
+from spades_log.referee.score_events import Adjustment, PadEntry
+from spades_log.text import counted
+
+# How much of a hand the log holds. docs/audit.md says what each proves.
+Detail = Literal["pad", "tally", "tricks", "cards", "full"]
+# The counts of bags that each side may have, any of which may go with any of the others'.
+BagCounts = tuple[frozenset[int], ...]
+T = TypeVar("T")
+
+
+class HandStart(NamedTuple):
+    """All that the judging of a hand's moves depends on, besides the moves."""
+
+    setup: Setup
+    number: int
+    dealer: int
+    standing: Standing
+
+
+class JudgedMoves(NamedTuple):
+    """What the moves of one hand prove, before any score. Its position holds only the cards that were played."""
+
+    dealer: int
+    position: Position
+    final_count: TrickCount | None
+    # Where this is given, the count comes from the pad as the hand is scored, and may be one of several that fit.
+    left_to_pad: PossibleTricks | None
+    detail: Detail
+    play_began: bool
+    over: bool
+    findings: tuple[Finding, ...]
+    # After a doubled or missing card, only this many tricks are certain.
+    sure_tricks: int | None
+    # The events behind the bids (by seat, in the order made), each seat's draws, the cards and the end of each trick.
+    bid_at: Mapping[int, int]
+    team_bid_at: Mapping[int, int]
+    draws_at: Sequence[Sequence[int]]
+    cards_at: Sequence[int]
+    trick_ends: Sequence[int]
+    tally_at: int | None
+    # The last card, trick or tally, which settled the count.
+    counted_at: int | None
+    next_to_draw: int
+    # Where the draws, deals and swaps put each card, and the seats whose whole hands they prove at the first lead.
+    holder: Mapping[str, int]
+    known_hands: Sequence[int]
+    # Those events agree with each other, and no swap can have gone unrecorded.
+    holder_is_sure: bool
+    # By seat, the suits that each has shown to be out of.
+    void_suits: Sequence[str]
+
+    @property
+    def bidding(self) -> Bidding:
+        return self.position.bidding
+
+    @property
+    def begun(self) -> bool:
+        return self.play_began or bool(self.bid_at or self.team_bid_at or self.holder) or any(self.draws_at)
+
+    @property
+    def awaits_leader(self) -> bool:
+        """Whether one card must be led next, and the log doesn't say who holds it."""
+        due = self.position.card_due
+        return due is not None and due not in self.holder
+
+    @property
+    def all_cards_played(self) -> bool:
+        return self.detail in ("cards", "full")
+
+    @property
+    def count_so_far(self) -> TrickCount:
+        if self.final_count:
+            return self.final_count
+        count = TrickCount.of(self.position.setup.seating, self.position.won)
+        return count._replace(by_seat=(None,) * len(count.by_seat)) if self.left_to_pad else count
+
+    def trick_of(self, at: int) -> int:
+        """The trick that was in progress at an event."""
+        return bisect_left(self.trick_ends, at) + 1
+
+    def is_blind(self, seat: int) -> bool:
+        """Whether the player's bid, or the team's, is scored as a blind one."""
+        bid = self.bidding.bid_for(seat)
+        return bid is not None and self.position.setup.rules.counts_as_blind(bid)
+
+    def outcome_so_far(self, side: int) -> Outcome:
+        return Outcome.of(self.position, self.count_so_far, side)
+
+    def outcomes(self) -> list[Outcome] | None:
+        """What each side bid and took, or None if the hand can't be scored."""
+        if self.final_count is None or not self.bidding.complete or uncounted_nils(self.bidding, self.final_count):
+            return None
+        return [self.outcome_so_far(side) for side in self.bidding.seating.sides]
+
+    def first_lead_hand(self, seat: int) -> list[str] | None:
+        """The cards that a player held at the first lead, so after any swap, if they are all known."""
+        played = self.position.cards_played_by(seat)
+        if len(played) == self.position.setup.hand_size:
+            return played
+        if seat in self.known_hands:
+            return [card for card, holder in self.holder.items() if holder == seat]
+        return None
+
+
+class Carried(NamedTuple):
+    """What one hand passes on to the next."""
+
+    standing: Standing
+    pad_columns: tuple[PadColumn, ...]
+    end: End | None
+    # Where a pad with no tricks leaves the bags open, all that they may be. The standing then has one of these.
+    open_bags: frozenset[BagCounts] | None = None
+    # A hand is missing from the sheet, and no total since has covered it.
+    has_a_gap: bool = False
+
+    @property
+    def finished(self) -> bool:
+        return self.standing.winner is not None or self.end is not None
+
+    @property
+    def bag_counts(self) -> list[BagCounts]:
+        if self.open_bags is None:
+            return [tuple(frozenset([bags]) for bags in self.standing.bags)]
+        return sorted(self.open_bags, key=lambda counts: [sorted(possible) for possible in counts])
+
+    def bags_of(self, side: int) -> int | None:
+        """The side's count of bags, if it is known."""
+        if self.open_bags and len({bags for counts in self.open_bags for bags in counts[side]}) > 1:
+            return None
+        return self.standing.bags[side]
+
+
+class JudgedHand(NamedTuple):
+    """A hand that is thrown in and begun again is one hand: `moves`, `start` and `span` are those of its last deal."""
+
+    start: HandStart
+    moves: JudgedMoves
+    # Its first `hand` event, and the events from its last one up to the next hand.
+    first_at: int
+    span: range
+    carried_in: Carried
+    carried_out: Carried
+    scores: tuple[SideScore, ...] | None
+    adjustments: tuple[Adjustment, ...]
+    pad: tuple[PadEntry, ...]
+    findings: tuple[Finding, ...]
+    # By side, for a hand that was worked out from the pad: each score that fits. None do if it stands unproven.
+    possible_scores: Sequence[Sequence[SideScore]] | None = None
+
+    @property
+    def number(self) -> int:
+        return self.start.number
+
+    @property
+    def before(self) -> Standing:
+        return self.carried_in.standing
+
+    @property
+    def after(self) -> Standing:
+        return self.carried_out.standing
+
+    @property
+    def after_end(self) -> bool:
+        """Whether the game was over before this hand, which then counts for nothing."""
+        return self.carried_in.finished
+
+    def certain(self, side: int, part: Callable[[SideScore], T]) -> T | None:
+        """That part of the side's score, unless the hand has no score or the pad leaves the part open."""
+        if self.possible_scores is None:
+            return part(self.scores[side]) if self.scores else None
+        values = {part(score) for score in self.possible_scores[side]}
+        return values.pop() if len(values) == 1 else None
+
+    def tricks_of(self, side: int) -> int | None:
+        if self.moves.left_to_pad:
+            return self.certain(side, lambda score: score.outcome.tricks)
+        return self.moves.count_so_far.by_side[side]
+
+    def made_nil(self, seat: int) -> bool | None:
+        side = self.start.setup.seating.side_of[seat]
+        return self.certain(side, lambda score: any(nil.made for nil in score.outcome.nils if nil.seat == seat))
+
+    def written_total(self, side: int) -> int | None:
+        for entry in reversed(self.pad):
+            if side in entry.totals:
+                return entry.totals[side]
+        return None
+
+    def pad_error(self, side: int) -> int | None:
+        """How far the written total is from the truth, if one is written. A penalty agreed since is no error."""
+        written = self.written_total(side)
+        if written is None:
+            return None
+        if self.after_end:
+            return written - self.after.totals[side]
+        return self.carried_out.pad_columns[side].total_error
+
+    def written_points(self, side: int) -> int | None:
+        for entry in reversed(self.pad):
+            if side in entry.points:
+                return entry.points[side]
+        return None
+
+
+class JudgedGame(NamedTuple):
+    timeline: Timeline
+    setup: Setup
+    # The options laid over the log's own, to ask how the game would have gone.
+    what_if: Options
+    hands: tuple[JudgedHand, ...]
+    carried: Carried
+    adjustments: tuple[Adjustment, ...]
+    findings: tuple[Finding, ...]
+
+    @property
+    def id(self) -> str:
+        return self.timeline.game.id
+
+    @property
+    def events(self) -> Sequence[GameEvent]:
+        return self.timeline.events
+
+    @property
+    def seating(self) -> Seating:
+        return self.setup.seating
+
+    @property
+    def rules(self) -> Rules:
+        return self.setup.rules
+
+    @property
+    def standing(self) -> Standing:
+        return self.carried.standing
+
+    @property
+    def end(self) -> End | None:
+        return self.carried.end
+
+    @property
+    def finished(self) -> bool:
+        return self.carried.finished
+
+    @property
+    def is_result_only(self) -> bool:
+        """Whether it was finished with nothing kept but the result."""
+        return self.end is not None and not self.hands and (self.end.totals is not None or self.end.at is None)
+
+    @property
+    def has_totals(self) -> bool:
+        """A sheet may keep just who won."""
+        return (
+            not self.is_result_only or (self.end is not None and self.end.totals is not None) or bool(self.adjustments)
+        )
+
+    @property
+    def winner(self) -> int | None:
+        if self.standing.winner is None and self.end and self.end.winner is not None:
+            return self.seating.side_named(self.end.winner)
+        return self.standing.winner
+
+    @property
+    def winner_name(self) -> str | None:
+        return None if self.winner is None else self.seating.side_names[self.winner]
+
+    @property
+    def open_hand(self) -> JudgedHand | None:
+        """The hand that has begun and is not over."""
+        if self.hands and not self.hands[-1].moves.over:
+            return self.hands[-1]
+        return None
+
+    def hand_numbered(self, number: int) -> JudgedHand:
+        if not 1 <= number <= len(self.hands):
+            raise SpadesError(f"There is no hand {number}: the game has {counted(len(self.hands), 'hand')}.")
+        return self.hands[number - 1]
+
+    def player_of(self, finding: Finding) -> str | None:
+        return None if finding.seat is None else self.seating.players[finding.seat]
+
+    def line_of(self, finding: Finding) -> int:
+        score_rows = self.timeline.origin.score_rows
+        if score_rows and finding.mismatch:
+            return score_rows[finding.hand, finding.mismatch.side]
+        return self.timeline.lines[finding.at]
+
+    def lines_of(self, indexes: Sequence[int]) -> list[int]:
+        return sorted({self.timeline.lines[at] for at in indexes})

@@ -1,0 +1,100 @@
+"""What a table notes beside the moves: its pad, its adjustments, and stopping early."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from spades_log.errors import SpadesError
+from spades_log.game.scoring import Outcome
+from spades_log.game.seating import Seating
+from spades_log.game.standing import Standing
+from spades_log.log.events import Adjust, End, Game, GameEvent, Score
+from spades_log.text import listed
+
+_ASIDES = (Score, Adjust, End, Game)
+
+
+class SenselessEvent(SpadesError):
+    """An event that no ruling can be made on, such as a stranger's card. `index` is its place in the timeline."""
+
+    def __init__(self, message: str, index: int) -> None:
+        super().__init__(message)
+        self.index = index
+
+
+class Adjustment(NamedTuple):
+    hand: int
+    side: int
+    event: Adjust
+    at: int
+
+
+class PadEntry(NamedTuple):
+    """A `score` event's figures, by side."""
+
+    totals: dict[int, int]
+    points: dict[int, int]
+    bags: dict[int, int]
+    at: int
+
+
+class Asides(NamedTuple):
+    pad: tuple[PadEntry, ...]
+    adjustments: tuple[Adjustment, ...]
+    end: End | None
+
+
+def asides_in(seating: Seating, events: Sequence[GameEvent], span: range, hand: int) -> Asides:
+    pad, adjustments, end = [], [], None
+    for at in [at for at in span if type(events[at]) in _ASIDES]:
+        try:
+            match event := events[at]:
+                case Score():
+                    totals, points, bags = (
+                        seating.by_side(figures) for figures in (event.totals, event.points, event.bags)
+                    )
+                    pad.append(PadEntry(totals, points, bags, at))
+                case Adjust():
+                    adjustments.append(Adjustment(hand, seating.side_named(event.side), event, at))
+                case End():
+                    if event.winner is not None:
+                        seating.side_named(event.winner)
+                    if event.totals is not None:
+                        _check_result(seating, event.totals, hand)
+                    end = end or event
+                case Game():
+                    raise SpadesError('A game event stands inside another game. Write its type as plain "game".')
+        except SpadesError as error:
+            raise SenselessEvent(error.message, at) from None
+    return Asides(tuple(pad), tuple(adjustments), end)
+
+
+def adjusted(standing: Standing, adjustments: Iterable[Adjustment]) -> Standing:
+    """Add agreed points and bags."""
+    for adjustment in adjustments:
+        standing = standing.adjusted(adjustment.side, adjustment.event.points, adjustment.event.bags)
+    return standing
+
+
+def without_contract_penalties(adjustments: Iterable[Adjustment]) -> tuple[Adjustment, ...]:
+    """A hand that is thrown in takes its contracts with it. Points and bags that were agreed in it stand."""
+    return tuple(
+        adjustment._replace(event=replace(adjustment.event, tricks=0, set=False))
+        for adjustment in adjustments
+        if adjustment.event.points or adjustment.event.bags
+    )
+
+
+def with_penalties(outcome: Outcome, side: int, adjustments: Iterable[Adjustment]) -> Outcome:
+    """A side's outcome, after what the table agreed about its contract."""
+    for adjustment in adjustments:
+        if adjustment.side == side:
+            outcome = outcome.with_penalty(adjustment.event.tricks, adjustment.event.set)
+    return outcome
+
+
+def _check_result(seating: Seating, totals: dict[str, int], hand: int) -> None:
+    if hand:
+        raise SpadesError('Only a game with no hands has "totals" on its end. Put them in a score event above it.')
+    if len(seating.by_side(totals)) < len(seating.sides):
+        raise SpadesError(f"This end needs a total for each of {listed(seating.side_names)}.")

@@ -1,0 +1,182 @@
+"""The slips that are worth trying on a hand, each with its place and how likely it is in itself."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import permutations
+from typing import Literal, NamedTuple
+
+from spades_log.game.cards import JOKERS
+from spades_log.log.events import Play
+from spades_log.log.marks import CONFIRMED, has_mark
+from spades_log.referee import faults
+from spades_log.referee.results import JudgedGame, JudgedHand
+from spades_log.repair import edits as edits
+from spades_log.repair.apply import held_cards
+from spades_log.repair.prefilter import Step, Trial
+
+# Each kind of slip is taken to be about as common as any other, and shares that chance among the ways to make it.
+# These are judgements: nobody has counted the slips of real tables.
+_WRONG_SUIT = 1 / 3
+_WRONG_RANK = 1 / 12
+_WRONG_SUIT_AND_RANK = 1 / 500
+_NEIGHBOURS_SWAPPED = 1
+_OTHERS_SWAPPED = 1 / 20
+_WRONG_NAME = 1 / 2
+_WRITTEN_TWICE = 1
+_STRAY_CARD = 1 / 50
+_LEFT_OUT = 1
+
+
+class Suspect(NamedTuple):
+    slip: edits.Slip
+    place: tuple[int, ...]
+    odds: float
+
+
+def play_suspects(game: JudgedGame, hand: JudgedHand, trial: Trial, must_finish: bool) -> Iterator[Suspect]:
+    """`must_finish` says that the hand is over, so that a slip must leave it with all its cards."""
+    return _PlaySuspects(game, hand, trial).all(must_finish)
+
+
+def cards_short(game: JudgedGame, steps: list[Step]) -> int:
+    """How many more cards would finish the hand. It is negative if there are too many."""
+    size = game.seating.size
+    whole_tricks = len([step for step in steps if step.card is None])
+    gaps_at = [step.at for step in steps if step.card is None]
+    cards = [step for step in steps if step.card and not (step.is_beside_gap and gaps_at and step.at < gaps_at[-1])]
+    return (game.setup.hand_size - whole_tricks) * size - len(cards)
+
+
+def held_suspects(game: JudgedGame, hand: JudgedHand) -> Iterator[Suspect]:
+    """Slips in the draws, deals and swaps: among the cards that a finding rests on."""
+    recorded = [(at, card) for at in hand.span for card in held_cards(game.events[at])]
+    unplaced = [card for card in game.setup.deck.cards if card not in hand.moves.holder]
+    played = {card for _, card in hand.moves.position.plays}
+    pairs: set[tuple[str, str]] = set()
+    for finding in hand.moves.findings:
+        match finding.fault:
+            case faults.CardNotHeld(card) if card in unplaced:
+                unplayed = [held for held, seat in hand.moves.holder.items() if seat == finding.seat]
+                pairs.update((wrong, card) for wrong in unplayed if wrong not in played)
+            case faults.CardNotHeld(card) | faults.HeldTwice(card) | faults.FalseVoid(held=[card], shown_in_trick=None):
+                pairs.update((card, right) for right in unplaced)
+    for at, wrong in recorded:
+        for right in unplaced:
+            if (wrong, right) in pairs:
+                # A card that was played must have been held, which speaks for it.
+                odds = _odds_of_typing(wrong, right) * (1 if right in played else 1 / len(unplaced))
+                yield Suspect(edits.WrongHeldCard(at, wrong, right), (at,), odds)
+
+
+def _odds_of_typing(wrong: str, right: str) -> float:
+    if wrong in JOKERS or right in JOKERS:
+        return _WRONG_SUIT if wrong in JOKERS and right in JOKERS else _WRONG_SUIT_AND_RANK
+    if wrong[0] == right[0]:
+        return _WRONG_SUIT
+    return _WRONG_RANK if wrong[1] == right[1] else _WRONG_SUIT_AND_RANK
+
+
+class _PlaySuspects:
+    def __init__(self, game: JudgedGame, hand: JudgedHand, trial: Trial) -> None:
+        self._game, self._hand, self._trial = game, hand, trial
+        self._steps = trial.steps
+        self._seats = game.seating.seats
+        self._times_played = Counter(step.card for step in trial.steps if step.card)
+        self._unplayed = [card for card in game.setup.deck.cards if card not in self._times_played]
+        if len(hand.moves.known_hands) == game.seating.size:
+            self._unplayed = [card for card in self._unplayed if hand.moves.holder.get(card) in self._seats]
+
+    def all(self, must_finish: bool) -> Iterator[Suspect]:
+        short, size = cards_short(self._game, self._steps), self._game.seating.size
+        repeats = self._times_played.total() - len(self._times_played)
+        keeps_its_length = short == 0 or (short > 0 and not must_finish)
+        if repeats > 1:
+            return
+        if repeats or short == -1:
+            yield from self._cards_too_many(repeats > 0)
+        if repeats and keeps_its_length:
+            yield from self._repeat_mistyped()
+        if repeats:
+            return
+        if keeps_its_length:
+            yield from self._in_place()
+        if short == 1 or (short > 1 and not must_finish):
+            yield from self._card_left_out()
+        if short == size or (short > size and not must_finish):
+            yield from self._trick_left_out()
+
+    def _may_be_slip(self, step: Step) -> bool:
+        return not has_mark(self._game.events[step.at], CONFIRMED)
+
+    def _cards_too_many(self, is_repeat: bool) -> Iterator[Suspect]:
+        for place, step in enumerate(self._steps):
+            is_written_twice = place > 0 and self._steps[place - 1].card == step.card
+            is_written_again = place + 1 < len(self._steps) and self._steps[place + 1].card == step.card
+            if not step.card or not self._may_be_slip(step) or (is_repeat and self._times_played[step.card] == 1):
+                continue
+            # Of two that stand together, taking out either is the same repair.
+            if not is_written_again:
+                yield Suspect(
+                    edits.CardTooMany(step.at), (step.at,), _WRITTEN_TWICE if is_written_twice else _STRAY_CARD
+                )
+
+    def _repeat_mistyped(self) -> Iterator[Suspect]:
+        for step in self._steps:
+            if step.card and self._times_played[step.card] > 1 and self._may_be_slip(step):
+                yield from self._other_cards(step.at, step.card, however_unlike=True)
+
+    def _other_cards(self, at: int, wrong: str, however_unlike: bool) -> Iterator[Suspect]:
+        for right in self._unplayed:
+            odds = _odds_of_typing(wrong, right)
+            if however_unlike or odds > _WRONG_SUIT_AND_RANK:
+                yield Suspect(edits.WrongCard(at, right), (at,), odds)
+
+    def _in_place(self) -> Iterator[Suspect]:
+        """The slips that leave the number of cards as it is."""
+        not_held = [finding.at for finding in self._hand.moves.findings if type(finding.fault) is faults.CardNotHeld]
+        for place, step in enumerate(self._steps[: self._trial.legal_steps + 1]):
+            others = [seat for seat in self._seats if seat != step.seat]
+            if step.card is None:
+                yield from (Suspect(edits.WrongWinner(step.at, seat), (step.at,), _WRONG_NAME) for seat in others)
+            elif self._may_be_slip(step):
+                yield from self._other_cards(step.at, step.card, however_unlike=step.at in not_held)
+                yield from self._swaps(place)
+                if not step.goes_by_turn or self._trial.position_before(place).card_due:
+                    yield from (Suspect(edits.WrongPlayer(step.at, seat), (step.at,), _WRONG_NAME) for seat in others)
+
+    def _swaps(self, place: int) -> Iterator[Suspect]:
+        at = self._steps[place].at
+        for distance, other in enumerate(self._steps[place + 1 : place + 1 + len(self._seats)], 1):
+            if other.card and self._may_be_slip(other):
+                odds = _NEIGHBOURS_SWAPPED if distance == 1 else _OTHERS_SWAPPED
+                yield Suspect(edits.WrongWayRound(at, other.at), (at, other.at), odds)
+
+    def _gaps(self) -> Iterator[tuple[int, int, Literal["before", "after"], tuple[int, ...]]]:
+        """Where something may be missing: the step that follows, the card to put it beside, and the place."""
+        for place in range(self._trial.legal_steps + 1):
+            either_side = self._steps[max(0, place - 1) : place + 1]
+            ats = tuple(step.at for step in either_side)
+            cards_at = [at for at in ats if isinstance(self._game.events[at], Play)]
+            if cards_at:
+                is_after = place > 0 and cards_at[0] == ats[0]
+                yield place, cards_at[0], "after" if is_after else "before", ats
+
+    def _card_left_out(self) -> Iterator[Suspect]:
+        for _, at, where, place in self._gaps():
+            for card in self._unplayed:
+                yield Suspect(edits.CardsLeftOut(at, where, (card,)), place, _LEFT_OUT / len(self._unplayed))
+
+    def _trick_left_out(self) -> Iterator[Suspect]:
+        """With its cards if only they are left. Otherwise no card is made up, and only its winner is put in."""
+        size = len(self._seats)
+        orders = list(permutations(self._unplayed)) if len(self._unplayed) == size else []
+        for step, at, where, place in self._gaps():
+            position = self._trial.position_before(step)
+            if position.face_up:
+                continue
+            if orders and not position.card_due:
+                for cards in orders:
+                    yield Suspect(edits.CardsLeftOut(at, where, cards), place, _LEFT_OUT / len(orders))
+            else:
+                for seat in self._seats:
+                    yield Suspect(edits.TrickLeftOut(at, where, seat), place, _LEFT_OUT / size / size)

@@ -1,0 +1,162 @@
+"""A quick first test of many slips: stepping the hand as it would be, up to the first card that can't be.
+
+It only sifts. The referee has the last word on each slip that passes, and a test holds that none is lost here.
+"""
+
+from bisect import bisect_left
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from spades_log.game.position import Position
+from spades_log.game.seating import replaced
+from spades_log.log.events import GameEvent, Play, TrickWon
+from spades_log.referee.results import JudgedGame, JudgedHand
+from spades_log.repair.apply import WHOEVER_IS_ON_TURN, Replacements, cards_in_turn, goes_by_turn
+
+
+class Step(NamedTuple):
+    """A card, or with none a trick's winner. A card that is put in has no seat yet."""
+
+    at: int
+    card: str | None
+    seat: int | None
+    goes_by_turn: bool = False
+    # Some of its trick's cards are not recorded, so it proves nothing about turns or suits.
+    is_beside_gap: bool = False
+
+
+class Ending(NamedTuple):
+    """How a legal hand goes on from some point."""
+
+    winners: tuple[int, ...]
+    # Whether a card then has another player than the log gives it.
+    renames: bool
+
+
+class _State(NamedTuple):
+    position: Position
+    # By seat, the suits that each has shown to be out of.
+    voids: tuple[str, ...]
+
+
+class Trial:
+    def __init__(self, game: JudgedGame, hand: JudgedHand) -> None:
+        self._game = game
+        self._suit = game.setup.deck.suit
+        self._in_turn = cards_in_turn(game, hand)
+        self._beside_gaps = _cards_beside_gaps(game, hand)
+        self._holder = hand.moves.holder if hand.moves.holder_is_sure else {}
+        self._known_hands = hand.moves.known_hands
+        events = game.events
+        self.steps = [self._step(events[at], at) for at in hand.span if isinstance(events[at], Play | TrickWon)]
+        self._ats = [step.at for step in self.steps]
+        self._endings: dict[Hashable, Ending | None] = {}
+        # The state before each step, as far as the hand is legal. A slip can be no later than that.
+        self._states = [_State(self._first_position(hand), ("",) * game.seating.size)]
+        for step in self.steps:
+            if (state := self._after(self._states[-1], step)) is None:
+                break
+            self._states.append(state)
+
+    @property
+    def legal_steps(self) -> int:
+        return len(self._states) - 1
+
+    def position_before(self, place: int) -> Position:
+        return self._states[place].position
+
+    def ending_with(self, replacements: Replacements) -> Ending | None:
+        """The whole hand's winners with these replacements, or None if it can't be legal."""
+        first, last = bisect_left(self._ats, min(replacements)), bisect_left(self._ats, max(replacements))
+        if first > self.legal_steps:
+            return None
+        changed: list[Step] = []
+        for step in self.steps[first : last + 1]:
+            if step.at in replacements:
+                changed += [self._step(event, step.at) for event in replacements[step.at]]
+            else:
+                changed.append(step)
+        return self._play_on(self._states[first], changed, last + 1, tricks_before=0)
+
+    def _play_on(self, state: _State, changed: Sequence[Step], place: int, tricks_before: int) -> Ending | None:
+        """Take the changed steps, and then the log's own from `place`, to the end of a trick and on from there."""
+        renames, taken = False, 0
+        while taken < len(changed) or (place < len(self.steps) and (state.position.face_up or not taken)):
+            if taken < len(changed):
+                step = changed[taken]
+            else:
+                step, place = self.steps[place], place + 1
+            if step.goes_by_turn and step.seat not in (None, state.position.turn):
+                renames = True
+            if (after := self._after(state, step)) is None:
+                return None
+            state, taken = after, taken + 1
+        winners = tuple(trick.winner for trick in state.position.tricks[tricks_before:])
+        if place == len(self.steps):
+            return Ending(winners, renames)
+        rest = self._ending_from(state, place)
+        return rest and Ending(winners + rest.winners, renames or rest.renames)
+
+    def _ending_from(self, state: _State, place: int) -> Ending | None:
+        """Most slips leave a trick's end in one of a few states, so each is played on only once."""
+        position = state.position
+        key = place, len(position.tricks), position.leader, position.spades_open, position.held, state.voids
+        if key not in self._endings:
+            self._endings[key] = self._play_on(state, (), place, len(position.tricks))
+        return self._endings[key]
+
+    def _after(self, state: _State, step: Step) -> _State | None:
+        position, voids = state
+        if not position.tricks_left:
+            return None
+        seat = position.turn if step.seat is None else step.seat
+        if step.card is None:
+            # Any of the known cards may have gone to this trick.
+            return _State(position.give_trick(seat)._replace(held=((),) * len(voids)), voids)
+        if position.card_due:
+            if step.card != position.card_due and not step.is_beside_gap:
+                return None
+            position = position.with_leader(seat)
+        elif step.goes_by_turn:
+            seat = position.turn
+        elif seat != position.turn and not (step.is_beside_gap and seat in position.to_play):
+            return None
+        suit, holder = self._suit[step.card], self._holder.get(step.card)
+        is_elsewhere = seat in self._known_hands if holder is None else holder != seat
+        if is_elsewhere or suit in voids[seat]:
+            return None
+        owed = position.owed_suits
+        if suit not in owed and not step.is_beside_gap:
+            if any(self._suit[card] in owed for card in position.held[seat]):
+                return None
+            voids = replaced(voids, seat, "".join(sorted({*voids[seat], *owed})))
+        return _State(position.play(step.card, seat), voids)
+
+    def _step(self, event: GameEvent, at: int) -> Step:
+        seating = self._game.seating
+        if isinstance(event, TrickWon):
+            return Step(at, None, seating.seat_named(event.winner))
+        assert isinstance(event, Play)
+        seat = None if event.player == WHOEVER_IS_ON_TURN else seating.seat_named(event.player)
+        by_turn = goes_by_turn(event, at, self._game.events, self._in_turn)
+        return Step(at, event.card, seat, by_turn, at in self._beside_gaps)
+
+    def _first_position(self, hand: JudgedHand) -> Position:
+        position = Position.start(self._game.setup, hand.moves.dealer, hand.number)
+        for seat in self._game.seating.seats:
+            position = position.with_cards(seat, [card for card, holder in self._holder.items() if holder == seat])
+        return position
+
+
+def _cards_beside_gaps(game: JudgedGame, hand: JudgedHand) -> set[int]:
+    """The cards of each trick that a `trick` event or the tally ended early."""
+    moves, beside_gaps = hand.moves, set()
+    for at in moves.cards_at:
+        trick = moves.trick_of(at)
+        if trick > len(moves.trick_ends):
+            is_cut_short = moves.tally_at is not None
+        else:
+            is_cut_short = isinstance(game.events[moves.trick_ends[trick - 1]], TrickWon)
+        if is_cut_short:
+            beside_gaps.add(at)
+    return beside_gaps

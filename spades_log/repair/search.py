@@ -1,0 +1,151 @@
+"""Doing as a spelling checker does: trying each single slip on a hand, and keeping those that make it legal."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from spades_log.game.scoring import TrickCount
+from spades_log.log.events import Play, Tally
+from spades_log.referee import faults
+from spades_log.referee.checks.hand import judge_moves
+from spades_log.referee.checks.tally import contradiction, read_tally
+from spades_log.referee.findings import Code, Finding
+from spades_log.referee.pad.check import check_pad
+from spades_log.referee.results import JudgedGame, JudgedHand
+from spades_log.referee.score import settle
+from spades_log.repair.apply import mend, replacements_at_slip, with_replacements
+from spades_log.repair.candidates import Suspect, cards_short, held_suspects, play_suspects
+from spades_log.repair.edits import Repair, Slip
+from spades_log.repair.prefilter import Ending, Trial
+
+MOST_REPAIRS = 5
+# These bound the search. A hand that is any longer has more than one slip.
+_MOST_EVENTS_A_HAND = 200
+_MOST_SLIPS_JUDGED = 24
+
+# How much likelier a slip is if, once it is mended, the pad is right, or the hand has just its last card.
+_PAD_AGREES = 30
+_FINISHES_THE_HAND = 20
+# And how much less likely if it takes cards from players whom the log names for itself, and not by turn.
+_RENAMES_WRITTEN_NAMES = 1 / 10
+
+
+def is_about_cards(finding: Finding, hand: JudgedHand) -> bool:
+    """Whether a slip in recording a card could be the cause."""
+    fault, moves = finding.fault, hand.moves
+    if finding.at < hand.span.start:
+        # It is in a deal that was thrown in.
+        return False
+    if isinstance(fault, faults.MoveAfterHand):
+        return fault.card is not None
+    if isinstance(fault, faults.BadTally):
+        return isinstance(fault.problem, faults.FewerThanRecorded) and bool(moves.cards_at)
+    if finding.code is Code.UNFINISHED_HAND:
+        # A hand that was left earlier than its last trick was just left.
+        return bool(moves.cards_at) and (moves.position.tricks_left == 1 or moves.sure_tricks is not None)
+    return _is_play(finding)
+
+
+def would_give_a_card_away(hand: JudgedHand) -> bool:
+    """Which slips fit a card that is known to be elsewhere depends on who holds it, so the table can't be told them."""
+    return any(isinstance(finding.fault, faults.CardNotHeld | faults.HeldTwice) for finding in hand.moves.findings)
+
+
+def find_repairs(game: JudgedGame, hand: JudgedHand) -> list[Repair]:
+    """The single slips that explain all of the hand's findings about cards: the likeliest first, one for each place."""
+    about_cards = [finding for finding in hand.moves.findings if is_about_cards(finding, hand)]
+    if not about_cards or len(hand.span) > _MOST_EVENTS_A_HAND:
+        return []
+    search = _Search(game, hand, about_cards)
+    by_place: dict[tuple[int, ...], list[Suspect]] = defaultdict(list)
+    for suspect in sorted(search.suspects(), key=lambda suspect: -suspect.odds):
+        by_place[suspect.place].append(suspect)
+    repairs = []
+    # A slip tends to show soon, so of two that are equally likely the later comes first.
+    for place in sorted(by_place, key=lambda place: (_odds_of(by_place[place]), place), reverse=True):
+        fitting = (suspect.slip for suspect in by_place[place] if search.mends_the_hand(suspect.slip))
+        if slip := next(fitting, None):
+            is_one_of_several = any(type(other) is type(slip) for other in fitting)
+            repairs.append(Repair(slip, place, is_one_of_several))
+        if len(repairs) == MOST_REPAIRS:
+            break
+    return repairs
+
+
+def _odds_of(suspects: list[Suspect]) -> float:
+    return round(sum(suspect.odds for suspect in suspects), 9)
+
+
+class _Search:
+    def __init__(self, game: JudgedGame, hand: JudgedHand, about_cards: list[Finding]) -> None:
+        self._game, self._hand = game, hand
+        self._about_cards = about_cards
+        self._other_codes = [finding.code for finding in hand.moves.findings if finding not in about_cards]
+        self._is_cut_short = hand.span.stop < len(game.events)
+        self._slips_judged = 0
+        self._odds_of_count: dict[tuple[int, ...], float] = {}
+
+    def suspects(self) -> Iterator[Suspect]:
+        """Those that pass the quick trial, with odds that allow for the rest of the log."""
+        game, hand = self._game, self._hand
+        yield from held_suspects(game, hand)
+        if any(isinstance(finding.fault, faults.HeldTwice) for finding in self._about_cards):
+            return
+        trial = Trial(game, hand)
+        short = cards_short(game, trial.steps)
+        must_finish = self._is_cut_short and hand.moves.tally_at is None and 0 <= short <= game.seating.size
+        has_written_names = any(
+            step.card and (not step.goes_by_turn or game.events[step.at].at is None) for step in trial.steps[1:]
+        )
+        for suspect in play_suspects(game, hand, trial, must_finish):
+            ending = trial.ending_with(replacements_at_slip(game, hand, suspect.slip))
+            if ending and (odds := suspect.odds * self._odds_of_ending(ending, has_written_names)):
+                yield suspect._replace(odds=odds)
+
+    def mends_the_hand(self, slip: Slip) -> bool:
+        """Ask the referee about the very events that `fix` would write."""
+        self._slips_judged += 1
+        if self._slips_judged > _MOST_SLIPS_JUDGED or self._has_later_twin(slip.at):
+            return False
+        replacements, _ = mend(self._game, self._hand, slip)
+        events = with_replacements(self._game.events, self._hand.span, replacements)
+        moves = judge_moves(self._hand.start, events, range(len(events)), len(events) if self._is_cut_short else None)
+        return all(finding.code in self._other_codes and not _is_play(finding) for finding in moves.findings)
+
+    def _has_later_twin(self, at: int) -> bool:
+        """Where a player has one card twice in a trick, `fix` takes the later, and has no word for this one."""
+        events, moves, play = self._game.events, self._hand.moves, self._game.events[at]
+        return isinstance(play, Play) and any(
+            isinstance(other := events[later], Play)
+            and (other.player, other.card) == (play.player, play.card)
+            and moves.trick_of(later) == moves.trick_of(at)
+            for later in range(at + 1, self._hand.span.stop)
+        )
+
+    def _odds_of_ending(self, ending: Ending, has_written_names: bool) -> float:
+        won = tuple(ending.winners.count(seat) for seat in self._game.seating.seats)
+        if won not in self._odds_of_count:
+            self._odds_of_count[won] = self._weigh_count(won)
+        odds = self._odds_of_count[won]
+        if ending.renames and has_written_names:
+            odds *= _RENAMES_WRITTEN_NAMES
+        return odds
+
+    def _weigh_count(self, won: tuple[int, ...]) -> float:
+        setup, hand = self._game.setup, self._hand
+        count = TrickCount.of(setup.seating, won)
+        if hand.moves.tally_at is not None:
+            tally = self._game.events[hand.moves.tally_at]
+            assert isinstance(tally, Tally)
+            tallied, problem = read_tally(setup, tally.tricks)
+            if tallied and not problem and not tally.from_pad and contradiction(setup.seating, tallied, count):
+                return 0
+        if sum(won) < setup.hand_size:
+            return 1
+        moves = hand.moves._replace(final_count=count, counted_at=hand.moves.counted_at or hand.span.stop)
+        truths = settle(setup.rules, hand.number, moves, hand.before, hand.adjustments, hand.pad)
+        _, mismatches = check_pad(setup, hand.carried_in.pad_columns, truths, hand.pad)
+        return _FINISHES_THE_HAND * (_PAD_AGREES if hand.pad and not mismatches else 1)
+
+
+def _is_play(finding: Finding) -> bool:
+    return isinstance(finding.fault, faults.PlayFault | faults.HeldTwice)

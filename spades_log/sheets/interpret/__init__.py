@@ -1,0 +1,1 @@
+"""A table's lines to people, figures and events."""

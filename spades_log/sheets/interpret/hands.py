@@ -1,0 +1,201 @@
+"""One game's lines, read as hands: who plays, which lines were played, and whether the reading makes sense."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median
+from typing import NamedTuple
+
+from spades_log.errors import SpadesError
+from spades_log.game.setup import Setup
+from spades_log.referee.checks.tally import read_tally
+from spades_log.sheets.interpret.figures import HandReader, ReadHand
+from spades_log.sheets.interpret.people import names_from
+from spades_log.sheets.layout.games import MOST_MISSING_HANDS, SheetGame
+from spades_log.sheets.layout.lines import Entry, Line
+from spades_log.sheets.options import SheetOptions
+from spades_log.sheets.read import values
+from spades_log.sheets.read.headings import SCORES, WRITTEN
+from spades_log.text import listed
+
+# Fewer hands than this, off by so many tricks (or one by twice that), are miscounts for the audit to find.
+_MISCOUNTS, _MISCOUNTED_BY = 3, 2
+
+
+class ReadGame(NamedTuple):
+    source: SheetGame
+    setup: Setup
+    hands: Sequence[ReadHand]
+    carried_in: ReadHand | None = None
+    # The headings of columns that look like scores, and could not be placed.
+    unchecked: Sequence[str] = ()
+
+
+def read_hands(game: SheetGame, options: SheetOptions) -> ReadGame | None:
+    """None if no hand has been played."""
+    lines = list(game.lines)
+    bids_itself = options.rules.get("first_hand") == "itself"
+    while lines and _is_unplayed(lines) and not (bids_itself and len(lines) == 1 and lines[0].has(*SCORES)):
+        lines.pop()
+    if not lines:
+        return None
+    if game.problem:
+        raise game.problem
+    lines = _without_absent_players(lines)
+    bidders = _bidders(lines)
+    setup = _setup(game, lines, bidders, options)
+    reader = HandReader(game.sheet, setup, named_by_user=options.names is not None)
+    hands: list[ReadHand] = []
+    carried_in, last_number = None, None
+    for line in lines:
+        is_unbid_first_hand = bids_itself and not hands and line.number == 1
+        if line.has("bid", "tricks") or is_unbid_first_hand:
+            if last_number is None and not hands and not carried_in and not game.numbered_on:
+                last_number = 0
+            hands += _missing_before(line, last_number)
+            last_number = last_number + 1 if line.number is None and last_number is not None else line.number
+            in_progress = line is lines[-1] and _is_in_progress(line, lines)
+            if not in_progress and (
+                absent := [entry.name for key, entry in bidders.items() if key not in line.entries]
+            ):
+                raise game.sheet.error(line.place, f"This hand has no row for {listed(absent)}. Add it.")
+            hands.append(reader.hand(line, len(hands) + 1, in_progress))
+        elif not hands and line.has(*WRITTEN):
+            carried_in = ReadHand(line.place, written=reader.written(line))
+            reader.used += line.labels
+        elif hands and _changes_the_score(hands[-1], HandReader(game.sheet, setup, bool(options.names)), line):
+            message = "This row has a score but no bids or tricks. Fill them in, or add the score to its hand."
+            raise game.sheet.error(line.place, message)
+    _check_tricks_add_up(game, setup, hands)
+    _keep_only_the_last_final(hands)
+    game.sheet.mark_read(reader.used)
+    unchecked = dict.fromkeys([*(heading for line in lines for heading in line.unplaced), *reader.unplaced])
+    return ReadGame(game, setup, hands, carried_in, list(unchecked))
+
+
+def _is_unplayed(lines: Sequence[Line]) -> bool:
+    """Of the last line. Formulas fill the hands to come with no tricks or all, and a row may sum the columns."""
+    last = lines[-1]
+    if not last.has("bid"):
+        counts = [entry.cell("tricks").text for entry in last.entries.values()]
+        return all(count in ("", "0") or values.maybe_number(count) in values.HAND_SIZES for count in counts)
+    if all(entry.cell(role).text in ("", "0") for entry in last.entries.values() for role in ("bid", "tricks")):
+        if last.has_column("tricks"):
+            return last.has("tricks")
+        return len(lines) > 1 and _scores_stand_still(lines[-2], last)
+    return _sums_the_column(lines, "tricks" if last.has_column("tricks") else "bid")
+
+
+def _scores_stand_still(before: Line, line: Line) -> bool:
+    for key, entry in line.entries.items():
+        earlier = before.entries.get(key, entry)
+        if any(entry.cell(role).text not in ("", "0", earlier.cell(role).text) for role in SCORES):
+            return False
+    return True
+
+
+def _sums_the_column(lines: Sequence[Line], role: str) -> bool:
+    def figure(line: Line, key: str) -> int:
+        entry = line.entries.get(key)
+        return (values.maybe_number(entry.cell(role).text) if entry else None) or 0
+
+    last = lines[-1]
+    if sum(figure(last, key) for key in last.entries) <= max(values.HAND_SIZES):
+        return False
+    return len(lines) > 2 and all(
+        figure(last, key) == sum(figure(line, key) for line in lines[:-1]) for key in last.entries
+    )
+
+
+def _is_in_progress(last: Line, lines: Sequence[Line]) -> bool:
+    """Where the other hands have tricks, a score beside none is only what a formula makes of empty cells."""
+    if last.has("tricks"):
+        return False
+    others_have_tricks = any(line.has("tricks") for line in lines)
+    not_known = any(
+        values.NOT_KNOWN in entry.cells["tricks"].text for entry in last.entries.values() if "tricks" in entry.cells
+    )
+    if (others_have_tricks or (len(lines) == 1 and last.has_column("tricks"))) and not not_known:
+        return True
+    return not last.has(*SCORES) or (len(lines) > 1 and _scores_stand_still(lines[-2], last))
+
+
+def _without_absent_players(lines: list[Line]) -> list[Line]:
+    """A club's sheet may have columns for all of its members."""
+    everyone = _bidders(lines)
+    present = {key for line in lines for key, entry in line.entries.items() if any(map(str.strip, _texts(entry)))}
+    absent = everyone.keys() - present
+    is_only_opening_bids = not any(line.has("tricks", *SCORES) for line in lines)
+    if not absent or len(everyone) - len(absent) < 2 or (is_only_opening_bids and len(everyone) <= 4):
+        return lines
+    return [
+        replace(line, entries={key: each for key, each in line.entries.items() if key not in absent}) for line in lines
+    ]
+
+
+def _texts(entry: Entry) -> list[str]:
+    return [entry.cell(role).text for role in entry.cells]
+
+
+def _bidders(lines: Sequence[Line]) -> dict[str, Entry]:
+    """Each bidder's first entry."""
+    bidders: dict[str, Entry] = {}
+    for line in lines:
+        for key, entry in line.entries.items():
+            if "bid" in entry.cells:
+                bidders.setdefault(key, entry)
+    return bidders
+
+
+def _setup(game: SheetGame, lines: Sequence[Line], bidders: dict[str, Entry], options: SheetOptions) -> Setup:
+    try:
+        if options.names:
+            return options.setup(options.names)
+        others = [entry for entry in lines[0].entries.values() if "bid" not in entry.cells]
+        return options.setup(names_from(list(bidders.values()), others, options.rules.get("solo", False)))
+    except SpadesError as error:
+        raise game.sheet.error(lines[0].place, error.message) from None
+
+
+def _missing_before(line: Line, last_number: int | None) -> list[ReadHand]:
+    """A stand-in for each number that was skipped, so that the later hands keep theirs."""
+    skipped = 0 if line.number is None or last_number is None else line.number - last_number - 1
+    return [ReadHand(line.place, is_missing=True) for _ in range(skipped if skipped <= MOST_MISSING_HANDS else 0)]
+
+
+def _changes_the_score(last: ReadHand, reader: HandReader, line: Line) -> bool:
+    for key, written in reader.written(line).items():
+        if written.figure and (key not in last.written or written.figure != last.written[key].figure):
+            return True
+    return False
+
+
+def _check_tricks_add_up(game: SheetGame, setup: Setup, hands: Sequence[ReadHand]) -> None:
+    """If most don't, the columns are not what they were taken for, and every finding would be false."""
+    counted = [
+        (hand, read_tally(setup, hand.tally.tricks)[0]) for hand in hands if hand.tally and not hand.tally.from_pad
+    ]
+    sums = [(hand, sum(count.by_side)) for hand, count in counted if count]
+    wrong = [(hand, tricks) for hand, tricks in sums if tricks != setup.hand_size]
+    if 2 * len(wrong) <= len(sums):
+        return
+    usual = median(tricks for _, tricks in wrong)
+    if len(wrong) < _MISCOUNTS and abs(usual - setup.hand_size) <= _MISCOUNTED_BY * (_MISCOUNTS - len(wrong)):
+        return
+    if all(sum(bid.bid for bid in hand.bids) == setup.hand_size for hand, _ in wrong):
+        cause = "The bids do add up to that, so the two seem to be the wrong way round. Check the headings."
+    elif usual < setup.hand_size - _MISCOUNTED_BY:
+        cause = "The other team, or a player, seems to be missing from the sheet. Add their bids and tricks."
+    else:
+        cause = "Check that these columns hold the tricks of one game, and the rules for its deck."
+    hand, tricks = wrong[0]
+    who = listed(setup.seating.players)
+    message = f"The tricks of {who} add up to {tricks} here, and in most hands not to {setup.hand_size}. {cause}"
+    raise game.sheet.error(hand.place, message)
+
+
+def _keep_only_the_last_final(hands: Sequence[ReadHand]) -> None:
+    """A program may write the game's final score in every one of its rows."""
+    finals = [{key: each.figure for key, each in hand.written.items() if key[0] == "final"} for hand in hands]
+    if all(final == finals[-1] for final in finals):
+        for hand in hands[:-1]:
+            hand.written = {key: written for key, written in hand.written.items() if key[0] != "final"}

@@ -1,0 +1,92 @@
+"""Who a sheet's names are."""
+
+import re
+from collections.abc import Sequence
+
+from spades_log.errors import SpadesError
+from spades_log.game.seating import Names, Seating
+from spades_log.game.variants import PARTNERS, variant_for
+from spades_log.sheets.layout.lines import Entry
+from spades_log.sheets.read.headings import SCORES
+from spades_log.sheets.read.values import maybe_number, members_of, name_key
+from spades_log.text import fold, listed, quoted
+
+_PAD_SIDES = ({"us", "them"}, {"we", "they"}, {"team 1", "team 2"}, {"team a", "team b"})
+_PLACEHOLDER = re.compile(r"(p|player|t|team|) ?([1-4ab])")
+_PLACEHOLDER_PLACES = {"1": 0, "2": 1, "3": 2, "4": 3, "a": 0, "b": 1}
+
+
+def names_from(bidders: Sequence[Entry], others: Sequence[Entry], solo: bool) -> Names:
+    """The players that a game's columns describe, when the user has named none."""
+    names = names_of([entry.name for entry in bidders], solo)
+    if len(bidders) < PARTNERS.size or solo:
+        return names
+    first, second, third, fourth = names.players
+    players = (first, third, second, fourth) if _partners_stand_together(bidders, others) else names.players
+    teams = list({name_key(entry.team): entry.team for entry in reversed(bidders) if entry.team}.values())[::-1]
+    if len(teams) != 2 or name_key(teams[0]) == name_key(" & ".join(players[::2])):
+        return Names(players)
+    if bidders[0].team and name_key(teams[0]) != name_key(bidders[0].team):
+        teams.reverse()
+    return Names(players, (teams[0], teams[1]))
+
+
+def names_of(written: Sequence[str], solo: bool) -> Names:
+    """The players, from each side's or each player's name as the sheet has it."""
+    names = [name.title() if _has_no_case_of_its_own(name) else name for name in written]
+    if any(maybe_number(name) is not None for name in names):
+        raise SpadesError(f"The players seem to be called {listed(names[:6])}. Write their names, or give --players.")
+    pairs = [members_of(name) for name in names]
+    if len(names) == 2 and all(len(pair) == 2 for pair in pairs):
+        (first, third), (second, fourth) = pairs
+        return Names((first, second, third, fourth), (names[0], names[1]))
+    if len(names) == 2 and any(" & " in name or " + " in name for name in names):
+        raise SpadesError(f"This game is {' against '.join(names)}, and each team needs two players, as in Ann & Cat.")
+    if {fold(name) for name in names} in _PAD_SIDES:
+        raise SpadesError(f'Say who {listed(names)} are, with --players "{names[0]}=Ann+Cat,{names[1]}=Bob+Dan".')
+    try:
+        variant_for(len(names), solo)
+    except SpadesError as error:
+        raise SpadesError(f"This game has figures for {listed(names[:6]) or 'nobody'}. {error.message}") from None
+    return Names(tuple(names))
+
+
+def _partners_stand_together(bidders: Sequence[Entry], others: Sequence[Entry]) -> bool:
+    """Whether the sheet lists team by team, rather than round the table."""
+    first_two = {fold(entry.name) for entry in bidders[:2]}
+    if any(set(members_of(fold(entry.name))) == first_two for entry in others):
+        return True
+    teams = [name_key(entry.team) if entry.team else None for entry in bidders]
+    if teams[0]:
+        return teams[1] in (teams[0], None) and teams[2] not in (teams[0], None)
+    scores = [[entry.cell(role).text for role in SCORES] for entry in bidders]
+    scored = [any(figures) for figures in scores]
+    one_for_each_pair = scored in ([True, False, True, False], [False, True, False, True])
+    return one_for_each_pair or scores[0] == scores[1] != scores[2] == scores[3]
+
+
+def _has_no_case_of_its_own(name: str) -> bool:
+    """As in ann_bid or ANN BID, but not the initials JD."""
+    return name.replace(" ", "").isalpha() and (name.islower() or (name.isupper() and len(name) > 2))
+
+
+def resolve(name: str, seating: Seating, named_by_user: bool) -> str:
+    """The player or team that a name in the sheet stands for: in full, by its start, or by its members."""
+    everyone = {fold(known): known for known in seating.players + seating.side_names}
+    key = fold(name)
+    if key in everyone:
+        return everyone[key]
+    for side, members in enumerate(seating.members):
+        if set(members_of(key)) == {fold(seating.players[seat]) for seat in members}:
+            return seating.side_names[side]
+    if named_by_user and (placeholder := _PLACEHOLDER.fullmatch(key)) and key not in ("a", "b"):
+        named = seating.players if placeholder[1] in ("p", "player") else seating.side_names
+        place = _PLACEHOLDER_PLACES[placeholder[2]]
+        if place < len(named):
+            return named[place]
+    starting = [player for player in seating.players if fold(player).startswith(key)]
+    if len(starting) != 1:
+        raise SpadesError(
+            f"{quoted(name)} is not {listed(everyone.values(), 'or')}. Check the name, or give --players."
+        )
+    return starting[0]

@@ -1,0 +1,1 @@
+"""Where a worksheet's tables, columns, hands and games are."""

@@ -1,0 +1,119 @@
+"""Sorting plain lines into games."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from spades_log.errors import SpadesError
+from spades_log.sheets.layout.lines import Line
+from spades_log.sheets.read.grid import Cell, Worksheet
+from spades_log.text import listed
+
+# A longer jump in the hands' numbers is a typo, and not hands that were left out.
+MOST_MISSING_HANDS = 30
+
+
+@dataclass
+class SheetGame:
+    sheet: Worksheet
+    lines: list[Line] = field(default_factory=list)
+    last_number: int | None = None
+    # Its first hand's number goes on from the last game's, so it shows no hand to be missing.
+    numbered_on: bool = False
+    problem: SpadesError | None = None
+
+    @property
+    def date(self) -> Cell | None:
+        return next((line.date for line in self.lines if line.date), None)
+
+
+def games_in(sheet: Worksheet, lines: Iterable[Line]) -> list[SheetGame]:
+    sorter = _Sorter(sheet)
+    for line in lines:
+        sorter.add(line)
+    return sorter.games
+
+
+class _Sorter:
+    def __init__(self, sheet: Worksheet) -> None:
+        self._sheet = sheet
+        self.games: list[SheetGame] = []
+        # The latest game under each label, and of each set of players under it. Several tables' rows may be mixed.
+        self._by_label: dict[object, SheetGame] = {}
+        self._by_players: dict[object, SheetGame] = {}
+        self._latest: SheetGame | None = None
+
+    def add(self, line: Line) -> None:
+        label = line.game, line.table
+        players = label, frozenset(line.entries)
+        # A sheet that was sorted by hand has several days' games mixed.
+        game = self._by_players.get((players, line.day)) or self._by_players.get(players)
+        if game is None or self._is_another_game(line, game):
+            game = self._with_other_names(line, self._by_label.get(label)) or self._moved_on(line) or self._new(line)
+        if line.number is not None:
+            game.problem = game.problem or self._out_of_order(line, game)
+            game.last_number = line.number
+        elif game.last_number is not None and line.has("bid", "tricks"):
+            game.last_number += 1
+        game.problem = game.problem or line.problem
+        game.lines.append(line)
+        self._by_label[label] = self._by_players[players] = self._by_players[players, line.day] = self._latest = game
+
+    def _new(self, line: Line) -> SheetGame:
+        last = self._latest.last_number if self._latest else None
+        self.games.append(SheetGame(self._sheet, numbered_on=last is not None and line.number == last + 1))
+        return self.games[-1]
+
+    def _is_another_game(self, line: Line, game: SheetGame) -> bool:
+        last, previous = game.last_number, game.lines[-1]
+        if line.number is not None and last is not None:
+            if line.number <= min(last, 1) or (line.number <= last and line.day != previous.day):
+                return True
+            if line.number == last + 1 and game is self._latest:
+                # At most a page break, or midnight.
+                return False
+        is_interrupted = game is not self._latest
+        if is_interrupted and line.number_cell is None and not line.game and not line.table:
+            return True
+        goes_by_date = is_interrupted or (line.number_cell is None and not line.game)
+        return line.after_header or (goes_by_date and bool(previous.day) and line.day != previous.day)
+
+    def _with_other_names(self, line: Line, game: SheetGame | None) -> SheetGame | None:
+        """The game that this hand goes on with, although its players are not quite that game's."""
+        if game is None or not line.names_in_cells or line.entries.keys() == game.lines[-1].entries.keys():
+            return None
+        names, before = line.entries, game.lines[-1].entries
+        if line.number is not None:
+            goes_on = game.last_number is not None and line.number > max(1, game.last_number)
+        else:
+            goes_on = not line.after_header and line.day == game.lines[-1].day
+            goes_on = goes_on and (bool(line.game) or names.keys() < before.keys())
+        if not goes_on or _people(names).isdisjoint(_people(before)):
+            return None
+        came = [entry.name for key, entry in names.items() if key not in before]
+        went = [entry.name for key, entry in before.items() if key not in names]
+        if came and went:
+            message = (
+                f"{listed(came)} takes the place of {listed(went)} in mid-game, and a game has one set of players. "
+                "Write the same names in all of its rows."
+            )
+            game.problem = game.problem or self._sheet.error(line.place, message)
+        return game
+
+    def _moved_on(self, line: Line) -> SheetGame | None:
+        """A game may go on at another table, or in another session."""
+        game = self._latest
+        if game is None or game.last_number is None or line.number != game.last_number + 1:
+            return None
+        previous = game.lines[-1]
+        return game if (previous.game, previous.entries.keys()) == (line.game, line.entries.keys()) else None
+
+    def _out_of_order(self, line: Line, game: SheetGame) -> SpadesError | None:
+        number, last = line.number or 0, game.last_number
+        if last is None or last < number <= last + 1 + MOST_MISSING_HANDS:
+            return None
+        message = f"Hand {number} follows hand {last}. Put the hands in order, and start each game at 1."
+        return self._sheet.error(line.number_cell or line.place, message)
+
+
+def _people(keys: Iterable[str]) -> set[str]:
+    return {person for key in keys for person in key.split(" & ")}

@@ -1,0 +1,294 @@
+"""The one plain form that every layout is read into: a line for each hand, oldest first, with every player in it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from spades_log.errors import SpadesError
+from spades_log.sheets.layout.columns import Layout, Owner
+from spades_log.sheets.read.dates import date_in_title
+from spades_log.sheets.read.grid import Cell, Row, Worksheet
+from spades_log.sheets.read.headings import SCORES, names_tricks_first, role_of
+from spades_log.sheets.read.values import (
+    HAND_SIZES,
+    bid_and_tricks,
+    hand_number,
+    is_blank,
+    is_nobodys_score,
+    looks_like_a_figure,
+    maybe_number,
+    name_key,
+)
+from spades_log.text import fold, quoted
+
+_SUMMARY = re.compile(
+    r"(grand |sub-?|game )?(totals?|sum|final|average|avg|mean|median|min|max|minimum|maximum|winner|result)\b"
+)
+_BETWEEN_GAMES = re.compile(r"(game|match) ?#?[0-9]|(final|winner|new game)\b")
+_TITLE = re.compile(r"[^\W\d]{4}|\d[-/.]\d+[-/.]\d")
+
+
+class Entry(NamedTuple):
+    """One player's or team's part of a hand."""
+
+    name: str
+    cells: dict[str, Cell]
+    headings: dict[str, Cell]
+    team: str | None = None
+
+    def cell(self, role: str) -> Cell:
+        cell = self.cells.get(role) or next(iter(self.cells.values()))._replace(text="", column=None)
+        return cell.saying("") if is_blank(cell.text) else cell
+
+
+@dataclass
+class Line:
+    place: Cell
+    entries: dict[str, Entry]
+    number: int | None
+    number_cell: Cell | None
+    date: Cell | None
+    dealer: Cell | None
+    # What tells its game from others: the Game column's text, and that of Round, Table and the like.
+    game: tuple[str, ...]
+    table: tuple[str, ...]
+    # Its cells that are no figures. They have been read once the hand has.
+    labels: list[Cell]
+    # The headings of columns that could not be placed, and seem to hold a score here.
+    unplaced: list[str] = field(default_factory=list)
+    names_in_cells: bool = False
+    after_header: bool = False
+    after_gap: bool = False
+    problem: SpadesError | None = None
+
+    def has(self, *roles: str) -> bool:
+        return any(entry.cell(role).text for entry in self.entries.values() for role in roles)
+
+    def has_column(self, role: str) -> bool:
+        return any(role in entry.cells for entry in self.entries.values())
+
+    @property
+    def day(self) -> str:
+        """The date cell without its time of day."""
+        return re.sub(r"[T ]\d+:\d\d.*", "", self.date.text) if self.date else ""
+
+
+def plain_lines(sheet: Worksheet, layouts: Sequence[Layout]) -> tuple[list[Line], bool]:
+    """The lines of one lane of a table, and whether they stood newest first."""
+    reader, lines = _LineReader(sheet), []
+    for layout in layouts:
+        of_layout = list(reader.lines(layout))
+        lines += _joined(of_layout) if layout.by_player else of_layout
+    numbers = [line.number for line in lines if line.number is not None]
+    steps = [later - earlier for earlier, later in pairwise(numbers)]
+    if steps.count(-1) <= steps.count(1):
+        return lines, False
+    return turned_over(lines), True
+
+
+def turned_over(lines: Sequence[Line]) -> list[Line]:
+    """What stood between two lines still does."""
+    pairs = pairwise([replace(lines[0], after_header=True, after_gap=False), *reversed(lines)])
+    return [replace(line, after_header=below.after_header, after_gap=below.after_gap) for below, line in pairs]
+
+
+class _LineReader:
+    """A cell that is left empty, or merged, repeats the one above: a date, a game, a hand's number or a name."""
+
+    def __init__(self, sheet: Worksheet) -> None:
+        self._sheet = sheet
+        self._date: Cell | None = None
+        self._labels: dict[int, str] = {}
+        self._names: dict[int, str] = {}
+
+    def lines(self, layout: Layout) -> Iterator[Line]:
+        placed = [column for column in range(len(layout.header.texts)) if column not in layout.unplaced]
+        self._sheet.mark_read([*map(layout.header.cell, placed), *layout.name_cells])
+        self._names = {}
+        self._date = date_in_title(layout.title) or self._date
+        partner_has_a_row = _has_rows_for_partners(layout)
+        after_header, after_gap = True, False
+        for place, row in enumerate(layout.rows):
+            after_gap = after_gap or row.after_gap
+            if len(row.texts) - row.texts.count("") == 1 and (date := date_in_title(row)):
+                self._date, after_gap = date, True
+            elif _holds_a_hand(layout, place):
+                line = self._line(layout, row, partner_has_a_row)
+                line.after_header, line.after_gap = after_header, after_gap
+                yield line
+                after_header = after_gap = False
+            elif "hand" not in layout.shared and _BETWEEN_GAMES.match(fold(next(row.filled()).text)):
+                # With no hand numbers to go by, a row such as `Game 2` parts two games.
+                after_header = True
+            else:
+                after_gap = True
+
+    def _line(self, layout: Layout, row: Row, partner_has_a_row: bool) -> Line:
+        shared = {role: row.cell(column) for role, column in layout.shared.items()}
+        filled = {role: cell for role, cell in shared.items() if not is_blank(cell.text)}
+        self._date = filled.get("date", self._date)
+        self._labels |= {column: fold(row.text(column)) for column in layout.labels if row.text(column)}
+        name_columns = [column for owner in layout.owners for column in owner.named_in]
+        line = Line(
+            place=row.place,
+            entries={},
+            number=hand_number(filled["hand"].text) if "hand" in filled else None,
+            number_cell=shared.get("hand"),
+            date=self._date,
+            dealer=filled.get("dealer"),
+            game=tuple(self._labels.get(at, "") for at, role in layout.labels.items() if role == "game"),
+            table=tuple(self._labels.get(at, "") for at, role in layout.labels.items() if role != "game"),
+            labels=[
+                *shared.values(),
+                *([self._date] if self._date else []),
+                *map(row.cell, [*layout.labels, *name_columns]),
+            ],
+            unplaced=[layout.header.text(at) for at in layout.unplaced if _seems_a_score(layout, at, row)],
+            names_in_cells=bool(name_columns),
+        )
+        for owner in layout.owners:
+            entry = self._entry(layout, owner, row, partner_has_a_row)
+            if not entry.name:
+                line.problem = self._sheet.error(row.cell(owner.named_in[0]), "This row names no player.")
+            elif name_key(entry.name) in line.entries:
+                line.problem = self._sheet.error(row.place, f"This row names {quoted(entry.name)} twice.")
+            line.entries[name_key(entry.name)] = entry._replace(team=filled["team"].text) if "team" in filled else entry
+        if line.number is None and "hand" in filled and line.has("bid", "tricks"):
+            message = f"{quoted(filled['hand'].text)} is not a hand's number. Number the hands 1, 2, 3."
+            line.problem = self._sheet.error(filled["hand"], message)
+        return line
+
+    def _entry(self, layout: Layout, owner: Owner, row: Row, partner_has_a_row: bool) -> Entry:
+        cells = {role: row.cell(column) for role, column in owner.columns.items()}
+        headings = {role: layout.header.cell(column) for role, column in owner.columns.items()}
+        if "bid" in cells and "tricks" not in cells and (pair := bid_and_tricks(cells["bid"].text)):
+            bid, tricks = reversed(pair) if names_tricks_first(headings["bid"].text) else pair
+            cells |= {"bid": cells["bid"].saying(bid), "tricks": cells["bid"].saying(tricks)}
+        if not owner.named_in:
+            return Entry(owner.name, cells, headings)
+        names = [row.text(column) for column in owner.named_in if not is_blank(row.text(column))]
+        if partner_has_a_row and names:
+            return Entry(names[0], cells, headings, team=" & ".join(sorted(names)))
+        if names or layout.by_player:
+            self._names[owner.named_in[0]] = " & ".join(names)
+        return Entry(self._names.get(owner.named_in[0], ""), cells, headings)
+
+
+def _has_rows_for_partners(layout: Layout) -> bool:
+    """Under Player and Partner, a row may be the whole team's, or each partner may have a row."""
+    if not layout.by_player or len(layout.owners[0].named_in) < 2 or not layout.rows:
+        return False
+    player, partner = layout.owners[0].named_in
+    first = layout.rows[0]
+    turned = [
+        row for row in layout.rows if (row.text(partner), row.text(player)) == (first.text(player), first.text(partner))
+    ]
+    hand = layout.shared.get("hand")
+    return bool(turned) and turned[0].text(hand) in ("", first.text(hand))
+
+
+def _bid_or_took(layout: Layout, row: Row) -> bool:
+    return any(row.text(owner.columns.get(role)) for owner in layout.owners for role in ("bid", "tricks"))
+
+
+def _holds_a_hand(layout: Layout, place: int) -> bool:
+    row = layout.rows[place]
+    number = row.text(layout.shared.get("hand"))
+    if layout.by_player and not row.text(layout.owners[0].named_in[0]) and not _bid_or_took(layout, row):
+        return False
+    figures = [row.text(column) for owner in layout.owners for column in owner.columns.values()]
+    if hand_number(number) is not None:
+        # A row of sums may add up the hands' numbers too.
+        return fold(row.text(0)).rstrip(":") not in ("total", "totals", "sum")
+    filled = [text for text in row.texts if text]
+    is_title = len(filled) <= 2 and all(_TITLE.search(text) for text in filled)
+    if not any(map(looks_like_a_figure, figures)) or (
+        is_title and not any(fold(text).endswith("nil") for text in filled)
+    ):
+        return False
+    labels = [number, row.text(layout.shared.get("date")), *map(row.text, layout.labels)]
+    # A player may be called Max, and has a label or a hand's number in front.
+    if 0 not in (column for owner in layout.owners for column in owner.named_in) or role_of(row.text(0)) in SCORES:
+        labels.append(row.text(0))
+    if "hand" in layout.shared and not _bid_or_took(layout, row):
+        labels += filled
+    if any(_SUMMARY.match(fold(label)) for label in labels):
+        return False
+    is_a_word = bool(number) and not is_blank(number) and not any(char.isdigit() for char in number)
+    return not (is_a_word and place and _bid_or_took(layout, row) and _is_below_the_hands(layout, place))
+
+
+def _is_below_the_hands(layout: Layout, place: int) -> bool:
+    """Whether no later hand goes on from those above."""
+    numbers = (hand_number(layout.rows[at].text(layout.shared["hand"])) for at in range(place, len(layout.rows)))
+    return next((number for number in numbers if number is not None), 1) <= 1
+
+
+def _seems_a_score(layout: Layout, column: int, row: Row) -> bool:
+    heading, number = fold(layout.header.text(column)), maybe_number(row.text(column))
+    if number is None or is_nobodys_score(heading) or role_of(heading) == "notes":
+        return False
+    if role_of(heading) in SCORES:
+        return True
+    has_scores = any(role in owner.columns for owner in layout.owners for role in SCORES)
+    names_a_player = any(owner.name and fold(owner.name) in heading for owner in layout.owners if not owner.named_in)
+    return abs(number) > max(HAND_SIZES) and (names_a_player or not has_scores) and role_of(heading) is None
+
+
+def _joined(parts: Sequence[Line]) -> list[Line]:
+    """Whole hands, from lines that each have one player's part."""
+    runs_by_player = len(parts) > 1 and parts[0].entries.keys() == parts[1].entries.keys()
+    by_label: dict[object, list[Line]] = defaultdict(list)
+    for part in parts:
+        by_label[part.game, part.table, part.day if runs_by_player and (part.game or part.table) else ""].append(part)
+    join = _joined_across_runs if runs_by_player else _joined_in_turn
+    order = {id(part): place for place, part in enumerate(parts)}
+    return sorted((hand for same in by_label.values() for hand in join(same)), key=lambda hand: order[id(hand)])
+
+
+def _joined_in_turn(parts: Sequence[Line]) -> list[Line]:
+    hands: list[Line] = []
+    for part in parts:
+        if hands and _is_same_hand(part, hands[-1], hands[-2] if len(hands) > 1 else None):
+            _add_part(hands[-1], part)
+        else:
+            hands.append(part)
+    return hands
+
+
+def _is_same_hand(part: Line, hand: Line, previous: Line | None) -> bool:
+    if part.after_header or not hand.entries.keys().isdisjoint(part.entries):
+        return False
+    if part.number is not None:
+        return part.number == hand.number and (part.day == hand.day or len(hand.entries) == 1)
+    is_full = hand.number is None and previous is not None and hand.entries.keys() == previous.entries.keys()
+    return not is_full and (part.day == hand.day or len(hand.entries) == 1)
+
+
+def _joined_across_runs(parts: Sequence[Line]) -> list[Line]:
+    """All of one player's hands stand together, and then all of the next's."""
+    hands: list[Line] = []
+    by_number: dict[int, Line] = {}
+    run = 0
+    for previous, part in zip([None, *parts], parts, strict=False):
+        run = run + 1 if previous and previous.entries.keys() == part.entries.keys() else 1
+        number = run if part.number is None else part.number
+        if number in by_number and not by_number[number].entries.keys().isdisjoint(part.entries):
+            by_number = {}
+        if number in by_number:
+            _add_part(by_number[number], part)
+        else:
+            by_number[number] = part
+            hands.append(part)
+    return hands
+
+
+def _add_part(hand: Line, part: Line) -> None:
+    hand.entries |= part.entries
+    hand.labels += part.labels
+    hand.unplaced += part.unplaced
+    hand.dealer = hand.dealer or part.dealer
+    hand.problem = hand.problem or part.problem

@@ -1,0 +1,1 @@
+"""A file to cells, and what one cell says."""

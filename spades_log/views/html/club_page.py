@@ -1,0 +1,134 @@
+"""The club's page: one file, with no script and no network."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from typing import Any, NamedTuple
+
+from duckdb import DuckDBPyConnection as Connection
+
+from spades_log.game.variants import VARIANTS
+from spades_log.store.ratings import ratings_over_time
+from spades_log.store.report import all_reports
+from spades_log.store.stats import Scope, cautions, rated_seats, run_report
+from spades_log.text import counted
+from spades_log.views.html.charts import RatingLines, RatingScale, rating_lines, rating_scale
+from spades_log.views.html.environment import templates
+from spades_log.views.sentences.verdicts import verdicts
+
+Row = dict[str, Any]
+
+_REPORTS = ("standings", "ratings", "players", "head-to-head", "partners", "underbids", "nil", "games")
+_RECENT_GAMES = 15
+_DAYS_CHARTED = 16
+_LINES_CHARTED = 6
+_IN_THE_GRID = 12
+# In a player's own part: opponents, and partners.
+_MOST_MET = 5
+
+
+class Player(NamedTuple):
+    name: str
+    standing: Row
+    rating: Row | None
+    record: Row | None
+    underbids: Row | None
+    nils: Sequence[Row]
+    opponents: Sequence[Row]
+    partners: Sequence[Row]
+
+
+class League(NamedTuple):
+    """One variant's games."""
+
+    key: str
+    title: str
+    rows: dict[str, Sequence[Row]]
+    verdicts: dict[str, list[str]]
+    remarks: Sequence[str]
+    scale: RatingScale | None
+    lines: RatingLines | None
+    # The names along each side of the head-to-head grid, and its cells by player and opponent.
+    in_grid: Sequence[str]
+    meetings: dict[tuple[str, str], Row]
+    recent: Sequence[Row]
+    players: Sequence[Player]
+
+
+def club_html(connection: Connection, scope: Scope, links: bool = False) -> str:
+    """With `links`, it is served beside the table's page, and each game leads to its replay."""
+    reports = all_reports()
+    by_variant: dict[str, dict[str, list[Row]]] = defaultdict(lambda: {name: [] for name in _REPORTS})
+    remarks: dict[str, Sequence[str]] = {}
+    for name in _REPORTS:
+        result = run_report(connection, reports[name], scope)
+        remarks |= result.remarks
+        for row in result.dicts():
+            by_variant[row["variant"]][name].append(row)
+    seats = rated_seats(connection, reports["ratings"], scope)
+    leagues = []
+    for variant, rows in sorted(by_variant.items(), key=lambda item: -len(item[1]["games"])):
+        history = ratings_over_time(seats[variant].seats, _DAYS_CHARTED) if variant in seats else {}
+        leagues.append(_league(variant, rows, remarks.get(variant, ()), history))
+    games = [game for league in leagues for game in league.rows["games"]]
+    page = templates().get_template("club.html")
+    about = _about(games, len({player.name for league in leagues for player in league.players}))
+    return page.render(leagues=leagues, about=about, reports=reports, cautions=cautions(connection, scope), links=links)
+
+
+def _about(games: Sequence[Row], players: int) -> str:
+    days = sorted({game["date"] for game in games if game["date"]})
+    parts = [counted(len(games), "game"), counted(players, "player")]
+    if days:
+        parts.append(" to ".join(f"{day.day} {day:%b %Y}" for day in dict.fromkeys([days[0], days[-1]])))
+    return " · ".join(parts)
+
+
+def _league(
+    variant: str, rows: dict[str, list[Row]], remarks: Sequence[str], history: dict[date, dict[str, float]]
+) -> League:
+    ratings = rows["ratings"]
+    regulars = {row["player"] for row in sorted(ratings, key=lambda row: -row["games"])[:_IN_THE_GRID]}
+    dated_first = sorted(rows["games"], key=lambda game: game["date"] or date.min)
+    return League(
+        key=variant,
+        title=VARIANTS[variant].title.capitalize(),
+        rows=dict(rows),
+        verdicts={name: verdicts(all_reports()[name], of_report) for name, of_report in rows.items()},
+        remarks=remarks,
+        scale=rating_scale(ratings),
+        lines=rating_lines(history, [row["player"] for row in ratings], _LINES_CHARTED),
+        in_grid=[row["player"] for row in ratings if row["player"] in regulars],
+        meetings={(row["player"], row["opponent"]): row for row in rows["head-to-head"]},
+        recent=dated_first[::-1][:_RECENT_GAMES],
+        players=_players(rows),
+    )
+
+
+def _players(rows: dict[str, list[Row]]) -> list[Player]:
+    own: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for name, of_report in rows.items():
+        for row in of_report if name != "games" else ():
+            own[row["player"]][name].append(row)
+    for row in rows["partners"]:
+        own[row["partner"]]["partners"].append(row | {"partner": row["player"]})
+
+    def first(player: str, report: str) -> Row | None:
+        return next(iter(own[player][report]), None)
+
+    def most_met(player: str, report: str) -> list[Row]:
+        return sorted(own[player][report], key=lambda row: -row["games"])[:_MOST_MET]
+
+    return [
+        Player(
+            name=(name := standing["player"]),
+            standing=standing,
+            rating=first(name, "ratings"),
+            record=first(name, "players"),
+            underbids=first(name, "underbids"),
+            nils=own[name]["nil"],
+            opponents=most_met(name, "head-to-head"),
+            partners=most_met(name, "partners"),
+        )
+        for standing in sorted(rows["standings"], key=lambda row: row["player"].casefold())
+    ]

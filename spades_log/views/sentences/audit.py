@@ -1,0 +1,162 @@
+"""An audit's sentences, shared by the terminal and the page."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from spades_log.audit.audit import Audit
+from spades_log.audit.rule_search import describe_choice
+from spades_log.game.rules.options import Options, format_options
+from spades_log.log.events import Amend
+from spades_log.log.marks import MISSING, has_mark, unchecked_columns
+from spades_log.log.reader import LoggedGame
+from spades_log.log.timeline import UNDO, amendments_in, changes_not_undone
+from spades_log.messages.events import describe_events, describe_result
+from spades_log.referee.results import JudgedGame
+from spades_log.repair.merge import with_likeliest_fixes
+from spades_log.text import counted, listed, plural, quoted
+from spades_log.views.sentences.rules import rules_changed
+
+_UNCHECKED = {
+    "pad": "no count of tricks, so the score was checked against every count that there could have been",
+    "tally": "a tally only, so just the score was checked",
+    "tricks": "some cards unrecorded, so a revoke could have gone unseen",
+    "cards": "no full record of the cards held, so the plays were checked against each other",
+}
+_OUT_OF_STEP = "a doubled or missing card, so the later cards prove nothing"
+_OPEN = "tricks that the pad does not settle, so they are in no statistic"
+_UNSCORED = "no score here, and the pad is not blamed for a total that counts it"
+
+
+def verdict(game: JudgedGame) -> str:
+    if not game.findings:
+        gaps = _gaps_in_the_sheet(game)
+        return f"No findings{', but ' if gaps else ''}{listed(gaps)}. {describe_result(game)}"
+    hands = sorted({finding.hand for finding in game.findings})
+    found, result = f"{counted(len(game.findings), 'finding')}, in {hands_named(hands)}.", describe_result(game)
+    mended = with_likeliest_fixes(game)
+    if mended and describe_result(mended) != result:
+        return f"{found} As recorded: {result} If it was a typo: {describe_result(mended)}"
+    return f"{found} {result}"
+
+
+def _gaps_in_the_sheet(game: JudgedGame) -> list[str]:
+    gaps = []
+    if headings := unchecked_columns(game.timeline.game):
+        columns = plural(len(headings), "column", "columns")
+        gaps.append(f"the sheet's {columns} {listed(map(quoted, headings))} went unchecked")
+    if missing := _missing_hands(game):
+        gaps.append(f"{hands_named(missing)} {plural(len(missing), 'is', 'are')} missing from the sheet")
+    return gaps
+
+
+def _missing_hands(game: JudgedGame) -> list[int]:
+    return [hand.number for hand in game.hands if has_mark(game.events[hand.span.start], MISSING) and not hand.scores]
+
+
+def about(game: JudgedGame) -> str:
+    event = game.timeline.game
+    parts = [game.seating.title]
+    if event.date:
+        parts.append(str(event.date))
+    if game.timeline.origin.is_unseen:
+        return " · ".join([*parts, *rules_changed(game.setup)])
+    parts.append(f"game {event.id}")
+    if event.rules:
+        parts.append(f"house rules {' '.join(format_options(event.rules))}")
+    if game.what_if:
+        parts.append(f"as if played with {' '.join(format_options(game.what_if))}")
+    return " · ".join(parts)
+
+
+def hands_named(numbers: Sequence[int]) -> str:
+    """`hand 2`, `hands 2 and 5`, `hands 1 to 12`."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and number == runs[-1][-1] + 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    parts: list[object] = []
+    for run in runs:
+        parts += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
+    return f"{plural(len(numbers), 'hand', 'hands')} {listed(parts)}"
+
+
+def fitting_rules(audit: Audit) -> list[str]:
+    sentences = []
+    for choice in audit.rules_that_fit:
+        flags = " ".join(f"--rule {option}" for option in format_options(choice))
+        sentences.append(f"This pad is right if {describe_choice(choice)}: {flags}")
+    return sentences
+
+
+def fitting_rules_in_words(audit: Audit) -> list[tuple[str, Options]]:
+    return [(f"This pad is right if {describe_choice(choice)}.", choice) for choice in audit.rules_that_fit]
+
+
+def corrections(audit: Audit) -> list[str]:
+    def typed_as(numbered: tuple[int, Amend]) -> object:
+        """One typed correction can be many amendments, and they share their time."""
+        number, amend = numbered
+        return amend.at or number, amend.reason
+
+    numbered = amendments_in(audit.logged.events)
+    if not numbered:
+        return []
+    sentences, undos = [], 0
+    standing = {change.number for change in changes_not_undone(audit.logged.events)}
+    for _, amendments in groupby(numbered, typed_as):
+        number, amend = next(amendments)
+        if amend.reason == UNDO:
+            undos += 1
+        else:
+            taken_back = "" if number in standing else " It was taken back."
+            if audit.logged.origin.is_unseen:
+                sentences.append(f"Corrected: {_correction_for_players(amend, audit.logged)}{taken_back}")
+            else:
+                line = audit.logged.lines[number - 1]
+                sentences.append(f"Line {line}: {_correction(amend, audit.logged)}{taken_back}")
+    if undos:
+        sentences.append(f"{counted(undos, 'undo')} at the table.")
+    return sentences
+
+
+def unproven(game: JudgedGame) -> list[str]:
+    hands_by_gap = {
+        gap: [hand.number for hand in game.hands if hand.scores and hand.moves.detail == detail]
+        for detail, gap in _UNCHECKED.items()
+    }
+    hands_by_gap[_OUT_OF_STEP] = [hand.number for hand in game.hands if hand.moves.sure_tricks is not None]
+    hands_by_gap[_OPEN] = [
+        hand.number for hand in game.hands if hand.scores and None in map(hand.tricks_of, game.seating.sides)
+    ]
+    if any(hand.pad for hand in game.hands):
+        hands_by_gap[_UNSCORED] = [hand.number for hand in game.hands[:-1] if not hand.scores and not hand.after_end]
+    sentences = [f"{gap[0].upper()}{gap[1:]}." for gap in _gaps_in_the_sheet(game)]
+    if game.is_result_only and game.winner is not None and game.standing.lead(game.winner) < 0:
+        sentences.append(f"{game.winner_name} is named as the winner, but has the lower score.")
+    return sentences + [
+        f"{hands_named(hands).capitalize()} {plural(len(hands), 'has', 'have')} {gap}."
+        for gap, hands in hands_by_gap.items()
+        if hands
+    ]
+
+
+def _correction(amend: Amend, logged: LoggedGame) -> str:
+    # The recorder times its amendments, and its reason says all.
+    if amend.at and amend.reason:
+        return amend.reason
+    old = f"line {logged.lines[amend.replaces - 1]} ({describe_events([logged.events[amend.replaces - 1]])})"
+    change = f"becomes {describe_events(amend.events)}" if amend.events else "is struck out"
+    return f"{old} {change}: {amend.reason}" if amend.reason else f"{old} {change}."
+
+
+def _correction_for_players(amend: Amend, logged: LoggedGame) -> str:
+    if amend.replaces == 1:
+        return "the rules, or a name."
+    if amend.at and amend.reason:
+        return amend.reason
+    change = f"becomes {describe_events(amend.events)}" if amend.events else "is struck out"
+    return f"{describe_events([logged.events[amend.replaces - 1]])} {change}" + (
+        f": {amend.reason}" if amend.reason else "."
+    )

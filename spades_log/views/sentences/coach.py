@@ -1,0 +1,239 @@
+"""The coach's remarks, in players' words. Every reason is a figure that the playouts gave."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from spades_log.analysis.coach.draws import KEEP
+from spades_log.analysis.coach.evaluation import Option
+from spades_log.analysis.coach.knowledge import Knowledge
+from spades_log.analysis.coach.review import CoachedHand, Decision, Shares
+from spades_log.analysis.coach.rollouts import Choice
+from spades_log.game.bids import Bid, format_bid, format_side_bids
+from spades_log.game.cards import SUIT_NAMES, format_card, format_cards
+from spades_log.game.rules.house_rules import POINTS_A_TRICK
+from spades_log.game.scoring import TrickCount
+from spades_log.referee.results import JudgedGame
+from spades_log.text import counted, listed
+from spades_log.views.sentences.audit import hands_named
+
+FROM_WHAT_WAS_SEEN = "Each decision is judged from what its player could see at the time."
+WHAT_A_LEAD_IS = (
+    "The margin is not the pad's: here each bag already costs its share of the penalty, which is usually 10 points."
+)
+# A second reason is given if it is at least this share of the loss.
+_WORTH_SAYING = 0.3
+
+
+class Remark(NamedTuple):
+    place: str
+    headline: str
+    situation: str
+    why: str
+
+
+class _Reason(NamedTuple):
+    """`words` have a place for the figure with the best choice. `otherwise` is that with the choice that was made."""
+
+    points: float
+    words: str
+    figure: str
+    otherwise: str
+
+    def told(self, instead: str) -> str:
+        before, _, after = self.words.rpartition("{}")
+        return f"{before}{self.figure}{after} ({self.otherwise} after {instead})"
+
+
+def remark_on(decision: Decision) -> Remark:
+    knowledge, best, chosen = decision.knowledge, decision.options[0], decision.chosen
+    assert chosen is not None
+    name = knowledge.position.setup.seating.players[knowledge.seat]
+    when = f"trick {decision.trick}" if decision.trick else f"the {knowledge.decision}"
+    did, cost = f"{name} {_did(knowledge, decision.choice)}", counted(round(decision.loss), "point")
+    if decision.for_the_game:
+        excuse = "is sound so near the end of the game" if decision.is_a_gamble else "hardly matters to the result"
+        headline = f"{did}, which gives up {cost} but {excuse}."
+        why = _game_chances(knowledge, best, chosen)
+    else:
+        headline = f"{did}: {'an' if decision.grade == 'inaccuracy' else 'a'} {decision.grade}, costing {cost}."
+        why = " ".join(_why(decision, best, chosen))
+    return Remark(f"Hand {decision.hand}, {when}", headline, situation(knowledge, name), why)
+
+
+def situation(knowledge: Knowledge, name: str) -> str:
+    position, seating = knowledge.position, knowledge.position.setup.seating
+    held = f"{name} held {format_cards(knowledge.hand[::-1]) or 'nothing yet'}"
+    if knowledge.turned_up:
+        return f"{held}, and turned up {format_card(knowledge.turned_up)}."
+    bids = [(side, format_side_bids(position.bidding, side)) for side in seating.sides]
+    if knowledge.decision == "bid":
+        made = [(seating.players[seat], position.bidding.by_seat[seat]) for seat in position.bidding.order]
+        made += zip(seating.side_names, position.bidding.by_team, strict=True)
+        so_far = listed(f"{bidder} {format_bid(bid)}" for bidder, bid in made if bid)
+        return f"{held}. The bids so far: {so_far}." if so_far else f"{held}, and was first to bid."
+    won = TrickCount.of(seating, position.won).by_side
+    standing = "; ".join(f"{seating.side_names[side]} bid {bid}, won {won[side]}" for side, bid in bids)
+    on_the_table = ", ".join(f"{seating.players[seat]} {format_card(card)}" for seat, card in position.face_up)
+    if passed := [card for card in knowledge.passed if card not in [play.card for play in position.plays]]:
+        held += f", and had passed {format_cards(passed)} to partner"
+    sentences = [held, standing.replace("bid -, ", ""), f"On the table: {on_the_table}" if on_the_table else ""]
+    return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def format_choice(choice: Choice) -> str:
+    if isinstance(choice, int):
+        return format_bid(Bid(choice))
+    return format_card(choice) if choice.isupper() else choice
+
+
+def in_a_hundred(chance: float) -> str:
+    return f"{round(100 * chance)}%"
+
+
+def as_good_as_the_best(options: Sequence[Option]) -> list[Choice]:
+    return [option.choice for option in options if option.value == options[0].value]
+
+
+def rounded_shares(shares: Sequence[Shares]) -> tuple[int, int, int, int]:
+    """The lead, the cards, the decisions and luck over these hands, in whole points that add up."""
+    lead, cards, decisions = (round(sum(part)) for part in zip(*shares, strict=True))
+    return lead, cards, decisions, lead - cards - decisions
+
+
+def share_rows(game: JudgedGame, hands: Sequence[CoachedHand]) -> list[list[str]]:
+    """For each hand the side that did best, and then the sides over all of them."""
+    names, with_shares = game.seating.side_names, [hand for hand in hands if hand.shares]
+    rows = [(str(hand.number), [hand], 1) for hand in with_shares]
+    if len(with_shares) > 1:
+        rows.append(("all", with_shares, 1 if len(names) == 2 else len(names)))
+    lines = []
+    for label, of_row, how_many in rows:
+        by_side = [(rounded_shares([hand.shares[side] for hand in of_row]), name) for side, name in enumerate(names)]
+        for figures, name in sorted(by_side, key=lambda pair: -pair[0][0])[:how_many]:
+            lines.append([label, name, *(f"{figure:+}" if figure else "0" for figure in figures)])
+    return lines
+
+
+def what_was_lacking(game: JudgedGame, hands: Sequence[CoachedHand]) -> list[str]:
+    by_reason: dict[str, list[int]] = {}
+    for hand in hands:
+        unknown = listed(game.seating.players[seat] for seat in hand.unknown)
+        without = listed(game.seating.players[seat] for seat in hand.without_discards)
+        reasons = [
+            f"Skipped {{}}: {hand.skipped}." if hand.skipped else "",
+            f"In {{}}, the log lacks the cards of {unknown}, who went unjudged." if unknown else "",
+            f"In {{}}, the log lacks some of the draw of {without}, who knew more than the coach." if without else "",
+            "In {}, some cards were played unrecorded, so those after them went unjudged." if hand.has_a_gap else "",
+            "In {}, a Nil may have swapped cards, and the log does not say which." if hand.lacks_a_swap else "",
+        ]
+        for reason in filter(None, reasons):
+            by_reason.setdefault(reason, []).append(hand.number)
+    return [reason.replace("{}", hands_named(numbers), 1) for reason, numbers in by_reason.items()]
+
+
+def _did(knowledge: Knowledge, choice: Choice) -> str:
+    if knowledge.turned_up:
+        return f"{'kept' if choice == KEEP else 'dropped'} {format_card(knowledge.turned_up)}"
+    if knowledge.decision == "bid":
+        return f"bid {format_choice(choice)}"
+    return f"{'played' if knowledge.position.face_up else 'led'} {format_choice(choice)}"
+
+
+def _doing(knowledge: Knowledge, choice: Choice) -> str:
+    if knowledge.turned_up:
+        return "keeping it" if choice == KEEP else "dropping it"
+    return f"a bid of {choice}" if knowledge.decision == "bid" and choice else format_choice(choice)
+
+
+def _game_chances(knowledge: Knowledge, best: Option, chosen: Option) -> str:
+    ours, theirs = in_a_hundred(chosen.wins or 0), in_a_hundred(best.wins or 0)
+    return f"It wins the game about {ours} of the time, against {theirs} for {_doing(knowledge, best.choice)}."
+
+
+def _why(decision: Decision, best: Option, chosen: Option) -> Iterator[str]:
+    knowledge = decision.knowledge
+    if knowledge.decision == "play":
+        better = listed(map(format_choice, as_good_as_the_best(decision.options)), "or")
+    else:
+        better = _doing(knowledge, best.choice)
+    reasons = sorted(_reasons(knowledge, best, chosen), key=lambda reason: -reason.points)
+    told = [*reasons[:1], *(reason for reason in reasons[1:2] if reason.points >= _WORTH_SAYING * decision.loss)]
+    instead = _doing(knowledge, chosen.choice)
+    yield f"Better was {better}."
+    if knowledge.decision == "bid":
+        yield from (_bid_outlook(knowledge, option) for option in (best, chosen))
+        safer = next(option for option in decision.options if option.choice != 0)
+        if best.choice == 0 and safer.choice != chosen.choice:
+            yield f"Short of Nil, the best bid was {safer.choice}."
+        in_others = _reasons_in_others(knowledge, best, chosen)
+        yield from (f"Also, with {better}, {reason.told(instead)}." for reason in told if reason in in_others)
+    elif told:
+        yield f"Then {', and '.join(reason.told(instead) for reason in told)}."
+    if knowledge.decision == "play" and not knowledge.position.face_up:
+        yield from _known_voids(knowledge, [str(chosen.choice), str(best.choice)])
+
+
+def _bid_outlook(knowledge: Knowledge, option: Option) -> str:
+    if option.choice == 0:
+        return f"Nil holds {in_a_hundred(option.made)} of the time."
+    is_made = "makes the side's contract" if knowledge.position.setup.seating.partnered else "is made"
+    bags = f"{option.prospects.bags[knowledge.side]:.1f} bags on average"
+    if knowledge.position.bidding.nil_seats(knowledge.side) and knowledge.position.setup.rules.nil_bags:
+        bags += ", a failed Nil's included"
+    return f"A bid of {option.choice} {is_made} {in_a_hundred(option.made)} of the time, with {bags}."
+
+
+def _reasons(knowledge: Knowledge, best: Option, chosen: Option) -> list[_Reason]:
+    """Only those that favour the best choice, by figures that visibly differ."""
+    side, position = knowledge.side, knowledge.position
+    if knowledge.turned_up and not position.bidding.is_nil(knowledge.seat):
+        # The bids differ from deal to deal, so how often they are made says nothing.
+        tricks = [option.prospects.tricks[side] for option in (best, chosen)]
+        nils = [option.prospects.nil_points[side] for option in (best, chosen)]
+        reasons = [
+            _Reason(
+                2 * POINTS_A_TRICK * (tricks[0] - tricks[1]),
+                "the hand takes {} tricks on average",
+                *(f"{t:.1f}" for t in tricks),
+            ),
+            _Reason(nils[0] - nils[1], "the chance of a Nil is worth {} points", *(f"{n:.0f}" for n in nils)),
+        ]
+    else:
+        reasons = [*_reasons_in_side(knowledge, best, chosen, side, 1), *_reasons_in_others(knowledge, best, chosen)]
+    return [reason for reason in reasons if reason.points > 0 and reason.figure != reason.otherwise]
+
+
+def _reasons_in_others(knowledge: Knowledge, best: Option, chosen: Option) -> list[_Reason]:
+    others = knowledge.position.setup.seating.other_sides(knowledge.side)
+    return [reason for side in others for reason in _reasons_in_side(knowledge, best, chosen, side, -1 / len(others))]
+
+
+def _reasons_in_side(knowledge: Knowledge, best: Option, chosen: Option, side: int, share: float) -> Iterator[_Reason]:
+    """`share` is how much of that side's points go to the player's lead."""
+    bidding, seating = knowledge.position.bidding, knowledge.position.setup.seating
+    one, other, name = best.prospects, chosen.prospects, seating.side_names[side]
+    contract_gain = one.contract_points[side] - other.contract_points[side]
+    nil_gain = one.nil_points[side] - other.nil_points[side]
+    bag_gain = one.worth[side] - other.worth[side] - contract_gain - nil_gain
+    takes = "take" if seating.partnered else "takes"
+    if bidding.bids_itself:
+        tricks = f"{one.tricks[side]:.1f}", f"{other.tricks[side]:.1f}"
+        yield _Reason(share * contract_gain, f"{name} {takes} {{}} tricks on average", *tricks)
+        return
+    contract = bidding.contract(side)
+    bid = f"{name}'s bid of {contract}" if contract else f"{name}'s bid"
+    made = in_a_hundred(one.made[side]), in_a_hundred(other.made[side])
+    yield _Reason(share * contract_gain, f"{bid} is made {{}} of the time", *made)
+    for seat in bidding.nil_seats(side):
+        holds = in_a_hundred(one.nils_made[seat]), in_a_hundred(other.nils_made[seat])
+        yield _Reason(share * nil_gain, f"{seating.players[seat]}'s Nil holds {{}} of the time", *holds)
+    bags = f"{one.bags[side]:.1f}", f"{other.bags[side]:.1f}"
+    yield _Reason(share * bag_gain, f"{name} {takes} {{}} bags on average", *bags)
+
+
+def _known_voids(knowledge: Knowledge, leads: Sequence[str]) -> Iterator[str]:
+    setup, voids = knowledge.position.setup, knowledge.voids()
+    suits = dict.fromkeys(setup.deck.suit[card] for card in leads)
+    for suit in suits if len(suits) > 1 else ():
+        if out := [setup.seating.players[seat] for seat in setup.seating.seats if suit in voids[seat]]:
+            yield f"It was known that {listed(out)} had no {SUIT_NAMES[suit]}s left."

@@ -1,0 +1,110 @@
+"""What an import did, in sentences."""
+
+from collections.abc import Iterator, Sequence
+
+from spades_log.collection.earlier_imports import Earlier
+from spades_log.collection.matching import Fate, Pair
+from spades_log.errors import SpadesError
+from spades_log.log.events import NewHand
+from spades_log.referee.pad_result import agreed_end
+from spades_log.referee.results import JudgedGame, JudgedHand
+from spades_log.text import counted, listed, plural
+from spades_log.views.sentences.audit import hands_named
+
+MOST_LISTED = 8
+_WORDS = {Fate.UNCHANGED: "unchanged", Fate.CORRECTED: "corrected", Fate.EXTENDED: "extended", Fate.NEW: "new"}
+
+
+def summary(pairs: Sequence[Pair]) -> str:
+    counts = {word: sum(pair.fate is fate for pair in pairs) for fate, word in _WORDS.items()}
+    return f"Games: {', '.join(f'{count:,} {word}' for word, count in counts.items() if count)}."
+
+
+def changes(pairs: Sequence[Pair], gone: Sequence[Earlier]) -> Iterator[list[str]]:
+    """Lists of sentences, each of one kind."""
+    changed = [pair for pair in pairs if pair.fate in (Fate.CORRECTED, Fate.EXTENDED)]
+    yield [f"{_WORDS[pair.fate].capitalize()}: {_placed(pair.game)}: {_what_changed(pair)}." for pair in changed]
+    removed = [pair for pair in pairs if pair.fate is Fate.UNCHANGED and pair.earlier and pair.earlier.removed]
+    yield [f"Still left out, since you removed it: {_placed(pair.game)}." for pair in removed]
+    yield [
+        f"No longer read from the sheet, and kept: {_titled(old.as_it_stands)}. "
+        f"If it should not count: spades-log remove {old.game.id}"
+        for old in gone
+    ]
+
+
+def undecided(pairs: Sequence[Pair], sheet: str) -> SpadesError | None:
+    lines = []
+    for pair in pairs:
+        if pair.earlier and pair.fate is Fate.IN_DOUBT:
+            lines.append(f"{_placed(pair.game)} may be game {pair.earlier.game.id} corrected, or another game.")
+        elif pair.earlier and pair.fate is Fate.AMENDED_HERE:
+            lines.append(
+                f"{_placed(pair.game)} has changed in the sheet, and game {pair.game.id} was amended here too."
+            )
+    if not lines:
+        return None
+    if len(lines) > MOST_LISTED:
+        lines[MOST_LISTED:] = [f"And {len(lines) - MOST_LISTED:,} more."]
+    fates = {pair.fate for pair in pairs}
+    advice = ["--replace to let the sheet's version take the earlier one's place"]
+    if Fate.IN_DOUBT in fates:
+        advice.append("--keep-both if they are different games")
+    if Fate.AMENDED_HERE in fates:
+        advice.append("--keep-amended to keep what was amended here")
+    return SpadesError("\n".join(["Nothing was written.", *lines, f"Import again with {', or '.join(advice)}."]), sheet)
+
+
+def ended_only_by_the_pad(games: Sequence[JudgedGame]) -> str | None:
+    open_games = [game for game in games if agreed_end(game)]
+    if not open_games:
+        return None
+    rows = [game.timeline.game_line for game in open_games]
+    where = f"{plural(len(rows), 'row', 'rows')} {listed(rows[:MOST_LISTED])}" + (
+        "…" if len(rows) > MOST_LISTED else ""
+    )
+    return (
+        f"In {counted(len(rows), 'game')} (from {where}) the pad has a winner and the true score has none, so "
+        f"{plural(len(rows), 'it counts', 'they count')} for nobody. Unless that is a typo, import again with "
+        "--as-agreed, and the pad's result stands."
+    )
+
+
+def _titled(game: JudgedGame) -> str:
+    day = game.timeline.game.date
+    return f"{game.seating.title}, {day}" if day else game.seating.title
+
+
+def _placed(game: JudgedGame) -> str:
+    return f"{_titled(game)} (row {game.timeline.game_line})"
+
+
+def _what_changed(pair: Pair) -> str:
+    assert pair.earlier is not None
+    old, new, parts = pair.earlier.as_it_stands, pair.game, []
+    came = [name for name in new.seating.players if name not in old.seating.players]
+    went = [name for name in old.seating.players if name not in new.seating.players]
+    if came:
+        parts.append(f"{listed(went)} {plural(len(went), 'is', 'are')} now {listed(came)}")
+    if old.timeline.game.date != new.timeline.game.date:
+        parts.append("the date")
+    if old.rules != new.rules:
+        parts.append("the rules")
+    differing = [
+        one.number
+        for one, other in zip(old.hands, new.hands, strict=False)
+        if _figures(old, one) != _figures(new, other)
+    ]
+    if differing and pair.fate is Fate.CORRECTED:
+        parts.append(hands_named(differing))
+    if more := len(new.hands) - len(old.hands):
+        parts.append(f"{counted(abs(more), 'hand')} {'more' if more > 0 else 'fewer'}")
+    if old.winner != new.winner or (new.is_result_only and old.standing != new.standing):
+        parts.append("the result")
+    return "; ".join(parts) or ("its last hand" if pair.fate is Fate.EXTENDED else "the way that it is written")
+
+
+def _figures(game: JudgedGame, hand: JudgedHand) -> object:
+    bidding, opening = hand.moves.bidding, game.events[hand.span.start]
+    dealer = hand.moves.dealer if isinstance(opening, NewHand) and opening.dealer else None
+    return bidding.by_seat, bidding.by_team, hand.moves.final_count, [entry[:3] for entry in hand.pad], dealer

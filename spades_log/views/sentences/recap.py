@@ -1,0 +1,73 @@
+"""An evening in a few lines for a group chat, where no font has a fixed width."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from spades_log.store.evenings import Evenings, Row
+from spades_log.text import counted, listed, plural
+
+_MOST_RESULTS = 12
+_MOST_NAMED = 6
+# Less than these is not worth a line.
+_COMEBACK, _STREAK = 100, 3
+
+
+def recap_lines(evenings: Evenings) -> list[str]:
+    games = evenings.games
+    results = [f"• {_result(game)}" for game in games[-_MOST_RESULTS:]]
+    if len(games) > _MOST_RESULTS:
+        results.insert(0, f"The last {_MOST_RESULTS} (spades-log stats games has them all):")
+    return [f"♠ Spades{_when(games)}: {counted(len(games), 'game')}", *results, *_highlights(evenings)]
+
+
+def long_date(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B %Y}"
+
+
+def _when(games: Sequence[Row]) -> str:
+    days = sorted({game["evening"] for game in games if game["evening"]})
+    if len(days) > 1:
+        return f", {long_date(days[0])} to {long_date(days[-1])}"
+    return f", {long_date(days[0])}" if days else ""
+
+
+def _result(game: Row) -> str:
+    (first, *others), totals = game["names"], game["totals"]
+    score = "" if None in totals else f", {totals[0]} to {listed(totals[1:])}"
+    if game["has_winner"] and score and totals[0] <= max(totals[1:]):
+        return f"{first} beat {listed(others)}, though the score stood at{score.removeprefix(',')}"
+    if game["has_winner"]:
+        return f"{first} beat {listed(others)}{score}"
+    return f"{' v '.join(game['names'])}{score} ({'no winner' if game['finished'] else 'unfinished'})"
+
+
+def _highlights(evenings: Evenings) -> Iterator[str]:
+    wins = Counter(game["names"][0] for game in evenings.games if game["has_winner"])
+    most = max(wins.values(), default=0)
+    if most > 1:
+        yield f"Most wins: {_names([name for name, count in wins.items() if count == most])}, with {most}."
+    if best := evenings.best_hands:
+        yield f"Best hand: {_names([row['name'] for row in best])}, {best[0]['points']:+}."
+    if nils := evenings.nils:
+        yield f"Nils: {_names([_nils(row) for row in nils], '; ')}."
+    if penalties := evenings.penalties:
+        lost = [f"{row['name']} −{row['points']:,}" for row in penalties]
+        yield f"Bag penalties: {_names(lost, '; ')}."
+    if (comebacks := evenings.comebacks) and comebacks[0]["behind"] >= _COMEBACK:
+        who = _names(list(dict.fromkeys(row["name"] for row in comebacks)))
+        yield f"Comeback: {who} won from {comebacks[0]['behind']} behind."
+    if (streaks := evenings.streaks) and streaks[0]["wins"] >= _STREAK:
+        has = plural(len(streaks), "has", "have")
+        yield f"Streak: {_names([row['player'] for row in streaks])} {has} won {streaks[0]['wins']} in a row."
+
+
+def _nils(row: Row) -> str:
+    return f"{row['player']} made {row['made']} of {row['tries']}{' blind' if row['blind'] else ''}"
+
+
+def _names(names: Sequence[str], separator: str | None = None) -> str:
+    shown = list(names[:_MOST_NAMED])
+    if len(names) > _MOST_NAMED:
+        shown.append(f"{len(names) - _MOST_NAMED} more")
+    return separator.join(shown) if separator else listed(shown)

@@ -1,0 +1,106 @@
+"""The coach's review and advice, for a terminal."""
+
+from collections.abc import Sequence
+
+from spades_log.analysis.coach.advice import Advice
+from spades_log.analysis.coach.review import GRADES, CoachedHand, worth_a_remark
+from spades_log.game.cards import format_cards
+from spades_log.referee.results import JudgedGame
+from spades_log.text import listed
+from spades_log.views.sentences import coach as coach_words
+from spades_log.views.sentences.coach import format_choice, in_a_hundred
+from spades_log.views.sentences.rules import rules_in_phrases
+from spades_log.views.terminal.output import plain_grid, print_text, write
+
+_MOST_BIDS_SHOWN = 5
+
+
+def print_coaching(game: JudgedGame, hands: Sequence[CoachedHand]) -> None:
+    day = game.timeline.game.date
+    print_text(
+        " · ".join([game.seating.title, *([str(day)] if day else []), f"rules: {rules_in_phrases(game.setup)}"]), "dim"
+    )
+    if any(hand.decisions for hand in hands):
+        print_text(coach_words.FROM_WHAT_WAS_SEEN)
+        _print_remarks(hands)
+        _print_losses(game, hands)
+    if rows := coach_words.share_rows(game, hands):
+        _heading("The cards, the decisions and luck")
+        write("".join(plain_grid(["hand", "ahead", "margin", "cards", "decisions", "luck"], rows, left=[1])))
+        print_text(coach_words.WHAT_A_LEAD_IS, "dim")
+    lacking = coach_words.what_was_lacking(game, hands) if hands else ["No hand has been played."]
+    if lacking:
+        print_text()
+    for sentence in lacking:
+        print_text(sentence)
+
+
+def print_advice(advice: Advice) -> None:
+    knowledge, options = advice.knowledge, advice.options
+    if knowledge is None:
+        print_text(f"No advice: {advice.reason}.")
+        return
+    verb = "bid" if advice.decision == "bid" else "play"
+    best = listed(map(format_choice, coach_words.as_good_as_the_best(options)), "or")
+    print_text(f"{advice.player or 'You'} should {verb} {best}.", "bold")
+    print_text(f"Holding {format_cards(knowledge.hand[::-1])}, with {knowledge.position.setup.seating.variant.title}.")
+    if advice.decision == "bid":
+        options = [option for place, option in enumerate(options) if place < _MOST_BIDS_SHOWN or option.choice == 0]
+    has_wins = options[0].wins is not None
+    rows = [
+        [
+            format_choice(option.choice),
+            f"{round(option.value):+}",
+            in_a_hundred(option.made),
+            f"{option.prospects.bags[knowledge.side]:.1f}",
+            *([in_a_hundred(option.wins or 0)] if has_wins else []),
+        ]
+        for option in options
+    ]
+    print_text()
+    write("".join(plain_grid([verb, "points", "made", "bags", *(["wins game"] if has_wins else [])], rows, left=[0])))
+    whose = "the team's contract" if knowledge.position.setup.seating.partnered else "the bid"
+    legend = f"points: how far ahead the hand leaves you, on average. made: how often {whose}, or your Nil, is made."
+    print_text(legend, "dim")
+    surest = max(advice.options, key=lambda option: option.wins or 0)
+    if (surest.wins or 0) > (options[0].wins or 0) + 0.03:
+        print_text(f"But the game may end here, and {format_choice(surest.choice)} is likelier to win it.", "bold")
+    if advice.lacks_discards:
+        print_text("The player's discards are not known, so this leaves them out.", "dim")
+
+
+def _heading(words: str) -> None:
+    print_text()
+    print_text(words, "bold")
+
+
+def _print_remarks(hands: Sequence[CoachedHand]) -> None:
+    decisions = worth_a_remark(hands)
+    _heading("What mattered most" if decisions else "No decision was clearly wrong.")
+    for decision in decisions:
+        remark = coach_words.remark_on(decision)
+        print_text()
+        print_text(f"{remark.place}. {remark.headline}", "green" if decision.for_the_game else "yellow")
+        print_text(remark.situation, indent=2)
+        print_text(remark.why, indent=2)
+    more = sum(bool(each.grade) for hand in hands for each in hand.decisions) - sum(
+        bool(each.grade) for each in decisions
+    )
+    if more:
+        print_text()
+        print_text(f"That leaves out {more} more. To see all of one hand's, add --hand N.", "dim")
+
+
+def _print_losses(game: JudgedGame, hands: Sequence[CoachedHand]) -> None:
+    kinds, rows = ["draw", "bid", "play"] if game.seating.variant.drawn else ["bid", "play"], []
+    for seat, name in enumerate(game.seating.players):
+        own = [each for hand in hands for each in hand.decisions if each.knowledge.seat == seat]
+        by_kind = [[each for each in own if each.knowledge.decision == kind] for kind in kinds]
+        losses = [
+            f"{sum(each.loss for each in of_kind if not each.for_the_game):.0f}" if of_kind else "-"
+            for of_kind in by_kind
+        ]
+        if own:
+            rows.append([name, *losses, *(str(sum(each.grade == grade for each in own)) for grade in GRADES)])
+    _heading("Points lost")
+    write("".join(plain_grid(["player", *kinds, "blunders", "mistakes", "inaccuracies"], rows, left=[0])))

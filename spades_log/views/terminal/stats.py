@@ -1,0 +1,147 @@
+"""A report in a terminal: every rate with its count and range, and a bar where that reads faster."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from spades_log.game.bids import Bid, format_bid
+from spades_log.game.cards import format_card
+from spades_log.game.variants import VARIANTS
+from spades_log.store.report import Column, Report, reports_under
+from spades_log.text import counted, listed
+from spades_log.views.sentences.verdicts import verdicts
+from spades_log.views.terminal.output import (
+    new_grid,
+    plain_grid,
+    print_grid,
+    print_line,
+    print_text,
+    styled,
+    width,
+    write,
+)
+
+Row = dict[str, Any]
+
+_BAR = 10
+_GAP = 2
+_ROOM_FOR_BARS = 80
+# Fitting a table to the screen takes a millisecond a row.
+_MOST_FITTED_ROWS = 100
+
+
+def print_report(
+    report: Report, rows: Sequence[Row], remarks: Mapping[str, Sequence[str]], most_rows: int | None = None
+) -> None:
+    """A pipe gets every row."""
+    if not sys.stdout.isatty():
+        most_rows = None
+    for variant, group in groupby(rows, lambda row: row["variant"]):
+        of_variant = list(group)
+        print_text(f"{report.title}, {VARIANTS[variant].title}", "bold")
+        _print_rows(report, of_variant[:most_rows])
+        if most_rows and len(of_variant) > most_rows:
+            more = counted(len(of_variant) - most_rows, "more row")
+            print_text(f"And {more}. To see them all: spades-log stats {report.name}", "dim")
+        for sentence in [*verdicts(report, of_variant), *remarks.get(variant, ())]:
+            print_text(sentence)
+        if report.notes:
+            print_text(report.notes, "dim")
+        print_text()
+
+
+def print_overview(standings: Report, rows: Sequence[Row]) -> None:
+    print_report(standings._replace(notes=""), rows, {})
+    others = [report.name for report in reports_under(None) if report.name != standings.name]
+    print_text(f"More: stats {listed(others, 'or')}.", "dim")
+
+
+def print_games(rows: Sequence[Row]) -> None:
+    """A line for each, with the id whole so that it can be copied."""
+    for row in rows:
+        without_winner = "no winner" if row["finished"] else "unfinished"
+        outcome = f"{row['winner']} won" if row["winner"] else without_winner
+        score = f"{row['score']}, " if row["score"] else ""
+        hands = f"  hand {row['in_hands']}" if row["in_hands"] else ""
+        print_line(f"{row['game_id']}  {row['date'] or 'no date'}  {row['sides']}, {score}{outcome}{hands}")
+    print_text(f"{counted(len(rows), 'game')}. To see one: spades-log replay --game ID", "dim")
+
+
+def _print_rows(report: Report, rows: Sequence[Row]) -> None:
+    headings = [column.heading for column in report.columns]
+    lines = [[format_cell(column, row) for column in report.columns] for row in rows]
+    if report.bar and width() >= max(_ROOM_FOR_BARS, _room_needed(headings, lines) + _BAR):
+        place = _place_for_bar(report)
+        headings.insert(place, "")
+        for line, bar in zip(lines, _bars(report, rows), strict=True):
+            line.insert(place, bar)
+    words = {column.heading for column in report.columns if is_words(column)}
+    left = [place for place, heading in enumerate(headings) if heading in words]
+    if len(lines) > _MOST_FITTED_ROWS:
+        write("".join(plain_grid(headings, lines, left)))
+        return
+    grid = new_grid(*headings, left=left)
+    for line in lines:
+        grid.add_row(*(styled(cell) for cell in line))
+    print_grid(grid)
+
+
+def _room_needed(headings: Sequence[str], lines: Sequence[Sequence[str]]) -> int:
+    needed = 0
+    for place, heading in enumerate(headings):
+        texts = [*heading.split("\n"), *(line[place] for line in lines)]
+        needed += _GAP + max(len(text) for text in texts)
+    return needed
+
+
+def _place_for_bar(report: Report) -> int:
+    """After its figure, and after that figure's range."""
+    place = [column.name for column in report.columns].index(report.bar or "") + 1
+    if place < len(report.columns) and report.columns[place].format == "range":
+        return place + 1
+    return place
+
+
+def _bars(report: Report, rows: Sequence[Row]) -> list[str]:
+    [column] = [column for column in report.columns if column.name == report.bar]
+    figures = [row[column.name] or 0 for row in rows]
+    full = 1 if column.format == "percent" else max(figures) or 1
+    return [("█" * round(_BAR * figure / full)).ljust(_BAR, "░") for figure in figures]
+
+
+def format_cell(column: Column, row: Mapping[str, Any]) -> str:
+    value = row[column.name]
+    if value is None:
+        return "-"
+    match column.format:
+        case "text":
+            return str(value)
+        case "count":
+            return f"{value:,}"
+        case "whole":
+            return f"{value:.0f}"
+        case "decimal":
+            return f"{value:.2f}"
+        case "percent":
+            return f"{value:.0%}"
+        case "range":
+            return f"{100 * value:.0f}–{row['high']:.0%}"
+        case "span":
+            return f"{value:.0f}–{row['high']:.0f}"
+        case "card":
+            return format_card(value)
+        case "choice":
+            return _choice(value, row)
+        case "kind":
+            return str(value).replace("_", " ").title()
+
+
+def _choice(choice: str, row: Mapping[str, Any]) -> str:
+    if row["decision"] == "bid":
+        return f"bid {format_bid(Bid(int(choice)))}"
+    return format_card(choice) if row["decision"] == "play" else choice
+
+
+def is_words(column: Column) -> bool:
+    return column.format in ("text", "card", "choice", "kind")

@@ -12,8 +12,8 @@ from benchmarks.matches import Coach, Counter, Result, Thumb, Yardstick, match
 from benchmarks.timing import SPADES_LOG, cost, fact, python, ratio, side_by_side
 from spades_log.analysis.bots import simulate
 from spades_log.analysis.bots.simulate import simulated_game
-from spades_log.analysis.coach.decision_points import Retraced
-from spades_log.analysis.coach.evaluation import Effort, Weighing
+from spades_log.analysis.coach.decision_points import HandReplay
+from spades_log.analysis.coach.evaluation import Effort, Evaluation
 from spades_log.analysis.coach.review import GRADES, coach_hands
 from spades_log.log.writer import log_bytes
 from spades_log.parallel import in_parallel
@@ -77,9 +77,9 @@ def _odds_for_ordinary_play(seats: int) -> None:
 def _odds_of_bids(job: tuple[int, int]) -> list[tuple[int, float, bool]]:
     game, odds = judge(simulated_game(7, *job)), []
     for hand in game.hands:
-        for _, knowledge, bid in Retraced(game, hand).turns:
+        for _, knowledge, bid in HandReplay(game, hand).turns:
             if knowledge.decision == "bid":
-                options = Weighing(knowledge, Effort(200), also=bid).options
+                options = Evaluation(knowledge, Effort(200), also=bid).options
                 made = hand.scores[knowledge.side].made if bid else hand.made_nil(knowledge.seat)
                 odds += [(bid, option.made, bool(made)) for option in options if option.choice == bid]
     return odds

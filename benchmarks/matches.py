@@ -8,7 +8,7 @@ from typing import NamedTuple
 from benchmarks import yardstick
 from spades_log.analysis.bots.bot import Bot
 from spades_log.analysis.coach.advice import if_followed
-from spades_log.analysis.coach.evaluation import Effort, Option, Weighing, has_a_choice
+from spades_log.analysis.coach.evaluation import Effort, Evaluation, Option, has_a_choice
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.game.bids import Bid
 from spades_log.game.cards import SPADES
@@ -63,13 +63,13 @@ class Counter:
         legal = sorted(seen.legal_plays(), key=lambda card: (card[1] == SPADES, deck.of_suit[card[1]].index(card)))
         won = TrickCount.of(seating, seen.won).by_side
         is_settled = not any(0 < seen.bidding.contract(side) - won[side] <= seen.tricks_left for side in seating.sides)
-        if not seen.face_up:
+        if not seen.current_trick:
             longest = max("CDHS", key=lambda suit: sum(card[1] == suit for card in legal))
             of_longest = [card for card in legal if card[1] == longest]
             if is_settled or any(map(seen.bidding.is_nil, seating.seats)):
                 return legal[0]
             return of_longest[-1] if of_longest[-1][0] in "AKQ" else of_longest[0]
-        best = winning_play(deck, seen.face_up)
+        best = winning_play(deck, seen.current_trick)
         winners = [card for card in legal if deck.beats(card, best.card)]
         losers = [card for card in legal if card not in winners]
         if is_settled or (seen.bidding.is_nil(best.seat) and not seen.won[best.seat]):
@@ -84,13 +84,13 @@ class Coach:
         self.chosen: Option | None = None
 
     def bid(self, knowledge: Knowledge) -> int:
-        self.chosen = if_followed(Weighing(knowledge, self.effort).options, knowledge)[0]
+        self.chosen = if_followed(Evaluation(knowledge, self.effort).options, knowledge)[0]
         return self.chosen.choice
 
     def play(self, knowledge: Knowledge) -> str:
         if not has_a_choice(knowledge):
             return knowledge.position.legal_plays()[0]
-        return Weighing(knowledge, self.effort).options[0].choice
+        return Evaluation(knowledge, self.effort).options[0].choice
 
 
 class Result(NamedTuple):

@@ -83,7 +83,7 @@ class Bot:
 
     def play(self, seen: Position) -> str:
         legal = sorted(seen.legal_plays(), key=self.danger)
-        if seen.face_up:
+        if seen.current_trick:
             return self._follow(seen, legal)
         if not self._wants_tricks(seen):
             return legal[0]
@@ -92,7 +92,7 @@ class Bot:
 
     def _follow(self, seen: Position, legal: Sequence[str]) -> str:
         deck, bidding = self._deck, seen.bidding
-        best = winning_play(deck, seen.face_up)
+        best = winning_play(deck, seen.current_trick)
         winners = [card for card in legal if deck.beats(card, best.card)]
         losers = [card for card in legal if card not in winners]
         cheapest_winner, cheapest_loser = (winners or losers)[0], (losers or winners)[0]

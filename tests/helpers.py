@@ -11,7 +11,7 @@ from spades_log.log.events import BidEvent, Deal, Game, NewHand, Play, Tally
 from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import Origin
 from spades_log.log.writer import log_bytes
-from spades_log.messages.findings import wording_of
+from spades_log.messages.findings import describe_finding
 from spades_log.recorder.plan import OpenGame
 from spades_log.recorder.syntax.parse import parse_typed
 from spades_log.referee.judge import judge
@@ -55,7 +55,7 @@ def placed(game):
 
 
 def messages(game):
-    return [wording_of(finding, game).full for finding in game.findings]
+    return [describe_finding(finding, game).full for finding in game.findings]
 
 
 def bids(text):

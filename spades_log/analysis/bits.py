@@ -18,7 +18,7 @@ Condition = Any
 _EXPONENT_OF_A_FLOAT = 0x7FF << 52
 
 
-class Layout:
+class CardBits:
     """Which bit is which card. The side suits are interleaved by rank, and every spade is above them.
 
     So a set's lowest bit is its cheapest card, and the cards that beat one are the higher bits of two suits.
@@ -50,8 +50,8 @@ class Layout:
 
 
 @lru_cache(maxsize=32)
-def layout_of(deck: Deck) -> Layout:
-    return Layout(deck)
+def layout_of(deck: Deck) -> CardBits:
+    return CardBits(deck)
 
 
 def lowest(cards: Cards) -> Cards:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from spades_log.game.scoring import SideScore, score_side
 from spades_log.referee.faults import Mismatch
-from spades_log.referee.pad.mistakes import CARRIES, misscorings, negative_total_slips, transpositions
+from spades_log.referee.pad.mistakes import CARRIES, negative_total_deltas, scoring_mistakes, transpositions
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.referee.score import settle
 
@@ -43,11 +43,11 @@ class _CauseSearch:
         self.wrong = wrong
         self.beside = {mismatch.side: mismatch for mismatch in beside}
         self.side = wrong.side
-        self.slip = wrong.slip
+        self.delta = wrong.delta
         self.scores = self._scores(min(wrong.since + 1, hand), hand)
         self.possible_scores = game.hand_numbered(hand).possible_scores if hand else None
         # What the scorekeeper should have written, going by the pad's own earlier figure.
-        self.due = wrong.written - wrong.slip
+        self.due = wrong.written - wrong.delta
 
     def causes(self) -> list[Cause]:
         # Dropped bags look just like a missed penalty, so they come first only if the later pad bears them out.
@@ -68,8 +68,8 @@ class _CauseSearch:
                 *self._extra_bag_penalty(),
                 *self._transposed_digits(),
             ]
-            if not found and abs(self.slip) in CARRIES:
-                found = [Cause("carry", self.hand, f"is off by {abs(self.slip)} in adding up")]
+            if not found and abs(self.delta) in CARRIES:
+                found = [Cause("carry", self.hand, f"is off by {abs(self.delta)} in adding up")]
         first: dict[str, Cause] = {}
         for cause in found:
             first.setdefault(cause.code, cause)
@@ -86,24 +86,24 @@ class _CauseSearch:
         for hand in self._hands(self.wrong.since, self.hand):
             if hand.scores and hand.adjustments:
                 [unadjusted] = settle(self.rules, hand.number, hand.moves, hand.before, (), ())
-                if self.slip == unadjusted.after.totals[self.side] - hand.after.totals[self.side]:
+                if self.delta == unadjusted.after.totals[self.side] - hand.after.totals[self.side]:
                     yield Cause("missed_adjustment", hand.number, "left out what the table agreed")
 
     def _missed_bag_penalty(self) -> Iterator[Cause]:
         hands = [number for number, score in self.scores.items() if score.penalties]
         due = sum(score.penalties for score in self.scores.values())
         if hands and self.rules.bag_penalty:
-            missed, rest = divmod(self.slip, self.rules.bag_penalty)
+            missed, rest = divmod(self.delta, self.rules.bag_penalty)
             if not rest and 1 <= missed <= due:
                 yield Cause("missed_bag_penalty", hands[-1], "did not take off the bag penalty")
 
     def _bags_not_reset(self) -> Iterator[Cause]:
         for number, score in self.scores.items():
-            if score.penalties and self.slip == score.bags_before + score.new_bags - score.bags_after:
+            if score.penalties and self.delta == score.bags_before + score.new_bags - score.bags_after:
                 yield Cause("missed_bag_penalty", number, "counted on past the bag limit")
 
     def _extra_bag_penalty(self) -> Iterator[Cause]:
-        if self.slip == -self.rules.bag_penalty:
+        if self.delta == -self.rules.bag_penalty:
             yield Cause("extra_bag_penalty", self.hand, "took off a bag penalty that was not due")
 
     def _bags_not_carried(self) -> Iterator[tuple[Cause, bool]]:
@@ -121,7 +121,7 @@ class _CauseSearch:
                 if self.wrong.field == "bags":
                     fits = counts.get(self.hand) == self.wrong.written
                 else:
-                    fits = sum(errors.get(number, 0) for number in self.scores) == self.slip
+                    fits = sum(errors.get(number, 0) for number in self.scores) == self.delta
                 if fits:
                     carried = history[start].bags_after
                     words = f"restarted the bags at 0 after hand {start}, when {carried} should have carried"
@@ -144,11 +144,11 @@ class _CauseSearch:
         found = []
         for number, score in self.scores.items():
             possible = self.possible_scores[self.side] if self.possible_scores and number == self.hand else [score]
-            for code, words, slip in (misscoring for each in possible for misscoring in misscorings(self.rules, each)):
-                if slip == self.slip:
+            for code, words, delta in (mistake for each in possible for mistake in scoring_mistakes(self.rules, each)):
+                if delta == self.delta:
                     found.append(Cause(code, number, words))
         yield from sorted(found, key=lambda cause: _MISSCORINGS.index(cause.code))
-        if self.slip == -sum(score.bag_points for score in self.scores.values()):
+        if self.delta == -sum(score.bag_points for score in self.scores.values()):
             yield Cause("bags_not_added", self.hand, "left out the points for bags")
 
     def _negative_total(self) -> Iterator[Cause]:
@@ -158,9 +158,9 @@ class _CauseSearch:
         previous = self.due - sum(score.points for score in self.scores.values())
         for number, score in self.scores.items():
             if previous < 0:
-                if self.slip in negative_total_slips(previous, score):
+                if self.delta in negative_total_deltas(previous, score):
                     yield Cause("negative_total", number, f"added as if {previous} were positive")
-                if score_side(self.rules, score.outcome, -previous % 10).points - score.points == self.slip:
+                if score_side(self.rules, score.outcome, -previous % 10).points - score.points == self.delta:
                     yield Cause("negative_total", number, last_digit)
             previous += score.points
         if score_now := self.scores.get(self.hand):
@@ -173,7 +173,7 @@ class _CauseSearch:
         hands = [hand for hand in self._hands(self.wrong.since + 1, self.hand) if hand.scores]
         for other in self.game.seating.other_sides(self.side):
             theirs = self.beside.get(other)
-            is_mirrored = theirs is not None and theirs.slip == -self.slip
+            is_mirrored = theirs is not None and theirs.delta == -self.delta
             if theirs and is_mirrored and theirs.written == self.due:
                 yield cause
             if self.wrong.field == "bags" or not hands:
@@ -181,11 +181,11 @@ class _CauseSearch:
             theirs_is_written = any(other in entry.totals or other in entry.points for entry in hands[-1].pad)
             if is_mirrored or not theirs_is_written:
                 for hand in hands:
-                    if hand.scores and hand.scores[other].points - hand.scores[self.side].points == self.slip:
+                    if hand.scores and hand.scores[other].points - hand.scores[self.side].points == self.delta:
                         yield cause._replace(hand=hand.number)
 
     def _transposed_digits(self) -> Iterator[Cause]:
         figures = [(self.hand, self.due), *((number, score.points) for number, score in self.scores.items())]
         for number, figure in figures:
-            if figure + self.slip in transpositions(figure):
-                yield Cause("transposed_digits", number, f"swapped two digits: {figure + self.slip} for {figure}")
+            if figure + self.delta in transpositions(figure):
+                yield Cause("transposed_digits", number, f"swapped two digits: {figure + self.delta} for {figure}")

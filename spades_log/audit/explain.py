@@ -85,7 +85,7 @@ def _gist(game: JudgedGame, hand: int, wrong: Mismatch, cause: Cause | None) -> 
     elif wrong.field == "totals" and scores and scores[wrong.side].points == wrong.written:
         sentences.append("The pad has this hand's own points where the running total belongs.")
     else:
-        sentences.append(f"No usual slip gives exactly this difference of {wrong.slip:+}.")
+        sentences.append(f"No usual slip gives exactly this difference of {wrong.delta:+}.")
     return sentences
 
 

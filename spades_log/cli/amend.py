@@ -63,7 +63,7 @@ def amend(
         if typed:
             entry = parse_correction(typed, open_game.game)
             replies.append(open_game.take(Entry(entry.commands, entry.confirmed or force)))
-        journal.mend_ending()
+        journal.repair_last_line()
         journal.insert(raw, amendments)
         for notice in [*journal.take_notices(), *warnings_of_longer_copies(raw)]:
             print_notice(notice)

@@ -26,12 +26,12 @@ def record(
     from spades_log.cli.interactive.new_game import open_game
     from spades_log.cli.interactive.plain_lines import read_lines
     from spades_log.log.paths import one_matching
-    from spades_log.recorder.session import Recorder, Wanted
+    from spades_log.recorder.session import GameFilter, Recorder
 
     if file is not None:
         file = Path(one_matching(str(file)))
     at_terminal = sys.stdin.isatty()
-    wanted = Wanted(*options.names_and_rules(players, rule, table))
+    wanted = GameFilter(*options.names_and_rules(players, rule, table))
     rule_flags = options.RuleFlags(table, rule or [])
     with Recorder(home.games_folder(), file) as recorder:
         greeting = open_game(recorder, wanted, rule_flags, file_is_named=file is not None, may_ask=at_terminal)

@@ -44,30 +44,32 @@ def serve(
       spades-log serve
       spades-log serve --players Ann,Bob --rule target=300
     """
-    from spades_log.collection.games import Shelf
+    from spades_log.collection.games import Collection
     from spades_log.game.setup import setup_for
     from spades_log.log.paths import one_matching
-    from spades_log.recorder.session import Wanted
+    from spades_log.recorder.session import GameFilter
     from spades_log.web.requests import NewGame
     from spades_log.web.server import addresses, state
     from spades_log.web.server.app import Routes
-    from spades_log.web.server.auth import Gate
+    from spades_log.web.server.auth import AuthMiddleware
     from spades_log.web.table import Table
 
     file = Path(one_matching(str(file))) if file else None
-    wanted = Wanted(*options.names_and_rules(players, rule, table))
+    wanted = GameFilter(*options.names_and_rules(players, rule, table))
     new_game = NewGame(setup_for(wanted.names, wanted.options), 0) if wanted.names else None
     hosts = [addresses.checked_host(host)] if host else [*addresses.own_private_addresses(), addresses.LOOPBACK]
-    memory_file = home.folder() / "serve.json"
-    kept = state.Memory.read(memory_file)
+    state_file = home.folder() / "serve.json"
+    kept = state.ServerState.read(state_file)
     sockets = addresses.listening_sockets(hosts, port, kept.port)
     kept.port, kept.key = sockets[0].getsockname()[1], state.new_key() if new_key else kept.key
-    shelf = Shelf(file)
-    game = Table(home.games_folder(), file, kept, lambda: kept.write(memory_file), shelf.file_to_resume)
+    collection = Collection(file)
+    game = Table(home.games_folder(), file, kept, lambda: kept.write(state_file), collection.file_to_resume)
     try:
         game.open(wanted, new_game)
-        kept.write(memory_file)
-        app = Gate(Routes(game, shelf, wanted.options, _database, print_notice).app(), kept.key, kept.port)
+        kept.write(state_file)
+        app = AuthMiddleware(
+            Routes(game, collection, wanted.options, _database, print_notice).app(), kept.key, kept.port
+        )
         _announce([addresses.address_of(each, kept.port, kept.key) for each in hosts], is_for_phones=host is None)
         while game.notices:
             print_notice(game.notices.pop(0))

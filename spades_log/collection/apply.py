@@ -11,7 +11,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from spades_log.collection.earlier_imports import Earlier
-from spades_log.collection.matching import Fate, Pair
+from spades_log.collection.matching import Pair, Status
 from spades_log.errors import SpadesError
 from spades_log.log.disk import file_error, name_for, replacing
 from spades_log.log.events import Game
@@ -54,7 +54,7 @@ def keep(pairs: Sequence[Pair], earlier: Sequence[Earlier], games_folder: Path, 
     _give_free_ids(pairs, earlier)
     texts = _texts(pairs, earlier)
     replaced_folder = games_folder.parent / "replaced"
-    corrected = [pair.earlier for pair in pairs if pair.fate is Fate.CORRECTED and pair.earlier]
+    corrected = [pair.earlier for pair in pairs if pair.status is Status.CORRECTED and pair.earlier]
     in_place: dict[str, dict[bytes, bytes]] = defaultdict(dict)
     homeless = []
     for pair, text in texts.items():
@@ -100,7 +100,7 @@ def _give_free_ids(pairs: Sequence[Pair], earlier: Sequence[Earlier]) -> None:
 
 def _texts(pairs: Sequence[Pair], earlier: Sequence[Earlier]) -> dict[Pair, bytes]:
     """The lines of each game that is to be written."""
-    to_write = [pair for pair in pairs if pair.fate is not Fate.UNCHANGED or _is_only_in_the_database(pair)]
+    to_write = [pair for pair in pairs if pair.status is not Status.UNCHANGED or _is_only_in_the_database(pair)]
     if not to_write:
         return {}
     # `load` refuses a game that looks like another, unless it is marked as known to be a different one.
@@ -112,7 +112,7 @@ def _texts(pairs: Sequence[Pair], earlier: Sequence[Earlier]) -> dict[Pair, byte
         others.add(game_id, row)
     texts = {}
     for pair in to_write:
-        if pair.earlier and pair.fate is Fate.UNCHANGED:
+        if pair.earlier and pair.status is Status.UNCHANGED:
             texts[pair] = pair.earlier.raw.text
             continue
         has_a_lookalike = pair.game.id in rows and others.lookalikes_of(rows[pair.game.id]) not in ([], [pair.game.id])
@@ -126,7 +126,7 @@ def _is_only_in_the_database(pair: Pair) -> bool:
 
 def _first_line(pair: Pair, has_a_lookalike: bool) -> bytes:
     game: Game = pair.game.timeline.game
-    if pair.earlier and pair.fate is Fate.EXTENDED and not has_a_lookalike:
+    if pair.earlier and pair.status is Status.EXTENDED and not has_a_lookalike:
         return pair.earlier.raw.lines[0]
     if has_a_lookalike:
         game = replace(game, meta=with_mark(game.meta, DISTINCT))

@@ -24,7 +24,7 @@ class PastGame(NamedTuple):
     can_resume: bool
 
 
-class Shelf:
+class Collection:
     """The home folder's logs, and the one that the server was given. A game is only ever asked for by its id."""
 
     def __init__(self, file: Path | None) -> None:

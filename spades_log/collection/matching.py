@@ -181,7 +181,7 @@ def _is_respelling(one: str, other: str) -> bool:
 _MOST_COMPARED = 100
 
 
-class Fate(Enum):
+class Status(Enum):
     UNCHANGED = auto()
     EXTENDED = auto()
     CORRECTED = auto()
@@ -203,7 +203,7 @@ class Choices(NamedTuple):
 class Pair:
     game: JudgedGame
     has_own_date: bool
-    fate: Fate = Fate.NEW
+    status: Status = Status.NEW
     earlier: Earlier | None = None
     # Its lines after the first.
     body: tuple[bytes, ...] = field(init=False)
@@ -220,8 +220,8 @@ def pair_games(games: Sequence[ImportedGame], earlier: Sequence[Earlier], choice
     if unpaired:
         _pair_the_alike(unpaired, [each for each in earlier if each not in taken], pairs, choices)
     for pair in pairs:
-        if pair.fate is Fate.UNCHANGED and pair.earlier and pair.earlier.has_rival_copies:
-            pair.fate = Fate.UNCHANGED if pair.earlier.removed else Fate.CORRECTED
+        if pair.status is Status.UNCHANGED and pair.earlier and pair.earlier.has_rival_copies:
+            pair.status = Status.UNCHANGED if pair.earlier.removed else Status.CORRECTED
     return pairs
 
 
@@ -244,7 +244,7 @@ def _pair_the_unchanged(pairs: Sequence[Pair], earlier: Sequence[Earlier]) -> No
         if same := by_content.get((_heading(game), game.date, pair.body)):
             chosen = next((each for each in same if each.game.id == game.id), same[0])
             same.remove(chosen)
-            pair.earlier, pair.fate = chosen, Fate.UNCHANGED
+            pair.earlier, pair.status = chosen, Status.UNCHANGED
 
 
 def _pair_the_alike(
@@ -268,7 +268,7 @@ def _pair_the_alike(
         if choices.replace or (verdict is Likeness.LIKELY and is_same_sheet and not choices.keep_both):
             _settle(pair, old, choices)
         elif not choices.keep_both:
-            pair.earlier, pair.fate = old, Fate.IN_DOUBT
+            pair.earlier, pair.status = old, Status.IN_DOUBT
         taken.add(old)
 
 
@@ -308,13 +308,15 @@ def _settle(pair: Pair, old: Earlier, choices: Choices) -> None:
     game = pair.game.timeline.game
     same_start = (_heading(game), game.date) == (_heading(old.game), old.game.date)
     if same_start and pair.body == _body(was):
-        pair.fate = Fate.UNCHANGED
+        pair.status = Status.UNCHANGED
     elif old.was_amended and not choices.replace:
-        pair.fate = Fate.UNCHANGED if choices.keep_amended or _agree(pair.game, old.as_it_stands) else Fate.AMENDED_HERE
+        pair.status = (
+            Status.UNCHANGED if choices.keep_amended or _agree(pair.game, old.as_it_stands) else Status.AMENDED_HERE
+        )
     elif same_start and not old.has_rival_copies and pair.body[: len(old.raw.lines) - 1] == tuple(old.raw.lines[1:]):
-        pair.fate = Fate.EXTENDED
+        pair.status = Status.EXTENDED
     else:
-        pair.fate = Fate.CORRECTED
+        pair.status = Status.CORRECTED
 
 
 def _agree(sheet: JudgedGame, amended: JudgedGame) -> bool:

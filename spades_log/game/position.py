@@ -30,7 +30,7 @@ class Position(NamedTuple):
     held: tuple[tuple[str, ...], ...]
     tricks: tuple[Trick, ...]
     # The trick in progress: its cards, whose lead it was, and the seats that have still to play, in turn.
-    face_up: tuple[Played, ...]
+    current_trick: tuple[Played, ...]
     leader: int
     to_play: tuple[int, ...]
     # Spades may be led: they are broken, may have been broken unseen, or need no breaking.
@@ -44,7 +44,7 @@ class Position(NamedTuple):
             bidding=Bidding.opened_by(seating, opener, setup.rules.bids_itself(hand)),
             held=((),) * seating.size,
             tricks=(),
-            face_up=(),
+            current_trick=(),
             leader=opener,
             to_play=seating.round_from(opener),
             spades_open=not setup.rules.break_spades,
@@ -79,7 +79,7 @@ class Position(NamedTuple):
     @property
     def plays(self) -> list[Played]:
         """Every card seen so far, in order."""
-        return [played for trick in self.tricks for played in trick.plays] + list(self.face_up)
+        return [played for trick in self.tricks for played in trick.plays] + list(self.current_trick)
 
     @property
     def spades_broken(self) -> bool:
@@ -88,14 +88,14 @@ class Position(NamedTuple):
     @property
     def owed_suits(self) -> str:
         """The suits that the next card must come from, if its player has any of them."""
-        if self.face_up:
-            return self.setup.deck.suit[self.face_up[0].card]
+        if self.current_trick:
+            return self.setup.deck.suit[self.current_trick[0].card]
         return SUITS if self.spades_open else SIDE_SUITS
 
     @property
     def card_due(self) -> str | None:
         """The one card that must come next, whoever holds it."""
-        if self.tricks or self.face_up:
+        if self.tricks or self.current_trick:
             return None
         return self.setup.opening_card
 
@@ -135,7 +135,7 @@ class Position(NamedTuple):
 
     def with_leader(self, seat: int) -> "Position":
         """The trick in progress, begun afresh by this seat."""
-        return self._replace(face_up=(), leader=seat, to_play=self.setup.seating.round_from(seat))
+        return self._replace(current_trick=(), leader=seat, to_play=self.setup.seating.round_from(seat))
 
     def with_spades_open(self) -> "Position":
         """A card went unseen, and may have been a spade."""
@@ -154,7 +154,7 @@ class Position(NamedTuple):
 
         The card lies as it was played, legal or not. `seat` may be anyone who has still to play to this trick.
         """
-        setup, bidding, held, tricks, face_up, leader, to_play, spades_open = self
+        setup, bidding, held, tricks, current_trick, leader, to_play, spades_open = self
         if seat is None or seat == to_play[0]:
             seat, to_play = to_play[0], to_play[1:]
         else:
@@ -163,16 +163,16 @@ class Position(NamedTuple):
             held = replaced(held, seat, _exchanged(held[seat], [card], []))
         if setup.deck.suit[card] == SPADES:
             spades_open = True
-        face_up += (Played(seat, card),)
+        current_trick += (Played(seat, card),)
         if not to_play:
-            winner = winning_play(setup.deck, face_up).seat
-            tricks += (Trick(face_up, leader, winner),)
-            face_up, leader, to_play = (), winner, setup.seating.round_from(winner)
-        return Position(setup, bidding, held, tricks, face_up, leader, to_play, spades_open)
+            winner = winning_play(setup.deck, current_trick).seat
+            tricks += (Trick(current_trick, leader, winner),)
+            current_trick, leader, to_play = (), winner, setup.seating.round_from(winner)
+        return Position(setup, bidding, held, tricks, current_trick, leader, to_play, spades_open)
 
     def give_trick(self, winner: int) -> "Position":
         """The position after a trick whose remaining cards went unseen."""
-        tricks = (*self.tricks, Trick(self.face_up, self.leader, winner))
+        tricks = (*self.tricks, Trick(self.current_trick, self.leader, winner))
         return self._replace(tricks=tricks, spades_open=True).with_leader(winner)
 
 

@@ -33,7 +33,7 @@ def file_error(error: OSError, file: str, doing: str = "read") -> SpadesError:
     return SpadesError(f"It cannot be {doing}: {(error.strerror or str(error)).lower()}.", file)
 
 
-def patiently(action: Callable[[], T]) -> T:
+def retry_if_locked(action: Callable[[], T]) -> T:
     """On Windows a virus scanner or a sync tool holds a file for a moment, and nobody else may touch it."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while True:
@@ -61,7 +61,7 @@ def replacing_by_name(path: Path) -> Iterator[Path]:
         sync_file(temporary)
         with suppress(FileNotFoundError):
             os.chmod(temporary, target.stat().st_mode)
-        patiently(lambda: os.replace(temporary, target))
+        retry_if_locked(lambda: os.replace(temporary, target))
         sync_folder(target.parent)
 
 
@@ -110,7 +110,7 @@ def sync(descriptor: int) -> None:
 
 
 def opened(path: str | Path, mode: Literal["rb", "r+b"] = "rb") -> BinaryIO:
-    return patiently(lambda: open(path, mode))
+    return retry_if_locked(lambda: open(path, mode))
 
 
 def sync_file(path: Path) -> None:

@@ -14,8 +14,8 @@ from spades_log.log.disk import (
     clear_leftovers,
     file_error,
     name_for,
-    patiently,
     replacing,
+    retry_if_locked,
     sync,
     sync_file,
     sync_folder,
@@ -110,7 +110,7 @@ class Journal:
         elif found is not None and not found.startswith(self._content):
             self._notices.append(self._rescue(found))
 
-    def mend_ending(self) -> None:
+    def repair_last_line(self) -> None:
         """Make the file end with a whole line."""
         tail = self._tail()
         if not is_cut_off(tail):
@@ -150,7 +150,7 @@ class Journal:
 
     def replace_games(self, new_texts: Mapping[bytes, bytes]) -> None:
         """Put other lines, or none, in the place of each game that has one of these texts."""
-        self.mend_ending()
+        self.repair_last_line()
         games = [game.text for game in self.games()]
         if not new_texts.keys() <= set(games):
             raise LogChanged("Another program changed this log just now. Try again.", str(self.path))
@@ -161,7 +161,7 @@ class Journal:
             with replacing(self.path) as stream:
                 stream.write(content)
         else:
-            patiently(self.path.unlink)
+            retry_if_locked(self.path.unlink)
         self._content = content
 
     def _tail(self) -> bytes:
@@ -171,7 +171,7 @@ class Journal:
 
     def _on_disk(self) -> bytes | None:
         try:
-            return patiently(self.path.read_bytes)
+            return retry_if_locked(self.path.read_bytes)
         except (FileNotFoundError, NotADirectoryError):
             return None
 
@@ -210,7 +210,7 @@ class Journal:
     def _write(self, data: bytes) -> None:
         try:
             self._check_unchanged()
-            with patiently(lambda: open(self.path, "ab", buffering=0)) as stream:
+            with retry_if_locked(lambda: open(self.path, "ab", buffering=0)) as stream:
                 try:
                     written = 0
                     while written < len(data):

@@ -17,28 +17,28 @@ _OUTER_SPACE = re.compile(r"^[^\S\x00-\x1f\x85]+|[^\S\x00-\x1f\x85]+$")
 _FAR_TOO_LONG = 1000
 
 
-def tidy_event(event: Any, inside_amend: bool = False) -> Any:
+def normalize_event(event: Any, inside_amend: bool = False) -> Any:
     """Tidy what can be tidied. What can't is left for the models to refuse."""
     if not isinstance(event, dict):
         return event
     version = _number(event.get("format"))
     if isinstance(version, int) and version > FORMAT:
         raise SpadesError(f"This game is in log format {version}. A newer spades-log is needed to read it.")
-    tidy = {}
+    normalized = {}
     for key, value in event.items():
         if value is None and key in _KNOWN:
             continue
-        tidy[key] = _TIDY[key](value) if key in _TIDY else value
-    if tidy.get("type") == "bid" and ("player" in tidy) == ("side" in tidy):
+        normalized[key] = _NORMALIZERS[key](value) if key in _NORMALIZERS else value
+    if normalized.get("type") == "bid" and ("player" in normalized) == ("side" in normalized):
         raise SpadesError('A bid needs either "player" or, for a team bid, "side", and not both.')
-    if tidy.get("type") == "tally" and tidy.get("from_pad") is not True:
-        if "tricks" not in tidy and tidy.keys() <= _KNOWN:
+    if normalized.get("type") == "tally" and normalized.get("from_pad") is not True:
+        if "tricks" not in normalized and normalized.keys() <= _KNOWN:
             raise SpadesError('This tally event needs "tricks", or to leave them to the pad, "from_pad":true.')
-        if tidy.get("failed_nils"):
+        if normalized.get("failed_nils"):
             raise SpadesError('A tally with "failed_nils" leaves their tricks to the pad. Add "from_pad":true.')
-    if tidy.get("type") == "amend" and inside_amend:
+    if normalized.get("type") == "amend" and inside_amend:
         raise SpadesError("An amend may not hold another amend.")
-    return tidy
+    return normalized
 
 
 def _word(value: Any) -> Any:
@@ -63,8 +63,8 @@ def _bid(value: Any) -> Any:
     return 0 if _word(value) == "nil" else _number(value)
 
 
-def _each(tidy: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    return lambda value: [tidy(item) for item in value] if isinstance(value, list) else value
+def _each(normalized: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda value: [normalized(item) for item in value] if isinstance(value, list) else value
 
 
 def _figures(value: Any) -> Any:
@@ -90,7 +90,7 @@ def _rules(value: Any) -> Any:
     return checked_options(value) if isinstance(value, dict) else value
 
 
-_TIDY: dict[str, Callable[[Any], Any]] = {
+_NORMALIZERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(["type", "took"], _word),
     **dict.fromkeys(["id", "player", "side", "dealer", "winner"], _name),
     **dict.fromkeys(["players", "teams", "failed_nils"], _each(_name)),
@@ -102,6 +102,6 @@ _TIDY: dict[str, Callable[[Any], Any]] = {
     "date": _date,
     "at": _time,
     "rules": _rules,
-    "events": _each(lambda event: tidy_event(event, inside_amend=True)),
+    "events": _each(lambda event: normalize_event(event, inside_amend=True)),
 }
-_KNOWN = {*_TIDY, "meta", "redeal", "blind", "set", "reason", "text", "from_pad", "private"}
+_KNOWN = {*_NORMALIZERS, "meta", "redeal", "blind", "set", "reason", "text", "from_pad", "private"}

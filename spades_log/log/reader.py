@@ -12,7 +12,7 @@ from pydantic_core import ErrorDetails
 from spades_log.errors import SpadesError
 from spades_log.game.fields import MAX_NAME
 from spades_log.log.events import Event, TaggedEvent
-from spades_log.log.normalize import tidy_event
+from spades_log.log.normalize import normalize_event
 from spades_log.log.split import MAX_LINE, RawGame
 from spades_log.log.timeline import Origin, Timeline, corrected
 from spades_log.log.writer import event_line
@@ -85,8 +85,8 @@ def parse_lines(lines: Sequence[bytes]) -> list[Event] | None:
     if len(max(lines, key=len)) > MAX_LINE:
         return None
     try:
-        tidy = [line if _PLAIN_MOVE.fullmatch(line) else _tidied(line) for line in lines]
-        return _events_adapter().validate_json(b"[" + b",".join(tidy) + b"]")
+        normalized = [line if _PLAIN_MOVE.fullmatch(line) else _normalized(line) for line in lines]
+        return _events_adapter().validate_json(b"[" + b",".join(normalized) + b"]")
     except (SpadesError, ValidationError):
         return None
 
@@ -95,7 +95,7 @@ def parse_line(line: bytes) -> Event:
     if len(line) > MAX_LINE:
         raise SpadesError(f"This line is longer than the limit of {MAX_LINE // 1024} KiB.")
     try:
-        [event] = _events_adapter().validate_json(b"[" + _tidied(line) + b"]")
+        [event] = _events_adapter().validate_json(b"[" + _normalized(line) + b"]")
     except ValidationError as error:
         # A misspelt key is also a missing one, and the misspelling is the cause.
         unknown_keys = [problem for problem in error.errors() if problem["type"] == "unexpected_keyword_argument"]
@@ -108,7 +108,7 @@ def check_reads_back(event: Event) -> None:
     parse_line(event_line(event))
 
 
-def _tidied(line: bytes) -> bytes:
+def _normalized(line: bytes) -> bytes:
     """The line as JSON in the one spelling that the models take."""
     try:
         value = _DECODER.decode(line.decode("utf-8-sig"))
@@ -127,7 +127,7 @@ def _tidied(line: bytes) -> bytes:
         raise _too_deep()
     if not isinstance(value, dict):
         raise SpadesError('An event is a JSON object, such as {"type":"hand"}.')
-    return json.dumps(tidy_event(value)).encode()
+    return json.dumps(normalize_event(value)).encode()
 
 
 def _too_deep() -> SpadesError:

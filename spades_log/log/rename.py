@@ -24,7 +24,7 @@ from spades_log.log.events import (
 from spades_log.text import fold, quoted
 
 
-def respellings(versions: Sequence[Game]) -> dict[str, str]:
+def renames(versions: Sequence[Game]) -> dict[str, str]:
     """Each earlier spelling, folded, and the name that the last version of the `game` event has for it."""
     *earlier, current = versions
     if all(version.names == current.names for version in earlier):
@@ -49,7 +49,7 @@ def all_names(game: Game) -> tuple[str, ...]:
     return game.players + Seating(game.names, PARTNERS).side_names
 
 
-def respelled(event: GameEvent, current_names: Mapping[str, str]) -> GameEvent:
+def renamed(event: GameEvent, current_names: Mapping[str, str]) -> GameEvent:
     def name(old: str) -> str:
         return current_names.get(fold(old), old)
 

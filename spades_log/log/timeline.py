@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 
 from spades_log.errors import SpadesError
 from spades_log.log.events import Amend, Event, Game, GameEvent
-from spades_log.log.rename import respelled, respellings
+from spades_log.log.rename import renamed, renames
 
 
 class Origin(NamedTuple):
@@ -25,7 +25,7 @@ class Origin(NamedTuple):
 
 
 class Timeline(NamedTuple):
-    """Parallel sequences. The rest of the code names an event by its index here, which it calls `at`."""
+    """Parallel sequences. The rest of the code names an event by its index here."""
 
     game: Game
     events: tuple[GameEvent, ...]
@@ -86,7 +86,7 @@ def corrected(events: Sequence[Event], lines: Sequence[int], origin: Origin) -> 
     versions = game_versions(events)
     game = versions[-1]
     try:
-        current_names = respellings(versions)
+        current_names = renames(versions)
     except SpadesError as error:
         number, _ = latest.get(1, (1, None))
         raise error.at(origin.file, lines[number - 1]) from None
@@ -97,7 +97,7 @@ def corrected(events: Sequence[Event], lines: Sequence[int], origin: Origin) -> 
             continue
         number, amend_of_slot = latest.get(slot, (slot, None))
         for in_its_place in amend_of_slot.events if amend_of_slot else [event]:
-            standing.append(respelled(in_its_place, current_names) if current_names else in_its_place)
+            standing.append(renamed(in_its_place, current_names) if current_names else in_its_place)
             numbers.append(number)
             slots.append(slot)
     return Timeline(game, tuple(standing), numbers, [lines[number - 1] for number in numbers], slots, lines[0], origin)

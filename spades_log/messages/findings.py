@@ -32,7 +32,7 @@ _SWAPPED_WRONG_CARD = "swapped a card that the log has somewhere else"
 _MOVES = {"trick": "won a trick", "draw": "drew", "bid": "bid"}
 
 
-class Wording(NamedTuple):
+class FindingMessage(NamedTuple):
     fact: str
     # What the audit makes of it.
     ruling: str = ""
@@ -55,7 +55,7 @@ class Wording(NamedTuple):
         return self.discreet_fact or self.fact
 
 
-def wording_of(finding: Finding, game: JudgedGame) -> Wording:
+def describe_finding(finding: Finding, game: JudgedGame) -> FindingMessage:
     fault, name = finding.fault, game.player_of(finding) or ""
     if isinstance(fault, faults.BidFault):
         return _bid(fault, name, game)
@@ -65,30 +65,30 @@ def wording_of(finding: Finding, game: JudgedGame) -> Wording:
         return _play(fault, name, finding, game)
     match fault:
         case faults.BadTally(problem, scored_by):
-            return Wording(f"The tally {_tally_problem(problem, game)}.", _SCORED_BY[scored_by])
+            return FindingMessage(f"The tally {_tally_problem(problem, game)}.", _SCORED_BY[scored_by])
         case faults.StrayTally.DIFFERS_FROM_FIRST:
-            return Wording("This second tally differs from the first, which stands.")
+            return FindingMessage("This second tally differs from the first, which stands.")
         case faults.StrayTally.AFTER_TABLE_STOPPED:
-            return Wording("This tally comes after the table ended the game.", "It is ignored.")
+            return FindingMessage("This tally comes after the table ended the game.", "It is ignored.")
         case faults.Mismatch():
-            return Wording(_mismatch(fault, game))
+            return FindingMessage(_mismatch(fault, game))
         case faults.NoCountFits():
-            return Wording(_no_count_fits(fault, game), "The written score stands, unproven.")
+            return FindingMessage(_no_count_fits(fault, game), "The written score stands, unproven.")
         case faults.StrayHand.UNFINISHED:
-            return Wording(f"Hand {finding.hand} was not finished when the next began, so it scores nothing.")
+            return FindingMessage(f"Hand {finding.hand} was not finished when the next began, so it scores nothing.")
         case faults.StrayHand.AFTER_GAME_END:
             winner = game.standing.winner
             why = "The table had ended the game" if winner is None else f"{game.winner_name} had already won"
-            return Wording(f"{why}, so this hand and any later do not count.")
+            return FindingMessage(f"{why}, so this hand and any later do not count.")
         case faults.Misrecorded():
-            return Wording(
+            return FindingMessage(
                 "The cards do not fit together as recorded, and one slip in recording them would explain it.",
                 "Nobody is accused. Until it is mended, the hand is scored as recorded.",
             )
     assert_never(fault)
 
 
-def _bid(fault: faults.BidFault, name: str, game: JudgedGame) -> Wording:
+def _bid(fault: faults.BidFault, name: str, game: JudgedGame) -> FindingMessage:
     players, side_names = game.seating.players, game.seating.side_names
 
     def bidder(team: int | None) -> str:
@@ -96,28 +96,30 @@ def _bid(fault: faults.BidFault, name: str, game: JudgedGame) -> Wording:
 
     match fault:
         case faults.SecondBid(first, team):
-            return Wording(f"{bidder(team)} bid a second time.", f"The first bid, {format_bid(first)}, stands.")
+            return FindingMessage(f"{bidder(team)} bid a second time.", f"The first bid, {format_bid(first)}, stands.")
         case faults.BidBesideTeamBid(bid):
             fact = f"{name} bid {format_bid(bid)} beside the team's bid. Only one partner's Nil may do that."
-            return Wording(fact, "The team's bid stands.")
+            return FindingMessage(fact, "The team's bid stands.")
         case faults.TeamBidBesideOwnBids(team):
             fact = f"{bidder(team)} made a team bid beside the partners' own bids."
-            return Wording(fact, "The partners' bids stand.")
+            return FindingMessage(fact, "The partners' bids stand.")
         case faults.TeamNil(team):
-            return Wording(f"{bidder(team)} bid Nil as a team, but a Nil is one player's bid. Say whose it is.")
+            return FindingMessage(f"{bidder(team)} bid Nil as a team, but a Nil is one player's bid. Say whose it is.")
         case faults.ForbiddenBid(bid, objection, team):
-            return Wording(f"{bidder(team)} bid {format_bid(bid)}, but {_objection(objection, game)}.", _SCORED_AS_BID)
+            return FindingMessage(
+                f"{bidder(team)} bid {format_bid(bid)}, but {_objection(objection, game)}.", _SCORED_AS_BID
+            )
         case faults.LateBid(bid, team):
-            return Wording(f"{bidder(team)} bid {format_bid(bid)}, but play had already begun.", _SCORED_AS_BID)
+            return FindingMessage(f"{bidder(team)} bid {format_bid(bid)}, but play had already begun.", _SCORED_AS_BID)
         case faults.BlindAfterDrawing(bid):
-            return Wording(f"{name} bid {format_bid(bid)} after drawing a card, as recorded.", _SCORED_AS_BID)
+            return FindingMessage(f"{name} bid {format_bid(bid)} after drawing a card, as recorded.", _SCORED_AS_BID)
         case faults.BidInUnbidHand(team):
-            return Wording(f"{bidder(team)} bid, but the first hand bids itself.", "Its bids are ignored.")
+            return FindingMessage(f"{bidder(team)} bid, but the first hand bids itself.", "Its bids are ignored.")
         case faults.BidOutOfTurn(due):
-            return Wording(f"{name} bid when it was {players[due]}'s turn, as recorded.")
+            return FindingMessage(f"{name} bid when it was {players[due]}'s turn, as recorded.")
         case faults.MissingBids(seats):
             names = listed(players[seat] for seat in seats)
-            return Wording(f"No bid is recorded for {names}, so the hand cannot be scored.")
+            return FindingMessage(f"No bid is recorded for {names}, so the hand cannot be scored.")
     assert_never(fault)
 
 
@@ -137,24 +139,24 @@ def _objection(objection: Objection, game: JudgedGame) -> str:
             return f"the contract must be at least {game.rules.min_bid} under these house rules"
 
 
-def _holding(fault: faults.HoldingFault, name: str, finding: Finding, game: JudgedGame) -> Wording:
-    def as_recorded(act: str, discreet_act: str = "") -> Wording:
-        return Wording(f"{name} {act}, as recorded.", discreet_fact=f"{name} {discreet_act or act}.")
+def _holding(fault: faults.HoldingFault, name: str, finding: Finding, game: JudgedGame) -> FindingMessage:
+    def as_recorded(act: str, discreet_act: str = "") -> FindingMessage:
+        return FindingMessage(f"{name} {act}, as recorded.", discreet_fact=f"{name} {discreet_act or act}.")
 
     match fault:
         case faults.BadDraw():
             return as_recorded(_BAD_DRAWS[fault])
         case faults.DrawOutOfTurn(due):
-            return Wording(f"{name} drew when it was {game.seating.players[due]}'s turn, as recorded.")
+            return FindingMessage(f"{name} drew when it was {game.seating.players[due]}'s turn, as recorded.")
         case faults.DealAgainstDraws(card):
             act = "has a hand and draws that disagree"
             return as_recorded(f"{act} about {format_card(card)}", act)
-        case faults.HeldTwice(card, first_at):
-            return Wording(
-                f"{format_card(card)} is drawn or dealt twice{_cite(first_at, game, ', first at {}')}.",
+        case faults.HeldTwice(card, first_index):
+            return FindingMessage(
+                f"{format_card(card)} is drawn or dealt twice{_cite(first_index, game, ', first at {}')}.",
                 "One of them is mistyped.",
                 "One of those cards is already drawn or dealt in this hand.",
-                cites=(first_at,),
+                cites=(first_index,),
             )
         case faults.BadSwap():
             return as_recorded(_BAD_SWAPS[fault])
@@ -171,41 +173,43 @@ def _holding(fault: faults.HoldingFault, name: str, finding: Finding, game: Judg
     assert_never(fault)
 
 
-def _play(fault: faults.PlayFault, name: str, finding: Finding, game: JudgedGame) -> Wording:
+def _play(fault: faults.PlayFault, name: str, finding: Finding, game: JudgedGame) -> FindingMessage:
     match fault:
         case faults.FalseVoid():
             return _false_void(fault, name, finding, game)
         case faults.WrongOpeningCard(card, due):
             fact = f"As recorded, {name} led {format_card(card)}, but the first card must be {format_card(due)}."
-            return Wording(fact, "It is scored as played.")
+            return FindingMessage(fact, "It is scored as played.")
         case faults.CardOutOfTurn(card, due, is_lead):
             verb, other = "led" if is_lead else "played", game.seating.players[due]
-            return Wording(f"As recorded, {name} {verb} {format_card(card)} when it was {other}'s turn.")
+            return FindingMessage(f"As recorded, {name} {verb} {format_card(card)} when it was {other}'s turn.")
         case faults.CardWrittenTwice(card):
-            return Wording(f"{name}'s {format_card(card)} is recorded twice running.", "The second is ignored.")
+            return FindingMessage(f"{name}'s {format_card(card)} is recorded twice running.", "The second is ignored.")
         case faults.SecondCardInTrick(card):
-            return Wording(
+            return FindingMessage(
                 f"As recorded, {name} played {format_card(card)} as a second card in one trick.",
                 "It is ignored. If a card is missing before it, the hand needs that card or a tally.",
             )
-        case faults.CardAlreadyPlayed(card, trick, first_at):
-            earlier = f"trick {trick}{_cite(first_at, game)}"
-            return Wording(
+        case faults.CardAlreadyPlayed(card, trick, first_index):
+            earlier = f"trick {trick}{_cite(first_index, game)}"
+            return FindingMessage(
                 f"{name} played {format_card(card)}, but it was already played at {earlier}.",
                 "One of the two is mistyped.",
                 f"{format_card(card)} was already played at trick {trick}.",
-                cites=(first_at,),
+                cites=(first_index,),
             )
         case faults.CardNotHeld(card):
             fact = f"As recorded, {name} played {format_card(card)} without holding it."
-            return Wording(fact, "The play or the hand may be mistyped.")
+            return FindingMessage(fact, "The play or the hand may be mistyped.")
         case faults.MoveAfterHand(move, card):
             act = f"played {format_card(card)}" if card else _MOVES[move]
-            return Wording(f"As recorded, {name} {act} after the hand was over.", "Moves after the hand are ignored.")
+            return FindingMessage(
+                f"As recorded, {name} {act} after the hand was over.", "Moves after the hand are ignored."
+            )
     assert_never(fault)
 
 
-def _false_void(fault: faults.FalseVoid, name: str, finding: Finding, game: JudgedGame) -> Wording:
+def _false_void(fault: faults.FalseVoid, name: str, finding: Finding, game: JudgedGame) -> FindingMessage:
     if fault.owed in SUIT_NAMES:
         act = f"played {format_card(fault.card)} on a {SUIT_NAMES[fault.owed]} lead"
         in_public = f"a {SUIT_NAMES[fault.owed]}"
@@ -220,11 +224,11 @@ def _false_void(fault: faults.FalseVoid, name: str, finding: Finding, game: Judg
     again = ""
     if later := [other.trick for other in finding.otherwise[1:] if other.code in FALSE_VOIDS]:
         again = f" The log shows the same of {name} at {plural(len(later), 'trick', 'tricks')} {listed(later)}."
-    return Wording(
-        f"As recorded, {name} {act}, but still held {held}{_cite(fault.proof_at, game)}.{again}",
+    return FindingMessage(
+        f"As recorded, {name} {act}, but still held {held}{_cite(fault.proof_index, game)}.{again}",
         "A mistyped card would look the same.",
         f"As recorded, at trick {finding.trick} {name} {act}, but still held {in_public}.{again}",
-        cites=(fault.proof_at,),
+        cites=(fault.proof_index,),
     )
 
 
@@ -266,6 +270,6 @@ def _no_count_fits(fault: faults.NoCountFits, game: JudgedGame) -> str:
     return f"No count of tricks gives the pad's points for this hand: {figures}. {why}."
 
 
-def _cite(at: int, game: JudgedGame, form: str = " ({})") -> str:
+def _cite(index: int, game: JudgedGame, form: str = " ({})") -> str:
     origin = game.timeline.origin
-    return "" if origin.is_unseen else form.format(f"{origin.unit} {game.timeline.lines[at]}")
+    return "" if origin.is_unseen else form.format(f"{origin.unit} {game.timeline.lines[index]}")

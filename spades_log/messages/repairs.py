@@ -45,7 +45,7 @@ def repair_wording(repair: edits.Repair, game: JudgedGame, hand: JudgedHand, at_
 
 
 def _is_wrong_suit(slip: edits.Slip, game: JudgedGame) -> bool:
-    event = game.events[slip.at]
+    event = game.events[slip.event_index]
     return isinstance(slip, edits.WrongCard) and isinstance(event, Play) and event.card[0] == slip.right[0]
 
 
@@ -67,17 +67,17 @@ class _Words:
     def of(self, slip: edits.Slip) -> tuple[str, str]:
         if isinstance(slip, edits.WrongHeldCard):
             return self._held_card(slip)
-        trick = self._hand.moves.trick_of(slip.at)
+        trick = self._hand.moves.trick_of(slip.event_index)
         if isinstance(slip, edits.WrongWinner):
             winner = self._players[slip.seat]
             return f"{winner} won trick {trick}", f"trick {trick} won {fold(winner)}"
-        card = self._play(slip.at).card
-        that_card, which, typed = f"trick {trick}'s {format_card(card)}", self._which(slip.at), card.lower()
+        card = self._play(slip.event_index).card
+        that_card, which, typed = f"trick {trick}'s {format_card(card)}", self._which(slip.event_index), card.lower()
         match slip:
             case edits.WrongCard(_, right):
                 return f"{that_card} was {self._instead(card, right)}", f"{which}{typed} {self._typed([right])}"
-            case edits.WrongWayRound(_, other_at):
-                other = self._play(other_at).card
+            case edits.WrongWayRound(_, other_index):
+                other = self._play(other_index).card
                 condition = f"{that_card} and the {format_card(other)} after it were the other way round"
                 return condition, f"swap {typed} {other.lower()}"
             case edits.WrongPlayer(_, seat):
@@ -92,8 +92,8 @@ class _Words:
                 return condition, f"insert won {fold(self._players[seat])} {where} {typed}"
         assert_never(slip)
 
-    def _play(self, at: int) -> Play:
-        play = self._game.events[at]
+    def _play(self, index: int) -> Play:
+        play = self._game.events[index]
         assert isinstance(play, Play)
         return play
 
@@ -114,31 +114,33 @@ class _Words:
         if self.hides_cards:
             return "a card"
         replacements, _ = mend(self._game, self._hand, slip)
-        missed = replacements[slip.at][1 if slip.where == "after" else 0]
+        missed = replacements[slip.event_index][1 if slip.where == "after" else 0]
         assert isinstance(missed, Play)
         return f"{missed.player}'s {format_card(missed.card)}"
 
-    def _which(self, at: int) -> str:
+    def _which(self, index: int) -> str:
         """The words that pick this card, where the same one is recorded again."""
-        play, moves, events = self._play(at), self._hand.moves, self._game.events
-        twins_at = [
+        play, moves, events = self._play(index), self._hand.moves, self._game.events
+        twin_indexes = [
             other
             for other in self._hand.span
-            if other != at and isinstance(twin := events[other], Play) and twin.card == play.card
+            if other != index and isinstance(twin := events[other], Play) and twin.card == play.card
         ]
-        if not twins_at:
+        if not twin_indexes:
             return ""
-        if all(moves.trick_of(other) != moves.trick_of(at) for other in twins_at):
-            return f"trick {moves.trick_of(at)} "
-        return f"trick {moves.trick_of(at)} {fold(play.player)} "
+        if all(moves.trick_of(other) != moves.trick_of(index) for other in twin_indexes):
+            return f"trick {moves.trick_of(index)} "
+        return f"trick {moves.trick_of(index)} {fold(play.player)} "
 
     def _held_card(self, slip: edits.WrongHeldCard) -> tuple[str, str]:
-        events, event = self._game.events, self._game.events[slip.at]
+        events, event = self._game.events, self._game.events[slip.event_index]
         assert isinstance(event, Draw | Deal | Exchange)
         how = {"draw": "drew", "deal": "was dealt", "exchange": "swapped"}[event.type]
         if self.hides_cards:
             return f"a card that {event.player} {how} was mistyped", f"draw {SOME_CARD} {SOME_CARD}"
-        is_later = any(slip.wrong in held_cards(events[at]) for at in range(self._hand.span.start, slip.at))
+        is_later = any(
+            slip.wrong in held_cards(events[index]) for index in range(self._hand.span.start, slip.event_index)
+        )
         condition = (
             f"the {format_card(slip.wrong)} that {event.player} {how} was {self._instead(slip.wrong, slip.right)}"
         )

@@ -119,8 +119,8 @@ def _draw(draft: Draft, command: commands.DrawCard) -> None:
         draft.add(Draw(named, command.kept, command.discarded, command.took, command.private, meta={NAMED: True}))
         return
     player = seating.players[moves.next_to_draw]
-    for at in sorted(at for draws_at in moves.draws_at for at in draws_at):
-        earlier = draft.game.events[at]
+    for index in sorted(index for draw_indexes in moves.draw_indexes for index in draw_indexes):
+        earlier = draft.game.events[index]
         if isinstance(earlier, Draw) and has_mark(earlier, NAMED):
             player = earlier.player
     draft.add(Draw(player, command.kept, command.discarded, command.took))
@@ -150,7 +150,7 @@ def _swap(draft: Draft, command: commands.SwapCards) -> None:
 def _tally(draft: Draft, counts: Mapping[str, int]) -> None:
     tally, hands = tally_event(draft.game.setup, counts), draft.game.hands
     # A hand whose last card has been played may still be given its tally, as a check.
-    if not hands or hands[-1].moves.tally_at is not None:
+    if not hands or hands[-1].moves.tally_index is not None:
         draft.begin_hand_if_needed()
     draft.add(tally)
 

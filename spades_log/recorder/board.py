@@ -74,9 +74,9 @@ def tricks_of(position: Position, with_empty_trick: bool = False) -> list[TrickF
         TrickFigures(number, [(players[seat], card) for seat, card in trick.plays], players[trick.winner])
         for number, trick in enumerate(position.tricks, 1)
     ]
-    if position.face_up or with_empty_trick:
+    if position.current_trick or with_empty_trick:
         tricks.append(
-            TrickFigures(position.trick_number, [(players[seat], card) for seat, card in position.face_up], None)
+            TrickFigures(position.trick_number, [(players[seat], card) for seat, card in position.current_trick], None)
         )
     return tricks
 
@@ -141,8 +141,8 @@ def _status(game: JudgedGame, moves: JudgedMoves, number: int) -> str:
         return describe_result(game)
     if moves.over:
         return f"Hand {number} is over. In the next, {describe_dealer(game.seating, coming_moves(game).dealer)}."
-    if any(moves.draws_at) and not moves.play_began:
-        drawn = zip(game.seating.players, moves.draws_at, strict=True)
+    if any(moves.draw_indexes) and not moves.play_began:
+        drawn = zip(game.seating.players, moves.draw_indexes, strict=True)
         return "Drawn: " + ", ".join(f"{name} {len(draws)}" for name, draws in drawn)
     if moves.bidding.bids_itself and not moves.play_began:
         return "This hand bids itself."

@@ -215,7 +215,7 @@ class FixDealer(NamedTuple):
     hand: int | None = None
 
 
-class Respell(NamedTuple):
+class Rename(NamedTuple):
     """A player's or a team's name."""
 
     old: str
@@ -233,7 +233,7 @@ class Undo(NamedTuple):
     only_hidden: bool = False
 
 
-Correction = Fix | FixDealer | Respell | ChangeRules | Undo
+Correction = Fix | FixDealer | Rename | ChangeRules | Undo
 
 
 class Entry(NamedTuple):

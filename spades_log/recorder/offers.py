@@ -64,14 +64,14 @@ def _offer(repair: edits.Repair, game: JudgedGame, hand: JudgedHand, first_new: 
     if mended[: len(recorded)] == recorded:
         line = _retyped(mended[len(recorded) :], refused, slip, wording.hides_cards, game)
         return Offer(wording.condition, line, is_before_refused=False) if line else None
-    if isinstance(slip, edits.WrongWayRound) and slip.other_at >= first_new:
-        earlier, later = game.events[slip.at], game.events[slip.other_at]
+    if isinstance(slip, edits.WrongWayRound) and slip.other_index >= first_new:
+        earlier, later = game.events[slip.event_index], game.events[slip.other_index]
         if len(refused) > 1 or not isinstance(earlier, Play) or not isinstance(later, Play):
             return None
         line = f"fix insert {later.card.lower()} before {earlier.card.lower()}"
         condition = f"this {format_card(later.card)} came before the {format_card(earlier.card)}"
         return Offer(condition, line, is_before_refused=False)
-    if slip.at >= first_new:
+    if slip.event_index >= first_new:
         return None
     return Offer(wording.condition, f"fix {wording.fix}", is_before_refused=True)
 

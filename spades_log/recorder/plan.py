@@ -9,10 +9,10 @@ from spades_log.errors import SpadesError
 from spades_log.log.events import Amend, Event, Note
 from spades_log.log.reader import LoggedGame
 from spades_log.messages.events import describe_events
-from spades_log.messages.findings import wording_of
+from spades_log.messages.findings import describe_finding
 from spades_log.recorder import commands, replies
 from spades_log.recorder.additions import add
-from spades_log.recorder.corrections.game import change_rules, respell
+from spades_log.recorder.corrections.game import change_rules, rename
 from spades_log.recorder.corrections.hand import fix_dealer, fix_hand, pad_before_open_hand
 from spades_log.recorder.draft import Draft
 from spades_log.recorder.offers import Refusal
@@ -82,8 +82,8 @@ class OpenGame:
             case [commands.FixDealer() as fix]:
                 amendments, description = fix_dealer(self.game, fix)
                 return self._correct(draft, amendments, description, entry.confirmed)
-            case [commands.Respell(old, new)]:
-                amend, description = respell(self.logged, self.game, old, new)
+            case [commands.Rename(old, new)]:
+                amend, description = rename(self.logged, self.game, old, new)
                 return self._correct(draft, [amend], description, confirmed=True, if_no_change=None)
             case [commands.ChangeRules(options)]:
                 amend, description = change_rules(self.game, options)
@@ -131,7 +131,7 @@ class OpenGame:
         before, after = self.game, draft.game
         findings = _new_findings(before, after, _place_in_play)
         if not confirmed and len(_faults(after.findings)) > len(_faults(before.findings)):
-            cause = wording_of(_faults(findings)[0], after).discreet
+            cause = describe_finding(_faults(findings)[0], after).discreet
             fact = f"That fix would bring a new finding. {cause}"
             raise Refusal(f"{fact} End it with ! to make it anyway.", fact)
         change = replies.score_change(before, after) or if_no_change

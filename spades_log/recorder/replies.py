@@ -6,7 +6,7 @@ from typing import NamedTuple
 from spades_log.game.rules.house_rules import Objection
 from spades_log.log.events import BidEvent, Exchange, Play
 from spades_log.messages.events import describe_result, describe_totals
-from spades_log.messages.findings import wording_of
+from spades_log.messages.findings import describe_finding
 from spades_log.recorder.offers import Refusal, offers_for
 from spades_log.recorder.syntax.examples import tally_example
 from spades_log.referee.faults import BadSwap, BadTally, ForbiddenBid, NilsUncounted, WrongSum
@@ -83,16 +83,16 @@ def score_change(before: JudgedGame, after: JudgedGame) -> str | None:
 def refusal(finding: Finding, game: JudgedGame, first_new: int) -> Refusal:
     """Why an entry was not written, and how to go on. Events from index `first_new` on are that entry's."""
     unseen = game._replace(timeline=game.timeline._replace(origin=game.timeline.origin._replace(is_unseen=True)))
-    fact = wording_of(finding, unseen).before_writing
+    fact = describe_finding(finding, unseen).before_writing
     return Refusal(_reason(finding, game, first_new), fact, offers_for(finding, game, first_new))
 
 
 def _reason(finding: Finding, game: JudgedGame, first_new: int) -> str:
-    event, fact = game.events[finding.at], wording_of(finding, game).before_writing
+    event, fact = game.events[finding.event_index], describe_finding(finding, game).before_writing
     if finding.code is Code.UNFINISHED_HAND:
         return f"Hand {finding.hand} is not finished. Finish it, type its tally, or throw it in with redeal."
     if finding.code is Code.BAD_BID and not isinstance(event, BidEvent):
-        if finding.hand == 1 and not game.hands[0].moves.bid_at and not game.hands[0].moves.team_bid_at:
+        if finding.hand == 1 and not game.hands[0].moves.bid_index and not game.hands[0].moves.team_bid_index:
             return f"{fact} Type the bids first, or if your first hand bids itself: rule first_hand=itself"
         return f"{fact} Type the bids first."
     if isinstance(finding.fault, BadTally) and isinstance(finding.fault.problem, NilsUncounted | WrongSum):
@@ -101,7 +101,7 @@ def _reason(finding: Finding, game: JudgedGame, first_new: int) -> str:
         return f"{fact} If your table allows it, first type: rule {rule}"
     if isinstance(event, Play):
         fix = f"fix {event.card.lower()} CARD"
-        if finding.code in FALSE_VOIDS and finding.at < first_new:
+        if finding.code in FALSE_VOIDS and finding.event_index < first_new:
             return (
                 f"{fact} Retype this card, undo, correct the earlier one ({fix}), "
                 "or end the line with ! if it really happened."
@@ -119,7 +119,7 @@ def _rule_that_allows(finding: Finding, game: JudgedGame) -> str | None:
         case ForbiddenBid(bid, Objection.ONLY_NIL_IS_BLIND):
             return f"blind_bid={min(bid.tricks, _USUAL_BLIND_BID)}"
         case BadSwap.NOT_EARNED if game.seating.partnered and finding.seat is not None:
-            swap = game.events[finding.at]
+            swap = game.events[finding.event_index]
             if isinstance(swap, Exchange) and game.hand_numbered(finding.hand).moves.bidding.is_nil(finding.seat):
                 return f"nil_exchange={len(swap.gave)}"
     return None
@@ -134,5 +134,5 @@ def _warnings(findings: Sequence[Finding], game: JudgedGame) -> list[str]:
     warnings = []
     for finding in findings:
         gist = explanations[finding].gist if finding in explanations else []
-        warnings.append(" ".join([wording_of(finding, game).discreet, *gist]))
+        warnings.append(" ".join([describe_finding(finding, game).discreet, *gist]))
     return warnings

@@ -33,7 +33,7 @@ from spades_log.text import same_names
 _RECENT_LOGS = 10
 
 
-class Wanted(NamedTuple):
+class GameFilter(NamedTuple):
     """The players and rules that were asked for, as far as any were."""
 
     names: Names | None
@@ -91,7 +91,7 @@ class Recorder:
         if self._file is None:
             self._open(self._games_folder / f"{game.id}.jsonl")
             line = 1
-        self._journal.mend_ending()
+        self._journal.repair_last_line()
         self._journal.append([game])
         logged = LoggedGame(Origin(str(self.path)), [game], [line])
         self._open_game = OpenGame(logged, self._journal.append)
@@ -100,7 +100,7 @@ class Recorder:
             self._open_game.take(commands.Entry([commands.NameDealer(game.players[dealer])]))
         return Reply([*notices, *self._journal.take_notices(), f"New game: {setup.seating.title}."])
 
-    def resume(self, wanted: Wanted, file: Path | None = None) -> Reply:
+    def resume(self, wanted: GameFilter, file: Path | None = None) -> Reply:
         """Go on with the last game of the recorder's own file, or of another."""
         if file:
             self._open(file)
@@ -113,7 +113,7 @@ class Recorder:
             raise SpadesError(problem, str(self.path))
         number = len(game.hands) if game.open_hand else len(game.hands) + 1
         where = describe_result(game) if game.finished else f"Hand {number}, {expected(game)}."
-        self._journal.mend_ending()
+        self._journal.repair_last_line()
         said = [*warnings_of_longer_copies(last), f"Resumed {game.seating.title}. {where}"]
         return self._with_notices(Reply(said))
 
@@ -167,7 +167,7 @@ def new_game_event(setup: Setup) -> Game:
 
 
 def unfinished_game(
-    logs: Sequence[str], wanted: Wanted, report: Callable[[SpadesError], None]
+    logs: Sequence[str], wanted: GameFilter, report: Callable[[SpadesError], None]
 ) -> tuple[Path, JudgedGame] | None:
     """The first of these logs whose last game is not over, and is as wanted. A stale copy is never offered."""
     for raw, game in _recorded_games(logs):
@@ -206,7 +206,7 @@ def _judged(raw: RawGame) -> JudgedGame | None:
         return None
 
 
-def _is_as_wanted(game: JudgedGame, wanted: Wanted) -> bool:
+def _is_as_wanted(game: JudgedGame, wanted: GameFilter) -> bool:
     try:
         return not _differences(game, wanted)
     except SpadesError:
@@ -214,7 +214,7 @@ def _is_as_wanted(game: JudgedGame, wanted: Wanted) -> bool:
         return False
 
 
-def _differences(game: JudgedGame, wanted: Wanted) -> str | None:
+def _differences(game: JudgedGame, wanted: GameFilter) -> str | None:
     players = game.seating.players
     if wanted.names and not same_names(wanted.names.players, players):
         return f"This log is a game of {','.join(players)}. Leave out --players to resume it, or name a new file."

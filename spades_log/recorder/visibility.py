@@ -44,7 +44,7 @@ class View(NamedTuple):
 def holders_of_secrets(game: JudgedGame) -> set[str]:
     """The devices whose view differs from everyone's."""
     hand = game.open_hand
-    events = game.events[hand.first_at :] if hand else ()
+    events = game.events[hand.first_index :] if hand else ()
     return {device for event in events if (device := device_of(event))}
 
 
@@ -52,7 +52,7 @@ def view_of(logged: LoggedGame, game: JudgedGame, device: str | None) -> View:
     """With no device, what everyone may know."""
     if game.open_hand is None:
         return View(logged, game)
-    first_slot = game.timeline.slots[game.open_hand.first_at]
+    first_slot = game.timeline.slots[game.open_hand.first_index]
     taken_out: list[Draw | Deal | Exchange] = []
 
     def hidden(event: GameEvent) -> GameEvent:

@@ -1,4 +1,4 @@
-"""The facts of each kind of finding. A field that ends in `_at` is an event's index in the timeline."""
+"""The facts of each kind of finding. A field that ends in `_index` is an event's index in the timeline."""
 
 from enum import Enum, auto
 from typing import NamedTuple
@@ -86,7 +86,7 @@ class DealAgainstDraws(NamedTuple):
 
 class HeldTwice(NamedTuple):
     card: str
-    first_at: int
+    first_index: int
 
 
 class BadSwap(Enum):
@@ -126,7 +126,7 @@ class FalseVoid(NamedTuple):
     card: str
     owed: str
     held: tuple[str, ...]
-    proof_at: int
+    proof_index: int
     # The trick to which the held card was played. Until then it is known only from the draw or the deal.
     shown_in_trick: int | None
 
@@ -153,7 +153,7 @@ class SecondCardInTrick(NamedTuple):
 class CardAlreadyPlayed(NamedTuple):
     card: str
     first_trick: int
-    first_at: int
+    first_index: int
 
 
 class CardNotHeld(NamedTuple):
@@ -236,7 +236,7 @@ class Mismatch(NamedTuple):
     written: int
     expected: int
     # The part of the error that is new, and the hand after which this side's figure was last written.
-    slip: int
+    delta: int
     since: int
 
 

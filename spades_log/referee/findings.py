@@ -30,11 +30,11 @@ FALSE_VOIDS = (Code.REVOKE, Code.SPADE_LEAD)
 
 
 class Finding(NamedTuple):
-    """`at` and `evidence` are indexes in the timeline. Hand 0 is before the first."""
+    """`event_index` and `evidence` are indexes in the timeline. Hand 0 is before the first."""
 
     code: Code
     hand: int
-    at: int
+    event_index: int
     fault: Fault
     trick: int | None = None
     seat: int | None = None
@@ -62,17 +62,17 @@ class HandFindings:
     def add(
         self,
         code: Code,
-        at: int,
+        index: int,
         fault: Fault,
         *,
         trick: int | None = None,
         seat: int | None = None,
         evidence: Iterable[int] = (),
     ) -> None:
-        self.found.append(Finding(code, self._hand, at, fault, trick, seat, tuple(sorted(set(evidence)))))
+        self.found.append(Finding(code, self._hand, index, fault, trick, seat, tuple(sorted(set(evidence)))))
 
     def withdraw(self, is_unproven: Callable[[Finding], bool]) -> None:
         self.found = [finding for finding in self.found if not is_unproven(finding)]
 
-    def any_at(self, at: int) -> bool:
-        return any(finding.at == at for finding in reversed(self.found))
+    def any_at(self, index: int) -> bool:
+        return any(finding.event_index == index for finding in reversed(self.found))

@@ -17,7 +17,13 @@ from spades_log.referee.findings import Code, Finding
 from spades_log.referee.pad.check import blank_pad, check_pad
 from spades_log.referee.results import Carried, HandStart, JudgedGame, JudgedHand, JudgedMoves
 from spades_log.referee.score import Settled, settle, settle_hand, with_a_gap
-from spades_log.referee.score_events import Adjustment, SenselessEvent, adjusted, asides_in, without_contract_penalties
+from spades_log.referee.score_events import (
+    Adjustment,
+    InvalidEvent,
+    adjusted,
+    read_score_events,
+    without_contract_penalties,
+)
 
 
 def judge(timeline: Timeline, what_if: Mapping[str, Any] | None = None) -> JudgedGame:
@@ -43,7 +49,7 @@ def judge_further(game: JudgedGame, timeline: Timeline) -> JudgedGame:
         findings=tuple(finding for finding in game.findings if finding.hand < last.number),
     )
     with _errors_placed(timeline):
-        return _with_hands(closed, _hand_starts(timeline.events, last.first_at))
+        return _with_hands(closed, _hand_starts(timeline.events, last.first_index))
 
 
 def coming_moves(game: JudgedGame) -> JudgedMoves:
@@ -60,31 +66,31 @@ def _errors_placed(timeline: Timeline) -> Iterator[None]:
     try:
         yield
     except SpadesError as error:
-        line = timeline.lines[error.index] if isinstance(error, SenselessEvent) else timeline.game_line
+        line = timeline.lines[error.index] if isinstance(error, InvalidEvent) else timeline.game_line
         raise SpadesError(error.message).at(timeline.origin.file, line, timeline.origin.unit) from None
 
 
 def _hand_starts(events: Sequence[GameEvent], first: int) -> list[int]:
     """The `hand` events from `first` on, and then the end of the timeline."""
-    return [at for at in range(first, len(events)) if type(events[at]) is NewHand] + [len(events)]
+    return [index for index in range(first, len(events)) if type(events[index]) is NewHand] + [len(events)]
 
 
 def _before_first_hand(timeline: Timeline, setup: Setup, what_if: dict[str, Any], span: range) -> JudgedGame:
-    for at in span:
-        event = timeline.events[at]
+    for index in span:
+        event = timeline.events[index]
         if isinstance(event, Move):
-            raise SenselessEvent(f'This {event.type} comes before the first hand. Put {{"type":"hand"}} above it.', at)
+            raise InvalidEvent(f'This {event.type} comes before the first hand. Put {{"type":"hand"}} above it.', index)
         if isinstance(event, Adjust) and (event.tricks or event.set):
-            raise SenselessEvent("Before the first hand there is no contract to adjust. Give points or bags.", at)
-    asides = asides_in(setup.seating, timeline.events, span, hand=0)
-    truths = settle(setup.rules, 0, None, Standing.at_start(setup.seating), asides.adjustments, asides.pad)
-    columns, findings = check_pad(setup, blank_pad(setup), truths, asides.pad)
+            raise InvalidEvent("Before the first hand there is no contract to adjust. Give points or bags.", index)
+    score_events = read_score_events(setup.seating, timeline.events, span, hand=0)
+    truths = settle(setup.rules, 0, None, Standing.at_start(setup.seating), score_events.adjustments, score_events.pad)
+    columns, findings = check_pad(setup, blank_pad(setup), truths, score_events.pad)
     standing = truths[-1].after
-    if asides.end and asides.end.totals is not None:
-        totals = setup.seating.by_side(asides.end.totals)
+    if score_events.end and score_events.end.totals is not None:
+        totals = setup.seating.by_side(score_events.end.totals)
         standing = standing._replace(totals=tuple(totals[side] for side in setup.seating.sides))
-    carried = Carried(standing, columns, asides.end)
-    return JudgedGame(timeline, setup, what_if, (), carried, asides.adjustments, _in_order(findings))
+    carried = Carried(standing, columns, score_events.end)
+    return JudgedGame(timeline, setup, what_if, (), carried, score_events.adjustments, _in_order(findings))
 
 
 def _with_hands(game: JudgedGame, starts: Sequence[int]) -> JudgedGame:
@@ -104,7 +110,7 @@ def _judge_hand(
     game: JudgedGame, previous: JudgedHand | None, carried: Carried, span: range, later_deals: Iterator[range]
 ) -> JudgedHand:
     """Judge the hand that begins with `span`. Each time that it is thrown in, it takes the next of `later_deals`."""
-    setup, events, first_at = game.setup, game.events, span.start
+    setup, events, first_index = game.setup, game.events, span.start
     number = previous.number + 1 if previous else 1
     dealer = setup.next_dealer(previous.moves.dealer if previous else None)
     adjustments: tuple[Adjustment, ...] = ()
@@ -116,49 +122,49 @@ def _judge_hand(
         redeal_follows = isinstance(following, NewHand) and following.redeal
         is_cut_short = following and not redeal_follows and not has_mark(events[span.start], MISSING)
         moves = judge_moves(start, events, span, span.stop if is_cut_short else None)
-        asides = asides_in(setup.seating, events, span, number)
+        score_events = read_score_events(setup.seating, events, span, number)
         findings += moves.findings
         if moves.over or not redeal_follows:
             break
-        adjustments += without_contract_penalties(asides.adjustments)
+        adjustments += without_contract_penalties(score_events.adjustments)
         span = next(later_deals)
 
-    end = carried.end or asides.end
+    end = carried.end or score_events.end
     if carried.finished:
         is_first_too_late = not (previous and previous.after_end)
         findings = (
-            [Finding(Code.AFTER_GAME_END, number, first_at, StrayHand.AFTER_GAME_END)] if is_first_too_late else []
+            [Finding(Code.AFTER_GAME_END, number, first_index, StrayHand.AFTER_GAME_END)] if is_first_too_late else []
         )
         adjustments, settled = (), Settled(moves, None, carried, [])
     else:
-        adjustments += asides.adjustments
-        settled = settle_hand(setup, number, moves, carried, adjustments, asides.pad)
+        adjustments += score_events.adjustments
+        settled = settle_hand(setup, number, moves, carried, adjustments, score_events.pad)
         if has_mark(events[span.start], MISSING) and not moves.begun:
             settled = with_a_gap(setup, settled)
     return JudgedHand(
         start=start,
         moves=settled.moves,
-        first_at=first_at,
+        first_index=first_index,
         span=span,
         carried_in=carried,
         carried_out=settled.carried._replace(end=end) if end else settled.carried,
         scores=settled.scores,
         adjustments=adjustments,
-        pad=asides.pad,
+        pad=score_events.pad,
         findings=_in_order(findings + settled.findings),
         possible_scores=settled.possible_scores,
     )
 
 
-def _named_dealer(setup: Setup, events: Sequence[GameEvent], at: int, otherwise: int) -> int:
-    event = events[at]
+def _named_dealer(setup: Setup, events: Sequence[GameEvent], index: int, otherwise: int) -> int:
+    event = events[index]
     if not isinstance(event, NewHand) or event.dealer is None:
         return otherwise
     try:
         return setup.seating.seat_named(event.dealer)
     except SpadesError as error:
-        raise SenselessEvent(error.message, at) from None
+        raise InvalidEvent(error.message, index) from None
 
 
 def _in_order(findings: list[Finding]) -> tuple[Finding, ...]:
-    return tuple(sorted(findings, key=lambda finding: finding.at))
+    return tuple(sorted(findings, key=lambda finding: finding.event_index))

@@ -28,9 +28,11 @@ def starting_position(game: JudgedGame, hand: JudgedHand) -> Position:
     seat_named = game.seating.seat_named
     events = game.events[hand.span.start : hand.span.stop]
     position = Position.start(game.setup, hand.moves.dealer, hand.number)
-    not_held = {found.at for found in hand.moves.findings if isinstance(found.fault, CardNotHeld | CardAlreadyPlayed)}
-    for at, event in zip(reversed(hand.span), reversed(events), strict=True):
-        if isinstance(event, Play) and at not in not_held:
+    not_held = {
+        found.event_index for found in hand.moves.findings if isinstance(found.fault, CardNotHeld | CardAlreadyPlayed)
+    }
+    for index, event in zip(reversed(hand.span), reversed(events), strict=True):
+        if isinstance(event, Play) and index not in not_held:
             position = _with_card(position, seat_named(event.player), event.card)
         elif isinstance(event, Exchange):
             position = position.swap(seat_named(event.player), gave=event.got, got=event.gave)

@@ -52,14 +52,14 @@ class JudgedMoves(NamedTuple):
     # After a doubled or missing card, only this many tricks are certain.
     sure_tricks: int | None
     # The events behind the bids (by seat, in the order made), each seat's draws, the cards and the end of each trick.
-    bid_at: Mapping[int, int]
-    team_bid_at: Mapping[int, int]
-    draws_at: Sequence[Sequence[int]]
-    cards_at: Sequence[int]
+    bid_index: Mapping[int, int]
+    team_bid_index: Mapping[int, int]
+    draw_indexes: Sequence[Sequence[int]]
+    card_indexes: Sequence[int]
     trick_ends: Sequence[int]
-    tally_at: int | None
+    tally_index: int | None
     # The last card, trick or tally, which settled the count.
-    counted_at: int | None
+    count_index: int | None
     next_to_draw: int
     # Where the draws, deals and swaps put each card, and the seats whose whole hands they prove at the first lead.
     holder: Mapping[str, int]
@@ -75,7 +75,7 @@ class JudgedMoves(NamedTuple):
 
     @property
     def begun(self) -> bool:
-        return self.play_began or bool(self.bid_at or self.team_bid_at or self.holder) or any(self.draws_at)
+        return self.play_began or bool(self.bid_index or self.team_bid_index or self.holder) or any(self.draw_indexes)
 
     @property
     def awaits_leader(self) -> bool:
@@ -94,9 +94,9 @@ class JudgedMoves(NamedTuple):
         count = TrickCount.of(self.position.setup.seating, self.position.won)
         return count._replace(by_seat=(None,) * len(count.by_seat)) if self.left_to_pad else count
 
-    def trick_of(self, at: int) -> int:
+    def trick_of(self, index: int) -> int:
         """The trick that was in progress at an event."""
-        return bisect_left(self.trick_ends, at) + 1
+        return bisect_left(self.trick_ends, index) + 1
 
     def is_blind(self, seat: int) -> bool:
         """Whether the player's bid, or the team's, is scored as a blind one."""
@@ -156,7 +156,7 @@ class JudgedHand(NamedTuple):
     start: HandStart
     moves: JudgedMoves
     # Its first `hand` event, and the events from its last one up to the next hand.
-    first_at: int
+    first_index: int
     span: range
     carried_in: Carried
     carried_out: Carried
@@ -301,7 +301,7 @@ class JudgedGame(NamedTuple):
         score_rows = self.timeline.origin.score_rows
         if score_rows and finding.mismatch:
             return score_rows[finding.hand, finding.mismatch.side]
-        return self.timeline.lines[finding.at]
+        return self.timeline.lines[finding.event_index]
 
     def lines_of(self, indexes: Sequence[int]) -> list[int]:
-        return sorted({self.timeline.lines[at] for at in indexes})
+        return sorted({self.timeline.lines[index] for index in indexes})

@@ -81,7 +81,7 @@ def _settle_hand(
         # The hand before it is the cause, and has been told of.
         return settled
     fault = faults.BadTally(faults.TooFewFigures(), faults.ScoredBy.NOTHING)
-    return settled._replace(findings=[Finding(Code.TALLY_MISMATCH, hand, moves.counted_at or 0, fault)])
+    return settled._replace(findings=[Finding(Code.TALLY_MISMATCH, hand, moves.count_index or 0, fault)])
 
 
 def _as_counted(
@@ -108,9 +108,9 @@ def settle(
     """The score as it stood before each adjustment that came after the pad, and last the final one."""
     truths: list[TrueScore] = []
     for agreed, adjustment in enumerate(adjustments):
-        if pad and pad[0].at < adjustment.at and len(truths) < _MOST_LATE_ADJUSTMENTS:
+        if pad and pad[0].event_index < adjustment.event_index and len(truths) < _MOST_LATE_ADJUSTMENTS:
             scores, after = _scored(rules, moves, before, adjustments[:agreed])
-            truths.append(TrueScore(hand, scores, before, after, until=adjustment.at))
+            truths.append(TrueScore(hand, scores, before, after, until=adjustment.event_index))
     scores, after = _scored(rules, moves, before, adjustments)
     return [*truths, TrueScore(hand, scores, before, after)]
 
@@ -120,10 +120,10 @@ def _scored(
 ) -> tuple[tuple[SideScore, ...] | None, Standing]:
     """The hand's scores, if it can be scored, and the standing after it. There are no moves before the first hand."""
     outcomes = moves.outcomes() if moves else None
-    if moves is None or outcomes is None or moves.counted_at is None:
+    if moves is None or outcomes is None or moves.count_index is None:
         return None, adjusted(before, adjustments)
     outcomes = [with_penalties(outcome, side, adjustments) for side, outcome in enumerate(outcomes)]
-    in_play = [adjustment for adjustment in adjustments if adjustment.at < moves.counted_at]
+    in_play = [adjustment for adjustment in adjustments if adjustment.event_index < moves.count_index]
     afterwards = adjustments[len(in_play) :]
     scores, after = adjusted(before, in_play).scored(rules, outcomes)
     return scores, adjusted(after, afterwards).decided(rules)
@@ -179,7 +179,7 @@ def _as_written(
         column._replace(possible_errors=errors)
         for column, errors in zip(checked, unproven.possible_errors, strict=True)
     )
-    finding = Finding(Code.SCORE_MISMATCH, hand, pad[0].at, unproven.fault)
+    finding = Finding(Code.SCORE_MISMATCH, hand, pad[0].event_index, unproven.fault)
     carried_out = Carried(after, columns, None, _if_open(frozenset([unproven.bags])))
     return Settled(moves, tuple(scores), carried_out, [finding], [[] for _ in scores])
 

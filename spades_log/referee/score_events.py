@@ -11,10 +11,10 @@ from spades_log.game.standing import Standing
 from spades_log.log.events import Adjust, End, Game, GameEvent, Score
 from spades_log.text import listed
 
-_ASIDES = (Score, Adjust, End, Game)
+_SCORE_EVENTS = (Score, Adjust, End, Game)
 
 
-class SenselessEvent(SpadesError):
+class InvalidEvent(SpadesError):
     """An event that no ruling can be made on, such as a stranger's card. `index` is its place in the timeline."""
 
     def __init__(self, message: str, index: int) -> None:
@@ -26,7 +26,7 @@ class Adjustment(NamedTuple):
     hand: int
     side: int
     event: Adjust
-    at: int
+    event_index: int
 
 
 class PadEntry(NamedTuple):
@@ -35,27 +35,27 @@ class PadEntry(NamedTuple):
     totals: dict[int, int]
     points: dict[int, int]
     bags: dict[int, int]
-    at: int
+    event_index: int
 
 
-class Asides(NamedTuple):
+class ScoreEvents(NamedTuple):
     pad: tuple[PadEntry, ...]
     adjustments: tuple[Adjustment, ...]
     end: End | None
 
 
-def asides_in(seating: Seating, events: Sequence[GameEvent], span: range, hand: int) -> Asides:
+def read_score_events(seating: Seating, events: Sequence[GameEvent], span: range, hand: int) -> ScoreEvents:
     pad, adjustments, end = [], [], None
-    for at in [at for at in span if type(events[at]) in _ASIDES]:
+    for index in [index for index in span if type(events[index]) in _SCORE_EVENTS]:
         try:
-            match event := events[at]:
+            match event := events[index]:
                 case Score():
                     totals, points, bags = (
                         seating.by_side(figures) for figures in (event.totals, event.points, event.bags)
                     )
-                    pad.append(PadEntry(totals, points, bags, at))
+                    pad.append(PadEntry(totals, points, bags, index))
                 case Adjust():
-                    adjustments.append(Adjustment(hand, seating.side_named(event.side), event, at))
+                    adjustments.append(Adjustment(hand, seating.side_named(event.side), event, index))
                 case End():
                     if event.winner is not None:
                         seating.side_named(event.winner)
@@ -65,8 +65,8 @@ def asides_in(seating: Seating, events: Sequence[GameEvent], span: range, hand: 
                 case Game():
                     raise SpadesError('A game event stands inside another game. Write its type as plain "game".')
         except SpadesError as error:
-            raise SenselessEvent(error.message, at) from None
-    return Asides(tuple(pad), tuple(adjustments), end)
+            raise InvalidEvent(error.message, index) from None
+    return ScoreEvents(tuple(pad), tuple(adjustments), end)
 
 
 def adjusted(standing: Standing, adjustments: Iterable[Adjustment]) -> Standing:

@@ -26,13 +26,13 @@ def mend(game: JudgedGame, hand: JudgedHand, slip: edits.Slip) -> tuple[Replacem
 
 
 def with_replacements(events: Sequence[GameEvent], span: range, replacements: Replacements) -> list[GameEvent]:
-    return [event for at in span for event in replacements.get(at, [events[at]])]
+    return [event for index in span for event in replacements.get(index, [events[index]])]
 
 
 def replacements_at_slip(game: JudgedGame, hand: JudgedHand, slip: edits.Slip) -> Replacements:
     """Just the slip's own place, before any card is handed back."""
     replacements = _replacements(game, slip)
-    if game.setup.opening_card and hand.moves.cards_at and slip.at <= hand.moves.cards_at[0]:
+    if game.setup.opening_card and hand.moves.card_indexes and slip.event_index <= hand.moves.card_indexes[0]:
         _name_opening_leader(game, hand, replacements)
     return replacements
 
@@ -40,19 +40,19 @@ def replacements_at_slip(game: JudgedGame, hand: JudgedHand, slip: edits.Slip) -
 def cards_in_turn(game: JudgedGame, hand: JudgedHand) -> set[int]:
     """The cards that are recorded under the name of whoever's turn it was. The recorder hands them out so."""
     checker, in_turn = MoveChecker(hand.start), set()
-    for at in hand.span:
-        event = game.events[at]
+    for index in hand.span:
+        event = game.events[index]
         if isinstance(event, Play) and game.seating.seat_named(event.player) == checker.turn:
-            in_turn.add(at)
-        checker.take(event, at)
+            in_turn.add(index)
+        checker.take(event, index)
     return in_turn
 
 
-def goes_by_turn(card: Play, at: int, events: Sequence[GameEvent], in_turn: set[int]) -> bool:
-    """Whether a card that stands at `at` after a correction belongs to whoever's turn it then is."""
-    recorded = events[at]
+def goes_by_turn(card: Play, index: int, events: Sequence[GameEvent], in_turn: set[int]) -> bool:
+    """Whether a card that stands at `index` after a correction belongs to whoever's turn it then is."""
+    recorded = events[index]
     keeps_its_name = isinstance(recorded, Play) and recorded.player == card.player
-    return card.player == WHOEVER_IS_ON_TURN or (at in in_turn and keeps_its_name)
+    return card.player == WHOEVER_IS_ON_TURN or (index in in_turn and keeps_its_name)
 
 
 def hand_cards_back(
@@ -60,18 +60,18 @@ def hand_cards_back(
 ) -> int:
     """Add to `replacements` those cards of `in_turn` that now fall on another player's turn, and count them."""
     seating, checker, moved = game.seating, MoveChecker(start), 0
-    for at in span:
+    for index in span:
         mended = []
-        for event in replacements.get(at, [game.events[at]]):
-            if isinstance(event, Play) and goes_by_turn(event, at, game.events, in_turn):
+        for event in replacements.get(index, [game.events[index]]):
+            if isinstance(event, Play) and goes_by_turn(event, index, game.events, in_turn):
                 if event.player == WHOEVER_IS_ON_TURN:
                     event = replace(event, player=seating.players[checker.turn])
                 elif not checker.anyone_may_lead and seating.seat_named(event.player) != checker.turn:
                     event = replace(event, player=seating.players[checker.turn])
                     moved += 1
-            checker.take(event, at)
+            checker.take(event, index)
             mended.append(event)
-        replacements[at] = mended
+        replacements[index] = mended
     return moved
 
 
@@ -88,31 +88,31 @@ def held_cards(event: GameEvent) -> list[str]:
 
 
 def _replacements(game: JudgedGame, slip: edits.Slip) -> Replacements:
-    players, event = game.seating.players, game.events[slip.at]
+    players, event = game.seating.players, game.events[slip.event_index]
     if isinstance(slip, edits.WrongHeldCard):
-        return {slip.at: [_with_held_card(event, slip.wrong, slip.right)]}
+        return {slip.event_index: [_with_held_card(event, slip.wrong, slip.right)]}
     if isinstance(slip, edits.WrongWinner):
-        return {slip.at: [TrickWon(players[slip.seat])]}
+        return {slip.event_index: [TrickWon(players[slip.seat])]}
     assert isinstance(event, Play)
     match slip:
-        case edits.WrongCard(at, right):
-            return {at: [Play(event.player, right, at=event.at, meta=without_mark(event.meta, CONFIRMED))]}
-        case edits.WrongPlayer(at, seat):
-            return {at: [replace(event, player=players[seat], meta=with_mark(event.meta, NAMED))]}
-        case edits.CardTooMany(at):
-            return {at: []}
-        case edits.WrongWayRound(at, other_at):
-            other = game.events[other_at]
+        case edits.WrongCard(index, right):
+            return {index: [Play(event.player, right, at=event.at, meta=without_mark(event.meta, CONFIRMED))]}
+        case edits.WrongPlayer(index, seat):
+            return {index: [replace(event, player=players[seat], meta=with_mark(event.meta, NAMED))]}
+        case edits.CardTooMany(index):
+            return {index: []}
+        case edits.WrongWayRound(index, other_index):
+            other = game.events[other_index]
             assert isinstance(other, Play)
             return {
-                at: [Play(WHOEVER_IS_ON_TURN, other.card, at=event.at)],
-                other_at: [Play(WHOEVER_IS_ON_TURN, event.card, at=other.at)],
+                index: [Play(WHOEVER_IS_ON_TURN, other.card, at=event.at)],
+                other_index: [Play(WHOEVER_IS_ON_TURN, event.card, at=other.at)],
             }
         case edits.CardsLeftOut():
             missed: list[GameEvent] = [Play(WHOEVER_IS_ON_TURN, card, at=event.at) for card in slip.cards]
         case edits.TrickLeftOut():
             missed = [TrickWon(players[slip.winner], at=event.at)]
-    return {slip.at: [event, *missed] if slip.where == "after" else [*missed, event]}
+    return {slip.event_index: [event, *missed] if slip.where == "after" else [*missed, event]}
 
 
 def _name_opening_leader(game: JudgedGame, hand: JudgedHand, replacements: Replacements) -> None:

@@ -12,7 +12,7 @@ from spades_log.referee import faults
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.repair import edits as edits
 from spades_log.repair.apply import held_cards
-from spades_log.repair.prefilter import Step, Trial
+from spades_log.repair.prefilter import Prefilter, Step
 
 # Each kind of slip is taken to be about as common as any other, and shares that chance among the ways to make it.
 # These are judgements: nobody has counted the slips of real tables.
@@ -27,29 +27,33 @@ _STRAY_CARD = 1 / 50
 _LEFT_OUT = 1
 
 
-class Suspect(NamedTuple):
+class Candidate(NamedTuple):
     slip: edits.Slip
     place: tuple[int, ...]
     odds: float
 
 
-def play_suspects(game: JudgedGame, hand: JudgedHand, trial: Trial, must_finish: bool) -> Iterator[Suspect]:
+def play_candidates(game: JudgedGame, hand: JudgedHand, prefilter: Prefilter, must_finish: bool) -> Iterator[Candidate]:
     """`must_finish` says that the hand is over, so that a slip must leave it with all its cards."""
-    return _PlaySuspects(game, hand, trial).all(must_finish)
+    return _PlayCandidates(game, hand, prefilter).all(must_finish)
 
 
 def cards_short(game: JudgedGame, steps: list[Step]) -> int:
     """How many more cards would finish the hand. It is negative if there are too many."""
     size = game.seating.size
     whole_tricks = len([step for step in steps if step.card is None])
-    gaps_at = [step.at for step in steps if step.card is None]
-    cards = [step for step in steps if step.card and not (step.is_beside_gap and gaps_at and step.at < gaps_at[-1])]
+    gap_indexes = [step.event_index for step in steps if step.card is None]
+    cards = [
+        step
+        for step in steps
+        if step.card and not (step.is_beside_gap and gap_indexes and step.event_index < gap_indexes[-1])
+    ]
     return (game.setup.hand_size - whole_tricks) * size - len(cards)
 
 
-def held_suspects(game: JudgedGame, hand: JudgedHand) -> Iterator[Suspect]:
+def held_candidates(game: JudgedGame, hand: JudgedHand) -> Iterator[Candidate]:
     """Slips in the draws, deals and swaps: among the cards that a finding rests on."""
-    recorded = [(at, card) for at in hand.span for card in held_cards(game.events[at])]
+    recorded = [(index, card) for index in hand.span for card in held_cards(game.events[index])]
     unplaced = [card for card in game.setup.deck.cards if card not in hand.moves.holder]
     played = {card for _, card in hand.moves.position.plays}
     pairs: set[tuple[str, str]] = set()
@@ -60,12 +64,12 @@ def held_suspects(game: JudgedGame, hand: JudgedHand) -> Iterator[Suspect]:
                 pairs.update((wrong, card) for wrong in unplayed if wrong not in played)
             case faults.CardNotHeld(card) | faults.HeldTwice(card) | faults.FalseVoid(held=[card], shown_in_trick=None):
                 pairs.update((card, right) for right in unplaced)
-    for at, wrong in recorded:
+    for index, wrong in recorded:
         for right in unplaced:
             if (wrong, right) in pairs:
                 # A card that was played must have been held, which speaks for it.
                 odds = _odds_of_typing(wrong, right) * (1 if right in played else 1 / len(unplaced))
-                yield Suspect(edits.WrongHeldCard(at, wrong, right), (at,), odds)
+                yield Candidate(edits.WrongHeldCard(index, wrong, right), (index,), odds)
 
 
 def _odds_of_typing(wrong: str, right: str) -> float:
@@ -76,17 +80,17 @@ def _odds_of_typing(wrong: str, right: str) -> float:
     return _WRONG_RANK if wrong[1] == right[1] else _WRONG_SUIT_AND_RANK
 
 
-class _PlaySuspects:
-    def __init__(self, game: JudgedGame, hand: JudgedHand, trial: Trial) -> None:
-        self._game, self._hand, self._trial = game, hand, trial
-        self._steps = trial.steps
+class _PlayCandidates:
+    def __init__(self, game: JudgedGame, hand: JudgedHand, prefilter: Prefilter) -> None:
+        self._game, self._hand, self._prefilter = game, hand, prefilter
+        self._steps = prefilter.steps
         self._seats = game.seating.seats
-        self._times_played = Counter(step.card for step in trial.steps if step.card)
+        self._times_played = Counter(step.card for step in prefilter.steps if step.card)
         self._unplayed = [card for card in game.setup.deck.cards if card not in self._times_played]
         if len(hand.moves.known_hands) == game.seating.size:
             self._unplayed = [card for card in self._unplayed if hand.moves.holder.get(card) in self._seats]
 
-    def all(self, must_finish: bool) -> Iterator[Suspect]:
+    def all(self, must_finish: bool) -> Iterator[Candidate]:
         short, size = cards_short(self._game, self._steps), self._game.seating.size
         repeats = self._times_played.total() - len(self._times_played)
         keeps_its_length = short == 0 or (short > 0 and not must_finish)
@@ -106,9 +110,9 @@ class _PlaySuspects:
             yield from self._trick_left_out()
 
     def _may_be_slip(self, step: Step) -> bool:
-        return not has_mark(self._game.events[step.at], CONFIRMED)
+        return not has_mark(self._game.events[step.event_index], CONFIRMED)
 
-    def _cards_too_many(self, is_repeat: bool) -> Iterator[Suspect]:
+    def _cards_too_many(self, is_repeat: bool) -> Iterator[Candidate]:
         for place, step in enumerate(self._steps):
             is_written_twice = place > 0 and self._steps[place - 1].card == step.card
             is_written_again = place + 1 < len(self._steps) and self._steps[place + 1].card == step.card
@@ -116,67 +120,77 @@ class _PlaySuspects:
                 continue
             # Of two that stand together, taking out either is the same repair.
             if not is_written_again:
-                yield Suspect(
-                    edits.CardTooMany(step.at), (step.at,), _WRITTEN_TWICE if is_written_twice else _STRAY_CARD
+                yield Candidate(
+                    edits.CardTooMany(step.event_index),
+                    (step.event_index,),
+                    _WRITTEN_TWICE if is_written_twice else _STRAY_CARD,
                 )
 
-    def _repeat_mistyped(self) -> Iterator[Suspect]:
+    def _repeat_mistyped(self) -> Iterator[Candidate]:
         for step in self._steps:
             if step.card and self._times_played[step.card] > 1 and self._may_be_slip(step):
-                yield from self._other_cards(step.at, step.card, however_unlike=True)
+                yield from self._other_cards(step.event_index, step.card, however_unlike=True)
 
-    def _other_cards(self, at: int, wrong: str, however_unlike: bool) -> Iterator[Suspect]:
+    def _other_cards(self, index: int, wrong: str, however_unlike: bool) -> Iterator[Candidate]:
         for right in self._unplayed:
             odds = _odds_of_typing(wrong, right)
             if however_unlike or odds > _WRONG_SUIT_AND_RANK:
-                yield Suspect(edits.WrongCard(at, right), (at,), odds)
+                yield Candidate(edits.WrongCard(index, right), (index,), odds)
 
-    def _in_place(self) -> Iterator[Suspect]:
+    def _in_place(self) -> Iterator[Candidate]:
         """The slips that leave the number of cards as it is."""
-        not_held = [finding.at for finding in self._hand.moves.findings if type(finding.fault) is faults.CardNotHeld]
-        for place, step in enumerate(self._steps[: self._trial.legal_steps + 1]):
+        not_held = [
+            finding.event_index for finding in self._hand.moves.findings if type(finding.fault) is faults.CardNotHeld
+        ]
+        for place, step in enumerate(self._steps[: self._prefilter.legal_steps + 1]):
             others = [seat for seat in self._seats if seat != step.seat]
             if step.card is None:
-                yield from (Suspect(edits.WrongWinner(step.at, seat), (step.at,), _WRONG_NAME) for seat in others)
+                yield from (
+                    Candidate(edits.WrongWinner(step.event_index, seat), (step.event_index,), _WRONG_NAME)
+                    for seat in others
+                )
             elif self._may_be_slip(step):
-                yield from self._other_cards(step.at, step.card, however_unlike=step.at in not_held)
+                yield from self._other_cards(step.event_index, step.card, however_unlike=step.event_index in not_held)
                 yield from self._swaps(place)
-                if not step.goes_by_turn or self._trial.position_before(place).card_due:
-                    yield from (Suspect(edits.WrongPlayer(step.at, seat), (step.at,), _WRONG_NAME) for seat in others)
+                if not step.goes_by_turn or self._prefilter.position_before(place).card_due:
+                    yield from (
+                        Candidate(edits.WrongPlayer(step.event_index, seat), (step.event_index,), _WRONG_NAME)
+                        for seat in others
+                    )
 
-    def _swaps(self, place: int) -> Iterator[Suspect]:
-        at = self._steps[place].at
+    def _swaps(self, place: int) -> Iterator[Candidate]:
+        index = self._steps[place].event_index
         for distance, other in enumerate(self._steps[place + 1 : place + 1 + len(self._seats)], 1):
             if other.card and self._may_be_slip(other):
                 odds = _NEIGHBOURS_SWAPPED if distance == 1 else _OTHERS_SWAPPED
-                yield Suspect(edits.WrongWayRound(at, other.at), (at, other.at), odds)
+                yield Candidate(edits.WrongWayRound(index, other.event_index), (index, other.event_index), odds)
 
     def _gaps(self) -> Iterator[tuple[int, int, Literal["before", "after"], tuple[int, ...]]]:
         """Where something may be missing: the step that follows, the card to put it beside, and the place."""
-        for place in range(self._trial.legal_steps + 1):
+        for place in range(self._prefilter.legal_steps + 1):
             either_side = self._steps[max(0, place - 1) : place + 1]
-            ats = tuple(step.at for step in either_side)
-            cards_at = [at for at in ats if isinstance(self._game.events[at], Play)]
-            if cards_at:
-                is_after = place > 0 and cards_at[0] == ats[0]
-                yield place, cards_at[0], "after" if is_after else "before", ats
+            indexes = tuple(step.event_index for step in either_side)
+            card_indexes = [index for index in indexes if isinstance(self._game.events[index], Play)]
+            if card_indexes:
+                is_after = place > 0 and card_indexes[0] == indexes[0]
+                yield place, card_indexes[0], "after" if is_after else "before", indexes
 
-    def _card_left_out(self) -> Iterator[Suspect]:
-        for _, at, where, place in self._gaps():
+    def _card_left_out(self) -> Iterator[Candidate]:
+        for _, index, where, place in self._gaps():
             for card in self._unplayed:
-                yield Suspect(edits.CardsLeftOut(at, where, (card,)), place, _LEFT_OUT / len(self._unplayed))
+                yield Candidate(edits.CardsLeftOut(index, where, (card,)), place, _LEFT_OUT / len(self._unplayed))
 
-    def _trick_left_out(self) -> Iterator[Suspect]:
+    def _trick_left_out(self) -> Iterator[Candidate]:
         """With its cards if only they are left. Otherwise no card is made up, and only its winner is put in."""
         size = len(self._seats)
         orders = list(permutations(self._unplayed)) if len(self._unplayed) == size else []
-        for step, at, where, place in self._gaps():
-            position = self._trial.position_before(step)
-            if position.face_up:
+        for step, index, where, place in self._gaps():
+            position = self._prefilter.position_before(step)
+            if position.current_trick:
                 continue
             if orders and not position.card_due:
                 for cards in orders:
-                    yield Suspect(edits.CardsLeftOut(at, where, cards), place, _LEFT_OUT / len(orders))
+                    yield Candidate(edits.CardsLeftOut(index, where, cards), place, _LEFT_OUT / len(orders))
             else:
                 for seat in self._seats:
-                    yield Suspect(edits.TrickLeftOut(at, where, seat), place, _LEFT_OUT / size / size)
+                    yield Candidate(edits.TrickLeftOut(index, where, seat), place, _LEFT_OUT / size / size)

@@ -1,44 +1,44 @@
-"""The slips that whoever records a hand can make. A field named `at` is an event's index in the timeline."""
+"""The slips that whoever records a hand can make. A field named `index` is an event's index in the timeline."""
 
 from typing import Literal, NamedTuple
 
 
 class WrongCard(NamedTuple):
-    at: int
+    event_index: int
     right: str
 
 
 class WrongWayRound(NamedTuple):
-    at: int
-    other_at: int
+    event_index: int
+    other_index: int
 
 
 class WrongPlayer(NamedTuple):
-    at: int
+    event_index: int
     seat: int
 
 
 class WrongWinner(NamedTuple):
-    at: int
+    event_index: int
     seat: int
 
 
 class CardTooMany(NamedTuple):
-    at: int
+    event_index: int
 
 
 class CardsLeftOut(NamedTuple):
-    """They belong beside the card at `at`."""
+    """They belong beside the card at `index`."""
 
-    at: int
+    event_index: int
     where: Literal["before", "after"]
     cards: tuple[str, ...]
 
 
 class TrickLeftOut(NamedTuple):
-    """A trick whose cards are not known, beside the card at `at`."""
+    """A trick whose cards are not known, beside the card at `index`."""
 
-    at: int
+    event_index: int
     where: Literal["before", "after"]
     winner: int
 
@@ -46,7 +46,7 @@ class TrickLeftOut(NamedTuple):
 class WrongHeldCard(NamedTuple):
     """In a draw, a deal or a swap."""
 
-    at: int
+    event_index: int
     wrong: str
     right: str
 

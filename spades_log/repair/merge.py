@@ -79,8 +79,10 @@ def _as_one(hand: JudgedHand, explained: list[Finding], knock_on: list[Finding],
     is_one_offender = all(finding.code in FALSE_VOIDS and finding.seat == first.seat for finding in otherwise)
     has_one_finding_of_its_own = len([finding for finding in otherwise if finding.hand == hand.number]) == 1
     if is_one_offender or has_one_finding_of_its_own:
-        evidence = sorted({at for finding in explained for at in finding.evidence})
+        evidence = sorted({index for finding in explained for index in finding.evidence})
         return first._replace(evidence=tuple(evidence), repairs=tuple(repairs), otherwise=otherwise)
-    at = repairs[0].slip.at
-    trick = hand.moves.trick_of(at) if hand.moves.cards_at and at >= hand.moves.cards_at[0] else None
-    return Finding(Code.MISRECORDED, hand.number, at, faults.Misrecorded(), trick, None, (), tuple(repairs), otherwise)
+    index = repairs[0].slip.event_index
+    trick = hand.moves.trick_of(index) if hand.moves.card_indexes and index >= hand.moves.card_indexes[0] else None
+    return Finding(
+        Code.MISRECORDED, hand.number, index, faults.Misrecorded(), trick, None, (), tuple(repairs), otherwise
+    )

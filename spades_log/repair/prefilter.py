@@ -17,7 +17,7 @@ from spades_log.repair.apply import WHOEVER_IS_ON_TURN, Replacements, cards_in_t
 class Step(NamedTuple):
     """A card, or with none a trick's winner. A card that is put in has no seat yet."""
 
-    at: int
+    event_index: int
     card: str | None
     seat: int | None
     goes_by_turn: bool = False
@@ -39,7 +39,7 @@ class _State(NamedTuple):
     voids: tuple[str, ...]
 
 
-class Trial:
+class Prefilter:
     def __init__(self, game: JudgedGame, hand: JudgedHand) -> None:
         self._game = game
         self._suit = game.setup.deck.suit
@@ -48,8 +48,10 @@ class Trial:
         self._holder = hand.moves.holder if hand.moves.holder_is_sure else {}
         self._known_hands = hand.moves.known_hands
         events = game.events
-        self.steps = [self._step(events[at], at) for at in hand.span if isinstance(events[at], Play | TrickWon)]
-        self._ats = [step.at for step in self.steps]
+        self.steps = [
+            self._step(events[index], index) for index in hand.span if isinstance(events[index], Play | TrickWon)
+        ]
+        self._indexes = [step.event_index for step in self.steps]
         self._endings: dict[Hashable, Ending | None] = {}
         # The state before each step, as far as the hand is legal. A slip can be no later than that.
         self._states = [_State(self._first_position(hand), ("",) * game.seating.size)]
@@ -67,13 +69,13 @@ class Trial:
 
     def ending_with(self, replacements: Replacements) -> Ending | None:
         """The whole hand's winners with these replacements, or None if it can't be legal."""
-        first, last = bisect_left(self._ats, min(replacements)), bisect_left(self._ats, max(replacements))
+        first, last = bisect_left(self._indexes, min(replacements)), bisect_left(self._indexes, max(replacements))
         if first > self.legal_steps:
             return None
         changed: list[Step] = []
         for step in self.steps[first : last + 1]:
-            if step.at in replacements:
-                changed += [self._step(event, step.at) for event in replacements[step.at]]
+            if step.event_index in replacements:
+                changed += [self._step(event, step.event_index) for event in replacements[step.event_index]]
             else:
                 changed.append(step)
         return self._play_on(self._states[first], changed, last + 1, tricks_before=0)
@@ -81,7 +83,7 @@ class Trial:
     def _play_on(self, state: _State, changed: Sequence[Step], place: int, tricks_before: int) -> Ending | None:
         """Take the changed steps, and then the log's own from `place`, to the end of a trick and on from there."""
         renames, taken = False, 0
-        while taken < len(changed) or (place < len(self.steps) and (state.position.face_up or not taken)):
+        while taken < len(changed) or (place < len(self.steps) and (state.position.current_trick or not taken)):
             if taken < len(changed):
                 step = changed[taken]
             else:
@@ -132,14 +134,14 @@ class Trial:
             voids = replaced(voids, seat, "".join(sorted({*voids[seat], *owed})))
         return _State(position.play(step.card, seat), voids)
 
-    def _step(self, event: GameEvent, at: int) -> Step:
+    def _step(self, event: GameEvent, index: int) -> Step:
         seating = self._game.seating
         if isinstance(event, TrickWon):
-            return Step(at, None, seating.seat_named(event.winner))
+            return Step(index, None, seating.seat_named(event.winner))
         assert isinstance(event, Play)
         seat = None if event.player == WHOEVER_IS_ON_TURN else seating.seat_named(event.player)
-        by_turn = goes_by_turn(event, at, self._game.events, self._in_turn)
-        return Step(at, event.card, seat, by_turn, at in self._beside_gaps)
+        by_turn = goes_by_turn(event, index, self._game.events, self._in_turn)
+        return Step(index, event.card, seat, by_turn, index in self._beside_gaps)
 
     def _first_position(self, hand: JudgedHand) -> Position:
         position = Position.start(self._game.setup, hand.moves.dealer, hand.number)
@@ -151,12 +153,12 @@ class Trial:
 def _cards_beside_gaps(game: JudgedGame, hand: JudgedHand) -> set[int]:
     """The cards of each trick that a `trick` event or the tally ended early."""
     moves, beside_gaps = hand.moves, set()
-    for at in moves.cards_at:
-        trick = moves.trick_of(at)
+    for index in moves.card_indexes:
+        trick = moves.trick_of(index)
         if trick > len(moves.trick_ends):
-            is_cut_short = moves.tally_at is not None
+            is_cut_short = moves.tally_index is not None
         else:
             is_cut_short = isinstance(game.events[moves.trick_ends[trick - 1]], TrickWon)
         if is_cut_short:
-            beside_gaps.add(at)
+            beside_gaps.add(index)
     return beside_gaps

@@ -13,9 +13,9 @@ from spades_log.referee.pad.check import check_pad
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.referee.score import settle
 from spades_log.repair.apply import mend, replacements_at_slip, with_replacements
-from spades_log.repair.candidates import Suspect, cards_short, held_suspects, play_suspects
+from spades_log.repair.candidates import Candidate, cards_short, held_candidates, play_candidates
 from spades_log.repair.edits import Repair, Slip
-from spades_log.repair.prefilter import Ending, Trial
+from spades_log.repair.prefilter import Ending, Prefilter
 
 MOST_REPAIRS = 5
 # These bound the search. A hand that is any longer has more than one slip.
@@ -32,16 +32,16 @@ _RENAMES_WRITTEN_NAMES = 1 / 10
 def is_about_cards(finding: Finding, hand: JudgedHand) -> bool:
     """Whether a slip in recording a card could be the cause."""
     fault, moves = finding.fault, hand.moves
-    if finding.at < hand.span.start:
+    if finding.event_index < hand.span.start:
         # It is in a deal that was thrown in.
         return False
     if isinstance(fault, faults.MoveAfterHand):
         return fault.card is not None
     if isinstance(fault, faults.BadTally):
-        return isinstance(fault.problem, faults.FewerThanRecorded) and bool(moves.cards_at)
+        return isinstance(fault.problem, faults.FewerThanRecorded) and bool(moves.card_indexes)
     if finding.code is Code.UNFINISHED_HAND:
         # A hand that was left earlier than its last trick was just left.
-        return bool(moves.cards_at) and (moves.position.tricks_left == 1 or moves.sure_tricks is not None)
+        return bool(moves.card_indexes) and (moves.position.tricks_left == 1 or moves.sure_tricks is not None)
     return _is_play(finding)
 
 
@@ -56,13 +56,13 @@ def find_repairs(game: JudgedGame, hand: JudgedHand) -> list[Repair]:
     if not about_cards or len(hand.span) > _MOST_EVENTS_A_HAND:
         return []
     search = _Search(game, hand, about_cards)
-    by_place: dict[tuple[int, ...], list[Suspect]] = defaultdict(list)
-    for suspect in sorted(search.suspects(), key=lambda suspect: -suspect.odds):
-        by_place[suspect.place].append(suspect)
+    by_place: dict[tuple[int, ...], list[Candidate]] = defaultdict(list)
+    for candidate in sorted(search.candidates(), key=lambda candidate: -candidate.odds):
+        by_place[candidate.place].append(candidate)
     repairs = []
     # A slip tends to show soon, so of two that are equally likely the later comes first.
     for place in sorted(by_place, key=lambda place: (_odds_of(by_place[place]), place), reverse=True):
-        fitting = (suspect.slip for suspect in by_place[place] if search.mends_the_hand(suspect.slip))
+        fitting = (candidate.slip for candidate in by_place[place] if search.mends_the_hand(candidate.slip))
         if slip := next(fitting, None):
             is_one_of_several = any(type(other) is type(slip) for other in fitting)
             repairs.append(Repair(slip, place, is_one_of_several))
@@ -71,8 +71,8 @@ def find_repairs(game: JudgedGame, hand: JudgedHand) -> list[Repair]:
     return repairs
 
 
-def _odds_of(suspects: list[Suspect]) -> float:
-    return round(sum(suspect.odds for suspect in suspects), 9)
+def _odds_of(candidates: list[Candidate]) -> float:
+    return round(sum(candidate.odds for candidate in candidates), 9)
 
 
 class _Search:
@@ -84,41 +84,42 @@ class _Search:
         self._slips_judged = 0
         self._odds_of_count: dict[tuple[int, ...], float] = {}
 
-    def suspects(self) -> Iterator[Suspect]:
+    def candidates(self) -> Iterator[Candidate]:
         """Those that pass the quick trial, with odds that allow for the rest of the log."""
         game, hand = self._game, self._hand
-        yield from held_suspects(game, hand)
+        yield from held_candidates(game, hand)
         if any(isinstance(finding.fault, faults.HeldTwice) for finding in self._about_cards):
             return
-        trial = Trial(game, hand)
-        short = cards_short(game, trial.steps)
-        must_finish = self._is_cut_short and hand.moves.tally_at is None and 0 <= short <= game.seating.size
+        prefilter = Prefilter(game, hand)
+        short = cards_short(game, prefilter.steps)
+        must_finish = self._is_cut_short and hand.moves.tally_index is None and 0 <= short <= game.seating.size
         has_written_names = any(
-            step.card and (not step.goes_by_turn or game.events[step.at].at is None) for step in trial.steps[1:]
+            step.card and (not step.goes_by_turn or game.events[step.event_index].at is None)
+            for step in prefilter.steps[1:]
         )
-        for suspect in play_suspects(game, hand, trial, must_finish):
-            ending = trial.ending_with(replacements_at_slip(game, hand, suspect.slip))
-            if ending and (odds := suspect.odds * self._odds_of_ending(ending, has_written_names)):
-                yield suspect._replace(odds=odds)
+        for candidate in play_candidates(game, hand, prefilter, must_finish):
+            ending = prefilter.ending_with(replacements_at_slip(game, hand, candidate.slip))
+            if ending and (odds := candidate.odds * self._odds_of_ending(ending, has_written_names)):
+                yield candidate._replace(odds=odds)
 
     def mends_the_hand(self, slip: Slip) -> bool:
         """Ask the referee about the very events that `fix` would write."""
         self._slips_judged += 1
-        if self._slips_judged > _MOST_SLIPS_JUDGED or self._has_later_twin(slip.at):
+        if self._slips_judged > _MOST_SLIPS_JUDGED or self._has_later_twin(slip.event_index):
             return False
         replacements, _ = mend(self._game, self._hand, slip)
         events = with_replacements(self._game.events, self._hand.span, replacements)
         moves = judge_moves(self._hand.start, events, range(len(events)), len(events) if self._is_cut_short else None)
         return all(finding.code in self._other_codes and not _is_play(finding) for finding in moves.findings)
 
-    def _has_later_twin(self, at: int) -> bool:
+    def _has_later_twin(self, index: int) -> bool:
         """Where a player has one card twice in a trick, `fix` takes the later, and has no word for this one."""
-        events, moves, play = self._game.events, self._hand.moves, self._game.events[at]
+        events, moves, play = self._game.events, self._hand.moves, self._game.events[index]
         return isinstance(play, Play) and any(
             isinstance(other := events[later], Play)
             and (other.player, other.card) == (play.player, play.card)
-            and moves.trick_of(later) == moves.trick_of(at)
-            for later in range(at + 1, self._hand.span.stop)
+            and moves.trick_of(later) == moves.trick_of(index)
+            for later in range(index + 1, self._hand.span.stop)
         )
 
     def _odds_of_ending(self, ending: Ending, has_written_names: bool) -> float:
@@ -133,15 +134,15 @@ class _Search:
     def _weigh_count(self, won: tuple[int, ...]) -> float:
         setup, hand = self._game.setup, self._hand
         count = TrickCount.of(setup.seating, won)
-        if hand.moves.tally_at is not None:
-            tally = self._game.events[hand.moves.tally_at]
+        if hand.moves.tally_index is not None:
+            tally = self._game.events[hand.moves.tally_index]
             assert isinstance(tally, Tally)
             tallied, problem = read_tally(setup, tally.tricks)
             if tallied and not problem and not tally.from_pad and contradiction(setup.seating, tallied, count):
                 return 0
         if sum(won) < setup.hand_size:
             return 1
-        moves = hand.moves._replace(final_count=count, counted_at=hand.moves.counted_at or hand.span.stop)
+        moves = hand.moves._replace(final_count=count, count_index=hand.moves.count_index or hand.span.stop)
         truths = settle(setup.rules, hand.number, moves, hand.before, hand.adjustments, hand.pad)
         _, mismatches = check_pad(setup, hand.carried_in.pad_columns, truths, hand.pad)
         return _FINISHES_THE_HAND * (_PAD_AGREES if hand.pad and not mismatches else 1)

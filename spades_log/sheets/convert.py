@@ -212,8 +212,8 @@ def _remarks(games: Sequence[JudgedGame]) -> Iterator[str]:
         yield f"In {counted(left_to_pad, 'hand')}, the tricks are worked out from the scores."
     for game in games:
         timeline = game.timeline
-        missing = [hand for hand in game.hands if has_mark(game.events[hand.first_at], MISSING)]
-        placed = [(timeline.lines[hand.first_at], hand.number) for hand in missing]
+        missing = [hand for hand in game.hands if has_mark(game.events[hand.first_index], MISSING)]
+        placed = [(timeline.lines[hand.first_index], hand.number) for hand in missing]
         for row, run in groupby(placed, lambda pair: pair[0]):
             first, *others = (number for _, number in run)
             which = f"Hands {first} to {others[-1]} are" if others else f"Hand {first} is"

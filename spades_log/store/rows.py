@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pydantic_core import to_json
 
-from spades_log.analysis.solver.double_dummy import deal_key, face_up, why_not_face_up
+from spades_log.analysis.solver.double_dummy import deal_key, double_dummy_position, why_not_double_dummy
 from spades_log.errors import SpadesError
 from spades_log.game.cards import SPADES
 from spades_log.game.position import Position
@@ -16,7 +16,7 @@ from spades_log.game.scoring import SideScore, is_boston
 from spades_log.log.events import Draw
 from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
-from spades_log.messages.findings import wording_of
+from spades_log.messages.findings import describe_finding
 from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.repair.merge import with_repairs
@@ -65,7 +65,7 @@ def _replay(raw: RawGame) -> Replayed:
         "draws": [row for hand in game.hands for row in _draw_rows(game, hand)],
         "adjustments": list(_adjustment_rows(game)),
         "findings": list(_finding_rows(game)),
-        "spades_log_deals": [_deal_row(game, hand) for hand in game.hands if not why_not_face_up(hand)],
+        "spades_log_deals": [_deal_row(game, hand) for hand in game.hands if not why_not_double_dummy(hand)],
         "spades_log_sheets": [sheet] if sheet else [],
     }
     return Replayed(game.id, file, {table: pack(rows) for table, rows in by_table.items() if rows}, sheet)
@@ -181,7 +181,7 @@ def _play_rows(game: JudgedGame, hand: JudgedHand) -> Iterator[tables.PlayRow]:
             if has_gaps:
                 place = seating.round_from(trick.leader).index(seat) + 1
             yield tables.PlayRow(hand_number, number, place, players[seat], card, seat == trick.winner)
-    for place, (seat, card) in enumerate(position.face_up, 1):
+    for place, (seat, card) in enumerate(position.current_trick, 1):
         yield tables.PlayRow(hand_number, position.trick_number, place, players[seat], card, won=None)
 
 
@@ -189,7 +189,7 @@ def _draw_rows(game: JudgedGame, hand: JudgedHand) -> Iterator[tables.DrawRow]:
     seating, events, hand_number = game.seating, game.events, hand.number
     for seat, player in enumerate(seating.players):
         turn = seating.round_from(hand.moves.dealer).index(seat) + 1
-        for at in hand.moves.draws_at[seat]:
+        for at in hand.moves.draw_indexes[seat]:
             draw = events[at]
             assert isinstance(draw, Draw)
             yield tables.DrawRow(hand_number, turn, player, draw.kept, draw.discarded, draw.took)
@@ -204,11 +204,11 @@ def _adjustment_rows(game: JudgedGame) -> Iterator[tables.AdjustmentRow]:
 
 def _finding_rows(game: JudgedGame) -> Iterator[tables.FindingRow]:
     for finding in game.findings:
-        message = wording_of(finding, game).full
+        message = describe_finding(finding, game).full
         yield tables.FindingRow(finding.hand, finding.trick, game.player_of(finding), finding.code.value, message)
 
 
 def _deal_row(game: JudgedGame, hand: JudgedHand) -> tables.DealRow:
-    start = face_up(hand)
+    start = double_dummy_position(hand)
     leader, follower = (game.seating.players[seat] for seat in start.to_play)
     return tables.DealRow(hand.number, leader, follower, deal_key(start))

@@ -82,7 +82,7 @@ def _print_hand(game: JudgedGame, review: HandReview) -> None:
     print_text(f"Hand {review.number}", "bold")
     for name, player in zip(game.seating.players, review.players, strict=True):
         print_text(worth_words(name, player), indent=2)
-    for moment in sorted(review.moments, key=lambda moment: moment.misplay.at):
+    for moment in sorted(review.moments, key=lambda moment: moment.misplay.event_index):
         print_text(moment_words(moment, game), "yellow", indent=2)
 
 

@@ -62,11 +62,11 @@ def footnotes(game: JudgedGame) -> list[str]:
     for hand, side, event, _ in game.adjustments:
         when = f"* Agreed in hand {hand}" if hand else "Before the first hand"
         sentences.append(f"{when}: {game.seating.side_names[side]} {describe_adjustment(event)}.")
-    hand_starting_at = {hand.first_at: hand.number for hand in game.hands}
+    hand_starting_at = {hand.first_index: hand.number for hand in game.hands}
     label = "Note"
-    for at, noted in enumerate(game.events):
-        if at in hand_starting_at:
-            label = f"Note in hand {hand_starting_at[at]}"
+    for index, noted in enumerate(game.events):
+        if index in hand_starting_at:
+            label = f"Note in hand {hand_starting_at[index]}"
         if isinstance(noted, Note):
             sentences.append(f"{label}: {noted.text}")
     return sentences

@@ -13,10 +13,10 @@ from spades_log.referee.results import JudgedGame, JudgedHand, JudgedMoves
 
 
 class Step(NamedTuple):
-    """Sequences are by seat. `at` is the event's index, and `trick` is 0 before the play."""
+    """Sequences are by seat. `trick` is 0 before the play."""
 
     hand: int
-    at: int
+    event_index: int
     caption: str
     trick: int
     held: Sequence[Sequence[str]]
@@ -48,14 +48,14 @@ def steps_of(game: JudgedGame, hand: JudgedHand) -> list[Step]:
     position = starting_position(game, hand)
     title = f"Hand {hand.number}: {describe_dealer(seating, moves.dealer)}"
     steps = [_step(hand, hand.span.start, title, position)]
-    counted = {*moves.cards_at, *moves.trick_ends}
-    for at in hand.span[1:]:
-        event = game.events[at]
-        position = after_event(position, event, is_counted=at in counted)
+    counted = {*moves.card_indexes, *moves.trick_ends}
+    for index in hand.span[1:]:
+        event = game.events[index]
+        position = after_event(position, event, is_counted=index in counted)
         words = caption(event, revealed=moves.over)
-        if isinstance(event, Play) and at in counted and not position.face_up:
+        if isinstance(event, Play) and index in counted and not position.current_trick:
             words += f"; {seating.players[position.leader]} wins"
-        steps.append(_step(hand, at, words, position))
+        steps.append(_step(hand, index, words, position))
     return steps
 
 
@@ -70,23 +70,23 @@ def _draw_in_order(draw: Draw) -> list[str]:
     return parts
 
 
-def _step(hand: JudgedHand, at: int, words: str, position: Position) -> Step:
+def _step(hand: JudgedHand, index: int, words: str, position: Position) -> Step:
     moves, seats = hand.moves, position.setup.seating.seats
-    trick, plays, winner = position.trick_number, position.face_up, None
+    trick, plays, winner = position.trick_number, position.current_trick, None
     if not plays:
         trick -= 1
         if position.tricks:
             plays, _, winner = position.tricks[-1]
     won: Sequence[int | None] = position.won
-    if (moves.final_count or moves.left_to_pad) and moves.tally_at is not None and moves.tally_at <= at:
+    if (moves.final_count or moves.left_to_pad) and moves.tally_index is not None and moves.tally_index <= index:
         won = moves.count_so_far.by_seat
     return Step(
         hand=hand.number,
-        at=at,
+        event_index=index,
         caption=words,
         trick=trick,
         held=[position.setup.deck.in_order(cards)[::-1] if moves.over else [] for cards in position.held],
-        bids=[_bid_so_far(moves, seat, at) for seat in seats],
+        bids=[_bid_so_far(moves, seat, index) for seat in seats],
         won=won,
         face_up=[dict(plays).get(seat) for seat in seats],
         leader=plays[0].seat if plays else None,
@@ -94,11 +94,11 @@ def _step(hand: JudgedHand, at: int, words: str, position: Position) -> Step:
     )
 
 
-def _bid_so_far(moves: JudgedMoves, seat: int, at: int) -> str:
+def _bid_so_far(moves: JudgedMoves, seat: int, index: int) -> str:
     bidding = moves.bidding
     side = bidding.seating.side_of[seat]
-    if seat in moves.bid_at and moves.bid_at[seat] <= at:
+    if seat in moves.bid_index and moves.bid_index[seat] <= index:
         return format_bid(bidding.by_seat[seat])
-    if side in moves.team_bid_at and moves.team_bid_at[side] <= at:
+    if side in moves.team_bid_index and moves.team_bid_index[side] <= index:
         return f"{format_bid(bidding.by_team[side])} (team)"
     return ""

@@ -54,9 +54,9 @@ def check_against_secrets(command: Command, view: View, device: str) -> None:
 def events_before_deal(game: JudgedGame) -> int:
     """How long the log was once the last hand was over or thrown in. Cards entered before that were for that hand."""
     hand, numbers = game.open_hand, game.timeline.slots
-    if hand and hand.span.start > hand.first_at:
+    if hand and hand.span.start > hand.first_index:
         return numbers[hand.span.start]
-    ends = [each.moves.counted_at for each in game.hands[-2:] if each.moves.counted_at is not None]
+    ends = [each.moves.count_index for each in game.hands[-2:] if each.moves.count_index is not None]
     return numbers[ends[-1]] if ends else 1
 
 

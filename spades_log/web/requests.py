@@ -29,7 +29,7 @@ class Resume(NamedTuple):
     game_id: str
 
 
-Wish = commands.Entry | commands.Rematch | NewGame | Resume
+Request = commands.Entry | commands.Rematch | NewGame | Resume
 
 
 class RowPart(BaseModel):
@@ -104,7 +104,7 @@ def read_tap(body: bytes) -> Tap:
     return tap
 
 
-def wish_of(tap: Tap, game: JudgedGame | None) -> Wish:
+def request_of(tap: Tap, game: JudgedGame | None) -> Request:
     if tap.do == "new":
         setup = setup_for(Names(tuple(name.strip() for name in tap.players)), checked_options(tap.rules))
         return NewGame(setup, tap.dealer % setup.seating.size)
@@ -208,7 +208,7 @@ _COMMANDS: dict[str, Callable[[Tap, JudgedGame], commands.Addition | commands.Co
     "undo": lambda *_: commands.Undo(),
     "undo-mine": lambda *_: commands.Undo(only_hidden=True),
     "rules": _rules,
-    "rename": lambda tap, _: commands.Respell(tap.needs("name"), tap.needs("text").strip()),
+    "rename": lambda tap, _: commands.Rename(tap.needs("name"), tap.needs("text").strip()),
     "fix-first": lambda tap, game: commands.FixDealer(_player(tap, game), tap.hand),
     "fix-bid": _fix(lambda tap, _: commands.FixBid(tap.needs("name"), _bid(tap))),
     "fix-tally": _fix(lambda tap, _: commands.FixTally(tap.needs("counts"))),

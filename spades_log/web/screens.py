@@ -139,19 +139,19 @@ class Screen:
     def last_hand(self) -> JudgedHand | None:
         """The latest that is over, whose result stays up until the next hand's first bid."""
         over = [hand for hand in self.game.hands[-2:] if hand.moves.over]
-        has_bids = bool(self.moves.bid_at or self.moves.team_bid_at or self.moves.play_began)
+        has_bids = bool(self.moves.bid_index or self.moves.team_bid_index or self.moves.play_began)
         return over[-1] if over and not has_bids else None
 
     @property
     def bids_by_team(self) -> bool:
         """As the table did last, unless this phone says otherwise."""
-        if not self.seating.partnered or any(not self.moves.bidding.is_nil(seat) for seat in self.moves.bid_at):
+        if not self.seating.partnered or any(not self.moves.bidding.is_nil(seat) for seat in self.moves.bid_index):
             return False
-        if self.moves.team_bid_at and not any(bid and bid.blind for bid in self.moves.bidding.by_team):
+        if self.moves.team_bid_index and not any(bid and bid.blind for bid in self.moves.bidding.by_team):
             return True
         if "teams" in self.params:
             return self.params["teams"] == "1"
-        return any(len(hand.moves.team_bid_at) > 1 for hand in self.game.hands[-2:])
+        return any(len(hand.moves.team_bid_index) > 1 for hand in self.game.hands[-2:])
 
     @cached_property
     def way(self) -> str:

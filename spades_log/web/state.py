@@ -55,9 +55,9 @@ def _plain(value: Any) -> Any:
     return [_plain(part) for part in value] if isinstance(value, list | tuple) else value
 
 
-def seats_entered(game: JudgedGame, device: str | None, first_at: int = 0) -> list[int]:
+def seats_entered(game: JudgedGame, device: str | None, first_index: int = 0) -> list[int]:
     """Those whose cards this device has entered, the latest first."""
-    entered = (event for event in reversed(game.events[first_at:]) if isinstance(event, Draw | Deal))
+    entered = (event for event in reversed(game.events[first_index:]) if isinstance(event, Draw | Deal))
     own = (event.player for event in entered if device and device_of(event) == device)
     return list(dict.fromkeys(map(game.seating.seat_named, own)))
 
@@ -67,7 +67,7 @@ def own_cards(game: JudgedGame, device: str | None) -> list[OwnCards]:
         return []
     moves, found = coming_moves(game), []
     for seat in seats_entered(game, device, game.open_hand.span.start):
-        draws = [draw for at in moves.draws_at[seat] if isinstance(draw := game.events[at], Draw)]
+        draws = [draw for index in moves.draw_indexes[seat] if isinstance(draw := game.events[index], Draw)]
         held = cards_held(moves, seat)
         known = len(held) + len(moves.position.cards_played_by(seat))
         found.append(OwnCards(seat, held[::-1], draws, max(known, len(draws)) >= game.setup.hand_size))

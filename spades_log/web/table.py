@@ -16,7 +16,7 @@ from spades_log.log.split import MAX_EVENTS
 from spades_log.recorder import commands
 from spades_log.recorder.plan import OpenGame
 from spades_log.recorder.replies import Reply
-from spades_log.recorder.session import Recorder, Wanted
+from spades_log.recorder.session import GameFilter, Recorder
 from spades_log.recorder.visibility import View, holders_of_secrets, view_of
 from spades_log.referee.results import JudgedGame
 from spades_log.web.hidden import (
@@ -27,11 +27,11 @@ from spades_log.web.hidden import (
     is_hidden_entry,
     is_private_command,
 )
-from spades_log.web.requests import BadRequest, NewGame, Resume, Tap, wish_of
-from spades_log.web.server.state import Memory
+from spades_log.web.requests import BadRequest, NewGame, Resume, Tap, request_of
+from spades_log.web.server.state import ServerState
 from spades_log.web.state import SCRIPT
 
-ANY_GAME = Wanted(None, {})
+ANY_GAME = GameFilter(None, {})
 _TAPS_REMEMBERED = 50
 
 
@@ -53,13 +53,13 @@ class Table:
         self,
         games_folder: Path,
         file: Path | None,
-        memory: Memory,
+        saved: ServerState,
         remember: Callable[[], None],
         file_to_resume: Callable[[str], Path],
     ) -> None:
         """With a `file`, every game goes into it. `remember` writes the memory down."""
         self._games_folder, self.file = games_folder, file
-        self._memory, self._remember, self._file_to_resume = memory, remember, file_to_resume
+        self._saved, self._remember, self._file_to_resume = saved, remember, file_to_resume
         self._held = ExitStack()
         self._recorder: Recorder | None = None
         self._has_a_game = False
@@ -73,22 +73,22 @@ class Table:
         self.interrupted: JudgedGame | None = None
         self.on_change: Callable[[], None] = lambda: None
 
-    def open(self, wanted: Wanted, new_game: NewGame | None) -> None:
+    def open(self, wanted: GameFilter, new_game: NewGame | None) -> None:
         """Go on with the named file, or with the game that was at the table; or else begin the one that is wanted."""
-        if self._memory.game_id and self._memory.started_for == repr(wanted):
+        if self._saved.game_id and self._saved.started_for == repr(wanted):
             # This is a restart, and since the start the phones may have changed the players or the rules.
             wanted = ANY_GAME
         else:
-            self._memory.started_for = repr(wanted)
+            self._saved.started_for = repr(wanted)
         if self.file:
             recorder = self._recorder = self._held.enter_context(Recorder(self._games_folder, self.file))
             if recorder.can_resume:
                 self._began(recorder.resume(wanted), self._version_to_follow())
-        elif self._memory.file and Path(self._memory.file).is_file():
+        elif self._saved.file and Path(self._saved.file).is_file():
             try:
-                self._resume(Path(self._memory.file), wanted, unless_finished=new_game is not None)
+                self._resume(Path(self._saved.file), wanted, unless_finished=new_game is not None)
             except SpadesError:
-                self._memory.file = None
+                self._saved.file = None
         if new_game and not self._has_a_game:
             self._start(new_game, None)
 
@@ -99,7 +99,7 @@ class Table:
 
     @property
     def version(self) -> int:
-        return self._memory.base_version + (len(self._open.logged.events) if self._has_a_game else 0)
+        return self._saved.base_version + (len(self._open.logged.events) if self._has_a_game else 0)
 
     def view(self, device: str | None) -> View | None:
         if not self._has_a_game:
@@ -113,24 +113,24 @@ class Table:
     def take(self, tap: Tap, device: str | None) -> Taken:
         """Once this returns, the tap is on disk, and it is there once."""
         tap_mark = hashlib.sha256(tap.id.encode("utf-8", "replace")).hexdigest()[:16]
-        if tap_mark in self._taps or tap_mark in self._memory.earlier_taps:
+        if tap_mark in self._taps or tap_mark in self._saved.earlier_taps:
             return Taken(self.version, Reply())
         view = self.view(device)
         try:
-            wish = wish_of(tap, view.game if view else None)
+            request = request_of(tap, view.game if view else None)
         except SpadesError as error:
             if tap.version is not None and not isinstance(error, BadRequest):
                 self._check_version(tap, is_private=False)
             raise
-        if isinstance(wish, commands.Entry):
+        if isinstance(request, commands.Entry):
             assert view is not None
-            return self._enter(wish, tap, tap_mark, view, device or SCRIPT)
+            return self._enter(request, tap, tap_mark, view, device or SCRIPT)
         self._check_version(tap, is_private=False)
-        if isinstance(wish, Resume):
-            if view is None or view.game.id != wish.game_id:
-                self._resume(self._file_to_resume(wish.game_id), ANY_GAME)
-        elif isinstance(wish, NewGame):
-            self._start(wish, {TAP: tap_mark})
+        if isinstance(request, Resume):
+            if view is None or view.game.id != request.game_id:
+                self._resume(self._file_to_resume(request.game_id), ANY_GAME)
+        elif isinstance(request, NewGame):
+            self._start(request, {TAP: tap_mark})
         else:
             self._start(NewGame(*self._open.rematch()), {TAP: tap_mark})
         self._taps[tap_mark] = None
@@ -145,7 +145,7 @@ class Table:
         """Nobody waits for another's hidden cards, and hidden cards need only be for the hand in play."""
         if tap.version is None and not is_private:
             raise BadRequest('Give the "version" that GET /api/game last gave.')
-        oldest = self._memory.base_version + events_before_deal(self._open.game) if is_private else self._last_public
+        oldest = self._saved.base_version + events_before_deal(self._open.game) if is_private else self._last_public
         if tap.version is not None and (tap.version < oldest or (tap.version > self.version and not is_private)):
             raise MovedOn("Someone else got there first, so that was not recorded. Check that it is still needed.")
 
@@ -177,14 +177,14 @@ class Table:
 
     def _reopen(self) -> None:
         """Take the game up again from the file that has all of it."""
-        whole, self._memory.game_id = self._open.saved_in, None
-        self._memory.base_version = self.version
+        whole, self._saved.game_id = self._open.saved_in, None
+        self._saved.base_version = self.version
         self._held.close()
         self._recorder, self._has_a_game = None, False
         self.file = whole if self.file else None
         self._resume(whole, ANY_GAME)
 
-    def _resume(self, file: Path, wanted: Wanted, unless_finished: bool = False) -> None:
+    def _resume(self, file: Path, wanted: GameFilter, unless_finished: bool = False) -> None:
         with ExitStack() as held:
             recorder = held.enter_context(Recorder(self._games_folder, self.file))
             reply = recorder.resume(wanted, None if self.file else file)
@@ -206,15 +206,15 @@ class Table:
 
     def _version_to_follow(self) -> int:
         """No version is used twice, even where it is not known how far the last game got."""
-        return self.version + (MAX_EVENTS if self._memory.game_id and not self._has_a_game else 0)
+        return self.version + (MAX_EVENTS if self._saved.game_id and not self._has_a_game else 0)
 
     def _began(self, reply: Reply, version_before: int) -> None:
-        memory, logged = self._memory, self._open.logged
+        saved, logged = self._saved, self._open.logged
         self.notices += reply.said[:-1]
-        if memory.game_id != self._open.game.id:
-            memory.base_version = max(version_before, memory.base_version)
-            memory.earlier_taps = list(self._taps)[-_TAPS_REMEMBERED:]
-        memory.file, memory.game_id = str(self._open.path.absolute()), self._open.game.id
+        if saved.game_id != self._open.game.id:
+            saved.base_version = max(version_before, saved.base_version)
+            saved.earlier_taps = list(self._taps)[-_TAPS_REMEMBERED:]
+        saved.file, saved.game_id = str(self._open.path.absolute()), self._open.game.id
         self._has_a_game, self.interrupted = True, None
         self._taps = _taps_in(logged)
         self._changed(is_public=True)

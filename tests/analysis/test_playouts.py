@@ -14,7 +14,7 @@ from spades_log.analysis.bots.bot import Bot
 from spades_log.analysis.coach import endings
 from spades_log.analysis.coach.bidding import finish_bidding
 from spades_log.analysis.coach.knowledge import Knowledge
-from spades_log.analysis.coach.playouts import Playouts, Slips
+from spades_log.analysis.coach.playouts import Noise, Playouts
 from spades_log.analysis.coach.sampling import Sampler
 from spades_log.analysis.coach.values import side_results
 from spades_log.game.bids import BLIND_NIL, Bid
@@ -64,7 +64,7 @@ def test_playouts_are_legal_and_are_won_and_scored_as_the_game_says(seed, slip):
     position = any_position(Random(seed))
     hands, setup = as_bits(position, copies=3), position.setup
     playouts = Playouts(position, hands, finish_bidding(position, hands))
-    slips = Slips(np.random.default_rng(seed), [slip] * setup.seating.size, 3)
+    slips = Noise(np.random.default_rng(seed), [slip] * setup.seating.size, 3)
     *_, (last, card) = stepped(position, playouts, slips, deal=2)
     count = TrickCount.of(setup.seating, last.play(card).won)
     for side in setup.seating.sides:

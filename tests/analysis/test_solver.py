@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from spades_log.analysis.solver.double_dummy import deal_key, face_up, position_for
+from spades_log.analysis.solver.double_dummy import deal_key, double_dummy_position, position_for
 from spades_log.analysis.solver.hindsight import review_hand, solve_deals
 from spades_log.analysis.solver.search import Solver
 from spades_log.game.seating import Names
@@ -65,8 +65,8 @@ def test_each_late_misplay_and_its_better_cards_agree_with_the_unpruned_search()
             failed = player.tricks > 0 if bid.is_nil else player.tricks < bid.tricks
             assert not (player.makeable and failed and lost_at is None)
             if lost_at and lost_at.trick >= 9:
-                position = face_up(hand)
-                for _, card in hand.moves.position.plays[: hand.moves.cards_at.index(lost_at.at)]:
+                position = double_dummy_position(hand)
+                for _, card in hand.moves.position.plays[: hand.moves.card_indexes.index(lost_at.event_index)]:
                     position = position.play(card)
                 took = {card: unpruned(position.play(card), seat, bid.is_nil) for card in position.legal_plays()}
                 keeps = [card for card in took if (took[card] == 0 if bid.is_nil else took[card] >= bid.tricks)]
@@ -78,7 +78,7 @@ def test_each_late_misplay_and_its_better_cards_agree_with_the_unpruned_search()
 @pytest.mark.parametrize("rules", [(), ("high_trumps=BJ,LJ,2D,2S", "removed=2H,2C", "break_spades=false")])
 def test_the_database_and_the_review_solve_a_deal_alike(rules):
     record = replayed(first_hand(3, rules=rules))
-    key = deal_key(face_up(record.hands[0]))
+    key = deal_key(double_dummy_position(record.hands[0]))
     leader = review_hand(record.hands[0]).players[1]
     assert deal_key(position_for(key)) == key
     assert solve_deals([key]) == [(key, leader.most, leader.fewest)]

@@ -48,7 +48,7 @@ def test_after_a_card_out_of_turn_the_trick_goes_on_round_the_table():
 def test_a_move_leaves_the_position_before_it_as_it_was():
     before = dealt("2H 9H", "KH KD")
     assert after(before, "KH 2H").held == (("9H",), ("KD",))
-    assert (before.held, before.tricks, before.face_up) == ((("2H", "9H"), ("KH", "KD")), (), ())
+    assert (before.held, before.tricks, before.current_trick) == ((("2H", "9H"), ("KH", "KD")), (), ())
 
 
 def test_what_a_player_sees_does_not_depend_on_the_others_cards():

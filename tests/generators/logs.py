@@ -45,7 +45,7 @@ def at_detail(game: JudgedGame, hand: JudgedHand, detail: str) -> list[Event]:
             events.append(event)
         elif detail == "tricks" and at in winners:
             events.append(TrickWon(winners[at]))
-        elif detail == "tally" and at == moves.counted_at:
+        elif detail == "tally" and at == moves.count_index:
             events.append(Tally(dict(zip(players, moves.position.won, strict=True))))
     return events
 

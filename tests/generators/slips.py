@@ -79,7 +79,7 @@ def _causes(record: JudgedGame, pad: list[list[int]]) -> list[str]:
     totals = [0, 0]
     for hand, points in zip(record.hands, pad, strict=True):
         totals = [total + gained for total, gained in zip(totals, points, strict=True)]
-        events += [NewHand(), *(record.timeline.events[at] for at in hand.moves.bid_at.values())]
+        events += [NewHand(), *(record.timeline.events[at] for at in hand.moves.bid_index.values())]
         events.append(Tally(dict(zip(record.seating.players, hand.moves.position.won, strict=True))))
         events.append(Score(dict(zip(record.seating.side_names, totals, strict=True))))
     audit = audit_game(LoggedGame(Origin(), events, range(1, len(events) + 1)))

@@ -150,7 +150,7 @@ def test_line_numbers_hold_across_a_large_crlf_file(tmp_path):
 
 def test_the_last_amend_wins_and_carries_its_findings():
     record = judged(started(), Amend(4, ()), Amend(4, tuple(bids("A7 A8"))))
-    assert (placed(record), record.timeline.numbers[record.findings[0].at]) == ([("bad_bid", 6)], 6)
+    assert (placed(record), record.timeline.numbers[record.findings[0].event_index]) == ([("bad_bid", 6)], 6)
 
 
 def test_the_rules_can_be_amended():

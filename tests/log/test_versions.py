@@ -9,7 +9,7 @@ import pytest
 
 from spades_log.errors import SpadesError
 from spades_log.log.writer import event_json, log_bytes
-from spades_log.recorder.session import Wanted, unfinished_game
+from spades_log.recorder.session import GameFilter, unfinished_game
 from spades_log.store.connection import _OFFLINE
 from tests.helpers import game_of, hand, save, typed
 
@@ -90,9 +90,9 @@ def test_record_never_offers_to_resume_a_stale_copy_or_a_fork(cli, games):
     (games / "b.jsonl").write_bytes((games / "a.jsonl").read_bytes())
     cli("record", games / "a.jsonl", stdin="row 6 7 / 5 6\n")
     logs, problems = [str(games / "b.jsonl"), str(games / "a.jsonl")], []
-    assert unfinished_game(logs, Wanted(None, {}), problems.append)[0].name == "a.jsonl"
+    assert unfinished_game(logs, GameFilter(None, {}), problems.append)[0].name == "a.jsonl"
     cli("record", games / "b.jsonl", stdin="row 3 7 / 5 6\n")
-    assert unfinished_game(logs, Wanted(None, {}), problems.append) is None
+    assert unfinished_game(logs, GameFilter(None, {}), problems.append) is None
     assert [type(problem) for problem in problems] == [SpadesError]
 
 

@@ -10,7 +10,7 @@ from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
 from spades_log.recorder import commands
 from spades_log.recorder.board import board_of
-from spades_log.recorder.session import Recorder, Wanted
+from spades_log.recorder.session import GameFilter, Recorder
 from spades_log.recorder.syntax import hints
 from spades_log.recorder.syntax.vocabulary import WORDS
 from tests.helpers import FOUR, TWO, typed
@@ -22,7 +22,7 @@ def test_commands_start_play_resume_and_rematch_a_game():
         recorder.take(commands.Entry([commands.MakeBid(NIL), commands.MakeBid(Bid(7)), commands.PlayCard("KH")]))
         first_log = recorder.path
     with Recorder(Path("games")) as recorder:
-        assert recorder.resume(Wanted(None, {}), first_log).said == ["Resumed Ann v Bob. Hand 1, Ann to play."]
+        assert recorder.resume(GameFilter(None, {}), first_log).said == ["Resumed Ann v Bob. Hand 1, Ann to play."]
         assert "Ann won" in recorder.take(commands.Entry([commands.CountTricks({"Ann": 8})])).game_over
         recorder.take(commands.Rematch())
         assert (recorder.game.rules.target, hints.expected(recorder.game)) == (70, "Ann to bid")

@@ -13,7 +13,7 @@ from spades_log.game.cards import format_card
 from spades_log.game.rules.options import parse_options
 from spades_log.game.setup import setup_for
 from spades_log.log.events import BidEvent, Deal, Draw, Exchange, Game, NewHand, Play, Tally, TrickWon
-from spades_log.messages.findings import wording_of
+from spades_log.messages.findings import describe_finding
 from spades_log.referee.judge import judge, judge_further
 from tests.generators.logs import with_a_fault
 from tests.helpers import FOUR, codes, first_hand, house_rules, logged, placed, random_deal, replayed, simulated
@@ -46,7 +46,7 @@ def thinned(record, rng):
                         missed = True
                     if at in tricks and missed:
                         events, missed = [*events, TrickWon(players[tricks[at].winner])], False
-                if at == hand.moves.counted_at and at >= gives_up_at:
+                if at == hand.moves.count_index and at >= gives_up_at:
                     events.append(Tally(dict(zip(players, hand.moves.position.won, strict=True))))
             else:
                 events.append(event)
@@ -81,12 +81,12 @@ def hand_with_a_fault(rng, seats, fault, dealt, rules):
     events += [BidEvent(player=game.players[seat], bid=4) for seat in position.bidding.waiting]
     while position.tricks_left:
         is_due = line is None and (fault in ("spade_lead", "bad_lead") or len(position.tricks) >= start)
-        if is_due and fault == "out_of_turn" and not position.face_up and not position.card_due:
+        if is_due and fault == "out_of_turn" and not position.current_trick and not position.card_due:
             position, line = position.with_leader((position.turn + 1) % seats), len(events) + 1
         choices = position.legal_plays()
         illegal = [card for card in position.held[position.turn] if card not in choices]
         lead_fault = "bad_lead" if position.card_due else "spade_lead"
-        if is_due and illegal and fault == ("revoke" if position.face_up else lead_fault):
+        if is_due and illegal and fault == ("revoke" if position.current_trick else lead_fault):
             choices, line = illegal, len(events) + 1
         events.append(Play(game.players[position.turn], rng.choice(choices)))
         position = position.play(events[-1].card)
@@ -170,6 +170,6 @@ def test_every_finding_has_words_and_its_discreet_ones_name_no_unplayed_card(num
     game = replayed(events)
     played = {format_card(event.card) for event in events if isinstance(event, Play)}
     for finding in game.findings:
-        wording = wording_of(finding, game)
+        wording = describe_finding(finding, game)
         assert wording.full.endswith(".")
         assert set(re.findall(r"(?:10|\w)[♣♦♥♠]", wording.discreet)) <= played

@@ -13,7 +13,7 @@ from spades_log.referee.checks.hand import judge_moves
 from spades_log.repair import edits as edits
 from spades_log.repair.apply import mend, replacements_at_slip, with_replacements
 from spades_log.repair.merge import MOST_HANDS_SEARCHED, with_repairs
-from spades_log.repair.prefilter import Trial
+from spades_log.repair.prefilter import Prefilter
 from spades_log.repair.search import MOST_REPAIRS
 from tests.generators import typos
 from tests.generators.logs import with_times
@@ -63,9 +63,9 @@ def test_the_quick_trial_loses_no_slip_that_the_referee_accepts(table):
     for number, legal in enumerate(legal_hands(table)[:4]):
         game = replayed(typos.plant("suit", legal, Random(number)).events)
         hand = game.hands[0]
-        trial = Trial(game, hand)
-        unplayed = set(game.setup.deck.cards) - {game.events[at].card for at in hand.moves.cards_at}
-        wrong_cards = [edits.WrongCard(at, card) for at in hand.moves.cards_at for card in sorted(unplayed)]
+        trial = Prefilter(game, hand)
+        unplayed = set(game.setup.deck.cards) - {game.events[at].card for at in hand.moves.card_indexes}
+        wrong_cards = [edits.WrongCard(at, card) for at in hand.moves.card_indexes for card in sorted(unplayed)]
         for slip in wrong_cards:
             events = with_replacements(game.events, hand.span, mend(game, hand, slip)[0])
             if not judge_moves(hand.start, events, range(len(events)), len(events)).findings:
@@ -204,8 +204,8 @@ def test_a_revoke_that_the_table_penalised_is_not_called_a_typo(cli):
 def test_slips_in_two_hands_leave_an_honest_pad_unblamed_and_the_true_result_in_the_headline(cli):
     events = simulated(3)
     true_result = describe_result(replayed(events))
-    cards_at = [at for at, event in enumerate(events) if event.type == "play"]
-    slipped = [event for at, event in enumerate(events) if at not in (cards_at[5], cards_at[60])]
+    card_indexes = [at for at, event in enumerate(events) if event.type == "play"]
+    slipped = [event for at, event in enumerate(events) if at not in (card_indexes[5], card_indexes[60])]
     report = cli("audit", save("game.jsonl", slipped), status=1).out
     assert report.startswith("2 findings, in hands 1 and 3. As recorded:")
     assert f"If it was a typo: {true_result}" in report

@@ -1,7 +1,7 @@
 """A player who follows the rules of thumb. It is shown `Position.seen_by` its own seat, and no more."""
 
 from spades_log.analysis.bits import layout_of
-from spades_log.analysis.bots.play_policy import RuleOfThumb, Turn, tricks_wanted
+from spades_log.analysis.bots.play_policy import PlayContext, PlayPolicy, tricks_wanted
 from spades_log.analysis.bots.strength import Strength
 from spades_log.game.position import Position, winning_play
 from spades_log.game.setup import Setup
@@ -15,7 +15,7 @@ class Bot:
         self._setup = setup
         self._layout = layout_of(setup.deck)
         self._strength = Strength(setup, self._layout)
-        self._thumb = RuleOfThumb(setup, self._layout)
+        self._policy = PlayPolicy(setup, self._layout)
 
     def danger(self, card: str) -> int:
         """It is higher for a card that is more likely to win a trick."""
@@ -40,10 +40,10 @@ class Bot:
             return legal[0]
         layout, seating, won = self._layout, self._setup.seating, seen.won
         order, hand = seating.round_from(seen.leader), layout.of(seen.held[self.seat])
-        best = winning_play(self._setup.deck, seen.face_up) if seen.face_up else None
+        best = winning_play(self._setup.deck, seen.current_trick) if seen.current_trick else None
         nils = [seen.bidding.is_nil(seat) and not won[seat] for seat in order]
-        turn = Turn(
-            place=len(seen.face_up),
+        turn = PlayContext(
+            place=len(seen.current_trick),
             hand=hand,
             legal=layout.of(legal),
             unseen=layout.everything ^ hand ^ layout.of([card for _, card in seen.plays]),
@@ -55,7 +55,7 @@ class Bot:
             ],
             nils=nils if any(nils) else [],
         )
-        card: int = self._thumb.card(turn)
+        card: int = self._policy.card(turn)
         return layout.cards[card.bit_length() - 1]
 
     def _needs(self, seen: Position, won: tuple[int, ...]) -> list[int]:

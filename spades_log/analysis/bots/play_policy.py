@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from spades_log.analysis.bits import (
+    CardBits,
     Cards,
     Condition,
     Count,
-    Layout,
     above_all,
     count,
     either,
@@ -23,7 +23,7 @@ from spades_log.game.setup import Setup
 _ALL_IT_CAN = 31
 
 
-class Turn(NamedTuple):
+class PlayContext(NamedTuple):
     """What a player knows on turn. A place is counted from the leader, who has place 0."""
 
     place: int
@@ -55,19 +55,19 @@ def tricks_wanted(position: Position, needs: Sequence[Count], left: int, setters
     return [either(tries_to_set, _ALL_IT_CAN, own) for tries_to_set, own in zip(tries, in_reach, strict=True)]
 
 
-class RuleOfThumb:
-    def __init__(self, setup: Setup, layout: Layout) -> None:
+class PlayPolicy:
+    def __init__(self, setup: Setup, layout: CardBits) -> None:
         self._layout = layout
         self._size, self._partnered = setup.seating.size, setup.seating.partnered
         self._drawn = setup.seating.variant.drawn
 
-    def card(self, turn: Turn) -> Cards:
+    def card(self, turn: PlayContext) -> Cards:
         spades = self._layout.spades
         # Top spades will win anyway, so they are counted as tricks in hand.
         wants_tricks = turn.wanted > count(turn.hand & spades & above_all((turn.unseen | turn.best) & spades))
         return self._follow(turn, wants_tricks) if turn.place else self._lead(turn, wants_tricks)
 
-    def _lead(self, turn: Turn, wants_tricks: Condition) -> Cards:
+    def _lead(self, turn: PlayContext, wants_tricks: Condition) -> Cards:
         side_cards = otherwise(turn.legal & ~self._layout.spades, turn.legal)
         to_win = self._lead_to_win(turn, side_cards)
         if turn.nils:
@@ -77,7 +77,7 @@ class RuleOfThumb:
             wants_tricks = wants_tricks & unless(turn.nils[0])
         return either(wants_tricks, to_win, lowest(turn.legal))
 
-    def _lead_to_win(self, turn: Turn, side_cards: Cards) -> Cards:
+    def _lead_to_win(self, turn: PlayContext, side_cards: Cards) -> Cards:
         """A card that is top of its suit, or one from a short suit, to make way for a ruff."""
         layout, short, tops = self._layout, 0, 0
         for suit in layout.side_suits:
@@ -91,7 +91,7 @@ class RuleOfThumb:
         top_spades = turn.legal & layout.spades & above_all(turn.unseen & layout.spades)
         return otherwise(highest(turn.legal & tops), lowest(otherwise(top_spades, otherwise(short, side_cards))))
 
-    def _follow(self, turn: Turn, wants_tricks: Condition) -> Cards:
+    def _follow(self, turn: PlayContext, wants_tricks: Condition) -> Cards:
         place, legal = turn.place, turn.legal
         beating = self._layout.beating(turn.best, turn.led_suit)
         winners = legal & beating
@@ -110,19 +110,19 @@ class RuleOfThumb:
             wants_tricks = wants_tricks & unless(turn.nils[place])
         return either(wants_tricks, otherwise(to_win, lowest(legal)), to_duck)
 
-    def _winner_before_others(self, turn: Turn, winners: Cards) -> Cards:
+    def _winner_before_others(self, turn: PlayContext, winners: Cards) -> Cards:
         """The cheapest sure winner in the suit, or a low ruff. Next to last, failing those, the highest."""
         in_suit = winners & turn.led_suit
         sure_or_ruff = lowest((in_suit & above_all(turn.unseen & turn.led_suit)) | (winners ^ in_suit))
         return otherwise(sure_or_ruff, highest(in_suit)) if turn.place == self._size - 2 else sure_or_ruff
 
-    def _cover(self, turn: Turn, winners: Cards) -> tuple[Condition, Cards]:
+    def _cover(self, turn: PlayContext, winners: Cards) -> tuple[Condition, Cards]:
         """Whether a partner's Nil needs covering, and with what."""
         if turn.place < 2:
             return turn.nils[turn.place + 2], otherwise(highest(winners & turn.led_suit), lowest(winners))
         return turn.nils[turn.place - 2] & (turn.best_place == turn.place - 2), lowest(winners)
 
-    def _hunts_a_nil(self, turn: Turn) -> Condition:
+    def _hunts_a_nil(self, turn: PlayContext) -> Condition:
         """An opponent's Nil is winning this trick, or has still to play to one that can be spared."""
         can_spare_it = (turn.wanted == _ALL_IT_CAN) | (turn.wanted < count(turn.hand))
         hunts = self._opponent_has_nil(turn, range(turn.place + 1, self._size)) & can_spare_it
@@ -130,7 +130,7 @@ class RuleOfThumb:
             hunts = hunts | (self._opponent_has_nil(turn, [earlier]) & (turn.best_place == earlier))
         return hunts
 
-    def _opponent_has_nil(self, turn: Turn, places: Sequence[int]) -> Condition:
+    def _opponent_has_nil(self, turn: PlayContext, places: Sequence[int]) -> Condition:
         found = False
         for place in places:
             if not self._partnered or place % 2 != turn.place % 2:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from spades_log.analysis.bits import Cards, Condition, Count, Layout, count, either
+from spades_log.analysis.bits import CardBits, Cards, Condition, Count, count, either
 from spades_log.analysis.bots.weights import NIL_WEIGHTS, TRICK_WEIGHTS
 from spades_log.game.bids import NIL
 from spades_log.game.setup import Setup
@@ -34,7 +34,7 @@ _HABITS = {
 
 
 class Strength:
-    def __init__(self, setup: Setup, layout: Layout) -> None:
+    def __init__(self, setup: Setup, layout: CardBits) -> None:
         self._setup, self._layout = setup, layout
         variant = setup.seating.variant.name
         self._trick_weights, self._nil_weights = TRICK_WEIGHTS[variant], NIL_WEIGHTS[variant]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from spades_log.analysis.coach.decision_points import Retraced, why_not_legal
-from spades_log.analysis.coach.evaluation import Effort, Option, Weighing
+from spades_log.analysis.coach.decision_points import HandReplay, why_not_legal
+from spades_log.analysis.coach.evaluation import Effort, Evaluation, Option
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.game.position import Position
 from spades_log.game.setup import Setup
@@ -33,23 +33,23 @@ def advise_game(game: JudgedGame, effort: Effort) -> Advice:
         return Advice(reason="no hand is under way")
     if reason := why_not_legal(hand):
         return Advice(reason=f"in hand {hand.number}, {reason}")
-    retraced, is_bid = Retraced(game, hand), hand.moves.bidding.complete
+    replay, is_bid = HandReplay(game, hand), hand.moves.bidding.complete
     if is_bid and hand.moves.awaits_leader:
         return Advice(reason="the log does not say who holds the lowest club")
     seat = hand.moves.position.to_move
-    advice, knowledge = Advice(game.seating.players[seat], "play" if is_bid else "bid"), retraced.knowledge_of(seat)
-    if not retraced.is_followed:
+    advice, knowledge = Advice(game.seating.players[seat], "play" if is_bid else "bid"), replay.knowledge_of(seat)
+    if not replay.is_followed:
         return advice._replace(reason="some of this hand's cards were played unrecorded")
-    if knowledge is None and hand.moves.play_began and retraced.has_unrecorded_swap(seat):
+    if knowledge is None and hand.moves.play_began and replay.has_unrecorded_swap(seat):
         return advice._replace(reason="a Nil may have swapped cards, and the log does not say which")
-    if knowledge is None and 0 < len(hand.moves.draws_at[seat]) < game.setup.hand_size:
+    if knowledge is None and 0 < len(hand.moves.draw_indexes[seat]) < game.setup.hand_size:
         return advice._replace(reason=f"{advice.player}'s draw is not over")
     if knowledge is None:
         return advice._replace(reason=f"the log does not have {advice.player}'s cards")
-    weighing = Weighing(knowledge, effort)
-    options = weighing.with_game_chances(weighing.options, retraced.standing_at(len(game.events)))
+    evaluation = Evaluation(knowledge, effort)
+    options = evaluation.with_game_chances(evaluation.options, replay.standing_at(len(game.events)))
     return advice._replace(
-        knowledge=knowledge, options=if_followed(options, knowledge), lacks_discards=retraced.lacks_discards(seat)
+        knowledge=knowledge, options=if_followed(options, knowledge), lacks_discards=replay.lacks_discards(seat)
     )
 
 
@@ -57,7 +57,7 @@ def advise_hand(setup: Setup, cards: Sequence[str], effort: Effort) -> Advice:
     """For the first to bid, at the start of a game."""
     position = Position.start(setup, dealer=0, hand=2)
     knowledge = Knowledge(position.with_cards(position.to_move, cards), position.to_move)
-    options = Weighing(knowledge, effort).options
+    options = Evaluation(knowledge, effort).options
     return Advice(
         None, "bid", None, knowledge, if_followed(options, knowledge), lacks_discards=setup.seating.variant.drawn
     )

@@ -14,8 +14,8 @@ from spades_log.referee.positions import after_event, starting_position
 from spades_log.referee.results import JudgedGame, JudgedHand
 
 
-class Turn(NamedTuple):
-    at: int
+class DecisionPoint(NamedTuple):
+    event_index: int
     knowledge: Knowledge
     choice: Choice
 
@@ -26,12 +26,12 @@ def why_not_legal(hand: JudgedHand) -> str | None:
     return not_legal(hand.moves.findings[0]) if hand.moves.findings else None
 
 
-class Retraced:
+class HandReplay:
     """A legal hand, gone through once. A player has turns only where all their cards are known."""
 
     def __init__(self, game: JudgedGame, hand: JudgedHand) -> None:
         self._game, self._hand, self._seating = game, hand, game.seating
-        self._events = [(at, game.events[at]) for at in hand.span]
+        self._events = [(index, game.events[index]) for index in hand.span]
         self._discards: list[tuple[str, ...]] = [()] * game.seating.size
         self._passed: list[tuple[str, ...]] = [()] * game.seating.size
         self.position = starting_position(game, hand)
@@ -48,10 +48,10 @@ class Retraced:
             return None
         return Knowledge(position.seen_by(seat), seat, self._discards[seat], self._passed[seat])
 
-    def standing_at(self, at: int) -> Standing:
+    def standing_at(self, index: int) -> Standing:
         """With whatever has been agreed since the hand began."""
         standing = self._hand.before
-        for event in self._game.events[self._hand.first_at : at]:
+        for event in self._game.events[self._hand.first_index : index]:
             if isinstance(event, Adjust):
                 standing = standing.adjusted(self._seating.side_named(event.side), event.points, event.bags)
         return standing
@@ -61,34 +61,34 @@ class Retraced:
         seen = sum(draw.discarded is not None for draw in drawn)
         return self._seating.variant.drawn and seen < self._game.setup.hand_size
 
-    def _draws(self) -> Iterator[Turn]:
+    def _draws(self) -> Iterator[DecisionPoint]:
         """They come first, wherever they stand in the log, and after nothing but the blind bids."""
         blind = self.position
-        for at, event in self._events:
+        for index, event in self._events:
             if isinstance(event, BidEvent) and event.blind:
-                blind = self._with_bid(blind, at)
+                blind = self._with_bid(blind, index)
         kept: list[list[str | None]] = [[] for _ in self._seating.seats]
-        for at, event in self._events:
+        for index, event in self._events:
             if isinstance(event, Draw):
                 seat = self._seat(event)
                 first = event.kept if event.took == "first" else event.discarded
                 if event.took and first and None not in kept[seat] and self._has_every_draw(seat):
                     seen = blind.with_cards(seat, filter(None, kept[seat])).seen_by(seat)
                     knowledge = Knowledge(seen, seat, self._discards[seat], turned_up=first)
-                    yield Turn(at, knowledge, KEEP if event.took == "first" else DROP)
+                    yield DecisionPoint(index, knowledge, KEEP if event.took == "first" else DROP)
                 kept[seat].append(event.kept)
                 self._discards[seat] += (event.discarded,) if event.discarded else ()
                 self.position = after_event(self.position, event, is_counted=True)
 
-    def _bids_and_cards(self) -> Iterator[Turn]:
-        for at, event in self._events:
+    def _bids_and_cards(self) -> Iterator[DecisionPoint]:
+        for index, event in self._events:
             if isinstance(event, BidEvent):
-                seat = self._seating.seat_named(event.bidder) if at in self._hand.moves.bid_at.values() else None
+                seat = self._seating.seat_named(event.bidder) if index in self._hand.moves.bid_index.values() else None
                 if seat in self.position.bidding.waiting and seat is not None and not event.blind:
                     knowledge = self.knowledge_of(seat)
                     if knowledge and not self._may_have_held_others(seat):
-                        yield Turn(at, knowledge, event.bid)
-                self.position = self._with_bid(self.position, at)
+                        yield DecisionPoint(index, knowledge, event.bid)
+                self.position = self._with_bid(self.position, index)
             elif isinstance(event, Exchange):
                 self._swap(event)
             elif isinstance(event, Play):
@@ -96,9 +96,9 @@ class Retraced:
                     self._begin_play(self._seat(event))
                 knowledge = self.knowledge_of(self._seat(event))
                 if knowledge and self.is_followed and knowledge.decision == "play":
-                    yield Turn(at, knowledge, event.card)
+                    yield DecisionPoint(index, knowledge, event.card)
                 self.position = after_event(self.position, event, is_counted=True)
-            elif isinstance(event, TrickWon) and at in self._hand.moves.trick_ends:
+            elif isinstance(event, TrickWon) and index in self._hand.moves.trick_ends:
                 self.is_followed = False
 
     def _begin_play(self, leader: int) -> None:
@@ -110,13 +110,13 @@ class Retraced:
         if all(self.position.held):
             self.hands_at_the_lead = self.position.held
 
-    def _with_bid(self, position: Position, at: int) -> Position:
+    def _with_bid(self, position: Position, index: int) -> Position:
         moves, bidding = self._hand.moves, position.bidding
         for seat, bid in enumerate(moves.bidding.by_seat):
-            if bid and moves.bid_at.get(seat) == at:
+            if bid and moves.bid_index.get(seat) == index:
                 bidding = bidding.with_bid(seat, bid)
         for side, bid in enumerate(moves.bidding.by_team):
-            if bid and moves.team_bid_at.get(side) == at:
+            if bid and moves.team_bid_index.get(side) == index:
                 bidding = bidding.with_team_bid(side, bid)
         return position.with_bidding(bidding)
 
@@ -135,7 +135,7 @@ class Retraced:
 
     def _has_every_draw(self, seat: int) -> bool:
         """With some left out, it is not known which were made first."""
-        return len(self._hand.moves.draws_at[seat]) == self._game.setup.hand_size
+        return len(self._hand.moves.draw_indexes[seat]) == self._game.setup.hand_size
 
     def _may_have_held_others(self, seat: int) -> bool:
         is_dealt = any(isinstance(event, Deal) and self._seat(event) == seat for _, event in self._events)

@@ -10,7 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from spades_log.analysis.bits import Layout
+from spades_log.analysis.bits import CardBits
 from spades_log.analysis.coach.playouts import Bits, Counts, Flags, Floats
 from spades_log.analysis.solver.search import flipped, runs, without
 
@@ -23,7 +23,7 @@ _NOTHING_LEFT = 0b10
 _Suits = tuple[int, int, int, int]
 
 
-def leaders_tricks(layout: Layout, hands: Bits, spades_open: Flags, payoffs: Floats) -> Counts:
+def leaders_tricks(layout: CardBits, hands: Bits, spades_open: Flags, payoffs: Floats) -> Counts:
     """How many the leader takes in each deal. `payoffs` has the leader's lead for each count, from none to all."""
     left = len(payoffs) - 1
     spades, a, b, c = (_written(hands[0] & suit, hands[1] & suit) for suit in (layout.spades, *layout.side_suits))

@@ -77,7 +77,7 @@ class _Round(NamedTuple):
     tried: dict[Choice, _Tried]
 
 
-class Weighing:
+class Evaluation:
     """One decision. `options` are the best first."""
 
     def __init__(self, knowledge: Knowledge, effort: Effort, also: Choice | None = None) -> None:

@@ -48,7 +48,7 @@ class Knowledge(NamedTuple):
         setup, voids = self.position.setup, [set[str]() for _ in self.position.held]
         replayed = Position.start(setup, dealer=0)
         for seat, card in self.position.plays:
-            if not replayed.face_up:
+            if not replayed.current_trick:
                 replayed = replayed.with_leader(seat)
             if setup.deck.suit[card] not in replayed.owed_suits:
                 voids[seat].update(replayed.owed_suits)

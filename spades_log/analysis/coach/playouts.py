@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spades_log.analysis.bits import Cards, Condition, Count, layout_of, lowest, otherwise
-from spades_log.analysis.bots.play_policy import RuleOfThumb, Turn, tricks_wanted
+from spades_log.analysis.bots.play_policy import PlayContext, PlayPolicy, tricks_wanted
 from spades_log.game.position import Position
 
 # The last axis of every array is the deal.
@@ -22,7 +22,7 @@ Floats = NDArray[np.float64]
 _NOISE = 1 << 62
 
 
-class Slips:
+class Noise:
     """Nobody follows a rule of thumb to the letter: now and then a player plays some other legal card."""
 
     def __init__(self, rng: np.random.Generator, chances: Sequence[float], deals: int) -> None:
@@ -31,13 +31,13 @@ class Slips:
         self._limits = (np.array([*chances, *chances]) * _NOISE).astype(np.int64)
 
     def card(self, chosen: Bits, legal: Bits, leader: Counts, place: int) -> Bits:
-        noise = self._rng.integers(_NOISE, size=self._deals)
+        random_bits = self._rng.integers(_NOISE, size=self._deals)
         # Few deals slip, so only those are looked at.
-        unlucky = np.flatnonzero(noise < self._limits.max())
-        at = (np.arange(0, len(chosen), self._deals)[:, None] + unlucky).ravel()
-        noise = np.tile(noise[unlucky], len(chosen) // self._deals)
-        slips = noise < self._limits[place:].take(leader[at])
-        chosen[at] = otherwise(lowest(legal[at] & noise * slips), chosen[at])
+        unlucky = np.flatnonzero(random_bits < self._limits.max())
+        index = (np.arange(0, len(chosen), self._deals)[:, None] + unlucky).ravel()
+        random_bits = np.tile(random_bits[unlucky], len(chosen) // self._deals)
+        noise = random_bits < self._limits[place:].take(leader[index])
+        chosen[index] = otherwise(lowest(legal[index] & random_bits * noise), chosen[index])
         return chosen
 
 
@@ -56,12 +56,12 @@ class Playouts:
         self._setters = setters or [True] * len(bids.contracts)
         self._setup, self.position, self.bids = position.setup, position, bids
         self._layout = layout = layout_of(position.setup.deck)
-        self._thumb = RuleOfThumb(position.setup, layout)
+        self._policy = PlayPolicy(position.setup, layout)
         self._suit_at_place = np.array(layout.suit_at_place)
         self._size, deals = hands.shape
         self._each_deal = np.arange(deals)
         self._has_nils = bool(bids.nils.any())
-        self._face_up = [layout.bit[card] for _, card in position.face_up]
+        self._face_up = [layout.bit[card] for _, card in position.current_trick]
         self._unplayed = np.full(deals, layout.everything ^ layout.of(card for _, card in position.plays))
         self._due = layout.bit[position.card_due] if position.card_due else 0
         self.tricks_left = position.tricks_left
@@ -78,7 +78,7 @@ class Playouts:
         is_broken: Flags = (self._unplayed & spades) != spades
         return is_broken | self.position.spades_open
 
-    def play_trick(self, first_card: Bits | None = None, slips: Slips | None = None) -> None:
+    def play_trick(self, first_card: Bits | None = None, noise: Noise | None = None) -> None:
         """`first_card` is for the player on turn."""
         is_the_last = self.tricks_left == 1
         wanted, nils = ([], []) if is_the_last else self._aims()
@@ -94,10 +94,10 @@ class Playouts:
                     card = hand.copy()
                 else:
                     legal, unseen = self._legal(hand, place, led_suit), self._unplayed ^ hand
-                    turn = Turn(place, hand, legal, unseen, led_suit, best, best_place, wanted[place], nils)
-                    card = self._thumb.card(turn)
-                    if slips:
-                        card = slips.card(card, legal, self.leader, place)
+                    turn = PlayContext(place, hand, legal, unseen, led_suit, best, best_place, wanted[place], nils)
+                    card = self._policy.card(turn)
+                    if noise:
+                        card = noise.card(card, legal, self.leader, place)
                 hand ^= card
                 self._unplayed ^= card
             if place == 0:
@@ -125,8 +125,8 @@ class Playouts:
 
     def _rotated(self, hands: Bits, first: Counts) -> Bits:
         twice, deals = np.concatenate([hands, hands[:-1]]).ravel(), len(first)
-        at = first.astype(np.intp) * deals + self._each_deal
-        return np.stack([twice[place * deals :].take(at) for place in range(self._size)])
+        index = first.astype(np.intp) * deals + self._each_deal
+        return np.stack([twice[place * deals :].take(index) for place in range(self._size)])
 
     def _aims(self) -> tuple[list[Count], list[Condition]]:
         """By place: the tricks that are wanted, and who has a whole Nil."""

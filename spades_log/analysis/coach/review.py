@@ -8,11 +8,11 @@ import numpy as np
 
 from spades_log.analysis.bits import layout_of
 from spades_log.analysis.coach.bidding import finish_bidding
-from spades_log.analysis.coach.decision_points import Retraced, Turn, why_not_legal
+from spades_log.analysis.coach.decision_points import DecisionPoint, HandReplay, why_not_legal
 from spades_log.analysis.coach.draws import DrawSampler
-from spades_log.analysis.coach.evaluation import Effort, Option, Weighing
+from spades_log.analysis.coach.evaluation import Effort, Evaluation, Option
 from spades_log.analysis.coach.knowledge import Knowledge
-from spades_log.analysis.coach.playouts import Floats, Playouts, Slips
+from spades_log.analysis.coach.playouts import Floats, Noise, Playouts
 from spades_log.analysis.coach.rollouts import Choice, play_out
 from spades_log.analysis.coach.values import lead
 from spades_log.game.position import Position
@@ -29,12 +29,12 @@ _CLEAR_OF_NOISE = 2.5
 # A choice that wins the game within this of the best choice's chance is as good.
 _AS_LIKELY = 0.01
 _MOST_REMARKS = 6
-_REPLAYS, _SLIPS_IN_A_REPLAY = 400, 0.15
+_REPLAYS, _NOISE_IN_A_REPLAY = 400, 0.15
 
 
 class Decision(NamedTuple):
     hand: int
-    at: int
+    event_index: int
     knowledge: Knowledge
     choice: Choice
     # The best first. There are none where the choice was plainly as good as any.
@@ -91,22 +91,22 @@ class CoachedHand(NamedTuple):
 class _Job(NamedTuple):
     hand: int
     standing: Standing
-    turns: Sequence[Turn]
+    turns: Sequence[DecisionPoint]
 
 
 def coach_hands(
     hands: Iterable[tuple[JudgedGame, JudgedHand]], effort: Effort, advance: Callable[[int], None] = lambda _: None
 ) -> Iterator[CoachedHand]:
     """In order, on every core. `advance` is told of each hand that is done."""
-    waiting: list[tuple[JudgedHand, Retraced | str]] = []
+    waiting: list[tuple[JudgedHand, HandReplay | str]] = []
 
     def jobs() -> Iterator[_Job]:
         for game, hand in hands:
-            retraced = _retraced(game, hand)
-            waiting.append((hand, retraced))
+            replay = _replay(game, hand)
+            waiting.append((hand, replay))
             turns, standing = [], hand.before
-            if not isinstance(retraced, str):
-                turns, standing = retraced.turns, retraced.standing_at(retraced.turns[-1].at)
+            if not isinstance(replay, str):
+                turns, standing = replay.turns, replay.standing_at(replay.turns[-1].event_index)
             for seat in game.seating.seats:
                 yield _Job(hand.number, standing, [turn for turn in turns if turn.knowledge.seat == seat])
 
@@ -133,20 +133,20 @@ def worth_a_remark(hands: Sequence[CoachedHand]) -> list[Decision]:
     return [*list(costliest.values())[:_MOST_REMARKS], *gambles[:1]]
 
 
-def _retraced(game: JudgedGame, hand: JudgedHand) -> Retraced | str:
+def _replay(game: JudgedGame, hand: JudgedHand) -> HandReplay | str:
     """Or why the hand is skipped."""
     if reason := why_not_legal(hand):
         return reason
     if not hand.moves.over:
         return "it is not finished"
-    retraced = Retraced(game, hand)
-    return retraced if retraced.turns else "nobody's cards are recorded"
+    replay = HandReplay(game, hand)
+    return replay if replay.turns else "nobody's cards are recorded"
 
 
 def _judge_turns(effort: Effort, job: _Job) -> list[Decision]:
     decisions = []
-    for at, knowledge, choice in job.turns:
-        decision = Decision(job.hand, at, knowledge, choice)
+    for index, knowledge, choice in job.turns:
+        decision = Decision(job.hand, index, knowledge, choice)
         if knowledge.decision == "play" and len(knowledge.position.legal_plays()) < 2:
             continue
         is_plain = knowledge.decision == "draw" and DrawSampler(knowledge).is_plainly_right(str(choice))
@@ -155,33 +155,35 @@ def _judge_turns(effort: Effort, job: _Job) -> list[Decision]:
 
 
 def _weighed(decision: Decision, effort: Effort, standing: Standing) -> Decision:
-    weighing = Weighing(decision.knowledge, effort, also=decision.choice)
-    decision = decision._replace(options=weighing.options)
+    evaluation = Evaluation(decision.knowledge, effort, also=decision.choice)
+    decision = decision._replace(options=evaluation.options)
     chosen, loss = decision.chosen, decision.loss
     grade = next((grade for grade, least in GRADES.items() if round(loss) >= least), None)
     if chosen is None or grade is None or loss < _CLEAR_OF_NOISE * chosen.noise:
         return decision
-    best, chosen = weighing.with_game_chances([decision.options[0], chosen], standing)
+    best, chosen = evaluation.with_game_chances([decision.options[0], chosen], standing)
     options = [best, *(chosen if option.choice == chosen.choice else option for option in decision.options[1:])]
     if best.wins is not None and chosen.wins is not None and chosen.wins >= best.wins - _AS_LIKELY:
         return decision._replace(options=options, for_the_game=True)
     return decision._replace(options=options, grade=grade)
 
 
-def _coached(hand: JudgedHand, retraced: Retraced | str, by_seat: Sequence[Sequence[Decision]]) -> CoachedHand:
-    if isinstance(retraced, str):
-        return CoachedHand(hand.number, skipped=retraced)
+def _coached(hand: JudgedHand, replay: HandReplay | str, by_seat: Sequence[Sequence[Decision]]) -> CoachedHand:
+    if isinstance(replay, str):
+        return CoachedHand(hand.number, skipped=replay)
     setup = hand.start.setup
-    decisions = sorted((decision for of_seat in by_seat for decision in of_seat), key=lambda decision: decision.at)
-    unknown = [seat for seat in setup.seating.seats if len(retraced.hands_as_bid[seat]) != setup.hand_size]
-    without_discards = [seat for seat in setup.seating.seats if by_seat[seat] and retraced.lacks_discards(seat)]
-    has_a_gap = not retraced.is_followed and bool(hand.moves.cards_at)
-    lacks_a_swap = any(map(retraced.has_unrecorded_swap, setup.seating.seats))
-    shares = _shares(hand, retraced, by_seat) if hand.moves.all_cards_played and not unknown else []
+    decisions = sorted(
+        (decision for of_seat in by_seat for decision in of_seat), key=lambda decision: decision.event_index
+    )
+    unknown = [seat for seat in setup.seating.seats if len(replay.hands_as_bid[seat]) != setup.hand_size]
+    without_discards = [seat for seat in setup.seating.seats if by_seat[seat] and replay.lacks_discards(seat)]
+    has_a_gap = not replay.is_followed and bool(hand.moves.card_indexes)
+    lacks_a_swap = any(map(replay.has_unrecorded_swap, setup.seating.seats))
+    shares = _shares(hand, replay, by_seat) if hand.moves.all_cards_played and not unknown else []
     return CoachedHand(hand.number, None, decisions, shares, unknown, without_discards, has_a_gap, lacks_a_swap)
 
 
-def _shares(hand: JudgedHand, retraced: Retraced, by_seat: Sequence[Sequence[Decision]]) -> list[Shares]:
+def _shares(hand: JudgedHand, replay: HandReplay, by_seat: Sequence[Sequence[Decision]]) -> list[Shares]:
     setup, sides = hand.start.setup, hand.start.setup.seating.sides
     if not hand.scores:
         return []
@@ -195,18 +197,18 @@ def _shares(hand: JudgedHand, retraced: Retraced, by_seat: Sequence[Sequence[Dec
         gained[side] -= sum(draws) + sum(bids) + max(plays, default=0)
         gained_in_the_draw[side] -= sum(draws)
     # A hand that was drawn badly is a decision, and not the cards.
-    cards = _usual_worths(hand, retraced) - gained_in_the_draw
+    cards = _usual_worths(hand, replay) - gained_in_the_draw
     return [Shares(*(float(lead(list(part), side)) for part in (scored, cards, gained))) for side in sides]
 
 
-def _usual_worths(hand: JudgedHand, retraced: Retraced) -> Floats:
+def _usual_worths(hand: JudgedHand, replay: HandReplay) -> Floats:
     """What each side makes of this very deal, when ordinary players bid it and play it many times."""
     setup, bidding = hand.start.setup, hand.moves.bidding
     position, layout = Position.start(setup, hand.moves.dealer, hand.number), layout_of(setup.deck)
     blind = [tuple(bid if bid and bid.blind else None for bid in bids) for bids in (bidding.by_seat, bidding.by_team)]
     position = position.with_bidding(bidding._replace(by_seat=blind[0], by_team=blind[1]))
-    held = retraced.hands_at_the_lead if bidding.blind_nil_seats else retraced.hands_as_bid
+    held = replay.hands_at_the_lead if bidding.blind_nil_seats else replay.hands_as_bid
     hands = np.repeat(np.array([layout.of(cards) for cards in held])[:, None], _REPLAYS, axis=1)
-    slips = Slips(np.random.default_rng(0), [_SLIPS_IN_A_REPLAY] * setup.seating.size, _REPLAYS)
-    ends = play_out(Playouts(position, hands, finish_bidding(position, hands)), slips)
+    noise = Noise(np.random.default_rng(0), [_NOISE_IN_A_REPLAY] * setup.seating.size, _REPLAYS)
+    ends = play_out(Playouts(position, hands, finish_bidding(position, hands)), noise)
     return np.array([side.worth.mean() for side in ends.results(position)])

@@ -10,14 +10,14 @@ from spades_log.analysis.coach import endings
 from spades_log.analysis.coach.bidding import finish_bidding
 from spades_log.analysis.coach.draws import hands_after
 from spades_log.analysis.coach.knowledge import Knowledge
-from spades_log.analysis.coach.playouts import Bids, Bits, Counts, Flags, Floats, Playouts, Slips
+from spades_log.analysis.coach.playouts import Bids, Bits, Counts, Flags, Floats, Noise, Playouts
 from spades_log.analysis.coach.values import SideResults, lead, side_results
 from spades_log.analysis.solver.double_dummy import can_be_solved
 from spades_log.game.position import Position
 
 # The opponents are ordinary players. They slip from the rule of thumb now and then, and with more than one of them at
 # the table they often see only to their own bid. Against strict and keen ones, the coach bid too low.
-_CHANCE_OF_A_SLIP, _CHANCE_OF_TRYING_TO_SET = 0.2, 0.3
+_NOISE, _CHANCE_OF_TRYING_TO_SET = 0.2, 0.3
 
 # A bid, where 0 is Nil; a card; or in the draw, keep or drop.
 Choice = int | str
@@ -50,22 +50,22 @@ def try_choices(knowledge: Knowledge, choices: Sequence[Choice], hands: Bits, rn
     elif knowledge.decision == "play":
         first_card = np.repeat([layout_of(position.setup.deck).bit[str(card)] for card in choices], deals)
     bids, coin = finish_bidding(position, hands, chosen), np.tile(rng.random(deals), len(choices))
-    slips = Slips(rng, [0 if side == knowledge.side else _CHANCE_OF_A_SLIP for side in seating.side_of], deals)
+    noise = Noise(rng, [0 if side == knowledge.side else _NOISE for side in seating.side_of], deals)
     if can_be_solved(seating):
         # Face up, the ending is played better than anyone could, and by the rule it is played worse.
-        return play_out(Playouts(position, hands, bids), slips, first_card, is_exact=coin < 0.5)
+        return play_out(Playouts(position, hands, bids), noise, first_card, is_exact=coin < 0.5)
     setters = [True if side == knowledge.side else coin < _CHANCE_OF_TRYING_TO_SET for side in seating.sides]
-    return play_out(Playouts(position, hands, bids, setters), slips, first_card)
+    return play_out(Playouts(position, hands, bids, setters), noise, first_card)
 
 
-def play_out(playouts: Playouts, slips: Slips, first_card: Bits | None = None, is_exact: Flags | None = None) -> Ends:
+def play_out(playouts: Playouts, noise: Noise, first_card: Bits | None = None, is_exact: Flags | None = None) -> Ends:
     """`is_exact` picks the deals whose ending is solved."""
-    playouts.play_trick(first_card, slips)
+    playouts.play_trick(first_card, noise)
     while playouts.tricks_left > endings.MOST_TRICKS:
-        playouts.play_trick(slips=slips)
+        playouts.play_trick(noise=noise)
     solved = _after_best_play(playouts) if is_exact is not None and playouts.tricks_left else None
     while playouts.tricks_left:
-        playouts.play_trick(slips=slips)
+        playouts.play_trick(noise=noise)
     return Ends(playouts.bids, playouts.won if solved is None else either(is_exact, solved, playouts.won))
 
 

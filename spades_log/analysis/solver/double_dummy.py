@@ -21,7 +21,7 @@ def not_legal(finding: Finding) -> str:
     return f"{what} is not legal as recorded ({finding.code.replace('_', ' ')})"
 
 
-def why_not_face_up(hand: JudgedHand) -> str | None:
+def why_not_double_dummy(hand: JudgedHand) -> str | None:
     if not can_be_solved(hand.start.setup.seating):
         return "only two-player hands are solved"
     if hand.after_end:
@@ -36,7 +36,7 @@ def why_not_face_up(hand: JudgedHand) -> str | None:
     return None if hand.scores else "a bid is missing"
 
 
-def face_up(hand: JudgedHand) -> Position:
+def double_dummy_position(hand: JudgedHand) -> Position:
     """The position at the first lead, with both players' cards."""
     played, setup = hand.moves.position, hand.start.setup
     held = tuple(tuple(played.cards_played_by(seat)) for seat in setup.seating.seats)

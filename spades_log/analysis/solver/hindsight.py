@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from spades_log.analysis.solver.double_dummy import face_up, position_for, why_not_face_up
+from spades_log.analysis.solver.double_dummy import double_dummy_position, position_for, why_not_double_dummy
 from spades_log.analysis.solver.search import Solver, tricks_to_play
 from spades_log.game.bids import NIL, Bid
 from spades_log.game.position import Position
@@ -13,12 +13,12 @@ from spades_log.referee.results import JudgedHand
 MomentKind = Literal["nil", "set", "bags", "defence"]
 
 
-class Turn(NamedTuple):
+class CardPlayed(NamedTuple):
     """A card, and the position that it was played in."""
 
     position: Position
     card: str
-    at: int
+    event_index: int
 
 
 class Goal(NamedTuple):
@@ -35,7 +35,7 @@ class Misplay(NamedTuple):
     trick: int
     card: str
     better: list[str]
-    at: int
+    event_index: int
 
 
 class Moment(NamedTuple):
@@ -82,7 +82,7 @@ def solve_deals(keys: list[str]) -> list[tuple[str, int, int]]:
 
 
 def review_hand(hand: JudgedHand) -> HandReview:
-    if reason := why_not_face_up(hand):
+    if reason := why_not_double_dummy(hand):
         return HandReview(hand.number, skipped=reason)
     return _Reviewer(hand).review()
 
@@ -99,10 +99,10 @@ class _Reviewer:
         self._won = hand.moves.position.won
         self._solvers = {ducking: Solver(self._setup.deck, ducking) for ducking in (False, True)}
         self._moments: list[Moment] = []
-        self._turns: list[Turn] = []
-        position = face_up(hand)
-        for (_, card), at in zip(hand.moves.position.plays, hand.moves.cards_at, strict=True):
-            self._turns.append(Turn(position, card, at))
+        self._turns: list[CardPlayed] = []
+        position = double_dummy_position(hand)
+        for (_, card), index in zip(hand.moves.position.plays, hand.moves.card_indexes, strict=True):
+            self._turns.append(CardPlayed(position, card, index))
             position = position.play(card)
 
     def review(self) -> HandReview:
@@ -156,11 +156,11 @@ class _Reviewer:
 
     def _misplay(self, goal: Goal, first_turn: int) -> Misplay | None:
         """The goal was missed, so the last turn at which it could be forced is where it went."""
-        for position, card, at in reversed(self._turns[first_turn:]):
+        for position, card, index in reversed(self._turns[first_turn:]):
             if position.turn == goal.seat and self._can_force(position, goal):
                 legal = self._setup.deck.in_order(position.legal_plays())
                 better = [other for other in legal if self._can_force(position.play(other), goal)]
-                return Misplay(position.trick_number, card, better, at)
+                return Misplay(position.trick_number, card, better, index)
         return None
 
     def _lead_with(self, seat: int, tricks: int) -> int:

@@ -49,7 +49,7 @@ class Solver:
     def reaches(self, position: Position, need: int) -> bool:
         """Whether that leader can force `need` points."""
         left = tricks_to_play(position)
-        if not position.face_up:
+        if not position.current_trick:
             leader, follower = (position.held[seat] for seat in position.to_play)
             spades, a, b, c = (self._bits(suit, leader, follower) for suit in SPADES + SIDE_SUITS)
             return self._search(spades, a, b, c, position.spades_open, left, need)

@@ -11,13 +11,13 @@ from spades_log.game.seating import Names, Seating, parse_names
 from spades_log.game.setup import Setup, setup_for
 from spades_log.messages.events import describe_totals
 from spades_log.recorder.replies import Reply
-from spades_log.recorder.session import Recorder, Wanted, last_recorded_game, new_game_event, unfinished_game
+from spades_log.recorder.session import GameFilter, Recorder, last_recorded_game, new_game_event, unfinished_game
 from spades_log.recorder.syntax.line import names_starting, typed_players
 from spades_log.text import fold, listed
 from spades_log.views.terminal.output import print_notice, print_text
 
 
-def open_game(recorder: Recorder, wanted: Wanted, flags: RuleFlags, file_is_named: bool, may_ask: bool) -> Reply:
+def open_game(recorder: Recorder, wanted: GameFilter, flags: RuleFlags, file_is_named: bool, may_ask: bool) -> Reply:
     """Start or resume a game."""
     if recorder.can_resume:
         return recorder.resume(wanted)

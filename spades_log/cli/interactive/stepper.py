@@ -26,7 +26,7 @@ class _Stride(NamedTuple):
 
 
 _STRIDES = (
-    _Stride(("left", "backspace"), ("right", "space", "enter"), lambda step: step.at),
+    _Stride(("left", "backspace"), ("right", "space", "enter"), lambda step: step.event_index),
     _Stride(("up",), ("down",), lambda step: (step.hand, step.trick)),
     _Stride(("pageup", "p"), ("pagedown", "n"), lambda step: step.hand),
     _Stride(("home",), ("end",), lambda _: "the whole game"),
@@ -64,9 +64,13 @@ class Stepper:
 
     def _screen(self) -> ANSI:
         game, step = self._game, self._steps[self._place]
-        so_far = judge(game.timeline.up_to(step.at + 1), game.what_if)
+        so_far = judge(game.timeline.up_to(step.event_index + 1), game.what_if)
         lines = [styled(step.caption, "bold")]
-        lines += [styled(replayed_message(finding, game), "red") for finding in game.findings if finding.at == step.at]
+        lines += [
+            styled(replayed_message(finding, game), "red")
+            for finding in game.findings
+            if finding.event_index == step.event_index
+        ]
         for name, cards in zip(game.seating.players, step.held, strict=True):
             if cards:
                 lines.append(styled(f"{clipped(name, 10):<10} {format_cards(cards)}"))

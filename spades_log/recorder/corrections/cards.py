@@ -18,7 +18,9 @@ def fix_cards(game: JudgedGame, hand: JudgedHand, edit: commands.CardEdit, confi
     slip, description = _SlipFinder(game, hand).named_by(edit)
     replacements, moved = mend(game, hand, slip)
     if confirmed and isinstance(slip, edits.WrongCard):
-        replacements[slip.at] = [replace(card, meta=with_mark(card.meta, CONFIRMED)) for card in replacements[slip.at]]
+        replacements[slip.event_index] = [
+            replace(card, meta=with_mark(card.meta, CONFIRMED)) for card in replacements[slip.event_index]
+        ]
     if moved:
         description += f", which moves {counted(moved, 'later card')} to another player"
     return replacements, description
@@ -76,12 +78,12 @@ class _SlipFinder:
 
     def _plays_of(self, card: str, which: commands.Which) -> list[tuple[int, Play]]:
         plays = []
-        for at in self._hand.span:
-            event = self._game.events[at]
-            if isinstance(event, Play) and event.card == card and which.trick in (None, self._moves.trick_of(at)):
+        for index in self._hand.span:
+            event = self._game.events[index]
+            if isinstance(event, Play) and event.card == card and which.trick in (None, self._moves.trick_of(index)):
                 player = self._seating.players[self._seating.seat_named(event.player)]
                 if which.player in (None, player):
-                    plays.append((at, event))
+                    plays.append((index, event))
         return plays
 
     def _one_play(self, card: str, edit: commands.PlayEdit) -> int:
@@ -89,13 +91,15 @@ class _SlipFinder:
         if not plays:
             raise SpadesError(self._not_played(card, edit.which, _typed_again(edit)))
         if len(plays) > 1 and edit.which.trick is None:
-            is_one_trick = len({trick_of(at) for at, _ in plays}) == 1
-            places = [f"trick {trick_of(at)}" + (f" {fold(play.player)}" if is_one_trick else "") for at, play in plays]
+            is_one_trick = len({trick_of(index) for index, _ in plays}) == 1
+            places = [
+                f"trick {trick_of(index)}" + (f" {fold(play.player)}" if is_one_trick else "") for index, play in plays
+            ]
             hand = "" if self._hand is self._game.hands[-1] else f"hand {self._hand.number} "
             choices = [f"fix {hand}{place} {_typed_again(edit)}" for place in dict.fromkeys(places)]
             raise SpadesError(f"{format_card(card)} was played twice. Say which: {listed(choices, 'or')}")
-        at, _ = plays[-1]
-        return at
+        index, _ = plays[-1]
+        return index
 
     def _not_played(self, card: str, which: commands.Which, typed: str) -> str:
         message = f"{format_card(card)} was not played in hand {self._hand.number}"
@@ -111,13 +115,13 @@ class _SlipFinder:
         """A trick's number picks among plays of the first card, and the other is then the nearest."""
         if edit.card == edit.other:
             raise SpadesError("That is the same card twice. Name the two cards that are the wrong way round.")
-        at = self._one_play(edit.card, edit)
-        others_at = [other_at for other_at, _ in self._plays_of(edit.other, commands.Which())]
-        if not others_at:
+        index = self._one_play(edit.card, edit)
+        other_indexes = [other_index for other_index, _ in self._plays_of(edit.other, commands.Which())]
+        if not other_indexes:
             raise SpadesError(self._not_played(edit.other, commands.Which(), _typed_again(edit)))
-        nearest = min(others_at, key=lambda other_at: abs(other_at - at))
+        nearest = min(other_indexes, key=lambda other_index: abs(other_index - index))
         words = f"{format_card(edit.card)} and {format_card(edit.other)} change places"
-        return edits.WrongWayRound(min(at, nearest), max(at, nearest)), words
+        return edits.WrongWayRound(min(index, nearest), max(index, nearest)), words
 
     def _winner(self, trick: int, winner: str) -> tuple[edits.Slip, str]:
         finished = len(self._moves.trick_ends)
@@ -125,15 +129,15 @@ class _SlipFinder:
             raise SpadesError(
                 f"Hand {self._hand.number} has {counted(finished, 'finished trick')}, so no trick {trick}."
             )
-        at = self._moves.trick_ends[trick - 1]
-        if not isinstance(self._game.events[at], TrickWon):
+        index = self._moves.trick_ends[trick - 1]
+        if not isinstance(self._game.events[index], TrickWon):
             raise SpadesError(
                 "That trick's cards are recorded, and they decide it. After fix, type the wrong card and the right one."
             )
-        return edits.WrongWinner(at, self._seating.seat_named(winner)), f"{winner} won trick {trick}"
+        return edits.WrongWinner(index, self._seating.seat_named(winner)), f"{winner} won trick {trick}"
 
     def _held_card(self, edit: commands.FixHeldCard) -> tuple[edits.Slip, str]:
-        places = [at for at in self._hand.span if edit.wrong in held_cards(self._game.events[at])]
+        places = [index for index in self._hand.span if edit.wrong in held_cards(self._game.events[index])]
         if not places:
             raise SpadesError(f"That card was not drawn, dealt or swapped in hand {self._hand.number}.")
         slip = edits.WrongHeldCard(places[-1 if edit.last else 0], edit.wrong, edit.right)

@@ -25,7 +25,7 @@ def with_another_dealer(game: JudgedGame, first: JudgedHand, dealer: int) -> tup
             break
         moved += _hand_draws_back(game, hand, dealer, replacements)
         moved += _hand_bids_back(game, hand, dealer, replacements)
-        unnamed = {at for at in cards_in_turn(game, hand) if _typed_in_turn(game.events[at])}
+        unnamed = {index for index in cards_in_turn(game, hand) if _typed_in_turn(game.events[index])}
         moved += hand_cards_back(game, hand.span, hand.start._replace(dealer=dealer), unnamed, replacements)
         dealer = game.setup.next_dealer(dealer)
     return replacements, moved
@@ -37,21 +37,21 @@ def _typed_in_turn(event: GameEvent) -> bool:
 
 
 def _names_its_dealer(game: JudgedGame, hand: JudgedHand) -> bool:
-    openings = game.events[hand.first_at : hand.span.start + 1]
+    openings = game.events[hand.first_index : hand.span.start + 1]
     return any(isinstance(event, NewHand) and event.dealer for event in openings)
 
 
 def _hand_draws_back(game: JudgedGame, hand: JudgedHand, dealer: int, replacements: Replacements) -> int:
     """After a named draw, the hand's later draws were that player's, and not typed in turn."""
     seating, moved, seat = game.seating, 0, dealer
-    for at in hand.span:
-        draw = game.events[at]
+    for index in hand.span:
+        draw = game.events[index]
         if not isinstance(draw, Draw):
             continue
         if not _typed_in_turn(draw):
             break
         if seating.seat_named(draw.player) != seat:
-            replacements[at] = [replace(draw, player=seating.players[seat])]
+            replacements[index] = [replace(draw, player=seating.players[seat])]
             moved += 1
         seat = seating.after(seat)
     return moved
@@ -60,30 +60,30 @@ def _hand_draws_back(game: JudgedGame, hand: JudgedHand, dealer: int, replacemen
 def _hand_bids_back(game: JudgedGame, hand: JudgedHand, dealer: int, replacements: Replacements) -> int:
     seating, events = game.seating, game.events
     order = seating.round_from(game.setup.opener(dealer))
-    bids = {at: _bid_at(game, at) for at in hand.moves.bid_at.values()}
+    bids = {index: _bid_at(game, index) for index in hand.moves.bid_index.values()}
     in_turn = _bids_typed_in_turn(game, hand)
     spoken_for = {seat for bid in in_turn.values() for seat in _seats_bidding(seating, bid)}
     free = [seat for seat in order if seat in spoken_for or seat in hand.moves.bidding.waiting]
     new_owner, moved = {}, 0
-    for at, bid in in_turn.items():
+    for index, bid in in_turn.items():
         if not free:
             break
         if bid.player:
             new_owner[seating.seat_named(bid.player)] = free[0]
-            bids[at] = replace(bid, player=seating.players[free[0]])
+            bids[index] = replace(bid, player=seating.players[free[0]])
         else:
-            bids[at] = replace(bid, side=seating.side_names[seating.side_of[free[0]]])
-        free = [seat for seat in free if seat not in _seats_bidding(seating, bids[at])]
-        if fold(bids[at].bidder) != fold(bid.bidder):
+            bids[index] = replace(bid, side=seating.side_names[seating.side_of[free[0]]])
+        free = [seat for seat in free if seat not in _seats_bidding(seating, bids[index])]
+        if fold(bids[index].bidder) != fold(bid.bidder):
             moved += 1
-    for at, bid in _put_in_turn(seating, order, bids).items():
-        replacements[at] = [bid]
+    for index, bid in _put_in_turn(seating, order, bids).items():
+        replacements[index] = [bid]
 
-    for at in hand.span:
-        swap = events[at]
+    for index in hand.span:
+        swap = events[index]
         if isinstance(swap, Exchange) and _typed_in_turn(swap):
             seat = seating.seat_named(swap.player)
-            replacements[at] = [replace(swap, player=seating.players[new_owner.get(seat, seat)])]
+            replacements[index] = [replace(swap, player=seating.players[new_owner.get(seat, seat)])]
     return moved
 
 
@@ -91,17 +91,19 @@ def _bids_typed_in_turn(game: JudgedGame, hand: JudgedHand) -> dict[int, BidEven
     """A team's bid is typed with its name, unless it is a blind number."""
     events, moves = game.events, hand.moves
     # A `row` has its bids and its tally on one line, and so at one time.
-    row_times = {events[at].at for at in hand.span if isinstance(events[at], Tally)}
-    bids = {at: _bid_at(game, at) for at in sorted([*moves.bid_at.values(), *moves.team_bid_at.values()])}
+    row_times = {events[index].at for index in hand.span if isinstance(events[index], Tally)}
+    bids = {
+        index: _bid_at(game, index) for index in sorted([*moves.bid_index.values(), *moves.team_bid_index.values()])
+    }
     return {
-        at: bid
-        for at, bid in bids.items()
+        index: bid
+        for index, bid in bids.items()
         if _typed_in_turn(bid) and bid.at not in row_times and (bid.player or bid.blind)
     }
 
 
-def _bid_at(game: JudgedGame, at: int) -> BidEvent:
-    bid = game.events[at]
+def _bid_at(game: JudgedGame, index: int) -> BidEvent:
+    bid = game.events[index]
     assert isinstance(bid, BidEvent)
     return bid
 
@@ -112,6 +114,6 @@ def _seats_bidding(seating: Seating, bid: BidEvent) -> Sequence[int]:
 
 def _put_in_turn(seating: Seating, order: Sequence[int], bids: dict[int, BidEvent]) -> dict[int, BidEvent]:
     """Named bids were typed in the order that the recorder asked for, which was not the table's. Blind ones stay."""
-    places = [at for at, bid in bids.items() if not bid.blind]
-    in_order = sorted((bids[at] for at in places), key=lambda bid: order.index(seating.seat_named(bid.bidder)))
+    places = [index for index, bid in bids.items() if not bid.blind]
+    in_order = sorted((bids[index] for index in places), key=lambda bid: order.index(seating.seat_named(bid.bidder)))
     return bids | dict(zip(places, in_order, strict=True))

@@ -25,7 +25,7 @@ def change_rules(game: JudgedGame, changes: Options) -> tuple[Amend, str]:
     return Amend(1, (amended,), description), description
 
 
-def respell(logged: LoggedGame, game: JudgedGame, old: str, new: str) -> tuple[Amend, str]:
+def rename(logged: LoggedGame, game: JudgedGame, old: str, new: str) -> tuple[Amend, str]:
     event = game.timeline.game
     if new == old:
         raise SpadesError("That is what the log already says.")
@@ -34,12 +34,12 @@ def respell(logged: LoggedGame, game: JudgedGame, old: str, new: str) -> tuple[A
         for other_place, name in enumerate(all_names(version)):
             if other_place != place and fold(name) == fold(new):
                 raise SpadesError(f"{quoted(new)} already names {all_names(event)[other_place]}. Choose another name.")
-    names = _respelled_names(game, old, new)
+    names = _renamed_names(game, old, new)
     description = f"{old} becomes {new}."
     return Amend(1, (replace(event, players=names.players, teams=names.teams),), description), description
 
 
-def _respelled_names(game: JudgedGame, old: str, new: str) -> Names:
+def _renamed_names(game: JudgedGame, old: str, new: str) -> Names:
     seating, team = game.seating, game.seating.team_named(old)
     if team is not None:
         first, second = replaced(seating.side_names, team, new)

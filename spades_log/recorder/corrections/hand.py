@@ -46,22 +46,28 @@ def fix_dealer(game: JudgedGame, fix: commands.FixDealer) -> tuple[list[Amend], 
 def pad_before_open_hand(game: JudgedGame, hand: JudgedHand, pad: commands.WritePad) -> list[Amend]:
     """Totals typed after the next hand has begun are still the last hand's, with any points agreed since."""
     agreed = [
-        adjustment.at for adjustment in hand.adjustments if not adjustment.event.tricks and not adjustment.event.set
+        adjustment.event_index
+        for adjustment in hand.adjustments
+        if not adjustment.event.tricks and not adjustment.event.set
     ]
-    replacements: Replacements = {at: [] for at in agreed}
-    replacements[hand.first_at] = [*(game.events[at] for at in agreed), pad_event(pad), game.events[hand.first_at]]
+    replacements: Replacements = {index: [] for index in agreed}
+    replacements[hand.first_index] = [
+        *(game.events[index] for index in agreed),
+        pad_event(pad),
+        game.events[hand.first_index],
+    ]
     return amendments_for(game.timeline, replacements, "The pad's totals were typed after the next hand began.")
 
 
 def amendments_for(timeline: Timeline, replacements: Replacements, reason: str) -> list[Amend]:
     """An amendment restates all that stands in its slot."""
-    changed_slots = {timeline.slots[at] for at, new in replacements.items() if new != [timeline.events[at]]}
+    changed_slots = {timeline.slots[index] for index, new in replacements.items() if new != [timeline.events[index]]}
     if not changed_slots:
         raise SpadesError("That is what the log already says.")
     contents: dict[int, list[GameEvent]] = defaultdict(list)
-    for at, slot in enumerate(timeline.slots):
+    for index, slot in enumerate(timeline.slots):
         if slot in changed_slots:
-            contents[slot] += replacements.get(at, [timeline.events[at]])
+            contents[slot] += replacements.get(index, [timeline.events[index]])
     return [Amend(slot, tuple(events), reason) for slot, events in contents.items()]
 
 
@@ -112,17 +118,17 @@ class _FigureEditor:
         bid_before: Sequence[int] = ()
         if team is None:
             seat, order = self._seating.seat_named(bidder), self._moves.bidding.order
-            at = self._moves.bid_at.get(seat)
+            index = self._moves.bid_index.get(seat)
             if not bid.blind:
                 bid_before = order[: order.index(seat)]
         else:
-            at = self._moves.team_bid_at.get(team)
-        if at is None:
-            earlier_bids = [self._moves.bid_at[seat] for seat in bid_before if seat in self._moves.bid_at]
+            index = self._moves.team_bid_index.get(team)
+        if index is None:
+            earlier_bids = [self._moves.bid_index[seat] for seat in bid_before if seat in self._moves.bid_index]
             self._insert_after(max(earlier_bids, default=self._hand.span.start), event)
         else:
             # It stays a bid that was typed in turn, or by name, as it was.
-            self.replacements[at] = [replace(event, at=self._events[at].at, meta=self._events[at].meta)]
+            self.replacements[index] = [replace(event, at=self._events[index].at, meta=self._events[index].meta)]
         return f"{bidder}'s bid becomes {format_bid(bid)}"
 
     def _tally(self, typed: Mapping[str, int]) -> str:
@@ -133,9 +139,9 @@ class _FigureEditor:
                 if moves.bidding.is_nil(seat) and tricks is not None:
                     counts.setdefault(self._seating.players[seat], tricks)
         tally = tally_event(self._game.setup, counts)
-        if moves.tally_at is not None:
+        if moves.tally_index is not None:
             # Its time is what marks a `row`.
-            self.replacements[moves.tally_at] = [replace(tally, at=self._events[moves.tally_at].at)]
+            self.replacements[moves.tally_index] = [replace(tally, at=self._events[moves.tally_index].at)]
         elif moves.final_count:
             number = self._hand.number
             raise SpadesError(f"Hand {number} has no tally: its tricks count. To correct one, see: help fix")
@@ -153,14 +159,14 @@ class _FigureEditor:
             totals, points, bags = (self._by_name(figures) for figures in (entry.totals, entry.points, entry.bags))
             totals.update(pad.totals)
             bags.update(pad.bags)
-            self.replacements[entry.at] = [Score(totals, points or None, bags or None)]
+            self.replacements[entry.event_index] = [Score(totals, points or None, bags or None)]
         return f"the pad reads {_figures(pad.totals)}"
 
     def _by_name(self, by_side: Mapping[int, int]) -> dict[str, int]:
         return {self._seating.side_names[side]: figure for side, figure in by_side.items()}
 
-    def _insert_after(self, at: int, event: GameEvent) -> None:
-        self.replacements[at] = [self._events[at], event]
+    def _insert_after(self, index: int, event: GameEvent) -> None:
+        self.replacements[index] = [self._events[index], event]
 
 
 def _figures(by_name: Mapping[str, int]) -> str:

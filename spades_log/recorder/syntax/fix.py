@@ -41,11 +41,11 @@ def read_fix(line: Line) -> commands.Correction:
     return commands.Fix(read(line, which), hand)
 
 
-def _name(line: Line) -> commands.Respell:
+def _name(line: Line) -> commands.Rename:
     old = line.name()
     if not line:
         raise line.expected(f"the right spelling of {old}")
-    return commands.Respell(old, line.rest())
+    return commands.Rename(old, line.rest())
 
 
 def _which(line: Line) -> commands.Which:

@@ -22,11 +22,11 @@ def expected(game: JudgedGame) -> str:
     moves = coming_moves(game)
     name = game.seating.players[moves.position.to_move]
     if not moves.bidding.complete:
-        is_drawing = not moves.play_began and any(0 < len(draws) < game.setup.hand_size for draws in moves.draws_at)
+        is_drawing = not moves.play_began and any(0 < len(draws) < game.setup.hand_size for draws in moves.draw_indexes)
         return "next draw" if is_drawing else f"{name} to bid"
     if moves.awaits_leader:
         return f"who leads {format_card(moves.position.card_due or '')}?"
-    return f"{name} to {'play' if moves.position.face_up else 'lead'}"
+    return f"{name} to {'play' if moves.position.current_trick else 'lead'}"
 
 
 def examples(game: JudgedGame) -> str:

@@ -70,7 +70,7 @@ def _bare_moves(line: Line) -> list[commands.Addition]:
     if not line:
         raise line.expected("a bid or a card")
     coming = coming_moves(line.game)
-    bidding, has_cards = coming.bidding, bool(coming.cards_at)
+    bidding, has_cards = coming.bidding, bool(coming.card_indexes)
     moves: list[commands.Addition] = []
     whose = line.whose
     while line:

@@ -16,105 +16,105 @@ class BidChecker:
         # The score as the bids are made, which decides who may bid blind.
         self.standing = standing
         # Where each bid that stands was made: by seat in the order made, and by team.
-        self.bid_at: dict[int, int] = {}
-        self.team_bid_at: dict[int, int] = {}
+        self.bid_index: dict[int, int] = {}
+        self.team_bid_index: dict[int, int] = {}
         # The card or count that closed the bidding.
-        self.closed_at: int | None = None
+        self.closing_index: int | None = None
         self._has_stray_bid = False
         self._needed_no_turn: set[int] = set()
         # Teams with a senseless team bid. The finding on it covers whatever is then missing or out of order.
         self._muddled_teams: set[int] = set()
 
-    def player_bids(self, seat: int, bid: Bid, first_draw_at: int | None, at: int) -> None:
+    def player_bids(self, seat: int, bid: Bid, first_draw_index: int | None, index: int) -> None:
         side = self._seating.side_of[seat]
         if self.bidding.bids_itself:
-            self._bid_in_unbid_hand(at, seat=seat)
+            self._bid_in_unbid_hand(index, seat=seat)
             return
         if first := self.bidding.by_seat[seat]:
-            self._findings.add(Code.BAD_BID, at, faults.SecondBid(first), seat=seat, evidence=[self.bid_at[seat]])
+            self._findings.add(Code.BAD_BID, index, faults.SecondBid(first), seat=seat, evidence=[self.bid_index[seat]])
             return
-        if side in self.team_bid_at and (not bid.is_nil or self.bidding.nil_seats(side)):
+        if side in self.team_bid_index and (not bid.is_nil or self.bidding.nil_seats(side)):
             fault = faults.BidBesideTeamBid(bid)
-            self._findings.add(Code.BAD_BID, at, fault, seat=seat, evidence=[self.team_bid_at[side]])
+            self._findings.add(Code.BAD_BID, index, fault, seat=seat, evidence=[self.team_bid_index[side]])
             return
         self.bidding = self.bidding.with_bid(seat, bid)
-        self.bid_at[seat] = at
-        if bid.blind or self.closed_at is not None:
+        self.bid_index[seat] = index
+        if bid.blind or self.closing_index is not None:
             self._needed_no_turn.add(seat)
         if objection := self._objection(side, bid, team=None):
-            self._findings.add(Code.BAD_BID, at, objection, seat=seat)
-        elif bid.blind and first_draw_at is not None:
+            self._findings.add(Code.BAD_BID, index, objection, seat=seat)
+        elif bid.blind and first_draw_index is not None:
             late = faults.BlindAfterDrawing(bid)
-            self._findings.add(Code.LATE_BLIND_NIL, at, late, seat=seat, evidence=[first_draw_at])
-        if self.closed_at is not None:
+            self._findings.add(Code.LATE_BLIND_NIL, index, late, seat=seat, evidence=[first_draw_index])
+        if self.closing_index is not None:
             self.check_round()
 
-    def team_bids(self, side: int, bid: Bid, at: int) -> None:
+    def team_bids(self, side: int, bid: Bid, index: int) -> None:
         if self.bidding.bids_itself:
-            self._bid_in_unbid_hand(at, team=side)
+            self._bid_in_unbid_hand(index, team=side)
             return
         if first := self.bidding.by_team[side]:
-            self._findings.add(Code.BAD_BID, at, faults.SecondBid(first, side), evidence=[self.team_bid_at[side]])
+            self._findings.add(Code.BAD_BID, index, faults.SecondBid(first, side), evidence=[self.team_bid_index[side]])
             return
         members = self._seating.members[side]
-        bidders = [seat for seat in members if seat in self.bid_at]
+        bidders = [seat for seat in members if seat in self.bid_index]
         partner_bid_a_number = any(not self.bidding.is_nil(seat) for seat in bidders)
         if side in self._muddled_teams and (bid.is_nil or partner_bid_a_number):
             return
         if partner_bid_a_number or len(bidders) == len(members):
             self._muddled_teams.add(side)
-            own_bids = [self.bid_at[seat] for seat in bidders]
-            self._findings.add(Code.BAD_BID, at, faults.TeamBidBesideOwnBids(side), evidence=own_bids)
+            own_bids = [self.bid_index[seat] for seat in bidders]
+            self._findings.add(Code.BAD_BID, index, faults.TeamBidBesideOwnBids(side), evidence=own_bids)
         elif bid.is_nil:
             self._muddled_teams.add(side)
-            self._findings.add(Code.BAD_BID, at, faults.TeamNil(side))
+            self._findings.add(Code.BAD_BID, index, faults.TeamNil(side))
         else:
             self.bidding = self.bidding.with_team_bid(side, bid)
-            self.team_bid_at[side] = at
+            self.team_bid_index[side] = index
             if objection := self._objection(side, bid, team=side):
-                self._findings.add(Code.BAD_BID, at, objection)
-        if self.closed_at is not None:
+                self._findings.add(Code.BAD_BID, index, objection)
+        if self.closing_index is not None:
             self.check_round()
 
-    def close(self, at: int) -> None:
+    def close(self, index: int) -> None:
         """Play has begun, or the tricks are counted: every bid is needed now."""
-        self.closed_at = at
+        self.closing_index = index
         self.check_round()
 
     def check_round(self) -> None:
         """Judge the round as a whole, afresh: a later bid can show that nobody was out of turn or missing."""
         self._findings.withdraw(lambda finding: isinstance(finding.fault, faults.BidOutOfTurn | faults.MissingBids))
-        missing = self.bidding.waiting if self.closed_at is not None else []
-        if not self.team_bid_at and not self._muddled_teams:
+        missing = self.bidding.waiting if self.closing_index is not None else []
+        if not self.team_bid_index and not self._muddled_teams:
             self._check_order(self._needed_no_turn.union(missing))
         unexplained = tuple(seat for seat in missing if self._seating.side_of[seat] not in self._muddled_teams)
-        if unexplained and self.closed_at is not None:
+        if unexplained and self.closing_index is not None:
             seat = unexplained[0] if len(unexplained) == 1 else None
-            self._findings.add(Code.BAD_BID, self.closed_at, faults.MissingBids(unexplained), seat=seat)
+            self._findings.add(Code.BAD_BID, self.closing_index, faults.MissingBids(unexplained), seat=seat)
 
-    def _bid_in_unbid_hand(self, at: int, seat: int | None = None, team: int | None = None) -> None:
+    def _bid_in_unbid_hand(self, index: int, seat: int | None = None, team: int | None = None) -> None:
         """One finding covers all of that hand's bids."""
         if not self._has_stray_bid:
-            self._findings.add(Code.BAD_BID, at, faults.BidInUnbidHand(team), seat=seat)
+            self._findings.add(Code.BAD_BID, index, faults.BidInUnbidHand(team), seat=seat)
         self._has_stray_bid = True
 
     def _check_order(self, skipped: set[int]) -> None:
-        made = [seat for seat in self.bid_at if seat not in skipped]
+        made = [seat for seat in self.bid_index if seat not in skipped]
         turns = [seat for seat in self.bidding.order if seat not in skipped]
         for seat, due in zip(made, turns, strict=False):
             if seat != due:
-                self._findings.add(Code.OUT_OF_TURN, self.bid_at[seat], faults.BidOutOfTurn(due), seat=seat)
+                self._findings.add(Code.OUT_OF_TURN, self.bid_index[seat], faults.BidOutOfTurn(due), seat=seat)
                 return
 
     def _objection(self, side: int, bid: Bid, team: int | None) -> faults.BidFault | None:
-        if self.closed_at is not None:
+        if self.closing_index is not None:
             return faults.LateBid(bid, team)
         if objection := self._rules.objection_to(bid, behind=-self.standing.lead(side)):
             return faults.ForbiddenBid(bid, objection, team)
         if bid.is_blind_number and self._seating.partnered and team is None:
             return faults.ForbiddenBid(bid, Objection.BLIND_IS_FOR_THE_TEAM)
         # A Nil beside a team's bid leaves the contract as it was, and that has been checked.
-        is_beside_team_bid = bid.is_nil and side in self.team_bid_at
+        is_beside_team_bid = bid.is_nil and side in self.team_bid_index
         if not is_beside_team_bid and self._rules.is_too_low(self.bidding.contract(side) or 0):
             return faults.ForbiddenBid(bid, Objection.BELOW_MINIMUM, team)
         return None

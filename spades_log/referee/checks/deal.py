@@ -10,17 +10,17 @@ from spades_log.referee.findings import Code, HandFindings
 DISCARDS = -1
 
 
-class Holdings:
+class DealChecker:
     def __init__(self, setup: Setup, dealer: int, findings: HandFindings) -> None:
         self._setup = setup
         self._seating = setup.seating
         self._findings = findings
         # Each known card's holder, and the event that put it there.
         self.holder: dict[str, int] = {}
-        self.placed_at: dict[str, int] = {}
-        self.draws_at: list[list[int]] = [[] for _ in setup.seating.seats]
-        self.dealt_at: dict[int, int] = {}
-        self.swapped_at: dict[int, int] = {}
+        self.placed_index: dict[str, int] = {}
+        self.draw_indexes: list[list[int]] = [[] for _ in setup.seating.seats]
+        self.deal_index: dict[int, int] = {}
+        self.swap_index: dict[int, int] = {}
         # Once these events contradict each other we can't tell which is right, so they prove nothing.
         self.trusted = True
         self._cards_kept = [0] * setup.seating.size
@@ -32,13 +32,13 @@ class Holdings:
 
     @property
     def next_to_draw(self) -> int:
-        has_drawn_all = len(self.draws_at[self._due_to_draw]) == self._setup.hand_size
+        has_drawn_all = len(self.draw_indexes[self._due_to_draw]) == self._setup.hand_size
         if has_drawn_all and self._last_to_draw is not None:
             return self._last_to_draw
         return self._due_to_draw
 
     def knows_hand(self, seat: int) -> bool:
-        return seat in self.dealt_at or self._cards_kept[seat] == self._setup.hand_size
+        return seat in self.deal_index or self._cards_kept[seat] == self._setup.hand_size
 
     def cards_of(self, holder: int) -> list[str]:
         return [card for card, where in self.holder.items() if where == holder]
@@ -54,94 +54,98 @@ class Holdings:
             return len(self.cards_of(DISCARDS)) >= self._seating.size * self._setup.hand_size
         return self.knows_hand(holder)
 
-    def draw(self, seat: int, kept: str | None, discarded: str | None, at: int, has_a_turn: bool) -> None:
-        if len(self.draws_at[seat]) == self._setup.hand_size:
-            self.bad_draw(seat, at, faults.BadDraw.ONE_TOO_MANY)
+    def draw(self, seat: int, kept: str | None, discarded: str | None, index: int, has_a_turn: bool) -> None:
+        if len(self.draw_indexes[seat]) == self._setup.hand_size:
+            self.bad_draw(seat, index, faults.BadDraw.ONE_TOO_MANY)
             return
-        self.draws_at[seat].append(at)
+        self.draw_indexes[seat].append(index)
         if has_a_turn:
-            self._check_turn_to_draw(seat, at)
+            self._check_turn_to_draw(seat, index)
         if kept is not None:
             self._cards_kept[seat] += 1
-            self._place_drawn(seat, kept, seat, at)
+            self._place_drawn(seat, kept, seat, index)
         if discarded is not None:
-            self._place_drawn(seat, discarded, DISCARDS, at)
+            self._place_drawn(seat, discarded, DISCARDS, index)
 
-    def deal(self, seat: int, cards: Sequence[str], at: int) -> None:
+    def deal(self, seat: int, cards: Sequence[str], index: int) -> None:
         known_before = self.cards_of(seat)
-        if seat in self.dealt_at:
+        if seat in self.deal_index:
             if set(cards) == set(known_before):
-                self._held_twice(seat, cards[0], at)
+                self._held_twice(seat, cards[0], index)
             else:
-                self.bad_draw(seat, at, faults.BadDraw.SECOND_HAND, [self.dealt_at[seat]])
+                self.bad_draw(seat, index, faults.BadDraw.SECOND_HAND, [self.deal_index[seat]])
             return
-        self.dealt_at[seat] = at
+        self.deal_index[seat] = index
         listed_twice = [card for place, card in enumerate(cards) if card in cards[:place]]
         elsewhere = [card for card in cards if self.holder.get(card, seat) != seat]
-        dealt_twice = listed_twice + [card for card in elsewhere if self.placed_at[card] in self.dealt_at.values()]
+        dealt_twice = listed_twice + [card for card in elsewhere if self.placed_index[card] in self.deal_index.values()]
         contradicted = elsewhere + [card for card in known_before if card not in cards]
         for card in cards:
             if card not in self.holder:
-                self._place(card, seat, at)
+                self._place(card, seat, index)
         if dealt_twice:
-            self._held_twice(seat, dealt_twice[0], at)
+            self._held_twice(seat, dealt_twice[0], index)
         elif contradicted:
             card = contradicted[0]
-            self.bad_draw(seat, at, faults.DealAgainstDraws(card), [self.placed_at[card]])
+            self.bad_draw(seat, index, faults.DealAgainstDraws(card), [self.placed_index[card]])
 
-    def swap(self, seat: int, gave: Sequence[str], got: Sequence[str], limit: int | None, late: bool, at: int) -> None:
+    def swap(
+        self, seat: int, gave: Sequence[str], got: Sequence[str], limit: int | None, late: bool, index: int
+    ) -> None:
         """`limit` is what the player's bid allows, and `late` says that play has begun."""
         if fault := self._swap_fault(seat, gave, got, limit, late):
-            self._findings.add(Code.BAD_EXCHANGE, at, fault, seat=seat)
+            self._findings.add(Code.BAD_EXCHANGE, index, fault, seat=seat)
             self.trusted = False
-        self.swapped_at.setdefault(seat, at)
+        self.swap_index.setdefault(seat, index)
         for card in gave:
-            self._place(card, self.swaps_with(seat), at)
+            self._place(card, self.swaps_with(seat), index)
         for card in got:
-            self._place(card, seat, at)
+            self._place(card, seat, index)
 
-    def bad_draw(self, seat: int, at: int, fault: faults.HoldingFault, evidence: Sequence[int] = ()) -> None:
+    def bad_draw(self, seat: int, index: int, fault: faults.HoldingFault, evidence: Sequence[int] = ()) -> None:
         if self.trusted:
-            self._findings.add(Code.BAD_DRAW, at, fault, seat=seat, evidence=evidence)
+            self._findings.add(Code.BAD_DRAW, index, fault, seat=seat, evidence=evidence)
         self.trusted = False
 
-    def _check_turn_to_draw(self, seat: int, at: int) -> None:
+    def _check_turn_to_draw(self, seat: int, index: int) -> None:
         """Each player's draws may stand in one run. More runs show that they were written turn by turn."""
         if seat != self._last_to_draw:
             self._runs += 1
         if seat != self._due_to_draw and self._first_out_of_turn is None:
-            self._first_out_of_turn = seat, self._due_to_draw, at
+            self._first_out_of_turn = seat, self._due_to_draw, index
         self._last_to_draw, self._due_to_draw = seat, self._seating.after(seat)
         if self._first_out_of_turn and self._runs > self._seating.size:
-            culprit, due, first_at = self._first_out_of_turn
-            if not self._findings.any_at(first_at):
-                self._findings.add(Code.OUT_OF_TURN, first_at, faults.DrawOutOfTurn(due), seat=culprit)
+            culprit, due, first_index = self._first_out_of_turn
+            if not self._findings.any_at(first_index):
+                self._findings.add(Code.OUT_OF_TURN, first_index, faults.DrawOutOfTurn(due), seat=culprit)
 
-    def _place(self, card: str, holder: int, at: int) -> None:
+    def _place(self, card: str, holder: int, index: int) -> None:
         self.holder[card] = holder
-        self.placed_at[card] = at
+        self.placed_index[card] = index
 
-    def _place_drawn(self, seat: int, card: str, holder: int, at: int) -> None:
+    def _place_drawn(self, seat: int, card: str, holder: int, index: int) -> None:
         if card not in self.holder:
-            if holder in self.dealt_at:
-                self.bad_draw(seat, at, faults.DealAgainstDraws(card), [self.dealt_at[holder]])
+            if holder in self.deal_index:
+                self.bad_draw(seat, index, faults.DealAgainstDraws(card), [self.deal_index[holder]])
             else:
                 self.holder[card] = holder
-                self.placed_at[card] = at
+                self.placed_index[card] = index
             return
-        known_at = self.placed_at[card]
-        if self.holder[card] == holder and known_at == self.dealt_at.get(holder):
+        known_index = self.placed_index[card]
+        if self.holder[card] == holder and known_index == self.deal_index.get(holder):
             # The draw agrees with the deal. A second draw of the card would not.
-            self.placed_at[card] = at
-        elif known_at in self.dealt_at.values():
-            self.bad_draw(seat, at, faults.DealAgainstDraws(card), [known_at])
+            self.placed_index[card] = index
+        elif known_index in self.deal_index.values():
+            self.bad_draw(seat, index, faults.DealAgainstDraws(card), [known_index])
         else:
-            self._held_twice(seat, card, at)
+            self._held_twice(seat, card, index)
 
-    def _held_twice(self, seat: int, card: str, at: int) -> None:
+    def _held_twice(self, seat: int, card: str, index: int) -> None:
         self.trusted = False
-        first_at = self.placed_at[card]
-        self._findings.add(Code.CARD_REPEATED, at, faults.HeldTwice(card, first_at), seat=seat, evidence=[first_at])
+        first_index = self.placed_index[card]
+        self._findings.add(
+            Code.CARD_REPEATED, index, faults.HeldTwice(card, first_index), seat=seat, evidence=[first_index]
+        )
 
     def _swap_fault(
         self, seat: int, gave: Sequence[str], got: Sequence[str], limit: int | None, late: bool
@@ -150,7 +154,7 @@ class Holdings:
             return faults.BadSwap.NOT_EARNED
         if late:
             return faults.BadSwap.AFTER_PLAY_BEGAN
-        if seat in self.swapped_at:
+        if seat in self.swap_index:
             return faults.BadSwap.SECOND_TIME
         if len(gave) != len(got):
             return faults.UnevenSwap(len(gave), len(got))

@@ -11,7 +11,7 @@ from spades_log.log.events import Adjust, BidEvent, Deal, Draw, End, Exchange, G
 from spades_log.log.marks import device_of
 from spades_log.referee import faults
 from spades_log.referee.checks.bids import BidChecker
-from spades_log.referee.checks.deal import Holdings
+from spades_log.referee.checks.deal import DealChecker
 from spades_log.referee.checks.play import PlayChecker
 from spades_log.referee.checks.tally import (
     PossibleTricks,
@@ -23,22 +23,22 @@ from spades_log.referee.checks.tally import (
 )
 from spades_log.referee.findings import Code, HandFindings
 from spades_log.referee.results import Detail, HandStart, JudgedMoves
-from spades_log.referee.score_events import SenselessEvent
+from spades_log.referee.score_events import InvalidEvent
 from spades_log.text import quoted
 
 
 def judge_moves(
-    start: HandStart, events: Sequence[GameEvent], span: range, next_hand_at: int | None = None
+    start: HandStart, events: Sequence[GameEvent], span: range, next_hand_index: int | None = None
 ) -> JudgedMoves:
-    """What the events in `span` prove. `next_hand_at` is where another hand begins, if one cuts this one short."""
+    """What the events in `span` prove. `next_hand_index` is where another hand begins, if one cuts this one short."""
     checker = MoveChecker(start)
-    for at in cards_held_first(start.setup, events, span):
+    for index in cards_held_first(start.setup, events, span):
         try:
-            checker.take(events[at], at)
+            checker.take(events[index], index)
         except SpadesError as error:
-            raise SenselessEvent(error.message, at) from None
-    if next_hand_at is not None:
-        checker.cut_short(next_hand_at)
+            raise InvalidEvent(error.message, index) from None
+    if next_hand_index is not None:
+        checker.cut_short(next_hand_index)
     return checker.conclude()
 
 
@@ -52,13 +52,13 @@ class MoveChecker:
         self._findings = HandFindings(start.number)
         position = Position.start(start.setup, start.dealer, start.number)
         self._bids = BidChecker(start.setup.rules, position.bidding, start.standing, self._findings)
-        self._holdings = Holdings(start.setup, start.dealer, self._findings)
+        self._holdings = DealChecker(start.setup, start.dealer, self._findings)
         self._cards = PlayChecker(position, self._holdings, self._findings)
         self._count: TrickCount | None = None
         self._left_to_pad: PossibleTricks | None = None
         self._over = False
-        self._counted_at: int | None = None
-        self._tally_at: int | None = None
+        self._count_index: int | None = None
+        self._tally_index: int | None = None
         self._has_overrun = False
         self._swaps_from_phones: list[tuple[int, set[str], set[str]]] = []
 
@@ -71,111 +71,111 @@ class MoveChecker:
         """Whether the next card is led by whoever holds it, and not in turn."""
         return self._cards.position.card_due is not None
 
-    def take(self, event: GameEvent, at: int) -> None:
+    def take(self, event: GameEvent, index: int) -> None:
         if isinstance(event, Play):
-            self._play(event, at)
+            self._play(event, index)
         elif isinstance(event, Draw):
-            self._draw(event, at)
+            self._draw(event, index)
         elif isinstance(event, BidEvent):
-            self._bid(event, at)
+            self._bid(event, index)
         elif isinstance(event, TrickWon):
-            self._trick_won(event, at)
+            self._trick_won(event, index)
         elif isinstance(event, Tally):
-            self._tally(event, at)
+            self._tally(event, index)
         elif isinstance(event, Deal):
-            self._deal(event, at)
+            self._deal(event, index)
         elif isinstance(event, Exchange):
-            self._swap(event, at)
+            self._swap(event, index)
         elif isinstance(event, Adjust):
             side = self._seating.side_named(event.side)
             self._bids.standing = self._bids.standing.adjusted(side, event.points, event.bags)
         elif isinstance(event, End):
             self._over = True
 
-    def cut_short(self, next_hand_at: int) -> None:
+    def cut_short(self, next_hand_index: int) -> None:
         if self._over:
             return
-        doubts = self._cards.doubts
+        uncertainty = self._cards.uncertainty
         # A finding on a missing card already says why the hand is short.
-        is_explained = doubts.sure_tricks is not None and doubts.sure_tricks < self._setup.hand_size
-        doubts.allow_for_one_missing(self._cards.position)
+        is_explained = uncertainty.sure_tricks is not None and uncertainty.sure_tricks < self._setup.hand_size
+        uncertainty.allow_for_one_missing(self._cards.position)
         if not is_explained:
-            self._findings.add(Code.UNFINISHED_HAND, next_hand_at, faults.StrayHand.UNFINISHED)
+            self._findings.add(Code.UNFINISHED_HAND, next_hand_index, faults.StrayHand.UNFINISHED)
 
     def conclude(self) -> JudgedMoves:
         bids, holdings, cards = self._bids, self._holdings, self._cards
-        if bids.closed_at is None:
+        if bids.closing_index is None:
             bids.check_round()
-        may_have_swapped = cards.hidden.unrecorded_swaps(bids.bidding)
+        may_have_swapped = cards.revokes.unrecorded_swaps(bids.bidding)
         return JudgedMoves(
             dealer=self._dealer,
             position=cards.position.with_bidding(bids.bidding),
             final_count=self._count,
             left_to_pad=self._left_to_pad,
             detail=self._detail(),
-            play_began=bids.closed_at is not None,
+            play_began=bids.closing_index is not None,
             over=self._over,
             findings=tuple(self._findings.found),
-            sure_tricks=cards.doubts.sure_tricks,
-            bid_at=bids.bid_at,
-            team_bid_at=bids.team_bid_at,
-            draws_at=holdings.draws_at,
-            cards_at=cards.cards_at,
+            sure_tricks=cards.uncertainty.sure_tricks,
+            bid_index=bids.bid_index,
+            team_bid_index=bids.team_bid_index,
+            draw_indexes=holdings.draw_indexes,
+            card_indexes=cards.card_indexes,
             trick_ends=cards.trick_ends,
-            tally_at=self._tally_at,
-            counted_at=self._counted_at,
+            tally_index=self._tally_index,
+            count_index=self._count_index,
             next_to_draw=holdings.next_to_draw,
             holder=holdings.holder,
             known_hands=self._known_hands(may_have_swapped),
             holder_is_sure=holdings.trusted and not may_have_swapped,
-            void_suits=["".join(void.suits for void in voids) for voids in cards.hidden.voids],
+            void_suits=["".join(void.suits for void in voids) for voids in cards.revokes.voids],
         )
 
-    def _play(self, event: Play, at: int) -> None:
+    def _play(self, event: Play, index: int) -> None:
         seat = self._seating.seat_named(event.player)
         if event.card not in self._in_deck:
             raise _not_in_deck(event.card)
         if self._over:
-            self._overrun(seat, faults.MoveAfterHand(event.type, event.card), at)
+            self._overrun(seat, faults.MoveAfterHand(event.type, event.card), index)
             return
-        if self._bids.closed_at is None:
-            self._begin_play(at)
-        self._cards.play(seat, event.card, at)
+        if self._bids.closing_index is None:
+            self._begin_play(index)
+        self._cards.play(seat, event.card, index)
         if len(self._cards.trick_ends) == self._setup.hand_size:
-            self._finish_by_tricks(at)
+            self._finish_by_tricks(index)
 
-    def _trick_won(self, event: TrickWon, at: int) -> None:
+    def _trick_won(self, event: TrickWon, index: int) -> None:
         seat = self._seating.seat_named(event.winner)
         if self._over:
-            self._overrun(seat, faults.MoveAfterHand(event.type), at)
+            self._overrun(seat, faults.MoveAfterHand(event.type), index)
             return
-        if self._bids.closed_at is None:
-            self._begin_play(at)
-        self._cards.give_trick(seat, at)
+        if self._bids.closing_index is None:
+            self._begin_play(index)
+        self._cards.give_trick(seat, index)
         if len(self._cards.trick_ends) == self._setup.hand_size:
-            self._finish_by_tricks(at)
+            self._finish_by_tricks(index)
 
-    def _draw(self, event: Draw, at: int) -> None:
+    def _draw(self, event: Draw, index: int) -> None:
         seat = self._seating.seat_named(event.player)
         if event.kept not in self._in_deck or event.discarded not in self._in_deck:
             self._check_in_deck((event.kept, event.discarded))
         if self._over:
-            self._overrun(seat, faults.MoveAfterHand(event.type), at)
-        elif self._bids.closed_at is not None:
-            self._holdings.bad_draw(seat, at, faults.BadDraw.AFTER_PLAY_BEGAN)
+            self._overrun(seat, faults.MoveAfterHand(event.type), index)
+        elif self._bids.closing_index is not None:
+            self._holdings.bad_draw(seat, index, faults.BadDraw.AFTER_PLAY_BEGAN)
         elif not self._seating.variant.drawn:
-            self._holdings.bad_draw(seat, at, faults.BadDraw.CARDS_ARE_DEALT)
+            self._holdings.bad_draw(seat, index, faults.BadDraw.CARDS_ARE_DEALT)
         else:
-            self._holdings.draw(seat, event.kept, event.discarded, at, has_a_turn=not event.private)
+            self._holdings.draw(seat, event.kept, event.discarded, index, has_a_turn=not event.private)
 
-    def _deal(self, event: Deal, at: int) -> None:
+    def _deal(self, event: Deal, index: int) -> None:
         if len(event.cards) != self._setup.hand_size:
             raise SpadesError(f"A hand has exactly {self._setup.hand_size} cards here, not {len(event.cards)}.")
         self._check_in_deck(event.cards)
-        self._holdings.deal(self._seating.seat_named(event.player), event.cards, at)
+        self._holdings.deal(self._seating.seat_named(event.player), event.cards, index)
         self._cards.find_leader()
 
-    def _swap(self, event: Exchange, at: int) -> None:
+    def _swap(self, event: Exchange, index: int) -> None:
         seat = self._seating.seat_named(event.player)
         self._check_in_deck(event.gave + event.got)
         if device_of(event):
@@ -185,59 +185,61 @@ class MoveChecker:
                 return
             self._swaps_from_phones.append(swap)
         limit = self._setup.swap_limit(self._bids.bidding.by_seat[seat])
-        self._cards.hidden.drop_all_voids()
-        self._holdings.swap(seat, event.gave, event.got, limit, late=self._bids.closed_at is not None, at=at)
+        self._cards.revokes.drop_all_voids()
+        self._holdings.swap(seat, event.gave, event.got, limit, late=self._bids.closing_index is not None, index=index)
         self._cards.find_leader()
 
-    def _bid(self, event: BidEvent, at: int) -> None:
+    def _bid(self, event: BidEvent, index: int) -> None:
         if event.bid > self._setup.hand_size:
             raise SpadesError(f"A hand has {self._setup.hand_size} tricks here, so nobody can bid {event.bid}.")
         if event.side is not None and self._seating.partnered:
-            self._bids.team_bids(self._seating.side_named(event.side), event.value, at)
+            self._bids.team_bids(self._seating.side_named(event.side), event.value, index)
             return
         if event.side is not None and not self._seating.is_player(event.side):
             raise SpadesError(f"{quoted(event.side)} is no player, and this game has no teams. Give each player's bid.")
         seat = self._seating.seat_named(event.bidder)
         if self._over and seat not in self._bids.bidding.waiting:
-            self._overrun(seat, faults.MoveAfterHand(event.type), at)
+            self._overrun(seat, faults.MoveAfterHand(event.type), index)
             return
-        draws_at = self._holdings.draws_at[seat]
-        self._bids.player_bids(seat, event.value, draws_at[0] if draws_at else None, at)
+        draw_indexes = self._holdings.draw_indexes[seat]
+        self._bids.player_bids(seat, event.value, draw_indexes[0] if draw_indexes else None, index)
 
-    def _tally(self, event: Tally, at: int) -> None:
+    def _tally(self, event: Tally, index: int) -> None:
         count, problem = read_tally(self._setup, event.tricks)
-        if self._over and self._counted_at is None:
-            self._findings.add(Code.OUT_OF_TURN, at, faults.StrayTally.AFTER_TABLE_STOPPED)
+        if self._over and self._count_index is None:
+            self._findings.add(Code.OUT_OF_TURN, index, faults.StrayTally.AFTER_TABLE_STOPPED)
         elif event.from_pad:
-            self._leave_to_pad(event, at)
-        elif self._tally_at is None or self._left_to_pad:
+            self._leave_to_pad(event, index)
+        elif self._tally_index is None or self._left_to_pad:
             self._left_to_pad = None
-            self._first_tally(count, problem, at)
+            self._first_tally(count, problem, index)
         elif problem or not (count and self._count and counts_agree(count, self._count)):
-            self._findings.add(Code.TALLY_MISMATCH, at, faults.StrayTally.DIFFERS_FROM_FIRST, evidence=[self._tally_at])
+            self._findings.add(
+                Code.TALLY_MISMATCH, index, faults.StrayTally.DIFFERS_FROM_FIRST, evidence=[self._tally_index]
+            )
 
-    def _leave_to_pad(self, event: Tally, at: int) -> None:
+    def _leave_to_pad(self, event: Tally, index: int) -> None:
         if self._over:
             return
-        self._stop_play(at)
-        sure = self._cards.position._replace(tricks=self._cards.position.tricks[: self._cards.doubts.sure_tricks])
+        self._stop_play(index)
+        sure = self._cards.position._replace(tricks=self._cards.position.tricks[: self._cards.uncertainty.sure_tricks])
         self._left_to_pad = possible_tricks(self._setup, event, sure.won)
-        self._finish(None, at)
+        self._finish(None, index)
 
-    def _stop_play(self, tally_at: int) -> None:
-        self._tally_at = tally_at
-        if self._bids.closed_at is None:
-            self._begin_play(tally_at)
-        self._cards.doubts.excuse_gaps(self._cards.position)
-        self._cards.doubts.allow_for_one_missing(self._cards.position)
+    def _stop_play(self, tally_index: int) -> None:
+        self._tally_index = tally_index
+        if self._bids.closing_index is None:
+            self._begin_play(tally_index)
+        self._cards.uncertainty.excuse_gaps(self._cards.position)
+        self._cards.uncertainty.allow_for_one_missing(self._cards.position)
 
-    def _first_tally(self, count: TrickCount | None, problem: faults.TallyProblem | None, at: int) -> None:
-        self._stop_play(at)
-        position, doubts = self._cards.position, self._cards.doubts
+    def _first_tally(self, count: TrickCount | None, problem: faults.TallyProblem | None, index: int) -> None:
+        self._stop_play(index)
+        position, uncertainty = self._cards.position, self._cards.uncertainty
         if position.tricks_left:
-            self._finish(count, at)
+            self._finish(count, index)
             scored_by = faults.ScoredBy.TALLY
-            position = position._replace(tricks=position.tricks[: doubts.sure_tricks])
+            position = position._replace(tricks=position.tricks[: uncertainty.sure_tricks])
         else:
             scored_by = faults.ScoredBy.TRICKS
         if count and not problem:
@@ -248,21 +250,21 @@ class MoveChecker:
             scored_by = faults.ScoredBy.NOTHING
             problem = problem or faults.NilsUncounted(nils)
         if problem:
-            self._findings.add(Code.TALLY_MISMATCH, at, faults.BadTally(problem, scored_by))
+            self._findings.add(Code.TALLY_MISMATCH, index, faults.BadTally(problem, scored_by))
 
-    def _begin_play(self, at: int) -> None:
-        self._bids.close(at)
-        self._cards.hidden.allow_for_unrecorded_swaps(self._bids.bidding)
+    def _begin_play(self, index: int) -> None:
+        self._bids.close(index)
+        self._cards.revokes.allow_for_unrecorded_swaps(self._bids.bidding)
 
-    def _finish_by_tricks(self, at: int) -> None:
-        self._finish(TrickCount.of(self._seating, self._cards.position.won), at)
+    def _finish_by_tricks(self, index: int) -> None:
+        self._finish(TrickCount.of(self._seating, self._cards.position.won), index)
 
-    def _finish(self, count: TrickCount | None, at: int) -> None:
-        self._count, self._over, self._counted_at = count, True, at
+    def _finish(self, count: TrickCount | None, index: int) -> None:
+        self._count, self._over, self._count_index = count, True, index
 
-    def _overrun(self, seat: int, fault: faults.MoveAfterHand, at: int) -> None:
+    def _overrun(self, seat: int, fault: faults.MoveAfterHand, index: int) -> None:
         if not self._has_overrun:
-            self._findings.add(Code.OUT_OF_TURN, at, fault, seat=seat)
+            self._findings.add(Code.OUT_OF_TURN, index, fault, seat=seat)
         self._has_overrun = True
 
     def _check_in_deck(self, cards: Iterable[str | None]) -> None:
@@ -272,8 +274,8 @@ class MoveChecker:
 
     def _detail(self) -> Detail:
         position, seats = self._cards.position, self._seating.seats
-        if len(self._cards.cards_at) < self._setup.hand_size * len(seats):
-            if position.tricks or position.face_up:
+        if len(self._cards.card_indexes) < self._setup.hand_size * len(seats):
+            if position.tricks or position.current_trick:
                 return "tricks"
             return "pad" if self._left_to_pad else "tally"
         return "full" if all(self._holdings.knows_hand(seat) for seat in seats) else "cards"
@@ -293,30 +295,30 @@ def _not_in_deck(card: str) -> SpadesError:
 
 def cards_held_first(setup: Setup, events: Sequence[GameEvent], span: range) -> Sequence[int]:
     """What a player held may be written down after a swap, or after the play."""
-    kinds = {type(events[at]) for at in span}
-    has_private_draws = Draw in kinds and any(_is_a_private_draw(events[at]) for at in span)
+    kinds = {type(events[index]) for index in span}
+    has_private_draws = Draw in kinds and any(_is_a_private_draw(events[index]) for index in span)
     if Deal not in kinds and Exchange not in kinds and not has_private_draws:
         return span
     early: list[int] = []
     later: list[int] = []
     last_late = None
     playing = swapped = False
-    for at in span:
-        event = events[at]
+    for index in span:
+        event = events[index]
         playing = playing or isinstance(event, Play | TrickWon | Tally | End)
         swapped = swapped or isinstance(event, Exchange)
         is_at_own_pace = isinstance(event, Deal) or _is_a_private_draw(event)
         if is_at_own_pace or not (playing or isinstance(event, Exchange)):
-            early.append(at)
+            early.append(index)
         else:
-            later.append(at)
+            later.append(index)
         is_late_deal = is_at_own_pace and (playing or swapped)
         is_late_draw = isinstance(event, Draw) and swapped and not playing and setup.seating.variant.drawn
         if is_late_deal or is_late_draw:
-            last_late = at
+            last_late = index
     if last_late is None:
         return span
-    reordered = [at for at in early + later if at <= last_late]
+    reordered = [index for index in early + later if index <= last_late]
     return [*reordered, *range(last_late + 1, span.stop)]
 
 

@@ -7,7 +7,7 @@ from spades_log.game.bids import Bidding
 from spades_log.game.position import Position
 from spades_log.game.setup import Setup
 from spades_log.referee import faults
-from spades_log.referee.checks.deal import Holdings
+from spades_log.referee.checks.deal import DealChecker
 from spades_log.referee.findings import FALSE_VOIDS, Code, HandFindings
 
 
@@ -17,17 +17,17 @@ class Void(NamedTuple):
     suits: str
     card: str
     trick: int
-    at: int
+    event_index: int
 
 
-class HiddenCards:
-    def __init__(self, setup: Setup, holdings: Holdings, findings: HandFindings) -> None:
+class RevokeChecker:
+    def __init__(self, setup: Setup, holdings: DealChecker, findings: HandFindings) -> None:
         self._setup = setup
         self._holdings = holdings
         self._findings = findings
         # Each seat's claims that nothing has disproved yet.
         self.voids: list[list[Void]] = [[] for _ in setup.seating.seats]
-        self.played_at: dict[str, int] = {}
+        self.play_index: dict[str, int] = {}
         # By seat: how many known cards may have left the hand, and how many others come in, with no line in the log.
         self._gone_unseen = [0] * setup.seating.size
         self._come_unseen = [0] * setup.seating.size
@@ -38,7 +38,7 @@ class HiddenCards:
         cards_swapped: dict[int, int] = {}
         for seat, bid in enumerate(bidding.by_seat):
             limit = self._setup.swap_limit(bid)
-            if limit and seat not in self._holdings.swapped_at:
+            if limit and seat not in self._holdings.swap_index:
                 for member in seating.members[seating.side_of[seat]]:
                     cards_swapped[member] = cards_swapped.get(member, 0) + limit
         return cards_swapped
@@ -53,17 +53,17 @@ class HiddenCards:
 
     def could_play(self, seat: int, card: str) -> bool:
         """Whether the player can have this card, if need be from a swap that went unrecorded."""
-        if card in self.played_at:
+        if card in self.play_index:
             return False
         if self._holdings.holder.get(card) == seat or not self._is_known_elsewhere(card, seat):
             return True
         return self._come_unseen[seat] > 0 and not self._is_known_elsewhere(card, self._holdings.swaps_with(seat))
 
-    def reveal(self, seat: int, card: str, position: Position, at: int) -> None:
+    def reveal(self, seat: int, card: str, position: Position, index: int) -> None:
         """Take in a card that `could_play` allows. It disproves every earlier claim to be out of its suit."""
         if self._come_unseen[seat] and self._is_known_elsewhere(card, seat):
             self._come_unseen[seat] -= 1
-        self.played_at[card] = at
+        self.play_index[card] = index
         suit = self._setup.deck.suit[card]
         for void in self.voids[seat]:
             if suit in void.suits:
@@ -99,12 +99,12 @@ class HiddenCards:
     def _still_held(self, seat: int, suits: str) -> list[str]:
         holder, of_suit = self._holdings.holder, self._setup.deck.of_suit
         return [
-            card for suit in suits for card in of_suit[suit] if holder.get(card) == seat and card not in self.played_at
+            card for suit in suits for card in of_suit[suit] if holder.get(card) == seat and card not in self.play_index
         ]
 
     def _false_void(self, seat: int, void: Void, held: Sequence[str], shown_in_trick: int | None) -> None:
-        known_at = self._holdings.placed_at if shown_in_trick is None else self.played_at
-        evidence = [known_at[card] for card in held]
+        known_index = self._holdings.placed_index if shown_in_trick is None else self.play_index
+        evidence = [known_index[card] for card in held]
         fault = faults.FalseVoid(void.card, void.suits, tuple(held), evidence[0], shown_in_trick)
         code = Code.REVOKE if len(void.suits) == 1 else Code.SPADE_LEAD
-        self._findings.add(code, void.at, fault, trick=void.trick, seat=seat, evidence=evidence)
+        self._findings.add(code, void.event_index, fault, trick=void.trick, seat=seat, evidence=evidence)

@@ -1,19 +1,19 @@
 """Allowing for the recorder's own slips. A doubled, missing or impossible card must not get anyone accused."""
 
 from spades_log.game.position import Position, winning_play
-from spades_log.referee.checks.revokes import HiddenCards
+from spades_log.referee.checks.revokes import RevokeChecker
 from spades_log.referee.findings import FALSE_VOIDS, Code, Finding, HandFindings
 
 
-class Doubts:
-    def __init__(self, hidden: HiddenCards, findings: HandFindings) -> None:
-        self._hidden = hidden
+class Uncertainty:
+    def __init__(self, revokes: RevokeChecker, findings: HandFindings) -> None:
+        self._revokes = revokes
         self._findings = findings
         # After a doubled or missing card, only this many tricks are certain, and cards prove nothing more.
         self.sure_tricks: int | None = None
         # The latest trick that holds an impossible card, so that its lead or its winner may be other than it seems.
         self.doubtful_trick: int | None = None
-        self._doubted_at: set[int] = set()
+        self._doubted_indexes: set[int] = set()
 
     def proves_voids(self, trick: int) -> bool:
         return self.sure_tricks is None and self.doubtful_trick != trick
@@ -25,8 +25,8 @@ class Doubts:
         if self.sure_tricks is not None:
             return
         self.sure_tricks = sure_tricks
-        self._hidden.forget_from(sure_tricks + 1)
-        self._hidden.drop_all_voids()
+        self._revokes.forget_from(sure_tricks + 1)
+        self._revokes.drop_all_voids()
         out_of_step = [
             finding
             for finding in self._findings.found
@@ -36,36 +36,36 @@ class Doubts:
         knock_on = out_of_step[1:]
         self._findings.withdraw(lambda finding: finding in knock_on)
 
-    def doubt_first_appearance(self, at: int, trick: int) -> None:
+    def doubt_first_appearance(self, index: int, trick: int) -> None:
         """A repeated card's first appearance may be the typo, so nobody is accused on the strength of it."""
-        if at in self._doubted_at or self.sure_tricks is not None:
+        if index in self._doubted_indexes or self.sure_tricks is not None:
             return
-        self._doubted_at.add(at)
+        self._doubted_indexes.add(index)
 
         def rests_on_it(finding: Finding) -> bool:
             if finding.code is Code.OUT_OF_TURN:
                 return finding.trick == trick + 1
-            return finding.code in FALSE_VOIDS and (finding.trick == trick or finding.evidence == (at,))
+            return finding.code in FALSE_VOIDS and (finding.trick == trick or finding.evidence == (index,))
 
         self._findings.withdraw(rests_on_it)
-        self._hidden.drop_voids(lambda void: void.trick == trick)
+        self._revokes.drop_voids(lambda void: void.trick == trick)
 
     def excuse_gaps(self, position: Position) -> None:
         """The trick in progress stays incomplete, so what looked out of turn may follow an unrecorded card."""
-        if not position.face_up:
+        if not position.current_trick:
             return
         trick = position.trick_number
         order = position.setup.seating.round_from(position.leader)
-        places = [order.index(seat) for seat, _ in position.face_up]
+        places = [order.index(seat) for seat, _ in position.current_trick]
         if places == sorted(places) and self.sure_tricks is None:
             self._findings.withdraw(lambda finding: finding.code is Code.OUT_OF_TURN and finding.trick == trick)
         lead_went_unseen = places[0] > 0
         opening_card = position.setup.opening_card
-        if trick == 1 and opening_card and all(card != opening_card for _, card in position.face_up):
+        if trick == 1 and opening_card and all(card != opening_card for _, card in position.current_trick):
             lead_went_unseen = True
             self._findings.withdraw(lambda finding: finding.code is Code.BAD_LEAD)
         if lead_went_unseen or self.is_leader_in_doubt(trick):
-            self._hidden.forget_from(trick)
+            self._revokes.forget_from(trick)
 
     def allow_for_one_missing(self, position: Position) -> None:
         """A hand that ends one card short may have lost that card anywhere."""
@@ -82,7 +82,7 @@ def tricks_in_step(position: Position, next_leader: int | None) -> int:
     reading holds for as long as each regrouped trick is won by whoever plays next.
     """
     size = position.setup.seating.size
-    in_step, later = len(position.tricks), position.face_up
+    in_step, later = len(position.tricks), position.current_trick
     for trick in reversed(position.tricks):
         if len(trick.plays) < size:
             break

@@ -84,11 +84,11 @@ class _ColumnChecker:
             if side in entry.totals:
                 wrong_total = self._check_total(entry.totals[side])
             elif wrong_points:
-                self.column = self.column._replace(drift=self.column.drift + wrong_points.slip)
+                self.column = self.column._replace(drift=self.column.drift + wrong_points.delta)
             if side in entry.bags:
                 wrong_bags = self._check_bags(entry.bags[side])
             if mismatch := wrong_total or wrong_points or wrong_bags:
-                findings.append(Finding(Code.SCORE_MISMATCH, self._truth.hand, entry.at, mismatch))
+                findings.append(Finding(Code.SCORE_MISMATCH, self._truth.hand, entry.event_index, mismatch))
         return findings
 
     def _go_by(self, truth: TrueScore) -> None:
@@ -112,7 +112,7 @@ class _ColumnChecker:
                 bags = min(abs(error), abs(error - column.bags_error))
             return total, points, bags
 
-        since_written = [truth for truth in self._truths if truth.until is None or entry.at < truth.until]
+        since_written = [truth for truth in self._truths if truth.until is None or entry.event_index < truth.until]
         return min(reversed(since_written), key=distance)
 
     def _follow_believed_bags(self) -> int:
@@ -129,38 +129,38 @@ class _ColumnChecker:
         bags_unknown = self.column.bags_unknown and error != self.column.total_error
         self.column = self.column._replace(total_error=error, unscored_hands=0, drift=0, bags_unknown=bags_unknown)
 
-    def _may_be_unknown_penalty(self, slip: int) -> bool:
-        return self.column.bags_unknown and abs(slip) == self._setup.rules.bag_penalty
+    def _may_be_unknown_penalty(self, delta: int) -> bool:
+        return self.column.bags_unknown and abs(delta) == self._setup.rules.bag_penalty
 
     def _check_total(self, written: int) -> Mismatch | None:
         column, true = self.column, self._truth.after.totals[self._side]
         error = written - true
-        slip = error - column.total_error
+        delta = error - column.total_error
         if column.unscored_hands:
-            is_right = not error or abs(slip) <= column.unscored_hands * widest_swing(self._setup)
+            is_right = not error or abs(delta) <= column.unscored_hands * widest_swing(self._setup)
             self._trust(error)
         else:
-            is_right = not error or slip in (0, column.drift) or self._may_be_unknown_penalty(slip)
+            is_right = not error or delta in (0, column.drift) or self._may_be_unknown_penalty(delta)
         self.column = self.column._replace(total_error=error, total_hand=self._truth.hand, drift=0)
         if is_right:
             return None
-        return Mismatch(self._side, "totals", written, true, slip, since=column.total_hand)
+        return Mismatch(self._side, "totals", written, true, delta, since=column.total_hand)
 
     def _check_points(self, written: int, knock_on: int) -> Mismatch | None:
         if self._score is None:
             return None
-        slip = written - self._score.points
+        delta = written - self._score.points
         with_adjustments = self._truth.after.totals[self._side] - self._truth.before.totals[self._side]
-        if slip in (0, knock_on) or written == with_adjustments or self._may_be_unknown_penalty(slip):
+        if delta in (0, knock_on) or written == with_adjustments or self._may_be_unknown_penalty(delta):
             return None
-        return Mismatch(self._side, "points", written, self._score.points, slip, since=self._truth.hand - 1)
+        return Mismatch(self._side, "points", written, self._score.points, delta, since=self._truth.hand - 1)
 
     def _check_bags(self, written: int) -> Mismatch | None:
         column, true = self.column, self._truth.after.bags[self._side]
         error = written - true
-        slip = error - column.bags_error
+        delta = error - column.bags_error
         believed_bags = max(0, written) if error else None
         self.column = column._replace(bags_error=error, bags_hand=self._truth.hand, believed_bags=believed_bags)
-        if not error or not slip or written == column.believed_bags or column.bags_unknown:
+        if not error or not delta or written == column.believed_bags or column.bags_unknown:
             return None
-        return Mismatch(self._side, "bags", written, true, slip, since=column.bags_hand)
+        return Mismatch(self._side, "bags", written, true, delta, since=column.bags_hand)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from spades_log.game.scoring import Outcome, SideScore, TrickCount, score_side
 from spades_log.game.setup import Setup
 from spades_log.referee.faults import NoCountFits
-from spades_log.referee.pad.mistakes import usual_slips
+from spades_log.referee.pad.mistakes import usual_deltas
 from spades_log.referee.results import BagCounts, Carried, JudgedMoves
 from spades_log.referee.score_events import Adjustment, PadEntry, with_penalties
 
@@ -42,7 +42,7 @@ class Ways:
         pad: Sequence[PadEntry],
     ) -> None:
         self._setup, self._moves, self._adjustments = setup, moves, adjustments
-        self._written_at = pad[0].at if pad else None
+        self._pad_index = pad[0].event_index if pad else None
         self._bags = [_widened(setup, carried, counts) for counts in carried.bag_counts]
         self._tricks = sum(moves.final_count.by_side) if moves.final_count else setup.hand_size
         self._found: dict[tuple[int, int], list[Way]] = {}
@@ -101,8 +101,8 @@ class Ways:
         agreed = [adjustment for adjustment in self._adjustments if adjustment.side == side]
         score, gain, bags_out = self._scored(side, outcome, bags, agreed)
         gains, points = {gain}, {score.points, gain}
-        if agreed and self._written_at is not None:
-            as_written = [adjustment for adjustment in agreed if adjustment.at < self._written_at]
+        if agreed and self._pad_index is not None:
+            as_written = [adjustment for adjustment in agreed if adjustment.event_index < self._pad_index]
             early_score, early_gain, _ = self._scored(side, outcome, bags, as_written)
             gains.add(early_gain)
             points.add(early_score.points)
@@ -110,8 +110,8 @@ class Ways:
 
     def _scored(self, side: int, outcome: Outcome, bags: int, agreed: list[Adjustment]) -> tuple[SideScore, int, int]:
         """The score, what the side's total gains, and its bags afterwards."""
-        counted_at = self._moves.counted_at or 0
-        in_play = sum(adjustment.event.bags for adjustment in agreed if adjustment.at < counted_at)
+        count_index = self._moves.count_index or 0
+        in_play = sum(adjustment.event.bags for adjustment in agreed if adjustment.event_index < count_index)
         afterwards = sum(adjustment.event.bags for adjustment in agreed) - in_play
         score = score_side(self._setup.rules, with_penalties(outcome, side, agreed), max(0, bags + in_play))
         gain = score.points + sum(adjustment.event.points for adjustment in agreed)
@@ -245,10 +245,10 @@ def _test(check: Callable[[Written, Way], bool], figures: Written) -> Test:
 def _after_one_slip(setup: Setup, written: Sequence[Written]) -> Iterator[list[Test]]:
     def slipped(figures: Written, way: Way) -> bool:
         if figures.gain is None:
-            slips = usual_slips(setup.rules, way.score, None)
-            return figures.points is not None and figures.points - way.score.points in slips
-        slips = usual_slips(setup.rules, way.score, figures.total_before)
-        return any(figures.gain - gain in slips for gain in way.gains)
+            deltas = usual_deltas(setup.rules, way.score, None)
+            return figures.points is not None and figures.points - way.score.points in deltas
+        deltas = usual_deltas(setup.rules, way.score, figures.total_before)
+        return any(figures.gain - gain in deltas for gain in way.gains)
 
     for side, figures in enumerate(written):
         tests: list[Test] = [other.is_given_by for other in written]

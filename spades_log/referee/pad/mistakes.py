@@ -14,24 +14,24 @@ from spades_log.text import counted
 CARRIES = (10, 100)
 
 
-class Misscoring(NamedTuple):
+class Mistake(NamedTuple):
     code: str
     words: str
     # What it adds to the hand's points.
-    slip: int
+    delta: int
 
 
-def misscorings(rules: Rules, score: SideScore) -> Iterator[Misscoring]:
+def scoring_mistakes(rules: Rules, score: SideScore) -> Iterator[Mistake]:
     """The likeliest first."""
     yield from _nil(rules, score)
     yield from _blind(rules, score)
     yield from _boston(rules, score)
     yield from _first_hand(rules, score)
     yield from _set(rules, score)
-    yield Misscoring("bags_not_added", f"left out the points for {counted(score.new_bags, 'bag')}", -score.bag_points)
+    yield Mistake("bags_not_added", f"left out the points for {counted(score.new_bags, 'bag')}", -score.bag_points)
 
 
-def negative_total_slips(total_before: int, score: SideScore) -> tuple[int, ...]:
+def negative_total_deltas(total_before: int, score: SideScore) -> tuple[int, ...]:
     """What comes of adding as if a negative total were positive."""
     return (-2 * total_before, -2 * score.points) if total_before < 0 else ()
 
@@ -44,49 +44,49 @@ def transpositions(figure: int) -> Iterator[int]:
         yield -swapped if figure < 0 else swapped
 
 
-def usual_slips(rules: Rules, score: SideScore, total_before: int | None) -> set[int]:
+def usual_deltas(rules: Rules, score: SideScore, total_before: int | None) -> set[int]:
     """Every error that one usual slip makes in a hand's points, or with `total_before` in the total after it."""
-    slips = {misscoring.slip for misscoring in misscorings(rules, score)}
-    slips |= {-score.penalty_points, -rules.bag_penalty, *CARRIES, *(-carry for carry in CARRIES)}
+    deltas = {mistake.delta for mistake in scoring_mistakes(rules, score)}
+    deltas |= {-score.penalty_points, -rules.bag_penalty, *CARRIES, *(-carry for carry in CARRIES)}
     figures = [score.points]
     if total_before is not None:
         figures.append(total_before + score.points)
-        slips.update(negative_total_slips(total_before, score))
-    slips |= {swapped - figure for figure in figures for swapped in transpositions(figure)}
-    return slips - {0}
+        deltas.update(negative_total_deltas(total_before, score))
+    deltas |= {swapped - figure for figure in figures for swapped in transpositions(figure)}
+    return deltas - {0}
 
 
-def _nil(rules: Rules, score: SideScore) -> Iterator[Misscoring]:
+def _nil(rules: Rules, score: SideScore) -> Iterator[Mistake]:
     for nil in score.outcome.nils:
         true = nil.points(rules)
         other_kind = nil._replace(bid=NIL if nil.bid.blind else BLIND_NIL)
-        yield Misscoring("nil_misscored", "left out the Nil", -true)
-        yield Misscoring("nil_misscored", "gave the Nil the wrong sign", -2 * true)
-        yield Misscoring("nil_misscored", "mixed up Nil and Blind Nil", other_kind.points(rules) - true)
+        yield Mistake("nil_misscored", "left out the Nil", -true)
+        yield Mistake("nil_misscored", "gave the Nil the wrong sign", -2 * true)
+        yield Mistake("nil_misscored", "mixed up Nil and Blind Nil", other_kind.points(rules) - true)
 
 
-def _blind(rules: Rules, score: SideScore) -> Iterator[Misscoring]:
+def _blind(rules: Rules, score: SideScore) -> Iterator[Mistake]:
     if score.kind == "blind":
         as_ordinary = _rescored(rules, score, blind_bid=0)
-        yield Misscoring("blind_misscored", "scored the blind bid like any other", as_ordinary)
+        yield Mistake("blind_misscored", "scored the blind bid like any other", as_ordinary)
         as_won = _rescored(rules, score, blind_loss=rules.blind_win)
-        yield Misscoring("blind_misscored", "took off as much as the blind bid would have won", as_won)
+        yield Mistake("blind_misscored", "took off as much as the blind bid would have won", as_won)
 
 
-def _boston(rules: Rules, score: SideScore) -> Iterator[Misscoring]:
+def _boston(rules: Rules, score: SideScore) -> Iterator[Mistake]:
     if score.kind == "boston":
         as_ordinary = _rescored(rules, score, boston=0)
-        yield Misscoring("boston_misscored", "scored the Boston like any other hand", as_ordinary)
-        yield Misscoring("boston_misscored", "added the Boston on top of the bid", as_ordinary + score.contract_points)
+        yield Mistake("boston_misscored", "scored the Boston like any other hand", as_ordinary)
+        yield Mistake("boston_misscored", "added the Boston on top of the bid", as_ordinary + score.contract_points)
 
 
-def _first_hand(rules: Rules, score: SideScore) -> Iterator[Misscoring]:
+def _first_hand(rules: Rules, score: SideScore) -> Iterator[Mistake]:
     if score.kind == "itself" and score.made is None:
-        slip = rules.made_points(score.counted) - score.contract_points
-        yield Misscoring("first_hand_misscored", "scored the first hand's tricks as if they were bid", slip)
+        delta = rules.made_points(score.counted) - score.contract_points
+        yield Mistake("first_hand_misscored", "scored the first hand's tricks as if they were bid", delta)
 
 
-def _set(rules: Rules, score: SideScore) -> Iterator[Misscoring]:
+def _set(rules: Rules, score: SideScore) -> Iterator[Mistake]:
     if score.made is not False:
         return
     contract, took = score.outcome.contract or rules.min_bid, score.counted
@@ -99,7 +99,7 @@ def _set(rules: Rules, score: SideScore) -> Iterator[Misscoring]:
         (-POINTS_A_TRICK * took, "by the tricks won"),
     ]
     for points, how in readings:
-        yield Misscoring("set_misscored", f"scored the missed bid {how}", points - score.contract_points)
+        yield Mistake("set_misscored", f"scored the missed bid {how}", points - score.contract_points)
 
 
 def _rescored(rules: Rules, score: SideScore, **options: Any) -> int:

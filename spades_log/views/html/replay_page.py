@@ -49,14 +49,14 @@ class _Remark(NamedTuple):
 class PageSteps:
     def __init__(self, audit: Audit) -> None:
         self._audit, self._game = audit, audit.game
-        self.has_cards = any(hand.moves.cards_at or hand.moves.holder for hand in audit.game.hands)
+        self.has_cards = any(hand.moves.card_indexes or hand.moves.holder for hand in audit.game.hands)
         self._steps = [step for hand in audit.game.hands for step in self._with_its_score(hand)]
-        self._events_of_steps = [step.at for step in self._steps]
+        self._events_of_steps = [step.event_index for step in self._steps]
         self._remarks: dict[int, dict[str, _Remark]] = defaultdict(dict)
         self._puzzles: dict[int, dict[str, Any]] = {}
 
-    def step_at(self, at: int) -> int:
-        step = max(0, bisect_right(self._events_of_steps, at) - 1)
+    def step_at(self, index: int) -> int:
+        step = max(0, bisect_right(self._events_of_steps, index) - 1)
         # A hand's score is a step of its own, after that of its last event.
         return step - 1 if step and self._events_of_steps[step - 1] == self._events_of_steps[step] else step
 
@@ -67,21 +67,21 @@ class PageSteps:
             return Link(None, finding.hand, told.place, told.message, details)
         hand = game.hand_numbered(finding.hand)
         # An unfinished hand is found only as the next begins.
-        step = self.step_at(min(finding.at, hand.span[-1]))
-        event = game.events[finding.at]
+        step = self.step_at(min(finding.event_index, hand.span[-1]))
+        event = game.events[finding.event_index]
         marks, links = {event.card: "blamed"} if isinstance(event, Play) else {}, []
         if isinstance(finding.fault, faults.FalseVoid) and hand.moves.over:
             marks |= dict.fromkeys(finding.fault.held, "proof")
-        for at in finding.evidence:
-            if isinstance(proof := game.events[at], Play) and at != finding.at:
-                links.append((f"See trick {hand.moves.trick_of(at)}", self.step_at(at)))
+        for index in finding.evidence:
+            if isinstance(proof := game.events[index], Play) and index != finding.event_index:
+                links.append((f"See trick {hand.moves.trick_of(index)}", self.step_at(index)))
                 back = [(f"See trick {finding.trick}", step)]
-                self._add(self.step_at(at), _Remark("This card shows it.", {proof.card: "proof"}, back))
+                self._add(self.step_at(index), _Remark("This card shows it.", {proof.card: "proof"}, back))
         self._add(step, _Remark(told.message, marks, links))
         return Link(step, finding.hand, told.place, told.message, details)
 
     def to_moment(self, moment: Moment) -> Link:
-        step, words = self.step_at(moment.misplay.at), moment_words(moment, self._game)
+        step, words = self.step_at(moment.misplay.event_index), moment_words(moment, self._game)
         self._add(
             step,
             _Remark(
@@ -92,7 +92,11 @@ class PageSteps:
         return Link(step, moment.hand, f"Hand {moment.hand}, a swing of {moment.cost}", words)
 
     def to_decision(self, decision: Decision) -> Link:
-        step, remark, knowledge = self.step_at(decision.at), coach_words.remark_on(decision), decision.knowledge
+        step, remark, knowledge = (
+            self.step_at(decision.event_index),
+            coach_words.remark_on(decision),
+            decision.knowledge,
+        )
         marks = {}
         if knowledge.decision == "play" and decision.grade:
             better = coach_words.as_good_as_the_best(decision.options)
@@ -107,7 +111,7 @@ class PageSteps:
     def _puzzle(self, decision: Decision) -> dict[str, Any]:
         """The table as the player saw it, and what each choice costs."""
         knowledge, best = decision.knowledge, decision.options[0]
-        name, face_up = self._game.seating.players[knowledge.seat], dict(knowledge.position.face_up)
+        name, face_up = self._game.seating.players[knowledge.seat], dict(knowledge.position.current_trick)
         questions = {"bid": f"What should {name} bid?", "play": f"Tap the card that {name} should play."}
         answers = {}
         for option in sorted(decision.options, key=lambda option: option.choice):
@@ -120,7 +124,7 @@ class PageSteps:
             "seat": knowledge.seat,
             "held": knowledge.hand[::-1],
             "face_up": [face_up.get(seat) for seat in self._game.seating.seats],
-            "leader": knowledge.position.leader if knowledge.position.face_up else None,
+            "leader": knowledge.position.leader if knowledge.position.current_trick else None,
             "question": as_page_text(questions.get(knowledge.decision, f"Should {name} keep this card?")),
             "answers": answers,
         }

@@ -6,7 +6,7 @@ from typing import Any
 
 from spades_log.audit.audit import Audit
 from spades_log.log.timeline import amendments_in
-from spades_log.messages.findings import wording_of
+from spades_log.messages.findings import describe_finding
 from spades_log.messages.repairs import repair_wording
 from spades_log.referee.faults import Mismatch, NoCountFits
 from spades_log.referee.findings import Finding, is_pad_wrong
@@ -54,7 +54,7 @@ def _hand(hand: JudgedHand, game: JudgedGame) -> dict[str, Any]:
         "detail": moves.detail,
         "bids": _by_name(players, [bid.tricks if bid else None for bid in bidding.by_seat]),
         "blind": [
-            players[seat] for seat in dict.fromkeys([*moves.bid_at, *game.seating.seats]) if moves.is_blind(seat)
+            players[seat] for seat in dict.fromkeys([*moves.bid_index, *game.seating.seats]) if moves.is_blind(seat)
         ],
         "tricks": _by_name(players, count.by_seat),
         "contracts": _by_name(sides, [bidding.contract(side) for side in game.seating.sides]),
@@ -72,10 +72,10 @@ def _finding(finding: Finding, audit: Audit) -> dict[str, Any]:
         "hand": finding.hand,
         "trick": finding.trick,
         "player": game.player_of(finding),
-        "event": game.timeline.numbers[finding.at],
+        "event": game.timeline.numbers[finding.event_index],
         "line": game.line_of(finding),
         "evidence": game.lines_of(finding.evidence),
-        "message": wording_of(finding, game).full,
+        "message": describe_finding(finding, game).full,
     }
     if finding.repairs or (finding.hand and is_about_cards(finding, game.hand_numbered(finding.hand))):
         spelled["repairs"] = [_repair(repair, game, game.hand_numbered(finding.hand)) for repair in finding.repairs]

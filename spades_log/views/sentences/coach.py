@@ -73,7 +73,7 @@ def situation(knowledge: Knowledge, name: str) -> str:
         return f"{held}. The bids so far: {so_far}." if so_far else f"{held}, and was first to bid."
     won = TrickCount.of(seating, position.won).by_side
     standing = "; ".join(f"{seating.side_names[side]} bid {bid}, won {won[side]}" for side, bid in bids)
-    on_the_table = ", ".join(f"{seating.players[seat]} {format_card(card)}" for seat, card in position.face_up)
+    on_the_table = ", ".join(f"{seating.players[seat]} {format_card(card)}" for seat, card in position.current_trick)
     if passed := [card for card in knowledge.passed if card not in [play.card for play in position.plays]]:
         held += f", and had passed {format_cards(passed)} to partner"
     sentences = [held, standing.replace("bid -, ", ""), f"On the table: {on_the_table}" if on_the_table else ""]
@@ -136,7 +136,7 @@ def _did(knowledge: Knowledge, choice: Choice) -> str:
         return f"{'kept' if choice == KEEP else 'dropped'} {format_card(knowledge.turned_up)}"
     if knowledge.decision == "bid":
         return f"bid {format_choice(choice)}"
-    return f"{'played' if knowledge.position.face_up else 'led'} {format_choice(choice)}"
+    return f"{'played' if knowledge.position.current_trick else 'led'} {format_choice(choice)}"
 
 
 def _doing(knowledge: Knowledge, choice: Choice) -> str:
@@ -169,7 +169,7 @@ def _why(decision: Decision, best: Option, chosen: Option) -> Iterator[str]:
         yield from (f"Also, with {better}, {reason.told(instead)}." for reason in told if reason in in_others)
     elif told:
         yield f"Then {', and '.join(reason.told(instead) for reason in told)}."
-    if knowledge.decision == "play" and not knowledge.position.face_up:
+    if knowledge.decision == "play" and not knowledge.position.current_trick:
         yield from _known_voids(knowledge, [str(chosen.choice), str(best.choice)])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from spades_log.audit.audit import Audit
-from spades_log.messages.findings import wording_of
+from spades_log.messages.findings import describe_finding
 from spades_log.messages.repairs import RepairWording, repair_wording
 from spades_log.referee.findings import FALSE_VOIDS, Finding
 from spades_log.referee.results import JudgedGame
@@ -13,7 +13,7 @@ from spades_log.repair.search import would_give_a_card_away
 from spades_log.text import listed, plural, typed_argument
 
 
-class Told(NamedTuple):
+class FindingText(NamedTuple):
     """A finding for a page: no lines, and nothing to type."""
 
     hand: int
@@ -24,7 +24,7 @@ class Told(NamedTuple):
     repairs: Sequence[tuple[str, str | None]]
 
 
-def for_players(finding: Finding, audit: Audit) -> Told:
+def for_players(finding: Finding, audit: Audit) -> FindingText:
     game = audit.game
     at_table = is_in_play(finding, game)
     details = list(audit.explanations[finding].sentences) if finding in audit.explanations else []
@@ -34,7 +34,7 @@ def for_players(finding: Finding, audit: Audit) -> Told:
         (wording.message, None if wording.hides_cards or wording.doubt else f"fix {wording.whole_fix}")
         for _, wording in _repairs_to_offer(finding, game, at_table)
     ]
-    return Told(finding.hand, finding_place(finding, game), replayed_message(finding, game), details, repairs)
+    return FindingText(finding.hand, finding_place(finding, game), replayed_message(finding, game), details, repairs)
 
 
 def finding_place(finding: Finding, game: JudgedGame) -> str:
@@ -51,13 +51,13 @@ def is_in_play(finding: Finding, game: JudgedGame) -> bool:
 
 
 def replayed_message(finding: Finding, game: JudgedGame) -> str:
-    wording = wording_of(finding, game)
+    wording = describe_finding(finding, game)
     return wording.discreet if is_in_play(finding, game) else wording.full
 
 
 def finding_details(finding: Finding, audit: Audit, at_table: bool = False) -> list[str]:
     game, details = audit.game, []
-    cited = game.lines_of(wording_of(finding, game).cites)
+    cited = game.lines_of(describe_finding(finding, game).cites)
     uncited = [line for line in game.lines_of(finding.evidence) if line not in cited]
     if uncited and not at_table:
         details.append(f"See {_lines_named(uncited, game)}.")

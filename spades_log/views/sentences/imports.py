@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from spades_log.collection.earlier_imports import Earlier
-from spades_log.collection.matching import Fate, Pair
+from spades_log.collection.matching import Pair, Status
 from spades_log.errors import SpadesError
 from spades_log.log.events import NewHand
 from spades_log.referee.pad_result import agreed_end
@@ -12,19 +12,19 @@ from spades_log.text import counted, listed, plural
 from spades_log.views.sentences.audit import hands_named
 
 MOST_LISTED = 8
-_WORDS = {Fate.UNCHANGED: "unchanged", Fate.CORRECTED: "corrected", Fate.EXTENDED: "extended", Fate.NEW: "new"}
+_WORDS = {Status.UNCHANGED: "unchanged", Status.CORRECTED: "corrected", Status.EXTENDED: "extended", Status.NEW: "new"}
 
 
 def summary(pairs: Sequence[Pair]) -> str:
-    counts = {word: sum(pair.fate is fate for pair in pairs) for fate, word in _WORDS.items()}
+    counts = {word: sum(pair.status is status for pair in pairs) for status, word in _WORDS.items()}
     return f"Games: {', '.join(f'{count:,} {word}' for word, count in counts.items() if count)}."
 
 
 def changes(pairs: Sequence[Pair], gone: Sequence[Earlier]) -> Iterator[list[str]]:
     """Lists of sentences, each of one kind."""
-    changed = [pair for pair in pairs if pair.fate in (Fate.CORRECTED, Fate.EXTENDED)]
-    yield [f"{_WORDS[pair.fate].capitalize()}: {_placed(pair.game)}: {_what_changed(pair)}." for pair in changed]
-    removed = [pair for pair in pairs if pair.fate is Fate.UNCHANGED and pair.earlier and pair.earlier.removed]
+    changed = [pair for pair in pairs if pair.status in (Status.CORRECTED, Status.EXTENDED)]
+    yield [f"{_WORDS[pair.status].capitalize()}: {_placed(pair.game)}: {_what_changed(pair)}." for pair in changed]
+    removed = [pair for pair in pairs if pair.status is Status.UNCHANGED and pair.earlier and pair.earlier.removed]
     yield [f"Still left out, since you removed it: {_placed(pair.game)}." for pair in removed]
     yield [
         f"No longer read from the sheet, and kept: {_titled(old.as_it_stands)}. "
@@ -36,9 +36,9 @@ def changes(pairs: Sequence[Pair], gone: Sequence[Earlier]) -> Iterator[list[str
 def undecided(pairs: Sequence[Pair], sheet: str) -> SpadesError | None:
     lines = []
     for pair in pairs:
-        if pair.earlier and pair.fate is Fate.IN_DOUBT:
+        if pair.earlier and pair.status is Status.IN_DOUBT:
             lines.append(f"{_placed(pair.game)} may be game {pair.earlier.game.id} corrected, or another game.")
-        elif pair.earlier and pair.fate is Fate.AMENDED_HERE:
+        elif pair.earlier and pair.status is Status.AMENDED_HERE:
             lines.append(
                 f"{_placed(pair.game)} has changed in the sheet, and game {pair.game.id} was amended here too."
             )
@@ -46,11 +46,11 @@ def undecided(pairs: Sequence[Pair], sheet: str) -> SpadesError | None:
         return None
     if len(lines) > MOST_LISTED:
         lines[MOST_LISTED:] = [f"And {len(lines) - MOST_LISTED:,} more."]
-    fates = {pair.fate for pair in pairs}
+    statuses = {pair.status for pair in pairs}
     advice = ["--replace to let the sheet's version take the earlier one's place"]
-    if Fate.IN_DOUBT in fates:
+    if Status.IN_DOUBT in statuses:
         advice.append("--keep-both if they are different games")
-    if Fate.AMENDED_HERE in fates:
+    if Status.AMENDED_HERE in statuses:
         advice.append("--keep-amended to keep what was amended here")
     return SpadesError("\n".join(["Nothing was written.", *lines, f"Import again with {', or '.join(advice)}."]), sheet)
 
@@ -95,13 +95,13 @@ def _what_changed(pair: Pair) -> str:
         for one, other in zip(old.hands, new.hands, strict=False)
         if _figures(old, one) != _figures(new, other)
     ]
-    if differing and pair.fate is Fate.CORRECTED:
+    if differing and pair.status is Status.CORRECTED:
         parts.append(hands_named(differing))
     if more := len(new.hands) - len(old.hands):
         parts.append(f"{counted(abs(more), 'hand')} {'more' if more > 0 else 'fewer'}")
     if old.winner != new.winner or (new.is_result_only and old.standing != new.standing):
         parts.append("the result")
-    return "; ".join(parts) or ("its last hand" if pair.fate is Fate.EXTENDED else "the way that it is written")
+    return "; ".join(parts) or ("its last hand" if pair.status is Status.EXTENDED else "the way that it is written")
 
 
 def _figures(game: JudgedGame, hand: JudgedHand) -> object:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from spades_log.audit.audit import Audit
-from spades_log.messages.findings import wording_of
+from spades_log.messages.findings import describe_finding
 from spades_log.views.score_sheet import ScoreSheet, footnotes, score_sheet, sheet_grid
 from spades_log.views.sentences import audit as audit_words
 from spades_log.views.sentences import findings as finding_words
@@ -51,7 +51,9 @@ def full_report(audit: Audit) -> Iterator[Block]:
 def _findings(audit: Audit) -> Iterator[Block]:
     game = audit.game
     for finding in game.findings:
-        yield Paragraph(f"{finding_words.finding_place(finding, game)}: {wording_of(finding, game).full}", indent=2)
+        yield Paragraph(
+            f"{finding_words.finding_place(finding, game)}: {describe_finding(finding, game).full}", indent=2
+        )
         for detail in finding_words.finding_details(finding, audit):
             yield Paragraph(detail, indent=4)
     if example := finding_words.amend_example(audit):

@@ -93,7 +93,7 @@ def plain_grid(headings: Sequence[str], lines: Sequence[Sequence[str]], left: Co
         if number == len(top):
             yield "─" * (sum(widths) + 2 * len(widths) - 2) + "\n"
         padding = [" " * (room - cell_len(text)) for text, room in zip(row, widths, strict=True)]
-        cells = [text + padding[at] if at in left else padding[at] + text for at, text in enumerate(row)]
+        cells = [text + padding[index] if index in left else padding[index] + text for index, text in enumerate(row)]
         yield "  ".join(cells).rstrip() + "\n"
 
 

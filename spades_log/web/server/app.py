@@ -19,7 +19,7 @@ from starlette.routing import Route
 
 from spades_log.audit.audit import audit_for_players
 from spades_log.collection import home
-from spades_log.collection.games import Shelf
+from spades_log.collection.games import Collection
 from spades_log.errors import SpadesError
 from spades_log.game.rules.options import Options
 from spades_log.messages.events import describe_result
@@ -50,9 +50,14 @@ OpenDatabase = Callable[[Sequence[str]], "AbstractContextManager[Connection]"]
 
 class Routes:
     def __init__(
-        self, table: Table, shelf: Shelf, usual_rules: Options, database: OpenDatabase, tell: Callable[[str], None]
+        self,
+        table: Table,
+        collection: Collection,
+        usual_rules: Options,
+        database: OpenDatabase,
+        tell: Callable[[str], None],
     ) -> None:
-        self._table, self._shelf, self._usual_rules = table, shelf, usual_rules
+        self._table, self._collection, self._usual_rules = table, collection, usual_rules
         self._database, self._tell = database, tell
         # DuckDB lets a process open a file in only one way at a time.
         self._one_query = threading.Lock()
@@ -163,12 +168,12 @@ class Routes:
     def _start(self, params: QueryParams, screen: screens.Screen | None) -> str:
         text = params.get("skip", "")
         skip = int(text) if text.isascii() and text.isdigit() and len(text) < 7 else 0
-        past = self._shelf.latest(skip, _GAMES_A_PAGE + 1)
+        past = self._collection.latest(skip, _GAMES_A_PAGE + 1)
         older = skip + _GAMES_A_PAGE if len(past) > _GAMES_A_PAGE else None
         return screens.render("start", s=screen, past=past[:_GAMES_A_PAGE], older=older, result_of=describe_result)
 
     def _before_a_game(self, name: str, params: QueryParams, screen: screens.Screen | None) -> str:
-        form = new_game.new_game_form(params, self._shelf.latest(0, _GAMES_A_PAGE), self._usual_rules)
+        form = new_game.new_game_form(params, self._collection.latest(0, _GAMES_A_PAGE), self._usual_rules)
         fields = new_game.rule_fields(new_game.setup_to_edit(form)) if name == "rules" else ()
         return screens.render(name, s=screen, form=form, fields=fields, params=params, faces=faces_of_every_card())
 
@@ -194,7 +199,7 @@ class Routes:
     def _replay(self, request: Request) -> Response:
         from spades_log.views.html.replay_page import page_html
 
-        audit = audit_for_players(self._shelf.view_of(request.query_params.get("game", "")).logged)
+        audit = audit_for_players(self._collection.view_of(request.query_params.get("game", "")).logged)
         return _whole_page(page_html(audit, self._coach, served=True), script=asset("page.js"))
 
     def _coach(self, game: JudgedGame) -> "Sequence[CoachedHand]":

@@ -27,7 +27,7 @@ _HOST = re.compile(r"(?:\[([0-9a-fA-F:.]+)\]|([^:\[\]]+))(?::[0-9]{1,5})?")
 _COOKIE = re.compile(r"([0-9a-f]{32})\.([0-9a-f]{64})")
 
 
-class Gate:
+class AuthMiddleware:
     """It sets `device` in the request's state: a name for the browser, or None for a script."""
 
     def __init__(self, app: ASGIApp, key: str, port: int) -> None:

@@ -18,7 +18,7 @@ def new_key() -> str:
     return secrets.token_hex(_KEY_BYTES)
 
 
-class Memory(BaseModel):
+class ServerState(BaseModel):
     key: str = Field(default_factory=new_key, pattern=r"^[0-9a-f]{32}$")
     port: int | None = Field(default=None, ge=1, le=65535)
     # The game at the table, and the version before its first event.
@@ -31,7 +31,7 @@ class Memory(BaseModel):
     earlier_taps: list[str] = []
 
     @classmethod
-    def read(cls, path: Path) -> "Memory":
+    def read(cls, path: Path) -> "ServerState":
         """A file that is missing or damaged costs only a new key."""
         with suppress(OSError, ValidationError):
             return cls.model_validate_json(path.read_bytes())

@@ -6,12 +6,18 @@ from typing import Self
 class SpadesError(Exception):
     """Bad input or usage: what is wrong, what to do, and where known the file and line."""
 
-    def __init__(self, message: str, file: str | None = None, line: int | None = None) -> None:
+    def __init__(self, message: str, file: str | None = None, line: int | None = None, *, hint: str = "") -> None:
+        """`hint` is advice that holds only at a terminal, such as a flag to add. The Python API leaves it out."""
         super().__init__(message)
-        self.message = message
+        self.problem = message
+        self.hint = hint
         self.file = file
         self.line = line
         self.unit = "line"
+
+    @property
+    def message(self) -> str:
+        return f"{self.problem} {self.hint}" if self.hint else self.problem
 
     def at(self, file: str | None = None, line: int | None = None, unit: str | None = None) -> Self:
         """Fill in whatever is not yet known of the place."""

@@ -7,6 +7,7 @@ from spades_log.audit.rule_search import rules_that_fit
 from spades_log.game.rules.options import Options
 from spades_log.log.reader import LoggedGame, read_game
 from spades_log.log.split import RawGame
+from spades_log.messages.audience import Audience
 from spades_log.referee.findings import Finding, is_pad_wrong
 from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame
@@ -16,25 +17,18 @@ from spades_log.repair.merge import with_repairs
 class Audit(NamedTuple):
     logged: LoggedGame
     game: JudgedGame
+    audience: Audience
     # One for each figure on the pad that is proven wrong. All three are empty if the pad is right.
     explanations: dict[Finding, Explanation]
     rules_that_fit: list[Options]
     consequence: str | None
 
 
-def audit_game(source: RawGame | LoggedGame, what_if: Options | None = None) -> Audit:
-    logged = _logged(source)
+def audit_game(
+    source: RawGame | LoggedGame, what_if: Options | None = None, audience: Audience = Audience.AUDITOR
+) -> Audit:
+    logged = read_game(source) if isinstance(source, RawGame) else source
     game = with_repairs(judge(logged.timeline(), what_if))
     if not is_pad_wrong(game.findings):
-        return Audit(logged, game, {}, [], None)
-    return Audit(logged, game, explain_mismatches(game), rules_that_fit(game), consequence(game))
-
-
-def audit_for_players(source: RawGame | LoggedGame) -> Audit:
-    """For a page, whose findings name no line of the file."""
-    logged = _logged(source)
-    return audit_game(logged._replace(origin=logged.origin._replace(is_unseen=True)))
-
-
-def _logged(source: RawGame | LoggedGame) -> LoggedGame:
-    return read_game(source) if isinstance(source, RawGame) else source
+        return Audit(logged, game, audience, {}, [], None)
+    return Audit(logged, game, audience, explain_mismatches(game), rules_that_fit(game), consequence(game))

@@ -7,6 +7,7 @@ import typer
 
 from spades_log.cli.common import options
 from spades_log.errors import SpadesError
+from spades_log.messages.audience import Audience
 
 
 def replay(
@@ -27,10 +28,10 @@ def replay(
       spades-log replay friday.jsonl --hand 3
       spades-log replay --html game.html
     """
-    from spades_log.audit.audit import audit_for_players
-    from spades_log.cli.common.find_game import chosen_hands, find_game, one_audit
+    from spades_log.audit.audit import audit_game
+    from spades_log.cli.common.find_game import chosen_hands, find_game
 
-    audit = audit_for_players(find_game(file, game)) if html else one_audit(file, game)
+    audit = audit_game(find_game(file, game), audience=Audience.PLAYER if html else Audience.AUDITOR)
     hands = chosen_hands(audit.game, hand)
     if html:
         from spades_log.cli.common.pages import write_page

@@ -16,8 +16,6 @@ class Origin(NamedTuple):
     is_sheet: bool = False
     # A sheet may write each side's score in a row of its own: that row, by hand and side.
     score_rows: Mapping[tuple[int, int], int] | None = None
-    # It is being shown to players who never see the file, so its lines go unnamed.
-    is_unseen: bool = False
 
     @property
     def unit(self) -> str:

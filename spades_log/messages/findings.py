@@ -5,6 +5,7 @@ from typing import NamedTuple, assert_never
 from spades_log.game.bids import format_bid
 from spades_log.game.cards import SUIT_NAMES, format_card
 from spades_log.game.rules.house_rules import Objection
+from spades_log.messages.audience import Audience
 from spades_log.referee import faults
 from spades_log.referee.findings import FALSE_VOIDS, Finding
 from spades_log.referee.results import JudgedGame
@@ -36,8 +37,6 @@ class FindingMessage(NamedTuple):
     fact: str
     # What the audit makes of it.
     ruling: str = ""
-    # The fact for a screen that everyone sees, where that needs other words: it gives away no unplayed card.
-    discreet_fact: str = ""
     # The events whose lines the fact names.
     cites: tuple[int, ...] = ()
 
@@ -45,24 +44,15 @@ class FindingMessage(NamedTuple):
     def full(self) -> str:
         return f"{self.fact} {self.ruling}".strip()
 
-    @property
-    def discreet(self) -> str:
-        return self.discreet_fact or self.full
 
-    @property
-    def before_writing(self) -> str:
-        """For a line that is refused, so that there is nothing to rule on."""
-        return self.discreet_fact or self.fact
-
-
-def describe_finding(finding: Finding, game: JudgedGame) -> FindingMessage:
+def describe_finding(finding: Finding, game: JudgedGame, audience: Audience = Audience.AUDITOR) -> FindingMessage:
     fault, name = finding.fault, game.player_of(finding) or ""
     if isinstance(fault, faults.BidFault):
         return _bid(fault, name, game)
     if isinstance(fault, faults.HoldingFault):
-        return _holding(fault, name, finding, game)
+        return _holding(fault, name, finding, game, audience)
     if isinstance(fault, faults.PlayFault):
-        return _play(fault, name, finding, game)
+        return _play(fault, name, finding, game, audience)
     match fault:
         case faults.BadTally(problem, scored_by):
             return FindingMessage(f"The tally {_tally_problem(problem, game)}.", _SCORED_BY[scored_by])
@@ -139,9 +129,13 @@ def _objection(objection: Objection, game: JudgedGame) -> str:
             return f"the contract must be at least {game.rules.min_bid} under these house rules"
 
 
-def _holding(fault: faults.HoldingFault, name: str, finding: Finding, game: JudgedGame) -> FindingMessage:
-    def as_recorded(act: str, discreet_act: str = "") -> FindingMessage:
-        return FindingMessage(f"{name} {act}, as recorded.", discreet_fact=f"{name} {discreet_act or act}.")
+def _holding(
+    fault: faults.HoldingFault, name: str, finding: Finding, game: JudgedGame, audience: Audience
+) -> FindingMessage:
+    def as_recorded(act: str, act_without_cards: str = "") -> FindingMessage:
+        if audience is Audience.TABLE:
+            return FindingMessage(f"{name} {act_without_cards or act}.")
+        return FindingMessage(f"{name} {act}, as recorded.")
 
     match fault:
         case faults.BadDraw():
@@ -151,13 +145,11 @@ def _holding(fault: faults.HoldingFault, name: str, finding: Finding, game: Judg
         case faults.DealAgainstDraws(card):
             act = "has a hand and draws that disagree"
             return as_recorded(f"{act} about {format_card(card)}", act)
+        case faults.HeldTwice() if audience is Audience.TABLE:
+            return FindingMessage("One of those cards is already drawn or dealt in this hand.")
         case faults.HeldTwice(card, first_index):
-            return FindingMessage(
-                f"{format_card(card)} is drawn or dealt twice{_cite(first_index, game, ', first at {}')}.",
-                "One of them is mistyped.",
-                "One of those cards is already drawn or dealt in this hand.",
-                cites=(first_index,),
-            )
+            fact = f"{format_card(card)} is drawn or dealt twice{_cite(first_index, game, audience, ', first at {}')}."
+            return FindingMessage(fact, "One of them is mistyped.", cites=(first_index,))
         case faults.BadSwap():
             return as_recorded(_BAD_SWAPS[fault])
         case faults.UnevenSwap(gave, got):
@@ -173,10 +165,10 @@ def _holding(fault: faults.HoldingFault, name: str, finding: Finding, game: Judg
     assert_never(fault)
 
 
-def _play(fault: faults.PlayFault, name: str, finding: Finding, game: JudgedGame) -> FindingMessage:
+def _play(fault: faults.PlayFault, name: str, finding: Finding, game: JudgedGame, audience: Audience) -> FindingMessage:
     match fault:
         case faults.FalseVoid():
-            return _false_void(fault, name, finding, game)
+            return _false_void(fault, name, finding, game, audience)
         case faults.WrongOpeningCard(card, due):
             fact = f"As recorded, {name} led {format_card(card)}, but the first card must be {format_card(due)}."
             return FindingMessage(fact, "It is scored as played.")
@@ -190,14 +182,12 @@ def _play(fault: faults.PlayFault, name: str, finding: Finding, game: JudgedGame
                 f"As recorded, {name} played {format_card(card)} as a second card in one trick.",
                 "It is ignored. If a card is missing before it, the hand needs that card or a tally.",
             )
+        case faults.CardAlreadyPlayed(card, trick) if audience is Audience.TABLE:
+            return FindingMessage(f"{format_card(card)} was already played at trick {trick}.")
         case faults.CardAlreadyPlayed(card, trick, first_index):
-            earlier = f"trick {trick}{_cite(first_index, game)}"
-            return FindingMessage(
-                f"{name} played {format_card(card)}, but it was already played at {earlier}.",
-                "One of the two is mistyped.",
-                f"{format_card(card)} was already played at trick {trick}.",
-                cites=(first_index,),
-            )
+            earlier = f"trick {trick}{_cite(first_index, game, audience)}"
+            fact = f"{name} played {format_card(card)}, but it was already played at {earlier}."
+            return FindingMessage(fact, "One of the two is mistyped.", cites=(first_index,))
         case faults.CardNotHeld(card):
             fact = f"As recorded, {name} played {format_card(card)} without holding it."
             return FindingMessage(fact, "The play or the hand may be mistyped.")
@@ -209,7 +199,9 @@ def _play(fault: faults.PlayFault, name: str, finding: Finding, game: JudgedGame
     assert_never(fault)
 
 
-def _false_void(fault: faults.FalseVoid, name: str, finding: Finding, game: JudgedGame) -> FindingMessage:
+def _false_void(
+    fault: faults.FalseVoid, name: str, finding: Finding, game: JudgedGame, audience: Audience
+) -> FindingMessage:
     if fault.owed in SUIT_NAMES:
         act = f"played {format_card(fault.card)} on a {SUIT_NAMES[fault.owed]} lead"
         in_public = f"a {SUIT_NAMES[fault.owed]}"
@@ -224,12 +216,10 @@ def _false_void(fault: faults.FalseVoid, name: str, finding: Finding, game: Judg
     again = ""
     if later := [other.trick for other in finding.otherwise[1:] if other.code in FALSE_VOIDS]:
         again = f" The log shows the same of {name} at {plural(len(later), 'trick', 'tricks')} {listed(later)}."
-    return FindingMessage(
-        f"As recorded, {name} {act}, but still held {held}{_cite(fault.proof_index, game)}.{again}",
-        "A mistyped card would look the same.",
-        f"As recorded, at trick {finding.trick} {name} {act}, but still held {in_public}.{again}",
-        cites=(fault.proof_index,),
-    )
+    if audience is Audience.TABLE:
+        return FindingMessage(f"As recorded, at trick {finding.trick} {name} {act}, but still held {in_public}.{again}")
+    fact = f"As recorded, {name} {act}, but still held {held}{_cite(fault.proof_index, game, audience)}.{again}"
+    return FindingMessage(fact, "A mistyped card would look the same.", cites=(fault.proof_index,))
 
 
 def _tally_problem(problem: faults.TallyProblem, game: JudgedGame) -> str:
@@ -270,6 +260,7 @@ def _no_count_fits(fault: faults.NoCountFits, game: JudgedGame) -> str:
     return f"No count of tricks gives the pad's points for this hand: {figures}. {why}."
 
 
-def _cite(index: int, game: JudgedGame, form: str = " ({})") -> str:
-    origin = game.timeline.origin
-    return "" if origin.is_unseen else form.format(f"{origin.unit} {game.timeline.lines[index]}")
+def _cite(index: int, game: JudgedGame, audience: Audience, form: str = " ({})") -> str:
+    if audience is not Audience.AUDITOR:
+        return ""
+    return form.format(f"{game.timeline.origin.unit} {game.timeline.lines[index]}")

@@ -1,35 +1,42 @@
 """What the recorder can be asked to do. A player who is None is whoever's turn it is."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from spades_log.game.bids import Bid
 from spades_log.game.rules.options import Options
 from spades_log.log.events import Adjust, Note
+from spades_log.repair.edits import CardEdit
 
 # These add events to the game.
 
 
-class MakeBid(NamedTuple):
+@dataclass(frozen=True)
+class MakeBid:
     bid: Bid
     # A player or a team.
     bidder: str | None = None
 
 
-class PlayCard(NamedTuple):
+@dataclass(frozen=True)
+class PlayCard:
     card: str
     player: str | None = None
 
 
-class WinTrick(NamedTuple):
+@dataclass(frozen=True)
+class WinTrick:
     player: str
 
 
-class WinTheRest(NamedTuple):
+@dataclass(frozen=True)
+class WinTheRest:
     player: str
 
 
-class DrawCard(NamedTuple):
+@dataclass(frozen=True)
+class DrawCard:
     kept: str | None
     discarded: str | None
     took: Literal["first", "second"] | None
@@ -37,24 +44,28 @@ class DrawCard(NamedTuple):
     private: bool = False
 
 
-class HoldCards(NamedTuple):
+@dataclass(frozen=True)
+class HoldCards:
     cards: tuple[str, ...]
     player: str
 
 
-class SwapCards(NamedTuple):
+@dataclass(frozen=True)
+class SwapCards:
     gave: tuple[str, ...]
     got: tuple[str, ...]
     player: str | None = None
 
 
-class CountTricks(NamedTuple):
+@dataclass(frozen=True)
+class CountTricks:
     """By player or team. The last count may be left out."""
 
     counts: Mapping[str, int]
 
 
-class CopyRow(NamedTuple):
+@dataclass(frozen=True)
+class CopyRow:
     """A whole hand off a paper pad. Bids and tricks are by player or team, and totals by side."""
 
     # A hand that bids itself has none.
@@ -64,37 +75,45 @@ class CopyRow(NamedTuple):
     totals: Mapping[str, int]
 
 
-class WritePad(NamedTuple):
+@dataclass(frozen=True)
+class WritePad:
     totals: Mapping[str, int]
     bags: Mapping[str, int]
 
 
-class NameDealer(NamedTuple):
+@dataclass(frozen=True)
+class NameDealer:
     player: str
 
 
-class Redeal(NamedTuple):
+@dataclass(frozen=True)
+class Redeal:
     pass
 
 
-class AddEvent(NamedTuple):
+@dataclass(frozen=True)
+class AddEvent:
     event: Adjust | Note
 
 
-class Renege(NamedTuple):
+@dataclass(frozen=True)
+class Renege:
     # A player, or a team.
     offender: str
 
 
-class StopGame(NamedTuple):
+@dataclass(frozen=True)
+class StopGame:
     reason: str | None = None
 
 
-class AgreeResult(NamedTuple):
+@dataclass(frozen=True)
+class AgreeResult:
     """The pad's result stands, although the true score has not ended the game."""
 
 
-class Concede(NamedTuple):
+@dataclass(frozen=True)
+class Concede:
     side: str
 
 
@@ -118,115 +137,59 @@ Addition = (
     | Concede
 )
 
-# These say what is wrong with one hand.
+# These say what is wrong with one hand's figures. `repair/edits.py` has the edits to its cards.
 
 
-class Which(NamedTuple):
-    """Picks among plays of the same card."""
-
-    trick: int | None = None
-    player: str | None = None
-
-
-class FixCard(NamedTuple):
-    wrong: str
-    right: str
-    which: Which = Which()
-
-
-class InsertCards(NamedTuple):
-    cards: tuple[str, ...]
-    where: Literal["before", "after"]
-    neighbour: str
-    which: Which = Which()
-
-
-class InsertTrick(NamedTuple):
-    """A trick whose cards are not known."""
-
-    winner: str
-    where: Literal["before", "after"]
-    neighbour: str
-    which: Which = Which()
-
-
-class ReverseCards(NamedTuple):
-    """Two cards that were typed the wrong way round."""
-
-    card: str
-    other: str
-    which: Which = Which()
-
-
-class FixPlayer(NamedTuple):
-    card: str
-    player: str
-    which: Which = Which()
-
-
-class RemoveCard(NamedTuple):
-    card: str
-    which: Which = Which()
-
-
-class FixHeldCard(NamedTuple):
-    """A card that was drawn, dealt or swapped."""
-
-    wrong: str
-    right: str
-    # Where the wrong card stands twice, the later is meant.
-    last: bool = False
-
-
-class FixWinner(NamedTuple):
-    trick: int
-    player: str
-
-
-class FixBid(NamedTuple):
+@dataclass(frozen=True)
+class FixBid:
     bidder: str
     bid: Bid
 
 
-class FixTally(NamedTuple):
+@dataclass(frozen=True)
+class FixTally:
     counts: Mapping[str, int]
 
 
-class FixPad(NamedTuple):
+@dataclass(frozen=True)
+class FixPad:
     pad: WritePad
 
 
-PlayEdit = FixCard | InsertCards | InsertTrick | ReverseCards | FixPlayer | RemoveCard
-CardEdit = PlayEdit | FixHeldCard | FixWinner
 Edit = CardEdit | FixBid | FixTally | FixPad
 
 # These correct what is already in the game.
 
 
-class Fix(NamedTuple):
+@dataclass(frozen=True)
+class Fix:
     """With no hand, the latest that has the thing to be corrected."""
 
     edit: Edit
     hand: int | None = None
 
 
-class FixDealer(NamedTuple):
+@dataclass(frozen=True)
+class FixDealer:
     player: str
     hand: int | None = None
 
 
-class Rename(NamedTuple):
+@dataclass(frozen=True)
+class Rename:
     """A player's or a team's name."""
 
     old: str
     new: str
 
 
-class ChangeRules(NamedTuple):
+@dataclass(frozen=True)
+class ChangeRules:
     options: Options
 
 
-class Undo(NamedTuple):
+@dataclass(frozen=True)
+class Undo:
     """A `device` passes over the hidden cards that other devices entered."""
 
     device: str | None = None
@@ -236,7 +199,8 @@ class Undo(NamedTuple):
 Correction = Fix | FixDealer | Rename | ChangeRules | Undo
 
 
-class Entry(NamedTuple):
+@dataclass(frozen=True)
+class Entry:
     """One typed line, or one tap: some additions, or one correction. It is taken whole or not at all."""
 
     commands: Sequence[Addition | Correction]
@@ -251,23 +215,28 @@ class Entry(NamedTuple):
 # These write nothing in the open game.
 
 
-class Rematch(NamedTuple):
+@dataclass(frozen=True)
+class Rematch:
     pass
 
 
-class ShowScore(NamedTuple):
+@dataclass(frozen=True)
+class ShowScore:
     pass
 
 
-class ShowRules(NamedTuple):
+@dataclass(frozen=True)
+class ShowRules:
     pass
 
 
-class ShowHelp(NamedTuple):
+@dataclass(frozen=True)
+class ShowHelp:
     topic: str | None = None
 
 
-class Quit(NamedTuple):
+@dataclass(frozen=True)
+class Quit:
     pass
 
 

@@ -6,11 +6,13 @@ from typing import NamedTuple
 from spades_log.errors import SpadesError
 from spades_log.game.cards import format_card
 from spades_log.log.events import GameEvent, Play
-from spades_log.messages.repairs import SOME_CARD, repair_wording
+from spades_log.messages.audience import Audience
+from spades_log.messages.repairs import describe_repair
 from spades_log.referee.findings import Finding
-from spades_log.referee.results import JudgedGame, JudgedHand
-from spades_log.repair import edits as edits
-from spades_log.repair.apply import mend, with_replacements
+from spades_log.referee.results import JudgedGame
+from spades_log.repair import edits
+from spades_log.repair.apply import HandEditor
+from spades_log.repair.notation import SOME_CARD, format_fix
 from spades_log.repair.search import find_repairs, is_about_cards, would_give_a_card_away
 from spades_log.text import fold
 
@@ -52,38 +54,38 @@ def offers_for(finding: Finding, game: JudgedGame, first_new: int) -> list[Offer
         return []
     if would_give_a_card_away(hand):
         return []
-    offers = [_offer(repair, game, hand, first_new) for repair in find_repairs(game, hand)]
+    editor = HandEditor(game, hand)
+    offers = [_offer(repair, editor, first_new) for repair in find_repairs(game, hand)]
     return [offer for offer in offers if offer and offer.line != SOME_CARD][:_MOST_OFFERS]
 
 
-def _offer(repair: edits.Repair, game: JudgedGame, hand: JudgedHand, first_new: int) -> Offer | None:
-    slip, wording = repair.slip, repair_wording(repair, game, hand, at_table=True)
-    replacements, _ = mend(game, hand, slip)
-    mended = with_replacements(game.events, hand.span, replacements)
-    recorded, refused = list(game.events[hand.span.start : first_new]), game.events[first_new:]
-    if mended[: len(recorded)] == recorded:
-        line = _retyped(mended[len(recorded) :], refused, slip, wording.hides_cards, game)
-        return Offer(wording.condition, line, is_before_refused=False) if line else None
-    if isinstance(slip, edits.WrongWayRound) and slip.other_index >= first_new:
-        earlier, later = game.events[slip.event_index], game.events[slip.other_index]
-        if len(refused) > 1 or not isinstance(earlier, Play) or not isinstance(later, Play):
+def _offer(repair: edits.Repair, editor: HandEditor, first_new: int) -> Offer | None:
+    game, edit = editor.game, repair.edit
+    message = describe_repair(repair, game, editor.hand, Audience.TABLE)
+    edited = editor.events_after(edit)
+    recorded, refused = list(game.events[editor.hand.span.start : first_new]), game.events[first_new:]
+    if edited[: len(recorded)] == recorded:
+        line = _retyped(edited[len(recorded) :], refused, edit, message.is_masked)
+        return Offer(message.condition, line, is_before_refused=False) if line else None
+    if isinstance(edit, edits.ReverseCards) and repair.place[-1] >= first_new:
+        if len(refused) > 1:
             return None
-        line = f"fix insert {later.card.lower()} before {earlier.card.lower()}"
-        condition = f"this {format_card(later.card)} came before the {format_card(earlier.card)}"
+        line = f"fix {format_fix(edits.InsertCards(edit.play, 'before', (edit.other,)))}"
+        condition = f"this {format_card(edit.other)} came before the {format_card(edit.play.card)}"
         return Offer(condition, line, is_before_refused=False)
-    if slip.event_index >= first_new:
+    if repair.event_index >= first_new:
         return None
-    return Offer(wording.condition, f"fix {wording.fix}", is_before_refused=True)
+    return Offer(message.condition, f"fix {message.fix}", is_before_refused=True)
 
 
 def _retyped(
-    mended: Sequence[GameEvent], refused: Sequence[GameEvent], slip: edits.Slip, hides_cards: bool, game: JudgedGame
+    edited: Sequence[GameEvent], refused: Sequence[GameEvent], edit: edits.CardEdit, is_masked: bool
 ) -> str | None:
     """The line that should have been typed, where the slip is in that line itself."""
-    plays = [event for event in mended if isinstance(event, Play)]
-    if not plays or len(plays) < len(mended):
+    plays = [event for event in edited if isinstance(event, Play)]
+    if not plays or len(plays) < len(edited):
         return None
-    if isinstance(slip, edits.WrongPlayer):
-        return f"{fold(game.seating.players[slip.seat])}: {plays[0].card.lower()}" if len(plays) == 1 else None
+    if isinstance(edit, edits.ReassignCard):
+        return f"{fold(edit.player)}: {plays[0].card.lower()}" if len(plays) == 1 else None
     typed = {event.card for event in refused if isinstance(event, Play)}
-    return " ".join(SOME_CARD if hides_cards and play.card not in typed else play.card.lower() for play in plays)
+    return " ".join(SOME_CARD if is_masked and play.card not in typed else play.card.lower() for play in plays)

@@ -8,6 +8,7 @@ from functools import reduce
 from spades_log.errors import SpadesError
 from spades_log.log.events import Amend, Event, Note
 from spades_log.log.reader import LoggedGame
+from spades_log.messages.audience import Audience
 from spades_log.messages.events import describe_events
 from spades_log.messages.findings import describe_finding
 from spades_log.recorder import commands, replies
@@ -131,7 +132,7 @@ class OpenGame:
         before, after = self.game, draft.game
         findings = _new_findings(before, after, _place_in_play)
         if not confirmed and len(_faults(after.findings)) > len(_faults(before.findings)):
-            cause = describe_finding(_faults(findings)[0], after).discreet
+            cause = describe_finding(_faults(findings)[0], after, Audience.TABLE).full
             fact = f"That fix would bring a new finding. {cause}"
             raise Refusal(f"{fact} End it with ! to make it anyway.", fact)
         change = replies.score_change(before, after) or if_no_change

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from spades_log.game.rules.house_rules import Objection
 from spades_log.log.events import BidEvent, Exchange, Play
+from spades_log.messages.audience import Audience
 from spades_log.messages.events import describe_result, describe_totals
 from spades_log.messages.findings import describe_finding
 from spades_log.recorder.offers import Refusal, offers_for
@@ -82,13 +83,12 @@ def score_change(before: JudgedGame, after: JudgedGame) -> str | None:
 
 def refusal(finding: Finding, game: JudgedGame, first_new: int) -> Refusal:
     """Why an entry was not written, and how to go on. Events from index `first_new` on are that entry's."""
-    unseen = game._replace(timeline=game.timeline._replace(origin=game.timeline.origin._replace(is_unseen=True)))
-    fact = describe_finding(finding, unseen).before_writing
+    fact = describe_finding(finding, game, Audience.TABLE).fact
     return Refusal(_reason(finding, game, first_new), fact, offers_for(finding, game, first_new))
 
 
 def _reason(finding: Finding, game: JudgedGame, first_new: int) -> str:
-    event, fact = game.events[finding.event_index], describe_finding(finding, game).before_writing
+    event, fact = game.events[finding.event_index], describe_finding(finding, game, Audience.TABLE).fact
     if finding.code is Code.UNFINISHED_HAND:
         return f"Hand {finding.hand} is not finished. Finish it, type its tally, or throw it in with redeal."
     if finding.code is Code.BAD_BID and not isinstance(event, BidEvent):
@@ -134,5 +134,5 @@ def _warnings(findings: Sequence[Finding], game: JudgedGame) -> list[str]:
     warnings = []
     for finding in findings:
         gist = explanations[finding].gist if finding in explanations else []
-        warnings.append(" ".join([describe_finding(finding, game).discreet, *gist]))
+        warnings.append(" ".join([describe_finding(finding, game, Audience.TABLE).full, *gist]))
     return warnings

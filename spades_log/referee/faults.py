@@ -1,7 +1,7 @@
 """The facts of each kind of finding. A field that ends in `_index` is an event's index in the timeline."""
 
+from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
 
 from spades_log.game.bids import Bid
 from spades_log.game.rules.house_rules import Objection
@@ -9,47 +9,57 @@ from spades_log.game.rules.house_rules import Objection
 # Bids. `team` is the side, where the bid was a team's.
 
 
-class SecondBid(NamedTuple):
+@dataclass(frozen=True)
+class SecondBid:
     first: Bid
     team: int | None = None
 
 
-class BidBesideTeamBid(NamedTuple):
+@dataclass(frozen=True)
+class BidBesideTeamBid:
     bid: Bid
 
 
-class TeamBidBesideOwnBids(NamedTuple):
+@dataclass(frozen=True)
+class TeamBidBesideOwnBids:
     team: int
 
 
-class TeamNil(NamedTuple):
+@dataclass(frozen=True)
+class TeamNil:
     team: int
 
 
-class ForbiddenBid(NamedTuple):
+@dataclass(frozen=True)
+class ForbiddenBid:
     bid: Bid
     objection: Objection
     team: int | None = None
 
 
-class LateBid(NamedTuple):
+@dataclass(frozen=True)
+class LateBid:
     bid: Bid
     team: int | None = None
 
 
-class BlindAfterDrawing(NamedTuple):
+@dataclass(frozen=True)
+class BlindAfterDrawing:
     bid: Bid
 
 
-class BidInUnbidHand(NamedTuple):
+@dataclass(frozen=True)
+class BidInUnbidHand:
     team: int | None = None
 
 
-class BidOutOfTurn(NamedTuple):
+@dataclass(frozen=True)
+class BidOutOfTurn:
     due: int
 
 
-class MissingBids(NamedTuple):
+@dataclass(frozen=True)
+class MissingBids:
     seats: tuple[int, ...]
 
 
@@ -76,15 +86,18 @@ class BadDraw(Enum):
     SECOND_HAND = auto()
 
 
-class DrawOutOfTurn(NamedTuple):
+@dataclass(frozen=True)
+class DrawOutOfTurn:
     due: int
 
 
-class DealAgainstDraws(NamedTuple):
+@dataclass(frozen=True)
+class DealAgainstDraws:
     card: str
 
 
-class HeldTwice(NamedTuple):
+@dataclass(frozen=True)
+class HeldTwice:
     card: str
     first_index: int
 
@@ -96,21 +109,25 @@ class BadSwap(Enum):
     SAME_CARD_TWICE = auto()
 
 
-class UnevenSwap(NamedTuple):
+@dataclass(frozen=True)
+class UnevenSwap:
     gave: int
     got: int
 
 
-class SwapOverLimit(NamedTuple):
+@dataclass(frozen=True)
+class SwapOverLimit:
     cards: int
     limit: int
 
 
-class GaveCardNotHeld(NamedTuple):
+@dataclass(frozen=True)
+class GaveCardNotHeld:
     card: str
 
 
-class GotCardFromElsewhere(NamedTuple):
+@dataclass(frozen=True)
+class GotCardFromElsewhere:
     card: str
 
 
@@ -120,7 +137,8 @@ HoldingFault = BadDraw | DrawOutOfTurn | DealAgainstDraws | HeldTwice | SwapFaul
 # The play.
 
 
-class FalseVoid(NamedTuple):
+@dataclass(frozen=True)
+class FalseVoid:
     """A revoke or an early spade lead: `card` was played while one of `held`, in the `owed` suits, was in the hand."""
 
     card: str
@@ -131,36 +149,43 @@ class FalseVoid(NamedTuple):
     shown_in_trick: int | None
 
 
-class WrongOpeningCard(NamedTuple):
+@dataclass(frozen=True)
+class WrongOpeningCard:
     card: str
     due: str
 
 
-class CardOutOfTurn(NamedTuple):
+@dataclass(frozen=True)
+class CardOutOfTurn:
     card: str
     due: int
     is_lead: bool
 
 
-class CardWrittenTwice(NamedTuple):
+@dataclass(frozen=True)
+class CardWrittenTwice:
     card: str
 
 
-class SecondCardInTrick(NamedTuple):
+@dataclass(frozen=True)
+class SecondCardInTrick:
     card: str
 
 
-class CardAlreadyPlayed(NamedTuple):
+@dataclass(frozen=True)
+class CardAlreadyPlayed:
     card: str
     first_trick: int
     first_index: int
 
 
-class CardNotHeld(NamedTuple):
+@dataclass(frozen=True)
+class CardNotHeld:
     card: str
 
 
-class MoveAfterHand(NamedTuple):
+@dataclass(frozen=True)
+class MoveAfterHand:
     """`move` is the event's type."""
 
     move: str
@@ -181,28 +206,33 @@ PlayFault = (
 # The tally.
 
 
-class TeamAgainstPlayers(NamedTuple):
+@dataclass(frozen=True)
+class TeamAgainstPlayers:
     team: int
     team_tricks: int
     players_tricks: int
 
 
-class WrongSum(NamedTuple):
+@dataclass(frozen=True)
+class WrongSum:
     tricks: int
     uncounted: tuple[int, ...] = ()
 
 
-class FewerThanRecorded(NamedTuple):
+@dataclass(frozen=True)
+class FewerThanRecorded:
     name: str
     tallied: int
     recorded: int
 
 
-class NilsUncounted(NamedTuple):
+@dataclass(frozen=True)
+class NilsUncounted:
     seats: tuple[int, ...]
 
 
-class TooFewFigures(NamedTuple):
+@dataclass(frozen=True)
+class TooFewFigures:
     """The count is left to the pad, which does not settle it."""
 
 
@@ -215,7 +245,8 @@ class ScoredBy(Enum):
     NOTHING = auto()
 
 
-class BadTally(NamedTuple):
+@dataclass(frozen=True)
+class BadTally:
     problem: TallyProblem
     scored_by: ScoredBy
 
@@ -228,7 +259,8 @@ class StrayTally(Enum):
 # The pad, and the order of the hands.
 
 
-class Mismatch(NamedTuple):
+@dataclass(frozen=True)
+class Mismatch:
     """A figure on the pad that is wrong. `field` is totals, points or bags."""
 
     side: int
@@ -240,7 +272,8 @@ class Mismatch(NamedTuple):
     since: int
 
 
-class NoCountFits(NamedTuple):
+@dataclass(frozen=True)
+class NoCountFits:
     """The pad has no tricks, and none give its figures. `side`, `field` and `written` are the likeliest wrong one."""
 
     side: int
@@ -256,7 +289,8 @@ class StrayHand(Enum):
     AFTER_GAME_END = auto()
 
 
-class Misrecorded(NamedTuple):
+@dataclass(frozen=True)
+class Misrecorded:
     """Several faults that one slip of the recorder's explains. The finding's repairs say which."""
 
 

@@ -1,17 +1,17 @@
-"""The slips that are worth trying on a hand, each with its place and how likely it is in itself."""
+"""The edits that are worth trying on a hand, each with its place and how likely the slip that it mends is."""
 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import permutations
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from spades_log.game.cards import JOKERS
 from spades_log.log.events import Play
 from spades_log.log.marks import CONFIRMED, has_mark
 from spades_log.referee import faults
 from spades_log.referee.results import JudgedGame, JudgedHand
-from spades_log.repair import edits as edits
-from spades_log.repair.apply import held_cards
+from spades_log.repair import edits
+from spades_log.repair.apply import HandEditor, held_cards
 from spades_log.repair.prefilter import Prefilter, Step
 
 # Each kind of slip is taken to be about as common as any other, and shares that chance among the ways to make it.
@@ -28,14 +28,15 @@ _LEFT_OUT = 1
 
 
 class Candidate(NamedTuple):
-    slip: edits.Slip
+    edit: edits.CardEdit
+    event_index: int
     place: tuple[int, ...]
     odds: float
 
 
-def play_candidates(game: JudgedGame, hand: JudgedHand, prefilter: Prefilter, must_finish: bool) -> Iterator[Candidate]:
-    """`must_finish` says that the hand is over, so that a slip must leave it with all its cards."""
-    return _PlayCandidates(game, hand, prefilter).all(must_finish)
+def play_candidates(editor: HandEditor, prefilter: Prefilter, must_finish: bool) -> Iterator[Candidate]:
+    """`must_finish` says that the hand is over, so that an edit must leave it with all its cards."""
+    return _PlayCandidates(editor, prefilter).all(must_finish)
 
 
 def cards_short(game: JudgedGame, steps: list[Step]) -> int:
@@ -69,7 +70,8 @@ def held_candidates(game: JudgedGame, hand: JudgedHand) -> Iterator[Candidate]:
             if (wrong, right) in pairs:
                 # A card that was played must have been held, which speaks for it.
                 odds = _odds_of_typing(wrong, right) * (1 if right in played else 1 / len(unplaced))
-                yield Candidate(edits.WrongHeldCard(index, wrong, right), (index,), odds)
+                is_repeat = any(card == wrong and earlier < index for earlier, card in recorded)
+                yield Candidate(edits.ReplaceHeldCard(wrong, right, last=is_repeat), index, (index,), odds)
 
 
 def _odds_of_typing(wrong: str, right: str) -> float:
@@ -81,7 +83,9 @@ def _odds_of_typing(wrong: str, right: str) -> float:
 
 
 class _PlayCandidates:
-    def __init__(self, game: JudgedGame, hand: JudgedHand, prefilter: Prefilter) -> None:
+    def __init__(self, editor: HandEditor, prefilter: Prefilter) -> None:
+        game, hand = editor.game, editor.hand
+        self._ref_to, self._players = editor.ref_to, game.seating.players
         self._game, self._hand, self._prefilter = game, hand, prefilter
         self._steps = prefilter.steps
         self._seats = game.seating.seats
@@ -120,11 +124,8 @@ class _PlayCandidates:
                 continue
             # Of two that stand together, taking out either is the same repair.
             if not is_written_again:
-                yield Candidate(
-                    edits.CardTooMany(step.event_index),
-                    (step.event_index,),
-                    _WRITTEN_TWICE if is_written_twice else _STRAY_CARD,
-                )
+                index, odds = step.event_index, _WRITTEN_TWICE if is_written_twice else _STRAY_CARD
+                yield Candidate(edits.RemoveCard(self._ref_to(index)), index, (index,), odds)
 
     def _repeat_mistyped(self) -> Iterator[Candidate]:
         for step in self._steps:
@@ -135,37 +136,35 @@ class _PlayCandidates:
         for right in self._unplayed:
             odds = _odds_of_typing(wrong, right)
             if however_unlike or odds > _WRONG_SUIT_AND_RANK:
-                yield Candidate(edits.WrongCard(index, right), (index,), odds)
+                yield Candidate(edits.ReplaceCard(self._ref_to(index), right), index, (index,), odds)
 
     def _in_place(self) -> Iterator[Candidate]:
-        """The slips that leave the number of cards as it is."""
-        not_held = [
-            finding.event_index for finding in self._hand.moves.findings if type(finding.fault) is faults.CardNotHeld
-        ]
+        """The edits that leave the number of cards as it is."""
+        moves = self._hand.moves
+        not_held = [finding.event_index for finding in moves.findings if type(finding.fault) is faults.CardNotHeld]
         for place, step in enumerate(self._steps[: self._prefilter.legal_steps + 1]):
-            others = [seat for seat in self._seats if seat != step.seat]
-            if step.card is None:
-                yield from (
-                    Candidate(edits.WrongWinner(step.event_index, seat), (step.event_index,), _WRONG_NAME)
-                    for seat in others
-                )
-            elif self._may_be_slip(step):
-                yield from self._other_cards(step.event_index, step.card, however_unlike=step.event_index in not_held)
+            index = step.event_index
+            others = [self._players[seat] for seat in self._seats if seat != step.seat]
+            if step.card is None and index in moves.trick_ends:
+                for name in others:
+                    yield Candidate(edits.ReplaceWinner(moves.trick_of(index), name), index, (index,), _WRONG_NAME)
+            elif step.card and self._may_be_slip(step):
+                yield from self._other_cards(index, step.card, however_unlike=index in not_held)
                 yield from self._swaps(place)
                 if not step.goes_by_turn or self._prefilter.position_before(place).card_due:
-                    yield from (
-                        Candidate(edits.WrongPlayer(step.event_index, seat), (step.event_index,), _WRONG_NAME)
-                        for seat in others
-                    )
+                    for name in others:
+                        yield Candidate(edits.ReassignCard(self._ref_to(index), name), index, (index,), _WRONG_NAME)
 
     def _swaps(self, place: int) -> Iterator[Candidate]:
         index = self._steps[place].event_index
         for distance, other in enumerate(self._steps[place + 1 : place + 1 + len(self._seats)], 1):
             if other.card and self._may_be_slip(other):
                 odds = _NEIGHBOURS_SWAPPED if distance == 1 else _OTHERS_SWAPPED
-                yield Candidate(edits.WrongWayRound(index, other.event_index), (index, other.event_index), odds)
+                yield Candidate(
+                    edits.ReverseCards(self._ref_to(index), other.card), index, (index, other.event_index), odds
+                )
 
-    def _gaps(self) -> Iterator[tuple[int, int, Literal["before", "after"], tuple[int, ...]]]:
+    def _gaps(self) -> Iterator[tuple[int, int, edits.Where, tuple[int, ...]]]:
         """Where something may be missing: the step that follows, the card to put it beside, and the place."""
         for place in range(self._prefilter.legal_steps + 1):
             either_side = self._steps[max(0, place - 1) : place + 1]
@@ -178,7 +177,12 @@ class _PlayCandidates:
     def _card_left_out(self) -> Iterator[Candidate]:
         for _, index, where, place in self._gaps():
             for card in self._unplayed:
-                yield Candidate(edits.CardsLeftOut(index, where, (card,)), place, _LEFT_OUT / len(self._unplayed))
+                yield Candidate(
+                    edits.InsertCards(self._ref_to(index), where, (card,)),
+                    index,
+                    place,
+                    _LEFT_OUT / len(self._unplayed),
+                )
 
     def _trick_left_out(self) -> Iterator[Candidate]:
         """With its cards if only they are left. Otherwise no card is made up, and only its winner is put in."""
@@ -190,7 +194,11 @@ class _PlayCandidates:
                 continue
             if orders and not position.card_due:
                 for cards in orders:
-                    yield Candidate(edits.CardsLeftOut(index, where, cards), place, _LEFT_OUT / len(orders))
+                    yield Candidate(
+                        edits.InsertCards(self._ref_to(index), where, cards), index, place, _LEFT_OUT / len(orders)
+                    )
             else:
-                for seat in self._seats:
-                    yield Candidate(edits.TrickLeftOut(index, where, seat), place, _LEFT_OUT / size / size)
+                for winner in self._players:
+                    yield Candidate(
+                        edits.InsertTrick(self._ref_to(index), where, winner), index, place, _LEFT_OUT / size / size
+                    )

@@ -1,64 +1,88 @@
-"""The slips that whoever records a hand can make. A field named `index` is an event's index in the timeline."""
+"""The edits that can be made to a hand's cards. `fix` and a tap ask for one, and the search for repairs tries many."""
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+Where = Literal["before", "after"]
 
-class WrongCard(NamedTuple):
-    event_index: int
+
+class PlayRef(NamedTuple):
+    """A played card as the table names it. The trick and the player pick among plays of the same card."""
+
+    card: str
+    trick: int | None = None
+    player: str | None = None
+
+
+@dataclass(frozen=True)
+class ReplaceCard:
+    play: PlayRef
     right: str
 
 
-class WrongWayRound(NamedTuple):
-    event_index: int
-    other_index: int
+@dataclass(frozen=True)
+class ReverseCards:
+    """Two cards are the wrong way round. Where `other` was played twice, the nearer is meant."""
+
+    play: PlayRef
+    other: str
 
 
-class WrongPlayer(NamedTuple):
-    event_index: int
-    seat: int
+@dataclass(frozen=True)
+class ReassignCard:
+    play: PlayRef
+    player: str
 
 
-class WrongWinner(NamedTuple):
-    event_index: int
-    seat: int
+@dataclass(frozen=True)
+class RemoveCard:
+    play: PlayRef
 
 
-class CardTooMany(NamedTuple):
-    event_index: int
-
-
-class CardsLeftOut(NamedTuple):
-    """They belong beside the card at `index`."""
-
-    event_index: int
-    where: Literal["before", "after"]
+@dataclass(frozen=True)
+class InsertCards:
+    play: PlayRef
+    where: Where
     cards: tuple[str, ...]
 
 
-class TrickLeftOut(NamedTuple):
-    """A trick whose cards are not known, beside the card at `index`."""
+@dataclass(frozen=True)
+class InsertTrick:
+    """A trick whose cards are not known."""
 
-    event_index: int
-    where: Literal["before", "after"]
-    winner: int
+    play: PlayRef
+    where: Where
+    winner: str
 
 
-class WrongHeldCard(NamedTuple):
-    """In a draw, a deal or a swap."""
+@dataclass(frozen=True)
+class ReplaceWinner:
+    """Of a trick whose cards are not known."""
 
-    event_index: int
+    trick: int
+    winner: str
+
+
+@dataclass(frozen=True)
+class ReplaceHeldCard:
+    """A card that was drawn, dealt or swapped."""
+
     wrong: str
     right: str
+    # Where the wrong card stands twice, the later is meant.
+    last: bool = False
 
 
-PlaySlip = WrongCard | WrongWayRound | WrongPlayer | WrongWinner | CardTooMany | CardsLeftOut | TrickLeftOut
-Slip = PlaySlip | WrongHeldCard
+PlayEdit = ReplaceCard | ReverseCards | ReassignCard | RemoveCard | InsertCards | InsertTrick
+CardEdit = PlayEdit | ReplaceWinner | ReplaceHeldCard
 
 
 class Repair(NamedTuple):
-    """A slip that, once mended, leaves its hand legal."""
+    """An edit that leaves a faulty hand legal."""
 
-    slip: Slip
+    edit: CardEdit
+    # The event that the edit changes, or puts something beside.
+    event_index: int
     # The events that would be mistyped, or those on either side of what was left out.
     place: tuple[int, ...]
     # Whether other cards would do as well in that place.

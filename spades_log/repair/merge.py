@@ -7,7 +7,7 @@ from spades_log.referee import faults
 from spades_log.referee.findings import FALSE_VOIDS, Code, Finding
 from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame, JudgedHand
-from spades_log.repair.apply import Replacements, mend, with_replacements
+from spades_log.repair.apply import HandEditor, Replacements, with_replacements
 from spades_log.repair.edits import Repair
 from spades_log.repair.search import find_repairs, is_about_cards
 
@@ -44,13 +44,13 @@ def with_repairs(game: JudgedGame) -> JudgedGame:
 def with_likeliest_fixes(game: JudgedGame) -> JudgedGame | None:
     """The game as it would be if each finding's first repair were made, if any has one."""
     repairs = {finding.hand: finding.repairs[0] for finding in game.findings if finding.repairs}
-    return _mended(game, repairs) if repairs else None
+    return _repaired(game, repairs) if repairs else None
 
 
-def _mended(game: JudgedGame, repairs: Mapping[int, Repair]) -> JudgedGame:
+def _repaired(game: JudgedGame, repairs: Mapping[int, Repair]) -> JudgedGame:
     replacements: Replacements = {}
     for number, repair in repairs.items():
-        replacements |= mend(game, game.hand_numbered(number), repair.slip)[0]
+        replacements |= HandEditor(game, game.hand_numbered(number)).apply(repair.edit)[0]
     events = with_replacements(game.events, range(len(game.events)), replacements)
     return judge(Timeline.of(game.timeline.game, events), game.what_if)
 
@@ -61,7 +61,7 @@ def _knock_on(game: JudgedGame, repairs: Mapping[int, Repair]) -> dict[int, list
     first = min(repairs)
     later = [finding for finding in game.findings if finding.code in _FOLLOW_FROM_THE_SCORE and finding.hand >= first]
     if later:
-        remaining = {_about(finding) for finding in _mended(game, repairs).findings}
+        remaining = {_about(finding) for finding in _repaired(game, repairs).findings}
         for finding in later:
             if _about(finding) not in remaining:
                 by_hand[max(number for number in repairs if number <= finding.hand)].append(finding)
@@ -81,7 +81,7 @@ def _as_one(hand: JudgedHand, explained: list[Finding], knock_on: list[Finding],
     if is_one_offender or has_one_finding_of_its_own:
         evidence = sorted({index for finding in explained for index in finding.evidence})
         return first._replace(evidence=tuple(evidence), repairs=tuple(repairs), otherwise=otherwise)
-    index = repairs[0].slip.event_index
+    index = repairs[0].event_index
     trick = hand.moves.trick_of(index) if hand.moves.card_indexes and index >= hand.moves.card_indexes[0] else None
     return Finding(
         Code.MISRECORDED, hand.number, index, faults.Misrecorded(), trick, None, (), tuple(repairs), otherwise

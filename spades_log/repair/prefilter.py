@@ -1,6 +1,6 @@
-"""A quick first test of many slips: stepping the hand as it would be, up to the first card that can't be.
+"""A quick first test of many edits: stepping the hand as it would be, up to the first card that can't be.
 
-It only sifts. The referee has the last word on each slip that passes, and a test holds that none is lost here.
+It only sifts. The referee has the last word on each edit that passes, and a test holds that none is lost here.
 """
 
 from bisect import bisect_left
@@ -11,7 +11,7 @@ from spades_log.game.position import Position
 from spades_log.game.seating import replaced
 from spades_log.log.events import GameEvent, Play, TrickWon
 from spades_log.referee.results import JudgedGame, JudgedHand
-from spades_log.repair.apply import WHOEVER_IS_ON_TURN, Replacements, cards_in_turn, goes_by_turn
+from spades_log.repair.apply import WHOEVER_IS_ON_TURN, HandEditor, Replacements, goes_by_turn
 
 
 class Step(NamedTuple):
@@ -40,10 +40,11 @@ class _State(NamedTuple):
 
 
 class Prefilter:
-    def __init__(self, game: JudgedGame, hand: JudgedHand) -> None:
+    def __init__(self, editor: HandEditor) -> None:
+        game, hand = editor.game, editor.hand
         self._game = game
         self._suit = game.setup.deck.suit
-        self._in_turn = cards_in_turn(game, hand)
+        self._in_turn = editor.in_turn
         self._beside_gaps = _cards_beside_gaps(game, hand)
         self._holder = hand.moves.holder if hand.moves.holder_is_sure else {}
         self._known_hands = hand.moves.known_hands
@@ -100,7 +101,7 @@ class Prefilter:
         return rest and Ending(winners + rest.winners, renames or rest.renames)
 
     def _ending_from(self, state: _State, place: int) -> Ending | None:
-        """Most slips leave a trick's end in one of a few states, so each is played on only once."""
+        """Most edits leave a trick's end in one of a few states, so each is played on only once."""
         position = state.position
         key = place, len(position.tricks), position.leader, position.spades_open, position.held, state.voids
         if key not in self._endings:

@@ -1,10 +1,10 @@
-"""Doing as a spelling checker does: trying each single slip on a hand, and keeping those that make it legal."""
+"""Doing as a spelling checker does: trying each single edit on a hand, and keeping those that make it legal."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from spades_log.game.scoring import TrickCount
-from spades_log.log.events import Play, Tally
+from spades_log.log.events import Tally
 from spades_log.referee import faults
 from spades_log.referee.checks.hand import judge_moves
 from spades_log.referee.checks.tally import contradiction, read_tally
@@ -12,15 +12,15 @@ from spades_log.referee.findings import Code, Finding
 from spades_log.referee.pad.check import check_pad
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.referee.score import settle
-from spades_log.repair.apply import mend, replacements_at_slip, with_replacements
+from spades_log.repair.apply import HandEditor
 from spades_log.repair.candidates import Candidate, cards_short, held_candidates, play_candidates
-from spades_log.repair.edits import Repair, Slip
+from spades_log.repair.edits import Repair
 from spades_log.repair.prefilter import Ending, Prefilter
 
 MOST_REPAIRS = 5
 # These bound the search. A hand that is any longer has more than one slip.
 _MOST_EVENTS_A_HAND = 200
-_MOST_SLIPS_JUDGED = 24
+_MOST_EDITS_JUDGED = 24
 
 # How much likelier a slip is if, once it is mended, the pad is right, or the hand has just its last card.
 _PAD_AGREES = 30
@@ -51,7 +51,7 @@ def would_give_a_card_away(hand: JudgedHand) -> bool:
 
 
 def find_repairs(game: JudgedGame, hand: JudgedHand) -> list[Repair]:
-    """The single slips that explain all of the hand's findings about cards: the likeliest first, one for each place."""
+    """The single edits that clear all of the hand's findings about cards: the likeliest first, one for each place."""
     about_cards = [finding for finding in hand.moves.findings if is_about_cards(finding, hand)]
     if not about_cards or len(hand.span) > _MOST_EVENTS_A_HAND:
         return []
@@ -62,10 +62,10 @@ def find_repairs(game: JudgedGame, hand: JudgedHand) -> list[Repair]:
     repairs = []
     # A slip tends to show soon, so of two that are equally likely the later comes first.
     for place in sorted(by_place, key=lambda place: (_odds_of(by_place[place]), place), reverse=True):
-        fitting = (candidate.slip for candidate in by_place[place] if search.mends_the_hand(candidate.slip))
-        if slip := next(fitting, None):
-            is_one_of_several = any(type(other) is type(slip) for other in fitting)
-            repairs.append(Repair(slip, place, is_one_of_several))
+        fitting = filter(search.makes_the_hand_legal, by_place[place])
+        if first := next(fitting, None):
+            is_one_of_several = any(type(other.edit) is type(first.edit) for other in fitting)
+            repairs.append(Repair(first.edit, first.event_index, place, is_one_of_several))
         if len(repairs) == MOST_REPAIRS:
             break
     return repairs
@@ -81,46 +81,39 @@ class _Search:
         self._about_cards = about_cards
         self._other_codes = [finding.code for finding in hand.moves.findings if finding not in about_cards]
         self._is_cut_short = hand.span.stop < len(game.events)
-        self._slips_judged = 0
+        self._editor = HandEditor(game, hand)
+        self._edits_judged = 0
         self._odds_of_count: dict[tuple[int, ...], float] = {}
 
     def candidates(self) -> Iterator[Candidate]:
-        """Those that pass the quick trial, with odds that allow for the rest of the log."""
+        """Those that pass the prefilter, with odds that allow for the rest of the log."""
         game, hand = self._game, self._hand
         yield from held_candidates(game, hand)
         if any(isinstance(finding.fault, faults.HeldTwice) for finding in self._about_cards):
             return
-        prefilter = Prefilter(game, hand)
+        prefilter = Prefilter(self._editor)
         short = cards_short(game, prefilter.steps)
         must_finish = self._is_cut_short and hand.moves.tally_index is None and 0 <= short <= game.seating.size
         has_written_names = any(
             step.card and (not step.goes_by_turn or game.events[step.event_index].at is None)
             for step in prefilter.steps[1:]
         )
-        for candidate in play_candidates(game, hand, prefilter, must_finish):
-            ending = prefilter.ending_with(replacements_at_slip(game, hand, candidate.slip))
+        for candidate in play_candidates(self._editor, prefilter, must_finish):
+            ending = prefilter.ending_with(self._editor.replacements_in_place(candidate.edit))
             if ending and (odds := candidate.odds * self._odds_of_ending(ending, has_written_names)):
                 yield candidate._replace(odds=odds)
 
-    def mends_the_hand(self, slip: Slip) -> bool:
+    def makes_the_hand_legal(self, candidate: Candidate) -> bool:
         """Ask the referee about the very events that `fix` would write."""
-        self._slips_judged += 1
-        if self._slips_judged > _MOST_SLIPS_JUDGED or self._has_later_twin(slip.event_index):
+        self._edits_judged += 1
+        if self._edits_judged > _MOST_EDITS_JUDGED:
             return False
-        replacements, _ = mend(self._game, self._hand, slip)
-        events = with_replacements(self._game.events, self._hand.span, replacements)
+        if self._editor.locate(candidate.edit) != candidate.event_index:
+            # Where a player has one card twice in a trick, `fix` takes the later, and has no word for the earlier.
+            return False
+        events = self._editor.events_after(candidate.edit)
         moves = judge_moves(self._hand.start, events, range(len(events)), len(events) if self._is_cut_short else None)
         return all(finding.code in self._other_codes and not _is_play(finding) for finding in moves.findings)
-
-    def _has_later_twin(self, index: int) -> bool:
-        """Where a player has one card twice in a trick, `fix` takes the later, and has no word for this one."""
-        events, moves, play = self._game.events, self._hand.moves, self._game.events[index]
-        return isinstance(play, Play) and any(
-            isinstance(other := events[later], Play)
-            and (other.player, other.card) == (play.player, play.card)
-            and moves.trick_of(later) == moves.trick_of(index)
-            for later in range(index + 1, self._hand.span.stop)
-        )
 
     def _odds_of_ending(self, ending: Ending, has_written_names: bool) -> float:
         won = tuple(ending.winners.count(seat) for seat in self._game.seating.seats)

@@ -75,7 +75,7 @@ def read_sheet(path: str, options: SheetOptions) -> ReadSheet:
 
 def _with_cautions(error: SpadesError, book: Workbook) -> SpadesError:
     """A cell that only looks filled may be the cause."""
-    error.message = " ".join([error.message, *book.cautions])
+    error.problem = " ".join([error.problem, *book.cautions])
     return error
 
 

@@ -1,6 +1,7 @@
 """Which taps are one player's own business, and what they may and may not disturb."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from spades_log.errors import SpadesError
 from spades_log.game.setup import setup_for
@@ -9,6 +10,7 @@ from spades_log.log.marks import device_of
 from spades_log.recorder import commands
 from spades_log.recorder.visibility import View
 from spades_log.referee.results import JudgedGame
+from spades_log.repair.edits import ReplaceHeldCard
 from spades_log.web.state import SCRIPT
 
 Command = commands.Addition | commands.Correction
@@ -16,9 +18,9 @@ Command = commands.Addition | commands.Correction
 
 def from_device(command: Command, device: str) -> Command:
     if isinstance(command, commands.Undo):
-        return command._replace(device=device)
+        return replace(command, device=device)
     if isinstance(command, commands.DrawCard) and command.player:
-        return command._replace(private=True)
+        return replace(command, private=True)
     return command
 
 
@@ -27,7 +29,7 @@ def is_private_command(command: Command, game: JudgedGame) -> bool:
     match command:
         case commands.DrawCard(private=True) | commands.HoldCards() | commands.Undo(only_hidden=True):
             return True
-        case commands.Fix(commands.FixHeldCard(), hand):
+        case commands.Fix(ReplaceHeldCard(), hand):
             return game.open_hand is not None and hand in (None, game.open_hand.number)
     return False
 

@@ -15,6 +15,7 @@ from spades_log.log.events import Adjust, Note
 from spades_log.recorder import commands
 from spades_log.recorder.syntax.parse import parse_typed
 from spades_log.referee.results import JudgedGame
+from spades_log.repair import edits
 from spades_log.text import quoted
 
 Cards = Annotated[tuple[Card, ...], Field(max_length=MAX_TRICKS)]
@@ -82,8 +83,8 @@ class Tap(BaseModel):
         return value
 
     @property
-    def which(self) -> commands.Which:
-        return commands.Which(self.trick, self.name)
+    def play(self) -> edits.PlayRef:
+        return edits.PlayRef(self.needs("card"), self.trick, self.name)
 
 
 class BadRequest(SpadesError):
@@ -213,11 +214,11 @@ _COMMANDS: dict[str, Callable[[Tap, JudgedGame], commands.Addition | commands.Co
     "fix-bid": _fix(lambda tap, _: commands.FixBid(tap.needs("name"), _bid(tap))),
     "fix-tally": _fix(lambda tap, _: commands.FixTally(tap.needs("counts"))),
     "fix-pad": _fix(lambda tap, _: commands.FixPad(commands.WritePad(tap.needs("totals"), {}))),
-    "fix-card": _fix(lambda tap, _: commands.FixCard(tap.needs("card"), tap.needs("other"), tap.which)),
-    "fix-held": _fix(lambda tap, _: commands.FixHeldCard(tap.needs("card"), tap.needs("other"), last=True)),
-    "fix-order": _fix(lambda tap, _: commands.ReverseCards(tap.needs("card"), tap.needs("other"), tap.which)),
-    "fix-player": _fix(lambda tap, game: commands.FixPlayer(tap.needs("card"), _player(tap, game, "to"), tap.which)),
-    "fix-winner": _fix(lambda tap, game: commands.FixWinner(tap.needs("trick"), _player(tap, game))),
-    "remove": _fix(lambda tap, _: commands.RemoveCard(tap.needs("card"), tap.which)),
-    "insert": _fix(lambda tap, _: commands.InsertCards((tap.needs("other"),), tap.where, tap.needs("card"), tap.which)),
+    "fix-card": _fix(lambda tap, _: edits.ReplaceCard(tap.play, tap.needs("other"))),
+    "fix-held": _fix(lambda tap, _: edits.ReplaceHeldCard(tap.needs("card"), tap.needs("other"), last=True)),
+    "fix-order": _fix(lambda tap, _: edits.ReverseCards(tap.play, tap.needs("other"))),
+    "fix-player": _fix(lambda tap, game: edits.ReassignCard(tap.play, _player(tap, game, "to"))),
+    "fix-winner": _fix(lambda tap, game: edits.ReplaceWinner(tap.needs("trick"), _player(tap, game))),
+    "remove": _fix(lambda tap, _: edits.RemoveCard(tap.play)),
+    "insert": _fix(lambda tap, _: edits.InsertCards(tap.play, tap.where, (tap.needs("other"),))),
 }

@@ -8,11 +8,12 @@ from urllib.parse import urlencode
 
 from starlette.datastructures import QueryParams
 
-from spades_log.audit.audit import audit_for_players
+from spades_log.audit.audit import audit_game
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid, format_bid
 from spades_log.game.cards import SUITS
 from spades_log.log.events import Exchange, Play, TrickWon
+from spades_log.messages.audience import Audience
 from spades_log.messages.events import describe_dealer, describe_result
 from spades_log.messages.scores import working
 from spades_log.recorder import choices
@@ -259,7 +260,7 @@ class Screen:
 
     @cached_property
     def answer(self) -> Mapping[str, Any]:
-        audit = audit_for_players(self._view.logged)
+        audit = audit_game(self._view.logged, audience=Audience.PLAYER)
         game = audit.game
         return {
             "verdict": audit_words.verdict(game),

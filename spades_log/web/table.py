@@ -150,7 +150,7 @@ class Table:
             raise MovedOn("Someone else got there first, so that was not recorded. Check that it is still needed.")
 
     def _enter(self, entry: commands.Entry, tap: Tap, tap_mark: str, view: View, device: str) -> Taken:
-        entry = entry._replace(commands=[from_device(command, device) for command in entry.commands])
+        entry = replace(entry, commands=[from_device(command, device) for command in entry.commands])
         is_private = all(is_private_command(command, view.game) for command in entry.commands)
         self._check_version(tap, is_private)
         for command in entry.commands:

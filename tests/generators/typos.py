@@ -13,7 +13,7 @@ from spades_log.game.rules.options import Options
 from spades_log.log.events import Event, Game, NewHand, Play, Score
 from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import Origin
-from spades_log.messages.repairs import repair_wording
+from spades_log.messages.repairs import describe_repair
 from spades_log.recorder.plan import OpenGame
 from spades_log.recorder.syntax.parse import parse_correction
 from spades_log.referee.checks.hand import MoveChecker
@@ -137,7 +137,7 @@ def measure(kind: str, games: list[JudgedGame]) -> Figures:
         for repair in repairs:
             figures.repairs += 1
             figures.legal_repairs += _is_legal(
-                planted.events, repair_wording(repair, audited, audited.hands[0]).whole_fix
+                planted.events, describe_repair(repair, audited, audited.hands[0]).whole_fix
             )
     return figures
 

@@ -13,6 +13,7 @@ from spades_log.game.cards import format_card
 from spades_log.game.rules.options import parse_options
 from spades_log.game.setup import setup_for
 from spades_log.log.events import BidEvent, Deal, Draw, Exchange, Game, NewHand, Play, Tally, TrickWon
+from spades_log.messages.audience import Audience
 from spades_log.messages.findings import describe_finding
 from spades_log.referee.judge import judge, judge_further
 from tests.generators.logs import with_a_fault
@@ -172,4 +173,4 @@ def test_every_finding_has_words_and_its_discreet_ones_name_no_unplayed_card(num
     for finding in game.findings:
         wording = describe_finding(finding, game)
         assert wording.full.endswith(".")
-        assert set(re.findall(r"(?:10|\w)[♣♦♥♠]", wording.discreet)) <= played
+        assert set(re.findall(r"(?:10|\w)[♣♦♥♠]", describe_finding(finding, game, Audience.TABLE).full)) <= played

@@ -1,6 +1,6 @@
 from dataclasses import replace
 from functools import cache
-from itertools import islice
+from itertools import islice, product
 from random import Random
 
 import pytest
@@ -8,10 +8,10 @@ import pytest
 from spades_log.errors import SpadesError
 from spades_log.log.events import NewHand, Play, Score
 from spades_log.messages.events import describe_result
-from spades_log.messages.repairs import repair_wording
+from spades_log.messages.repairs import describe_repair
 from spades_log.referee.checks.hand import judge_moves
-from spades_log.repair import edits as edits
-from spades_log.repair.apply import mend, replacements_at_slip, with_replacements
+from spades_log.repair import edits
+from spades_log.repair.apply import HandEditor
 from spades_log.repair.merge import MOST_HANDS_SEARCHED, with_repairs
 from spades_log.repair.prefilter import Prefilter
 from spades_log.repair.search import MOST_REPAIRS
@@ -44,7 +44,7 @@ def legal_hands(table):
 
 def fixes(game):
     [finding] = game.findings
-    return [repair_wording(repair, game, game.hands[0]).whole_fix for repair in finding.repairs]
+    return [describe_repair(repair, game, game.hands[0]).whole_fix for repair in finding.repairs]
 
 
 @pytest.mark.parametrize("table", typos.TABLES)
@@ -58,19 +58,20 @@ def test_one_slip_is_one_finding_and_every_repair_leaves_the_hand_legal(table):
 
 
 @pytest.mark.parametrize("table", ["two", "partners"])
-def test_the_quick_trial_loses_no_slip_that_the_referee_accepts(table):
+def test_the_prefilter_loses_no_edit_that_the_referee_accepts(table):
     accepted = 0
     for number, legal in enumerate(legal_hands(table)[:4]):
         game = replayed(typos.plant("suit", legal, Random(number)).events)
         hand = game.hands[0]
-        trial = Prefilter(game, hand)
+        editor = HandEditor(game, hand)
+        prefilter = Prefilter(editor)
         unplayed = set(game.setup.deck.cards) - {game.events[at].card for at in hand.moves.card_indexes}
-        wrong_cards = [edits.WrongCard(at, card) for at in hand.moves.card_indexes for card in sorted(unplayed)]
-        for slip in wrong_cards:
-            events = with_replacements(game.events, hand.span, mend(game, hand, slip)[0])
+        for index, card in product(hand.moves.card_indexes, sorted(unplayed)):
+            edit = edits.ReplaceCard(editor.ref_to(index), card)
+            events = editor.events_after(edit)
             if not judge_moves(hand.start, events, range(len(events)), len(events)).findings:
                 accepted += 1
-                assert trial.ending_with(replacements_at_slip(game, hand, slip)), slip
+                assert prefilter.ending_with(editor.replacements_in_place(edit)), edit
     assert accepted
 
 
@@ -190,7 +191,7 @@ def test_no_repair_is_offered_whose_words_would_mend_another_card():
     events = game_of(started("B3 C3 D3 A3"), plays("C:5D B:KD C:5D"), players=FOUR)
     game = with_repairs(replayed(events))
     for repair in (repair for finding in game.findings for repair in finding.repairs):
-        assert codes(typos.after_fix(events, repair_wording(repair, game, game.hands[0]).whole_fix)) == []
+        assert codes(typos.after_fix(events, describe_repair(repair, game, game.hands[0]).whole_fix)) == []
     assert game.findings
 
 

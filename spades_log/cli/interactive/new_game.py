@@ -12,8 +12,8 @@ from spades_log.game.setup import Setup, setup_for
 from spades_log.messages.events import describe_totals
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.session import GameFilter, Recorder, last_recorded_game, new_game_event, unfinished_game
-from spades_log.recorder.syntax.line import names_starting, typed_players
 from spades_log.text import fold, listed
+from spades_log.typed_line import names_starting, typed_players
 from spades_log.views.terminal.output import print_notice, print_text
 
 

@@ -17,7 +17,6 @@ from prompt_toolkit.layout.processors import BeforeInput
 from spades_log.errors import SpadesError
 from spades_log.log.journal import LogChanged
 from spades_log.messages.events import describe_result
-from spades_log.messages.repairs import SOME_CARD
 from spades_log.recorder import commands
 from spades_log.recorder.board import board_of
 from spades_log.recorder.offers import Offer, Refusal
@@ -25,6 +24,7 @@ from spades_log.recorder.replies import Reply
 from spades_log.recorder.session import Recorder
 from spades_log.recorder.syntax import hints
 from spades_log.recorder.syntax.parse import parse_typed
+from spades_log.repair.notation import SOME_CARD
 from spades_log.views.score_sheet import score_sheet, sheet_grid
 from spades_log.views.sentences.rules import rules_in_force
 from spades_log.views.terminal.board import render_board, reply_paragraphs

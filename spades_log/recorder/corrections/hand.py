@@ -7,23 +7,24 @@ from dataclasses import replace
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid, format_bid
 from spades_log.log.events import Amend, GameEvent, Score
-from spades_log.log.marks import NAMED
+from spades_log.log.marks import CONFIRMED, NAMED, with_mark
 from spades_log.log.timeline import Timeline
 from spades_log.messages.events import describe_dealer
+from spades_log.messages.repairs import describe_edit
 from spades_log.recorder import commands
 from spades_log.recorder.additions import bid_event, pad_event, tally_event
-from spades_log.recorder.corrections.cards import fix_cards
 from spades_log.recorder.corrections.dealer import with_another_dealer
 from spades_log.referee.results import JudgedGame, JudgedHand
-from spades_log.repair.apply import Replacements
+from spades_log.repair import edits
+from spades_log.repair.apply import HandEditor, Replacements
 from spades_log.text import counted
 
 
 def fix_hand(game: JudgedGame, fix: commands.Fix, confirmed: bool) -> tuple[list[Amend], str]:
     """The amendments that make a fix, and what they do in words."""
     hand = _hand_meant(game, fix.edit) if fix.hand is None else game.hand_numbered(fix.hand)
-    if isinstance(fix.edit, commands.CardEdit):
-        replacements, change = fix_cards(game, hand, fix.edit, confirmed)
+    if isinstance(fix.edit, edits.CardEdit):
+        replacements, change = _fix_cards(HandEditor(game, hand), fix.edit, confirmed)
     else:
         editor = _FigureEditor(game, hand)
         replacements, change = editor.replacements, editor.make(fix.edit)
@@ -69,6 +70,22 @@ def amendments_for(timeline: Timeline, replacements: Replacements, reason: str) 
         if slot in changed_slots:
             contents[slot] += replacements.get(index, [timeline.events[index]])
     return [Amend(slot, tuple(events), reason) for slot, events in contents.items()]
+
+
+def _fix_cards(editor: HandEditor, edit: edits.CardEdit, confirmed: bool) -> tuple[Replacements, str]:
+    """The replacements that make the edit, and what they do in words."""
+    if isinstance(edit, edits.ReplaceCard) and edit.play.trick is None:
+        wrong = edit.play.card
+        if wrong in editor.hand.moves.holder and not editor.was_played(wrong):
+            edit = edits.ReplaceHeldCard(wrong, edit.right)
+    replacements, moved = editor.apply(edit)
+    if confirmed and isinstance(edit, edits.ReplaceCard):
+        index = editor.locate(edit)
+        replacements[index] = [replace(card, meta=with_mark(card.meta, CONFIRMED)) for card in replacements[index]]
+    description = describe_edit(edit)
+    if moved:
+        description += f", which moves {counted(moved, 'later card')} to another player"
+    return replacements, description
 
 
 def _hand_meant(game: JudgedGame, edit: commands.Edit) -> JudgedHand:

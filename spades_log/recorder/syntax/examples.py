@@ -2,8 +2,8 @@
 
 from spades_log.game.bids import NIL, Bid
 from spades_log.game.seating import Seating
-from spades_log.recorder.syntax.line import typed_names
 from spades_log.referee.results import JudgedGame, JudgedMoves
+from spades_log.typed_line import typed_names
 
 _USUAL_BID = 4
 

@@ -1,14 +1,12 @@
-"""What may follow the word `fix`."""
-
-from collections.abc import Callable
-from typing import Literal
+"""What may follow the word `fix`, and the figures that it shares with `tally` and `pad`."""
 
 from spades_log.errors import SpadesError
 from spades_log.recorder import commands
 from spades_log.recorder.commands import WritePad
-from spades_log.recorder.syntax.line import Line
-from spades_log.text import fold
+from spades_log.repair.notation import EDIT_WORDS, parse_fix
+from spades_log.typed_line import TypedLine
 
+FIX_WORDS = ("hand", "first", "name", "bid", "tally", "pad", *EDIT_WORDS)
 FIX_HELP = {
     "fix 2h qh": "the 2♥ was really the Q♥",
     "fix swap 9c ac": "two cards the wrong way round",
@@ -27,86 +25,33 @@ FIX_HELP = {
 }
 
 
-def read_fix(line: Line) -> commands.Correction:
+def read_fix(line: TypedLine) -> commands.Correction:
     if line.take("name"):
         return _name(line)
     hand = line.number("a hand's number") if line.take("hand") else None
     if line.take("first"):
         return commands.FixDealer(line.player(), hand)
-    if word := line.take(*_OF_THE_HAND):
-        return commands.Fix(_OF_THE_HAND[word](line), hand)
-    which = _which(line)
-    word = line.take(*_OF_A_TRICK)
-    read = _OF_A_TRICK[word] if word else _card
-    return commands.Fix(read(line, which), hand)
+    return commands.Fix(_edit(line), hand)
 
 
-def _name(line: Line) -> commands.Rename:
+def _edit(line: TypedLine) -> commands.Edit:
+    if line.take("bid"):
+        return commands.FixBid(line.name(), line.bid())
+    if line.take("tally"):
+        return commands.FixTally(read_counts(line))
+    if line.take("pad"):
+        return commands.FixPad(read_pad(line))
+    return parse_fix(line)
+
+
+def _name(line: TypedLine) -> commands.Rename:
     old = line.name()
     if not line:
         raise line.expected(f"the right spelling of {old}")
     return commands.Rename(old, line.rest())
 
 
-def _which(line: Line) -> commands.Which:
-    if not line.take("trick"):
-        return commands.Which()
-    trick = line.number("a trick's number")
-    if line.next in _OF_A_TRICK or line.ahead().maybe_card():
-        return commands.Which(trick)
-    return commands.Which(trick, line.maybe_player())
-
-
-def _card(line: Line, which: commands.Which) -> commands.FixCard:
-    wrong = line.maybe_card()
-    if wrong is None:
-        raise SpadesError("After fix comes the wrong card and then the right one. For the other fixes, type: help fix")
-    return commands.FixCard(wrong, line.card(), which)
-
-
-def _insert(line: Line, which: commands.Which) -> commands.InsertCards | commands.InsertTrick:
-    if line.take("won"):
-        return commands.InsertTrick(line.player(), _where(line), line.card(), which)
-    return commands.InsertCards((line.card(), *line.cards()), _where(line), line.card(), which)
-
-
-def _where(line: Line) -> Literal["before", "after"]:
-    if line.take("after"):
-        return "after"
-    if line.take("before"):
-        return "before"
-    raise line.expected("after or before, and a card that was played")
-
-
-def _held_card(line: Line) -> commands.FixHeldCard:
-    last = line.take("last") is not None
-    return commands.FixHeldCard(line.card(), line.card(), last)
-
-
-def _won(line: Line, which: commands.Which) -> commands.FixWinner:
-    winner = line.player()
-    if which.trick is None:
-        raise SpadesError(f"Put the trick's number first: fix trick NUMBER won {fold(winner)}")
-    return commands.FixWinner(which.trick, winner)
-
-
-_OF_THE_HAND: dict[str, Callable[[Line], commands.Edit]] = {
-    "bid": lambda line: commands.FixBid(line.name(), line.bid()),
-    "tally": lambda line: commands.FixTally(read_counts(line)),
-    "pad": lambda line: commands.FixPad(read_pad(line)),
-    "draw": _held_card,
-}
-_OF_A_TRICK: dict[str, Callable[[Line, commands.Which], commands.Edit]] = {
-    "insert": _insert,
-    "remove": lambda line, which: commands.RemoveCard(line.card(), which),
-    "swap": lambda line, which: commands.ReverseCards(line.card(), line.card(), which),
-    "player": lambda line, which: commands.FixPlayer(line.card(), line.player(), which),
-    "won": _won,
-}
-FIX_WORDS = ("hand", "trick", "first", "name", *_OF_THE_HAND, *_OF_A_TRICK)
-
-
-def read_counts(line: Line) -> dict[str, int]:
+def read_counts(line: TypedLine) -> dict[str, int]:
     first = line.name()
     counts = {first: line.tricks_of(first)}
     while line:
@@ -119,7 +64,7 @@ def read_counts(line: Line) -> dict[str, int]:
     return counts
 
 
-def read_pad(line: Line) -> WritePad:
+def read_pad(line: TypedLine) -> WritePad:
     totals: dict[str, int] = {}
     bags: dict[str, int] = {}
     while line or not totals:

@@ -6,11 +6,11 @@ from spades_log.game.cards import parse_card
 from spades_log.log.split import MAX_LINE
 from spades_log.recorder import commands
 from spades_log.recorder.syntax.fix import FIX_WORDS
-from spades_log.recorder.syntax.line import Line, check_not_a_team, one_name_starting, typed_names
 from spades_log.recorder.syntax.vocabulary import WORD_NAMED
 from spades_log.referee.judge import coming_moves
 from spades_log.referee.results import JudgedGame
 from spades_log.text import fold, listed, quoted
+from spades_log.typed_line import TypedLine, check_not_a_team, one_name_starting, typed_names
 
 # No name is longer, so a colon further on is part of the text.
 _NAME_ROOM = 200
@@ -22,7 +22,7 @@ def parse_typed(typed: str, game: JudgedGame) -> commands.Request:
     whose, text = _split_name(typed.strip(), game)
     word = WORD_NAMED.get(_first_word(text))
     confirmed = text.endswith("!") and not (word and word.free_text)
-    line = Line(text.rstrip("! ") if confirmed else text, game, whose)
+    line = TypedLine(text.rstrip("! ") if confirmed else text, game, whose)
     if word is None or (whose and not word.follows_name):
         return commands.Entry(_bare_moves(line), confirmed)
     line.skip()
@@ -65,7 +65,7 @@ def _split_name(text: str, game: JudgedGame) -> tuple[str | None, str]:
     return None, text
 
 
-def _bare_moves(line: Line) -> list[commands.Addition]:
+def _bare_moves(line: TypedLine) -> list[commands.Addition]:
     """Bids, cards and tricks' winners, any number to a line. A name is for the one move that follows it."""
     if not line:
         raise line.expected("a bid or a card")

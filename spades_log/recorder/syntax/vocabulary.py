@@ -12,12 +12,12 @@ from spades_log.recorder import commands
 from spades_log.recorder.commands import Addition, Correction, Look, Quit, Rematch
 from spades_log.recorder.syntax.examples import row_example
 from spades_log.recorder.syntax.fix import FIX_HELP, FIX_WORDS, read_counts, read_fix, read_pad
-from spades_log.recorder.syntax.line import Line
 from spades_log.text import listed
+from spades_log.typed_line import TypedLine
 
 # The page of the recorder's help that a word is on.
 Topic = Literal["moves", "fix", "more"]
-Reader = Callable[[Line], Addition | Correction | Rematch | Look | Quit]
+Reader = Callable[[TypedLine], Addition | Correction | Rematch | Look | Quit]
 
 
 class Word(NamedTuple):
@@ -43,21 +43,21 @@ class Word(NamedTuple):
 C = TypeVar("C")
 
 
-def _keep(line: Line) -> commands.DrawCard:
+def _keep(line: TypedLine) -> commands.DrawCard:
     kept = line.card()
     discarded = line.card() if line.take("drop") else None
     took: Literal["first"] | None = "first" if discarded else None
     return commands.DrawCard(kept, discarded, took, line.whose)
 
 
-def _drop(line: Line) -> commands.DrawCard:
+def _drop(line: TypedLine) -> commands.DrawCard:
     discarded = line.card()
     kept = line.card() if line.take("keep") else None
     took: Literal["second"] | None = "second" if kept else None
     return commands.DrawCard(kept, discarded, took, line.whose)
 
 
-def _holds(line: Line) -> commands.HoldCards:
+def _holds(line: TypedLine) -> commands.HoldCards:
     cards = line.cards()
     if line:
         raise line.expected("a card")
@@ -66,16 +66,16 @@ def _holds(line: Line) -> commands.HoldCards:
     return commands.HoldCards(cards, line.whose)
 
 
-def _swap(line: Line) -> commands.SwapCards:
+def _swap(line: TypedLine) -> commands.SwapCards:
     gave = line.cards()
     if not line.take("for"):
         raise line.expected("the word for, as in: swap 2c for kd")
     return commands.SwapCards(gave, line.cards(), line.whose)
 
 
-def _row(line: Line) -> commands.CopyRow:
+def _row(line: TypedLine) -> commands.CopyRow:
     seating = line.seating
-    groups = [Line(text, line.game) for text in line.rest_as_typed().split("/")]
+    groups = [TypedLine(text, line.game) for text in line.rest_as_typed().split("/")]
     if len(groups) == len(seating.sides):
         names = list(seating.side_names)
     elif seating.names.teams:
@@ -108,7 +108,7 @@ def _row(line: Line) -> commands.CopyRow:
     return commands.CopyRow(bids, tricks, totals)
 
 
-def _adjust(line: Line) -> commands.AddEvent:
+def _adjust(line: TypedLine) -> commands.AddEvent:
     side = line.side()
     figures: dict[str, int] = {}
     is_set = False
@@ -130,28 +130,28 @@ def _adjust(line: Line) -> commands.AddEvent:
     return commands.AddEvent(Adjust(side, points, bags, tricks, is_set, reason=line.rest() or None))
 
 
-def _note(line: Line) -> commands.AddEvent:
+def _note(line: TypedLine) -> commands.AddEvent:
     if not line:
         raise line.expected("the remark")
     return commands.AddEvent(Note(line.rest_as_typed()))
 
 
-def _ignoring_words(line: Line, command: C) -> C:
+def _ignoring_words(line: TypedLine, command: C) -> C:
     """As in `quit now`. A figure is never passed over."""
     while line and not any(char.isdigit() for char in line.next):
         line.skip()
     return command
 
 
-def _score(line: Line) -> commands.ShowScore:
+def _score(line: TypedLine) -> commands.ShowScore:
     figures = line.rest()
     if any(char.isdigit() for char in figures):
-        example = figures if _is_a_pad(Line(figures, line.game)) else f"{line.example_name} 71"
+        example = figures if _is_a_pad(TypedLine(figures, line.game)) else f"{line.example_name} 71"
         raise SpadesError(f"score only shows the sheet. To record your own pad's totals, type: pad {example}")
     return commands.ShowScore()
 
 
-def _is_a_pad(line: Line) -> bool:
+def _is_a_pad(line: TypedLine) -> bool:
     try:
         read_pad(line)
     except SpadesError:
@@ -159,14 +159,14 @@ def _is_a_pad(line: Line) -> bool:
     return True
 
 
-def _rule(line: Line) -> commands.ChangeRules:
+def _rule(line: TypedLine) -> commands.ChangeRules:
     typed = line.rest_as_typed()
     if not typed:
         raise SpadesError("Name the rule and its value, as in: rule target=300. To see them all, type: rules")
     return commands.ChangeRules(options_in_words(typed) or parse_typed_options(typed))
 
 
-def _help(line: Line) -> commands.ShowHelp:
+def _help(line: TypedLine) -> commands.ShowHelp:
     if word := line.take(*WORD_NAMED):
         return _ignoring_words(line, commands.ShowHelp(WORD_NAMED[word].topic))
     return _ignoring_words(line, commands.ShowHelp(line.take("more")))

@@ -205,7 +205,7 @@ def page_html(audit: Audit, coach: Coach, first_hand: int = 1, served: bool = Fa
             hand_size=game.setup.hand_size,
             served=served,
             verdict=audit_words.verdict(game),
-            about=audit_words.about(game),
+            about=audit_words.about(game, audit.audience),
             chart=chart_of(game),
             sheet=score_sheet(game).rows,
             first_steps={hand.number: steps.step_at(hand.span.start) for hand in game.hands} if steps.has_cards else {},

@@ -7,7 +7,7 @@ from typing import Any
 from spades_log.audit.audit import Audit
 from spades_log.log.timeline import amendments_in
 from spades_log.messages.findings import describe_finding
-from spades_log.messages.repairs import repair_wording
+from spades_log.messages.repairs import describe_repair
 from spades_log.referee.faults import Mismatch, NoCountFits
 from spades_log.referee.findings import Finding, is_pad_wrong
 from spades_log.referee.results import JudgedGame, JudgedHand
@@ -94,7 +94,7 @@ def _finding(finding: Finding, audit: Audit) -> dict[str, Any]:
 
 
 def _repair(repair: Repair, game: JudgedGame, hand: JudgedHand) -> dict[str, Any]:
-    wording = repair_wording(repair, game, hand)
+    wording = describe_repair(repair, game, hand)
     return {"lines": game.lines_of(repair.place), "fix": wording.whole_fix, "message": wording.message}
 
 

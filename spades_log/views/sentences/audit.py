@@ -10,6 +10,7 @@ from spades_log.log.events import Amend
 from spades_log.log.marks import MISSING, has_mark, unchecked_columns
 from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import UNDO, amendments_in, changes_not_undone
+from spades_log.messages.audience import Audience
 from spades_log.messages.events import describe_events, describe_result
 from spades_log.referee.results import JudgedGame
 from spades_log.repair.merge import with_likeliest_fixes
@@ -53,12 +54,12 @@ def _missing_hands(game: JudgedGame) -> list[int]:
     return [hand.number for hand in game.hands if has_mark(game.events[hand.span.start], MISSING) and not hand.scores]
 
 
-def about(game: JudgedGame) -> str:
+def about(game: JudgedGame, audience: Audience = Audience.AUDITOR) -> str:
     event = game.timeline.game
     parts = [game.seating.title]
     if event.date:
         parts.append(str(event.date))
-    if game.timeline.origin.is_unseen:
+    if audience is not Audience.AUDITOR:
         return " · ".join([*parts, *rules_changed(game.setup)])
     parts.append(f"game {event.id}")
     if event.rules:
@@ -111,7 +112,7 @@ def corrections(audit: Audit) -> list[str]:
             undos += 1
         else:
             taken_back = "" if number in standing else " It was taken back."
-            if audit.logged.origin.is_unseen:
+            if audit.audience is not Audience.AUDITOR:
                 sentences.append(f"Corrected: {_correction_for_players(amend, audit.logged)}{taken_back}")
             else:
                 line = audit.logged.lines[number - 1]

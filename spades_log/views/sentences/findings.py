@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from spades_log.audit.audit import Audit
+from spades_log.messages.audience import Audience
 from spades_log.messages.findings import describe_finding
-from spades_log.messages.repairs import RepairWording, repair_wording
+from spades_log.messages.repairs import RepairMessage, describe_repair
 from spades_log.referee.findings import FALSE_VOIDS, Finding
 from spades_log.referee.results import JudgedGame
 from spades_log.repair.edits import Repair
@@ -26,46 +27,48 @@ class FindingText(NamedTuple):
 
 def for_players(finding: Finding, audit: Audit) -> FindingText:
     game = audit.game
-    at_table = is_in_play(finding, game)
+    audience = replay_audience(finding, game, audit.audience)
     details = list(audit.explanations[finding].sentences) if finding in audit.explanations else []
     if _was_penalised(finding, game):
         details.append("The table agreed a penalty in this hand.")
     repairs = [
-        (wording.message, None if wording.hides_cards or wording.doubt else f"fix {wording.whole_fix}")
-        for _, wording in _repairs_to_offer(finding, game, at_table)
+        (repair.message, None if repair.is_masked or repair.doubt else f"fix {repair.whole_fix}")
+        for _, repair in _repairs_to_offer(finding, game, audience)
     ]
-    return FindingText(finding.hand, finding_place(finding, game), replayed_message(finding, game), details, repairs)
+    place, message = finding_place(finding, game, audience), describe_finding(finding, game, audience)
+    return FindingText(finding.hand, place, message.full, details, repairs)
 
 
-def finding_place(finding: Finding, game: JudgedGame) -> str:
+def finding_place(finding: Finding, game: JudgedGame, audience: Audience = Audience.AUDITOR) -> str:
     hand = f"Hand {finding.hand}" if finding.hand else "Before the first hand"
     trick = f", trick {finding.trick}" if finding.trick else ""
-    if game.timeline.origin.is_unseen:
+    if audience is not Audience.AUDITOR:
         return hand + trick
     return f"{hand}{trick} ({game.timeline.origin.unit} {game.line_of(finding)})"
 
 
-def is_in_play(finding: Finding, game: JudgedGame) -> bool:
-    """A replay may be on the table's screen, so it keeps the unplayed cards of such a hand hidden."""
-    return game.open_hand is not None and finding.hand == game.open_hand.number
+def replay_audience(finding: Finding, game: JudgedGame, usual: Audience = Audience.AUDITOR) -> Audience:
+    """A replay may be on the table's screen while that hand is still being played."""
+    if game.open_hand is not None and finding.hand == game.open_hand.number:
+        return Audience.TABLE
+    return usual
 
 
 def replayed_message(finding: Finding, game: JudgedGame) -> str:
-    wording = describe_finding(finding, game)
-    return wording.discreet if is_in_play(finding, game) else wording.full
+    return describe_finding(finding, game, replay_audience(finding, game)).full
 
 
-def finding_details(finding: Finding, audit: Audit, at_table: bool = False) -> list[str]:
+def finding_details(finding: Finding, audit: Audit) -> list[str]:
     game, details = audit.game, []
     cited = game.lines_of(describe_finding(finding, game).cites)
     uncited = [line for line in game.lines_of(finding.evidence) if line not in cited]
-    if uncited and not at_table:
+    if uncited:
         details.append(f"See {_lines_named(uncited, game)}.")
     if finding in audit.explanations:
         details += audit.explanations[finding].sentences
     if _was_penalised(finding, game):
         details.append("The table agreed a penalty in this hand.")
-    repairs = repair_sentences(finding, game, at_table)
+    repairs = repair_sentences(finding, game, Audience.AUDITOR)
     details += repairs
     if repairs and finding.otherwise:
         lines = _lines_named(sorted({game.line_of(other) for other in finding.otherwise}), game)
@@ -82,21 +85,21 @@ def _was_penalised(finding: Finding, game: JudgedGame) -> bool:
     return any(penalty.set or penalty.tricks < 0 or penalty.points < 0 for penalty in against)
 
 
-def _repairs_to_offer(finding: Finding, game: JudgedGame, at_table: bool) -> list[tuple[Repair, RepairWording]]:
+def _repairs_to_offer(finding: Finding, game: JudgedGame, audience: Audience) -> list[tuple[Repair, RepairMessage]]:
     if not finding.repairs or _was_penalised(finding, game):
         return []
     hand = game.hand_numbered(finding.hand)
-    if at_table and would_give_a_card_away(hand):
+    if audience is Audience.TABLE and would_give_a_card_away(hand):
         return []
-    return [(repair, repair_wording(repair, game, hand, at_table)) for repair in finding.repairs]
+    return [(repair, describe_repair(repair, game, hand, audience)) for repair in finding.repairs]
 
 
-def repair_sentences(finding: Finding, game: JudgedGame, at_table: bool) -> list[str]:
+def repair_sentences(finding: Finding, game: JudgedGame, audience: Audience) -> list[str]:
     sentences: list[str] = []
-    for repair, wording in _repairs_to_offer(finding, game, at_table):
+    for repair, message in _repairs_to_offer(finding, game, audience):
         opening = "Or if" if sentences else "Everything fits if"
-        sentence = f"{opening} {wording.condition} ({_lines_named(game.lines_of(repair.place), game)})."
-        sentences.append(" ".join(part for part in (sentence, wording.doubt, f"Fix: {wording.whole_fix}") if part))
+        sentence = f"{opening} {message.condition} ({_lines_named(game.lines_of(repair.place), game)})."
+        sentences.append(" ".join(part for part in (sentence, message.doubt, f"Fix: {message.whole_fix}") if part))
     return sentences
 
 
@@ -107,7 +110,7 @@ def amend_example(audit: Audit) -> str | None:
     finding = next(unsettled, None)
     if finding is None or logged.file == "-":
         return None
-    fix = repair_wording(finding.repairs[0], game, game.hand_numbered(finding.hand)).whole_fix
+    fix = describe_repair(finding.repairs[0], game, game.hand_numbered(finding.hand)).whole_fix
     which = "" if logged.lines[0] == 1 else f" --game {typed_argument(game.id)}"
     words = " ".join(typed_argument(word) for word in fix.split())
     return f"spades-log amend {typed_argument(logged.file)}{which} {words}"

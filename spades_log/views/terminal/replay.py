@@ -25,7 +25,7 @@ def print_replay(game: JudgedGame, hands: Sequence[JudgedHand]) -> None:
         for finding in hand.findings:
             message = finding_words.replayed_message(finding, game)
             print_text(f"! {finding_words.finding_place(finding, game)}: {message}", "red", indent=2)
-            for repair in finding_words.repair_sentences(finding, game, finding_words.is_in_play(finding, game)):
+            for repair in finding_words.repair_sentences(finding, game, finding_words.replay_audience(finding, game)):
                 print_text(repair, indent=4)
         for side in game.seating.sides if hand.scores else ():
             name = game.seating.side_names[side]

@@ -17,11 +17,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from spades_log.audit.audit import audit_for_players
+from spades_log.audit.audit import audit_game
 from spades_log.collection import home
 from spades_log.collection.games import Collection
 from spades_log.errors import SpadesError
 from spades_log.game.rules.options import Options
+from spades_log.messages.audience import Audience
 from spades_log.messages.events import describe_result
 from spades_log.recorder.offers import Refusal
 from spades_log.referee.results import JudgedGame
@@ -199,7 +200,9 @@ class Routes:
     def _replay(self, request: Request) -> Response:
         from spades_log.views.html.replay_page import page_html
 
-        audit = audit_for_players(self._collection.view_of(request.query_params.get("game", "")).logged)
+        audit = audit_game(
+            self._collection.view_of(request.query_params.get("game", "")).logged, audience=Audience.PLAYER
+        )
         return _whole_page(page_html(audit, self._coach, served=True), script=asset("page.js"))
 
     def _coach(self, game: JudgedGame) -> "Sequence[CoachedHand]":

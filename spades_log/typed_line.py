@@ -53,7 +53,7 @@ def check_not_a_team(word: str, seating: Seating) -> None:
         )
 
 
-class Line:
+class TypedLine:
     """A `maybe_` method takes the next word only if it is of that kind. The others refuse the line if it is not."""
 
     def __init__(self, text: str, game: JudgedGame, whose: str | None = None) -> None:
@@ -75,9 +75,9 @@ class Line:
     def example_name(self) -> str:
         return fold(self.seating.players[0])
 
-    def ahead(self) -> "Line":
+    def ahead(self) -> "TypedLine":
         """A copy to read on in, which leaves this line where it is."""
-        return Line(" ".join(self._words), self.game, self.whose)
+        return TypedLine(" ".join(self._words), self.game, self.whose)
 
     def skip(self) -> str:
         return self._words.pop(0)

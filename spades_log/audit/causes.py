@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from spades_log.game.scoring import SideScore, score_side
 from spades_log.referee.faults import Mismatch
+from spades_log.referee.judge import standing_without_adjustments
 from spades_log.referee.pad.mistakes import CARRIES, negative_total_deltas, scoring_mistakes, transpositions
 from spades_log.referee.results import JudgedGame, JudgedHand
-from spades_log.referee.score import settle
 
 # How many hands back we look for a slip, or for the penalty after which the bags were dropped.
 _MEMORY = 40
@@ -85,8 +85,8 @@ class _CauseSearch:
         """The pad's last figure may have been written before that hand's penalty was agreed."""
         for hand in self._hands(self.wrong.since, self.hand):
             if hand.scores and hand.adjustments:
-                [unadjusted] = settle(self.rules, hand.number, hand.moves, hand.before, (), ())
-                if self.delta == unadjusted.after.totals[self.side] - hand.after.totals[self.side]:
+                unadjusted = standing_without_adjustments(hand)
+                if self.delta == unadjusted.totals[self.side] - hand.after.totals[self.side]:
                     yield Cause("missed_adjustment", hand.number, "left out what the table agreed")
 
     def _missed_bag_penalty(self) -> Iterator[Cause]:

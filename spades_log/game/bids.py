@@ -1,8 +1,10 @@
-"""A bid, and a hand's round of bids."""
+"""A bid, a hand's round of bids, and which bids are allowed."""
 
 from collections.abc import Mapping
+from enum import Enum, auto
 from typing import NamedTuple
 
+from spades_log.game.rules.house_rules import Rules
 from spades_log.game.seating import Seating, replaced
 
 
@@ -24,9 +26,49 @@ class Bid(NamedTuple):
     def is_blind_number(self) -> bool:
         return self.blind and not self.is_nil
 
+    def counts_as_blind(self, rules: Rules) -> bool:
+        """Where blind numbers are not played there is no price for one, so it is scored as any other bid."""
+        return self.is_blind_nil or (self.blind and rules.blind_bid > 0)
+
 
 NIL = Bid(0)
 BLIND_NIL = Bid(0, blind=True)
+
+
+class Objection(Enum):
+    """Why a bid is not allowed."""
+
+    NOT_PLAYED = auto()
+    ONLY_NIL_IS_BLIND = auto()
+    NOT_FAR_ENOUGH_BEHIND = auto()
+    BELOW_MINIMUM = auto()
+    BELOW_BLIND_MINIMUM = auto()
+    BLIND_IS_FOR_THE_TEAM = auto()
+    NIL_IS_FOR_A_PLAYER = auto()
+
+
+def objection_to(rules: Rules, bid: Bid, behind: int = 0) -> Objection | None:
+    """Why a side that trails the leader by `behind` may not make this bid, whatever else has been bid."""
+    if bid.is_blind_number and not rules.blind_bid:
+        return Objection.ONLY_NIL_IS_BLIND
+    if bid.is_blind_number and bid.tricks < rules.blind_bid:
+        return Objection.BELOW_BLIND_MINIMUM
+    if bid.is_nil and not rules.nil_stake(bid.blind):
+        return Objection.NOT_PLAYED
+    if bid.blind and rules.blind_behind and behind < rules.blind_behind:
+        return Objection.NOT_FAR_ENOUGH_BEHIND
+    return None
+
+
+def objection_to_team_bid(rules: Rules, bid: Bid, behind: int = 0) -> Objection | None:
+    if bid.is_nil:
+        return Objection.NIL_IS_FOR_A_PLAYER
+    return objection_to(rules, bid, behind) or _objection_to_contract(rules, bid.tricks)
+
+
+def _objection_to_contract(rules: Rules, contract: int | None) -> Objection | None:
+    """A side that has bid only Nil, or has a bid still to make, has no contract to be too low."""
+    return Objection.BELOW_MINIMUM if contract and contract < rules.min_bid else None
 
 
 class Bidding(NamedTuple):
@@ -69,6 +111,22 @@ class Bidding(NamedTuple):
     def blind_nil_seats(self) -> list[int]:
         return [seat for seat, bid in enumerate(self.by_seat) if bid == BLIND_NIL]
 
+    def objection_to(self, rules: Rules, seat: int, bid: Bid, behind: int = 0) -> Objection | None:
+        """Why this player may not make this bid, beside those that are in."""
+        side = self.seating.side_of[seat]
+        if objection := objection_to(rules, bid, behind):
+            return objection
+        if bid.is_blind_number and self.seating.partnered:
+            return Objection.BLIND_IS_FOR_THE_TEAM
+        if self.by_team[side]:
+            # A Nil beside a team's bid leaves the contract as it was.
+            return None
+        return _objection_to_contract(rules, self.with_bid(seat, bid).contract(side))
+
+    def turn_of(self, player: str | None) -> int:
+        """For putting a pad's row in order. A team's bid has no player, and comes first."""
+        return -1 if player is None else self.order.index(self.seating.seat_named(player))
+
     def is_nil(self, seat: int) -> bool:
         return self.by_seat[seat] in (NIL, BLIND_NIL)
 
@@ -98,19 +156,19 @@ class Bidding(NamedTuple):
         return contract
 
 
-def team_bidding(seating: Seating, bidder: str, bid: Bid) -> int | None:
-    """The team whose one bid this is. A blind number is the team's, whichever partner's name it comes under."""
-    if seating.partnered and bid.is_blind_number:
-        return seating.side_named(bidder)
-    return seating.team_named(bidder)
+def team_bidding(seating: Seating, bidder: str, bid: Bid, row: Mapping[str, Bid] | None = None) -> int | None:
+    """The team whose one bid this is. A blind number is the team's, whichever partner's name it comes under.
 
-
-def is_blind_beside_a_number(seating: Seating, bidder: str, bids: Mapping[str, Bid]) -> bool:
-    """A pad may have a blind number under one partner and a number under the other. Then each is that player's own."""
-    if not bids[bidder].is_blind_number or seating.team_named(bidder) is not None:
-        return False
-    members = [seating.players[seat] for seat in seating.members[seating.side_named(bidder)]]
-    return any(name in bids and not bids[name].is_nil and not bids[name].blind for name in members)
+    But a pad's `row` may have it under one partner and a number under the other. Then each is that player's own.
+    """
+    team = seating.team_named(bidder)
+    if team is not None or not seating.partnered or not bid.is_blind_number:
+        return team
+    side = seating.side_named(bidder)
+    beside = [(row or {}).get(seating.players[seat]) for seat in seating.members[side]]
+    if any(other and not other.is_nil and not other.blind for other in beside):
+        return None
+    return side
 
 
 def format_bid(bid: Bid | None) -> str:

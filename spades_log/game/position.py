@@ -99,25 +99,25 @@ class Position(NamedTuple):
             return None
         return self.setup.opening_card
 
+    def void_shown_by(self, card: str) -> str:
+        """The suits that whoever plays this card next claims to be out of, by not following or by leading a spade."""
+        owed = self.owed_suits
+        return "" if self.setup.deck.suit[card] in owed else owed
+
     def cards_played_by(self, seat: int) -> list[str]:
         return [card for player, card in self.plays if player == seat]
 
     def legal_bids(self, seat: int) -> list[Bid]:
         """What this player may bid, having seen their cards."""
-        return [bid for bid in map(Bid, range(self.setup.hand_size + 1)) if self.allows_bid(seat, bid, behind=0)]
-
-    def allows_bid(self, seat: int, bid: Bid, behind: int) -> bool:
-        """`behind` is how far the side trails the leader, which matters only to a blind bid."""
-        rules, side = self.setup.rules, self.setup.seating.side_of[seat]
-        contract = self.bidding.with_bid(seat, bid).contract(side) or 0
-        return not rules.objection_to(bid, behind) and not rules.is_too_low(contract)
+        every_bid = map(Bid, range(self.setup.hand_size + 1))
+        return [bid for bid in every_bid if not self.bidding.objection_to(self.setup.rules, seat, bid)]
 
     def legal_plays(self) -> list[str]:
         """What the player on turn may play, of the cards that they are known to hold."""
-        held, owed, suit = self.held[self.turn], self.owed_suits, self.setup.deck.suit
+        held = self.held[self.turn]
         if due := self.card_due:
             return [due] if due in held else []
-        return [card for card in held if suit[card] in owed] or list(held)
+        return [card for card in held if not self.void_shown_by(card)] or list(held)
 
     def seen_by(self, seat: int) -> "Position":
         """The position without the cards that this player can't see."""

@@ -35,7 +35,7 @@ class Nil(NamedTuple):
         return self.tricks == 0
 
     def points(self, rules: Rules) -> int:
-        stake = rules.nil_stake(self.bid)
+        stake = rules.nil_stake(self.bid.blind)
         return stake if self.made else -stake
 
 
@@ -175,7 +175,7 @@ def _score_contract(rules: Rules, outcome: Outcome, counted: int) -> ContractSco
         return ContractScore("none", None, 0)
     made = counted >= contract and not outcome.forced_set
     bags = counted - contract if made else 0
-    if outcome.blind and rules.counts_as_blind(Bid(contract, blind=True)):
+    if outcome.blind and Bid(contract, blind=True).counts_as_blind(rules):
         return ContractScore("blind", made, rules.blind_points(contract, made), bags)
     points = rules.made_points(contract) if made else rules.set_points(contract, counted)
     return ContractScore("bid", made, points, bags)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from spades_log.errors import SpadesError
-from spades_log.game.bids import Bid
 from spades_log.game.cards import CLUBS, JOKERS, Deck, deck_of
 from spades_log.game.rules.house_rules import RULES, Rules
 from spades_log.game.rules.options import Options
@@ -16,32 +15,6 @@ from spades_log.text import counted
 # It is left out of a deck that would otherwise not divide.
 _SPARE_CARD = "2C"
 _RENEGE_TRICKS = 3
-# A game that uses any other rule is written in format 2.
-FORMAT_1_RULES = frozenset(
-    {
-        "target",
-        "floor",
-        "hands",
-        "max_sets",
-        "set",
-        "ten_for_200",
-        "min_bid",
-        "bag_points",
-        "bag_limit",
-        "bag_penalty",
-        "bags_carry",
-        "nil",
-        "blind_nil",
-        "blind_behind",
-        "nil_bags",
-        "nil_helps",
-        "exchange",
-        "dealer_first",
-        "break_spades",
-        "high_trumps",
-        "removed",
-    }
-)
 
 
 class Penalty(NamedTuple):
@@ -75,11 +48,6 @@ class Setup(NamedTuple):
         return options
 
     @property
-    def format(self) -> int:
-        """The oldest version of the log format that can hold this game, so that older releases can open it."""
-        return self.seating.variant.format if FORMAT_1_RULES.issuperset(self.options) else 2
-
-    @property
     def opening_card(self) -> str | None:
         """The card that must be led to the first trick, by whoever holds it, if there is one."""
         if self.rules.club_lead and not self.seating.variant.drawn:
@@ -92,16 +60,6 @@ class Setup(NamedTuple):
 
     def next_dealer(self, last_dealer: int | None) -> int:
         return 0 if last_dealer is None else self.seating.after(last_dealer)
-
-    def swap_limit(self, bid: Bid | None) -> int | None:
-        """The most cards that whoever made this bid may swap, or None if it earns no swap."""
-        if bid is None or not bid.is_nil:
-            return None
-        if bid.blind and (self.seating.partnered or self.seating.variant.drawn):
-            return self.rules.exchange
-        if self.seating.partnered and self.rules.nil_exchange:
-            return self.rules.nil_exchange
-        return None
 
     def renege_penalties(self, side: int) -> list[Penalty]:
         if self.rules.renege == "set":

@@ -17,8 +17,6 @@ class Variant(NamedTuple):
     drawn: bool = False
     # The size that the deck must have, or None if any will do that divides.
     deck_size: int | None = 52
-    # The first version of the log format that has it.
-    format: int = 1
 
     @property
     def size(self) -> int:
@@ -31,9 +29,9 @@ class Variant(NamedTuple):
 
 
 TWO = Variant("two", "two players", ((0,), (1,)), {}, drawn=True)
-THREE = Variant("three", "three players", ((0,), (1,), (2,)), {"nil_bags": True}, deck_size=None, format=2)
+THREE = Variant("three", "three players", ((0,), (1,), (2,)), {"nil_bags": True}, deck_size=None)
 PARTNERS = Variant("partners", "partners", ((0, 2), (1, 3)), {"nil_bags": True, "exchange": 2})
-SOLO = Variant("solo", "four alone", ((0,), (1,), (2,), (3,)), {"nil_bags": True}, format=2)
+SOLO = Variant("solo", "four alone", ((0,), (1,), (2,), (3,)), {"nil_bags": True})
 VARIANTS = {variant.name: variant for variant in (TWO, THREE, PARTNERS, SOLO)}
 
 

@@ -9,9 +9,38 @@ from pydantic import Field
 from spades_log.game.bids import Bid
 from spades_log.game.fields import MAX_TRICKS, STRICT, Card, Count, Name, Number, Positive, Tricks
 from spades_log.game.seating import Names
+from spades_log.game.setup import Setup
+from spades_log.game.variants import PARTNERS, TWO
 
 # The newest version of the log format. Every event is read under any version's number.
 FORMAT = 2
+# A game that uses any other variant or rule is written in format 2.
+_FORMAT_1_VARIANTS = (TWO, PARTNERS)
+_FORMAT_1_RULES = frozenset(
+    {
+        "target",
+        "floor",
+        "hands",
+        "max_sets",
+        "set",
+        "ten_for_200",
+        "min_bid",
+        "bag_points",
+        "bag_limit",
+        "bag_penalty",
+        "bags_carry",
+        "nil",
+        "blind_nil",
+        "blind_behind",
+        "nil_bags",
+        "nil_helps",
+        "exchange",
+        "dealer_first",
+        "break_spades",
+        "high_trumps",
+        "removed",
+    }
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -183,6 +212,11 @@ class Amend(_Event):
 
 Event = GameEvent | Amend
 TaggedEvent = Annotated[Event, Field(discriminator="type")]
+
+
+def format_for(setup: Setup) -> int:
+    """The oldest version of the log format that can hold this game, so that older releases can open it."""
+    return 1 if setup.seating.variant in _FORMAT_1_VARIANTS and _FORMAT_1_RULES.issuperset(setup.options) else 2
 
 
 def needs_format_2(event: Event) -> bool:

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple, assert_never
 
-from spades_log.game.bids import format_bid
+from spades_log.game import swaps
+from spades_log.game.bids import Objection, format_bid
 from spades_log.game.cards import SUIT_NAMES, format_card
-from spades_log.game.rules.house_rules import Objection
 from spades_log.messages.audience import Audience
 from spades_log.referee import faults
 from spades_log.referee.findings import FALSE_VOIDS, Finding
@@ -24,10 +24,10 @@ _BAD_DRAWS = {
     faults.BadDraw.SECOND_HAND: "is given a second, different hand",
 }
 _BAD_SWAPS = {
-    faults.BadSwap.NOT_EARNED: "swapped cards without a bid that allows it here",
-    faults.BadSwap.AFTER_PLAY_BEGAN: "swapped cards after play began",
-    faults.BadSwap.SECOND_TIME: "swapped cards a second time",
-    faults.BadSwap.SAME_CARD_TWICE: "has the same card twice in the swap",
+    swaps.BadSwap.NOT_EARNED: "swapped cards without a bid that allows it here",
+    swaps.BadSwap.AFTER_PLAY_BEGAN: "swapped cards after play began",
+    swaps.BadSwap.SECOND_TIME: "swapped cards a second time",
+    swaps.BadSwap.SAME_CARD_TWICE: "has the same card twice in the swap",
 }
 _SWAPPED_WRONG_CARD = "swapped a card that the log has somewhere else"
 _MOVES = {"trick": "won a trick", "draw": "drew", "bid": "bid"}
@@ -125,6 +125,8 @@ def _objection(objection: Objection, game: JudgedGame) -> str:
             return f"a blind bid must be at least {game.rules.blind_bid} under these house rules"
         case Objection.BLIND_IS_FOR_THE_TEAM:
             return "with partners a blind number is the team's bid"
+        case Objection.NIL_IS_FOR_A_PLAYER:
+            return "a Nil is one player's bid"
         case Objection.BELOW_MINIMUM:
             return f"the contract must be at least {game.rules.min_bid} under these house rules"
 
@@ -150,11 +152,11 @@ def _holding(
         case faults.HeldTwice(card, first_index):
             fact = f"{format_card(card)} is drawn or dealt twice{_cite(first_index, game, audience, ', first at {}')}."
             return FindingMessage(fact, "One of them is mistyped.", cites=(first_index,))
-        case faults.BadSwap():
+        case swaps.BadSwap():
             return as_recorded(_BAD_SWAPS[fault])
-        case faults.UnevenSwap(gave, got):
+        case swaps.UnevenSwap(gave, got):
             return as_recorded(f"gave up {counted(gave, 'card')} but took {got}")
-        case faults.SwapOverLimit(cards, limit):
+        case swaps.SwapOverLimit(cards, limit):
             return as_recorded(f"swapped {counted(cards, 'card')}, and the limit is {limit}")
         case faults.GaveCardNotHeld(card):
             return as_recorded(f"gave up {format_card(card)} without holding it", _SWAPPED_WRONG_CARD)

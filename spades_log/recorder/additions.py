@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 
 from spades_log.errors import SpadesError
-from spades_log.game.bids import Bid, is_blind_beside_a_number, team_bidding
+from spades_log.game.bids import Bid, team_bidding
+from spades_log.game.pad_row import PadRow, checked_bids
 from spades_log.game.seating import Seating
 from spades_log.game.setup import Setup
+from spades_log.game.swaps import swap_limit
 from spades_log.log.events import Adjust, BidEvent, Deal, Draw, End, Exchange, NewHand, Play, Score, Tally, TrickWon
 from spades_log.log.marks import CONFIRMED, NAMED, Meta, has_mark, with_mark
 from spades_log.recorder import commands
@@ -35,8 +37,8 @@ def add(draft: Draft, command: commands.Addition, confirmed: bool) -> None:
             _swap(draft, command)
         case commands.CountTricks(counts):
             _tally(draft, counts)
-        case commands.CopyRow():
-            _row(draft, command)
+        case commands.CopyRow(row):
+            _row(draft, row)
         case commands.WritePad():
             draft.add(pad_event(command))
         case commands.NameDealer(player):
@@ -58,8 +60,10 @@ def add(draft: Draft, command: commands.Addition, confirmed: bool) -> None:
             _concede(draft, side)
 
 
-def bid_event(seating: Seating, bidder: str, bid: Bid, meta: Meta = None) -> BidEvent:
-    team = team_bidding(seating, bidder, bid)
+def bid_event(
+    seating: Seating, bidder: str, bid: Bid, meta: Meta = None, row: Mapping[str, Bid] | None = None
+) -> BidEvent:
+    team = team_bidding(seating, bidder, bid, row)
     if team is None:
         return BidEvent(player=bidder, bid=bid.tricks, blind=bid.blind, meta=meta)
     # Only a blind number can be a team's without its name having been typed.
@@ -139,7 +143,7 @@ def _swap(draft: Draft, command: commands.SwapCards) -> None:
     if command.player is not None:
         draft.add(Exchange(seating.player_named(command.player), command.gave, command.got, meta={NAMED: True}))
         return
-    entitled = [seating.players[seat] for seat, bid in enumerate(bids) if setup.swap_limit(bid) is not None]
+    entitled = [seating.players[seat] for seat, bid in enumerate(bids) if swap_limit(setup, bid) is not None]
     if not entitled:
         raise SpadesError("Nobody has made a bid that allows a swap under these house rules.")
     if len(entitled) > 1:
@@ -155,24 +159,14 @@ def _tally(draft: Draft, counts: Mapping[str, int]) -> None:
     draft.add(tally)
 
 
-def _row(draft: Draft, row: commands.CopyRow) -> None:
+def _row(draft: Draft, row: PadRow) -> None:
     if draft.begin_hand_if_needed().begun:
         draft.add(NewHand())
     seating, bidding = draft.game.seating, draft.begin_hand_if_needed().bidding
-    bids = row.bids
-    if bidding.bids_itself:
-        # A pad often has the tricks in the column for bids too.
-        bids = {bidder: bid for bidder, bid in bids.items() if bid.blind or bid.tricks != row.tricks[bidder]}
-    elif len(bids) < len(row.tricks):
-        raise SpadesError(
-            "This hand needs everyone's bid. Only a first hand may bid itself, after: rule first_hand=itself"
-        )
-    turn = {seating.players[seat]: place for place, seat in enumerate(bidding.order)}
-    for bidder in sorted(bids, key=lambda bidder: turn.get(bidder, 0)):
-        if is_blind_beside_a_number(seating, bidder, bids):
-            draft.add(BidEvent(player=bidder, bid=bids[bidder].tricks, blind=True))
-        else:
-            draft.add(bid_event(seating, bidder, bids[bidder]))
+    bids = checked_bids(row, draft.game.rules, bidding)
+    events = [bid_event(seating, bidder, bid, row=bids) for bidder, bid in bids.items()]
+    for event in sorted(events, key=lambda event: bidding.turn_of(event.player)):
+        draft.add(event)
     counts = {name: tricks for name, tricks in row.tricks.items() if tricks is not None}
     draft.add(Tally(counts, from_pad=len(counts) < len(row.tricks)))
     if row.totals:

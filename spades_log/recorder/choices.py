@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
-from spades_log.game.bids import Bid
+from spades_log.game.bids import Bid, objection_to_team_bid, team_bidding
 from spades_log.game.scoring import TrickCount
+from spades_log.log.events import Play
+from spades_log.referee.judge import coming_moves, would_bring_a_finding
 from spades_log.referee.results import JudgedGame, JudgedMoves
 
 
@@ -17,9 +19,9 @@ class CountAsked(NamedTuple):
 def is_bid_allowed(game: JudgedGame, moves: JudgedMoves, bidder: str, bid: Bid) -> bool:
     seating, rules = game.seating, game.rules
     behind = -game.standing.lead(seating.side_named(bidder))
-    if seating.team_named(bidder) is None:
-        return moves.position.allows_bid(seating.seat_named(bidder), bid, behind)
-    return not bid.is_nil and not rules.objection_to(bid, behind) and not rules.is_too_low(bid.tricks)
+    if team_bidding(seating, bidder, bid) is None:
+        return not moves.bidding.objection_to(rules, seating.seat_named(bidder), bid, behind)
+    return not objection_to_team_bid(rules, bid, behind)
 
 
 def cards_held(moves: JudgedMoves, seat: int) -> list[str]:
@@ -29,17 +31,27 @@ def cards_held(moves: JudgedMoves, seat: int) -> list[str]:
     return moves.position.setup.deck.in_order(held)
 
 
-def possible_cards(moves: JudgedMoves, seat: int) -> set[str]:
-    """Those that this player could play now."""
-    position, deck = moves.position, moves.position.setup.deck
+def legal_plays(game: JudgedGame) -> list[str]:
+    """The cards that the referee would take from the player on turn, going by all that the log shows."""
+    moves, deck = coming_moves(game), game.setup.deck
+    if not moves.bidding.complete:
+        return []
+    position, played = moves.position, {card for _, card in moves.position.plays}
     if position.card_due:
-        return {position.card_due}
-    if seat in moves.known_hands and seat == position.turn:
-        return set(position.with_cards(seat, cards_held(moves, seat)).legal_plays())
-    gone = {card for _, card in position.plays}
-    if moves.holder_is_sure:
-        gone |= {card for card, holder in moves.holder.items() if holder != seat}
-    return {card for card in deck.cards if card not in gone and deck.suit[card] not in moves.void_suits[seat]}
+        return [position.card_due]
+    player = game.seating.players[position.turn]
+    # Unplayed cards of one suit that the log puts in one place fare alike, so the referee is asked about one of each.
+    verdicts: dict[tuple[str, int | None], bool] = {}
+    legal = []
+    for card in deck.cards:
+        if card in played:
+            continue
+        kind = deck.suit[card], moves.holder.get(card)
+        if kind not in verdicts:
+            verdicts[kind] = not would_bring_a_finding(game, Play(player, card))
+        if verdicts[kind]:
+            legal.append(card)
+    return legal
 
 
 def counts_asked(moves: JudgedMoves, afresh: bool = False) -> list[CountAsked]:

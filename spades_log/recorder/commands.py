@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from spades_log.game.bids import Bid
+from spades_log.game.pad_row import PadRow
 from spades_log.game.rules.options import Options
 from spades_log.log.events import Adjust, Note
 from spades_log.repair.edits import CardEdit
@@ -66,13 +67,7 @@ class CountTricks:
 
 @dataclass(frozen=True)
 class CopyRow:
-    """A whole hand off a paper pad. Bids and tricks are by player or team, and totals by side."""
-
-    # A hand that bids itself has none.
-    bids: Mapping[str, Bid]
-    # None where the pad has no count.
-    tricks: Mapping[str, int | None]
-    totals: Mapping[str, int]
+    row: PadRow
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from spades_log.game.rules.house_rules import Objection
+from spades_log.game.bids import Objection
+from spades_log.game.swaps import BadSwap
 from spades_log.log.events import BidEvent, Exchange, Play
 from spades_log.messages.audience import Audience
 from spades_log.messages.events import describe_result, describe_totals
 from spades_log.messages.findings import describe_finding
 from spades_log.recorder.offers import Refusal, offers_for
 from spades_log.recorder.syntax.examples import tally_example
-from spades_log.referee.faults import BadSwap, BadTally, ForbiddenBid, NilsUncounted, WrongSum
+from spades_log.referee.faults import BadTally, ForbiddenBid, NilsUncounted, WrongSum
 from spades_log.referee.findings import FALSE_VOIDS, Code, Finding
 from spades_log.referee.pad_result import agreed_end
 from spades_log.referee.results import JudgedGame, JudgedHand

@@ -12,7 +12,7 @@ from spades_log.errors import SpadesError
 from spades_log.game.rules.options import Options, format_options
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
-from spades_log.log.events import Event, Game
+from spades_log.log.events import Event, Game, format_for
 from spades_log.log.journal import Journal, open_journal
 from spades_log.log.marks import Meta
 from spades_log.log.paths import raw_games_in
@@ -111,8 +111,7 @@ class Recorder:
         game = self.game
         if problem := _differences(game, wanted):
             raise SpadesError(problem, str(self.path))
-        number = len(game.hands) if game.open_hand else len(game.hands) + 1
-        where = describe_result(game) if game.finished else f"Hand {number}, {expected(game)}."
+        where = describe_result(game) if game.finished else f"Hand {game.next_hand_number}, {expected(game)}."
         self._journal.repair_last_line()
         said = [*warnings_of_longer_copies(last), f"Resumed {game.seating.title}. {where}"]
         return self._with_notices(Reply(said))
@@ -161,7 +160,7 @@ def new_game_event(setup: Setup) -> Game:
     now, names = datetime.now().astimezone(), setup.seating.names
     parts = [now.date().isoformat(), slug(" ".join(setup.seating.side_names)), os.urandom(2).hex()]
     game_id = "-".join(part for part in parts if part)
-    game = Game(setup.format, game_id, names.players, names.teams, now.date(), setup.options or None, at=now)
+    game = Game(format_for(setup), game_id, names.players, names.teams, now.date(), setup.options or None, at=now)
     check_reads_back(game)
     return game
 

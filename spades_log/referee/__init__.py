@@ -1,4 +1,4 @@
-"""What a log proves. `judge.judge` is the way in, and gives a `judged.JudgedGame`, which never changes.
+"""What a log proves. `judge.py` is the one way in, and gives a `results.JudgedGame`, which never changes.
 
-A finding is data: `faults.py` has its kinds, and `wording.py` alone puts them into words.
+A finding is data: `faults.py` has its kinds, and `messages/findings.py` puts them into words.
 """

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from spades_log.game.bids import Bid
-from spades_log.game.rules.house_rules import Objection
+from spades_log.game.bids import Bid, Objection
+from spades_log.game.swaps import SwapObjection
 
 # Bids. `team` is the side, where the bid was a team's.
 
@@ -102,25 +102,6 @@ class HeldTwice:
     first_index: int
 
 
-class BadSwap(Enum):
-    NOT_EARNED = auto()
-    AFTER_PLAY_BEGAN = auto()
-    SECOND_TIME = auto()
-    SAME_CARD_TWICE = auto()
-
-
-@dataclass(frozen=True)
-class UnevenSwap:
-    gave: int
-    got: int
-
-
-@dataclass(frozen=True)
-class SwapOverLimit:
-    cards: int
-    limit: int
-
-
 @dataclass(frozen=True)
 class GaveCardNotHeld:
     card: str
@@ -131,7 +112,7 @@ class GotCardFromElsewhere:
     card: str
 
 
-SwapFault = BadSwap | UnevenSwap | SwapOverLimit | GaveCardNotHeld | GotCardFromElsewhere
+SwapFault = SwapObjection | GaveCardNotHeld | GotCardFromElsewhere
 HoldingFault = BadDraw | DrawOutOfTurn | DealAgainstDraws | HeldTwice | SwapFault
 
 # The play.

@@ -1,22 +1,26 @@
-"""The referee: a timeline in, a judged game out. Every command gets its answers from here."""
+"""The referee's front door: a timeline in, a judged game out, and the "what if" questions that others ask of one."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 from spades_log.errors import SpadesError
+from spades_log.game.rules.options import Options
+from spades_log.game.scoring import TrickCount
 from spades_log.game.setup import Setup, setup_for
 from spades_log.game.standing import Standing
-from spades_log.log.events import Adjust, GameEvent, Move, NewHand
+from spades_log.log.events import Adjust, GameEvent, Move, NewHand, Tally
 from spades_log.log.marks import MISSING, has_mark
 from spades_log.log.timeline import Timeline
-from spades_log.referee.checks.hand import judge_moves
+from spades_log.referee.checks.hand import MoveChecker, judge_moves
+from spades_log.referee.checks.tally import contradiction, read_tally
 from spades_log.referee.faults import StrayHand
-from spades_log.referee.findings import Code, Finding
+from spades_log.referee.findings import Code, Finding, is_pad_wrong
 from spades_log.referee.pad.check import blank_pad, check_pad
 from spades_log.referee.results import Carried, HandStart, JudgedGame, JudgedHand, JudgedMoves
-from spades_log.referee.score import Settled, settle, settle_hand, with_a_gap
+from spades_log.referee.score import ScoredHand, score_hand, true_scores, with_a_gap
 from spades_log.referee.score_events import (
     Adjustment,
     InvalidEvent,
@@ -56,9 +60,82 @@ def coming_moves(game: JudgedGame) -> JudgedMoves:
     """The hand that the next move belongs to: the open one, or else a blank one as the next would begin."""
     if game.open_hand:
         return game.open_hand.moves
+    return judge_hand_events(_next_start(game), ())
+
+
+def would_bring_a_finding(game: JudgedGame, move: Move) -> bool:
+    """Whether the hand's moves would have a finding that they lack now, if this came next."""
+    hand = game.open_hand
+    if hand is None:
+        return bool(judge_hand_events(_next_start(game), [move]).findings)
+    moves = judge_moves(hand.start, (*game.events, move), range(hand.span.start, hand.span.stop + 1))
+    return any(finding not in hand.moves.findings for finding in moves.findings)
+
+
+def judge_hand_events(start: HandStart, events: Sequence[GameEvent], is_cut_short: bool = False) -> JudgedMoves:
+    """What one hand's events would prove. `is_cut_short` says that another hand begins after them."""
+    return judge_moves(start, events, range(len(events)), len(events) if is_cut_short else None)
+
+
+def follow_turns(start: HandStart) -> MoveChecker:
+    """For going through a hand an event at a time, and asking whose turn it is."""
+    return MoveChecker(start)
+
+
+def count_tallied(setup: Setup, tricks: Mapping[str, int]) -> TrickCount | None:
+    """The count that a tally gives, if it gives one without guessing, whatever it adds up to."""
+    count, _ = read_tally(setup, tricks)
+    return count
+
+
+def tally_rules_out(game: JudgedGame, hand: JudgedHand, count: TrickCount) -> bool:
+    """Whether the hand has a sound tally that gives someone fewer tricks than this count does."""
+    tally = None if hand.moves.tally_index is None else game.events[hand.moves.tally_index]
+    if not isinstance(tally, Tally) or tally.from_pad:
+        return False
+    tallied, problem = read_tally(game.setup, tally.tricks)
+    return tallied is not None and not problem and contradiction(game.seating, tallied, count) is not None
+
+
+def pad_agrees_with(hand: JudgedHand, count: TrickCount) -> bool:
+    """Whether the hand has figures on the pad, and they would be right if this were its count."""
+    setup = hand.start.setup
+    moves = hand.moves._replace(final_count=count, count_index=hand.moves.count_index or hand.span.stop)
+    truths = true_scores(setup.rules, hand.number, moves, hand.before, hand.adjustments, hand.pad)
+    _, mismatches = check_pad(setup, hand.carried_in.pad_columns, truths, hand.pad)
+    return bool(hand.pad) and not mismatches
+
+
+def standing_without_adjustments(hand: JudgedHand) -> Standing:
+    """After this hand, had the table agreed on nothing in it."""
+    [truth] = true_scores(hand.start.setup.rules, hand.number, hand.moves, hand.before, (), ())
+    return truth.after
+
+
+def is_pad_right_under(game: JudgedGame, options: Options) -> bool:
+    """Rescoring the hands rules out most house rules at once. Only a survivor is worth a whole replay."""
+    setup = game.setup._replace(rules=replace(game.rules, **options))
+    standing = game.hands[0].before if game.hands else game.standing
+    carried = Carried(standing, blank_pad(setup), None)
+    for hand in game.hands:
+        if hand.after_end:
+            break
+        if carried.finished:
+            # Ending the game sooner would hide the disputed figures, not explain them.
+            return False
+        moves = hand.moves
+        if setup.rules.bids_itself(hand.number):
+            moves = moves._replace(position=moves.position.with_bidding(moves.bidding._replace(bids_itself=True)))
+        scored = score_hand(setup, hand.number, moves, carried, hand.adjustments, hand.pad)
+        if is_pad_wrong(scored.findings):
+            return False
+        carried = scored.carried
+    return not is_pad_wrong(judge(game.timeline, game.what_if | options).findings)
+
+
+def _next_start(game: JudgedGame) -> HandStart:
     last_dealer = game.hands[-1].moves.dealer if game.hands else None
-    start = HandStart(game.setup, len(game.hands) + 1, game.setup.next_dealer(last_dealer), game.standing)
-    return judge_moves(start, (), range(0))
+    return HandStart(game.setup, game.next_hand_number, game.setup.next_dealer(last_dealer), game.standing)
 
 
 @contextmanager
@@ -83,7 +160,9 @@ def _before_first_hand(timeline: Timeline, setup: Setup, what_if: dict[str, Any]
         if isinstance(event, Adjust) and (event.tricks or event.set):
             raise InvalidEvent("Before the first hand there is no contract to adjust. Give points or bags.", index)
     score_events = read_score_events(setup.seating, timeline.events, span, hand=0)
-    truths = settle(setup.rules, 0, None, Standing.at_start(setup.seating), score_events.adjustments, score_events.pad)
+    truths = true_scores(
+        setup.rules, 0, None, Standing.at_start(setup.seating), score_events.adjustments, score_events.pad
+    )
     columns, findings = check_pad(setup, blank_pad(setup), truths, score_events.pad)
     standing = truths[-1].after
     if score_events.end and score_events.end.totals is not None:
@@ -135,24 +214,24 @@ def _judge_hand(
         findings = (
             [Finding(Code.AFTER_GAME_END, number, first_index, StrayHand.AFTER_GAME_END)] if is_first_too_late else []
         )
-        adjustments, settled = (), Settled(moves, None, carried, [])
+        adjustments, scored = (), ScoredHand(moves, None, carried, [])
     else:
         adjustments += score_events.adjustments
-        settled = settle_hand(setup, number, moves, carried, adjustments, score_events.pad)
+        scored = score_hand(setup, number, moves, carried, adjustments, score_events.pad)
         if has_mark(events[span.start], MISSING) and not moves.begun:
-            settled = with_a_gap(setup, settled)
+            scored = with_a_gap(setup, scored)
     return JudgedHand(
         start=start,
-        moves=settled.moves,
+        moves=scored.moves,
         first_index=first_index,
         span=span,
         carried_in=carried,
-        carried_out=settled.carried._replace(end=end) if end else settled.carried,
-        scores=settled.scores,
+        carried_out=scored.carried._replace(end=end) if end else scored.carried,
+        scores=scored.scores,
         adjustments=adjustments,
         pad=score_events.pad,
-        findings=_in_order(findings + settled.findings),
-        possible_scores=settled.possible_scores,
+        findings=_in_order(findings + scored.findings),
+        possible_scores=scored.possible_scores,
     )
 
 

@@ -101,7 +101,7 @@ class JudgedMoves(NamedTuple):
     def is_blind(self, seat: int) -> bool:
         """Whether the player's bid, or the team's, is scored as a blind one."""
         bid = self.bidding.bid_for(seat)
-        return bid is not None and self.position.setup.rules.counts_as_blind(bid)
+        return bid is not None and bid.counts_as_blind(self.position.setup.rules)
 
     def outcome_so_far(self, side: int) -> Outcome:
         return Outcome.of(self.position, self.count_so_far, side)
@@ -288,6 +288,11 @@ class JudgedGame(NamedTuple):
         if self.hands and not self.hands[-1].moves.over:
             return self.hands[-1]
         return None
+
+    @property
+    def next_hand_number(self) -> int:
+        """The hand that the next move belongs to: the open one, or else the one that the move would begin."""
+        return len(self.hands) if self.open_hand else len(self.hands) + 1
 
     def hand_numbered(self, number: int) -> JudgedHand:
         if not 1 <= number <= len(self.hands):

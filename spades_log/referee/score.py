@@ -1,4 +1,4 @@
-"""Settling a hand: its score, the table's adjustments, and whether the game is won."""
+"""Scoring a hand: its points, the table's adjustments, and whether the game is won."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from spades_log.referee.score_events import Adjustment, PadEntry, adjusted, with
 _MOST_LATE_ADJUSTMENTS = 10
 
 
-class Settled(NamedTuple):
+class ScoredHand(NamedTuple):
     """`moves` now has any count that was left to the pad."""
 
     moves: JudgedMoves
@@ -28,76 +28,78 @@ class Settled(NamedTuple):
     possible_scores: Sequence[Sequence[SideScore]] | None = None
 
 
-def settle_hand(
+def score_hand(
     setup: Setup,
     hand: int,
     moves: JudgedMoves,
     carried: Carried,
     adjustments: Sequence[Adjustment],
     pad: Sequence[PadEntry],
-) -> Settled:
+) -> ScoredHand:
     """Score a hand, and check the pad against it."""
-    settled = _settle_hand(setup, hand, moves, carried, adjustments, pad)
-    return _across_the_gap(setup, carried, settled) if carried.has_a_gap else settled
+    if moves.left_to_pad and moves.bidding.complete:
+        scored = _score_from_pad(setup, hand, moves._replace(final_count=None), carried, adjustments, pad)
+    elif carried.open_bags and moves.outcomes():
+        scored = _score_from_pad(setup, hand, moves, carried, adjustments, pad)
+    else:
+        scored = _score_counted(setup, hand, moves, carried, adjustments, pad)
+    return _across_the_gap(setup, carried, scored) if carried.has_a_gap else scored
 
 
-def with_a_gap(setup: Setup, settled: Settled) -> Settled:
+def with_a_gap(setup: Setup, scored: ScoredHand) -> ScoredHand:
     """After a hand that is missing from the sheet, a side may have any count of bags."""
-    any_count = tuple(any_bags(setup) | {bags} for bags in settled.carried.standing.bags)
-    return settled._replace(carried=settled.carried._replace(open_bags=frozenset([any_count]), has_a_gap=True))
+    any_count = tuple(any_bags(setup) | {bags} for bags in scored.carried.standing.bags)
+    return scored._replace(carried=scored.carried._replace(open_bags=frozenset([any_count]), has_a_gap=True))
 
 
-def _across_the_gap(setup: Setup, before: Carried, settled: Settled) -> Settled:
+def _across_the_gap(setup: Setup, before: Carried, scored: ScoredHand) -> ScoredHand:
     """The pad's next totals are all that is known of a missing hand, so they become the score."""
-    after = settled.carried
-    if settled.findings or any(column.unscored_hands for column in after.pad_columns):
-        return settled._replace(carried=after._replace(has_a_gap=not settled.findings))
+    after = scored.carried
+    if scored.findings or any(column.unscored_hands for column in after.pad_columns):
+        return scored._replace(carried=after._replace(has_a_gap=not scored.findings))
     standing, columns = after.standing, []
     for side, (old, new) in enumerate(zip(before.pad_columns, after.pad_columns, strict=True)):
         standing = standing.adjusted(side, new.total_error - old.total_error, 0)
         columns.append(new._replace(total_error=old.total_error))
-    return settled._replace(carried=after._replace(standing=standing.decided(setup.rules), pad_columns=tuple(columns)))
+    return scored._replace(carried=after._replace(standing=standing.decided(setup.rules), pad_columns=tuple(columns)))
 
 
-def _settle_hand(
+def _score_from_pad(
     setup: Setup,
     hand: int,
     moves: JudgedMoves,
     carried: Carried,
     adjustments: Sequence[Adjustment],
     pad: Sequence[PadEntry],
-) -> Settled:
-    if moves.left_to_pad and moves.bidding.complete:
-        moves = moves._replace(final_count=None)
-    elif not (carried.open_bags and moves.outcomes()):
-        return _as_counted(setup, hand, moves, carried, adjustments, pad)
+) -> ScoredHand:
+    """The tricks, or the bags carried in, are not known, and the pad's figures must show them."""
     worked = work_out(setup, moves, carried, adjustments, pad)
     if isinstance(worked, WorkedOut):
         return _worked_out(setup, hand, moves, carried, adjustments, pad, worked)
     if worked:
         return _as_written(setup, hand, moves, carried, pad, worked)
-    settled = _as_counted(setup, hand, moves, carried, adjustments, pad)
+    scored = _score_counted(setup, hand, moves, carried, adjustments, pad)
     if pad and any(column.unscored_hands for column in carried.pad_columns):
         # The hand before it is the cause, and has been told of.
-        return settled
+        return scored
     fault = faults.BadTally(faults.TooFewFigures(), faults.ScoredBy.NOTHING)
-    return settled._replace(findings=[Finding(Code.TALLY_MISMATCH, hand, moves.count_index or 0, fault)])
+    return scored._replace(findings=[Finding(Code.TALLY_MISMATCH, hand, moves.count_index or 0, fault)])
 
 
-def _as_counted(
+def _score_counted(
     setup: Setup,
     hand: int,
     moves: JudgedMoves,
     carried: Carried,
     adjustments: Sequence[Adjustment],
     pad: Sequence[PadEntry],
-) -> Settled:
-    truths = settle(setup.rules, hand, moves, carried.standing, adjustments, pad)
+) -> ScoredHand:
+    truths = true_scores(setup.rules, hand, moves, carried.standing, adjustments, pad)
     columns, findings = check_pad(setup, carried.pad_columns, truths, pad)
-    return Settled(moves, truths[-1].scores, Carried(truths[-1].after, columns, None, carried.open_bags), findings)
+    return ScoredHand(moves, truths[-1].scores, Carried(truths[-1].after, columns, None, carried.open_bags), findings)
 
 
-def settle(
+def true_scores(
     rules: Rules,
     hand: int,
     moves: JudgedMoves | None,
@@ -137,7 +139,7 @@ def _worked_out(
     adjustments: Sequence[Adjustment],
     pad: Sequence[PadEntry],
     worked: WorkedOut,
-) -> Settled:
+) -> ScoredHand:
     by_seat = list(worked.tricks.by_seat)
     for members, way in zip(setup.seating.members, worked.chosen, strict=True):
         for seat, share in zip(members, way.shares, strict=True):
@@ -146,23 +148,23 @@ def _worked_out(
     before = carried.standing._replace(bags=tuple(way.bags_in for way in worked.chosen))
     for side, error in enumerate(worked.shown_errors):
         before = before.adjusted(side, -error, 0)
-    settled = _as_counted(setup, hand, chosen, carried._replace(standing=before), adjustments, pad)
-    findings = settled.findings
+    scored = _score_counted(setup, hand, chosen, carried._replace(standing=before), adjustments, pad)
+    findings = scored.findings
     if worked.by_a_slip and len(findings) > 1:
         findings = [findings[0]._replace(otherwise=tuple(findings))]
     possible_scores = [list(dict.fromkeys(way.score for way in ways)) for ways in worked.ways]
-    columns = [column._replace(possible_errors=frozenset()) for column in settled.carried.pad_columns]
+    columns = [column._replace(possible_errors=frozenset()) for column in scored.carried.pad_columns]
     for side, scores in enumerate(possible_scores):
         if len({score.penalties for score in scores}) > 1 and len({score.points for score in scores}) > 1:
             # Nothing showed whether a penalty fell here, so the pad is not blamed for either.
             columns[side] = columns[side]._replace(bags_unknown=True)
-    after = Carried(settled.carried.standing, tuple(columns), None, _if_open(worked.bag_counts))
-    return Settled(moves._replace(final_count=worked.tricks), settled.scores, after, findings, possible_scores)
+    after = Carried(scored.carried.standing, tuple(columns), None, _if_open(worked.bag_counts))
+    return ScoredHand(moves._replace(final_count=worked.tricks), scored.scores, after, findings, possible_scores)
 
 
 def _as_written(
     setup: Setup, hand: int, moves: JudgedMoves, carried: Carried, pad: Sequence[PadEntry], unproven: Unproven
-) -> Settled:
+) -> ScoredHand:
     before, scores = carried.standing, []
     for side, gain in enumerate(unproven.gains):
         written = [entry.bags[side] - carried.pad_columns[side].bags_error for entry in pad if side in entry.bags]
@@ -181,7 +183,7 @@ def _as_written(
     )
     finding = Finding(Code.SCORE_MISMATCH, hand, pad[0].event_index, unproven.fault)
     carried_out = Carried(after, columns, None, _if_open(frozenset([unproven.bags])))
-    return Settled(moves, tuple(scores), carried_out, [finding], [[] for _ in scores])
+    return ScoredHand(moves, tuple(scores), carried_out, [finding], [[] for _ in scores])
 
 
 def _if_open(bag_counts: frozenset[BagCounts]) -> frozenset[BagCounts] | None:

@@ -9,7 +9,7 @@ from spades_log.errors import SpadesError
 from spades_log.game.cards import format_card
 from spades_log.log.events import Deal, Draw, Exchange, GameEvent, Play, TrickWon
 from spades_log.log.marks import CONFIRMED, NAMED, with_mark, without_mark
-from spades_log.referee.checks.hand import MoveChecker
+from spades_log.referee.judge import follow_turns
 from spades_log.referee.results import HandStart, JudgedGame, JudgedHand
 from spades_log.repair import edits
 from spades_log.repair.notation import format_fix
@@ -184,7 +184,7 @@ def with_replacements(events: Sequence[GameEvent], span: range, replacements: Re
 
 def cards_in_turn(game: JudgedGame, hand: JudgedHand) -> set[int]:
     """The cards that are recorded under the name of whoever's turn it was. The recorder hands them out so."""
-    checker, in_turn = MoveChecker(hand.start), set()
+    checker, in_turn = follow_turns(hand.start), set()
     for index in hand.span:
         event = game.events[index]
         if isinstance(event, Play) and game.seating.seat_named(event.player) == checker.turn:
@@ -204,7 +204,7 @@ def hand_cards_back(
     game: JudgedGame, span: range, start: HandStart, in_turn: set[int], replacements: Replacements
 ) -> int:
     """Add to `replacements` those cards of `in_turn` that now fall on another player's turn, and count them."""
-    seating, checker, moved = game.seating, MoveChecker(start), 0
+    seating, checker, moved = game.seating, follow_turns(start), 0
     for index in span:
         edited = []
         for event in replacements.get(index, [game.events[index]]):

@@ -128,11 +128,11 @@ class Prefilter:
         is_elsewhere = seat in self._known_hands if holder is None else holder != seat
         if is_elsewhere or suit in voids[seat]:
             return None
-        owed = position.owed_suits
-        if suit not in owed and not step.is_beside_gap:
-            if any(self._suit[card] in owed for card in position.held[seat]):
+        void = position.void_shown_by(step.card)
+        if void and not step.is_beside_gap:
+            if any(self._suit[card] in void for card in position.held[seat]):
                 return None
-            voids = replaced(voids, seat, "".join(sorted({*voids[seat], *owed})))
+            voids = replaced(voids, seat, "".join(sorted({*voids[seat], *void})))
         return _State(position.play(step.card, seat), voids)
 
     def _step(self, event: GameEvent, index: int) -> Step:

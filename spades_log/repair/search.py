@@ -4,14 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from spades_log.game.scoring import TrickCount
-from spades_log.log.events import Tally
 from spades_log.referee import faults
-from spades_log.referee.checks.hand import judge_moves
-from spades_log.referee.checks.tally import contradiction, read_tally
 from spades_log.referee.findings import Code, Finding
-from spades_log.referee.pad.check import check_pad
+from spades_log.referee.judge import judge_hand_events, pad_agrees_with, tally_rules_out
 from spades_log.referee.results import JudgedGame, JudgedHand
-from spades_log.referee.score import settle
 from spades_log.repair.apply import HandEditor
 from spades_log.repair.candidates import Candidate, cards_short, held_candidates, play_candidates
 from spades_log.repair.edits import Repair
@@ -112,7 +108,7 @@ class _Search:
             # Where a player has one card twice in a trick, `fix` takes the later, and has no word for the earlier.
             return False
         events = self._editor.events_after(candidate.edit)
-        moves = judge_moves(self._hand.start, events, range(len(events)), len(events) if self._is_cut_short else None)
+        moves = judge_hand_events(self._hand.start, events, self._is_cut_short)
         return all(finding.code in self._other_codes and not _is_play(finding) for finding in moves.findings)
 
     def _odds_of_ending(self, ending: Ending, has_written_names: bool) -> float:
@@ -125,20 +121,12 @@ class _Search:
         return odds
 
     def _weigh_count(self, won: tuple[int, ...]) -> float:
-        setup, hand = self._game.setup, self._hand
-        count = TrickCount.of(setup.seating, won)
-        if hand.moves.tally_index is not None:
-            tally = self._game.events[hand.moves.tally_index]
-            assert isinstance(tally, Tally)
-            tallied, problem = read_tally(setup, tally.tricks)
-            if tallied and not problem and not tally.from_pad and contradiction(setup.seating, tallied, count):
-                return 0
-        if sum(won) < setup.hand_size:
+        count = TrickCount.of(self._game.seating, won)
+        if tally_rules_out(self._game, self._hand, count):
+            return 0
+        if sum(won) < self._game.setup.hand_size:
             return 1
-        moves = hand.moves._replace(final_count=count, count_index=hand.moves.count_index or hand.span.stop)
-        truths = settle(setup.rules, hand.number, moves, hand.before, hand.adjustments, hand.pad)
-        _, mismatches = check_pad(setup, hand.carried_in.pad_columns, truths, hand.pad)
-        return _FINISHES_THE_HAND * (_PAD_AGREES if hand.pad and not mismatches else 1)
+        return _FINISHES_THE_HAND * (_PAD_AGREES if pad_agrees_with(self._hand, count) else 1)
 
 
 def _is_play(finding: Finding) -> bool:

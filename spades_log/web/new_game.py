@@ -23,12 +23,6 @@ from spades_log.views.sentences.rules import rules_in_phrases
 _MOST_REMEMBERED = 16
 # The cards that tables raise above the ace, highest first, and those that they take out to make room.
 _CARDS_OFFERED = {"high_trumps": ("BJ", "LJ", "2D", "2H", "2C", "2S"), "removed": ("2C", "2D", "2H", "2S", "3C")}
-_SET_WORDS = {"bid": "10 a trick bid", "short": "10 a trick short", "zero": "nothing"}
-_CHOICES = {
-    "set": _SET_WORDS,
-    "first_hand": {"bid": "is bid", "itself": "bids itself"},
-    "renege": {"take": "costs 3 tricks", "give": "gives 3 tricks away", "set": "is a set"},
-}
 
 
 class RuleField(NamedTuple):
@@ -122,7 +116,7 @@ def rule_fields(setup: Setup, in_a_game: bool = False) -> list[RuleField]:
             cards = offered if value == tuple(card for card in offered if card in value) else (*value, *offered)
             kind, choices = "cards", dict.fromkeys(cards, "")
         elif isinstance(value, str):
-            kind, choices = "choice", _CHOICES.get(name, {value: value})
+            kind, choices = "choice", dict(rule.choices)
         else:
             kind, choices = "number", {}
         fields.append(RuleField(name, rule.label, kind, value, choices, may_be_empty=rule.default is None))

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid
 from spades_log.game.fields import MAX_TRICKS, Card, Name, Number, Tricks
+from spades_log.game.pad_row import PadRow
 from spades_log.game.rules.options import Options, checked_options
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
@@ -163,13 +164,8 @@ def _row(tap: Tap, game: JudgedGame) -> commands.CopyRow:
             bids[name] = Bid(int(part.bid.removesuffix("b")), blind=part.bid.endswith("b"))
         if part.total is not None:
             totals[seating.side_names[seating.side_named(name)]] = part.total
-    bids_itself = game.rules.bids_itself(len(game.hands) + 1)
-    if len(tap.row) < len(seating.sides) or (len(bids) < len(tap.row) and not bids_itself):
-        raise SpadesError("Pick everyone's bid.")
     tricks = {name: part.tricks for name, part in tap.row.items()}
-    if None in tricks.values() and len(totals) < len(seating.sides):
-        raise SpadesError("Give each side's total, so that the tricks can be worked out.")
-    return commands.CopyRow(bids, tricks, totals)
+    return commands.CopyRow(PadRow(bids, tricks, totals))
 
 
 def _adjust(tap: Tap, game: JudgedGame) -> commands.AddEvent:

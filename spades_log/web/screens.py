@@ -12,6 +12,7 @@ from spades_log.audit.audit import audit_game
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid, format_bid
 from spades_log.game.cards import SUITS
+from spades_log.game.swaps import swap_limit
 from spades_log.log.events import Exchange, Play, TrickWon
 from spades_log.messages.audience import Audience
 from spades_log.messages.events import describe_dealer, describe_result
@@ -129,7 +130,7 @@ class Screen:
 
     @property
     def hand_number(self) -> int:
-        return len(self.game.hands) + (0 if self.game.open_hand else 1)
+        return self.game.next_hand_number
 
     @property
     def pad_winner(self) -> str | None:
@@ -193,9 +194,12 @@ class Screen:
                 names += [seating.side_names[side]] if len(unbid) > 1 and not has_team_bid else []
         return [self.bidders.index(name) for name in names]
 
+    def most_to_swap(self, seat: int) -> int | None:
+        return swap_limit(self.setup, self.moves.bidding.by_seat[seat])
+
     @property
     def may_swap(self) -> list[int]:
-        return [seat for seat, bid in enumerate(self.moves.bidding.by_seat) if self.setup.swap_limit(bid)]
+        return [seat for seat in self.seating.seats if self.most_to_swap(seat)]
 
     def counting(self, moves: JudgedMoves, afresh: bool = False) -> tuple[choices.CountAsked, dict[str, int], bool]:
         """The next count to ask for, those that this phone has already given, and whether it is the last."""
@@ -206,8 +210,9 @@ class Screen:
         counts = {each.name: count for each, count in zip(asked, given, strict=False)}
         return asked[len(given)], counts, len(given) == len(asked) - 1
 
-    def possible(self, seat: int) -> set[str]:
-        return choices.possible_cards(self.moves, seat)
+    @cached_property
+    def legal_plays(self) -> list[str]:
+        return choices.legal_plays(self.game)
 
     @property
     def suits(self) -> list[tuple[str, list[str]]]:

@@ -6,7 +6,7 @@ from spades_log.errors import SpadesError
 from spades_log.game.rules.presets import RULE_SETS
 from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
-from spades_log.log.events import Adjust, BidEvent, Deal, Exchange, NewHand, Tally, TrickWon
+from spades_log.log.events import Adjust, BidEvent, Deal, Exchange, NewHand, Tally, TrickWon, format_for
 from tests.helpers import FOUR, THREE, TWO, codes, hand, judged, plays, started
 
 TEAMS = {"players": FOUR, "teams": ("Us", "Them")}
@@ -194,7 +194,7 @@ def test_what_makes_no_game(events, setup, words):
     ],
 )
 def test_format_2_is_only_for_games_that_need_it(players, options, version):
-    assert setup_for(Names(players), options).format == version
+    assert format_for(setup_for(Names(players), options)) == version
 
 
 @pytest.mark.parametrize("name", RULE_SETS)

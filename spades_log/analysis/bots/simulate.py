@@ -5,7 +5,7 @@ from random import Random
 from zlib import crc32
 
 from spades_log.analysis.bots.bot import Bot
-from spades_log.game.bids import BLIND_NIL, NIL, Bid
+from spades_log.game.bids import BLIND_NIL, NIL, Bid, objection_to
 from spades_log.game.cards import SPADES
 from spades_log.game.position import Position
 from spades_log.game.rules.options import Options, format_options
@@ -13,7 +13,8 @@ from spades_log.game.scoring import Outcome, TrickCount
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
 from spades_log.game.standing import Standing
-from spades_log.log.events import BidEvent, Deal, Draw, End, Exchange, Game, GameEvent, NewHand, Play, Score
+from spades_log.game.swaps import swap_limit
+from spades_log.log.events import BidEvent, Deal, Draw, End, Exchange, Game, GameEvent, NewHand, Play, Score, format_for
 from spades_log.log.timeline import Timeline
 
 # Most bid more boldly than the rule of thumb, so that there are sets to see. Dan sandbags.
@@ -52,7 +53,7 @@ def _game_event(setup: Setup, seed: int, number: int) -> Game:
     options = setup.options
     rules_mark = f"-{crc32(' '.join(format_options(options)).encode()):08x}" if options else ""
     return Game(
-        setup.format,
+        format_for(setup),
         f"simulated-{setup.seating.size}p-{seed}{rules_mark}-{number:05}",
         setup.seating.players,
         date=_FIRST_DAY + timedelta(days=7 * (number - 1) % 361),
@@ -109,7 +110,7 @@ class _BotHand:
             bid = Bid(max(self._rules.blind_bid, self._rules.min_bid), blind=True)
         # With no partner to cover it, a Blind Nil seldom holds, and is tried only where it is the table's way back.
         is_reckless = bid.is_nil and not self._seating.partnered and not self._rules.blind_behind
-        if is_reckless or self._rules.objection_to(bid, behind):
+        if is_reckless or objection_to(self._rules, bid, behind):
             return None
         if bid.is_blind_number and self._seating.partnered:
             self._position = self._position.with_bidding(bidding.with_team_bid(side, bid))
@@ -142,10 +143,10 @@ class _BotHand:
             seat = self._seating.after(seat)
 
     def _fancies_nil(self) -> bool:
-        return not self._rules.objection_to(NIL, behind=0) and self._rng.random() < _CHANCE_OF_DRAWING_FOR_NIL
+        return not objection_to(self._rules, NIL) and self._rng.random() < _CHANCE_OF_DRAWING_FOR_NIL
 
     def _swap(self, bot: Bot) -> None:
-        limit = self._setup.swap_limit(self._position.bidding.by_seat[bot.seat])
+        limit = swap_limit(self._setup, self._position.bidding.by_seat[bot.seat])
         if not limit:
             return
         gave = sorted(self._position.held[bot.seat], key=bot.danger)[-limit:]
@@ -160,7 +161,7 @@ class _BotHand:
 
     def _choose_bid(self, bot: Bot) -> Bid:
         seen, side = self._position.seen_by(bot.seat), self._seating.side_of[bot.seat]
-        may_bid_nil = not seen.bidding.nil_seats(side) and not self._rules.objection_to(NIL, behind=0)
+        may_bid_nil = not seen.bidding.nil_seats(side) and not objection_to(self._rules, NIL)
         if may_bid_nil and bot.fits_nil(seen):
             return NIL
         # A partner who has yet to bid may bid Nil, and leave this bid as the whole contract.

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from spades_log.analysis.bits import CardBits, Cards, Condition, Count, count, either
 from spades_log.analysis.bots.weights import NIL_WEIGHTS, TRICK_WEIGHTS
-from spades_log.game.bids import NIL
+from spades_log.game.bids import NIL, objection_to
 from spades_log.game.setup import Setup
 
 # A Nil wants its first, second and third lowest cards in a side suit to be at least this deep.
@@ -95,7 +95,7 @@ class Strength:
         )
 
     def bids_nil(self, hand: Cards) -> Condition:
-        if self._setup.rules.objection_to(NIL, behind=0):
+        if objection_to(self._setup.rules, NIL):
             return hand < 0
         return self.nil_chance(hand) >= self._habits.odds_for_nil
 

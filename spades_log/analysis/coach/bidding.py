@@ -7,6 +7,7 @@ from spades_log.analysis.bots.strength import Strength
 from spades_log.analysis.coach.playouts import Bids, Bits, Counts, Flags
 from spades_log.game.bids import NIL
 from spades_log.game.position import Position
+from spades_log.game.swaps import swap_limit
 
 
 def finish_bidding(position: Position, hands: Bits, chosen: dict[int, Counts] | None = None) -> Bids:
@@ -35,7 +36,7 @@ def finish_bidding(position: Position, hands: Bits, chosen: dict[int, Counts] | 
         bids.nils[seat] = bid == 0
         # The others go by what the hand deserves, or the coach would learn to fool them with a false bid.
         heard.append(usual * (bid > 0))
-    if waiting and (cards := setup.swap_limit(NIL)):
+    if waiting and (cards := swap_limit(setup, NIL)):
         for seat in seating.seats:
             _swap(
                 hands[seat],

@@ -9,6 +9,7 @@ from spades_log.analysis.coach.rollouts import Choice
 from spades_log.analysis.solver.double_dummy import not_legal
 from spades_log.game.position import Position
 from spades_log.game.standing import Standing
+from spades_log.game.swaps import swap_limit
 from spades_log.log.events import Adjust, BidEvent, Deal, Draw, Exchange, Play, TrickWon
 from spades_log.referee.positions import after_event, starting_position
 from spades_log.referee.results import JudgedGame, JudgedHand
@@ -131,7 +132,7 @@ class HandReplay:
     def has_unrecorded_swap(self, seat: int) -> bool:
         members, bids = self._seating.members[self._seating.side_of[seat]], self._hand.moves.bidding.by_seat
         swapped = {self._seat(event) for _, event in self._events if isinstance(event, Exchange)}
-        return any(self._game.setup.swap_limit(bids[member]) and member not in swapped for member in members)
+        return any(swap_limit(self._game.setup, bids[member]) and member not in swapped for member in members)
 
     def _has_every_draw(self, seat: int) -> bool:
         """With some left out, it is not known which were made first."""

@@ -7,7 +7,7 @@ from spades_log.analysis.bots.strength import Strength
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.playouts import Bits
 from spades_log.analysis.coach.sampling import Deals, each_bit
-from spades_log.game.bids import NIL
+from spades_log.game.bids import NIL, objection_to
 from spades_log.game.cards import SPADES
 
 KEEP, DROP = "keep", "drop"
@@ -53,7 +53,7 @@ class DrawSampler:
     def _draws_for_nil(self, seat: int, hand: Cards) -> Condition:
         if self._knowledge.position.bidding.is_nil(seat):
             return True
-        if self._knowledge.position.bidding.bids_itself or self._setup.rules.objection_to(NIL, behind=0):
+        if self._knowledge.position.bidding.bids_itself or objection_to(self._setup.rules, NIL):
             return False
         return self._strength.is_heading_for_nil(hand)
 

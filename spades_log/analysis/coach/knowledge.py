@@ -50,7 +50,6 @@ class Knowledge(NamedTuple):
         for seat, card in self.position.plays:
             if not replayed.current_trick:
                 replayed = replayed.with_leader(seat)
-            if setup.deck.suit[card] not in replayed.owed_suits:
-                voids[seat].update(replayed.owed_suits)
+            voids[seat].update(replayed.void_shown_by(card))
             replayed = replayed.play(card, seat)
         return ["".join(suit for suit in SUITS if suit in of_seat) for of_seat in voids]

@@ -1,15 +1,14 @@
-"""House rules: what each is, and what it does to a bid. The defaults never change, because logs rely on them.
+"""House rules: what each is, and what it does to a score. The defaults never change, because logs rely on them.
 
 A field here is all that `--rule`, the settings, the schema, the manual and the audit's search for rules need.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from enum import Enum, auto
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from spades_log.game.bids import Bid
 from spades_log.game.fields import STRICT, Card, Count, Number, Positive, Tricks
+from spades_log.text import listed
 
 T = TypeVar("T")
 
@@ -28,24 +27,21 @@ class RuleInfo(NamedTuple):
     label: str
     default: Any
     takes: str
+    # For a rule that takes one of a few words: each, and what a form calls it.
+    choices: Mapping[str, str]
     meaning: str
     # The values that the audit tries on a wrong pad, each with the words that follow "This pad is right if".
     common: Mapping[Any, str]
 
 
-class Objection(Enum):
-    """Why the house rules forbid a bid."""
-
-    NOT_PLAYED = auto()
-    ONLY_NIL_IS_BLIND = auto()
-    NOT_FAR_ENOUGH_BEHIND = auto()
-    BELOW_MINIMUM = auto()
-    BELOW_BLIND_MINIMUM = auto()
-    BLIND_IS_FOR_THE_TEAM = auto()
-
-
-def _rule(label: str, default: T, takes: str, meaning: str, common: Mapping[Any, str] | None = None) -> T:
-    return field(default=default, metadata={"info": RuleInfo(label, default, takes, meaning, common or {})})
+def _rule(
+    label: str, default: T, takes: str | Mapping[str, str], meaning: str, common: Mapping[Any, str] | None = None
+) -> T:
+    if isinstance(takes, str):
+        info = RuleInfo(label, default, takes, {}, meaning, common or {})
+    else:
+        info = RuleInfo(label, default, listed(takes, "or"), takes, meaning, common or {})
+    return field(default=default, metadata={"info": info})
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +70,7 @@ class Rules:
     set: Literal["bid", "short", "zero"] = _rule(
         "A set costs",
         "bid",
-        "bid, short or zero",
+        {"bid": "10 a trick bid", "short": "10 a trick short", "zero": "nothing"},
         "A set costs 10 a trick of the bid (bid), 10 a trick short (short), or zero.",
         {
             "zero": "a set scores zero",
@@ -95,7 +91,7 @@ class Rules:
     first_hand: Literal["bid", "itself"] = _rule(
         "First hand",
         "bid",
-        "bid or itself",
+        {"bid": "is bid", "itself": "bids itself"},
         "With itself, nobody bids in hand 1: 10 a trick, no bags, and a side short of the lowest bid is set.",
         {"itself": "the first hand bids itself"},
     )
@@ -204,7 +200,7 @@ class Rules:
     renege: Literal["take", "give", "set"] = _rule(
         "A renege",
         "take",
-        "take, give or set",
+        {"take": "costs 3 tricks", "give": "gives 3 tricks away", "set": "is a set"},
         "A renege costs three tricks (take); those go to the other side too (give); or the side is set.",
     )
     club_lead: bool = _rule(
@@ -227,30 +223,11 @@ class Rules:
         "Cards taken out", (), _CARDS, "Cards taken out: one for each joker, or 2C so that three can share 51."
     )
 
-    def objection_to(self, bid: Bid, behind: int) -> Objection | None:
-        """Why a side that trails the leader by `behind` may not make this bid, if it may not."""
-        if bid.is_blind_number and not self.blind_bid:
-            return Objection.ONLY_NIL_IS_BLIND
-        if bid.is_blind_number and bid.tricks < self.blind_bid:
-            return Objection.BELOW_BLIND_MINIMUM
-        if bid.is_nil and not self.nil_stake(bid):
-            return Objection.NOT_PLAYED
-        if bid.blind and self.blind_behind and behind < self.blind_behind:
-            return Objection.NOT_FAR_ENOUGH_BEHIND
-        return None
-
-    def is_too_low(self, contract: int) -> bool:
-        return 0 < contract < self.min_bid
-
     def bids_itself(self, hand: int) -> bool:
         return hand == 1 and self.first_hand == "itself"
 
-    def counts_as_blind(self, bid: Bid) -> bool:
-        """Where blind numbers are not played there is no price for one, so it is scored as any other bid."""
-        return bid.is_blind_nil or (bid.blind and self.blind_bid > 0)
-
-    def nil_stake(self, bid: Bid) -> int:
-        return self.blind_nil if bid.blind else self.nil
+    def nil_stake(self, blind: bool) -> int:
+        return self.blind_nil if blind else self.nil
 
     def made_points(self, contract: int) -> int:
         if self.ten_for_200 and contract >= 10:

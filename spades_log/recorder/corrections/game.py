@@ -6,7 +6,7 @@ from spades_log.errors import SpadesError
 from spades_log.game.rules.options import Options, format_options
 from spades_log.game.seating import Names, replaced
 from spades_log.game.setup import setup_for
-from spades_log.log.events import Amend
+from spades_log.log.events import Amend, format_for
 from spades_log.log.reader import LoggedGame
 from spades_log.log.rename import all_names
 from spades_log.log.timeline import game_versions
@@ -21,7 +21,7 @@ def change_rules(game: JudgedGame, changes: Options) -> tuple[Amend, str]:
     if setup.options == game.setup.options:
         raise SpadesError("The game already has those rules.")
     description = f"The rules become: {', '.join(format_options(setup.options)) or 'the defaults'}."
-    amended = replace(event, rules=setup.options or None, format=max(event.format, setup.format))
+    amended = replace(event, rules=setup.options or None, format=max(event.format, format_for(setup)))
     return Amend(1, (amended,), description), description
 
 

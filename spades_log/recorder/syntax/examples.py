@@ -1,6 +1,6 @@
 """Lines for hints to quote. Each would be taken as the game stands, and rests only on what is face up."""
 
-from spades_log.game.bids import NIL, Bid
+from spades_log.game.bids import NIL, Bid, objection_to
 from spades_log.game.seating import Seating
 from spades_log.referee.results import JudgedGame, JudgedMoves
 from spades_log.typed_line import typed_names
@@ -15,7 +15,7 @@ def short_name(seating: Seating, name: str) -> str:
 
 def bid_example(game: JudgedGame) -> str:
     number = min(max(_USUAL_BID, game.rules.min_bid), game.setup.hand_size)
-    return str(number) if game.rules.objection_to(NIL, behind=0) else f"{number} or nil"
+    return str(number) if objection_to(game.rules, NIL) else f"{number} or nil"
 
 
 def card_example(moves: JudgedMoves) -> str:
@@ -26,7 +26,7 @@ def card_example(moves: JudgedMoves) -> str:
     deck, played = position.setup.deck, {card for _, card in position.plays}
     void = moves.void_suits[position.turn]
     possible = [card for card in deck.cards if card not in played and deck.suit[card] not in void]
-    following = [card for card in possible if deck.suit[card] in position.owed_suits]
+    following = [card for card in possible if not position.void_shown_by(card)]
     return (following or possible or deck.cards)[-1].lower()
 
 
@@ -62,6 +62,6 @@ def row_example(game: JudgedGame) -> str:
     sides, size = len(game.seating.sides), game.setup.hand_size
     tricks = [size // sides] * sides
     tricks[0] += size % sides
-    if game.rules.bids_itself(len(game.hands) if game.open_hand else len(game.hands) + 1):
+    if game.rules.bids_itself(game.next_hand_number):
         return "row " + " / ".join(f"- {took}" for took in tricks)
     return "row " + " / ".join(f"{max(took, game.rules.min_bid)} {took}" for took in tricks)

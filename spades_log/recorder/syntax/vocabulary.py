@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
 from spades_log.errors import SpadesError
+from spades_log.game.pad_row import PadRow, nil_under_a_team
 from spades_log.game.rules.house_rules import RULES
 from spades_log.game.rules.options import parse_typed_options
 from spades_log.game.rules.presets import options_in_words
@@ -87,7 +88,7 @@ def _row(line: TypedLine) -> commands.CopyRow:
     bids, tricks, totals = {}, dict[str, int | None](), dict[str, int]()
     for name, group in zip(names, groups, strict=True):
         if "+" in group.next:
-            raise SpadesError(f"A Nil is one player's bid, not the team's. Give the row all {seating.size} players.")
+            raise nil_under_a_team(seating.size)
         if not group.take("-"):
             bids[name] = group.bid()
         if not group or abs(group.ahead().maybe_number() or 0) > line.game.setup.hand_size:
@@ -100,12 +101,7 @@ def _row(line: TypedLine) -> commands.CopyRow:
         side = seating.side_names[seating.side_named(name)]
         if total is not None and totals.setdefault(side, total) != total:
             raise SpadesError(f"This row gives {side} two different totals.")
-    for name, bid in bids.items():
-        if bid.is_nil and seating.team_named(name) is not None:
-            raise SpadesError(f"A Nil is one player's bid, not the team's. Give the row all {seating.size} players.")
-    if None in tricks.values() and len(totals) < len(seating.sides):
-        raise SpadesError("With ? for the tricks, they are worked out from the totals. Give each side's total too.")
-    return commands.CopyRow(bids, tricks, totals)
+    return commands.CopyRow(PadRow(bids, tricks, totals))
 
 
 def _adjust(line: TypedLine) -> commands.AddEvent:

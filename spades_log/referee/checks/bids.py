@@ -1,7 +1,7 @@
 """Checking one hand's round of bids."""
 
-from spades_log.game.bids import Bid, Bidding
-from spades_log.game.rules.house_rules import Objection, Rules
+from spades_log.game.bids import Bid, Bidding, Objection, objection_to_team_bid
+from spades_log.game.rules.house_rules import Rules
 from spades_log.game.standing import Standing
 from spades_log.referee import faults
 from spades_log.referee.findings import Code, HandFindings
@@ -41,8 +41,8 @@ class BidChecker:
         self.bid_index[seat] = index
         if bid.blind or self.closing_index is not None:
             self._needed_no_turn.add(seat)
-        if objection := self._objection(side, bid, team=None):
-            self._findings.add(Code.BAD_BID, index, objection, seat=seat)
+        if bid_fault := self._fault(bid, self.bidding.objection_to(self._rules, seat, bid, self._behind(side))):
+            self._findings.add(Code.BAD_BID, index, bid_fault, seat=seat)
         elif bid.blind and first_draw_index is not None:
             late = faults.BlindAfterDrawing(bid)
             self._findings.add(Code.LATE_BLIND_NIL, index, late, seat=seat, evidence=[first_draw_index])
@@ -61,18 +61,19 @@ class BidChecker:
         partner_bid_a_number = any(not self.bidding.is_nil(seat) for seat in bidders)
         if side in self._muddled_teams and (bid.is_nil or partner_bid_a_number):
             return
+        objection = objection_to_team_bid(self._rules, bid, self._behind(side))
         if partner_bid_a_number or len(bidders) == len(members):
             self._muddled_teams.add(side)
             own_bids = [self.bid_index[seat] for seat in bidders]
             self._findings.add(Code.BAD_BID, index, faults.TeamBidBesideOwnBids(side), evidence=own_bids)
-        elif bid.is_nil:
+        elif objection is Objection.NIL_IS_FOR_A_PLAYER:
             self._muddled_teams.add(side)
             self._findings.add(Code.BAD_BID, index, faults.TeamNil(side))
         else:
             self.bidding = self.bidding.with_team_bid(side, bid)
             self.team_bid_index[side] = index
-            if objection := self._objection(side, bid, team=side):
-                self._findings.add(Code.BAD_BID, index, objection)
+            if fault := self._fault(bid, objection, team=side):
+                self._findings.add(Code.BAD_BID, index, fault)
         if self.closing_index is not None:
             self.check_round()
 
@@ -106,15 +107,10 @@ class BidChecker:
                 self._findings.add(Code.OUT_OF_TURN, self.bid_index[seat], faults.BidOutOfTurn(due), seat=seat)
                 return
 
-    def _objection(self, side: int, bid: Bid, team: int | None) -> faults.BidFault | None:
+    def _fault(self, bid: Bid, objection: Objection | None, team: int | None = None) -> faults.BidFault | None:
         if self.closing_index is not None:
             return faults.LateBid(bid, team)
-        if objection := self._rules.objection_to(bid, behind=-self.standing.lead(side)):
-            return faults.ForbiddenBid(bid, objection, team)
-        if bid.is_blind_number and self._seating.partnered and team is None:
-            return faults.ForbiddenBid(bid, Objection.BLIND_IS_FOR_THE_TEAM)
-        # A Nil beside a team's bid leaves the contract as it was, and that has been checked.
-        is_beside_team_bid = bid.is_nil and side in self.team_bid_index
-        if not is_beside_team_bid and self._rules.is_too_low(self.bidding.contract(side) or 0):
-            return faults.ForbiddenBid(bid, Objection.BELOW_MINIMUM, team)
-        return None
+        return faults.ForbiddenBid(bid, objection, team) if objection else None
+
+    def _behind(self, side: int) -> int:
+        return -self.standing.lead(side)

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from spades_log.game.bids import Bid
 from spades_log.game.setup import Setup
+from spades_log.game.swaps import objection_to_swap
 from spades_log.referee import faults
 from spades_log.referee.findings import Code, HandFindings
 
@@ -90,10 +92,11 @@ class DealChecker:
             self.bad_draw(seat, index, faults.DealAgainstDraws(card), [self.placed_index[card]])
 
     def swap(
-        self, seat: int, gave: Sequence[str], got: Sequence[str], limit: int | None, late: bool, index: int
+        self, seat: int, gave: Sequence[str], got: Sequence[str], bid: Bid | None, play_began: bool, index: int
     ) -> None:
-        """`limit` is what the player's bid allows, and `late` says that play has begun."""
-        if fault := self._swap_fault(seat, gave, got, limit, late):
+        has_swapped = seat in self.swap_index
+        objection = objection_to_swap(self._setup, bid, gave, got, play_began=play_began, has_swapped=has_swapped)
+        if fault := objection or self._card_from_elsewhere(seat, gave, got):
             self._findings.add(Code.BAD_EXCHANGE, index, fault, seat=seat)
             self.trusted = False
         self.swap_index.setdefault(seat, index)
@@ -147,21 +150,7 @@ class DealChecker:
             Code.CARD_REPEATED, index, faults.HeldTwice(card, first_index), seat=seat, evidence=[first_index]
         )
 
-    def _swap_fault(
-        self, seat: int, gave: Sequence[str], got: Sequence[str], limit: int | None, late: bool
-    ) -> faults.SwapFault | None:
-        if limit is None:
-            return faults.BadSwap.NOT_EARNED
-        if late:
-            return faults.BadSwap.AFTER_PLAY_BEGAN
-        if seat in self.swap_index:
-            return faults.BadSwap.SECOND_TIME
-        if len(gave) != len(got):
-            return faults.UnevenSwap(len(gave), len(got))
-        if len(gave) > limit:
-            return faults.SwapOverLimit(len(gave), limit)
-        if len({*gave, *got}) < len(gave) + len(got):
-            return faults.BadSwap.SAME_CARD_TWICE
+    def _card_from_elsewhere(self, seat: int, gave: Sequence[str], got: Sequence[str]) -> faults.SwapFault | None:
         if not self.trusted:
             return None
         for card in gave:

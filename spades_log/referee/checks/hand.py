@@ -184,9 +184,9 @@ class MoveChecker:
             if swap in self._swaps_from_phones:
                 return
             self._swaps_from_phones.append(swap)
-        limit = self._setup.swap_limit(self._bids.bidding.by_seat[seat])
+        bid, play_began = self._bids.bidding.by_seat[seat], self._bids.closing_index is not None
         self._cards.revokes.drop_all_voids()
-        self._holdings.swap(seat, event.gave, event.got, limit, late=self._bids.closing_index is not None, index=index)
+        self._holdings.swap(seat, event.gave, event.got, bid, play_began, index)
         self._cards.find_leader()
 
     def _bid(self, event: BidEvent, index: int) -> None:

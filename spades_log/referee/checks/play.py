@@ -43,10 +43,9 @@ class PlayChecker:
         else:
             position = self.position
             self.revokes.reveal(seat, card, position, index)
-            owed = position.owed_suits
-            shows_void = position.setup.deck.suit[card] not in owed and not is_wrong_opening
-            if shows_void and self.uncertainty.proves_voids(position.trick_number):
-                self.revokes.claim(seat, Void(owed, card, position.trick_number, index))
+            void = position.void_shown_by(card)
+            if void and not is_wrong_opening and self.uncertainty.proves_voids(position.trick_number):
+                self.revokes.claim(seat, Void(void, card, position.trick_number, index))
         self.position = self.position.play(card, seat)
         self.card_indexes.append(index)
         if not self.position.current_trick:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from spades_log.game.bids import Bidding
 from spades_log.game.position import Position
 from spades_log.game.setup import Setup
+from spades_log.game.swaps import swap_limit
 from spades_log.referee import faults
 from spades_log.referee.checks.deal import DealChecker
 from spades_log.referee.findings import FALSE_VOIDS, Code, HandFindings
@@ -37,7 +38,7 @@ class RevokeChecker:
         seating = self._setup.seating
         cards_swapped: dict[int, int] = {}
         for seat, bid in enumerate(bidding.by_seat):
-            limit = self._setup.swap_limit(bid)
+            limit = swap_limit(self._setup, bid)
             if limit and seat not in self._holdings.swap_index:
                 for member in seating.members[seating.side_of[seat]]:
                     cards_swapped[member] = cards_swapped.get(member, 0) + limit

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from spades_log.game.bids import Bidding
 from spades_log.game.setup import Setup
-from spades_log.log.events import Adjust, Game, GameEvent, NewHand, Score
+from spades_log.log.events import Adjust, Game, GameEvent, NewHand, Score, format_for
 from spades_log.log.marks import MISSING, UNCHECKED
 from spades_log.log.timeline import Origin, Timeline
 from spades_log.referee.judge import judge
@@ -23,7 +24,7 @@ def opening(setup: Setup, unchecked: Sequence[str] = ()) -> Game:
     has_own_team_names = any(seating.side_names[side] != seating.joined_names(side) for side in seating.sides)
     teams = seating.names.teams if has_own_team_names else None
     meta = {UNCHECKED: list(unchecked)} if unchecked else None
-    return Game(setup.format, "sheet", seating.players, teams, rules=setup.options or None, meta=meta)
+    return Game(format_for(setup), "sheet", seating.players, teams, rules=setup.options or None, meta=meta)
 
 
 def judged_by_moves(game: ReadGame, counted_by: Chosen) -> JudgedGame:
@@ -71,9 +72,9 @@ def _events(game: ReadGame, scores: Sequence[Sequence[Score]]) -> Iterator[tuple
     dealer = None
     for hand, written in zip(game.hands, scores, strict=True):
         dealer = seating.seat_named(hand.dealer) if hand.dealer else setup.next_dealer(dealer)
-        turns = [seating.players[seat] for seat in seating.round_from(setup.opener(dealer))]
+        bidding = Bidding.opened_by(seating, setup.opener(dealer), bids_itself=False)
         yield NewHand(hand.dealer, meta={MISSING: True} if hand.is_missing else None), hand.row
-        for bid in sorted(hand.bids, key=lambda bid: turns.index(bid.player) if bid.player else -1):
+        for bid in sorted(hand.bids, key=lambda bid: bidding.turn_of(bid.player)):
             yield bid, hand.row
         if hand.tally:
             yield hand.tally, hand.row

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from spades_log.errors import SpadesError
-from spades_log.game.bids import Bid, is_blind_beside_a_number, team_bidding
+from spades_log.game.bids import Bid, team_bidding
 from spades_log.game.setup import Setup
 from spades_log.log.events import BidEvent, Tally
 from spades_log.sheets.interpret.people import resolve
@@ -140,8 +140,8 @@ class HandReader:
 
     def _as_team_bid(self, bid: BidEvent, row: list[BidEvent]) -> BidEvent:
         """A player's blind number is the whole team's."""
-        team = team_bidding(self._seating, bid.bidder, bid.value)
-        if team is None or is_blind_beside_a_number(self._seating, bid.bidder, {b.bidder: b.value for b in row}):
+        team = team_bidding(self._seating, bid.bidder, bid.value, {each.bidder: each.value for each in row})
+        if team is None:
             return bid
         return BidEvent(side=self._seating.side_names[team], bid=bid.bid, blind=bid.blind)
 

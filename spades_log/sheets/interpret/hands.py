@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from spades_log.errors import SpadesError
 from spades_log.game.setup import Setup
-from spades_log.referee.checks.tally import read_tally
+from spades_log.referee.judge import count_tallied
 from spades_log.sheets.interpret.figures import HandReader, ReadHand
 from spades_log.sheets.interpret.people import names_from
 from spades_log.sheets.layout.games import MOST_MISSING_HANDS, SheetGame
@@ -172,7 +172,7 @@ def _changes_the_score(last: ReadHand, reader: HandReader, line: Line) -> bool:
 def _check_tricks_add_up(game: SheetGame, setup: Setup, hands: Sequence[ReadHand]) -> None:
     """If most don't, the columns are not what they were taken for, and every finding would be false."""
     counted = [
-        (hand, read_tally(setup, hand.tally.tricks)[0]) for hand in hands if hand.tally and not hand.tally.from_pad
+        (hand, count_tallied(setup, hand.tally.tricks)) for hand in hands if hand.tally and not hand.tally.from_pad
     ]
     sums = [(hand, sum(count.by_side)) for hand, count in counted if count]
     wrong = [(hand, tricks) for hand, tricks in sums if tricks != setup.hand_size]

@@ -1,6 +1,7 @@
 """Tiny builders, so that a test reads as a rule of the game."""
 
 import sys
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +13,8 @@ from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import Origin
 from spades_log.log.writer import log_bytes
 from spades_log.messages.findings import describe_finding
-from spades_log.recorder.plan import OpenGame
+from spades_log.recorder.plan import plan
+from spades_log.recorder.state import RecordedGame
 from spades_log.recorder.syntax.parse import parse_typed
 from spades_log.referee.judge import judge
 
@@ -129,18 +131,22 @@ def save(path, *games):
 
 
 class Typist:
-    """An open game that takes typed lines. `disk` stands for its file."""
+    """A game that takes typed lines. `disk` stands for its file."""
 
-    def __init__(self, disk, save=None):
-        self.disk = disk
-        self.open_game = OpenGame(logged(disk), save or disk.extend)
+    def __init__(self, disk):
+        self.disk, self.recorded = disk, RecordedGame(logged(disk))
 
     @property
     def game(self):
-        return self.open_game.game
+        return self.recorded.judged
+
+    def submit(self, entry):
+        events, reply, self.recorded = plan(self.recorded, entry, now=datetime.now().astimezone())
+        self.disk.extend(events)
+        return reply
 
     def type(self, line):
-        return self.open_game.take(parse_typed(line, self.game))
+        return self.submit(parse_typed(line, self.game))
 
 
 def typed(*lines, **setup):

@@ -1,9 +1,11 @@
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from spades_log.cli.common import options
+from spades_log.collection import home
 from spades_log.errors import SpadesError
 from spades_log.views.terminal.output import print_notice, print_text
 
@@ -28,14 +30,12 @@ def amend(
     """
     from spades_log.cli.common.find_game import find_game, pick_game
     from spades_log.game.rules.options import parse_options
-    from spades_log.log.events import Event
-    from spades_log.log.journal import open_journal
     from spades_log.log.paths import one_matching
-    from spades_log.log.reader import read_game
     from spades_log.log.split import RawGame
-    from spades_log.log.versions import id_of, warnings_of_longer_copies
+    from spades_log.log.versions import id_of
     from spades_log.recorder.commands import ChangeRules, Entry
-    from spades_log.recorder.plan import OpenGame
+    from spades_log.recorder.plan import plan
+    from spades_log.recorder.session import Session
     from spades_log.recorder.syntax.parse import parse_correction, starts_a_correction
     from spades_log.repair.merge import with_repairs
     from spades_log.views.sentences.audit import verdict
@@ -53,20 +53,20 @@ def amend(
     path = Path(one_matching(file))
     if not path.exists():
         raise SpadesError("There is no such file. Check the name.", str(path))
-    with open_journal(path) as journal:
-        raw = pick_game(journal.games(), game)
-        amendments: list[Event] = []
-        open_game = OpenGame(read_game(raw), amendments.extend)
-        replies = []
+    with Session(home.games_folder(), path) as session:
+        recorded = session.pick(lambda games: pick_game(games, game))
+        entries = []
         if rules:
-            replies.append(open_game.take(Entry([ChangeRules(rules)])))
+            entries.append(Entry([ChangeRules(rules)]))
+            recorded = plan(recorded, entries[0], now=datetime.now()).game
         if typed:
-            entry = parse_correction(typed, open_game.game)
-            replies.append(open_game.take(Entry(entry.commands, entry.confirmed or force)))
-        journal.repair_last_line()
-        journal.insert(raw, amendments)
-        for notice in [*journal.take_notices(), *warnings_of_longer_copies(raw)]:
-            print_notice(notice)
-    for reply in replies:
-        print_text(" ".join(reply.said))
-    print_text(f"Game {open_game.game.id}: {verdict(with_repairs(open_game.game))}")
+            fix = parse_correction(typed, recorded.judged)
+            entries.append(Entry(fix.commands, fix.confirmed or force))
+        if rules and typed:
+            # The rules are not changed if the fix would be refused.
+            plan(recorded, entries[1], now=datetime.now())
+        for reply in map(session.submit, entries):
+            for notice in reply.notices:
+                print_notice(notice)
+            print_text(" ".join(reply.said))
+    print_text(f"Game {session.game.id}: {verdict(with_repairs(session.game))}")

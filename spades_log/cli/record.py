@@ -26,20 +26,21 @@ def record(
     from spades_log.cli.interactive.new_game import open_game
     from spades_log.cli.interactive.plain_lines import read_lines
     from spades_log.log.paths import one_matching
-    from spades_log.recorder.session import GameFilter, Recorder
+    from spades_log.recorder.session import GameFilter, Session
 
     if file is not None:
         file = Path(one_matching(str(file)))
     at_terminal = sys.stdin.isatty()
     wanted = GameFilter(*options.names_and_rules(players, rule, table))
     rule_flags = options.RuleFlags(table, rule or [])
-    with Recorder(home.games_folder(), file) as recorder:
-        greeting = open_game(recorder, wanted, rule_flags, file_is_named=file is not None, may_ask=at_terminal)
+    with Session(home.games_folder(), file) as session:
+        greeting = open_game(session, wanted, rule_flags, file_is_named=file is not None, may_ask=at_terminal)
         if at_terminal and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
             from spades_log.cli.interactive.prompt import Prompt
 
-            Prompt(recorder, greeting).run()
+            Prompt(session, greeting).run()
         else:
-            read_lines(recorder, greeting, at_terminal)
-        for sentence in recorder.finish():
+            read_lines(session, greeting, at_terminal)
+        farewell = session.finish()
+        for sentence in (*farewell.notices, *farewell.said):
             print_text(sentence)

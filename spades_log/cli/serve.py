@@ -47,9 +47,10 @@ def serve(
     from spades_log.collection.games import Collection
     from spades_log.game.setup import setup_for
     from spades_log.log.paths import one_matching
-    from spades_log.recorder.session import GameFilter
+    from spades_log.recorder.session import GameFilter, Session
+    from spades_log.web import saved_state
     from spades_log.web.requests import NewGame
-    from spades_log.web.server import addresses, state
+    from spades_log.web.server import addresses
     from spades_log.web.server.app import Routes
     from spades_log.web.server.auth import AuthMiddleware
     from spades_log.web.table import Table
@@ -59,24 +60,24 @@ def serve(
     new_game = NewGame(setup_for(wanted.names, wanted.options), 0) if wanted.names else None
     hosts = [addresses.checked_host(host)] if host else [*addresses.own_private_addresses(), addresses.LOOPBACK]
     state_file = home.folder() / "serve.json"
-    kept = state.ServerState.read(state_file)
+    kept = saved_state.ServerState.read(state_file)
     sockets = addresses.listening_sockets(hosts, port, kept.port)
-    kept.port, kept.key = sockets[0].getsockname()[1], state.new_key() if new_key else kept.key
+    kept.port, kept.key = sockets[0].getsockname()[1], saved_state.new_key() if new_key else kept.key
     collection = Collection(file)
-    game = Table(home.games_folder(), file, kept, lambda: kept.write(state_file), collection.file_to_resume)
-    try:
-        game.open(wanted, new_game)
-        kept.write(state_file)
-        app = AuthMiddleware(
-            Routes(game, collection, wanted.options, _database, print_notice).app(), kept.key, kept.port
-        )
-        _announce([addresses.address_of(each, kept.port, kept.key) for each in hosts], is_for_phones=host is None)
-        while game.notices:
-            print_notice(game.notices.pop(0))
-        _run(app, sockets)
-    finally:
-        for sentence in game.close():
-            print_notice(sentence)
+    with Session(home.games_folder(), file) as session:
+        shared = Table(session, kept, lambda: kept.write(state_file), collection.file_to_resume)
+        try:
+            shared.open(wanted, new_game)
+            kept.write(state_file)
+            routes = Routes(shared, collection, wanted.options, _database, print_notice)
+            _announce([addresses.address_of(each, kept.port, kept.key) for each in hosts], is_for_phones=host is None)
+            while shared.notices:
+                print_notice(shared.notices.pop(0))
+            _run(AuthMiddleware(routes.app(), kept.key, kept.port), sockets)
+        finally:
+            farewell = session.finish()
+            for sentence in (*farewell.notices, *farewell.said):
+                print_notice(sentence)
 
 
 def _database(paths: "Sequence[str]") -> "AbstractContextManager[Connection]":

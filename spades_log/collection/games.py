@@ -1,7 +1,7 @@
-"""The games that are on this computer, as everyone may see them."""
+"""The games that are on this computer: listing them, and finding one to show or to resume."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -13,9 +13,13 @@ from spades_log.log.paths import raw_games_in
 from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
 from spades_log.log.versions import id_of, longest_copy
-from spades_log.recorder.visibility import View, view_of
+from spades_log.recorder.session import GameFilter
+from spades_log.recorder.state import RecordedGame
+from spades_log.recorder.visibility import View
 from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame
+
+_RECENT_LOGS = 10
 
 
 class PastGame(NamedTuple):
@@ -78,5 +82,49 @@ def _games_in(file: str) -> list[RawGame]:
 
 
 def _public(raw: RawGame) -> View:
-    logged = read_game(raw)
-    return view_of(logged, judge(logged.timeline()), None)
+    return RecordedGame(read_game(raw)).view(None)
+
+
+def unfinished_game(
+    logs: Sequence[str], wanted: GameFilter, report: Callable[[SpadesError], None]
+) -> tuple[Path, JudgedGame] | None:
+    """The first of these logs whose last game is not over, and is as wanted. A stale copy is never offered."""
+    for raw, game in _recorded_games(logs):
+        if game.finished or not _is_as_wanted(game, wanted):
+            continue
+        try:
+            best = longest_copy(raw, logs)
+        except SpadesError as error:
+            report(error)
+            return None
+        if best is raw:
+            return Path(raw.file), game
+    return None
+
+
+def last_recorded_game(logs: Sequence[str]) -> JudgedGame | None:
+    return next((game for _, game in _recorded_games(logs)), None)
+
+
+def _recorded_games(logs: Sequence[str]) -> Iterator[tuple[RawGame, JudgedGame]]:
+    """The last game of each of the first few logs, where a recorder began it. An imported game has no time."""
+    for log in logs[:_RECENT_LOGS]:
+        last = next(reversed(_games_in(log)), None)
+        game = _judged(last) if last else None
+        if last and game and game.timeline.game.at:
+            yield last, game
+
+
+def _judged(raw: RawGame) -> JudgedGame | None:
+    try:
+        return judge(read_game(raw).timeline())
+    except SpadesError:
+        return None
+
+
+def _is_as_wanted(game: JudgedGame, wanted: GameFilter) -> bool:
+    try:
+        wanted.check(game)
+    except SpadesError:
+        return False
+    return True

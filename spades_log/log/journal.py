@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from io import BytesIO
+from itertools import islice
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -27,6 +28,10 @@ from spades_log.log.split import MAX_LINE, CutOff, RawGame, is_cut_off, split_ga
 from spades_log.log.writer import log_bytes
 
 _GAME_START = b'{"type":"game"'
+
+
+class NotSaved(SpadesError):
+    """The disk would not take it."""
 
 
 class LogChanged(SpadesError):
@@ -131,8 +136,9 @@ class Journal:
     def append(self, events: Sequence[Event]) -> None:
         self._write(log_bytes(events))
 
-    def insert(self, game: RawGame, events: Sequence[Event]) -> None:
-        """Add to any game of the file, at its end."""
+    def insert(self, place: int, events: Sequence[Event]) -> None:
+        """Add to the end of the game that has this place in the file, counted from 0."""
+        game = next(islice(self.games(), place, None))
         lines = bytes(self._content).splitlines(keepends=True)
         last = game.line_numbers[-1] - 1
         parts = unjoined(lines[last])
@@ -220,11 +226,11 @@ class Journal:
                     with suppress(OSError):
                         stream.truncate(len(self._content))
                     raise
-        except OSError as error:
-            problem = file_error(error, str(self.path), "written")
-            raise SpadesError(
-                f"{problem.message} That line is not saved; the log is as it was.", problem.file
-            ) from None
+        except LogChanged:
+            raise
+        except (OSError, SpadesError) as error:
+            problem = error if isinstance(error, SpadesError) else file_error(error, str(self.path), "written")
+            raise NotSaved(f"{problem.message} That line is not saved; the log is as it was.", problem.file) from None
         if not self._content:
             sync_folder(self.path.parent)
         self._content += data

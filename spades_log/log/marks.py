@@ -1,12 +1,16 @@
 """What is noted in an event's `meta` about how it was typed or imported."""
 
+from collections.abc import Hashable
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from spades_log.log.events import Event, Game
 
+E = TypeVar("E", bound=Event)
 Meta = dict[str, Any] | None
 
+# A recorder wrote it: the number of the first event of its typed line or tap.
+ENTRY = "entry"
 # It was typed with its player's name, and not just in turn.
 NAMED = "named"
 # The table said, with `!`, that it really happened.
@@ -34,6 +38,26 @@ def with_mark(meta: Meta, mark: str) -> Meta:
 
 def without_mark(meta: Meta, mark: str) -> Meta:
     return {key: value for key, value in (meta or {}).items() if key != mark} or None
+
+
+def with_value(event: E, mark: str, value: int | str) -> E:
+    return replace(event, meta={**(event.meta or {}), mark: value})
+
+
+def entry_of(event: Event) -> Hashable | None:
+    """What the events of one typed line or tap share, or None if no recorder wrote this one.
+
+    Older recorders left no mark. They timed every line, which a sheet never does, so there the time is the best guess.
+    """
+    number = event.meta.get(ENTRY) if event.meta else None
+    return (number, event.at) if isinstance(number, int) else event.at
+
+
+def in_entry_of(original: Event, event: E) -> E:
+    """For a correction, which counts as typed when the event that it replaces was."""
+    timed = replace(event, at=original.at)
+    number = original.meta.get(ENTRY) if original.meta else None
+    return with_value(timed, ENTRY, number) if isinstance(number, int) else timed
 
 
 def device_of(event: Event) -> str | None:

@@ -68,7 +68,7 @@ _PLAIN_MOVE = re.compile(
       | "hand"
     )
     (?:,\ ?"at":\ ?"[0-9]{4}-[^"]+")?
-    (?:,"meta":\{ (?: "named":true | (?:"named":true,)? (?:"device":"\w+",)? "tap":"\w+" ) \})?
+    (?:,"meta":\{ (?:"named":true,?)? (?:"entry":[0-9]+,?)? (?:"device":"\w+",?)? (?:"tap":"\w+")? \})?
     \}
     """.replace(b"TEXT", rb'\ ?"[^"]+"'),
     re.VERBOSE,

@@ -11,7 +11,7 @@ from spades_log.game.swaps import swap_limit
 from spades_log.log.events import Adjust, BidEvent, Deal, Draw, End, Exchange, NewHand, Play, Score, Tally, TrickWon
 from spades_log.log.marks import CONFIRMED, NAMED, Meta, has_mark, with_mark
 from spades_log.recorder import commands
-from spades_log.recorder.draft import Draft
+from spades_log.recorder.state import Draft
 from spades_log.recorder.syntax.examples import card_example, fix_bid_example, tally_example
 from spades_log.referee.pad_result import agreed_end
 from spades_log.text import fold
@@ -101,9 +101,9 @@ def _bid(draft: Draft, bid: Bid, bidder: str | None) -> None:
     elif waiting := moves.bidding.waiting:
         draft.add(bid_event(seating, seating.players[waiting[0]], bid))
     elif fix := fix_bid_example(moves):
-        raise SpadesError(f"The bids are in. Type a card, or: {tally_example(moves)}. To change a bid: {fix}")
+        raise SpadesError("The bids are in.", hint=f"Type a card, or: {tally_example(moves)}. To change a bid: {fix}")
     else:
-        raise SpadesError(f"The first hand bids itself. Type a card, or: {tally_example(moves)}")
+        raise SpadesError("The first hand bids itself.", hint=f"Type a card, or: {tally_example(moves)}")
 
 
 def _play(draft: Draft, card: str, player: str | None, meta: Meta) -> None:
@@ -111,7 +111,9 @@ def _play(draft: Draft, card: str, player: str | None, meta: Meta) -> None:
     if player is not None:
         draft.add(Play(seating.player_named(player), card, meta=with_mark(meta, NAMED)))
     elif moves.awaits_leader and moves.bidding.complete:
-        raise SpadesError(f"Whoever holds the lowest club leads it. Say who, as in: {card_example(moves)}")
+        raise SpadesError(
+            "Whoever holds the lowest club leads it. Say who that is.", hint=f"As in: {card_example(moves)}"
+        )
     else:
         draft.add(Play(seating.players[moves.position.turn], card, meta=meta))
 
@@ -192,7 +194,9 @@ def _concede(draft: Draft, loser: str) -> None:
 def _agree(draft: Draft) -> None:
     end = agreed_end(draft.game)
     if end is None and not draft.game.finished:
-        raise SpadesError("The pad shows no winner, so there is no result to agree. To stop early: end, or concede")
+        raise SpadesError(
+            "The pad shows no winner, so there is no result to agree.", hint="To stop early: end, or concede"
+        )
     _stop(draft, end or End())
 
 

@@ -192,15 +192,18 @@ class Undo:
 
 
 Correction = Fix | FixDealer | Rename | ChangeRules | Undo
+Command = Addition | Correction
 
 
 @dataclass(frozen=True)
 class Entry:
     """One typed line, or one tap: some additions, or one correction. It is taken whole or not at all."""
 
-    commands: Sequence[Addition | Correction]
+    commands: Sequence[Command]
     # The table says that it really happened, so it is written even if it brings a finding.
     confirmed: bool = False
+    # A digest of the tap's id, by which the tap is known if it is sent again.
+    tap: str | None = None
 
     @property
     def stops_game(self) -> bool:
@@ -236,4 +239,4 @@ class Quit:
 
 
 Look = ShowScore | ShowRules | ShowHelp
-Request = Entry | Rematch | Look | Quit
+Parsed = Entry | Rematch | Look | Quit

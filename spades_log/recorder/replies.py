@@ -3,22 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from spades_log.game.bids import Objection
-from spades_log.game.swaps import BadSwap
-from spades_log.log.events import BidEvent, Exchange, Play
 from spades_log.messages.audience import Audience
 from spades_log.messages.events import describe_result, describe_totals
 from spades_log.messages.findings import describe_finding
-from spades_log.recorder.offers import Refusal, offers_for
-from spades_log.recorder.syntax.examples import tally_example
-from spades_log.referee.faults import BadTally, ForbiddenBid, NilsUncounted, WrongSum
-from spades_log.referee.findings import FALSE_VOIDS, Code, Finding
+from spades_log.referee.findings import Finding
 from spades_log.referee.pad_result import agreed_end
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.text import listed
-
-_USUAL_BLIND_BID = 6
-_RETYPE_OR_CONFIRM = "Retype it, or end the line with ! if it really happened."
 
 
 class Reply(NamedTuple):
@@ -30,6 +21,8 @@ class Reply(NamedTuple):
     game_over: str | None = None
     # The pad has just ended the game and the true score has not: whether its result stands is for the table to say.
     question: str | None = None
+    # What had to be done to the file, or is amiss with it.
+    notices: Sequence[str] = ()
 
 
 def reply_for(said: Sequence[str], findings: Sequence[Finding], before: JudgedGame, after: JudgedGame) -> Reply:
@@ -80,50 +73,6 @@ def score_change(before: JudgedGame, after: JudgedGame) -> str | None:
     if before.winner != after.winner:
         sentences.append(f"{after.winner_name} now wins." if after.winner_name else "The game is not over now.")
     return " ".join(sentences) or None
-
-
-def refusal(finding: Finding, game: JudgedGame, first_new: int) -> Refusal:
-    """Why an entry was not written, and how to go on. Events from index `first_new` on are that entry's."""
-    fact = describe_finding(finding, game, Audience.TABLE).fact
-    return Refusal(_reason(finding, game, first_new), fact, offers_for(finding, game, first_new))
-
-
-def _reason(finding: Finding, game: JudgedGame, first_new: int) -> str:
-    event, fact = game.events[finding.event_index], describe_finding(finding, game, Audience.TABLE).fact
-    if finding.code is Code.UNFINISHED_HAND:
-        return f"Hand {finding.hand} is not finished. Finish it, type its tally, or throw it in with redeal."
-    if finding.code is Code.BAD_BID and not isinstance(event, BidEvent):
-        if finding.hand == 1 and not game.hands[0].moves.bid_index and not game.hands[0].moves.team_bid_index:
-            return f"{fact} Type the bids first, or if your first hand bids itself: rule first_hand=itself"
-        return f"{fact} Type the bids first."
-    if isinstance(finding.fault, BadTally) and isinstance(finding.fault.problem, NilsUncounted | WrongSum):
-        return f"{fact} Retype it, as in: {tally_example(game.hand_numbered(finding.hand).moves)}"
-    if rule := _rule_that_allows(finding, game):
-        return f"{fact} If your table allows it, first type: rule {rule}"
-    if isinstance(event, Play):
-        fix = f"fix {event.card.lower()} CARD"
-        if finding.code in FALSE_VOIDS and finding.event_index < first_new:
-            return (
-                f"{fact} Retype this card, undo, correct the earlier one ({fix}), "
-                "or end the line with ! if it really happened."
-            )
-        if finding.code is Code.CARD_NOT_HELD:
-            return f"{fact} Was a card missed before it, or mistyped as it was drawn or dealt? {_RETYPE_OR_CONFIRM}"
-        if finding.code is Code.CARD_REPEATED:
-            return f"{fact} Retype this card, or correct the earlier one: {fix}"
-    return f"{fact} {_RETYPE_OR_CONFIRM}"
-
-
-def _rule_that_allows(finding: Finding, game: JudgedGame) -> str | None:
-    """For a move that many tables play, and the default rules don't."""
-    match finding.fault:
-        case ForbiddenBid(bid, Objection.ONLY_NIL_IS_BLIND):
-            return f"blind_bid={min(bid.tricks, _USUAL_BLIND_BID)}"
-        case BadSwap.NOT_EARNED if game.seating.partnered and finding.seat is not None:
-            swap = game.events[finding.event_index]
-            if isinstance(swap, Exchange) and game.hand_numbered(finding.hand).moves.bidding.is_nil(finding.seat):
-                return f"nil_exchange={len(swap.gave)}"
-    return None
 
 
 def _warnings(findings: Sequence[Finding], game: JudgedGame) -> list[str]:

@@ -1,8 +1,7 @@
-"""The recorder: it holds a log open, starts or resumes a game in it, and goes on to the rematch."""
+"""A game's log, held open for writing. The prompt, `amend` and the server all write through a `Session`."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -12,25 +11,20 @@ from spades_log.errors import SpadesError
 from spades_log.game.rules.options import Options, format_options
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
-from spades_log.log.events import Event, Game, format_for
 from spades_log.log.journal import Journal, open_journal
-from spades_log.log.marks import Meta
-from spades_log.log.paths import raw_games_in
-from spades_log.log.reader import LoggedGame, check_reads_back, read_game
+from spades_log.log.marks import TAP
+from spades_log.log.reader import LoggedGame, read_game
 from spades_log.log.split import RawGame
 from spades_log.log.timeline import Origin
-from spades_log.log.versions import longest_copy, warnings_of_longer_copies
-from spades_log.log.writer import slug
+from spades_log.log.versions import warnings_of_longer_copies
 from spades_log.messages.events import describe_result
 from spades_log.recorder import commands
-from spades_log.recorder.plan import OpenGame
+from spades_log.recorder.plan import plan
 from spades_log.recorder.replies import Reply
+from spades_log.recorder.state import RecordedGame, new_game_event
 from spades_log.recorder.syntax.hints import expected
-from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame
 from spades_log.text import same_names
-
-_RECENT_LOGS = 10
 
 
 class GameFilter(NamedTuple):
@@ -39,185 +33,153 @@ class GameFilter(NamedTuple):
     names: Names | None
     options: Options
 
+    def check(self, game: JudgedGame) -> None:
+        """Raise SpadesError unless the game is as asked."""
+        players = game.seating.players
+        if self.names and not same_names(self.names.players, players):
+            hint = "Leave out --players to resume it, or name a new file."
+            raise SpadesError(f"This log is a game of {','.join(players)}.", hint=hint)
+        if setup_for(game.seating.names, game.setup.options | self.options).rules != game.rules:
+            flags = " ".join(f"--rule {option}" for option in format_options(self.options))
+            hint = f"Leave out --rule to resume it, or change them with: amend {flags}"
+            raise SpadesError("This game has other rules.", hint=hint)
 
-class Recorder:
-    """Use it in a `with`, and `start` or `resume` a game before anything else."""
+
+ANY_GAME = GameFilter(None, {})
+
+
+class Session:
+    """Use it in a `with`, and `start`, `resume` or `pick` a game before anything else.
+
+    A call that fails leaves it with the game that it had.
+    """
 
     _journal: Journal
-    _open_game: OpenGame
 
     def __init__(self, games_folder: Path, file: Path | None = None) -> None:
         """Games go one after another in `file`, or without one each in a file of its own in `games_folder`."""
         self._games_folder = games_folder
-        self._file = file
-        self._locks = ExitStack()
-        self._has_a_game = False
+        self.file = file
+        self._lock = ExitStack()
+        self.recorded: RecordedGame | None = None
+        # The game's place among those of its file, if it is not the last.
+        self._place: int | None = None
+        self._notices: list[str] = []
 
     def __enter__(self) -> Self:
-        if self._file:
-            self._open(self._file)
+        if self.file:
+            self._journal = self._lock.enter_context(open_journal(self.file, self._games_folder))
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._locks.close()
+        self._lock.close()
 
     @property
     def game(self) -> JudgedGame:
-        return self._open_game.game
+        assert self.recorded is not None
+        return self.recorded.judged
 
     @property
     def path(self) -> Path:
         return self._journal.path
 
     @property
-    def logged(self) -> LoggedGame:
-        return self._open_game.logged
-
-    @property
-    def saved_in(self) -> Path:
-        """The file that has the whole game, even if another program has spoilt the log."""
-        return self._journal.saved_in
-
-    @property
     def can_resume(self) -> bool:
         """Whether the file that it was given already holds a game."""
-        return self._file is not None and not self._journal.is_new
+        return self.file is not None and not self._journal.is_new
 
-    def start(self, setup: Setup, dealer: int = 0, meta: Meta = None) -> Reply:
-        game, line, notices = replace(new_game_event(setup), meta=meta), 1, []
-        if self._has_a_game:
-            self._journal.keep_whole()
-            line, notices = self.logged.lines[-1] + 1, self._journal.take_notices()
-        if self._file is None:
-            self._open(self._games_folder / f"{game.id}.jsonl")
-            line = 1
-        self._journal.repair_last_line()
-        self._journal.append([game])
-        logged = LoggedGame(Origin(str(self.path)), [game], [line])
-        self._open_game = OpenGame(logged, self._journal.append)
-        self._has_a_game = True
-        if dealer:
-            self._open_game.take(commands.Entry([commands.NameDealer(game.players[dealer])]))
-        return Reply([*notices, *self._journal.take_notices(), f"New game: {setup.seating.title}."])
+    def start(self, setup: Setup, dealer: int = 0, tap: str | None = None) -> Reply:
+        now = _now()
+        game = replace(new_game_event(setup, now), meta={TAP: tap} if tap else None)
+        own_file = None if self.file else self._games_folder / f"{game.id}.jsonl"
+        line = self.recorded.logged.lines[-1] + 1 if self.file and self.recorded else 1
+        with self._going_on_in(own_file) as journal:
+            recorded = RecordedGame(LoggedGame(Origin(str(journal.path)), [game], [line]))
+            if dealer:
+                recorded = plan(recorded, commands.Entry([commands.NameDealer(game.players[dealer])]), now=now).game
+            journal.repair_last_line()
+            journal.append(recorded.logged.events)
+        self.recorded, self._place = recorded, None
+        return self._with_notices(Reply([f"New game: {setup.seating.title}."]))
 
-    def resume(self, wanted: GameFilter, file: Path | None = None) -> Reply:
-        """Go on with the last game of the recorder's own file, or of another."""
-        if file:
-            self._open(file)
-        for raw in self._journal.games():
-            last = raw
-        self._open_game = OpenGame(read_game(last), self._journal.append)
-        self._has_a_game = True
+    def resume(self, wanted: GameFilter = ANY_GAME, file: Path | None = None) -> Reply:
+        """Go on with the last game of the session's own file, or of another."""
+        with self._going_on_in(file) as journal:
+            for raw in journal.games():
+                last = raw
+            recorded = RecordedGame(read_game(last))
+            try:
+                wanted.check(recorded.judged)
+            except SpadesError as error:
+                raise error.at(str(journal.path)) from None
+            journal.repair_last_line()
+        self.recorded, self._place = recorded, None
+        self._notices += warnings_of_longer_copies(last)
         game = self.game
-        if problem := _differences(game, wanted):
-            raise SpadesError(problem, str(self.path))
         where = describe_result(game) if game.finished else f"Hand {game.next_hand_number}, {expected(game)}."
+        return self._with_notices(Reply([f"Resumed {game.seating.title}. {where}"]))
+
+    def pick(self, choose: Callable[[Iterable[RawGame]], RawGame]) -> RecordedGame:
+        """Take up any game of the session's own file, to correct it. Nothing is written yet."""
+        games = list(self._journal.games())
+        raw = choose(games)
+        self.recorded = RecordedGame(read_game(raw))
+        self._place = None if raw is games[-1] else games.index(raw)
+        self._notices += warnings_of_longer_copies(raw)
+        return self.recorded
+
+    def reload(self) -> Reply:
+        """After another program has changed the log: take the game up again from the file that has all of it."""
+        whole = self._journal.saved_in
+        self._lock.close()
+        self.recorded, self.file = None, whole if self.file else None
+        return self.resume(file=whole)
+
+    def submit(self, entry: commands.Entry, viewer: str | None = None) -> Reply:
+        """Once this returns, the entry is on disk. If it raises, none of it is."""
+        assert self.recorded is not None
+        events, reply, after = plan(self.recorded, entry, viewer, now=_now())
         self._journal.repair_last_line()
-        said = [*warnings_of_longer_copies(last), f"Resumed {game.seating.title}. {where}"]
-        return self._with_notices(Reply(said))
+        if self._place is None:
+            self._journal.append(events)
+        else:
+            self._journal.insert(self._place, events)
+        self.recorded = after
+        return self._with_notices(reply)
 
-    def take(self, request: commands.Entry | commands.Rematch) -> Reply:
-        if isinstance(request, commands.Entry):
-            return self._with_notices(self._open_game.take(request))
-        return self.start(*self.rematch())
-
-    def write(self, events: Sequence[Event]) -> list[str]:
-        """Write an entry that was vetted on a view of the game, and give anything that had to be done to the file."""
-        self._open_game.write(events)
-        return self._journal.take_notices()
-
-    def rematch(self) -> tuple[Setup, int]:
-        """The next game's setup, and who goes first in it."""
+    def rematch(self, tap: str | None = None) -> Reply:
         game = self.game
         if not game.finished:
-            raise SpadesError("This game is not over. To stop it early, type: end")
+            raise SpadesError("This game is not over.", hint="To stop it early, type: end")
         first_dealer = game.hands[0].moves.dealer if game.hands else 0
-        return game.setup, game.setup.next_dealer(first_dealer)
+        return self.start(game.setup, game.setup.next_dealer(first_dealer), tap)
 
-    def finish(self) -> list[str]:
+    def finish(self) -> Reply:
         """What to say on leaving, once the game is known to be on disk."""
+        if self.recorded is None:
+            return Reply()
         self._journal.keep_whole()
-        return [*self._journal.take_notices(), f"Saved in {self._journal.saved_in}"]
+        return self._with_notices(Reply([f"Saved in {self._journal.saved_in}"]))
 
-    def question_for(self, request: commands.Request) -> str | None:
-        """What a door should ask before it hands this over."""
-        if isinstance(request, commands.Entry) and request.stops_game and not self.game.finished:
-            return "End the game now"
-        return None
-
-    def _open(self, path: Path) -> None:
-        """The log before it is let go, once this one is held."""
-        with ExitStack() as locks:
-            self._journal = locks.enter_context(open_journal(path, self._games_folder))
-            self._locks.close()
-            self._locks = locks.pop_all()
+    @contextmanager
+    def _going_on_in(self, file: Path | None) -> Iterator[Journal]:
+        """That file's journal, or with none the present one. The present one is let go only if all goes well."""
+        if self.recorded is not None:
+            self._journal.keep_whole()
+            self._notices += self._journal.take_notices()
+        if file is None:
+            yield self._journal
+            return
+        with ExitStack() as lock:
+            journal = lock.enter_context(open_journal(file, self._games_folder))
+            yield journal
+            self._lock.close()
+            self._journal, self._lock = journal, lock.pop_all()
 
     def _with_notices(self, reply: Reply) -> Reply:
-        return reply._replace(said=[*self._journal.take_notices(), *reply.said])
+        notices, self._notices = [*self._notices, *self._journal.take_notices()], []
+        return reply._replace(notices=notices)
 
 
-def new_game_event(setup: Setup) -> Game:
-    now, names = datetime.now().astimezone(), setup.seating.names
-    parts = [now.date().isoformat(), slug(" ".join(setup.seating.side_names)), os.urandom(2).hex()]
-    game_id = "-".join(part for part in parts if part)
-    game = Game(format_for(setup), game_id, names.players, names.teams, now.date(), setup.options or None, at=now)
-    check_reads_back(game)
-    return game
-
-
-def unfinished_game(
-    logs: Sequence[str], wanted: GameFilter, report: Callable[[SpadesError], None]
-) -> tuple[Path, JudgedGame] | None:
-    """The first of these logs whose last game is not over, and is as wanted. A stale copy is never offered."""
-    for raw, game in _recorded_games(logs):
-        if game.finished or not _is_as_wanted(game, wanted):
-            continue
-        try:
-            best = longest_copy(raw, logs)
-        except SpadesError as error:
-            report(error)
-            return None
-        if best is raw:
-            return Path(raw.file), game
-    return None
-
-
-def last_recorded_game(logs: Sequence[str]) -> JudgedGame | None:
-    return next((game for _, game in _recorded_games(logs)), None)
-
-
-def _recorded_games(logs: Sequence[str]) -> Iterator[tuple[RawGame, JudgedGame]]:
-    """The last game of each of the first few logs, where a recorder began it. An imported game has no time."""
-    for log in logs[:_RECENT_LOGS]:
-        last = None
-        for raw in raw_games_in(log):
-            if isinstance(raw, RawGame):
-                last = raw
-        game = _judged(last) if last else None
-        if last and game and game.timeline.game.at:
-            yield last, game
-
-
-def _judged(raw: RawGame) -> JudgedGame | None:
-    try:
-        return judge(read_game(raw).timeline())
-    except SpadesError:
-        return None
-
-
-def _is_as_wanted(game: JudgedGame, wanted: GameFilter) -> bool:
-    try:
-        return not _differences(game, wanted)
-    except SpadesError:
-        # The rules that are wanted make no game at all with this one's players.
-        return False
-
-
-def _differences(game: JudgedGame, wanted: GameFilter) -> str | None:
-    players = game.seating.players
-    if wanted.names and not same_names(wanted.names.players, players):
-        return f"This log is a game of {','.join(players)}. Leave out --players to resume it, or name a new file."
-    if setup_for(game.seating.names, game.setup.options | wanted.options).rules != game.rules:
-        flags = " ".join(f"--rule {option}" for option in format_options(wanted.options))
-        return f"This game has other rules. Leave out --rule to resume it, or change them with: amend {flags}"
-    return None
+def _now() -> datetime:
+    return datetime.now().astimezone()

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from spades_log.errors import SpadesError
 from spades_log.log.events import Amend, BidEvent, Event, NewHand, Play
-from spades_log.log.marks import device_of
+from spades_log.log.marks import device_of, entry_of
 from spades_log.log.timeline import UNDO, Change, changes_not_undone
 from spades_log.messages.events import describe_events
 
@@ -14,7 +14,7 @@ _EVENTS_IN_A_ROW = 7
 
 
 def undo_last_entry(events: Sequence[Event], device: str | None = None, only_hidden: bool = False) -> list[Amend]:
-    """Amendments that put back what the last entry not yet undone changed. An entry's events share their `at`."""
+    """Amendments that put back what the last entry not yet undone changed."""
     changes = changes_not_undone(events)
     if device:
         changes = _within_reach(changes, events, device, only_hidden)
@@ -22,11 +22,11 @@ def undo_last_entry(events: Sequence[Event], device: str | None = None, only_hid
         raise SpadesError("There is nothing to undo.")
     undone = [changes.pop()]
     last = events[undone[0].number - 1]
-    if _is_time_of_one_entry(last.at, events):
-        while changes and events[changes[-1].number - 1].at == last.at:
+    if _has_its_own_entry(last, events):
+        while changes and entry_of(events[changes[-1].number - 1]) == entry_of(last):
             undone.append(changes.pop())
     elif changes and _is_plain_new_hand(events[changes[-1].number - 1]) and not isinstance(last, Amend | NewHand):
-        # A log from elsewhere has no such times, but its `hand` event still goes with the hand's first move.
+        # A log from elsewhere has no entries, but its `hand` event still goes with the hand's first move.
         undone.append(changes.pop())
     return [Amend(change.slot, change.before, UNDO) for change in undone]
 
@@ -58,20 +58,18 @@ def _within_reach(changes: list[Change], events: Sequence[Event], device: str, o
     return [change for change, _ in reached]
 
 
-def _is_time_of_one_entry(at: datetime | None, events: Sequence[Event]) -> bool:
-    """Another program may give a whole hand, or a whole game, one time."""
-    if at is None or at == events[0].at:
+def _has_its_own_entry(event: Event, events: Sequence[Event]) -> bool:
+    """Where `entry_of` has only a time to go by, another program may have given it to a whole hand, or a whole game."""
+    time = entry_of(event)
+    if not isinstance(time, datetime):
+        return time is not None
+    sharing = [other for other in events if other.at == time]
+    if time == events[0].at or sum(isinstance(other, NewHand) and not other.redeal for other in sharing) > 1:
         return False
-    sharing = [event for event in events if event.at == at]
-    if sum(isinstance(event, NewHand) and not event.redeal for event in sharing) > 1:
-        return False
-    kinds = {type(event) for event in sharing}
-    return is_finely_timed(at) or (len(sharing) <= _EVENTS_IN_A_ROW and not kinds >= {NewHand, Play})
-
-
-def is_finely_timed(at: datetime) -> bool:
-    """A recorder's times are finer than the milliseconds at which most programs stop."""
-    return at.microsecond % 1000 != 0
+    # An older recorder's times are finer than the milliseconds at which most programs stop.
+    if time.microsecond % 1000:
+        return True
+    return len(sharing) <= _EVENTS_IN_A_ROW and not {type(other) for other in sharing} >= {NewHand, Play}
 
 
 def _is_plain_new_hand(event: Event) -> bool:

@@ -7,12 +7,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeGuard
 
+from spades_log.errors import SpadesError
+from spades_log.game.setup import setup_for
 from spades_log.log.events import Amend, Deal, Draw, Event, Exchange, GameEvent, Note
 from spades_log.log.marks import device_of
 from spades_log.log.reader import LoggedGame
-from spades_log.referee.judge import judge
+from spades_log.recorder import commands
+from spades_log.referee.judge import judge_further
 from spades_log.referee.results import JudgedGame
+from spades_log.repair.edits import ReplaceHeldCard
 
+# All scripts are one device for undo, and are shown no hidden card, not even those that they entered.
+SCRIPT = "script"
 _STANDS_FOR = "stands_for"
 
 
@@ -42,7 +48,7 @@ class View(NamedTuple):
 
 
 def holders_of_secrets(game: JudgedGame) -> set[str]:
-    """The devices whose view differs from everyone's."""
+    """The devices that have entered hidden cards in the hand in play."""
     hand = game.open_hand
     events = game.events[hand.first_index :] if hand else ()
     return {device for event in events if (device := device_of(event))}
@@ -80,7 +86,53 @@ def view_of(logged: LoggedGame, game: JudgedGame, device: str | None) -> View:
     for event in game.events[game.open_hand.span.start :]:
         if _is_hidden_from(event, device):
             (swapped if isinstance(event, Exchange) else held).add(game.seating.seat_named(event.player))
-    return View(seen, judge(seen.timeline()), taken_out, frozenset(held), frozenset(swapped))
+    return View(seen, judge_further(game, seen.timeline()), taken_out, frozenset(held), frozenset(swapped))
+
+
+def from_device(command: commands.Command, device: str) -> commands.Command:
+    if isinstance(command, commands.Undo):
+        return replace(command, device=device)
+    if isinstance(command, commands.DrawCard) and command.player:
+        return replace(command, private=True)
+    return command
+
+
+def is_private(entry: commands.Entry, game: JudgedGame) -> bool:
+    """Whether a device's entry is one player's own business, and comes at that player's own pace."""
+    return all(_is_private(command, game) for command in entry.commands)
+
+
+def is_hidden(entry: commands.Entry, events: Sequence[Event], view: View) -> bool:
+    """Whether the events that a device's entry writes are for that device alone."""
+
+    def hides(command: commands.Command) -> bool:
+        if isinstance(command, commands.Undo):
+            undone = (view.logged.events[event.replaces - 1] for event in events if isinstance(event, Amend))
+            return any(map(device_of, undone))
+        return _is_private(command, view.game) or isinstance(command, commands.DrawCard | commands.SwapCards)
+
+    return all(map(hides, entry.commands))
+
+
+def check_against_secrets(command: commands.Command, view: View, device: str) -> None:
+    """These depend on whose cards are hidden, which everyone knows, and never on the cards."""
+    seating, setup = view.game.seating, view.game.setup
+    if isinstance(command, commands.HoldCards | commands.DrawCard) and command.player:
+        if seating.seat_named(command.player) in view.held_elsewhere and device != SCRIPT:
+            raise SpadesError(f"{command.player}'s cards for this hand were entered on another phone.")
+    elif isinstance(command, commands.ChangeRules) and view.taken_out:
+        changed = setup_for(seating.names, setup.options | command.options)
+        if set(changed.deck.cards) != set(setup.deck.cards):
+            raise SpadesError("Someone has entered their cards, so change the deck when this hand is over.")
+
+
+def _is_private(command: commands.Command, game: JudgedGame) -> bool:
+    match command:
+        case commands.DrawCard(player=str()) | commands.HoldCards() | commands.Undo(only_hidden=True):
+            return True
+        case commands.Fix(ReplaceHeldCard(), hand):
+            return game.open_hand is not None and hand in (None, game.open_hand.number)
+    return False
 
 
 def _is_hidden_from(event: GameEvent, device: str | None) -> TypeGuard[Draw | Deal | Exchange]:

@@ -14,6 +14,7 @@ from spades_log.game.seating import Seating
 from spades_log.game.setup import Setup
 from spades_log.game.standing import Standing
 from spades_log.log.events import End, GameEvent
+from spades_log.log.marks import entry_of
 from spades_log.log.timeline import Timeline
 from spades_log.referee.checks.tally import PossibleTricks, uncounted_nils
 from spades_log.referee.findings import Finding
@@ -263,7 +264,7 @@ class JudgedGame(NamedTuple):
     @property
     def is_result_only(self) -> bool:
         """Whether it was finished with nothing kept but the result."""
-        return self.end is not None and not self.hands and (self.end.totals is not None or self.end.at is None)
+        return self.end is not None and not self.hands and (self.end.totals is not None or entry_of(self.end) is None)
 
     @property
     def has_totals(self) -> bool:

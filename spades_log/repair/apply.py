@@ -8,7 +8,7 @@ from functools import cached_property
 from spades_log.errors import SpadesError
 from spades_log.game.cards import format_card
 from spades_log.log.events import Deal, Draw, Exchange, GameEvent, Play, TrickWon
-from spades_log.log.marks import CONFIRMED, NAMED, with_mark, without_mark
+from spades_log.log.marks import CONFIRMED, NAMED, in_entry_of, with_mark, without_mark
 from spades_log.referee.judge import follow_turns
 from spades_log.referee.results import HandStart, JudgedGame, JudgedHand
 from spades_log.repair import edits
@@ -161,7 +161,7 @@ class HandEditor:
             case edits.InsertCards():
                 missed: list[GameEvent] = [_in_place_of(play, card) for card in edit.cards]
             case edits.InsertTrick():
-                missed = [TrickWon(edit.winner, at=play.at)]
+                missed = [in_entry_of(play, TrickWon(edit.winner))]
         return {index: [play, *missed] if edit.where == "after" else [*missed, play]}
 
     def _name_opening_leader(self, replacements: Replacements) -> None:
@@ -245,4 +245,4 @@ def _with_held_card(event: GameEvent, wrong: str, right: str) -> GameEvent:
 
 def _in_place_of(play: Play, card: str) -> Play:
     """Another card, as if it had been typed in turn along with this one."""
-    return Play(WHOEVER_IS_ON_TURN, card, at=play.at)
+    return in_entry_of(play, Play(WHOEVER_IS_ON_TURN, card))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from spades_log.game.scoring import TrickCount
+from spades_log.log.marks import entry_of
 from spades_log.referee import faults
 from spades_log.referee.findings import Code, Finding
 from spades_log.referee.judge import judge_hand_events, pad_agrees_with, tally_rules_out
@@ -91,7 +92,7 @@ class _Search:
         short = cards_short(game, prefilter.steps)
         must_finish = self._is_cut_short and hand.moves.tally_index is None and 0 <= short <= game.seating.size
         has_written_names = any(
-            step.card and (not step.goes_by_turn or game.events[step.event_index].at is None)
+            step.card and (not step.goes_by_turn or entry_of(game.events[step.event_index]) is None)
             for step in prefilter.steps[1:]
         )
         for candidate in play_candidates(self._editor, prefilter, must_finish):

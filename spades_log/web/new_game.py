@@ -6,8 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from starlette.datastructures import QueryParams
-
 from spades_log.collection import home
 from spades_log.collection.games import PastGame
 from spades_log.errors import SpadesError
@@ -19,6 +17,7 @@ from spades_log.game.setup import Setup, setup_for
 from spades_log.game.variants import PARTNERS, TWO
 from spades_log.text import fold
 from spades_log.views.sentences.rules import rules_in_phrases
+from spades_log.web.params import Params
 
 _MOST_REMEMBERED = 16
 # The cards that tables raise above the ace, highest first, and those that they take out to make room.
@@ -47,7 +46,7 @@ class NewGameForm(NamedTuple):
     problem: str | None
 
 
-def new_game_form(params: QueryParams, past: Sequence[PastGame], usual: Options) -> NewGameForm:
+def new_game_form(params: Params, past: Sequence[PastGame], usual: Options) -> NewGameForm:
     """`usual` are the rules that the server was started with."""
     typed = (name.strip()[:MAX_NAME] for name in params.getlist("p"))
     players = list({fold(name): name for name in typed if name and name.isprintable()}.values())[: PARTNERS.size]
@@ -68,7 +67,7 @@ def new_game_form(params: QueryParams, past: Sequence[PastGame], usual: Options)
     return NewGameForm(players, remembered, offered, options, setup, rules_in_phrases(setup) if setup else "", problem)
 
 
-def _options_in(params: QueryParams) -> Options:
+def _options_in(params: Params) -> Options:
     try:
         rules = json.loads(params["rules"])
     except (ValueError, RecursionError):

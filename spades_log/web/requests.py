@@ -1,7 +1,8 @@
 """What a phone or a script may send, and the recorder's command for each."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -22,12 +23,14 @@ from spades_log.text import quoted
 Cards = Annotated[tuple[Card, ...], Field(max_length=MAX_TRICKS)]
 
 
-class NewGame(NamedTuple):
+@dataclass(frozen=True)
+class NewGame:
     setup: Setup
     dealer: int
 
 
-class Resume(NamedTuple):
+@dataclass(frozen=True)
+class Resume:
     game_id: str
 
 
@@ -183,7 +186,7 @@ def _fix(edit: Callable[[Tap, JudgedGame], commands.Edit]) -> Callable[[Tap, Jud
     return lambda tap, game: commands.Fix(edit(tap, game), tap.hand)
 
 
-_COMMANDS: dict[str, Callable[[Tap, JudgedGame], commands.Addition | commands.Correction]] = {
+_COMMANDS: dict[str, Callable[[Tap, JudgedGame], commands.Command]] = {
     "bid": lambda tap, _: commands.MakeBid(_bid(tap), tap.name),
     "play": lambda tap, _: commands.PlayCard(tap.needs("card"), tap.name),
     "won": lambda tap, game: commands.WinTrick(_player(tap, game)),

@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from starlette.datastructures import QueryParams
-
 from spades_log.audit.audit import audit_game
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid, format_bid
@@ -29,7 +27,8 @@ from spades_log.views.score_sheet import footnotes, score_sheet
 from spades_log.views.sentences import audit as audit_words
 from spades_log.views.sentences import findings as finding_words
 from spades_log.views.sentences.rules import rules_in_phrases
-from spades_log.web import state
+from spades_log.web import device_state
+from spades_log.web.params import Params
 
 GAME_SCREENS = (
     "table",
@@ -69,7 +68,7 @@ def render(screen: str, **context: Any) -> str:
 class Screen:
     """All that a template may ask about the game, and about the address that it was opened at."""
 
-    def __init__(self, view: View, device: str | None, params: QueryParams, interrupted: JudgedGame | None) -> None:
+    def __init__(self, view: View, device: str | None, params: Params, interrupted: JudgedGame | None) -> None:
         self.interrupted = None if view.game.standing.hands else interrupted
         self._view, self._device, self.params = view, device, params
         self.game: JudgedGame = view.game
@@ -221,21 +220,21 @@ class Screen:
     # This device's own cards.
 
     @cached_property
-    def own(self) -> state.OwnCards | None:
+    def own(self) -> device_state.OwnCards | None:
         """Of the player on turn, if this device has entered more than one player's."""
-        every = state.own_cards(self.game, self._device)
+        every = device_state.own_cards(self.game, self._device)
         wanted = self.moves.position.to_move if self.who is None else self.who
         return next((own for own in every if own.seat == wanted), every[0] if every and self.who is None else None)
 
     @cached_property
     def own_hands(self) -> dict[int, Sequence[str]]:
-        return {own.seat: own.held for own in state.own_cards(self.game, self._device) if own.is_complete}
+        return {own.seat: own.held for own in device_state.own_cards(self.game, self._device) if own.is_complete}
 
     @property
     def my_seat(self) -> int | None:
         if self.who is not None and self.who < self.seating.size:
             return self.who
-        return next(iter(state.seats_entered(self.game, self._device)), None)
+        return next(iter(device_state.seats_entered(self.game, self._device)), None)
 
     def is_entered_elsewhere(self, seat: int) -> bool:
         return seat in self._view.held_elsewhere
@@ -251,11 +250,11 @@ class Screen:
         return next((seat for seat in own_side if seat in self._view.swapped_elsewhere), None)
 
     def undo(self, only_hidden: bool = False) -> str | None:
-        return state.undo_label(self._view, self._device, only_hidden)
+        return device_state.undo_label(self._view, self._device, only_hidden)
 
     @cached_property
     def correction(self) -> str | None:
-        return state.last_correction(self._view)
+        return device_state.last_correction(self._view)
 
     # The sheet and the audit.
 

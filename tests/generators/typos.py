@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from itertools import count
 from random import Random
 from typing import NamedTuple
@@ -14,7 +15,8 @@ from spades_log.log.events import Event, Game, NewHand, Play, Score
 from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import Origin
 from spades_log.messages.repairs import describe_repair
-from spades_log.recorder.plan import OpenGame
+from spades_log.recorder.plan import plan
+from spades_log.recorder.state import RecordedGame
 from spades_log.recorder.syntax.parse import parse_correction
 from spades_log.referee.checks.hand import MoveChecker
 from spades_log.referee.judge import judge
@@ -113,9 +115,8 @@ def _named_by_turn(events: list[Event], game: JudgedGame) -> list[Event]:
 
 def after_fix(events: list[Event], fix: str) -> JudgedGame:
     """The game once `amend` has taken these words."""
-    open_game = OpenGame(logged(events), lambda _: None)
-    open_game.take(parse_correction(fix, open_game.game))
-    return open_game.game
+    recorded = RecordedGame(logged(events))
+    return plan(recorded, parse_correction(fix, recorded.judged), now=datetime.now()).game.judged
 
 
 def measure(kind: str, games: list[JudgedGame]) -> Figures:

@@ -7,9 +7,10 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from spades_log.collection.games import unfinished_game
 from spades_log.errors import SpadesError
 from spades_log.log.writer import event_json, log_bytes
-from spades_log.recorder.session import GameFilter, unfinished_game
+from spades_log.recorder.session import GameFilter
 from spades_log.store.connection import _OFFLINE
 from tests.helpers import game_of, hand, save, typed
 

@@ -1,39 +1,42 @@
 """Before the first line: which game, who is playing, by what rules, and who draws first."""
 
 from contextlib import suppress
+from datetime import datetime
 
 from spades_log.cli.common.options import RuleFlags
 from spades_log.cli.interactive.new_rules import choose_rules
 from spades_log.cli.interactive.questions import agrees, ask
 from spades_log.collection import home
+from spades_log.collection.games import last_recorded_game, unfinished_game
 from spades_log.errors import SpadesError
 from spades_log.game.seating import Names, Seating, parse_names
 from spades_log.game.setup import Setup, setup_for
 from spades_log.messages.events import describe_totals
 from spades_log.recorder.replies import Reply
-from spades_log.recorder.session import GameFilter, Recorder, last_recorded_game, new_game_event, unfinished_game
+from spades_log.recorder.session import GameFilter, Session
+from spades_log.recorder.state import new_game_event
 from spades_log.text import fold, listed
 from spades_log.typed_line import names_starting, typed_players
 from spades_log.views.terminal.output import print_notice, print_text
 
 
-def open_game(recorder: Recorder, wanted: GameFilter, flags: RuleFlags, file_is_named: bool, may_ask: bool) -> Reply:
+def open_game(session: Session, wanted: GameFilter, flags: RuleFlags, file_is_named: bool, may_ask: bool) -> Reply:
     """Start or resume a game."""
-    if recorder.can_resume:
-        return recorder.resume(wanted)
+    if session.can_resume:
+        return session.resume(wanted)
     recent = home.logs_latest_first() if may_ask else []
     if not file_is_named and (found := unfinished_game(recent, wanted, print_notice)):
         file, game = found
         print_text(f"The game of {game.timeline.game.date} is unfinished: {describe_totals(game)}.")
         if agrees("Resume it?"):
-            return recorder.resume(wanted, file)
+            return session.resume(wanted, file)
     if wanted.names:
-        return recorder.start(setup_for(wanted.names, wanted.options))
+        return session.start(setup_for(wanted.names, wanted.options))
     if not may_ask:
         raise SpadesError("A new game needs its players. Add --players Ann,Bob.")
     last_game = last_recorded_game(recent)
     setup = _ask_setup(flags, last_game.setup if last_game else None)
-    return recorder.start(setup, _ask_dealer(setup.seating))
+    return session.start(setup, _ask_dealer(setup.seating))
 
 
 def _ask_setup(flags: RuleFlags, last: Setup | None) -> Setup:
@@ -61,7 +64,7 @@ def _ask_players(flags: RuleFlags, last: Names | None) -> Setup:
         try:
             names = last if last and not typed else parse_names(typed if "," in typed else ",".join(typed.split()))
             setup = setup_for(names, flags.options_for(names))
-            new_game_event(setup)
+            new_game_event(setup, datetime.now())
         except SpadesError as error:
             print_text(error.message)
         else:

@@ -10,7 +10,7 @@ from spades_log.log.encoding import wide_encoding
 from spades_log.log.split import MAX_LINE
 from spades_log.recorder import commands
 from spades_log.recorder.replies import Reply
-from spades_log.recorder.session import Recorder
+from spades_log.recorder.session import Session
 from spades_log.recorder.syntax import hints
 from spades_log.recorder.syntax.parse import parse_typed
 from spades_log.text import quoted
@@ -20,18 +20,18 @@ from spades_log.views.terminal.board import reply_paragraphs
 from spades_log.views.terminal.output import flush, print_grid, print_notice, print_text, safe, width, write
 
 
-def read_lines(recorder: Recorder, greeting: Reply, at_terminal: bool) -> None:
+def read_lines(session: Session, greeting: Reply, at_terminal: bool) -> None:
     _acknowledge(greeting)
-    lines = _typed_lines(recorder) if at_terminal else _piped_lines()
+    lines = _typed_lines(session) if at_terminal else _piped_lines()
     for number, line in enumerate(lines, 1):
         typed = line.strip()
         if not typed or typed.startswith("#"):
             continue
         try:
-            request = _parse(typed, recorder)
+            request = _parse(typed, session)
             if isinstance(request, commands.Quit):
                 return
-            _take(recorder, request, at_terminal)
+            _take(session, request, at_terminal)
         except SpadesError as error:
             if not at_terminal:
                 # Every later card would go to the wrong player.
@@ -40,30 +40,32 @@ def read_lines(recorder: Recorder, greeting: Reply, at_terminal: bool) -> None:
             print_notice(error)
 
 
-def _parse(typed: str, recorder: Recorder) -> commands.Request:
+def _parse(typed: str, session: Session) -> commands.Parsed:
     has_undecoded_bytes = any("\udc80" <= char <= "\udcff" for char in typed)
     if has_undecoded_bytes:
         raise SpadesError("It is not UTF-8 text. Save the file as UTF-8.")
-    return parse_typed(typed, recorder.game)
+    return parse_typed(typed, session.game)
 
 
-def _take(recorder: Recorder, request: commands.Entry | commands.Rematch | commands.Look, at_terminal: bool) -> None:
+def _take(session: Session, request: commands.Entry | commands.Rematch | commands.Look, at_terminal: bool) -> None:
     if isinstance(request, commands.ShowScore):
-        print_grid(sheet_grid(score_sheet(recorder.game)))
+        print_grid(sheet_grid(score_sheet(session.game)))
     elif isinstance(request, commands.ShowRules):
-        for line in rules_in_force(recorder.game.setup, width()):
+        for line in rules_in_force(session.game.setup, width()):
             print_text(line)
     elif isinstance(request, commands.ShowHelp):
         write(hints.help_text(request.topic) + "\n")
+    elif isinstance(request, commands.Rematch):
+        _acknowledge(session.rematch())
     else:
-        question = recorder.question_for(request) if at_terminal else None
+        question = hints.question_for(request, session.game) if at_terminal else None
         if question is None or _says_yes(question):
-            reply = recorder.take(request)
+            reply = session.submit(request)
             _acknowledge(reply)
             if reply.question and not at_terminal:
                 print_text(f"{reply.question}? If so, type: agreed")
             elif reply.question and _says_yes(safe(reply.question)):
-                _acknowledge(recorder.take(commands.Entry([commands.AgreeResult()])))
+                _acknowledge(session.submit(commands.Entry([commands.AgreeResult()])))
 
 
 def _says_yes(question: str) -> bool:
@@ -78,10 +80,10 @@ def _acknowledge(reply: Reply) -> None:
     flush()
 
 
-def _typed_lines(recorder: Recorder) -> Iterator[str]:
+def _typed_lines(session: Session) -> Iterator[str]:
     with suppress(EOFError, KeyboardInterrupt):
         while True:
-            yield input(f"{safe(hints.expected(recorder.game))}> ")
+            yield input(f"{safe(hints.expected(session.game))}> ")
 
 
 def _piped_lines() -> Iterator[str]:

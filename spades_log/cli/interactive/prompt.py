@@ -19,9 +19,9 @@ from spades_log.log.journal import LogChanged
 from spades_log.messages.events import describe_result
 from spades_log.recorder import commands
 from spades_log.recorder.board import board_of
-from spades_log.recorder.offers import Offer, Refusal
+from spades_log.recorder.refusals import Offer, Refusal
 from spades_log.recorder.replies import Reply
-from spades_log.recorder.session import Recorder
+from spades_log.recorder.session import Session
 from spades_log.recorder.syntax import hints
 from spades_log.recorder.syntax.parse import parse_typed
 from spades_log.repair.notation import SOME_CARD
@@ -44,13 +44,13 @@ class _Refused(NamedTuple):
 
 
 class Prompt(Completer):
-    def __init__(self, recorder: Recorder, greeting: Reply) -> None:
-        self._recorder = recorder
+    def __init__(self, session: Session, greeting: Reply) -> None:
+        self._session = session
         self._message = reply_paragraphs(greeting)
         self._refused: _Refused | None = None
         # What is shown in the board's place, and an entry that waits for a yes.
         self._looking_at: commands.Look | None = None
-        self._to_confirm: commands.Entry | commands.Rematch | None = None
+        self._to_confirm: commands.Entry | None = None
         self._question = ""
         self._buffer = Buffer(completer=self, multiline=False)
         # The board and the message are rendered once for each line entered and each width, not for each key.
@@ -77,12 +77,12 @@ class Prompt(Completer):
         # A terminal that has been closed reads as the end of the input, or fails.
         with suppress(EOFError, OSError, KeyboardInterrupt):
             Application[None](Layout(HSplit(panes), line), key_bindings=keys, full_screen=True).run()
-        print_text(describe_result(self._recorder.game), "bold")
+        print_text(describe_result(self._session.game), "bold")
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
         typed = document.text_before_cursor
         start = typed.replace(":", " ").split(" ")[-1]
-        return [Completion(word, -len(start)) for word in hints.completions(self._recorder.game, typed)]
+        return [Completion(word, -len(start)) for word in hints.completions(self._session.game, typed)]
 
     def _on_ctrl_d(self, event: KeyPressEvent) -> None:
         if self._buffer.text:
@@ -119,7 +119,7 @@ class Prompt(Completer):
             if self._to_confirm is not None:
                 self._answer(self._to_confirm, agreed=typed.lower() in ("y", "yes"))
             elif typed:
-                self._take(parse_typed(typed, self._recorder.game), event)
+                self._take(parse_typed(typed, self._session.game), event)
                 if not hints.is_secret(typed):
                     self._buffer.history.append_string(typed)
         except Refusal as refusal:
@@ -142,27 +142,29 @@ class Prompt(Completer):
             return ""
         return refused.line if refused.offers[refused.chosen].is_before_refused else ""
 
-    def _take(self, request: commands.Request, event: KeyPressEvent) -> None:
+    def _take(self, request: commands.Parsed, event: KeyPressEvent) -> None:
         if isinstance(request, commands.Quit):
             event.app.exit()
         elif isinstance(request, commands.Look):
             self._looking_at = request
-        elif question := self._recorder.question_for(request):
+        elif isinstance(request, commands.Rematch):
+            self._message = reply_paragraphs(self._session.rematch())
+        elif question := hints.question_for(request, self._session.game):
             self._to_confirm, self._question = request, question
         else:
-            reply = self._recorder.take(request)
+            reply = self._session.submit(request)
             self._message = reply_paragraphs(reply)
             if reply.question:
                 self._to_confirm, self._question = commands.Entry([commands.AgreeResult()]), reply.question
 
-    def _answer(self, request: commands.Entry | commands.Rematch, agreed: bool) -> None:
+    def _answer(self, request: commands.Entry, agreed: bool) -> None:
         self._to_confirm = None
-        self._message = reply_paragraphs(self._recorder.take(request)) if agreed else [Paragraph("Play on.")]
+        self._message = reply_paragraphs(self._session.submit(request)) if agreed else [Paragraph("Play on.")]
 
     def _asking(self) -> str:
         if self._to_confirm is not None:
             return f"{safe(self._question)}? [y/N] "
-        return f"{safe(clipped(hints.expected(self._recorder.game), 40))}> "
+        return f"{safe(clipped(hints.expected(self._session.game), 40))}> "
 
     def _hint(self) -> str:
         if state := self._buffer.complete_state:
@@ -175,7 +177,7 @@ class Prompt(Completer):
             return "Type y, or just Enter to play on."
         if self._looking_at is not None:
             return "Enter goes back to the board."
-        return safe(hints.examples(self._recorder.game))
+        return safe(hints.examples(self._session.game))
 
     def _top_pane(self) -> ANSI:
         top, _ = self._panes()
@@ -199,14 +201,14 @@ class Prompt(Completer):
         if isinstance(self._looking_at, commands.ShowHelp):
             return hints.help_text(self._looking_at.topic or "moves")
         if isinstance(self._looking_at, commands.ShowRules):
-            return "\n".join(safe(line) for line in rules_in_force(self._recorder.game.setup, width()))
+            return "\n".join(safe(line) for line in rules_in_force(self._session.game.setup, width()))
         if isinstance(self._looking_at, commands.ShowScore):
             return self._sheet_that_fits()
-        return rendered(render_board(board_of(self._recorder.game)))
+        return rendered(render_board(board_of(self._session.game)))
 
     def _sheet_that_fits(self) -> str:
         """The last hands. Each takes one line, or where the sheet is too wide, a line for each side."""
-        game = self._recorder.game
+        game = self._session.game
         room = shutil.get_terminal_size().lines - _LINES_BELOW_THE_BOARD
         for lines_a_hand in (1, len(game.seating.sides)):
             hands = max(1, (room - _SHEET_HEADING_LINES) // lines_a_hand)

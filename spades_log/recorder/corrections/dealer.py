@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from spades_log.game.seating import Seating
 from spades_log.log.events import BidEvent, Draw, Exchange, GameEvent, NewHand, Tally
-from spades_log.log.marks import NAMED, has_mark
+from spades_log.log.marks import NAMED, entry_of, has_mark
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.repair.apply import Replacements, cards_in_turn, hand_cards_back
 from spades_log.text import fold
@@ -32,8 +32,8 @@ def with_another_dealer(game: JudgedGame, first: JudgedHand, dealer: int) -> tup
 
 
 def _typed_in_turn(event: GameEvent) -> bool:
-    """The recorder times every line. A sheet's or another program's events have no time, and always name a player."""
-    return event.at is not None and not has_mark(event, NAMED)
+    """A sheet's or another program's events always name their player."""
+    return entry_of(event) is not None and not has_mark(event, NAMED)
 
 
 def _names_its_dealer(game: JudgedGame, hand: JudgedHand) -> bool:
@@ -90,15 +90,15 @@ def _hand_bids_back(game: JudgedGame, hand: JudgedHand, dealer: int, replacement
 def _bids_typed_in_turn(game: JudgedGame, hand: JudgedHand) -> dict[int, BidEvent]:
     """A team's bid is typed with its name, unless it is a blind number."""
     events, moves = game.events, hand.moves
-    # A `row` has its bids and its tally on one line, and so at one time.
-    row_times = {events[index].at for index in hand.span if isinstance(events[index], Tally)}
+    # A `row` has its bids and its tally in one entry.
+    rows = {entry_of(events[index]) for index in hand.span if isinstance(events[index], Tally)}
     bids = {
         index: _bid_at(game, index) for index in sorted([*moves.bid_index.values(), *moves.team_bid_index.values()])
     }
     return {
         index: bid
         for index, bid in bids.items()
-        if _typed_in_turn(bid) and bid.at not in row_times and (bid.player or bid.blind)
+        if _typed_in_turn(bid) and entry_of(bid) not in rows and (bid.player or bid.blind)
     }
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid, format_bid
 from spades_log.log.events import Amend, GameEvent, Score
-from spades_log.log.marks import CONFIRMED, NAMED, with_mark
+from spades_log.log.marks import CONFIRMED, NAMED, in_entry_of, with_mark
 from spades_log.log.timeline import Timeline
 from spades_log.messages.events import describe_dealer
 from spades_log.messages.repairs import describe_edit
@@ -91,7 +91,7 @@ def _fix_cards(editor: HandEditor, edit: edits.CardEdit, confirmed: bool) -> tup
 def _hand_meant(game: JudgedGame, edit: commands.Edit) -> JudgedHand:
     """The latest hand, unless it has not yet come to the thing that is to be corrected."""
     if not game.hands:
-        raise SpadesError("No hand has begun, so there is nothing to fix. To take back a line, type: undo")
+        raise SpadesError("No hand has begun, so there is nothing to fix.", hint="To take back a line, type: undo")
     if isinstance(edit, commands.FixPad):
         candidates = [hand for hand in game.hands if hand.pad] or [hand for hand in game.hands if hand.moves.over]
     elif isinstance(edit, commands.FixTally):
@@ -157,11 +157,11 @@ class _FigureEditor:
                     counts.setdefault(self._seating.players[seat], tricks)
         tally = tally_event(self._game.setup, counts)
         if moves.tally_index is not None:
-            # Its time is what marks a `row`.
-            self.replacements[moves.tally_index] = [replace(tally, at=self._events[moves.tally_index].at)]
+            # Sharing an entry with the bids is what marks a `row`.
+            self.replacements[moves.tally_index] = [in_entry_of(self._events[moves.tally_index], tally)]
         elif moves.final_count:
             number = self._hand.number
-            raise SpadesError(f"Hand {number} has no tally: its tricks count. To correct one, see: help fix")
+            raise SpadesError(f"Hand {number} has no tally: its tricks count.", hint="To correct one, see: help fix")
         else:
             self._insert_after(self._hand.span[-1], tally)
         return f"the tally becomes {_figures(tally.tricks)}"

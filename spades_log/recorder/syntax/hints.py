@@ -3,6 +3,7 @@
 from typing import get_args
 
 from spades_log.game.cards import format_card
+from spades_log.recorder import commands
 from spades_log.recorder.syntax.examples import bid_example, card_example, tally_example
 from spades_log.recorder.syntax.vocabulary import BARE_MOVES, WORD_NAMED, WORDS, Topic
 from spades_log.referee.judge import coming_moves
@@ -27,6 +28,13 @@ def expected(game: JudgedGame) -> str:
     if moves.awaits_leader:
         return f"who leads {format_card(moves.position.card_due or '')}?"
     return f"{name} to {'play' if moves.position.current_trick else 'lead'}"
+
+
+def question_for(request: commands.Parsed, game: JudgedGame) -> str | None:
+    """What a prompt should ask before it hands this over."""
+    if isinstance(request, commands.Entry) and request.stops_game and not game.finished:
+        return "End the game now"
+    return None
 
 
 def examples(game: JudgedGame) -> str:

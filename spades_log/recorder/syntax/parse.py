@@ -16,7 +16,7 @@ from spades_log.typed_line import TypedLine, check_not_a_team, one_name_starting
 _NAME_ROOM = 200
 
 
-def parse_typed(typed: str, game: JudgedGame) -> commands.Request:
+def parse_typed(typed: str, game: JudgedGame) -> commands.Parsed:
     if len(typed) > MAX_LINE:
         raise SpadesError(f"This line is longer than the limit of {MAX_LINE // 1024} KiB.")
     whose, text = _split_name(typed.strip(), game)
@@ -28,7 +28,7 @@ def parse_typed(typed: str, game: JudgedGame) -> commands.Request:
     line.skip()
     command = word.read(line)
     line.finish()
-    if isinstance(command, commands.Addition | commands.Correction):
+    if isinstance(command, commands.Command):
         return commands.Entry([command], confirmed or word.always_written)
     return command
 
@@ -91,7 +91,7 @@ def _bare_moves(line: TypedLine) -> list[commands.Addition]:
             continue
         else:
             check_not_a_team(line.next, line.seating)
-            raise SpadesError(f"{quoted(line.skip())} is not a bid, a card or a word that I know. Type help.")
+            raise SpadesError(f"{quoted(line.skip())} is not a bid, a card or a word that I know.", hint="Type help.")
         whose = None
     return moves
 

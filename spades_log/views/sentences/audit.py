@@ -7,7 +7,7 @@ from spades_log.audit.audit import Audit
 from spades_log.audit.rule_search import describe_choice
 from spades_log.game.rules.options import Options, format_options
 from spades_log.log.events import Amend
-from spades_log.log.marks import MISSING, has_mark, unchecked_columns
+from spades_log.log.marks import MISSING, entry_of, has_mark, unchecked_columns
 from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import UNDO, amendments_in, changes_not_undone
 from spades_log.messages.audience import Audience
@@ -97,9 +97,9 @@ def fitting_rules_in_words(audit: Audit) -> list[tuple[str, Options]]:
 
 def corrections(audit: Audit) -> list[str]:
     def typed_as(numbered: tuple[int, Amend]) -> object:
-        """One typed correction can be many amendments, and they share their time."""
+        """One typed correction can be many amendments."""
         number, amend = numbered
-        return amend.at or number, amend.reason
+        return entry_of(amend) or number, amend.reason
 
     numbered = amendments_in(audit.logged.events)
     if not numbered:
@@ -144,8 +144,8 @@ def unproven(game: JudgedGame) -> list[str]:
 
 
 def _correction(amend: Amend, logged: LoggedGame) -> str:
-    # The recorder times its amendments, and its reason says all.
-    if amend.at and amend.reason:
+    # A recorder's reason says all.
+    if entry_of(amend) and amend.reason:
         return amend.reason
     old = f"line {logged.lines[amend.replaces - 1]} ({describe_events([logged.events[amend.replaces - 1]])})"
     change = f"becomes {describe_events(amend.events)}" if amend.events else "is struck out"
@@ -155,7 +155,7 @@ def _correction(amend: Amend, logged: LoggedGame) -> str:
 def _correction_for_players(amend: Amend, logged: LoggedGame) -> str:
     if amend.replaces == 1:
         return "the rules, or a name."
-    if amend.at and amend.reason:
+    if entry_of(amend) and amend.reason:
         return amend.reason
     change = f"becomes {describe_events(amend.events)}" if amend.events else "is struck out"
     return f"{describe_events([logged.events[amend.replaces - 1]])} {change}" + (

@@ -23,7 +23,7 @@ def render_board(board: Board) -> RenderableType:
 
 
 def reply_paragraphs(reply: Reply) -> list[Paragraph]:
-    paragraphs = [Paragraph(sentence) for sentence in reply.said]
+    paragraphs = [Paragraph(sentence) for sentence in (*reply.notices, *reply.said)]
     paragraphs += [Paragraph(f"! {warning}", "bold red") for warning in reply.warnings]
     if reply.game_over:
         paragraphs.append(Paragraph(reply.game_over))

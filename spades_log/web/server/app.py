@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import QueryParams
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
@@ -22,18 +21,20 @@ from spades_log.collection import home
 from spades_log.collection.games import Collection
 from spades_log.errors import SpadesError
 from spades_log.game.rules.options import Options
+from spades_log.log.journal import NotSaved
 from spades_log.messages.audience import Audience
 from spades_log.messages.events import describe_result
-from spades_log.recorder.offers import Refusal
+from spades_log.recorder.refusals import Refusal
 from spades_log.referee.results import JudgedGame
 from spades_log.views.html.environment import asset
 from spades_log.views.html.faces import faces_of_every_card
 from spades_log.web import new_game as new_game
 from spades_log.web import screens
+from spades_log.web.device_state import game_json
+from spades_log.web.params import Params
 from spades_log.web.requests import BadRequest, read_tap
 from spades_log.web.server.auth import POLICY
-from spades_log.web.state import game_json
-from spades_log.web.table import MovedOn, NotSaved, Table
+from spades_log.web.table import MovedOn, Table
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -148,7 +149,8 @@ class Routes:
             news.set()
 
     async def _screen(self, request: Request) -> Response:
-        name, params, device = request.path_params["name"], request.query_params, request.state.device
+        name, device = request.path_params["name"], request.state.device
+        params = Params(request.query_params.multi_items())
         view, version = self._table.view(device), self._table.version
         screen = screens.Screen(view, device, params, self._table.interrupted) if view else None
         if screen and name in screens.GAME_SCREENS:
@@ -166,14 +168,14 @@ class Routes:
             raise SpadesError("There is no such screen.")
         return HTMLResponse(page, headers={"x-version": str(version)})
 
-    def _start(self, params: QueryParams, screen: screens.Screen | None) -> str:
+    def _start(self, params: Params, screen: screens.Screen | None) -> str:
         text = params.get("skip", "")
         skip = int(text) if text.isascii() and text.isdigit() and len(text) < 7 else 0
         past = self._collection.latest(skip, _GAMES_A_PAGE + 1)
         older = skip + _GAMES_A_PAGE if len(past) > _GAMES_A_PAGE else None
         return screens.render("start", s=screen, past=past[:_GAMES_A_PAGE], older=older, result_of=describe_result)
 
-    def _before_a_game(self, name: str, params: QueryParams, screen: screens.Screen | None) -> str:
+    def _before_a_game(self, name: str, params: Params, screen: screens.Screen | None) -> str:
         form = new_game.new_game_form(params, self._collection.latest(0, _GAMES_A_PAGE), self._usual_rules)
         fields = new_game.rule_fields(new_game.setup_to_edit(form)) if name == "rules" else ()
         return screens.render(name, s=screen, form=form, fields=fields, params=params, faces=faces_of_every_card())

@@ -1,3 +1,5 @@
+from dataclasses import replace
+from datetime import datetime
 from random import Random
 
 import pytest
@@ -6,7 +8,10 @@ from hypothesis import strategies as st
 
 from spades_log.errors import SpadesError
 from spades_log.log.writer import event_json
+from spades_log.recorder.plan import plan
 from spades_log.recorder.syntax import hints
+from spades_log.recorder.syntax.parse import parse_typed
+from spades_log.referee import judge
 from tests.helpers import FOUR, Typist, codes, first_hand, replayed, simulated, typed
 
 TEAMS = {"players": FOUR, "teams": ("Us", "Them")}
@@ -104,20 +109,33 @@ def test_a_pad_is_checked_against_the_score_on_the_board_however_the_hand_began(
     assert codes(typed("row 7 8 / 4 5", "4", "redeal", "pad ann 99").game) == ["score_mismatch"]
 
 
-def test_a_line_shares_one_time_and_no_other_line_has_it():
+def test_a_line_shares_one_entry_and_no_other_line_has_it():
     disk = typed("4 7", "kh ah", "2c", "undo").disk
-    times = [event.at for event in disk[1:]]
-    assert [times.count(at) for at in dict.fromkeys(times)] == [3, 2, 1, 1]
+    assert [event.meta["entry"] for event in disk[1:]] == [2, 2, 2, 5, 5, 7, 8]
 
 
-def test_a_failed_save_leaves_the_game_as_it_was():
-    def full_disk(_):
-        raise SpadesError("No space.")
+def test_undo_takes_back_one_line_however_coarse_the_clock():
+    recorded = typed().recorded
+    for line in ("4 7", "kh ah", "2c 3c", "undo"):
+        recorded = plan(recorded, parse_typed(line, recorded.judged), now=datetime(2026, 3, 14)).game
+    assert [event.card for event in recorded.judged.events if event.type == "play"] == ["KH", "AH"]
 
-    typist = Typist(typed("4").disk, full_disk)
-    with pytest.raises(SpadesError):
-        typist.type("7")
-    assert hints.expected(typist.game) == "Ann to bid"
+
+def test_planning_changes_nothing_and_gives_the_same_again():
+    recorded, now = typed("4 7").recorded, datetime(2026, 3, 14)
+    first, again = (plan(recorded, parse_typed("kh", recorded.judged), now=now) for _ in range(2))
+    assert (first.events, first.reply) == (again.events, again.reply)
+    assert (len(recorded.logged.events), len(first.game.logged.events)) == (4, 5)
+
+
+def test_a_tapped_card_is_judged_once(monkeypatch):
+    recorded, judged_hands = typed("4 7").recorded, []
+    entry = replace(parse_typed("kh", recorded.judged), tap="abc")
+    judge_moves = judge.judge_moves
+    monkeypatch.setattr(judge, "judge_moves", lambda *args: judged_hands.append(args) or judge_moves(*args))
+    after = plan(recorded, entry, "a phone", now=datetime(2026, 3, 14)).game
+    assert len(judged_hands) == 1
+    assert after.judged.timeline.events[-1].meta == {"entry": 5, "tap": "abc"}
 
 
 def test_a_fix_hands_later_cards_back_and_one_undo_reverses_it():

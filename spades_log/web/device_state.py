@@ -5,19 +5,16 @@ from typing import Any, NamedTuple
 
 from spades_log.errors import SpadesError
 from spades_log.log.events import Adjust, Amend, Deal, Draw, End, NewHand, Tally
-from spades_log.log.marks import device_of
+from spades_log.log.marks import device_of, entry_of
 from spades_log.log.timeline import UNDO
 from spades_log.messages.events import describe_events
 from spades_log.recorder.board import board_of
 from spades_log.recorder.choices import cards_held
 from spades_log.recorder.syntax.hints import expected
 from spades_log.recorder.undo import describe_undo, undo_last_entry
-from spades_log.recorder.visibility import View, holders_of_secrets
+from spades_log.recorder.visibility import SCRIPT, View, holders_of_secrets
 from spades_log.referee.judge import coming_moves
 from spades_log.referee.results import JudgedGame
-
-# All scripts are one device for undo, and are shown no hidden card.
-SCRIPT = "script"
 
 
 class OwnCards(NamedTuple):
@@ -87,13 +84,13 @@ def last_correction(view: View) -> str | None:
     public = [event for event in events[-200:] if not device_of(event)]
     last = public[-1] if public else None
     if isinstance(last, Adjust):
-        return f"Agreed: {describe_events([event for event in public if event.at == last.at])}."
+        return f"Agreed: {describe_events([event for event in public if entry_of(event) == entry_of(last)])}."
     if isinstance(last, NewHand) and last.redeal and not last.dealer:
         return "A misdeal: the hand was thrown in."
     if not isinstance(last, Amend):
         return None
     if last.reason == UNDO:
-        undone = [event for event in public if isinstance(event, Amend) and event.at == last.at]
+        undone = [event for event in public if isinstance(event, Amend) and entry_of(event) == entry_of(last)]
         took_back = f"Took back: {describe_undo(undone, events)}."
         had_ended = any(isinstance(events[amend.replaces - 1], Tally | End) for amend in undone)
         if had_ended and holders_of_secrets(view.game):

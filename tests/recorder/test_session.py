@@ -10,29 +10,29 @@ from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
 from spades_log.recorder import commands
 from spades_log.recorder.board import board_of
-from spades_log.recorder.session import GameFilter, Recorder
+from spades_log.recorder.session import GameFilter, Session
 from spades_log.recorder.syntax import hints
 from spades_log.recorder.syntax.vocabulary import WORDS
 from tests.helpers import FOUR, TWO, typed
 
 
 def test_commands_start_play_resume_and_rematch_a_game():
-    with Recorder(Path("games")) as recorder:
-        recorder.start(setup_for(Names(TWO), {"target": 70}))
-        recorder.take(commands.Entry([commands.MakeBid(NIL), commands.MakeBid(Bid(7)), commands.PlayCard("KH")]))
-        first_log = recorder.path
-    with Recorder(Path("games")) as recorder:
-        assert recorder.resume(GameFilter(None, {}), first_log).said == ["Resumed Ann v Bob. Hand 1, Ann to play."]
-        assert "Ann won" in recorder.take(commands.Entry([commands.CountTricks({"Ann": 8})])).game_over
-        recorder.take(commands.Rematch())
-        assert (recorder.game.rules.target, hints.expected(recorder.game)) == (70, "Ann to bid")
+    with Session(Path("games")) as session:
+        session.start(setup_for(Names(TWO), {"target": 70}))
+        session.submit(commands.Entry([commands.MakeBid(NIL), commands.MakeBid(Bid(7)), commands.PlayCard("KH")]))
+        first_log = session.path
+    with Session(Path("games")) as session:
+        assert session.resume(GameFilter(None, {}), first_log).said == ["Resumed Ann v Bob. Hand 1, Ann to play."]
+        assert "Ann won" in session.submit(commands.Entry([commands.CountTricks({"Ann": 8})])).game_over
+        session.rematch()
+        assert (session.game.rules.target, hints.expected(session.game)) == (70, "Ann to bid")
     assert len(list(Path("games").iterdir())) == 2
 
 
 def test_an_entry_with_one_bad_command_is_refused_whole():
     typist = typed()
     with pytest.raises(SpadesError, match="stand alone"):
-        typist.open_game.take(commands.Entry([commands.MakeBid(Bid(4)), commands.Undo()]))
+        typist.submit(commands.Entry([commands.MakeBid(Bid(4)), commands.Undo()]))
     assert (len(typist.disk), typist.game.hands) == (1, ())
 
 

@@ -1,0 +1,80 @@
+"""A game as it has been recorded so far, and the draft of its next entry."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from spades_log.errors import SpadesError
+from spades_log.game.setup import Setup
+from spades_log.log.events import Amend, Event, Game, GameEvent, NewHand, format_for
+from spades_log.log.marks import ENTRY, E
+from spades_log.log.reader import LoggedGame, check_reads_back
+from spades_log.log.split import MAX_EVENTS
+from spades_log.log.writer import slug
+from spades_log.recorder.visibility import SCRIPT, View, holders_of_secrets, view_of
+from spades_log.referee.judge import judge, judge_further
+from spades_log.referee.results import JudgedGame, JudgedMoves
+
+
+class RecordedGame:
+    """A log, and what the referee makes of it. It never changes."""
+
+    def __init__(self, logged: LoggedGame, judged: JudgedGame | None = None) -> None:
+        self.logged = logged
+        self.judged = judged or judge(logged.timeline())
+        self._views: dict[str | None, View] = {}
+
+    def view(self, device: str | None) -> View:
+        """As this device may know it, or with none, as everyone may."""
+        holder = device if device != SCRIPT and device in holders_of_secrets(self.judged) else None
+        if holder not in self._views:
+            self._views[holder] = view_of(self.logged, self.judged, holder)
+        return self._views[holder]
+
+
+class Draft:
+    """`logged` and `game` are as they would be with `events` written. A draft that is dropped leaves no trace.
+
+    The referee hears each event at once, so that it knows whose turn is next.
+    """
+
+    def __init__(self, logged: LoggedGame, game: JudgedGame, now: datetime) -> None:
+        self.logged = logged
+        self.game = game
+        self.events: list[Event] = []
+        self._now, self._entry = now, len(logged.events) + 1
+
+    def add(self, event: GameEvent) -> None:
+        stamped = self._append(event)
+        timeline = self.game.timeline.with_event(stamped, len(self.logged.events), self.logged.lines[-1])
+        self.game = judge_further(self.game, timeline)
+
+    def amend(self, amendments: Sequence[Amend]) -> None:
+        for amend in amendments:
+            self._append(amend)
+        self.game = judge(self.logged.timeline())
+
+    def begin_hand_if_needed(self) -> JudgedMoves:
+        """Give the hand that the next move belongs to. A `hand` event is written with its hand's first move."""
+        if self.game.open_hand is None:
+            self.add(NewHand())
+        return self.game.hands[-1].moves
+
+    def _append(self, event: E) -> E:
+        stamped: E = replace(event, at=self._now, meta={**(event.meta or {}), ENTRY: self._entry})
+        check_reads_back(stamped)
+        if len(self.logged.events) >= MAX_EVENTS:
+            raise SpadesError(f"A game may have {MAX_EVENTS:,} events at most. Start a new one.")
+        self.events.append(stamped)
+        self.logged = self.logged.with_event(stamped)
+        return stamped
+
+
+def new_game_event(setup: Setup, now: datetime) -> Game:
+    names = setup.seating.names
+    parts = [now.date().isoformat(), slug(" ".join(setup.seating.side_names)), os.urandom(2).hex()]
+    game_id = "-".join(part for part in parts if part)
+    game = Game(format_for(setup), game_id, names.players, names.teams, now.date(), setup.options or None, at=now)
+    check_reads_back(game)
+    return game

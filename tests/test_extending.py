@@ -32,9 +32,9 @@ def insert(file, code, before, indent):
 
 def test_a_house_rule(package):
     field, use = blocks("docs/architecture.md", "python")[0].split("\n\n")
-    insert(package / "game/rules.py", field, before="    min_bid: ", indent=" " * 4)
+    insert(package / "game/rules/house_rules.py", field, before="    min_bid: ", indent=" " * 4)
     insert(
-        package / "game/rules.py",
+        package / "game/rules/house_rules.py",
         use,
         before="        if self.ten_for_200 and contract >= 10:\n            return 200",
         indent=" " * 8,
@@ -47,7 +47,7 @@ def test_a_house_rule(package):
 
 def test_a_typed_word(package):
     word = blocks("docs/architecture.md", "python")[1].strip()
-    insert(package / "recorder/vocabulary.py", f"{word},", '    Word("note"', " " * 4)
+    insert(package / "recorder/syntax/vocabulary.py", f"{word},", '    Word("note"', " " * 4)
     printed = run("record", "--players", "Ann,Bob", typed="4 7\nclaim ann\nhelp more\n")
     assert "Ann 76" in printed and "Ann claims the rest" in printed
 

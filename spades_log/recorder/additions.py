@@ -112,7 +112,7 @@ def _play(draft: Draft, card: str, player: str | None, meta: Meta) -> None:
         draft.add(Play(seating.player_named(player), card, meta=with_mark(meta, NAMED)))
     elif moves.awaits_leader and moves.bidding.complete:
         raise SpadesError(
-            "Whoever holds the lowest club leads it. Say who that is.", hint=f"As in: {card_example(moves)}"
+            "Whoever holds the lowest club leads it, so it needs a name.", hint=f"Say who, as in: {card_example(moves)}"
         )
     else:
         draft.add(Play(seating.players[moves.position.turn], card, meta=meta))

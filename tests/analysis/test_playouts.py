@@ -49,7 +49,7 @@ def stepped(position, playouts, slips, deal):
     """Each position that the kernel's cards lead to, if every one is legal there."""
     layout, size = layout_of(position.setup.deck), position.setup.seating.size
     while playouts.tricks_left:
-        playouts.play_trick(slips=slips)
+        playouts.play_trick(noise=slips)
         left = {(playouts.leader[deal] + place) % size: hand for place, hand in enumerate(playouts.hands[:, deal])}
         for seat in position.to_play:
             [card] = set(position.held[seat]) - set(layout.cards_in(left[seat]))

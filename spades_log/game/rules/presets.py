@@ -3,7 +3,6 @@
 import re
 from typing import Any, NamedTuple
 
-from spades_log.game.rules.options import Options, parse_options
 from spades_log.game.variants import THREE
 from spades_log.text import fold
 
@@ -66,7 +65,10 @@ _PHRASES = {
 }
 
 
-def options_in_words(said: str) -> Options | None:
+def options_in_words(said: str) -> dict[str, Any] | None:
+    # Every command reads the sets above, and most do without pydantic.
+    from spades_log.game.rules.options import parse_options
+
     words = " ".join(_NUMBERS.get(word, word) for word in fold(said).split())
     for phrase, rules in _PHRASES.items():
         if match := re.fullmatch(phrase, words):

@@ -12,6 +12,7 @@ test: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m compileall -q spades_log
 	$(BIN)/pytest -n auto
 
 bench: .venv/.bench

@@ -1,9 +1,21 @@
-"""Small helpers for names and sentences."""
+"""Small helpers for names, sentences and text files."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+
+UNICODE_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# Excel's plain CSV and an old Notepad's text are one of these. With more to choose from, a short file is misread.
+_LEGACY_ENCODINGS = ("cp1252", "mac-roman")
+
+
+def detect_encoding(data: bytes) -> str | None:
+    """For a file that people write, such as a sheet. None if it is not text."""
+    import chardet
+
+    encodings = UNICODE_ENCODINGS + _LEGACY_ENCODINGS
+    return chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1, compat_names=False)["encoding"]
 
 
 @lru_cache(maxsize=256)

@@ -11,9 +11,8 @@ from spades_log.errors import SpadesError
 from spades_log.game.rules.presets import RULE_SETS, RuleSet
 from spades_log.game.seating import Names
 from spades_log.log.disk import file_error, name_for, on_windows, temporary_beside
-from spades_log.log.encoding import decode_text
 from spades_log.log.paths import logs_in
-from spades_log.text import did_you_mean, fold, listed, quoted
+from spades_log.text import detect_encoding, did_you_mean, fold, listed, quoted
 
 _TABLE_EXAMPLE = 'Write it as [tables.friday], then players = ["Ann", "Bob"] and rules = { target = 300 }.'
 
@@ -125,11 +124,11 @@ def _section(name: str) -> dict[str, Any]:
     import tomllib
 
     try:
-        settings = tomllib.loads(decode_text(data)[0].replace("\r\n", "\n").replace("\r", "\n"))
+        settings = tomllib.loads(
+            data.decode(detect_encoding(data) or "utf-8").replace("\r\n", "\n").replace("\r", "\n")
+        )
     except (ValueError, RecursionError) as error:
         raise _bad_settings(f'This is not valid TOML: {error}. Text goes in plain quotes, as in "Ann".') from None
-    except SpadesError as error:
-        raise error.at(str(path)) from None
     for key, section in settings.items():
         if key not in ("tables", "aliases") or not isinstance(section, dict):
             raise _bad_settings(f"There is no setting {quoted(key)}. The sections are [tables.NAME] and [aliases].")

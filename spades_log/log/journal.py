@@ -1,6 +1,7 @@
 """A log that is open for writing. What `append` accepts is on disk, and what it refuses leaves no trace."""
 
 import codecs
+import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -21,7 +22,6 @@ from spades_log.log.disk import (
     sync_file,
     sync_folder,
 )
-from spades_log.log.encoding import wide_encoding
 from spades_log.log.events import Event
 from spades_log.log.paths import check_log_name
 from spades_log.log.split import MAX_LINE, CutOff, RawGame, is_cut_off, split_games, unjoined
@@ -90,7 +90,8 @@ class Journal:
 
     def games(self) -> Iterator[RawGame]:
         start = bytes(self._content[:MAX_LINE])
-        if wide_encoding(start) or start.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"["):
+        is_utf8 = json.detect_encoding(start).startswith("utf-8")
+        if not is_utf8 or start.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"["):
             raise SpadesError(
                 "Only a UTF-8 log with one event a line can be added to, and this file is not one. "
                 "To convert a log, use load and then export --format jsonl.",

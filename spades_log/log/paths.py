@@ -1,6 +1,7 @@
 """Finding logs: files, folders and standard input."""
 
 import glob
+import json
 import os
 import re
 import sys
@@ -8,7 +9,6 @@ from collections.abc import Iterable, Iterator
 
 from spades_log.errors import SpadesError
 from spades_log.log.disk import file_error, opened
-from spades_log.log.encoding import wide_encoding
 from spades_log.log.split import RawGame, split_games
 from spades_log.text import counted
 
@@ -91,4 +91,4 @@ def _holds_events(path: str) -> bool:
     except OSError:
         # Reading it will say what is wrong.
         return True
-    return bool(_EVENTS.search(start.decode(wide_encoding(start) or "utf-8", "replace")))
+    return bool(_EVENTS.search(start.decode(json.detect_encoding(start), "replace")))

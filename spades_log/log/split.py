@@ -9,7 +9,6 @@ from itertools import chain
 from typing import BinaryIO
 
 from spades_log.errors import Notice, SpadesError
-from spades_log.log.encoding import wide_encoding
 
 MAX_LINE = 64 * 1024
 MAX_EVENTS = 100_000
@@ -156,8 +155,8 @@ def _blocks(stream: BinaryIO) -> Iterator[_Block]:
 def _utf8_chunks(stream: BinaryIO) -> Iterator[bytes]:
     first = stream.read(_CHUNK)
     chunks = chain([first], iter(lambda: stream.read(_CHUNK), b""))
-    encoding = wide_encoding(first)
-    if encoding is None:
+    encoding = json.detect_encoding(first)
+    if encoding.startswith("utf-8"):
         yield from chunks
         return
     decoder = codecs.getincrementaldecoder(encoding)()

@@ -31,6 +31,7 @@ from spades_log.sheets.tables import Found, find_tables
 from spades_log.text import counted, fold, listed, plural, quoted
 
 _MOST_LISTED = 4
+_MOST_NAMES_SHOWN = 12
 
 Dated = tuple[JudgedGame, date | None]
 
@@ -74,9 +75,22 @@ def read_sheet(path: str, options: SheetOptions) -> ReadSheet:
 
 
 def _with_cautions(error: SpadesError, book: Workbook) -> SpadesError:
-    """A cell that only looks filled may be the cause."""
-    error.problem = " ".join([error.problem, *book.cautions])
+    """A cell that only looks filled may be the cause, or text that was read in the wrong encoding."""
+    error.problem = " ".join([error.problem, *book.cautions, *_encoding_note(book, ())])
     return error
+
+
+def _encoding_note(book: Workbook, names: Iterable[str]) -> list[str]:
+    """The accented names show at a glance whether the guess was right."""
+    if book.guessed_encoding is None:
+        return []
+    accented = [name for name in dict.fromkeys(names) if not name.isascii()]
+    gives = f", which gives {_some(accented, ', ', _MOST_NAMES_SHOWN)}" if accented else ""
+    other = "mac-roman" if book.guessed_encoding == "cp1252" else "cp1252"
+    return [
+        f"It is not UTF-8, so it was read as {book.guessed_encoding}{gives}. "
+        f"If a name looks wrong, give --encoding, such as {other}."
+    ]
 
 
 class _Converter:
@@ -97,6 +111,10 @@ class _Converter:
         games = list(self._named(_oldest_first(list(self._each_once(dated)))))
         if not games:
             raise self._refused[0]
+        names = (
+            name for game in games for name in (*game.judged.seating.players, *(game.judged.seating.names.teams or ()))
+        )
+        self._notes += _encoding_note(self._book, names)
         self._notes += _remarks([game.judged for game in games])
         left_out = [left_out_of(sheet, found.tables[sheet.place]) for sheet in self._book.sheets]
         return ReadSheet(games, self._refused, self._notes, left_out)
@@ -228,7 +246,7 @@ def _remarks(games: Sequence[JudgedGame]) -> Iterator[str]:
         yield f"Unchecked: {listed(map(quoted, headings))}. {it}, but the heading does not say whose, or of what."
 
 
-def _some(items: Iterable[str], separator: str) -> str:
+def _some(items: Iterable[str], separator: str, most: int = _MOST_LISTED) -> str:
     every = list(items)
-    more = f" and {len(every) - _MOST_LISTED:,} more" if len(every) > _MOST_LISTED else ""
-    return separator.join(every[:_MOST_LISTED]) + more
+    more = f" and {len(every) - most:,} more" if len(every) > most else ""
+    return separator.join(every[:most]) + more

@@ -13,6 +13,7 @@ from spades_log.game.seating import Names
 from spades_log.referee.judge import judge
 from spades_log.sheets.convert import read_sheet
 from spades_log.sheets.options import SheetOptions
+from spades_log.text import detect_encoding
 from tests.helpers import FOUR, SAMPLES, TWO, placed
 
 HEADER = "Hand,Ann bid,Ann tricks,Ann total,Bob bid,Bob tricks,Bob total\n"
@@ -112,10 +113,31 @@ def test_the_clean_sheet_is_a_clean_game():
     )
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
-def test_an_old_encoding_is_read_and_named(encoding):
-    sheet = read(CLEAN.replace("Ann", "Zoë").encode(encoding))
-    assert sheet.games[0].events[0].players == ("Zoë", "Bob") and "not UTF-8" in " ".join(sheet.notes())
+@pytest.mark.parametrize(("encoding", "name"), [("cp1252", "Zoë"), ("cp1252", "O’Neil"), ("mac-roman", "Renée")])
+def test_an_old_encoding_is_read_and_named_with_its_accented_names(encoding, name):
+    sheet = read(CLEAN.replace("Ann", name).encode(encoding))
+    assert sheet.games[0].events[0].players == (name, "Bob")
+    assert f"read as {encoding}, which gives {name}. If a name looks wrong, give --encoding" in " ".join(sheet.notes())
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("mac-roman", "Zoë"), ("cp1251", "Иван"), ("cp1250", "Łukasz")])
+def test_a_guess_at_the_encoding_shows_the_names_that_it_gave_and_the_flag_overrules_it(cli, encoding, name):
+    Path("old.csv").write_bytes(CLEAN.replace("Ann", name).encode(encoding))
+    guessed = cli("audit", "old.csv", "--json").json
+    assert f"which gives {guessed['games'][0]['players'][0]}. " in guessed["warnings"][0]["message"]
+    told = cli("audit", "old.csv", "--json", "--encoding", encoding).json
+    assert told["games"][0]["players"] == [name, "Bob"] and "--encoding" not in told["warnings"][0]["message"]
+
+
+def test_an_accent_far_down_a_long_unicode_or_windows_sheet_is_seen():
+    for encoding in ("utf-8", "cp1252"):
+        assert detect_encoding((CLEAN * 5000 + "Müller und Jürgen").encode(encoding)) == encoding
+
+
+@pytest.mark.parametrize("data", [bytes(range(256)) * 4, b"\xff\xfeA\x00\x00\xd8x"])
+def test_a_file_that_is_not_text_is_refused(data):
+    with pytest.raises(SpadesError, match="--encoding"):
+        read(data)
 
 
 @pytest.mark.parametrize("name", ["[/b]", "O'Neil", "=1+1", "Player 1", "Mary Ann", "李"])

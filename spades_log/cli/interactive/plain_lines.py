@@ -1,12 +1,12 @@
 """The recorder without a screen: lines from a pipe, or from a terminal that can't draw the board."""
 
 import io
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
 from spades_log.errors import SpadesError
-from spades_log.log.encoding import wide_encoding
 from spades_log.log.split import MAX_LINE
 from spades_log.recorder import commands
 from spades_log.recorder.replies import Reply
@@ -89,7 +89,7 @@ def _typed_lines(session: Session) -> Iterator[str]:
 def _piped_lines() -> Iterator[str]:
     source = sys.stdin.buffer
     stream = source if isinstance(source, io.BufferedReader) else io.BufferedReader(source)  # type: ignore[type-var]
-    text = io.TextIOWrapper(stream, wide_encoding(stream.peek(200)) or "utf-8-sig", "surrogateescape")
+    text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), "surrogateescape")
     try:
         yield from iter(lambda: text.readline(MAX_LINE + 2), "")
     except UnicodeError:

@@ -7,10 +7,10 @@ from itertools import islice
 
 from spades_log.errors import SpadesError
 from spades_log.log.disk import file_error, opened
-from spades_log.log.encoding import decode_text
 from spades_log.sheets.read.grid import MAX_CELLS, MAX_COLUMNS, Workbook, Worksheet, rows_of, too_large
 from spades_log.sheets.read.headings import heading_of
 from spades_log.sheets.read.workbooks import is_workbook, read_workbook
+from spades_log.text import UNICODE_ENCODINGS, detect_encoding, quoted
 
 MAX_FILE = 16 << 20
 
@@ -31,7 +31,8 @@ def read_file(path: str, encoding: str | None = None) -> Workbook:
 
 
 def _read_text(data: bytes, path: str, encoding: str | None) -> Workbook:
-    text, judged = decode_text(data, encoding)
+    detected = None if encoding else detect_encoding(data)
+    text = _decoded(data, encoding or detected)
     separator = max(_SEPARATORS, key=lambda separator: _headings_found(text, separator))
     _check_size(text, separator)
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
@@ -41,9 +42,22 @@ def _read_text(data: bytes, path: str, encoding: str | None) -> Workbook:
         message = "A cell here is far too long. Look for a quotation mark that is never closed."
         raise SpadesError(message).at(path, reader.line_num, "row") from None
     notes = [f"A text sheet, separated by {_SEPARATORS[separator]}."]
-    if judged:
-        notes.append(f"It is not UTF-8, so it was read as {judged}. If a name looks wrong, give --encoding.")
-    return Workbook([Worksheet(path, rows)], notes)
+    return Workbook(
+        [Worksheet(path, rows)], notes, guessed_encoding=None if detected in UNICODE_ENCODINGS else detected
+    )
+
+
+def _decoded(data: bytes, encoding: str | None) -> str:
+    if encoding is None:
+        raise SpadesError(
+            "This is neither a workbook nor plain text. Save it as xlsx or CSV UTF-8, or give --encoding."
+        )
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise SpadesError(f"There is no encoding {quoted(encoding)}. Try utf-8, cp1252 or mac-roman.") from None
+    except UnicodeError:
+        raise SpadesError(f"The text is damaged, or is not {encoding}. Save it as UTF-8, or give --encoding.") from None
 
 
 def _check_size(text: str, separator: str) -> None:

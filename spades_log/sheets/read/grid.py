@@ -91,6 +91,8 @@ class Workbook:
     sheets: list[Worksheet]
     notes: list[str]
     cautions: list[str] = field(default_factory=list)
+    # Where the text is not Unicode and nobody named its encoding: the one that was taken.
+    guessed_encoding: str | None = None
 
 
 def column_letter(column: int) -> str:

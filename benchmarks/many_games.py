@@ -24,7 +24,7 @@ for path in pathlib.Path(sys.argv[1]).iterdir():
 
 @cache
 def season(folder: Path, games: int) -> Path:
-    """Games as `record` writes them, with a time on every line, so that no two lines are alike."""
+    """Games as `record` writes them, with a time and an entry's number on every line, so that no two lines are alike."""
     logs = folder / str(games)
     cost([*SPADES_LOG, "simulate", "--games", games, "--out", logs, "--seed", 1])
     _add_times(logs)
@@ -36,9 +36,9 @@ def _add_times(logs: Path) -> None:
     for path in sorted(logs.iterdir()):
         lines = path.read_text().splitlines()
         with open(path, "w") as log:
-            for line in lines:
+            for number, line in enumerate(lines, 1):
                 now += timedelta(seconds=2)
-                log.write(f'{line[:-1]},"at":"{now.isoformat()}"}}\n')
+                log.write(f'{line[:-1]},"at":"{now.isoformat()}","meta":{{"entry":{number}}}}}\n')
 
 
 @cache

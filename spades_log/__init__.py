@@ -1,30 +1,50 @@
 """The referee and the memory of a Spades table.
 
-The public Python API is the names in `__all__`. Every module beneath this one is internal and may change.
+The public Python API is the names in `__all__`, which docs/python.md describes. Every module beneath this one is
+internal and may change.
 """
 
-import json
-import os
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from spades_log.errors import SpadesError
 
+if TYPE_CHECKING:
+    from spades_log.api.errors import IllegalMove
+    from spades_log.api.files import audit_report, read_games, write_games
+    from spades_log.api.game import Game
+    from spades_log.api.queries import connect, report
+
 __version__ = "0.1.0"
-__all__ = ["SpadesError", "__version__", "audit_report"]
+__all__ = [
+    "Game",
+    "IllegalMove",
+    "SpadesError",
+    "__version__",
+    "audit_report",
+    "connect",
+    "read_games",
+    "report",
+    "write_games",
+]
 
+# Each is imported when it is first used: every command starts here, and playing a game needs no DuckDB.
+_MODULES = {
+    "Game": "game",
+    "IllegalMove": "errors",
+    "audit_report": "files",
+    "read_games": "files",
+    "write_games": "files",
+    "connect": "queries",
+    "report": "queries",
+}
 
-def audit_report(*paths: str | os.PathLike[str], rules: dict[str, Any] | None = None) -> dict[str, Any]:
-    """Audit logs, folders or sheets, and return what `spades-log audit --json` prints.
+if not TYPE_CHECKING:
 
-    Unreadable input is listed under "errors". `rules` asks "what if we had played it so?", and raises
-    `SpadesError` if it is not a set of house rules.
-    """
-    from spades_log.collection.sources import games_in
-    from spades_log.game.rules.options import checked_options
-    from spades_log.views.audit_reports import Form, audit_in_turn, report_chunks
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'spades_log' has no attribute {name!r}")
+        return getattr(import_module(f"spades_log.api.{_MODULES[name]}"), name)
 
-    games = games_in([os.fspath(path) for path in paths])
-    # Workers would run the caller's own script again, so this stays in one process.
-    results = audit_in_turn(games, checked_options(rules or {}), Form.JSON)
-    report: dict[str, Any] = json.loads("".join(report_chunks(results)))
-    return report
+    def __dir__() -> list[str]:
+        return list(__all__)

@@ -7,6 +7,8 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -23,6 +25,7 @@ _MAX_WORKERS = 4
 _INPUTS_WORTH_A_POOL = 4
 # Enough to keep the workers busy while the caller writes a batch of their results.
 _INPUTS_AHEAD = 12
+_MAY_START_WORKERS = ContextVar("may_start_workers", default=True)
 
 
 def collect_garbage_less_often() -> None:
@@ -48,12 +51,22 @@ def in_parallel(job: Callable[[T], R], inputs: Iterable[T]) -> Iterator[R]:
     """The results, in order. A few inputs are done here, since starting workers would take longer."""
     waiting = iter(inputs)
     first = list(islice(waiting, _INPUTS_WORTH_A_POOL))
-    workers = min(_cores(), _MAX_WORKERS)
+    workers = min(_cores(), _MAX_WORKERS) if _MAY_START_WORKERS.get() else 1
     if len(first) < _INPUTS_WORTH_A_POOL or workers == 1:
         for item in chain(first, waiting):
             yield job(item)
     else:
         yield from _in_pool(job, chain(first, waiting), workers)
+
+
+@contextmanager
+def without_workers() -> Iterator[None]:
+    """For someone else's program: a new worker would run that program's script again."""
+    token = _MAY_START_WORKERS.set(False)
+    try:
+        yield
+    finally:
+        _MAY_START_WORKERS.reset(token)
 
 
 def _cores() -> int:

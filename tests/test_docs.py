@@ -1,5 +1,6 @@
 """The manual is true: its examples run, and its generated parts are fresh."""
 
+import doctest
 import re
 import shlex
 import shutil
@@ -7,6 +8,7 @@ import shutil
 import pytest
 from typer.testing import CliRunner
 
+import spades_log
 from spades_log.cli.main import app
 from spades_log.store import PUBLIC_TABLES
 from tests.generated import generated_files
@@ -36,6 +38,18 @@ def test_the_examples_show_real_output(page):
         printed = " ".join(CliRunner().invoke(app, shlex.split(command)[1:], input=typed).stdout.split())
         for part in " ".join("..." if line.startswith("> ") else line for line in lines).split("..."):
             assert " ".join(part.split()) in printed, command
+
+
+def test_the_python_examples_give_what_they_show():
+    shutil.copytree(SAMPLES, "samples")
+    results = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False, encoding="utf-8")
+    assert (results.failed, results.attempted > 20) == (0, True)
+
+
+def test_the_python_page_names_the_whole_api():
+    page = (ROOT / "docs/python.md").read_text()
+    names = [*spades_log.__all__, *(name for name in dir(spades_log.Game) if not name.startswith("_"))]
+    assert [name for name in names if not re.search(rf"`(game\.|Game\.)?{name}\b", page)] == []
 
 
 def test_the_ten_example_queries_run_and_every_column_is_documented(cli):

@@ -28,7 +28,11 @@ def audit_game(
     source: RawGame | LoggedGame, what_if: Options | None = None, audience: Audience = Audience.AUDITOR
 ) -> Audit:
     logged = read_game(source) if isinstance(source, RawGame) else source
-    game = with_repairs(judge(logged.timeline(), what_if))
+    return audit_judged(logged, judge(logged.timeline(), what_if), audience)
+
+
+def audit_judged(logged: LoggedGame, judged: JudgedGame, audience: Audience = Audience.AUDITOR) -> Audit:
+    game = with_repairs(judged)
     if not is_pad_wrong(game.findings):
         return Audit(logged, game, audience, {}, [], None)
     return Audit(logged, game, audience, explain_mismatches(game), rules_that_fit(game), consequence(game))

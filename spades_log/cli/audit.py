@@ -43,7 +43,7 @@ def audit(
     from spades_log.cli.common.find_game import find_game
     from spades_log.collection.sources import every_copy_in, games_in
     from spades_log.sheets.options import SheetOptions
-    from spades_log.views.audit_reports import Form, audit_on_every_core, report_chunks
+    from spades_log.views.audit_reports import Form, audit_games, report_chunks
 
     names, what_if = options.names_and_rules(players, rule)
     sheets = SheetOptions(names, what_if, day_first, encoding=encoding)
@@ -58,12 +58,12 @@ def audit(
 
     counter = _Counter(problems)
     if as_json:
-        for chunk in report_chunks(counter.watch(audit_on_every_core(games, what_if, Form.JSON))):
+        for chunk in report_chunks(counter.watch(audit_games(games, what_if, Form.JSON))):
             write(chunk, flush=True)
     else:
         first, are_few = _look_ahead(games)
         in_full = full or are_few
-        results = audit_on_every_core(chain(first, games), what_if, Form.FULL if in_full else Form.BRIEF)
+        results = audit_games(chain(first, games), what_if, Form.FULL if in_full else Form.BRIEF)
         _print_audits(results, counter, in_full)
     problems.exit_if_any()
     if counter.with_findings:

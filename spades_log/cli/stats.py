@@ -132,11 +132,11 @@ def _checked_variant(typed: str | None) -> str | None:
 
 
 def _report_and_paths(words: list[str]) -> "tuple[Report, list[str]]":
-    from spades_log.store.report import DEFAULT_REPORT, all_reports
+    from spades_log.store.report import DEFAULT_REPORT, all_reports, report_named
 
     reports = all_reports()
-    if words and (name := fold(words[0]).replace("_", "-")) in reports:
-        return reports[name], words[1:]
+    if words and (report := report_named(words[0])):
+        return report, words[1:]
     if words and words[0] != "-" and not os.path.exists(matching(words[0])[0]):
         raise SpadesError(
             f"{quoted(words[0])} is neither a report nor a file.{did_you_mean(words[0], reports)} "

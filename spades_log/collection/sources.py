@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from spades_log.sheets.options import SheetOptions
 
 
+class SheetSummary(Notice):
+    """How a sheet was read, where nothing in it was guessed or left out."""
+
+
 def games_in(
     paths: Iterable[str], sheets: "SheetOptions | None" = None
 ) -> "Iterator[RawGame | LoggedGame | SpadesError]":
@@ -68,6 +72,7 @@ def _games_in_sheet(file: str, options: "SheetOptions | None") -> "Iterator[Logg
     except SpadesError as error:
         yield error
     else:
-        yield Notice(" ".join(sheet.notes()), file)
+        kind = Notice if sheet.needs_a_look else SheetSummary
+        yield kind(" ".join(sheet.notes()), file)
         yield from sheet.refused
         yield from sheet.games

@@ -62,6 +62,11 @@ class Seating:
             raise SpadesError(f"{name} is a team. Name the player.")
         return self.players[self.seat_named(name)]
 
+    def name_as_spelled(self, name: str) -> str:
+        """A player's or a team's, as the game spells it."""
+        team = self.team_named(name)
+        return self.players[self.seat_named(name)] if team is None else self.side_names[team]
+
     def is_player(self, name: str) -> bool:
         return fold(name) in self._seats
 

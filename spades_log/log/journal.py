@@ -93,9 +93,9 @@ class Journal:
         is_utf8 = json.detect_encoding(start).startswith("utf-8")
         if not is_utf8 or start.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"["):
             raise SpadesError(
-                "Only a UTF-8 log with one event a line can be added to, and this file is not one. "
-                "To convert a log, use load and then export --format jsonl.",
+                "Only a UTF-8 log with one event a line can be added to, and this file is not one.",
                 str(self.path),
+                hint="To convert a log, use load and then export --format jsonl.",
             )
         for game in split_games(BytesIO(self._content), str(self.path)):
             if isinstance(game, RawGame):

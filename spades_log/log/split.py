@@ -86,7 +86,7 @@ def split_games(stream: BinaryIO, file: str) -> Iterator[RawGame | SpadesError]:
     if game.lines or game.problem:
         yield game
     else:
-        yield SpadesError("The file holds no game. Start one with: spades-log record", file)
+        yield SpadesError("The file holds no game.", file, hint="Start one with: spades-log record")
 
 
 def starts_game(line: bytes) -> bool:

@@ -7,6 +7,7 @@ from spades_log.game.bids import format_bid, format_side_bids
 from spades_log.game.position import Position
 from spades_log.game.scoring import tricks_needed
 from spades_log.messages.events import describe_dealer, describe_result
+from spades_log.recorder.choices import player_on_turn
 from spades_log.referee.judge import coming_moves
 from spades_log.referee.results import JudgedGame, JudgedMoves
 from spades_log.referee.score_events import with_penalties
@@ -101,15 +102,7 @@ def _player(game: JudgedGame, moves: JudgedMoves, seat: int) -> PlayerFigures:
         if moves.over and not won:
             needs = {True: "Nil made", False: "Nil lost", None: ""}[game.hands[-1].made_nil(seat)]
     bid = format_bid(moves.bidding.by_seat[seat])
-    return PlayerFigures(game.seating.players[seat], seat == _turn(game, moves), bid, won, needs)
-
-
-def _turn(game: JudgedGame, moves: JudgedMoves) -> int | None:
-    if moves.over or game.finished:
-        return None
-    if moves.bidding.complete and moves.awaits_leader:
-        return None
-    return moves.position.to_move
+    return PlayerFigures(game.seating.players[seat], seat == player_on_turn(game, moves), bid, won, needs)
 
 
 def _contract_needs(game: JudgedGame, moves: JudgedMoves, side: int) -> str:

@@ -24,6 +24,13 @@ def is_bid_allowed(game: JudgedGame, moves: JudgedMoves, bidder: str, bid: Bid) 
     return not objection_to_team_bid(rules, bid, behind)
 
 
+def player_on_turn(game: JudgedGame, moves: JudgedMoves) -> int | None:
+    """Who bids or plays next, unless nobody does, or the log can't say who holds the card that must be led."""
+    if moves.over or game.finished or (moves.bidding.complete and moves.awaits_leader):
+        return None
+    return moves.position.to_move
+
+
 def cards_held(moves: JudgedMoves, seat: int) -> list[str]:
     """Those that the player is known to have, and has not played."""
     played = {card for _, card in moves.position.plays}

@@ -13,15 +13,15 @@ from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
 from spades_log.log.journal import Journal, open_journal
 from spades_log.log.marks import TAP
-from spades_log.log.reader import LoggedGame, read_game
+from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
-from spades_log.log.timeline import Origin
 from spades_log.log.versions import warnings_of_longer_copies
 from spades_log.messages.events import describe_result
 from spades_log.recorder import commands
+from spades_log.recorder.new_game import begin_game, new_game_event, rematch_dealer
 from spades_log.recorder.plan import plan
 from spades_log.recorder.replies import Reply
-from spades_log.recorder.state import RecordedGame, new_game_event
+from spades_log.recorder.state import RecordedGame
 from spades_log.recorder.syntax.hints import expected
 from spades_log.referee.results import JudgedGame
 from spades_log.text import same_names
@@ -94,9 +94,7 @@ class Session:
         own_file = None if self.file else self._games_folder / f"{game.id}.jsonl"
         line = self.recorded.logged.lines[-1] + 1 if self.file and self.recorded else 1
         with self._going_on_in(own_file) as journal:
-            recorded = RecordedGame(LoggedGame(Origin(str(journal.path)), [game], [line]))
-            if dealer:
-                recorded = plan(recorded, commands.Entry([commands.NameDealer(game.players[dealer])]), now=now).game
+            recorded = begin_game(game, dealer, now, str(journal.path), line)
             journal.repair_last_line()
             journal.append(recorded.logged.events)
         self.recorded, self._place = recorded, None
@@ -148,11 +146,7 @@ class Session:
         return self._with_notices(reply)
 
     def rematch(self, tap: str | None = None) -> Reply:
-        game = self.game
-        if not game.finished:
-            raise SpadesError("This game is not over.", hint="To stop it early, type: end")
-        first_dealer = game.hands[0].moves.dealer if game.hands else 0
-        return self.start(game.setup, game.setup.next_dealer(first_dealer), tap)
+        return self.start(self.game.setup, rematch_dealer(self.game), tap)
 
     def finish(self) -> Reply:
         """What to say on leaving, once the game is known to be on disk."""

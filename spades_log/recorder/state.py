@@ -1,17 +1,14 @@
 """A game as it has been recorded so far, and the draft of its next entry."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from spades_log.errors import SpadesError
-from spades_log.game.setup import Setup
-from spades_log.log.events import Amend, Event, Game, GameEvent, NewHand, format_for
+from spades_log.log.events import Amend, Event, GameEvent, NewHand
 from spades_log.log.marks import ENTRY, E
 from spades_log.log.reader import LoggedGame, check_reads_back
 from spades_log.log.split import MAX_EVENTS
-from spades_log.log.writer import slug
 from spades_log.recorder.visibility import SCRIPT, View, holders_of_secrets, view_of
 from spades_log.referee.judge import judge, judge_further
 from spades_log.referee.results import JudgedGame, JudgedMoves
@@ -69,12 +66,3 @@ class Draft:
         self.events.append(stamped)
         self.logged = self.logged.with_event(stamped)
         return stamped
-
-
-def new_game_event(setup: Setup, now: datetime) -> Game:
-    names = setup.seating.names
-    parts = [now.date().isoformat(), slug(" ".join(setup.seating.side_names)), os.urandom(2).hex()]
-    game_id = "-".join(part for part in parts if part)
-    game = Game(format_for(setup), game_id, names.players, names.teams, now.date(), setup.options or None, at=now)
-    check_reads_back(game)
-    return game

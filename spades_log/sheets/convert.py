@@ -54,6 +54,8 @@ class ReadSheet(NamedTuple):
     # How the sheet was read, in sentences.
     account: list[str]
     left_out: list[LeftOut]
+    # Something was guessed, taken on trust or left out, and the notes say what.
+    needs_a_look: bool
 
     @property
     def games(self) -> list[LoggedGame]:
@@ -115,9 +117,12 @@ class _Converter:
             name for game in games for name in (*game.judged.seating.players, *(game.judged.seating.names.teams or ()))
         )
         self._notes += _encoding_note(self._book, names)
-        self._notes += _remarks([game.judged for game in games])
+        judged = [game.judged for game in games]
+        remarks = list(_remarks(judged))
         left_out = [left_out_of(sheet, found.tables[sheet.place]) for sheet in self._book.sheets]
-        return ReadSheet(games, self._refused, self._notes, left_out)
+        is_all_read = not any(sheet.columns or sheet.rows or sheet.cells for sheet in left_out)
+        is_routine = is_all_read and not remarks and len(self._notes) == len(self._book.notes) + 1
+        return ReadSheet(games, self._refused, [*self._notes, *_summary(judged), *remarks], left_out, not is_routine)
 
     def _settle_date_order(self, found: Found) -> None:
         if self._day_first is None:
@@ -222,12 +227,15 @@ def _oldest_first(dated: list[Dated]) -> list[Dated]:
     return dated[::-1] if is_newest_first else dated
 
 
-def _remarks(games: Sequence[JudgedGame]) -> Iterator[str]:
+def _summary(games: Sequence[JudgedGame]) -> Iterator[str]:
     hands = sum(1 for game in games for hand in game.hands if hand.moves.begun)
     how_much = counted(len(games), "game") + (f", {counted(hands, 'hand')}" if hands else "")
     yield f"{how_much}: {_some(dict.fromkeys(game.seating.title for game in games), '; ')}."
     if left_to_pad := sum(isinstance(event, Tally) and event.from_pad for game in games for event in game.events):
         yield f"In {counted(left_to_pad, 'hand')}, the tricks are worked out from the scores."
+
+
+def _remarks(games: Sequence[JudgedGame]) -> Iterator[str]:
     for game in games:
         timeline = game.timeline
         missing = [hand for hand in game.hands if has_mark(game.events[hand.first_index], MISSING)]

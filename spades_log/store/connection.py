@@ -41,7 +41,7 @@ def connect(path: Path | None, write: bool) -> Iterator[Connection]:
     """A connection to the file, or with no path to an empty database in memory."""
     name = str(path) if path else None
     try:
-        with _open(path, write) if path else duckdb.connect(config=_OFFLINE) as connection:
+        with _open(path, write) if path else empty_in_memory() as connection:
             connection.execute("SET enable_progress_bar = false")
             with _stopping_on_ctrl_c(connection):
                 yield connection
@@ -53,6 +53,10 @@ def connect(path: Path | None, write: bool) -> Iterator[Connection]:
         if "interrupted" in str(error).lower():
             raise KeyboardInterrupt from None
         raise
+
+
+def empty_in_memory() -> Connection:
+    return duckdb.connect(config=_OFFLINE)
 
 
 def seal(connection: Connection) -> None:
@@ -94,7 +98,7 @@ def _open(path: Path, write: bool) -> Connection:
     clear_leftovers(Path(os.path.realpath(path)).parent)
     if not _is_there(path):
         if not write:
-            raise NoDatabase("There is no database here yet. Put games in it with: spades-log load", str(path))
+            raise NoDatabase("There is no database here yet.", str(path), hint="Put games in it with: spades-log load")
         _make_empty(path)
     config = _OFFLINE | (_LOADING if write else {})
     deadline = time.monotonic() + _PATIENCE_SECONDS
@@ -122,7 +126,7 @@ def _is_there(path: Path) -> bool:
         raise SpadesError(f"It cannot be opened: {(error.strerror or '').lower()}.", str(path)) from None
     if (start or not path.is_file()) and start[8:12] != b"DUCK":
         advice = "Give --db another name, and load your logs into that."
-        raise SpadesError(f"This is not a DuckDB database, or it is damaged. {advice}", str(path))
+        raise SpadesError("This is not a DuckDB database, or it is damaged.", str(path), hint=advice)
     return len(start) == _HEADER_BYTES
 
 

@@ -202,8 +202,8 @@ class _Loader:
         if self._policy.replace and game_id not in self._offered_from:
             return Arrival.REPLACED
         raise SpadesError(
-            f"Game {game_id} is already stored from {self._stored_from[game_id]}, with a different past. "
-            "To store this version instead, load it alone with --replace. Otherwise move this file away."
+            f"Game {game_id} is already stored from {self._stored_from[game_id]}, with a different past.",
+            hint="To store this version instead, load it alone with --replace. Otherwise move this file away.",
         )
 
     def _check_lookalikes(self, raw: RawGame, game_id: str, sheet: SheetRow) -> Arrival:
@@ -218,6 +218,6 @@ class _Loader:
             return Arrival.REPLACED
         way_out = "load this file with --replace" if is_replaceable else "remove the one that you don't want"
         raise SpadesError(
-            f"Game {game_id} has the same players and hands as {other}, stored from {self._stored_from[other]}. "
-            f"If it is that game corrected or extended, {way_out}. If it is another game, use --keep-both."
+            f"Game {game_id} has the same players and hands as {other}, stored from {self._stored_from[other]}.",
+            hint=f"If it is that game corrected or extended, {way_out}. If it is another game, use --keep-both.",
         )

@@ -62,7 +62,10 @@ def fit_ratings(seats: Sequence[Seat]) -> Ratings:
     """For games of one variant."""
     names = sorted({seat.player for seat in seats})
     if len(names) > MAX_PLAYERS:
-        raise SpadesError(f"Ratings are for {MAX_PLAYERS:,} players at most. Narrow the games with --since or --until.")
+        raise SpadesError(
+            f"Ratings are for {MAX_PLAYERS:,} players at most. Narrow the games by date.",
+            hint="Give --since or --until.",
+        )
     players, won = _as_arrays(seats, names)
     strength, covariance = _fit(players, won, len(names))
     # Only differences mean anything, so each is measured from the mean.

@@ -9,6 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from spades_log.text import fold
+
 FOLDER = Path(__file__).with_name("reports")
 DEFAULT_REPORT = "standings"
 
@@ -66,3 +68,7 @@ def _column(name: str, declared: Any) -> Column:
     if isinstance(declared, str):
         declared = [declared, name.replace("_", "\n")]
     return Column(name, *declared)
+
+
+def report_named(typed: str) -> Report | None:
+    return all_reports().get(fold(typed).replace("_", "-"))

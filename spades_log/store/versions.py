@@ -19,18 +19,23 @@ Notify = Callable[[str], None]
 def writing(path: Path | None, notify: Notify) -> Iterator[Connection]:
     """An up-to-date database, made if need be."""
     with connect(path, write=True) as connection:
-        if not _is_current(connection, path):
-            connection.begin()
-            if _has_tables(connection):
-                notify("An older spades-log made this database. Replaying its games to bring it up to date.")
-                _rebuild(connection)
-            else:
-                _create(connection, path)
-            connection.execute(COACHED_SQL)
-            connection.execute("DELETE FROM spades_log_version")
-            connection.execute(f"INSERT INTO spades_log_version VALUES ({SCHEMA_VERSION}, {ENGINE_VERSION})")
-            connection.commit()
+        bring_up_to_date(connection, path, notify)
         yield connection
+
+
+def bring_up_to_date(connection: Connection, path: Path | None, notify: Notify) -> None:
+    if _is_current(connection, path):
+        return
+    connection.begin()
+    if _has_tables(connection):
+        notify("An older spades-log made this database. Replaying its games to bring it up to date.")
+        _rebuild(connection)
+    else:
+        _create(connection, path)
+    connection.execute(COACHED_SQL)
+    connection.execute("DELETE FROM spades_log_version")
+    connection.execute(f"INSERT INTO spades_log_version VALUES ({SCHEMA_VERSION}, {ENGINE_VERSION})")
+    connection.commit()
 
 
 @contextmanager
@@ -66,7 +71,9 @@ def _is_current(connection: Connection, path: Path | None) -> bool:
 
 def _create(connection: Connection, path: Path | None) -> None:
     if taken := _table_names(connection) & {*DERIVED_TABLES, "reviews"}:
-        raise SpadesError(f"This database has its own table named {min(taken)}. Give --db another file.", str(path))
+        raise SpadesError(
+            f"This database has its own table named {min(taken)}.", str(path), hint="Give --db another file."
+        )
     connection.execute(KEPT_SQL + DERIVED_SQL)
 
 

@@ -32,16 +32,8 @@ class Audited(NamedTuple):
     blocks: tuple[Block, ...] = ()
 
 
-def audit_in_turn(games: Iterable[Source], what_if: Options, form: Form) -> Iterator[Audited | SpadesError]:
+def audit_games(games: Iterable[Source], what_if: Options, form: Form) -> Iterator[Audited | SpadesError]:
     """A game that can't be read comes out as its error, and the rest go on."""
-    for game in games:
-        try:
-            yield game if isinstance(game, SpadesError) else _audited(game, what_if, form)
-        except SpadesError as error:
-            yield error
-
-
-def audit_on_every_core(games: Iterable[Source], what_if: Options, form: Form) -> Iterator[Audited | SpadesError]:
     for results in in_parallel(partial(_audit_batch, what_if, form), batches(games, _lines_in, LINES_A_JOB)):
         yield from results
 
@@ -63,7 +55,13 @@ def report_chunks(results: Iterable[Audited | SpadesError]) -> Iterator[str]:
 
 
 def _audit_batch(what_if: Options, form: Form, games: list[Source]) -> list[Audited | SpadesError]:
-    return list(audit_in_turn(games, what_if, form))
+    results: list[Audited | SpadesError] = []
+    for game in games:
+        try:
+            results.append(game if isinstance(game, SpadesError) else _audited(game, what_if, form))
+        except SpadesError as error:
+            results.append(error)
+    return results
 
 
 def _lines_in(game: Source) -> int:

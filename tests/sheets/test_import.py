@@ -129,6 +129,13 @@ def test_a_guess_at_the_encoding_shows_the_names_that_it_gave_and_the_flag_overr
     assert told["games"][0]["players"] == [name, "Bob"] and "--encoding" not in told["warnings"][0]["message"]
 
 
+@pytest.mark.parametrize(
+    "text", ["Date,Ann bid,Ann won,Bob bid,Bob won\n2026-03-04,7,8,4,5\n", CLEAN, CLEAN.replace("Ann", "Zoë")]
+)
+def test_plain_and_unicode_text_is_never_called_a_guess(text):
+    assert "--encoding" not in " ".join(read(text.encode()).notes())
+
+
 def test_an_accent_far_down_a_long_unicode_or_windows_sheet_is_seen():
     for encoding in ("utf-8", "cp1252"):
         assert detect_encoding((CLEAN * 5000 + "Müller und Jürgen").encode(encoding)) == encoding

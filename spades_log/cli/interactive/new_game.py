@@ -12,9 +12,9 @@ from spades_log.errors import SpadesError
 from spades_log.game.seating import Names, Seating, parse_names
 from spades_log.game.setup import Setup, setup_for
 from spades_log.messages.events import describe_totals
+from spades_log.recorder.new_game import new_game_event
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.session import GameFilter, Session
-from spades_log.recorder.state import new_game_event
 from spades_log.text import fold, listed
 from spades_log.typed_line import names_starting, typed_players
 from spades_log.views.terminal.output import print_notice, print_text

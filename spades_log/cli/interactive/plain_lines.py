@@ -12,7 +12,7 @@ from spades_log.recorder import commands
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.session import Session
 from spades_log.recorder.syntax import hints
-from spades_log.recorder.syntax.parse import parse_typed
+from spades_log.recorder.syntax.parse import is_blank, parse_typed
 from spades_log.text import quoted
 from spades_log.views.score_sheet import score_sheet, sheet_grid
 from spades_log.views.sentences.rules import rules_in_force
@@ -25,7 +25,7 @@ def read_lines(session: Session, greeting: Reply, at_terminal: bool) -> None:
     lines = _typed_lines(session) if at_terminal else _piped_lines()
     for number, line in enumerate(lines, 1):
         typed = line.strip()
-        if not typed or typed.startswith("#"):
+        if is_blank(typed):
             continue
         try:
             request = _parse(typed, session)

@@ -16,6 +16,11 @@ from spades_log.typed_line import TypedLine, check_not_a_team, one_name_starting
 _NAME_ROOM = 200
 
 
+def is_blank(typed: str) -> bool:
+    """In a file of lines, an empty one or a comment."""
+    return typed.strip()[:1] in ("", "#")
+
+
 def parse_typed(typed: str, game: JudgedGame) -> commands.Parsed:
     if len(typed) > MAX_LINE:
         raise SpadesError(f"This line is longer than the limit of {MAX_LINE // 1024} KiB.")

@@ -2,8 +2,6 @@
 
 import csv
 import io
-import json
-import math
 import re
 import sys
 from collections.abc import Iterator
@@ -13,6 +11,7 @@ from typing import Any
 
 from spades_log.store.query import FORMULA_START, Result
 from spades_log.text import counted
+from spades_log.views.json.rows import row_json
 from spades_log.views.terminal.output import reader_has_gone, safe, write
 
 # Columns are sized to the first rows.
@@ -69,17 +68,9 @@ def _json(result: Result) -> Iterator[str]:
     separator = "\n"
     yield "["
     for row in result.rows:
-        yield separator + json.dumps(_for_json(dict(zip(result.columns, row, strict=True))), default=str)
+        yield separator + row_json(result.columns, row)
         separator = ",\n"
     yield "\n]\n"
-
-
-def _for_json(value: object) -> object:
-    if isinstance(value, float | Decimal):
-        return float(value) if math.isfinite(value) else None
-    if isinstance(value, list | tuple):
-        return [_for_json(item) for item in value]
-    return {str(key): _for_json(item) for key, item in value.items()} if isinstance(value, dict) else value
 
 
 def _csv(result: Result) -> Iterator[str]:

@@ -1,0 +1,55 @@
+"""Errors and notices as a program meets them: with no word of a flag or a prompt."""
+
+import re
+import warnings
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+from spades_log.errors import SpadesError
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+# What a sheet's messages ask for at a terminal, and the argument of `read_games` that does the same.
+_ARGUMENTS = {
+    r"Import with --day-first or --month-first": "Give day_first=True or day_first=False",
+    r"--(players|encoding)": r"\1=",
+    r"--rule (\w+)=true": r'rules={"\1": True}',
+    r"--rule (\w+)=(\w+)": r'rules={"\1": "\2"}',
+    r" \(import --list-all lists them\)": "",
+}
+
+
+class IllegalMove(SpadesError):
+    """A move that the referee refuses. `finding` has its `code`, `hand`, `trick`, `player` and `message`."""
+
+    def __init__(self, message: str, finding: dict[str, Any] | None = None) -> None:
+        super().__init__(message)
+        self.finding = finding or {}
+
+
+def for_programs(function: Callable[P, R]) -> Callable[P, R]:
+    @wraps(function)
+    def wrapper(*args: P.args, **kwargs: P.kwargs) -> R:
+        try:
+            return function(*args, **kwargs)
+        except IllegalMove:
+            raise
+        except SpadesError as error:
+            raise _reworded(error) from None
+
+    return wrapper
+
+
+def warn(problem: SpadesError | str) -> None:
+    """For what a command would print and go on."""
+    message = problem if isinstance(problem, str) else str(_reworded(problem))
+    warnings.warn(message, stacklevel=2)
+
+
+def _reworded(error: SpadesError) -> SpadesError:
+    message = error.problem
+    for flag, argument in _ARGUMENTS.items():
+        message = re.sub(flag, argument, message)
+    return SpadesError(message).at(error.file, error.line, error.unit)

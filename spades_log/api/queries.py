@@ -1,0 +1,105 @@
+"""Many games in DuckDB: a connection of the caller's own, and the ready-made reports."""
+
+import datetime
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from duckdb import DuckDBPyConnection as Connection
+
+from spades_log.api.errors import for_programs, warn
+from spades_log.api.files import PathLike, sources_in
+from spades_log.api.game import day_of
+from spades_log.collection import home
+from spades_log.collection.database import home_database
+from spades_log.collection.sources import games_in_logs
+from spades_log.errors import SpadesError
+from spades_log.game.variants import VARIANTS, variant_for
+from spades_log.log.split import RawGame
+from spades_log.log.writer import event_line
+from spades_log.parallel import without_workers
+from spades_log.store.connection import empty_in_memory, literal
+from spades_log.store.load import Policy, load_games
+from spades_log.store.report import all_reports, report_named
+from spades_log.store.stats import HANDS_WITH, Scope, check_names, run_report
+from spades_log.store.versions import bring_up_to_date
+from spades_log.text import did_you_mean, fold, listed, quoted
+from spades_log.views.json.rows import row_json
+
+
+@for_programs
+def connect(*paths: PathLike) -> Connection:
+    """A database in memory, with the games of these logs, folders or sheets, or with no paths the home's.
+
+    It is a copy that holds no file open. Nothing done to it is kept, and games recorded later are not in it.
+    """
+    connection = empty_in_memory()
+    if paths:
+        bring_up_to_date(connection, None, warn)
+        with without_workers():
+            load_games(connection, _raw_games(paths), Policy(), _raise)
+        return connection
+    with _home():
+        # While it is open for reading, no other program can begin to write.
+        connection.execute(f"ATTACH {literal(str(home.database().absolute()))} AS home (READ_ONLY)")
+        connection.execute("COPY FROM DATABASE home TO memory")
+        connection.execute("DETACH home")
+    return connection
+
+
+@for_programs
+def report(
+    name: str,
+    *paths: PathLike,
+    player: str | None = None,
+    opponent: str | None = None,
+    since: datetime.date | str | None = None,
+    until: datetime.date | str | None = None,
+    seats: int | None = None,
+    variant: str | None = None,
+    hands_with: str | None = None,
+) -> list[dict[str, Any]]:
+    """The rows of one of the reports that `stats` has, over these paths, or with none over the home's games."""
+    chosen = report_named(name)
+    if chosen is None:
+        names = sorted(all_reports())
+        raise SpadesError(
+            f"There is no report {quoted(name)}.{did_you_mean(name, names)} They are: {', '.join(names)}."
+        )
+    if variant is not None and fold(variant) not in VARIANTS:
+        raise SpadesError(f"variant takes {listed(VARIANTS, 'or')}, not {quoted(variant)}.")
+    if hands_with is not None and (chosen.name != "games" or hands_with not in HANDS_WITH):
+        raise SpadesError(f"hands_with goes with the report games, and takes {listed(HANDS_WITH, 'or')}.")
+    scope = Scope(
+        player=player,
+        opponent=opponent,
+        since=day_of(since),
+        until=day_of(until),
+        seats=None if seats is None else variant_for(seats).size,
+        variant=variant and fold(variant),
+        hands_with=hands_with,
+        aliases=home.aliases(),
+    )
+    with connect(*paths) if paths else _home() as connection:
+        check_names(connection, scope)
+        result = run_report(connection, chosen, scope)
+        return [json.loads(row_json(result.columns, row)) for row in result.rows]
+
+
+@contextmanager
+def _home() -> Iterator[Connection]:
+    def load(connection: Connection, logs: Sequence[str], policy: Policy) -> None:
+        load_games(connection, games_in_logs(logs), policy, warn)
+
+    with without_workers(), home_database(load, warn) as connection:
+        yield connection
+
+
+def _raw_games(paths: Iterable[PathLike]) -> Iterator[RawGame]:
+    for game in sources_in(paths):
+        yield game if isinstance(game, RawGame) else RawGame.of(game.file, list(map(event_line, game.events)))
+
+
+def _raise(error: SpadesError) -> None:
+    raise error

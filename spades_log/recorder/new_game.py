@@ -1,0 +1,39 @@
+"""The first events of a game, and of its rematch."""
+
+import os
+from datetime import datetime
+
+from spades_log.errors import SpadesError
+from spades_log.game.setup import Setup
+from spades_log.log.events import Game, format_for
+from spades_log.log.reader import LoggedGame, check_reads_back
+from spades_log.log.timeline import Origin
+from spades_log.log.writer import slug
+from spades_log.recorder import commands
+from spades_log.recorder.plan import plan
+from spades_log.recorder.state import RecordedGame
+from spades_log.referee.results import JudgedGame
+
+
+def new_game_event(setup: Setup, now: datetime, random_bytes: int = 2) -> Game:
+    """The id's random ending need only tell apart one table's games of one day."""
+    names = setup.seating.names
+    parts = [now.date().isoformat(), slug(" ".join(setup.seating.side_names)), os.urandom(random_bytes).hex()]
+    game_id = "-".join(part for part in parts if part)
+    game = Game(format_for(setup), game_id, names.players, names.teams, now.date(), setup.options or None, at=now)
+    check_reads_back(game)
+    return game
+
+
+def begin_game(event: Game, dealer: int, now: datetime, file: str = "", line: int = 1) -> RecordedGame:
+    game = RecordedGame(LoggedGame(Origin(file), [event], [line]))
+    if not dealer:
+        return game
+    return plan(game, commands.Entry([commands.NameDealer(event.players[dealer])]), now=now).game
+
+
+def rematch_dealer(game: JudgedGame) -> int:
+    """Who goes first in the next game."""
+    if not game.finished:
+        raise SpadesError("This game is not over.", hint="To stop it early, type: end")
+    return game.setup.next_dealer(game.hands[0].moves.dealer if game.hands else 0)

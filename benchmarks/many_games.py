@@ -24,7 +24,7 @@ for path in pathlib.Path(sys.argv[1]).iterdir():
 
 @cache
 def season(folder: Path, games: int) -> Path:
-    """Games as `record` writes them, with a time and an entry's number on every line, so that no two lines are alike."""
+    """Games as `record` writes them: each line has its time and its entry's number, so that no two are alike."""
     logs = folder / str(games)
     cost([*SPADES_LOG, "simulate", "--games", games, "--out", logs, "--seed", 1])
     _add_times(logs)
@@ -38,7 +38,8 @@ def _add_times(logs: Path) -> None:
         with open(path, "w") as log:
             for number, line in enumerate(lines, 1):
                 now += timedelta(seconds=2)
-                log.write(f'{line[:-1]},"at":"{now.isoformat()}","meta":{{"entry":{number}}}}}\n')
+                entry = f',"meta":{{"entry":{number}}}' if number > 1 else ""
+                log.write(f'{line[:-1]},"at":"{now.isoformat()}"{entry}}}\n')
 
 
 @cache

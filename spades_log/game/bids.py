@@ -98,14 +98,14 @@ class Bidding(NamedTuple):
     @property
     def waiting(self) -> list[int]:
         """The seats whose bids are still needed, in turn."""
-        if self.bids_itself:
+        if self.bids_itself or None not in self.by_seat:
             return []
         side_of = self.seating.side_of
         return [seat for seat in self.order if self.by_seat[seat] is None and self.by_team[side_of[seat]] is None]
 
     @property
     def complete(self) -> bool:
-        return None not in self.by_seat or not self.waiting
+        return not self.waiting
 
     @property
     def blind_nil_seats(self) -> list[int]:

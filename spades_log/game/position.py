@@ -4,14 +4,19 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from spades_log.game.bids import Bid, Bidding
-from spades_log.game.cards import SIDE_SUITS, SPADES, SUITS, Deck
+from spades_log.game.cards import JOKERS, SIDE_SUITS, SPADES, STANDARD_CARDS, SUITS, Deck
 from spades_log.game.seating import replaced
 from spades_log.game.setup import Setup
+from spades_log.game.variants import PARTNERS
 
 
 class Played(NamedTuple):
     seat: int
     card: str
+
+
+# A season has millions of plays, and only these few hundred different ones.
+_PLAYED = [{card: Played(seat, card) for card in STANDARD_CARDS + JOKERS} for seat in range(PARTNERS.size)]
 
 
 class Trick(NamedTuple):
@@ -74,7 +79,7 @@ class Position(NamedTuple):
     def won(self) -> tuple[int, ...]:
         """Each seat's tricks."""
         winners = [trick.winner for trick in self.tricks]
-        return tuple(winners.count(seat) for seat in self.setup.seating.seats)
+        return tuple(map(winners.count, self.setup.seating.seats))
 
     @property
     def plays(self) -> list[Played]:
@@ -88,9 +93,7 @@ class Position(NamedTuple):
     @property
     def owed_suits(self) -> str:
         """The suits that the next card must come from, if its player has any of them."""
-        if self.current_trick:
-            return self.setup.deck.suit[self.current_trick[0].card]
-        return SUITS if self.spades_open else SIDE_SUITS
+        return _owed_suits(self.setup.deck, self.current_trick, self.spades_open)
 
     @property
     def card_due(self) -> str | None:
@@ -154,26 +157,55 @@ class Position(NamedTuple):
 
         The card lies as it was played, legal or not. `seat` may be anyone who has still to play to this trick.
         """
+        position = self
+        if seat is not None and seat != self.to_play[0]:
+            others = [other for other in self.setup.seating.round_from(seat)[1:] if other in self.to_play]
+            position = self._replace(to_play=(seat, *others))
+        return position.play_in_turn((card,)).position
+
+    def play_in_turn(self, cards: Iterable[str]) -> "Run":
+        """Any number of cards, each from whoever's turn it is."""
         setup, bidding, held, tricks, current_trick, leader, to_play, spades_open = self
-        if seat is None or seat == to_play[0]:
-            seat, to_play = to_play[0], to_play[1:]
-        else:
-            to_play = tuple(other for other in setup.seating.round_from(seat)[1:] if other in to_play)
-        if card in held[seat]:
-            held = replaced(held, seat, _exchanged(held[seat], [card], []))
-        if setup.deck.suit[card] == SPADES:
-            spades_open = True
-        current_trick += (Played(seat, card),)
-        if not to_play:
-            winner = winning_play(setup.deck, current_trick).seat
-            tricks += (Trick(current_trick, leader, winner),)
-            current_trick, leader, to_play = (), winner, setup.seating.round_from(winner)
-        return Position(setup, bidding, held, tricks, current_trick, leader, to_play, spades_open)
+        deck = setup.deck
+        plays: list[Played] = []
+        voids = {}
+        for card in cards:
+            seat, to_play, suit = to_play[0], to_play[1:], deck.suit[card]
+            owed = _owed_suits(deck, current_trick, spades_open)
+            if suit not in owed:
+                voids[len(plays)] = owed
+            if suit == SPADES:
+                spades_open = True
+            if card in held[seat]:
+                held = replaced(held, seat, _exchanged(held[seat], [card], []))
+            played = _PLAYED[seat][card]
+            plays.append(played)
+            current_trick += (played,)
+            if not to_play:
+                winner = winning_play(deck, current_trick).seat
+                tricks += (Trick(current_trick, leader, winner),)
+                current_trick, leader, to_play = (), winner, setup.seating.round_from(winner)
+        return Run(Position(setup, bidding, held, tricks, current_trick, leader, to_play, spades_open), plays, voids)
 
     def give_trick(self, winner: int) -> "Position":
         """The position after a trick whose remaining cards went unseen."""
         tricks = (*self.tricks, Trick(self.current_trick, self.leader, winner))
         return self._replace(tricks=tricks, spades_open=True).with_leader(winner)
+
+
+class Run(NamedTuple):
+    """What came of some cards that were played in turn."""
+
+    position: Position
+    plays: list[Played]
+    # By place in `plays`, what `void_shown_by` gave for each card that showed one.
+    voids: dict[int, str]
+
+
+def _owed_suits(deck: Deck, current_trick: Sequence[Played], spades_open: bool) -> str:
+    if current_trick:
+        return deck.suit[current_trick[0].card]
+    return SUITS if spades_open else SIDE_SUITS
 
 
 def winning_play(deck: Deck, plays: Sequence[Played]) -> Played:

@@ -38,6 +38,8 @@ class Seating:
         _check_distinct([*self.players, *team_names])
         self._teams = {fold(name): side for side, name in enumerate(team_names)}
         self._seats = {spelling: seat for seat, name in enumerate(self.players) for spelling in (name, fold(name))}
+        self._sides = {name: self.side_of[seat] for seat, name in enumerate(self.players)}
+        self._sides |= {name: side for side, name in enumerate(team_names)}
         self._rounds = [(*self.seats[seat:], *self.seats[:seat]) for seat in self.seats]
 
     @property
@@ -76,6 +78,8 @@ class Seating:
 
     def side_named(self, name: str) -> int:
         """The side that a team's or a player's name stands for."""
+        if name in self._sides:
+            return self._sides[name]
         team = self.team_named(name)
         if team is not None:
             return team

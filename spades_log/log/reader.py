@@ -1,5 +1,6 @@
 """A game's lines to its events: quickly when they are clean, and with a clear message when one is not."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -55,22 +56,27 @@ def _line_by_line(raw: RawGame) -> Iterator[Event]:
 MAX_DEPTH = 32
 _TYPES = {model.__dataclass_fields__["type"].default: model for model in get_args(Event)}
 
-# Nineteen lines in twenty are one of these, with or without a space after each colon and comma. Such a line has no
-# repeated key and nothing to tidy, so it can go straight to the models, which is seven times as quick.
-_PLAIN_MOVE = re.compile(
+# Nearly every line is one of these. Such a line has no
+# repeated key and nothing to normalize, so it can go straight to the models, which is seven times as quick.
+# `?+` and `++` never give back what they took, which spares the matcher its bookkeeping.
+_PLAIN_LINE = re.compile(
     rb"""
     \{"type":\ ?
-    (?: "play" ,\ ?"player":TEXT ,\ ?"card":TEXT
-      | "draw" ,\ ?"player":TEXT (?:,\ ?"kept":TEXT)? (?:,\ ?"discarded":TEXT)? (?:,\ ?"took":TEXT)?
-        (?:,"private":true)?
-      | "bid" ,\ ?"player":TEXT ,\ ?"bid":\ ?[0-9]+
-      | "trick" ,\ ?"winner":TEXT
+    (?: "play" ,\ ?+"player":TEXT ,\ ?+"card":TEXT
+      | "draw" ,\ ?+"player":TEXT (?:,\ ?+"kept":TEXT)?+ (?:,\ ?+"discarded":TEXT)?+ (?:,\ ?+"took":TEXT)?+
+        (?:,"private":true)?+
+      | "bid" ,\ ?+"player":TEXT ,\ ?+"bid":\ ?[0-9]+
+      | "trick" ,\ ?+"winner":TEXT
+      | "deal" ,"player":TEXT ,"cards":\[ [^\]]*+ \]
+      | (?: "score" ,"totals" | "tally" ,"tricks" ) :\{
+        # Names so plain that only their letter case could hide a repeat, and no such repeat.
+        (?: "([A-Za-z]++(?:\ &\ [A-Za-z]++)?)":-?[0-9]++ (?![^}]*"(?i:\1)") ,?)+ \}
       | "hand"
     )
-    (?:,\ ?"at":\ ?"[0-9]{4}-[^"]+")?
-    (?:,"meta":\{ (?:"named":true,?)? (?:"entry":[0-9]+,?)? (?:"device":"\w+",?)? (?:"tap":"\w+")? \})?
+    (?:,\ ?+"at":\ ?+"[0-9]{4}-[^"]++")?+
+    (?:,"meta":\{ (?:"named":true,?)?+ (?:"entry":[0-9]+,?)?+ (?:"device":"\w+",?)?+ (?:"tap":"\w+")? \})?+
     \}
-    """.replace(b"TEXT", rb'\ ?"[^"]+"'),
+    """.replace(b"TEXT", rb'\ ?+"[^"]++"'),
     re.VERBOSE,
 )
 
@@ -85,7 +91,7 @@ def parse_lines(lines: Sequence[bytes]) -> list[Event] | None:
     if len(max(lines, key=len)) > MAX_LINE:
         return None
     try:
-        normalized = [line if _PLAIN_MOVE.fullmatch(line) else _normalized(line) for line in lines]
+        normalized = [line if _PLAIN_LINE.fullmatch(line) else _normalized(line) for line in lines]
         return _events_adapter().validate_json(b"[" + b",".join(normalized) + b"]")
     except (SpadesError, ValidationError):
         return None
@@ -111,7 +117,7 @@ def check_reads_back(event: Event) -> None:
 def _normalized(line: bytes) -> bytes:
     """The line as JSON in the one spelling that the models take."""
     try:
-        value = _DECODER.decode(line.decode("utf-8-sig"))
+        value = _DECODER.decode(line.removeprefix(codecs.BOM_UTF8).decode())
     except UnicodeDecodeError:
         raise SpadesError("This line is not UTF-8 text. If it is a log, save the file as UTF-8.") from None
     except json.JSONDecodeError as error:

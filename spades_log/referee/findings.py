@@ -72,7 +72,8 @@ class HandFindings:
         self.found.append(Finding(code, self._hand, index, fault, trick, seat, tuple(sorted(set(evidence)))))
 
     def withdraw(self, is_unproven: Callable[[Finding], bool]) -> None:
-        self.found = [finding for finding in self.found if not is_unproven(finding)]
+        if self.found:
+            self.found = [finding for finding in self.found if not is_unproven(finding)]
 
     def any_at(self, index: int) -> bool:
         return any(finding.event_index == index for finding in reversed(self.found))

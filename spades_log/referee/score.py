@@ -124,6 +124,9 @@ def _scored(
     outcomes = moves.outcomes() if moves else None
     if moves is None or outcomes is None or moves.count_index is None:
         return None, adjusted(before, adjustments)
+    if not adjustments:
+        scores, after = before.scored(rules, outcomes)
+        return scores, after.decided(rules)
     outcomes = [with_penalties(outcome, side, adjustments) for side, outcome in enumerate(outcomes)]
     in_play = [adjustment for adjustment in adjustments if adjustment.event_index < moves.count_index]
     afterwards = adjustments[len(in_play) :]

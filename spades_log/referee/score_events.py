@@ -11,7 +11,7 @@ from spades_log.game.standing import Standing
 from spades_log.log.events import Adjust, End, Game, GameEvent, Score
 from spades_log.text import listed
 
-_SCORE_EVENTS = (Score, Adjust, End, Game)
+_SCORE_EVENTS = frozenset([Score, Adjust, End, Game])
 
 
 class InvalidEvent(SpadesError):
@@ -50,9 +50,7 @@ def read_score_events(seating: Seating, events: Sequence[GameEvent], span: range
         try:
             match event := events[index]:
                 case Score():
-                    totals, points, bags = (
-                        seating.by_side(figures) for figures in (event.totals, event.points, event.bags)
-                    )
+                    totals, points, bags = map(seating.by_side, (event.totals, event.points, event.bags))
                     pad.append(PadEntry(totals, points, bags, index))
                 case Adjust():
                     adjustments.append(Adjustment(hand, seating.side_named(event.side), event, index))

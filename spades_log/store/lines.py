@@ -20,9 +20,18 @@ class StoredLines(NamedTuple):
     file: str
     lines: str
 
+    @classmethod
+    def of(cls, game_id: str, file: str, raw: RawGame) -> "StoredLines":
+        text = raw.text
+        return cls(game_id, _digest_of(text), file, text.decode())
+
 
 def digest(raw: RawGame) -> str:
-    return hashlib.sha256(raw.text).hexdigest()
+    return _digest_of(raw.text)
+
+
+def _digest_of(text: bytes) -> str:
+    return hashlib.sha256(text).hexdigest()
 
 
 def earlier_digests(raw: RawGame) -> Iterator[str]:

@@ -141,7 +141,7 @@ class _Loader:
         if not self._incoming and not self._outgoing:
             return
         games = self._incoming.values()
-        lines = [StoredLines(game.game_id, digest(raw), game.file, raw.text.decode()) for raw, game in games]
+        lines = [StoredLines.of(game.game_id, game.file, raw) for raw, game in games]
         self._connection.begin()
         set_aside(self._connection, self._outgoing - self._disputed)
         # An imported game's row is its place among that day's games, and a new version keeps it.

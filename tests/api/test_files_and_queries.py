@@ -76,7 +76,7 @@ def test_a_sheets_error_names_the_argument_that_mends_it(sheet, advice, argument
 def test_a_guess_is_a_warning_and_a_plain_sheet_brings_none():
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        sl.read_games(SAMPLES / "sheet.csv", SAMPLES / "sheet.xlsx")
+        sl.read_games(SAMPLES / "sheet.csv", SAMPLES / "clean.jsonl")
     Path("pad.csv").write_bytes(SHEET.replace("Ann", "Zoë").encode("cp1252"))
     with pytest.warns(UserWarning, match="cp1252, which gives Zoë. If a name looks wrong, give encoding="):
         sl.read_games("pad.csv", day_first=True)

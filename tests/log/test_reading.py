@@ -11,7 +11,7 @@ from spades_log import audit_report
 from spades_log.errors import SpadesError
 from spades_log.log.dates import AmbiguousDate, parse_date
 from spades_log.log.events import Amend, BidEvent, Game, NewHand, Note
-from spades_log.log.reader import parse_line, read_game
+from spades_log.log.reader import parse_line, parse_lines, read_game
 from spades_log.log.split import split_games
 from spades_log.log.writer import event_line, log_bytes
 from spades_log.referee.judge import judge
@@ -191,3 +191,17 @@ def test_the_samples_fit_the_schema_and_misshapen_events_do_not():
         assert not validator.is_valid(event)
         with pytest.raises(SpadesError):
             judge(read_game(next(split_games(io.BytesIO(json.dumps(event).encode()), "log"))).timeline())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '{"type":"score","totals":{"Ann":1,"Ann":2}}',
+        '{"type":"score","totals":{"Ann":1,"Bob":3,"aNN":2}}',
+        '{"type":"tally","tricks":{"Ann & Cat":6,"ann & cat":7}}',
+        '{"type":"tally","tricks":{"Ann":6,"Ann ":7}}',
+        '{"type":"play","player":"Ann","card":"KH","meta":{"entry":1,"entry":2}}',
+    ],
+)
+def test_the_quick_way_for_plain_lines_lets_no_repeated_key_through(line):
+    assert parse_lines([line.encode()]) is None

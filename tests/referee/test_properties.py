@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import groupby
 from random import Random
 
 import pytest
@@ -9,14 +10,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spades_log.analysis.bots.simulate import simulated_game
+from spades_log.errors import SpadesError
 from spades_log.game.cards import format_card
 from spades_log.game.rules.options import parse_options
 from spades_log.game.setup import setup_for
 from spades_log.log.events import BidEvent, Deal, Draw, Exchange, Game, NewHand, Play, Tally, TrickWon
 from spades_log.messages.audience import Audience
 from spades_log.messages.findings import describe_finding
+from spades_log.referee.checks.hand import MoveChecker
 from spades_log.referee.judge import judge, judge_further
-from tests.generators.logs import with_a_fault
+from tests.generators.logs import at_detail, with_a_fault
 from tests.helpers import FOUR, codes, first_hand, house_rules, logged, placed, random_deal, replayed, simulated
 
 SEATS = st.sampled_from([2, 3, 4])
@@ -174,3 +177,23 @@ def test_every_finding_has_words_and_its_discreet_ones_name_no_unplayed_card(num
         wording = describe_finding(finding, game)
         assert wording.full.endswith(".")
         assert set(re.findall(r"(?:10|\w)[♣♦♥♠]", describe_finding(finding, game, Audience.TABLE).full)) <= played
+
+
+@given(st.integers(1, 40), SEATS, SEEDS)
+def test_the_straight_way_for_ordinary_cards_and_draws_proves_just_what_the_careful_way_does(number, seats, rng):
+    game = replayed(simulated(number, seats, house_rules(rng, seats)))
+    for hand in game.hands[:4]:
+        events = [game.timeline.game, *at_detail(game, hand, rng.choice(["full", "cards"]))]
+        for _ in range(rng.choice([0, 1, 1, 3])):
+            events = with_a_fault(events, game, rng)
+        events = events[: rng.choice([None, rng.randrange(2, len(events))])]
+        straight, careful = MoveChecker(hand.start), MoveChecker(hand.start)
+        try:
+            for index in range(1, len(events)):
+                careful.take(events[index], index)
+        except SpadesError:
+            continue
+        for _, run in groupby(enumerate(events[1:], 1), lambda pair: type(pair[1])):
+            indexes, of_one_type = zip(*run, strict=True)
+            straight.take_run(of_one_type, indexes)
+        assert straight.conclude() == careful.conclude()

@@ -100,6 +100,8 @@ class BidChecker:
         self._has_stray_bid = True
 
     def _check_order(self, skipped: set[int]) -> None:
+        if tuple(self.bid_index) == self.bidding.order:
+            return
         made = [seat for seat in self.bid_index if seat not in skipped]
         turns = [seat for seat in self.bidding.order if seat not in skipped]
         for seat, due in zip(made, turns, strict=False):

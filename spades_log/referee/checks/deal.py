@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from spades_log.game.bids import Bid
 from spades_log.game.setup import Setup
 from spades_log.game.swaps import objection_to_swap
+from spades_log.log.events import Draw
 from spades_log.referee import faults
 from spades_log.referee.findings import Code, HandFindings
 
@@ -55,6 +56,36 @@ class DealChecker:
         if holder == DISCARDS:
             return len(self.cards_of(DISCARDS)) >= self._seating.size * self._setup.hand_size
         return self.knows_hand(holder)
+
+    def agrees_with(self, cards: Sequence[str], seats: Sequence[int]) -> bool:
+        """Whether each of these seats may have held its card."""
+        if list(map(self.holder.get, cards)) == seats:
+            return True
+        return not any(map(self.is_known_elsewhere, cards, seats))
+
+    def take_if_ordinary(self, draws: Sequence[Draw], indexes: Sequence[int]) -> bool:
+        """Take a whole draw at once, if it went in turn and names each card of the deck once. Otherwise take none."""
+        seating, hand_size = self._seating, self._setup.hand_size
+        turns = seating.round_from(self._due_to_draw)
+        if self.holder or any(self.draw_indexes):
+            return False
+        if [draw.player for draw in draws] != [seating.players[seat] for seat in turns] * hand_size:
+            return False
+        holder, placed_index = {}, {}
+        for draw, seat, index in zip(draws, turns * hand_size, indexes, strict=True):
+            kept, discarded = draw.kept, draw.discarded
+            if kept is None or discarded is None or draw.private:
+                return False
+            holder[kept], holder[discarded] = seat, DISCARDS
+            placed_index[kept] = placed_index[discarded] = index
+        if holder.keys() != self._setup.deck.suit.keys():
+            return False
+        self.holder, self.placed_index = holder, placed_index
+        for place, seat in enumerate(turns):
+            self.draw_indexes[seat] += indexes[place :: seating.size]
+            self._cards_kept[seat] = hand_size
+        self._runs, self._last_to_draw = len(draws), turns[-1]
+        return True
 
     def draw(self, seat: int, kept: str | None, discarded: str | None, index: int, has_a_turn: bool) -> None:
         if len(self.draw_indexes[seat]) == self._setup.hand_size:

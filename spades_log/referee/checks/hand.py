@@ -1,6 +1,8 @@
 """Judging the moves of one hand: each goes to the checker for its part of the rules."""
 
 from collections.abc import Container, Iterable, Sequence
+from itertools import dropwhile, groupby
+from typing import cast
 
 from spades_log.errors import SpadesError
 from spades_log.game.cards import format_card
@@ -26,17 +28,23 @@ from spades_log.referee.results import Detail, HandStart, JudgedMoves
 from spades_log.referee.score_events import InvalidEvent
 from spades_log.text import quoted
 
+_AFTER_THE_DEAL = (Exchange, Play, TrickWon, Tally, End)
+
 
 def judge_moves(
     start: HandStart, events: Sequence[GameEvent], span: range, next_hand_index: int | None = None
 ) -> JudgedMoves:
     """What the events in `span` prove. `next_hand_index` is where another hand begins, if one cuts this one short."""
     checker = MoveChecker(start)
-    for index in cards_held_first(start.setup, events, span):
-        try:
-            checker.take(events[index], index)
-        except SpadesError as error:
-            raise InvalidEvent(error.message, index) from None
+    order: Sequence[int] = span
+    runs = _runs(events[span.start : span.stop])
+    if _has_cards_held_late(runs):
+        order = _cards_held_first(start.setup, events, span)
+        runs = _runs([events[index] for index in order])
+    taken = 0
+    for run in runs:
+        checker.take_run(run, order[taken : taken + len(run)])
+        taken += len(run)
     if next_hand_index is not None:
         checker.cut_short(next_hand_index)
     return checker.conclude()
@@ -70,6 +78,23 @@ class MoveChecker:
     def anyone_may_lead(self) -> bool:
         """Whether the next card is led by whoever holds it, and not in turn."""
         return self._cards.position.card_due is not None
+
+    def take_run(self, run: Sequence[GameEvent], indexes: Sequence[int]) -> None:
+        """Events of one type that stand together. The ordinary draw, and the ordinary play, go straight through."""
+        if isinstance(run[0], Play) and not self._over:
+            if self._bids.closing_index is None:
+                self._begin_play(indexes[0])
+            if self._cards.take_if_ordinary(cast("Sequence[Play]", run), indexes):
+                self._finish_if_all_tricks_are_in()
+                return
+        is_the_draw = isinstance(run[0], Draw) and self._may_draw()
+        if is_the_draw and self._holdings.take_if_ordinary(cast("Sequence[Draw]", run), indexes):
+            return
+        for event, index in zip(run, indexes, strict=True):
+            try:
+                self.take(event, index)
+            except SpadesError as error:
+                raise InvalidEvent(error.message, index) from None
 
     def take(self, event: GameEvent, index: int) -> None:
         if isinstance(event, Play):
@@ -128,7 +153,7 @@ class MoveChecker:
             holder=holdings.holder,
             known_hands=self._known_hands(may_have_swapped),
             holder_is_sure=holdings.trusted and not may_have_swapped,
-            void_suits=["".join(void.suits for void in voids) for voids in cards.revokes.voids],
+            void_suits=cards.revokes.void_suits(),
         )
 
     def _play(self, event: Play, index: int) -> None:
@@ -141,8 +166,7 @@ class MoveChecker:
         if self._bids.closing_index is None:
             self._begin_play(index)
         self._cards.play(seat, event.card, index)
-        if len(self._cards.trick_ends) == self._setup.hand_size:
-            self._finish_by_tricks(index)
+        self._finish_if_all_tricks_are_in()
 
     def _trick_won(self, event: TrickWon, index: int) -> None:
         seat = self._seating.seat_named(event.winner)
@@ -152,21 +176,22 @@ class MoveChecker:
         if self._bids.closing_index is None:
             self._begin_play(index)
         self._cards.give_trick(seat, index)
-        if len(self._cards.trick_ends) == self._setup.hand_size:
-            self._finish_by_tricks(index)
+        self._finish_if_all_tricks_are_in()
 
     def _draw(self, event: Draw, index: int) -> None:
         seat = self._seating.seat_named(event.player)
-        if event.kept not in self._in_deck or event.discarded not in self._in_deck:
-            self._check_in_deck((event.kept, event.discarded))
-        if self._over:
+        self._check_in_deck((event.kept, event.discarded))
+        if self._may_draw():
+            self._holdings.draw(seat, event.kept, event.discarded, index, has_a_turn=not event.private)
+        elif self._over:
             self._overrun(seat, faults.MoveAfterHand(event.type), index)
         elif self._bids.closing_index is not None:
             self._holdings.bad_draw(seat, index, faults.BadDraw.AFTER_PLAY_BEGAN)
-        elif not self._seating.variant.drawn:
-            self._holdings.bad_draw(seat, index, faults.BadDraw.CARDS_ARE_DEALT)
         else:
-            self._holdings.draw(seat, event.kept, event.discarded, index, has_a_turn=not event.private)
+            self._holdings.bad_draw(seat, index, faults.BadDraw.CARDS_ARE_DEALT)
+
+    def _may_draw(self) -> bool:
+        return self._seating.variant.drawn and self._bids.closing_index is None and not self._over
 
     def _deal(self, event: Deal, index: int) -> None:
         if len(event.cards) != self._setup.hand_size:
@@ -256,8 +281,9 @@ class MoveChecker:
         self._bids.close(index)
         self._cards.revokes.allow_for_unrecorded_swaps(self._bids.bidding)
 
-    def _finish_by_tricks(self, index: int) -> None:
-        self._finish(TrickCount.of(self._seating, self._cards.position.won), index)
+    def _finish_if_all_tricks_are_in(self) -> None:
+        if len(self._cards.trick_ends) == self._setup.hand_size:
+            self._finish(TrickCount.of(self._seating, self._cards.position.won), self._cards.trick_ends[-1])
 
     def _finish(self, count: TrickCount | None, index: int) -> None:
         self._count, self._over, self._count_index = count, True, index
@@ -293,12 +319,17 @@ def _not_in_deck(card: str) -> SpadesError:
     )
 
 
-def cards_held_first(setup: Setup, events: Sequence[GameEvent], span: range) -> Sequence[int]:
+def _runs(events: Iterable[GameEvent]) -> list[list[GameEvent]]:
+    return [list(run) for _, run in groupby(events, type)]
+
+
+def _has_cards_held_late(runs: Sequence[Sequence[GameEvent]]) -> bool:
+    from_the_play_on = dropwhile(lambda kind: kind not in _AFTER_THE_DEAL, [type(run[0]) for run in runs])
+    return not {Deal, Draw}.isdisjoint(from_the_play_on)
+
+
+def _cards_held_first(setup: Setup, events: Sequence[GameEvent], span: range) -> Sequence[int]:
     """What a player held may be written down after a swap, or after the play."""
-    kinds = {type(events[index]) for index in span}
-    has_private_draws = Draw in kinds and any(_is_a_private_draw(events[index]) for index in span)
-    if Deal not in kinds and Exchange not in kinds and not has_private_draws:
-        return span
     early: list[int] = []
     later: list[int] = []
     last_late = None

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from spades_log.game.position import Position
+from spades_log.log.events import Play
 from spades_log.referee import faults
 from spades_log.referee.checks.deal import DealChecker
 from spades_log.referee.checks.revokes import RevokeChecker, Void
@@ -33,6 +34,37 @@ class PlayChecker:
         holder = self._holdings.holder.get(self.position.card_due or "")
         if holder is not None:
             self.position = self.position.with_leader(holder)
+
+    def take_if_ordinary(self, events: Sequence[Play], indexes: Sequence[int]) -> bool:
+        """Take a hand's first cards all at once, if none gives cause for a closer look. Otherwise take none.
+
+        That is nearly every hand. `play` would make the same of them, after asking much that cannot arise.
+        """
+        start, holder = self.position, self._holdings.holder
+        seating, deck = start.setup.seating, start.setup.deck
+        cards = [event.card for event in events]
+        play_index = dict(zip(cards, indexes, strict=True))
+        are_new = len(play_index) == len(cards) and play_index.keys() <= deck.suit.keys()
+        if self.card_indexes or start.tricks or not are_new or len(cards) > seating.size * start.setup.hand_size:
+            return False
+        if start.card_due not in (None, cards[0]):
+            return False
+        position, plays, voids = start.play_in_turn(cards)
+        seats = [seat for seat, _ in plays]
+        if [seating.players[seat] for seat in seats] != [event.player for event in events]:
+            return False
+        if holder and not self._holdings.agrees_with(cards, seats):
+            return False
+        claims = [
+            (seats[place], Void(suits, cards[place], place // seating.size + 1, indexes[place]))
+            for place, suits in voids.items()
+        ]
+        if not self.revokes.take_if_all_stand(play_index, dict(zip(cards, seats, strict=True)), claims):
+            return False
+        self.position = position
+        self.card_indexes += indexes
+        self.trick_ends += indexes[seating.size - 1 :: seating.size]
+        return True
 
     def play(self, seat: int, card: str, index: int) -> None:
         is_wrong_opening = not self.card_indexes and self._check_opening(seat, card, index)

@@ -1,5 +1,6 @@
 """What play reveals about cards that nobody can see. A finding needs proof under every possible deal."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -32,6 +33,10 @@ class RevokeChecker:
         # By seat: how many known cards may have left the hand, and how many others come in, with no line in the log.
         self._gone_unseen = [0] * setup.seating.size
         self._come_unseen = [0] * setup.seating.size
+
+    def void_suits(self) -> list[str]:
+        """By seat."""
+        return ["".join([void.suits for void in voids]) for voids in self.voids]
 
     def unrecorded_swaps(self, bidding: Bidding) -> dict[int, int]:
         """The seats whose hands a swap may have changed with no line in the log, and by how many cards."""
@@ -82,6 +87,26 @@ class RevokeChecker:
                 self._false_void(seat, void, held[: may_be_gone + 1], shown_in_trick=None)
                 return
         voids.append(void)
+
+    def take_if_all_stand(
+        self, play_index: dict[str, int], played_by: dict[str, int], claims: Sequence[tuple[int, Void]]
+    ) -> bool:
+        """Take a hand's first cards and their claims, unless a claim's player had a card of its suits afterwards."""
+        holder, of_suit = self._holdings.holder | played_by, self._setup.deck.of_suit
+        checked = set()
+        for seat, void in claims:
+            # Where the first such claim stands, so do the later.
+            if (seat, void.suits) in checked:
+                continue
+            checked.add((seat, void.suits))
+            for suit in void.suits:
+                for card in of_suit[suit]:
+                    if holder.get(card) == seat and play_index.get(card, math.inf) > void.event_index:
+                        return False
+        self.play_index = play_index
+        for seat, void in claims:
+            self.voids[seat].append(void)
+        return True
 
     def forget_from(self, trick: int) -> None:
         """We can no longer tell what was led from this trick on, so nobody is accused over it."""

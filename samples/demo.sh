@@ -32,4 +32,5 @@ run stats nil
 run import club.csv
 run stats ratings --variant partners
 run recap --until 2026-10-22
-run sql "SELECT side, max(points) AS best_hand FROM scores GROUP BY side ORDER BY side"
+printf '\nWho has lost the most points to bags?\n'
+run sql "SELECT side, sum(penalty_points) AS lost FROM scores GROUP BY side ORDER BY lost DESC LIMIT 1"

@@ -14,7 +14,12 @@ from spades_log.store import PUBLIC_TABLES
 from tests.generated import generated_files
 from tests.helpers import ROOT, SAMPLES
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), SAMPLES / "README.md"]
+PAGES = [
+    ROOT / "README.md",
+    *sorted((ROOT / "docs").glob("*.md")),
+    SAMPLES / "README.md",
+    ROOT / "benchmarks/README.md",
+]
 
 
 def blocks(page, language):
@@ -69,3 +74,9 @@ def test_the_ten_example_queries_run_and_every_column_is_documented(cli):
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
         assert (page.parent / target).exists(), target
+
+
+def test_every_file_that_the_architecture_names_is_there():
+    named = re.findall(r"`([\w/]+\.(?:py|js)|\w[\w/]*/)`", (ROOT / "docs/architecture.md").read_text())
+    assert len(named) > 25
+    assert [name for name in named if not ((ROOT / "spades_log" / name).exists() or (ROOT / name).exists())] == []

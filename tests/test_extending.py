@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -43,6 +44,18 @@ def test_a_house_rule(package):
     assert "right if a made 7 scores 100: --rule lucky_seven=true" in run("audit")
     assert run("audit", "--rule", "lucky_seven=yes").startswith("No findings")
     assert "lucky_seven" in run("rules") and "lucky_seven" in run("schema")
+
+
+def test_a_rule_with_choices_reaches_the_phones_form(package):
+    field = 'ties: Literal["on", "draw"] = _rule("A tie", "on", {"on": "plays on", "draw": "is a draw"}, "At the top.")'
+    insert(package / "game/rules/house_rules.py", field, before="    min_bid: ", indent=" " * 4)
+    program = """
+from spades_log.game.seating import Names
+from spades_log.game.setup import setup_for
+from spades_log.web.new_game import rule_fields
+print([field.choices for field in rule_fields(setup_for(Names(("Ann", "Bob")))) if field.name == "ties"])
+"""
+    assert "'draw': 'is a draw'" in subprocess.check_output([sys.executable, "-c", program], text=True)
 
 
 def test_a_typed_word(package):

@@ -34,9 +34,25 @@ from spades_log.parallel import collect_garbage_less_often
 from spades_log.views.terminal.output import flush, print_notice, set_up_streams, write
 
 _INTERRUPTED = 130
+_COMMANDS_BY_JOB = {
+    "Record a game": ("serve", "record", "import", "amend"),
+    "Settle a score, and learn from a game": ("audit", "replay", "review", "advise"),
+    "Ask about many games": ("stats", "recap", "sql"),
+    "Look after the database": ("load", "remove", "export"),
+    "Reference": ("rules", "home", "schema", "simulate"),
+}
 
 
 class _Commands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        longest = max(map(len, self.commands))
+        room = formatter.width - longest - 6
+        for job, names in _COMMANDS_BY_JOB.items():
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(name.ljust(longest), self.commands[name].get_short_help_str(room)) for name in names]
+                )
+
     def invoke(self, ctx: Any) -> Any:
         """Typer would exit 1 on any failure, and 1 means that the audit has findings."""
         try:

@@ -39,7 +39,7 @@ class Finding(NamedTuple):
     trick: int | None = None
     seat: int | None = None
     evidence: tuple[int, ...] = ()
-    # `merging.py` adds these: the slips that would explain it, and the findings that it stands for if none is true.
+    # `repair/merge.py` adds these: the edits that would clear it, and the findings that it stands for if none is true.
     repairs: tuple[Repair, ...] = ()
     otherwise: tuple["Finding", ...] = ()
 

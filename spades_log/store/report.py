@@ -37,7 +37,7 @@ class Report(NamedTuple):
     place: int = 100
     # The column that is also drawn as a bar.
     bar: str | None = None
-    # What can be concluded from it, by its name in views/verdicts.py.
+    # What can be concluded from it, by its name in views/sentences/verdicts.py.
     verdict: str | None = None
     # Its query gives games, to which ratings are then fitted.
     fitted: bool = False

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -115,3 +116,9 @@ def test_heavy_libraries_wait_for_the_commands_that_need_them():
         "import sys, spades_log.cli.main; print({'duckdb', 'pydantic', 'prompt_toolkit', 'jinja2'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", probe], text=True) == "set()\n"
+
+
+def test_the_help_lists_every_command_once_under_its_job(cli):
+    listed = re.findall(r"(?m)^  ([a-z]+)  +[A-Z]", cli("--help").out)
+    assert sorted(listed) == sorted(COMMANDS)
+    assert re.search(r"Record a game:\n  serve .*\n  record ", cli("--help").out)

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.fit_weights` fits a hand's worth to playouts, and writes spades_log/analysis/bots/weights.py."""
+"""`python -m benchmarks.fit_weights` fits a hand's worth to playouts, and writes analysis/bots/weights.py."""
 
 from pathlib import Path
 

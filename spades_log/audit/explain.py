@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from spades_log.audit.causes import Cause, likely_causes
-from spades_log.messages.events import describe_margin
-from spades_log.messages.scores import working
+from spades_log.messages.scores import describe_margin, working
 from spades_log.referee.faults import Mismatch
 from spades_log.referee.findings import Finding
 from spades_log.referee.pad_result import pad_winners
@@ -41,6 +40,11 @@ def consequence(game: JudgedGame) -> str | None:
     """Whether going by the pad changes who wins, or when. A wrong count of bags alone can't."""
     if not any(finding.mismatch and finding.mismatch.field != "bags" for finding in game.findings):
         return None
+    sentence = _consequence(game)
+    return f"On the likeliest reading, {sentence[0].lower()}{sentence[1:]}" if game.rival_readings else sentence
+
+
+def _consequence(game: JudgedGame) -> str:
     names, winner = game.seating.side_names, game.standing.winner
     by_pad = _pad_result(game)
     if winner is None:

@@ -5,8 +5,8 @@ from typing import Any
 
 from spades_log.game.rules.house_rules import RULES
 from spades_log.game.rules.options import Options
-from spades_log.referee.judge import is_pad_right_under
-from spades_log.referee.results import JudgedGame
+from spades_log.referee.judge import PadUnderOtherRules
+from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.text import listed
 
 
@@ -16,12 +16,16 @@ def common_rules() -> list[tuple[str, Any]]:
 
 def rules_that_fit(game: JudgedGame) -> list[Options]:
     """Each single common rule that makes the whole pad right, or if none does, each pair."""
+    pad = PadUnderOtherRules(game)
     changes = [(name, value) for name, value in common_rules() if _is_worth_trying(game, name, value)]
-    singles = [dict([change]) for change in changes]
-    if fitting := [choice for choice in singles if is_pad_right_under(game, choice)]:
+    reach = {change: pad.hands_that_fit(dict([change])) for change in changes}
+    if fitting := [dict([change]) for change in changes if pad.is_right(dict([change]), reach[change])]:
         return fitting
-    pairs = [dict([one, other]) for one, other in combinations(changes, 2) if one[0] != other[0]]
-    return [choice for choice in pairs if is_pad_right_under(game, choice)]
+    # A rule that spoils a hand which was right is no half of the answer. Most do, which spares most of the pairs.
+    as_played = pad.hands_that_fit({})
+    harmless = [change for change in changes if reach[change] >= as_played]
+    pairs = [dict([one, other]) for one, other in combinations(harmless, 2) if one[0] != other[0]]
+    return [pair for pair in pairs if pad.is_right(pair, pad.hands_that_fit(pair))]
 
 
 def describe_choice(choice: Options) -> str:
@@ -29,14 +33,29 @@ def describe_choice(choice: Options) -> str:
 
 
 def _is_worth_trying(game: JudgedGame, name: str, value: Any) -> bool:
-    """Most games have no blind bid and no Boston, and leaving those rules out halves the pairs."""
+    """Most games have no use for most rules."""
     if getattr(game.rules, name) == value:
         return False
-    outcomes = (score.outcome for hand in game.hands for score in hand.scores or ())
-    if name in ("blind_bid", "blind_win", "blind_loss"):
-        return any(outcome.blind for outcome in outcomes)
-    if name in ("boston", "boston_bid"):
-        return any(outcome.tricks == outcome.hand_size for outcome in outcomes) or any(
-            hand.moves.left_to_pad for hand in game.hands
-        )
+    scores = [score for hand in game.hands for score in hand.scores or ()]
+    nils = [nil for score in scores for nil in score.outcome.nils]
+    match name:
+        case "blind_bid" | "blind_win" | "blind_loss":
+            return any(score.outcome.blind for score in scores)
+        case "nil" | "blind_nil":
+            return any(nil.bid.blind == (name == "blind_nil") for nil in nils)
+        case "nil_bags" | "nil_helps":
+            return bool(nils)
+        case "ten_for_200":
+            return any((score.outcome.contract or 0) >= 10 for score in scores)
+        case "boston" | "boston_bid":
+            return any(map(_may_have_a_boston, game.hands))
     return True
+
+
+def _may_have_a_boston(hand: JudgedHand) -> bool:
+    """Where the tricks are not written: all but one side have lost points, or bid none."""
+    if not hand.scores:
+        return False
+    if not hand.moves.left_to_pad:
+        return any(score.outcome.tricks == score.outcome.hand_size for score in hand.scores)
+    return sum(score.contract_points > 0 for score in hand.scores) <= 1

@@ -22,9 +22,7 @@ from spades_log.log.events import (
     Tally,
     TrickWon,
 )
-from spades_log.referee.pad_result import AS_AGREED
-from spades_log.referee.results import JudgedGame
-from spades_log.text import counted, listed
+from spades_log.text import counted
 
 _MOST_EVENTS_NAMED = 6
 
@@ -47,40 +45,6 @@ def describe_adjustment(event: Adjust) -> str:
 
 def describe_dealer(seating: Seating, dealer: int) -> str:
     return f"{seating.players[dealer]} {'draws first' if seating.variant.drawn else 'deals'}"
-
-
-def describe_totals(game: JudgedGame) -> str:
-    return ", ".join(
-        f"{name} {total}" for name, total in zip(game.seating.side_names, game.standing.totals, strict=True)
-    )
-
-
-def describe_margin(game: JudgedGame, winner: int) -> str:
-    """The winner's total, and then the others' from the highest down: `509 to 413`."""
-    totals = game.standing.totals
-    others = sorted((totals[side] for side in game.seating.other_sides(winner)), reverse=True)
-    return f"{totals[winner]} to {listed(others)}"
-
-
-def describe_result(game: JudgedGame) -> str:
-    standing, hands = game.standing, counted(game.standing.hands, "hand")
-    if standing.winner is not None:
-        how = "won"
-        if standing.boston is not None:
-            how = "won with a Boston"
-        elif standing.set_out(game.rules):
-            how = "won on sets"
-        return f"{game.winner_name} {how}, {describe_margin(game, standing.winner)}, in {hands}."
-    if game.is_result_only and game.winner is not None:
-        margin = f", {describe_margin(game, game.winner)}" if game.has_totals else ""
-        return f"{game.winner_name} won{margin}. Only the result was kept."
-    if game.end and game.end.reason == AS_AGREED and game.winner is not None:
-        return f"{game.winner_name} won {AS_AGREED}, after {hands}. The hands add up to: {describe_totals(game)}."
-    if game.end:
-        outcome = "with no winner" if game.winner is None else f"and {game.winner_name} won"
-        reason = f" ({game.end.reason})" if game.end.reason else ""
-        return f"The table stopped{reason} after {hands}, {outcome}: {describe_totals(game)}."
-    return f"In progress after {hands}: {describe_totals(game)}."
 
 
 def _describe(event: Event) -> str | None:

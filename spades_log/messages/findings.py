@@ -69,6 +69,8 @@ def describe_finding(finding: Finding, game: JudgedGame, audience: Audience = Au
         case faults.StrayHand.AFTER_GAME_END:
             winner = game.standing.winner
             why = "The table had ended the game" if winner is None else f"{game.winner_name} had already won"
+            if game.rival_readings and winner is not None:
+                why = f"On the likeliest reading of the pad, {why}"
             return FindingMessage(f"{why}, so this hand and any later do not count.")
         case faults.Misrecorded():
             return FindingMessage(
@@ -244,6 +246,9 @@ def _tally_problem(problem: faults.TallyProblem, game: JudgedGame) -> str:
 
 def _mismatch(wrong: faults.Mismatch, game: JudgedGame) -> str:
     name = game.seating.side_names[wrong.side]
+    if not wrong.is_certain and wrong.field != "bags":
+        hand = " for this hand" if wrong.field == "points" else ""
+        return f"The pad gives {name} {wrong.written}{hand}, but on its likeliest reading that is {wrong.expected}."
     if wrong.field == "totals":
         return f"The pad gives {name} {wrong.written}, but the hands add up to {wrong.expected}."
     if wrong.field == "points":
@@ -252,14 +257,8 @@ def _mismatch(wrong: faults.Mismatch, game: JudgedGame) -> str:
 
 
 def _no_count_fits(fault: faults.NoCountFits, game: JudgedGame) -> str:
-    names = game.seating.side_names
-    figures = listed(f"{name} {points}" for name, points in zip(names, fault.points, strict=True))
-    if impossible := [name for name, tricks in zip(names, fault.needs, strict=True) if not tricks]:
-        why = f"{listed(impossible)} cannot score that on {plural(len(impossible), 'that bid', 'those bids')}"
-    else:
-        counts = [str(tricks[0]) if len(tricks) == 1 else f"{tricks[0]} to {tricks[-1]}" for tricks in fault.needs]
-        why = f"That would take {listed(counts)} tricks, and a hand has {game.setup.hand_size}"
-    return f"No count of tricks gives the pad's points for this hand: {figures}. {why}."
+    figures = listed(f"{name} {points}" for name, points in zip(game.seating.side_names, fault.points, strict=True))
+    return f"No count of tricks gives the pad's points for this hand, or even all but one of them: {figures}."
 
 
 def _cite(index: int, game: JudgedGame, audience: Audience, form: str = " ({})") -> str:

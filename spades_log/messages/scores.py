@@ -1,10 +1,14 @@
-"""A hand's score, worked through in players' words."""
+"""A hand's score and a game's result, in players' words."""
 
 from spades_log.game.bids import format_bid, format_side_bids
 from spades_log.game.rules.house_rules import Rules
 from spades_log.game.scoring import SideScore
-from spades_log.referee.results import JudgedHand
-from spades_log.text import counted
+from spades_log.referee.pad.mistakes import SWAPPED_SIDES
+from spades_log.referee.pad_result import AS_AGREED
+from spades_log.referee.results import JudgedGame, JudgedHand
+from spades_log.text import counted, listed
+
+_MOST_SLIPS_NAMED = 3
 
 
 def short_working(score: SideScore, rules: Rules) -> str:
@@ -61,3 +65,88 @@ def _contract_working(score: SideScore, rules: Rules) -> str:
         result += f" ({from_nils} from the Nil)"
     blind = "blind " if score.kind == "blind" else ""
     return f"Bid {blind}{outcome.contract}, {took}: {result}."
+
+
+def describe_totals(game: JudgedGame) -> str:
+    return ", ".join(
+        f"{name} {total}" for name, total in zip(game.seating.side_names, game.standing.totals, strict=True)
+    )
+
+
+def describe_margin(game: JudgedGame, winner: int) -> str:
+    """The winner's total, and then the others' from the highest down: `509 to 413`."""
+    totals = game.standing.totals
+    others = sorted((totals[side] for side in game.seating.other_sides(winner)), reverse=True)
+    return f"{totals[winner]} to {listed(others)}"
+
+
+def describe_reading(game: JudgedGame) -> str:
+    """The result, as if nothing were in doubt."""
+    standing, hands = game.standing, counted(game.standing.hands, "hand")
+    if standing.winner is not None:
+        how = "won"
+        if standing.boston is not None:
+            how = "won with a Boston"
+        elif standing.set_out(game.rules):
+            how = "won on sets"
+        return f"{game.winner_name} {how}, {describe_margin(game, standing.winner)}, in {hands}."
+    if game.is_result_only and game.winner is not None:
+        margin = f", {describe_margin(game, game.winner)}" if game.has_totals else ""
+        return f"{game.winner_name} won{margin}. Only the result was kept."
+    if game.end and game.end.reason == AS_AGREED and game.winner is not None:
+        return f"{game.winner_name} won {AS_AGREED}, after {hands}. The hands add up to: {describe_totals(game)}."
+    if game.end:
+        outcome = "with no winner" if game.winner is None else f"and {game.winner_name} won"
+        reason = f" ({game.end.reason})" if game.end.reason else ""
+        return f"The table stopped{reason} after {hands}, {outcome}: {describe_totals(game)}."
+    return f"In progress after {hands}: {describe_totals(game)}."
+
+
+def describe_result(game: JudgedGame) -> str:
+    """Everything that tells a game's result tells this."""
+    if not game.is_winner_in_doubt:
+        return describe_reading(game)
+    sentences = ["The winner is in doubt.", f"Likeliest: {describe_reading(game)}"]
+    sentences += [f"Or: {describe_reading(rival)}" for rival in game.rival_readings]
+    if questions := [f"how many tricks did {name} take in hand {hand}" for hand, name in counts_in_question(game)]:
+        sentences.append(f"To settle it: {listed(questions)}?")
+    return " ".join(sentences)
+
+
+def counts_in_question(game: JudgedGame) -> list[tuple[int, str]]:
+    """For each rival reading, a hand and a player or side whose tricks there tell it from the likeliest."""
+    if not game.is_winner_in_doubt:
+        return []
+    asked: dict[tuple[int, str], None] = {}
+    for rival in game.rival_readings:
+        differences = [
+            (not hand.slips, hand.number, name)
+            for hand, other in zip(game.hands, rival.hands, strict=True)
+            for name in _whose_tricks_differ(hand, other)[:1]
+        ]
+        if differences and asked.keys().isdisjoint((hand, name) for _, hand, name in differences):
+            _, hand, name = min(differences)
+            asked[hand, name] = None
+    return [*asked, *((hand, game.seating.side_names[0]) for hand in game.hands_on_trust[:1])]
+
+
+def _whose_tricks_differ(hand: JudgedHand, other: JudgedHand) -> list[str]:
+    """Only where the points differ too: a set is a set, by however many tricks."""
+    seating, names = hand.start.setup.seating, []
+    for side, (one, two) in enumerate(zip(hand.scores or (), other.scores or (), strict=False)):
+        if one.points == two.points or one.outcome == two.outcome:
+            continue
+        nils = [nil for nil, their in zip(one.outcome.nils, two.outcome.nils, strict=False) if nil != their]
+        names.append(seating.players[nils[0].seat] if nils else seating.side_names[side])
+    return names
+
+
+def describe_slips(game: JudgedGame) -> str:
+    """What a reading of the pad supposes: the words that follow "if"."""
+    slips = []
+    for slip in game.slips[:_MOST_SLIPS_NAMED]:
+        whose = "" if slip.code == SWAPPED_SIDES.code else f", {game.seating.side_names[slip.side]}"
+        slips.append(f"{slip.words} (hand {slip.hand}{whose})")
+    if len(game.slips) > _MOST_SLIPS_NAMED:
+        slips.append(f"made {counted(len(game.slips) - _MOST_SLIPS_NAMED, 'more slip')}")
+    return f"the scorekeeper {listed(slips)}" if slips else "the pad is right as far as that"

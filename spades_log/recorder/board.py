@@ -6,7 +6,8 @@ from typing import NamedTuple
 from spades_log.game.bids import format_bid, format_side_bids
 from spades_log.game.position import Position
 from spades_log.game.scoring import tricks_needed
-from spades_log.messages.events import describe_dealer, describe_result
+from spades_log.messages.events import describe_dealer
+from spades_log.messages.scores import describe_result
 from spades_log.recorder.choices import player_on_turn
 from spades_log.referee.judge import coming_moves
 from spades_log.referee.results import JudgedGame, JudgedMoves

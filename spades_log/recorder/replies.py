@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from spades_log.messages.audience import Audience
-from spades_log.messages.events import describe_result, describe_totals
 from spades_log.messages.findings import describe_finding
+from spades_log.messages.scores import describe_result, describe_totals
 from spades_log.referee.findings import Finding
 from spades_log.referee.pad_result import agreed_end
 from spades_log.referee.results import JudgedGame, JudgedHand

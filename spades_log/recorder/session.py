@@ -16,7 +16,7 @@ from spades_log.log.marks import TAP
 from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
 from spades_log.log.versions import warnings_of_longer_copies
-from spades_log.messages.events import describe_result
+from spades_log.messages.scores import describe_result
 from spades_log.recorder import commands
 from spades_log.recorder.new_game import begin_game, new_game_event, rematch_dealer
 from spades_log.recorder.plan import plan

@@ -251,18 +251,19 @@ class Mismatch:
     # The part of the error that is new, and the hand after which this side's figure was last written.
     delta: int
     since: int
+    # False where the tricks are not written, and another reading of the pad gives this hand other points.
+    is_certain: bool = True
 
 
 @dataclass(frozen=True)
 class NoCountFits:
-    """The pad has no tricks, and none give its figures. `side`, `field` and `written` are the likeliest wrong one."""
+    """The pad has no tricks, and none give its figures. `side`, `field` and `written` are the first of them."""
 
     side: int
     field: str
     written: int
-    # By side: the hand's points as the pad has them, and the counts of tricks that would give those.
+    # By side, the hand's points as the pad has them.
     points: tuple[int, ...]
-    needs: tuple[tuple[int, ...], ...]
 
 
 class StrayHand(Enum):

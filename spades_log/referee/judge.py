@@ -1,17 +1,17 @@
 """The referee's front door: a timeline in, a judged game out, and the "what if" questions that others ask of one."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from spades_log.errors import SpadesError
 from spades_log.game.rules.options import Options
 from spades_log.game.scoring import TrickCount
 from spades_log.game.setup import Setup, setup_for
 from spades_log.game.standing import Standing
-from spades_log.log.events import Adjust, GameEvent, Move, NewHand, Tally
+from spades_log.log.events import Adjust, End, GameEvent, Move, NewHand, Tally
 from spades_log.log.marks import MISSING, has_mark
 from spades_log.log.timeline import Timeline
 from spades_log.referee.checks.hand import MoveChecker, judge_moves
@@ -19,8 +19,10 @@ from spades_log.referee.checks.tally import contradiction, read_tally
 from spades_log.referee.faults import StrayHand
 from spades_log.referee.findings import Code, Finding, is_pad_wrong
 from spades_log.referee.pad.check import blank_pad, check_pad
+from spades_log.referee.pad.infer import InferredHand, Reading, readings_of, rows_that_fit
+from spades_log.referee.pad.rows import Row, row_of
 from spades_log.referee.results import Carried, HandStart, JudgedGame, JudgedHand, JudgedMoves
-from spades_log.referee.score import ScoredHand, score_hand, true_scores, with_a_gap
+from spades_log.referee.score import HandToScore, ScoredHand, score_counted, score_inferred, true_scores
 from spades_log.referee.score_events import (
     Adjustment,
     InvalidEvent,
@@ -37,12 +39,15 @@ def judge(timeline: Timeline, what_if: Mapping[str, Any] | None = None) -> Judge
         setup = setup_for(timeline.game.names, (timeline.game.rules or {}) | options)
         starts = _hand_starts(timeline.events, 0)
         game = _before_first_hand(timeline, setup, options, range(starts[0]))
-        return _with_hands(game, starts)
+        return _with_hands(game, starts) or _by_the_pad(game, starts)
 
 
 def judge_further(game: JudgedGame, timeline: Timeline) -> JudgedGame:
-    """What `judge` gives for a timeline that goes on from the game's, without judging its closed hands again."""
-    if not game.hands:
+    """What `judge` gives for a timeline that goes on from the game's, without judging its closed hands again.
+
+    A pad with no tricks is read as a whole, so there it starts afresh.
+    """
+    if not game.hands or game.carried.open_bags:
         return judge(timeline, game.what_if)
     last = game.hands[-1]
     closed = game._replace(
@@ -53,7 +58,8 @@ def judge_further(game: JudgedGame, timeline: Timeline) -> JudgedGame:
         findings=tuple(finding for finding in game.findings if finding.hand < last.number),
     )
     with _errors_placed(timeline):
-        return _with_hands(closed, _hand_starts(timeline.events, last.first_index))
+        further = _with_hands(closed, _hand_starts(timeline.events, last.first_index))
+    return further or judge(timeline, game.what_if)
 
 
 def coming_moves(game: JudgedGame) -> JudgedMoves:
@@ -112,25 +118,48 @@ def standing_without_adjustments(hand: JudgedHand) -> Standing:
     return truth.after
 
 
-def is_pad_right_under(game: JudgedGame, options: Options) -> bool:
-    """Rescoring the hands rules out most house rules at once. Only a survivor is worth a whole replay."""
-    setup = game.setup._replace(rules=replace(game.rules, **options))
-    standing = game.hands[0].before if game.hands else game.standing
-    carried = Carried(standing, blank_pad(setup), None)
-    for hand in game.hands:
-        if hand.after_end:
-            break
-        if carried.finished:
-            # Ending the game sooner would hide the disputed figures, not explain them.
+class PadUnderOtherRules:
+    """Rescoring a game's pad, which rules out most house rules long before a whole replay would."""
+
+    def __init__(self, game: JudgedGame) -> None:
+        self._game = game
+        self._start = game.hands[0].before if game.hands else game.standing
+        self._hands = [
+            HandToScore(
+                hand.number, hand.moves, hand.adjustments, hand.pad, _is_missing(game.events, hand.span, hand.moves)
+            )
+            for hand in game.hands
+            if not hand.after_end
+        ]
+        self._rows = _rows(self._hands) if any(hand.needs_inference for hand in self._hands) else None
+
+    def hands_that_fit(self, options: Options) -> int:
+        """How many of the first hands have nothing wrong on the pad."""
+        setup = self._game.setup._replace(rules=replace(self._game.rules, **options))
+        hands, rows = list(self._hands), self._rows
+        if hands and setup.rules.bids_itself(1):
+            moves = hands[0].moves
+            bidding = moves.bidding._replace(bids_itself=True)
+            hands[0] = hands[0]._replace(moves=moves._replace(position=moves.position.with_bidding(bidding)))
+            rows = rows and (row_of(*hands[0]), *rows[1:])
+        if rows is not None:
+            fitting = rows_that_fit(setup.rules, self._start, rows)
+            return len(hands) if fitting == len(rows) else fitting
+        carried = Carried(self._start, blank_pad(setup), None)
+        for fitting, hand in enumerate(hands):
+            scored = score_counted(setup, hand, carried)
+            if is_pad_wrong(scored.findings):
+                return fitting
+            carried = scored.carried
+        return len(hands)
+
+    def is_right(self, options: Options, hands_that_fit: int) -> bool:
+        if hands_that_fit < len(self._hands):
             return False
-        moves = hand.moves
-        if setup.rules.bids_itself(hand.number):
-            moves = moves._replace(position=moves.position.with_bidding(moves.bidding._replace(bids_itself=True)))
-        scored = score_hand(setup, hand.number, moves, carried, hand.adjustments, hand.pad)
-        if is_pad_wrong(scored.findings):
-            return False
-        carried = scored.carried
-    return not is_pad_wrong(judge(game.timeline, game.what_if | options).findings)
+        replayed = judge(self._game.timeline, self._game.what_if | options)
+        # Ending the game sooner would hide the disputed figures, not explain them.
+        ends_sooner = any(hand.after_end for hand in replayed.hands[: len(self._hands)])
+        return not ends_sooner and not is_pad_wrong(replayed.findings)
 
 
 def _next_start(game: JudgedGame) -> HandStart:
@@ -172,12 +201,18 @@ def _before_first_hand(timeline: Timeline, setup: Setup, what_if: dict[str, Any]
     return JudgedGame(timeline, setup, what_if, (), carried, score_events.adjustments, _in_order(findings))
 
 
-def _with_hands(game: JudgedGame, starts: Sequence[int]) -> JudgedGame:
+def _with_hands(game: JudgedGame, starts: Sequence[int], reading: Reading | None = None) -> JudgedGame | None:
+    """The game with the hands that begin at `starts`. None if one needs a `reading` of the pad, and none is given."""
     hands, adjustments, findings = list(game.hands), list(game.adjustments), list(game.findings)
     carried = game.carried
     deals = (range(start, stop) for start, stop in pairwise(starts))
     for first_deal in deals:
-        hand = _judge_hand(game, hands[-1] if hands else None, carried, first_deal, deals)
+        previous = hands[-1] if hands else None
+        played = _play_hand(game, previous.start if previous else None, carried.standing, first_deal, deals)
+        if reading is None and played.hand.needs_inference and not carried.finished:
+            return None
+        inferred = reading[len(hands)] if reading and len(hands) < len(reading) else None
+        hand = _score_hand(game.setup, played, previous, carried, inferred)
         hands.append(hand)
         adjustments += hand.adjustments
         findings += hand.findings
@@ -185,18 +220,55 @@ def _with_hands(game: JudgedGame, starts: Sequence[int]) -> JudgedGame:
     return game._replace(hands=tuple(hands), carried=carried, adjustments=tuple(adjustments), findings=tuple(findings))
 
 
-def _judge_hand(
-    game: JudgedGame, previous: JudgedHand | None, carried: Carried, span: range, later_deals: Iterator[range]
-) -> JudgedHand:
-    """Judge the hand that begins with `span`. Each time that it is thrown in, it takes the next of `later_deals`."""
+def _by_the_pad(game: JudgedGame, starts: Sequence[int]) -> JudgedGame:
+    """`game` has no hands yet. It is scored by the likeliest reading of its pad, and again by each other."""
+    readings = readings_of(game.rules, game.standing, _rows(_all_hands(game, starts)))
+    likeliest, *others = filter(None, (_with_hands(game, starts, reading) for reading in readings))
+    return likeliest._replace(other_readings=tuple(others))
+
+
+def _all_hands(game: JudgedGame, starts: Sequence[int]) -> Iterator[HandToScore]:
+    """Up to where the table stopped, whoever had won by then."""
+    deals, previous = (range(start, stop) for start, stop in pairwise(starts)), None
+    for first_deal in deals:
+        played = _play_hand(game, previous, game.standing, first_deal, deals)
+        yield played.hand
+        if played.end:
+            return
+        previous = played.start
+
+
+def _rows(hands: Iterable[HandToScore]) -> tuple[Row, ...]:
+    """A last hand that is still being played is no row."""
+    *earlier, last = hands
+    if last.moves.over or last.is_missing:
+        earlier.append(last)
+    return tuple(row_of(*hand) for hand in earlier)
+
+
+class _PlayedHand(NamedTuple):
+    """A hand before it is scored. `findings` include those of its deals that were thrown in."""
+
+    hand: HandToScore
+    start: HandStart
+    first_index: int
+    span: range
+    end: End | None
+    findings: list[Finding]
+
+
+def _play_hand(
+    game: JudgedGame, previous: HandStart | None, standing: Standing, span: range, later_deals: Iterator[range]
+) -> _PlayedHand:
+    """Judge the moves that begin with `span`. Each time that they are thrown in, it takes the next of `later_deals`."""
     setup, events, first_index = game.setup, game.events, span.start
     number = previous.number + 1 if previous else 1
-    dealer = setup.next_dealer(previous.moves.dealer if previous else None)
+    dealer = setup.next_dealer(previous.dealer if previous else None)
     adjustments: tuple[Adjustment, ...] = ()
     findings: list[Finding] = []
     while True:
         dealer = _named_dealer(setup, events, span.start, dealer)
-        start = HandStart(setup, number, dealer, adjusted(carried.standing, adjustments))
+        start = HandStart(setup, number, dealer, adjusted(standing, adjustments))
         following = events[span.stop] if span.stop < len(events) else None
         redeal_follows = isinstance(following, NewHand) and following.redeal
         is_cut_short = following and not redeal_follows and not has_mark(events[span.start], MISSING)
@@ -207,32 +279,43 @@ def _judge_hand(
             break
         adjustments += without_contract_penalties(score_events.adjustments)
         span = next(later_deals)
+    is_missing = _is_missing(events, span, moves)
+    hand = HandToScore(number, moves, adjustments + score_events.adjustments, score_events.pad, is_missing)
+    return _PlayedHand(hand, start, first_index, span, score_events.end, findings)
 
-    end = carried.end or score_events.end
+
+def _score_hand(
+    setup: Setup, played: _PlayedHand, previous: JudgedHand | None, carried: Carried, inferred: InferredHand | None
+) -> JudgedHand:
+    hand, findings, end = played.hand, played.findings, carried.end or played.end
     if carried.finished:
-        is_first_too_late = not (previous and previous.after_end)
-        findings = (
-            [Finding(Code.AFTER_GAME_END, number, first_index, StrayHand.AFTER_GAME_END)] if is_first_too_late else []
-        )
-        adjustments, scored = (), ScoredHand(moves, None, carried, [])
+        too_late = Finding(Code.AFTER_GAME_END, hand.number, played.first_index, StrayHand.AFTER_GAME_END)
+        findings = [] if previous and previous.after_end else [too_late]
+        hand, scored, inferred = hand._replace(adjustments=()), ScoredHand(hand.moves, None, carried, []), None
+    elif inferred:
+        scored = score_inferred(setup, hand, carried, inferred)
     else:
-        adjustments += score_events.adjustments
-        scored = score_hand(setup, number, moves, carried, adjustments, score_events.pad)
-        if has_mark(events[span.start], MISSING) and not moves.begun:
-            scored = with_a_gap(setup, scored)
+        scored = score_counted(setup, hand, carried)
+        if carried.open_bags:
+            scored = scored._replace(carried=scored.carried._replace(open_bags=carried.open_bags))
     return JudgedHand(
-        start=start,
+        start=played.start,
         moves=scored.moves,
-        first_index=first_index,
-        span=span,
+        first_index=played.first_index,
+        span=played.span,
         carried_in=carried,
         carried_out=scored.carried._replace(end=end) if end else scored.carried,
         scores=scored.scores,
-        adjustments=adjustments,
-        pad=score_events.pad,
+        adjustments=hand.adjustments,
+        pad=hand.pad,
         findings=_in_order(findings + scored.findings),
         possible_scores=scored.possible_scores,
+        slips=inferred.step.slips if inferred else (),
     )
+
+
+def _is_missing(events: Sequence[GameEvent], span: range, moves: JudgedMoves) -> bool:
+    return has_mark(events[span.start], MISSING) and not moves.begun
 
 
 def _named_dealer(setup: Setup, events: Sequence[GameEvent], index: int, otherwise: int) -> int:

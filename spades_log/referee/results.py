@@ -17,6 +17,7 @@ from spades_log.log.events import End, GameEvent
 from spades_log.log.marks import entry_of
 from spades_log.log.timeline import Timeline
 from spades_log.referee.checks.tally import PossibleTricks, uncounted_nils
+from spades_log.referee.faults import NoCountFits
 from spades_log.referee.findings import Finding
 from spades_log.referee.pad.check import PadColumn
 from spades_log.referee.score_events import Adjustment, PadEntry
@@ -24,8 +25,6 @@ from spades_log.text import counted
 
 # How much of a hand the log holds. docs/audit.md says what each proves.
 Detail = Literal["pad", "tally", "tricks", "cards", "full"]
-# The counts of bags that each side may have, any of which may go with any of the others'.
-BagCounts = tuple[frozenset[int], ...]
 T = TypeVar("T")
 
 
@@ -123,14 +122,24 @@ class JudgedMoves(NamedTuple):
         return None
 
 
+class Slip(NamedTuple):
+    """A scorekeeper's mistake that a reading of the pad needs. It has no `code` if it is not a usual one."""
+
+    hand: int
+    side: int
+    code: str | None
+    # What follows "the scorekeeper".
+    words: str
+
+
 class Carried(NamedTuple):
     """What one hand passes on to the next."""
 
     standing: Standing
     pad_columns: tuple[PadColumn, ...]
     end: End | None
-    # Where a pad with no tricks leaves the bags open, all that they may be. The standing then has one of these.
-    open_bags: frozenset[BagCounts] | None = None
+    # By side, whether a pad with no tricks leaves the bags open. The standing then has one count that fits.
+    open_bags: Sequence[bool] = ()
     # A hand is missing from the sheet, and no total since has covered it.
     has_a_gap: bool = False
 
@@ -138,17 +147,9 @@ class Carried(NamedTuple):
     def finished(self) -> bool:
         return self.standing.winner is not None or self.end is not None
 
-    @property
-    def bag_counts(self) -> list[BagCounts]:
-        if self.open_bags is None:
-            return [tuple(frozenset([bags]) for bags in self.standing.bags)]
-        return sorted(self.open_bags, key=lambda counts: [sorted(possible) for possible in counts])
-
     def bags_of(self, side: int) -> int | None:
         """The side's count of bags, if it is known."""
-        if self.open_bags and len({bags for counts in self.open_bags for bags in counts[side]}) > 1:
-            return None
-        return self.standing.bags[side]
+        return None if self.open_bags and self.open_bags[side] else self.standing.bags[side]
 
 
 class JudgedHand(NamedTuple):
@@ -167,6 +168,8 @@ class JudgedHand(NamedTuple):
     findings: tuple[Finding, ...]
     # By side, for a hand that was worked out from the pad: each score that fits. None do if it stands unproven.
     possible_scores: Sequence[Sequence[SideScore]] | None = None
+    # The slips that the reading of the pad puts in this hand.
+    slips: tuple[Slip, ...] = ()
 
     @property
     def number(self) -> int:
@@ -232,6 +235,8 @@ class JudgedGame(NamedTuple):
     carried: Carried
     adjustments: tuple[Adjustment, ...]
     findings: tuple[Finding, ...]
+    # A wrong pad with no tricks is scored by its likeliest reading. These are the others that can't be ruled out.
+    other_readings: tuple["JudgedGame", ...] = ()
 
     @property
     def id(self) -> str:
@@ -282,6 +287,28 @@ class JudgedGame(NamedTuple):
     @property
     def winner_name(self) -> str | None:
         return None if self.winner is None else self.seating.side_names[self.winner]
+
+    @property
+    def rival_readings(self) -> list["JudgedGame"]:
+        """The likeliest reading for each other winner."""
+        by_winner: dict[int | None, JudgedGame] = {}
+        for reading in self.other_readings:
+            if reading.winner != self.winner:
+                by_winner.setdefault(reading.winner, reading)
+        return list(by_winner.values())
+
+    @property
+    def hands_on_trust(self) -> list[int]:
+        """Those whose figures no count of tricks explains, and which stand as they are written."""
+        return [finding.hand for finding in self.findings if isinstance(finding.fault, NoCountFits)]
+
+    @property
+    def is_winner_in_doubt(self) -> bool:
+        return bool(self.rival_readings) or (self.standing.winner is not None and bool(self.hands_on_trust))
+
+    @property
+    def slips(self) -> list[Slip]:
+        return [slip for hand in self.hands for slip in hand.slips]
 
     @property
     def open_hand(self) -> JudgedHand | None:

@@ -1,21 +1,39 @@
 """Scoring a hand: its points, the table's adjustments, and whether the game is won."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from spades_log.game.rules.house_rules import Rules
-from spades_log.game.scoring import SideScore, score_as_written
+from spades_log.game.scoring import SideScore, TrickCount
+from spades_log.game.seating import Seating
 from spades_log.game.setup import Setup
 from spades_log.game.standing import Standing
 from spades_log.referee import faults
 from spades_log.referee.findings import Code, Finding
 from spades_log.referee.pad.check import TrueScore, check_pad
-from spades_log.referee.pad.infer import Unproven, WorkedOut, any_bags, work_out
-from spades_log.referee.results import BagCounts, Carried, JudgedMoves
+from spades_log.referee.pad.column import Way
+from spades_log.referee.pad.infer import InferredHand
+from spades_log.referee.pad.mistakes import SWAPPED_SIDES
+from spades_log.referee.results import Carried, JudgedMoves
 from spades_log.referee.score_events import Adjustment, PadEntry, adjusted, with_penalties
 
 # Each costs a scoring of the hand, and no table agrees more than this.
 _MOST_LATE_ADJUSTMENTS = 10
+
+
+class HandToScore(NamedTuple):
+    number: int
+    moves: JudgedMoves
+    adjustments: tuple[Adjustment, ...]
+    pad: tuple[PadEntry, ...]
+    # The sheet skips its number.
+    is_missing: bool = False
+
+    @property
+    def needs_inference(self) -> bool:
+        """Whether only the pad can show its tricks, or the bags after it."""
+        return self.moves.left_to_pad is not None or self.is_missing
 
 
 class ScoredHand(NamedTuple):
@@ -28,75 +46,26 @@ class ScoredHand(NamedTuple):
     possible_scores: Sequence[Sequence[SideScore]] | None = None
 
 
-def score_hand(
-    setup: Setup,
-    hand: int,
-    moves: JudgedMoves,
-    carried: Carried,
-    adjustments: Sequence[Adjustment],
-    pad: Sequence[PadEntry],
-) -> ScoredHand:
-    """Score a hand, and check the pad against it."""
-    if moves.left_to_pad and moves.bidding.complete:
-        scored = _score_from_pad(setup, hand, moves._replace(final_count=None), carried, adjustments, pad)
-    elif carried.open_bags and moves.outcomes():
-        scored = _score_from_pad(setup, hand, moves, carried, adjustments, pad)
+def score_counted(setup: Setup, hand: HandToScore, carried: Carried) -> ScoredHand:
+    """Score a hand by its count, if it has one, and check the pad against it."""
+    truths = true_scores(setup.rules, hand.number, hand.moves, carried.standing, hand.adjustments, hand.pad)
+    columns, findings = check_pad(setup, carried.pad_columns, truths, hand.pad)
+    return ScoredHand(hand.moves, truths[-1].scores, Carried(truths[-1].after, columns, None), findings)
+
+
+def score_inferred(setup: Setup, hand: HandToScore, carried: Carried, inferred: InferredHand) -> ScoredHand:
+    """The same in a game that is scored by a reading of its pad."""
+    ways = inferred.step.ways
+    if ways is None:
+        scored = _unscored(setup, hand, carried)
+    elif inferred.step.is_as_written:
+        scored = _as_written(setup, hand, carried, ways)
     else:
-        scored = _score_counted(setup, hand, moves, carried, adjustments, pad)
-    return _across_the_gap(setup, carried, scored) if carried.has_a_gap else scored
-
-
-def with_a_gap(setup: Setup, scored: ScoredHand) -> ScoredHand:
-    """After a hand that is missing from the sheet, a side may have any count of bags."""
-    any_count = tuple(any_bags(setup) | {bags} for bags in scored.carried.standing.bags)
-    return scored._replace(carried=scored.carried._replace(open_bags=frozenset([any_count]), has_a_gap=True))
-
-
-def _across_the_gap(setup: Setup, before: Carried, scored: ScoredHand) -> ScoredHand:
-    """The pad's next totals are all that is known of a missing hand, so they become the score."""
-    after = scored.carried
-    if scored.findings or any(column.unscored_hands for column in after.pad_columns):
-        return scored._replace(carried=after._replace(has_a_gap=not scored.findings))
-    standing, columns = after.standing, []
-    for side, (old, new) in enumerate(zip(before.pad_columns, after.pad_columns, strict=True)):
-        standing = standing.adjusted(side, new.total_error - old.total_error, 0)
-        columns.append(new._replace(total_error=old.total_error))
-    return scored._replace(carried=after._replace(standing=standing.decided(setup.rules), pad_columns=tuple(columns)))
-
-
-def _score_from_pad(
-    setup: Setup,
-    hand: int,
-    moves: JudgedMoves,
-    carried: Carried,
-    adjustments: Sequence[Adjustment],
-    pad: Sequence[PadEntry],
-) -> ScoredHand:
-    """The tricks, or the bags carried in, are not known, and the pad's figures must show them."""
-    worked = work_out(setup, moves, carried, adjustments, pad)
-    if isinstance(worked, WorkedOut):
-        return _worked_out(setup, hand, moves, carried, adjustments, pad, worked)
-    if worked:
-        return _as_written(setup, hand, moves, carried, pad, worked)
-    scored = _score_counted(setup, hand, moves, carried, adjustments, pad)
-    if pad and any(column.unscored_hands for column in carried.pad_columns):
-        # The hand before it is the cause, and has been told of.
-        return scored
-    fault = faults.BadTally(faults.TooFewFigures(), faults.ScoredBy.NOTHING)
-    return scored._replace(findings=[Finding(Code.TALLY_MISMATCH, hand, moves.count_index or 0, fault)])
-
-
-def _score_counted(
-    setup: Setup,
-    hand: int,
-    moves: JudgedMoves,
-    carried: Carried,
-    adjustments: Sequence[Adjustment],
-    pad: Sequence[PadEntry],
-) -> ScoredHand:
-    truths = true_scores(setup.rules, hand, moves, carried.standing, adjustments, pad)
-    columns, findings = check_pad(setup, carried.pad_columns, truths, pad)
-    return ScoredHand(moves, truths[-1].scores, Carried(truths[-1].after, columns, None, carried.open_bags), findings)
+        scored = _as_read(setup, hand, carried, ways, inferred)
+    scored = scored._replace(carried=scored.carried._replace(open_bags=inferred.open_bags))
+    if carried.has_a_gap:
+        scored = _across_the_gap(setup, carried, scored)
+    return scored._replace(carried=scored.carried._replace(has_a_gap=True)) if hand.is_missing else scored
 
 
 def true_scores(
@@ -134,61 +103,70 @@ def _scored(
     return scores, adjusted(after, afterwards).decided(rules)
 
 
-def _worked_out(
-    setup: Setup,
-    hand: int,
-    moves: JudgedMoves,
-    carried: Carried,
-    adjustments: Sequence[Adjustment],
-    pad: Sequence[PadEntry],
-    worked: WorkedOut,
+def _across_the_gap(setup: Setup, before: Carried, scored: ScoredHand) -> ScoredHand:
+    """The pad's next totals are all that is known of a missing hand, so they become the score."""
+    after = scored.carried
+    if scored.findings or any(column.unscored_hands for column in after.pad_columns):
+        return scored._replace(carried=after._replace(has_a_gap=not scored.findings))
+    standing, columns = after.standing, []
+    for side, (old, new) in enumerate(zip(before.pad_columns, after.pad_columns, strict=True)):
+        standing = standing.adjusted(side, new.total_error - old.total_error, 0)
+        columns.append(new._replace(total_error=old.total_error))
+    return scored._replace(carried=after._replace(standing=standing.decided(setup.rules), pad_columns=tuple(columns)))
+
+
+def _unscored(setup: Setup, hand: HandToScore, carried: Carried) -> ScoredHand:
+    scored = score_counted(setup, hand, carried)
+    # Where a total covers an earlier hand too, that hand is the cause, and has been told of.
+    follows_unscored = bool(hand.pad) and any(column.unscored_hands for column in carried.pad_columns)
+    if not hand.moves.left_to_pad or not hand.moves.bidding.complete or follows_unscored:
+        return scored
+    fault = faults.BadTally(faults.TooFewFigures(), faults.ScoredBy.NOTHING)
+    return scored._replace(findings=[Finding(Code.TALLY_MISMATCH, hand.number, hand.moves.count_index or 0, fault)])
+
+
+def _as_read(
+    setup: Setup, hand: HandToScore, carried: Carried, ways: Sequence[Way], inferred: InferredHand
 ) -> ScoredHand:
-    by_seat = list(worked.tricks.by_seat)
-    for members, way in zip(setup.seating.members, worked.chosen, strict=True):
-        for seat, share in zip(members, way.shares, strict=True):
-            by_seat[seat] = share
-    chosen = moves._replace(final_count=worked.tricks._replace(by_seat=tuple(by_seat)))
-    before = carried.standing._replace(bags=tuple(way.bags_in for way in worked.chosen))
-    for side, error in enumerate(worked.shown_errors):
-        before = before.adjusted(side, -error, 0)
-    scored = _score_counted(setup, hand, chosen, carried._replace(standing=before), adjustments, pad)
+    counted = hand._replace(moves=hand.moves._replace(final_count=_count(setup.seating, ways, [[way] for way in ways])))
+    # The reading has settled which penalties fell, so the check need not allow for any.
+    columns = tuple(column._replace(bags_unknown=False) for column in carried.pad_columns)
+    standing = carried.standing._replace(bags=tuple(way.bags_in for way in ways))
+    if not setup.rules.bag_limit:
+        # Bags that were not followed go on from the pad's own count, if it gives one.
+        standing = standing._replace(bags=tuple(way.bags_in + way.bags_out - way.score.bags_after for way in ways))
+    scored = score_counted(setup, counted, carried._replace(standing=standing, pad_columns=columns))
     findings = scored.findings
-    if worked.by_a_slip and len(findings) > 1:
+    if any(len({way.gain for way in possible}) > 1 for possible in inferred.possible):
+        findings = [each._replace(fault=replace(each.mismatch, is_certain=False)) for each in findings if each.mismatch]
+    if len(findings) > 1 and any(slip.code == SWAPPED_SIDES.code for slip in inferred.step.slips):
         findings = [findings[0]._replace(otherwise=tuple(findings))]
-    possible_scores = [list(dict.fromkeys(way.score for way in ways)) for ways in worked.ways]
-    columns = [column._replace(possible_errors=frozenset()) for column in scored.carried.pad_columns]
-    for side, scores in enumerate(possible_scores):
-        if len({score.penalties for score in scores}) > 1 and len({score.points for score in scores}) > 1:
-            # Nothing showed whether a penalty fell here, so the pad is not blamed for either.
-            columns[side] = columns[side]._replace(bags_unknown=True)
-    after = Carried(scored.carried.standing, tuple(columns), None, _if_open(worked.bag_counts))
-    return ScoredHand(moves._replace(final_count=worked.tricks), scored.scores, after, findings, possible_scores)
+    moves = hand.moves
+    if moves.left_to_pad:
+        moves = moves._replace(final_count=_count(setup.seating, ways, inferred.possible))
+    possible_scores = [list(dict.fromkeys(way.score for way in possible)) for possible in inferred.possible]
+    return ScoredHand(moves, scored.scores, scored.carried, findings, possible_scores)
 
 
-def _as_written(
-    setup: Setup, hand: int, moves: JudgedMoves, carried: Carried, pad: Sequence[PadEntry], unproven: Unproven
-) -> ScoredHand:
-    before, scores = carried.standing, []
-    for side, gain in enumerate(unproven.gains):
-        written = [entry.bags[side] - carried.pad_columns[side].bags_error for entry in pad if side in entry.bags]
-        bags = max(0, written[0]) if written else min(unproven.bags[side])
-        scores.append(score_as_written(moves.outcome_so_far(side), gain, before.bags[side], bags))
-    after = before.after_hand(setup.rules, scores).decided(setup.rules)
-    sides = zip(before.totals, after.totals, unproven.fault.needs, strict=True)
-    believable = tuple(new if tricks else old for old, new, tricks in sides)
-    if after._replace(totals=believable).decided(setup.rules).winner != after.winner:
-        # A figure that its bid can't score is a typo, and ends no game.
-        after = after._replace(winner=None)
-    checked, _ = check_pad(setup, carried.pad_columns, [TrueScore(hand, tuple(scores), before, after)], pad)
-    columns = tuple(
-        column._replace(possible_errors=errors)
-        for column, errors in zip(checked, unproven.possible_errors, strict=True)
-    )
-    finding = Finding(Code.SCORE_MISMATCH, hand, pad[0].event_index, unproven.fault)
-    carried_out = Carried(after, columns, None, _if_open(frozenset([unproven.bags])))
-    return ScoredHand(moves, tuple(scores), carried_out, [finding], [[] for _ in scores])
+def _count(seating: Seating, ways: Sequence[Way], possible: Sequence[Sequence[Way]]) -> TrickCount:
+    """The sides' tricks in `ways`, with each player's where all that are `possible` agree on them."""
+    by_seat: list[int | None] = [None] * seating.size
+    for members, of_side in zip(seating.members, possible, strict=True):
+        for place, seat in enumerate(members):
+            shares = {way.shares[place] for way in of_side}
+            by_seat[seat] = shares.pop() if len(shares) == 1 else None
+    return TrickCount(tuple(by_seat), tuple(way.score.outcome.tricks for way in ways))
 
 
-def _if_open(bag_counts: frozenset[BagCounts]) -> frozenset[BagCounts] | None:
-    is_known = len(bag_counts) == 1 and all(len(possible) == 1 for counts in bag_counts for possible in counts)
-    return None if is_known else bag_counts
+def _as_written(setup: Setup, hand: HandToScore, carried: Carried, ways: Sequence[Way]) -> ScoredHand:
+    """Figures that no count explains stand, unproven. They may be a typo, so they end no game."""
+    before, scores = carried.standing, tuple(way.score for way in ways)
+    after = adjusted(before.after_hand(setup.rules, scores), hand.adjustments)
+    columns, _ = check_pad(setup, carried.pad_columns, [TrueScore(hand.number, scores, before, after)], hand.pad)
+    entry = next((entry for entry in hand.pad if entry.totals or entry.points), None)
+    if entry is None:
+        return _unscored(setup, hand, carried)
+    side, written = next(iter((entry.totals or entry.points).items()))
+    fault = faults.NoCountFits(side, "totals" if entry.totals else "points", written, tuple(way.gain for way in ways))
+    finding = Finding(Code.SCORE_MISMATCH, hand.number, entry.event_index, fault)
+    return ScoredHand(hand.moves, scores, Carried(after, columns, None), [finding], [[] for _ in scores])

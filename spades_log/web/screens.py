@@ -13,8 +13,8 @@ from spades_log.game.cards import SUITS
 from spades_log.game.swaps import swap_limit
 from spades_log.log.events import Exchange, Play, TrickWon
 from spades_log.messages.audience import Audience
-from spades_log.messages.events import describe_dealer, describe_result
-from spades_log.messages.scores import working
+from spades_log.messages.events import describe_dealer
+from spades_log.messages.scores import counts_in_question, describe_result, working
 from spades_log.recorder import choices
 from spades_log.recorder.board import Board, board_of, tricks_of
 from spades_log.recorder.visibility import View
@@ -270,6 +270,8 @@ class Screen:
             "verdict": audit_words.verdict(game),
             "findings": [finding_words.for_players(finding, audit) for finding in game.findings],
             "consequence": audit.consequence,
+            "readings": audit_words.readings(game),
+            "questions": counts_in_question(game),
             "rules": audit_words.fitting_rules_in_words(audit),
             "notes": footnotes(game),
         }

@@ -7,8 +7,8 @@ import pytest
 
 from spades_log.errors import SpadesError
 from spades_log.log.events import NewHand, Play, Score
-from spades_log.messages.events import describe_result
 from spades_log.messages.repairs import describe_repair
+from spades_log.messages.scores import describe_result
 from spades_log.referee.checks.hand import judge_moves
 from spades_log.repair import edits
 from spades_log.repair.apply import HandEditor

@@ -11,7 +11,7 @@ from spades_log.collection.games import last_recorded_game, unfinished_game
 from spades_log.errors import SpadesError
 from spades_log.game.seating import Names, Seating, parse_names
 from spades_log.game.setup import Setup, setup_for
-from spades_log.messages.events import describe_totals
+from spades_log.messages.scores import describe_totals
 from spades_log.recorder.new_game import new_game_event
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.session import GameFilter, Session

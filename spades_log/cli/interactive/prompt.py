@@ -16,7 +16,7 @@ from prompt_toolkit.layout.processors import BeforeInput
 
 from spades_log.errors import SpadesError
 from spades_log.log.journal import LogChanged
-from spades_log.messages.events import describe_result
+from spades_log.messages.scores import describe_result
 from spades_log.recorder import commands
 from spades_log.recorder.board import board_of
 from spades_log.recorder.refusals import Offer, Refusal

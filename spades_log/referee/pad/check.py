@@ -26,8 +26,6 @@ class PadColumn(NamedTuple):
     # The pad counts hands that we could not score, so we know neither their points nor their bags.
     unscored_hands: int = 0
     bags_unknown: bool = False
-    # The last total stands unproven, and may be too high by one of these.
-    possible_errors: frozenset[int] = frozenset()
 
 
 class TrueScore(NamedTuple):

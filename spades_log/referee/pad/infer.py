@@ -1,325 +1,407 @@
-"""Working a hand's tricks, and the bags carried into it, out from the figures on the pad."""
+"""Reading a pad that has no tricks: one search, over the whole pad, for the counts and slips that explain it.
+
+A reading is a path through the rows. Readings that come to the same state are joined, so the work grows in step with
+the hands, and a later row can settle an earlier one. A pad that some reading explains with no slip is right.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations, product
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from itertools import combinations, takewhile
+from math import prod
 from typing import NamedTuple
 
-from spades_log.game.scoring import Outcome, SideScore, TrickCount, score_side
-from spades_log.game.setup import Setup
-from spades_log.referee.faults import NoCountFits
-from spades_log.referee.pad.mistakes import usual_deltas
-from spades_log.referee.results import BagCounts, Carried, JudgedMoves
-from spades_log.referee.score_events import Adjustment, PadEntry, with_penalties
+from spades_log.game.rules.house_rules import Rules
+from spades_log.game.scoring import score_as_written
+from spades_log.game.standing import Standing
+from spades_log.referee.pad.column import NOT_FOLLOWED, UNUSUAL_SLIP, Bags, Column, ColumnReader, Leeway, Option, Way
+from spades_log.referee.pad.mistakes import CHANCES, SWAPPED_SIDES
+from spades_log.referee.pad.rows import Row, SideRow
+from spades_log.referee.results import Slip
+
+# A reading is followed while it is among this many, and no less likely than this beside the likeliest.
+_MOST_FOLLOWED, _LEAST_FOLLOWED = 40, 1e-5
+# Where a row has no likelier account than this, one of its figures may be wrong in any way.
+_TRY_UNUSUAL_BELOW = 1e-4
+# Another winner is told of if it has this share of all the readings' chances, and other figures if they have this.
+_DOUBTS_THE_WINNER, _DOUBTS_A_FIGURE = 0.002, 0.05
+# With more readings than this, which side's bags go with which is forgotten. That can only excuse a pad.
+_MOST_KEPT_APART = 30
+_MOST_OPEN_BAGS = 36
 
 
-class Way(NamedTuple):
-    """One side's part of the hand."""
+class Step(NamedTuple):
+    """One row in one reading."""
 
-    # Each of its players' tricks. They are None where the team's count is all that matters.
-    shares: tuple[int | None, ...]
-    score: SideScore
-    # The bags carried from the last hand, and on to the next.
-    bags_in: int
-    bags_out: int
-    # What a right pad may add to the side's total, or write as its points: a penalty may be agreed after it is written.
-    gains: frozenset[int]
-    points: frozenset[int]
+    # One way that it went, by side, or None if it has no score. And by side, every way that is as good.
+    ways: Sequence[Way] | None
+    possible: Sequence[Sequence[Way]] = ()
+    slips: tuple[Slip, ...] = ()
+    # No count explains its figures, which stand as they are written.
+    is_as_written: bool = False
 
 
-# The ways for each side that go with one count of the sides' tricks.
-Fit = tuple[Sequence[Way], ...]
-Test = Callable[[Way], bool]
+class InferredHand(NamedTuple):
+    step: Step
+    # By side, the ways in every reading that is not far less likely, and whether those leave its bags open.
+    possible: Sequence[Sequence[Way]]
+    open_bags: Sequence[bool]
 
 
-class Ways:
-    def __init__(
-        self,
-        setup: Setup,
-        moves: JudgedMoves,
-        carried: Carried,
-        adjustments: Sequence[Adjustment],
-        pad: Sequence[PadEntry],
-    ) -> None:
-        self._setup, self._moves, self._adjustments = setup, moves, adjustments
-        self._pad_index = pad[0].event_index if pad else None
-        self._bags = [_widened(setup, carried, counts) for counts in carried.bag_counts]
-        self._tricks = sum(moves.final_count.by_side) if moves.final_count else setup.hand_size
-        self._found: dict[tuple[int, int], list[Way]] = {}
+# A hand for each row.
+Reading = Sequence[InferredHand]
 
-    def of_side(self, side: int) -> list[Way]:
-        """Whatever the others took."""
-        possible = {bags for counts in self._bags for bags in counts[side]}
-        return [way for bags in sorted(possible) for way in self._with_bags(side, bags)]
 
-    def fitting(self, tests: Sequence[Test]) -> list[Fit]:
-        """Those in which each side passes its test, and the tricks add up."""
-        fits: list[Fit] = []
-        for counts in self._bags:
-            *others, last = [self._by_tricks(side, counts[side], test) for side, test in enumerate(tests)]
-            for tricks in product(*others):
-                if rest := last.get(self._tricks - sum(tricks)):
-                    fits.append((*(ways[taken] for ways, taken in zip(others, tricks, strict=True)), rest))
-        return fits
+class _State(NamedTuple):
+    columns: tuple[Column, ...]
+    # The true one. It stays as it is once the game is won, though later rows are still evidence.
+    standing: Standing
+    has_a_gap: bool = False
 
-    def _by_tricks(self, side: int, possible_bags: frozenset[int], test: Test) -> dict[int, list[Way]]:
-        by_tricks = defaultdict(list)
-        for bags in sorted(possible_bags):
-            for way in self._with_bags(side, bags):
-                if test(way):
-                    by_tricks[way.score.outcome.tricks].append(way)
-        return by_tricks
 
-    def _with_bags(self, side: int, bags: int) -> list[Way]:
-        if (side, bags) not in self._found:
-            self._found[side, bags] = [self._way(side, tricks, shares, bags) for tricks, shares in self._counts(side)]
-        return self._found[side, bags]
+@dataclass(eq=False)
+class _Node:
+    state: _State
+    chance: float = 0
+    # Those on its likeliest path.
+    slips: frozenset[Slip] = frozenset()
+    # Each way of coming here: its chance, the node before, and the step from it.
+    arrivals: list[tuple[float, "_Node", Step]] = field(default_factory=list)
 
-    def _counts(self, side: int) -> Iterator[tuple[int, tuple[int | None, ...]]]:
-        """Each count that the side could have, with its players' shares of it."""
-        moves, members = self._moves, self._setup.seating.members[side]
-        if moves.final_count:
-            yield moves.final_count.by_side[side], tuple(moves.final_count.by_seat[seat] for seat in members)
+    @cached_property
+    def likeliest_arrival(self) -> tuple["_Node", Step]:
+        # Of two that are equally likely, the one with its slip later: a slip tends to show soon.
+        _, before, step = max(self.arrivals, key=lambda each: (round(each[0] / self.chance, 9), len(each[2].slips)))
+        return before, step
+
+
+@lru_cache(maxsize=8)
+def readings_of(rules: Rules, start: Standing, rows: tuple[Row, ...]) -> list[Reading]:
+    """The likeliest reading, and then the likeliest with each other winner or totals that can't be ruled out.
+
+    It is cached because the recorder judges a game again after each event of a row.
+    """
+    layers = _Search(rules, slips=False).layers(start, rows)
+    if len(layers) > len(rows):
+        return [_reading(layers[-1][0], _possible(layers, least_share=0))]
+    layers = _Search(rules, slips=True).layers(start, rows)
+    layers[-1] = [end for end in layers[-1] if not _has_a_slip_to_spare(end, layers[-1])]
+    possible = _possible(layers, _DOUBTS_A_FIGURE)
+    return [_reading(end, possible) for end in _ends_worth_telling(layers[-1])]
+
+
+def rows_that_fit(rules: Rules, start: Standing, rows: Sequence[Row]) -> int:
+    """How many of the first rows need no slip."""
+    return len(_Search(rules, slips=False).layers(start, rows)) - 1
+
+
+def _has_a_slip_to_spare(node: _Node, others: Sequence[_Node]) -> bool:
+    """A slip that leaves a legal pad could be added to any reading, even of a right pad. It is no cause for doubt."""
+    return any(other.slips < node.slips for other in others)
+
+
+def _likeliest_path(end: _Node) -> list[tuple[_State, Step]]:
+    """Each row's step, with the state after it."""
+    path, node = [], end
+    while node.arrivals:
+        before, step = node.likeliest_arrival
+        path.append((node.state, step))
+        node = before
+    return path[::-1]
+
+
+def _ends_worth_telling(ends: Sequence[_Node]) -> Iterator[_Node]:
+    by_result: dict[tuple[object, ...], list[_Node]] = defaultdict(list)
+    by_winner: dict[int | None, float] = defaultdict(float)
+    for end in ends:
+        by_result[end.state.standing.totals, end.state.standing.winner].append(end)
+        by_winner[end.state.standing.winner] += end.chance
+    whole, winners_told = sum(by_winner.values()), set()
+    for nodes in sorted(by_result.values(), key=lambda nodes: -sum(node.chance for node in nodes)):
+        winner = nodes[0].state.standing.winner
+        is_new_winner = winner not in winners_told and by_winner[winner] >= _DOUBTS_THE_WINNER * whole
+        if is_new_winner or sum(node.chance for node in nodes) >= _DOUBTS_A_FIGURE * whole:
+            winners_told.add(winner)
+            yield nodes[0]
+
+
+def _possible(layers: Sequence[Sequence[_Node]], least_share: float) -> list[list[tuple[Step, _State]]]:
+    """For each row, its steps in the readings that reach the end, but for any with too small a share of them."""
+    whole = sum(node.chance for node in layers[-1])
+    shares = {node: node.chance / whole for node in layers[-1]}
+    possible = []
+    for _ in layers[1:]:
+        earlier: dict[_Node, float] = defaultdict(float)
+        # Steps with the same slips, errors and gains differ only in what the pad leaves open.
+        alike: dict[object, list[tuple[Step, _State]]] = defaultdict(list)
+        share_of: dict[object, float] = defaultdict(float)
+        for node, share in shares.items():
+            for chance, before, step in node.arrivals:
+                earlier[before] += share * chance / node.chance
+                errors = tuple(column.error for column in node.state.columns)
+                kind = step.slips, errors, tuple(way.gain for way in step.ways or ())
+                alike[kind].append((step, node.state))
+                share_of[kind] += share * chance / node.chance
+        possible.append([each for kind, steps in alike.items() if share_of[kind] >= least_share for each in steps])
+        shares = earlier
+    return possible[::-1]
+
+
+def _reading(end: _Node, possible: Sequence[Sequence[tuple[Step, _State]]]) -> Reading:
+    hands = []
+    for (state, step), of_row in zip(_likeliest_path(end), possible, strict=True):
+        steps = [(step, state), *of_row]
+        ways, open_bags = [], []
+        for side, column in enumerate(state.columns):
+            ways.append([way for each, _ in steps if each.possible for way in each.possible[side]])
+            counts = {bags for _, after in steps for bags, _ in after.columns[side].bags}
+            is_followed = step.ways is not None or state.has_a_gap
+            open_bags.append(is_followed and (len(counts) > 1 or column.bags == NOT_FOLLOWED))
+        hands.append(InferredHand(step, ways, open_bags))
+    return hands
+
+
+class _Search:
+    def __init__(self, rules: Rules, slips: bool) -> None:
+        self._rules, self._slips = rules, slips
+        self._columns = ColumnReader(rules)
+        # For the row in hand: the nodes after it, and the chance below which a step is not worth taking.
+        self._next: dict[_State, _Node] = {}
+        self._floor = 0.0
+        self._keeps_bags_apart = True
+        self._swaps: dict[tuple[int | None, ...], list[tuple[int, list[SideRow]]]] = {}
+
+    def layers(self, start: Standing, rows: Sequence[Row]) -> list[list[_Node]]:
+        """The nodes before any row and after each, the likeliest first. It stops at a row that nothing explains."""
+        sides = zip(start.totals, start.bags, strict=True)
+        columns = tuple(Column(total, 0, frozenset([(bags, bags)])) for total, bags in sides)
+        layers = [[_Node(_State(columns, start), 1)]]
+        for row in rows:
+            if not (nodes := self._after_row(layers[-1], row)):
+                break
+            layers.append(nodes)
+        return layers
+
+    def _after_row(self, nodes: Sequence[_Node], row: Row) -> list[_Node]:
+        self._next, self._floor, self._swaps = {}, 0.0, {}
+        self._keeps_bags_apart = len(row.sides) == 2 and len(nodes) < _MOST_KEPT_APART
+        # Chances are measured against the likeliest node's, or they would dwindle to nothing in a long game.
+        weighted = [(node, node.chance / nodes[0].chance) for node in nodes]
+        for node, weight in weighted:
+            self._follow(node, weight, row, Leeway.ANY_SLIP if row.is_counted else Leeway.USUAL_SLIPS)
+        if self._slips and not row.is_counted and self._floor < _TRY_UNUSUAL_BELOW * _LEAST_FOLLOWED:
+            self._next = {}
+            for node, weight in weighted:
+                self._follow(node, weight, row, Leeway.ANY_SLIP)
+        if self._slips and not self._next:
+            for node, weight in weighted:
+                self._as_written(node, weight, row)
+        ranked = sorted(self._next.values(), key=lambda node: -node.chance)
+        if not self._slips:
+            return ranked
+        followed: list[_Node] = []
+        by_bags: dict[tuple[Bags, ...], list[_Node]] = defaultdict(list)
+        for node in takewhile(lambda node: node.chance >= self._floor, ranked):
+            before, step = node.likeliest_arrival
+            node.slips = before.slips.union(step.slips)
+            # With the same bags, later rows will fit both alike, unless the next one puts this row's slip right.
+            alike = by_bags[tuple(column.bags for column in node.state.columns)]
+            if step.slips or not _has_a_slip_to_spare(node, alike):
+                alike.append(node)
+                followed.append(node)
+        return followed[:_MOST_FOLLOWED]
+
+    def _follow(self, node: _Node, weight: float, row: Row, leeway: Leeway) -> None:
+        if not all(side.counts for side in row.sides) or self._has_too_few_figures(node, row):
+            self._unscored(node, weight, row)
             return
-        assert moves.left_to_pad is not None
-        of_side, of_players = moves.left_to_pad.by_side[side], [moves.left_to_pad.by_seat[seat] for seat in members]
-        nothing_is_known = all(len(possible) > self._setup.hand_size for possible in of_players)
-        if len(members) > 1 and nothing_is_known and not moves.bidding.nil_seats(side):
-            for tricks in of_side:
-                yield tricks, (None if tricks else 0,) * len(members)
+        # Most nodes are too unlikely to bear another slip.
+        slips = self._slips and weight * max(CHANCES.values()) >= self._floor
+        options = self._options(node, row, row.sides, leeway if slips else Leeway.NO_SLIP)
+        for chosen in self._combinations(options, weight, row):
+            self._arrive(node, weight, row, chosen)
+        if slips and weight * CHANCES[SWAPPED_SIDES.code] >= self._floor:
+            self._follow_swaps(node, weight * CHANCES[SWAPPED_SIDES.code], row)
+
+    def _options(
+        self, node: _Node, row: Row, sides: Sequence[SideRow], leeway: Leeway = Leeway.NO_SLIP
+    ) -> list[list[Option]]:
+        return [
+            self._columns.options(row.hand, side, sides[side], column, leeway)
+            for side, column in enumerate(node.state.columns)
+        ]
+
+    def _has_too_few_figures(self, node: _Node, row: Row) -> bool:
+        """Whether a side has no figure for this hand, and the others' figures do not settle its points."""
+        gains = [
+            side.gain_from(column.total_before) for side, column in zip(row.sides, node.state.columns, strict=True)
+        ]
+        if row.is_counted or None not in gains:
+            return False
+        fitting = self._combinations(self._options(node, row, row.sides), weight=1, row=row, floor=0)
+        return len({tuple(option.gain for option in chosen) for chosen in fitting}) != 1
+
+    def _combinations(
+        self, options: Sequence[Sequence[Option]], weight: float, row: Row, floor: float | None = None
+    ) -> Iterator[tuple[Option, ...]]:
+        """An option for each side, where their tricks can add up and they are likely enough."""
+        if not all(options):
             return
-        for shares in product(*of_players):
-            if sum(shares) in of_side:
-                yield sum(shares), shares
+        at_best = [prod(of_side[0].chance for of_side in options[side + 1 :]) for side in range(len(options))]
 
-    def _way(self, side: int, tricks: int, shares: tuple[int | None, ...], bags: int) -> Way:
-        seating = self._setup.seating
-        by_seat: list[int | None] = [None] * seating.size
-        for seat, share in zip(seating.members[side], shares, strict=True):
-            by_seat[seat] = share
-        outcome = Outcome.of(self._moves.position, TrickCount(tuple(by_seat), (tricks,) * len(seating.sides)), side)
-        agreed = [adjustment for adjustment in self._adjustments if adjustment.side == side]
-        score, gain, bags_out = self._scored(side, outcome, bags, agreed)
-        gains, points = {gain}, {score.points, gain}
-        if agreed and self._pad_index is not None:
-            as_written = [adjustment for adjustment in agreed if adjustment.event_index < self._pad_index]
-            early_score, early_gain, _ = self._scored(side, outcome, bags, as_written)
-            gains.add(early_gain)
-            points.add(early_score.points)
-        return Way(shares, score, bags, bags_out, frozenset(gains), frozenset(points))
+        def extended(chosen: tuple[Option, ...], chance: float, sums: set[int]) -> Iterator[tuple[Option, ...]]:
+            side = len(chosen)
+            has_unusual = not row.is_counted and any(map(_is_unusual, chosen))
+            for option in options[side]:
+                if chance * option.chance * at_best[side] < (self._floor if floor is None else floor):
+                    break
+                if has_unusual and _is_unusual(option):
+                    # With two figures that could be anything, so could the count.
+                    continue
+                if side == len(options) - 1:
+                    if any(row.tricks - tricks in sums for tricks in option.chances):
+                        yield (*chosen, option)
+                elif more := {
+                    so_far + tricks for so_far in sums for tricks in option.chances if so_far + tricks <= row.tricks
+                }:
+                    yield from extended((*chosen, option), chance * option.chance, more)
 
-    def _scored(self, side: int, outcome: Outcome, bags: int, agreed: list[Adjustment]) -> tuple[SideScore, int, int]:
-        """The score, what the side's total gains, and its bags afterwards."""
-        count_index = self._moves.count_index or 0
-        in_play = sum(adjustment.event.bags for adjustment in agreed if adjustment.event_index < count_index)
-        afterwards = sum(adjustment.event.bags for adjustment in agreed) - in_play
-        score = score_side(self._setup.rules, with_penalties(outcome, side, agreed), max(0, bags + in_play))
-        gain = score.points + sum(adjustment.event.points for adjustment in agreed)
-        return score, gain, max(0, score.bags_after + afterwards)
+        yield from extended((), weight, {0})
 
+    def _follow_swaps(self, node: _Node, weight: float, row: Row) -> None:
+        totals = tuple(column.total_before for column in node.state.columns)
+        if totals not in self._swaps:
+            self._swaps[totals] = list(self._swaps_that_may_fit(row, totals))
+        for side, meant in self._swaps[totals]:
+            slip = Slip(row.hand, side, SWAPPED_SIDES.code, SWAPPED_SIDES.words)
+            deltas = [_figure(written) - _figure(other) for written, other in zip(row.sides, meant, strict=True)]
+            for chosen in self._combinations(self._options(node, row, meant), weight, row):
+                swapped = [
+                    option._replace(delta=option.delta + delta) for option, delta in zip(chosen, deltas, strict=True)
+                ]
+                self._arrive(node, weight, row, swapped, slip)
 
-def any_bags(setup: Setup) -> frozenset[int]:
-    return frozenset(range(min(setup.rules.bag_limit, 2 * setup.hand_size)))
+    def _swaps_that_may_fit(self, row: Row, totals: Sequence[int | None]) -> Iterator[tuple[int, list[SideRow]]]:
+        """Two sides' points, or their whole totals, went in each other's columns: the first, and the row as meant."""
+        for one, other in combinations(range(len(totals)), 2):
+            for lead in {0, (totals[one] or 0) - (totals[other] or 0)}:
+                meant = list(row.sides)
+                meant[one] = _with_figures(row.sides[one], row.sides[other], lead)
+                meant[other] = _with_figures(row.sides[other], row.sides[one], -lead)
+                if _figure(meant[one]) != _figure(row.sides[one]) and all(
+                    self._columns.counts_that_may_give(row.hand, side, meant[side], meant[side].gain_from(total))
+                    for side, total in enumerate(totals)
+                ):
+                    yield one, meant
 
+    def _arrive(self, node: _Node, weight: float, row: Row, options: Sequence[Option], *more: Slip) -> None:
+        slips = (*more, *(slip for option in options for slip in option.slips))
+        counts = _counts_that_add_up(options, row.tricks)
+        groups = [[count] for count in counts] if self._keeps_bags_apart else [counts]
+        for group in groups:
+            chance = weight * sum(chance for chance, _ in group)
+            if chance < self._floor:
+                continue
+            _, likeliest = max(group)
+            possible, columns = [], []
+            for side, (option, column) in enumerate(zip(options, node.state.columns, strict=True)):
+                ways = [each for tricks in sorted({count[side] for _, count in group}) for each in option.ways[tricks]]
+                possible.append([way for way, _ in ways])
+                bags = frozenset([(way.bags_out, believed) for way, believed in ways])
+                if not self._rules.bag_limit and row.sides[side].bags is None and (len(bags) > 1 or not column.bags):
+                    bags = NOT_FOLLOWED
+                columns.append(_column_after(column, row.sides[side], option.gain, column.error + option.delta, bags))
+            chosen = [option.ways[tricks][0][0] for option, tricks in zip(options, likeliest, strict=True)]
+            self._add(node, chance, row, Step(chosen, possible, slips), columns)
 
-def _widened(setup: Setup, carried: Carried, counts: BagCounts) -> BagCounts:
-    """After a hand that could not be scored, a side may have any count of bags."""
-    any_count = any_bags(setup)
-    columns = zip(carried.pad_columns, counts, strict=True)
-    return tuple(possible | any_count if column.bags_unknown else possible for column, possible in columns)
+    def _unscored(self, node: _Node, weight: float, row: Row) -> None:
+        """The pad's total is taken on trust, and the bags may be anything, unless the pad left the hand out too."""
+        columns = []
+        for side, column in zip(row.sides, node.state.columns, strict=True):
+            agreed = sum(each.points for each in side.agreed)
+            is_left_out = side.total == column.total + agreed and not column.is_behind
+            bags = column.bags if is_left_out else self._any_bags(column)
+            columns.append(_column_after(column._replace(is_behind=True), side, agreed, column.error, bags))
+        self._add(node, weight, row, Step(None), columns)
 
+    def _as_written(self, node: _Node, weight: float, row: Row) -> None:
+        ways, columns = [], []
+        for side, column in zip(row.sides, node.state.columns, strict=True):
+            gain = side.gain_from(column.total_before) or 0
+            bags = min(column.bags, default=(0, 0))[0]
+            bags_out = bags if side.bags is None else max(0, side.bags)
+            points = gain - sum(each.points for each in side.agreed)
+            score = score_as_written(side.counts[0].outcome._replace(tricks=0), points, bags, bags_out)
+            ways.append(Way((None,) * len(side.counts[0].shares), score, gain, bags, bags_out))
+            after = self._any_bags(column) if side.bags is None else frozenset([(bags_out, bags_out)])
+            columns.append(_column_after(column, side, gain, column.error, after))
+        self._add(node, weight, row, Step(ways, is_as_written=True), columns)
 
-# Past this many, which side's count goes with which is forgotten. That can only excuse a pad, never blame it.
-_MOST_BAG_COUNTS = 60
+    def _any_bags(self, column: Column) -> Bags:
+        if not self._rules.bag_limit:
+            return NOT_FOLLOWED
+        return column.bags | {(bags, bags) for bags in range(min(self._rules.bag_limit, _MOST_OPEN_BAGS))}
 
-
-class Written(NamedTuple):
-    """One side's figures for the hand, less any error that the pad was already carrying."""
-
-    # What its total went up by, and what it did if the pad put an old error right in the same stroke.
-    gain: int | None
-    other_gains: frozenset[int]
-    points: int | None
-    bags: int | None
-    total_before: int
-    possible_errors: frozenset[int]
-
-    def error_shown_by(self, way: Way) -> int:
-        if self.gain is None or self.gain in way.gains:
-            return 0
-        return next((error for error in sorted(self.possible_errors) if self.gain + error in way.gains), 0)
-
-    @property
-    def figure(self) -> int | None:
-        return self.points if self.gain is None else self.gain
-
-    def is_given_by(self, way: Way) -> bool:
-        return self.points_fit(way) if self.gain is None else self.gain in way.gains
-
-    def points_fit(self, way: Way) -> bool:
-        return self.points is None or self.points in way.points
-
-    def bags_fit(self, way: Way) -> bool:
-        return self.bags in (None, way.bags_out)
-
-
-class WorkedOut(NamedTuple):
-    """`chosen` is one way that fits, to score the hand by. `ways` has all that do, by side."""
-
-    chosen: Sequence[Way]
-    ways: Sequence[Sequence[Way]]
-    tricks: TrickCount
-    bag_counts: frozenset[BagCounts]
-    # By side, what this hand shows that an unproven total before it was too high by.
-    shown_errors: Sequence[int]
-    # It fits only if the scorekeeper made a slip.
-    by_a_slip: bool = False
-
-
-class Unproven(NamedTuple):
-    """No count fits, and the written figures stand."""
-
-    fault: NoCountFits
-    gains: Sequence[int]
-    bags: BagCounts
-    possible_errors: Sequence[frozenset[int]]
-
-
-def work_out(
-    setup: Setup, moves: JudgedMoves, carried: Carried, adjustments: Sequence[Adjustment], pad: Sequence[PadEntry]
-) -> WorkedOut | Unproven | None:
-    """None if the pad has too few figures to score the hand by."""
-    ways = Ways(setup, moves, carried, adjustments, pad)
-    written = [_written(carried, pad, side) for side in setup.seating.sides]
-    fits = next((fits for tests in _as_written(written) if (fits := ways.fitting(tests))), None)
-    if moves.final_count:
-        # The tricks are known, so a figure that no count of bags gives is simply wrong.
-        tests = [_if_any_pass(figures.is_given_by, ways.of_side(side)) for side, figures in enumerate(written)]
-        return _result(setup, fits or ways.fitting(tests) or ways.fitting([_any] * len(written)), written)
-    if fits:
-        is_open = any(figures.figure is None and len(_points(fits, side)) > 1 for side, figures in enumerate(written))
-        return None if is_open else _result(setup, fits, written)
-    slipped = [fit for tests in _after_one_slip(setup, written) for fit in ways.fitting(tests)]
-    if slipped and all(len(_points(slipped, side)) == 1 for side in setup.seating.sides):
-        return _result(setup, slipped, written)._replace(by_a_slip=True)
-    return _unproven(ways, written, pad)
-
-
-def _written(carried: Carried, pad: Sequence[PadEntry], side: int) -> Written:
-    def first(figures: Iterable[dict[int, int]]) -> int | None:
-        return next((by_side[side] for by_side in figures if side in by_side), None)
-
-    column = carried.pad_columns[side]
-    total, bags = first(entry.totals for entry in pad), first(entry.bags for entry in pad)
-    total_before = carried.standing.totals[side] + column.total_error
-    gain, other_gains = None, frozenset[int]()
-    # A total that also counts an unscored hand says nothing of this one.
-    if total is not None and not column.unscored_hands:
-        gain = total - total_before
-        other_gains = frozenset(
-            [gain + column.total_error, gain - column.drift, *(gain + error for error in column.possible_errors)]
-        )
-    if bags is not None:
-        bags -= column.bags_error
-    return Written(gain, other_gains, first(entry.points for entry in pad), bags, total_before, column.possible_errors)
+    def _add(self, before: _Node, chance: float, row: Row, step: Step, columns: Sequence[Column]) -> None:
+        standing, has_a_gap = before.state.standing, before.state.has_a_gap or row.is_missing
+        if has_a_gap and not any(column.is_behind for column in columns):
+            # The pad's next totals are all that is known of a missing hand, so they become the score.
+            earlier = zip(columns, before.state.columns, strict=True)
+            columns, has_a_gap = [column._replace(error=old.error) for column, old in earlier], False
+        if standing.winner is None:
+            if step.ways:
+                standing = standing.after_hand(self._rules, [way.score for way in step.ways])
+            totals = tuple([column.total - column.error for column in columns])
+            # The columns have the bags.
+            standing = standing._replace(totals=totals, bags=(0,) * len(totals))
+            if step.ways and not step.is_as_written:
+                standing = standing.decided(self._rules)
+        state = _State(tuple(columns), standing, has_a_gap)
+        node = self._next.get(state) or self._next.setdefault(state, _Node(state))
+        node.chance += chance
+        node.arrivals.append((chance, before, step))
+        if self._slips:
+            self._floor = max(self._floor, _LEAST_FOLLOWED * node.chance)
 
 
-def _as_written(written: Sequence[Written]) -> Iterator[list[Test]]:
-    """Tests for each side, from all of its figures down to one. A figure that is dropped is then found wrong."""
-    checks: list[Callable[[Written, Way], bool]] = [
-        lambda figures, way: figures.is_given_by(way) and figures.points_fit(way) and figures.bags_fit(way),
-        lambda figures, way: figures.is_given_by(way) and figures.points_fit(way),
-        lambda figures, way: figures.is_given_by(way),
-        lambda figures, way: figures.is_given_by(way) or not figures.other_gains.isdisjoint(way.gains),
+def _column_after(column: Column, row: SideRow, gain: int, error: int, bags: Bags) -> Column:
+    true_total = column.total - column.error + gain
+    if not column.is_behind:
+        return Column(true_total + error, error, bags)
+    if row.total is None:
+        return Column(true_total + error, error, bags, is_behind=True)
+    return Column(row.total, row.total - true_total, bags)
+
+
+def _counts_that_add_up(options: Sequence[Option], tricks: int) -> list[tuple[float, tuple[int, ...]]]:
+    """Each count by side that these options allow, and its chance."""
+    *others, last = options
+    partial: list[tuple[float, tuple[int, ...]]] = [(1, ())]
+    for option in others:
+        partial = [
+            (so_far * chance, (*count, taken))
+            for so_far, count in partial
+            for taken, chance in option.chances.items()
+            if sum(count) + taken <= tricks
+        ]
+    return [
+        (so_far * last.chances[rest], (*count, rest))
+        for so_far, count in partial
+        if (rest := tricks - sum(count)) in last.chances
     ]
-    if all(figures.points is not None for figures in written):
-        checks.append(Written.points_fit)
-    for check in checks:
-        yield [_test(check, figures) for figures in written]
 
 
-def _test(check: Callable[[Written, Way], bool], figures: Written) -> Test:
-    return lambda way: check(figures, way)
+def _is_unusual(option: Option) -> bool:
+    return any(slip.words == UNUSUAL_SLIP for slip in option.slips)
 
 
-def _after_one_slip(setup: Setup, written: Sequence[Written]) -> Iterator[list[Test]]:
-    def slipped(figures: Written, way: Way) -> bool:
-        if figures.gain is None:
-            deltas = usual_deltas(setup.rules, way.score, None)
-            return figures.points is not None and figures.points - way.score.points in deltas
-        deltas = usual_deltas(setup.rules, way.score, figures.total_before)
-        return any(figures.gain - gain in deltas for gain in way.gains)
-
-    for side, figures in enumerate(written):
-        tests: list[Test] = [other.is_given_by for other in written]
-        tests[side] = _test(slipped, figures)
-        yield tests
-    for one, other in combinations(range(len(written)), 2):
-        # Each side's points, or its whole total, went in the other's column.
-        for lead in {0, written[other].total_before - written[one].total_before}:
-            swapped = list(written)
-            swapped[one], swapped[other] = _gaining(written[other], lead), _gaining(written[one], -lead)
-            yield [figures.is_given_by for figures in swapped]
+def _with_figures(side: SideRow, other: SideRow, lead: int) -> SideRow:
+    """The side's row with the other's figures. Adding `lead` to the total leaves just the points changed over."""
+    if (side.total is None) != (other.total is None) or (side.points is None) != (other.points is None):
+        return side
+    return side._replace(total=None if other.total is None else other.total + lead, points=other.points)
 
 
-def _gaining(figures: Written, more: int) -> Written:
-    return figures if figures.gain is None else figures._replace(gain=figures.gain + more)
-
-
-def _any(_: Way) -> bool:
-    return True
-
-
-def _if_any_pass(test: Test, ways: Sequence[Way]) -> Test:
-    return test if any(test(way) for way in ways) else _any
-
-
-def _points(fits: Sequence[Fit], side: int) -> set[int]:
-    return {way.score.points for fit in fits for way in fit[side]}
-
-
-def _result(setup: Setup, fits: Sequence[Fit], written: Sequence[Written]) -> WorkedOut:
-    def distance(side: int, way: Way) -> int:
-        figure = written[side].figure
-        return 0 if figure is None else abs(figure - way.score.points)
-
-    seating = setup.seating
-    choices = ([min(ways, key=lambda way: distance(side, way)) for side, ways in enumerate(fit)] for fit in fits)
-    chosen = min(choices, key=lambda choice: sum(distance(side, way) for side, way in enumerate(choice)))
-    ways = [[way for fit in fits for way in fit[side]] for side in seating.sides]
-    by_seat: list[int | None] = [None] * seating.size
-    for side, members in enumerate(seating.members):
-        for place, seat in enumerate(members):
-            shares = {way.shares[place] for way in ways[side]}
-            by_seat[seat] = shares.pop() if len(shares) == 1 else None
-    count = TrickCount(tuple(by_seat), tuple(way.score.outcome.tricks for way in chosen))
-    bag_counts = {tuple(frozenset(way.bags_out for way in of_side) for of_side in fit) for fit in fits}
-    if len(bag_counts) > _MOST_BAG_COUNTS:
-        bag_counts = {tuple(frozenset(way.bags_out for way in of_side) for of_side in ways)}
-    errors = [figures.error_shown_by(way) for figures, way in zip(written, chosen, strict=True)]
-    return WorkedOut(chosen, ways, count, frozenset(bag_counts), errors)
-
-
-def _unproven(ways: Ways, written: Sequence[Written], pad: Sequence[PadEntry]) -> Unproven | None:
-    gains = [figures.figure for figures in written if figures.figure is not None]
-    if len(gains) < len(written):
-        return None
-    needs, bags, errors = [], [], []
-    for side, figures in enumerate(written):
-        # Either its own figure is right, or the others' are.
-        own = [way for way in ways.of_side(side) if figures.is_given_by(way)]
-        tests: list[Test] = [other.is_given_by for other in written]
-        tests[side] = _any
-        likely = own + [way for fit in ways.fitting(tests) for way in fit[side]]
-        possible = {way.bags_out for way in likely or ways.of_side(side)}
-        if figures.bags is not None:
-            possible.add(max(0, figures.bags))
-        if not possible:
-            return None
-        needs.append(tuple(sorted({way.score.outcome.tricks for way in own})))
-        bags.append(frozenset(possible))
-        errors.append(frozenset(gains[side] - gain for way in likely for gain in way.gains))
-    side = next((side for side, tricks in enumerate(needs) if not tricks), 0)
-    field = "points" if written[side].gain is None else "totals"
-    figure = gains[side] if field == "points" else next(entry.totals[side] for entry in pad if side in entry.totals)
-    return Unproven(NoCountFits(side, field, figure, tuple(gains), tuple(needs)), gains, tuple(bags), errors)
+def _figure(side: SideRow) -> int:
+    return (side.points or 0) if side.total is None else side.total

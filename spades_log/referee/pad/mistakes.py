@@ -1,7 +1,8 @@
-"""The usual ways in which a scorekeeper gets one side's hand wrong."""
+"""The usual ways in which a scorekeeper goes wrong: one list, for reading a pad and for explaining one."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -10,50 +11,92 @@ from spades_log.game.rules.house_rules import POINTS_A_TRICK, Rules
 from spades_log.game.scoring import SideScore, score_side
 from spades_log.text import counted
 
-# What a figure is off by, either way, when a carry is missed in adding up.
-CARRIES = (10, 100)
+# The chance of each, every time that it could be made. They are judgements: nobody has counted the slips on real pads.
+# Where several give one figure, the audit names them in this order.
+CHANCES = {
+    "swapped_sides": 0.002,
+    "missed_adjustment": 0.1,
+    "missed_bag_penalty": 0.1,
+    "nil_misscored": 0.008,
+    "blind_misscored": 0.02,
+    "boston_misscored": 0.02,
+    "first_hand_misscored": 0.02,
+    "set_misscored": 0.004,
+    "bags_not_added": 0.004,
+    "negative_total": 0.01,
+    "bags_not_carried": 0.02,
+    "extra_bag_penalty": 0.002,
+    "transposed_digits": 0.001,
+    "carry": 0.0007,
+}
+_CARRIES = (10, -10, 100, -100)
 
 
 class Mistake(NamedTuple):
     code: str
+    # What follows "the scorekeeper".
     words: str
-    # What it adds to the hand's points.
-    delta: int
+    # What it adds to the figure.
+    delta: int = 0
 
 
-def scoring_mistakes(rules: Rules, score: SideScore) -> Iterator[Mistake]:
-    """The likeliest first."""
+# These reach beyond one side's figure for one hand, so whoever meets them works out what they add.
+SWAPPED_SIDES = Mistake("swapped_sides", "wrote each side's figure under the other")
+MISSED_ADJUSTMENT = Mistake("missed_adjustment", "left out what the table agreed")
+MISSED_BAG_PENALTY = Mistake("missed_bag_penalty", "did not take off the bag penalty")
+BAGS_IN_THE_LAST_DIGIT = Mistake("negative_total", "kept the bags in the last digit of a negative total")
+
+
+def bags_not_carried(hand: int, carried: int) -> Mistake:
+    return Mistake("bags_not_carried", f"restarted the bags at 0 after hand {hand}, when {carried} should have carried")
+
+
+def mistakes_in(rules: Rules, score: SideScore, total_before: int | None) -> Iterator[Mistake]:
+    """Each that could be made in one side's points for a hand, or with `total_before`, in its total after it."""
+    if score.penalties:
+        yield MISSED_BAG_PENALTY._replace(delta=-score.penalty_points)
     yield from _nil(rules, score)
     yield from _blind(rules, score)
     yield from _boston(rules, score)
     yield from _first_hand(rules, score)
     yield from _set(rules, score)
-    yield Mistake("bags_not_added", f"left out the points for {counted(score.new_bags, 'bag')}", -score.bag_points)
+    if score.bag_points:
+        yield Mistake("bags_not_added", f"left out the points for {counted(score.new_bags, 'bag')}", -score.bag_points)
+    if total_before is None:
+        yield from mistakes_in_figure(score.points, rules.bag_penalty)
+        return
+    yield from _negative_total(rules, score, total_before)
+    yield from mistakes_in_figure(total_before + score.points, rules.bag_penalty)
+    yield from _transposed(score.points)
 
 
-def negative_total_deltas(total_before: int, score: SideScore) -> tuple[int, ...]:
-    """What comes of adding as if a negative total were positive."""
-    return (-2 * total_before, -2 * score.points) if total_before < 0 else ()
+@lru_cache(maxsize=4096)
+def mistakes_in_figure(figure: int, bag_penalty: int) -> tuple[Mistake, ...]:
+    """Those that have nothing to do with what was bid and taken."""
+    extra_penalty = Mistake("extra_bag_penalty", "took off a bag penalty that was not due", -bag_penalty)
+    carries = (Mistake("carry", f"is off by {abs(carry)} in adding up", carry) for carry in _CARRIES)
+    return (extra_penalty, *_transposed(figure), *carries)
 
 
-def transpositions(figure: int) -> Iterator[int]:
+@lru_cache(maxsize=4096)
+def _transposed(figure: int) -> tuple[Mistake, ...]:
+    mistakes = []
     for one, other in combinations(range(len(str(abs(figure)))), 2):
         digits = list(str(abs(figure)))
         digits[one], digits[other] = digits[other], digits[one]
-        swapped = int("".join(digits))
-        yield -swapped if figure < 0 else swapped
+        swapped = int("".join(digits)) if figure > 0 else -int("".join(digits))
+        mistakes.append(Mistake("transposed_digits", f"swapped two digits: {swapped} for {figure}", swapped - figure))
+    return tuple(mistakes)
 
 
-def usual_deltas(rules: Rules, score: SideScore, total_before: int | None) -> set[int]:
-    """Every error that one usual slip makes in a hand's points, or with `total_before` in the total after it."""
-    deltas = {mistake.delta for mistake in scoring_mistakes(rules, score)}
-    deltas |= {-score.penalty_points, -rules.bag_penalty, *CARRIES, *(-carry for carry in CARRIES)}
-    figures = [score.points]
-    if total_before is not None:
-        figures.append(total_before + score.points)
-        deltas.update(negative_total_deltas(total_before, score))
-    deltas |= {swapped - figure for figure in figures for swapped in transpositions(figure)}
-    return deltas - {0}
+def _negative_total(rules: Rules, score: SideScore, total_before: int) -> Iterator[Mistake]:
+    if total_before < 0:
+        for delta in (-2 * total_before, -2 * score.points):
+            yield Mistake("negative_total", f"added as if {total_before} were positive", delta)
+        with_that_digit = score_side(rules, score.outcome, -total_before % 10)
+        yield BAGS_IN_THE_LAST_DIGIT._replace(delta=with_that_digit.points - score.points)
+    if total_before + score.points < 0:
+        yield BAGS_IN_THE_LAST_DIGIT._replace(delta=-2 * score.bags_after)
 
 
 def _nil(rules: Rules, score: SideScore) -> Iterator[Mistake]:
@@ -93,8 +136,8 @@ def _set(rules: Rules, score: SideScore) -> Iterator[Mistake]:
     readings = [
         (0, "as 0"),
         (rules.made_points(contract), "as if it were made"),
-        (replace(rules, set="short").set_points(contract, took), "by the tricks short"),
-        (replace(rules, set="bid").set_points(contract, took), "by the whole bid"),
+        (-POINTS_A_TRICK * max(0, contract - took), "by the tricks short"),
+        (-POINTS_A_TRICK * contract, "by the whole bid"),
         (POINTS_A_TRICK * took, "by the tricks won"),
         (-POINTS_A_TRICK * took, "by the tricks won"),
     ]

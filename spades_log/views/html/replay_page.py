@@ -11,7 +11,7 @@ from spades_log.analysis.solver.hindsight import HandReview, Moment, costliest, 
 from spades_log.audit.audit import Audit
 from spades_log.game.bids import format_side_bids
 from spades_log.log.events import Play
-from spades_log.messages.events import describe_result
+from spades_log.messages.scores import describe_result
 from spades_log.referee import faults
 from spades_log.referee.findings import Finding
 from spades_log.referee.results import JudgedGame, JudgedHand
@@ -196,7 +196,7 @@ def page_html(audit: Audit, coach: Coach, first_hand: int = 1, served: bool = Fa
     remarks = [steps.to_decision(decision) for decision in worth_a_remark(coached)]
     findings = [steps.to_finding(finding) for finding in game.findings]
     reviewed = [_reviewed(review, audit, steps) for review in reviews if not review.skipped]
-    outcome = [words for words, _ in audit_words.fitting_rules_in_words(audit)]
+    outcome = [*audit_words.readings(game), *(words for words, _ in audit_words.fitting_rules_in_words(audit))]
     return (
         templates()
         .get_template("page.html")

@@ -8,6 +8,7 @@ from spades_log.audit.audit import Audit
 from spades_log.log.timeline import amendments_in
 from spades_log.messages.findings import describe_finding
 from spades_log.messages.repairs import describe_repair
+from spades_log.messages.scores import counts_in_question, describe_slips
 from spades_log.referee.faults import Mismatch, NoCountFits
 from spades_log.referee.findings import Finding, is_pad_wrong
 from spades_log.referee.results import JudgedGame, JudgedHand
@@ -42,7 +43,19 @@ def game_json(audit: Audit) -> str:
     if is_pad_wrong(game.findings):
         spelled["rules_that_fit"] = audit.rules_that_fit
         spelled["consequence"] = audit.consequence
+    if game.is_winner_in_doubt:
+        spelled["readings"] = [_reading(reading) for reading in (game, *game.rival_readings)]
+        spelled["questions"] = [{"hand": hand, "name": name} for hand, name in counts_in_question(game)]
     return json.dumps(spelled)
+
+
+def _reading(game: JudgedGame) -> dict[str, Any]:
+    return {
+        "totals": _by_name(game.seating.side_names, game.standing.totals),
+        "winner": game.winner_name,
+        "causes": [slip.code for slip in game.slips if slip.code],
+        "explanation": f"If {describe_slips(game)}.",
+    }
 
 
 def _hand(hand: JudgedHand, game: JudgedGame) -> dict[str, Any]:

@@ -11,7 +11,8 @@ from spades_log.log.marks import MISSING, entry_of, has_mark, unchecked_columns
 from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import UNDO, amendments_in, changes_not_undone
 from spades_log.messages.audience import Audience
-from spades_log.messages.events import describe_events, describe_result
+from spades_log.messages.events import describe_events
+from spades_log.messages.scores import describe_reading, describe_result, describe_slips, describe_totals
 from spades_log.referee.results import JudgedGame
 from spades_log.repair.merge import with_likeliest_fixes
 from spades_log.text import counted, listed, plural, quoted
@@ -23,6 +24,7 @@ _UNCHECKED = {
     "tricks": "some cards unrecorded, so a revoke could have gone unseen",
     "cards": "no full record of the cards held, so the plays were checked against each other",
 }
+_MOST_OTHER_TOTALS = 2
 _OUT_OF_STEP = "a doubled or missing card, so the later cards prove nothing"
 _OPEN = "tricks that the pad does not settle, so they are in no statistic"
 _UNSCORED = "no score here, and the pad is not blamed for a total that counts it"
@@ -81,6 +83,17 @@ def hands_named(numbers: Sequence[int]) -> str:
     for run in runs:
         parts += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
     return f"{plural(len(numbers), 'hand', 'hands')} {listed(parts)}"
+
+
+def readings(game: JudgedGame) -> list[str]:
+    """What each reading of a pad with no tricks supposes, where more than one remains."""
+    if rivals := game.rival_readings:
+        return [f"If {describe_slips(each)}: {describe_reading(each)}" for each in (game, *rivals)]
+    others = [each for each in game.other_readings if each.standing.totals != game.standing.totals]
+    return [
+        f"The totals could also be {describe_totals(each)}, if {describe_slips(each)}."
+        for each in others[:_MOST_OTHER_TOTALS]
+    ]
 
 
 def fitting_rules(audit: Audit) -> list[str]:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from spades_log.audit.audit import Audit
 from spades_log.messages.findings import describe_finding
+from spades_log.messages.scores import counts_in_question
+from spades_log.text import fold
 from spades_log.views.score_sheet import ScoreSheet, footnotes, score_sheet, sheet_grid
 from spades_log.views.sentences import audit as audit_words
 from spades_log.views.sentences import findings as finding_words
@@ -61,6 +63,13 @@ def _findings(audit: Audit) -> Iterator[Block]:
         yield f"    {example}"
     if audit.consequence:
         yield Paragraph(audit.consequence, "bold", indent=2)
+    yield from (Paragraph(reading, indent=2) for reading in audit_words.readings(game))
+    for hand, name in counts_in_question(game)[:1]:
+        if audit.logged.origin.is_sheet:
+            how = "write that hand's tricks in the sheet."
+        else:
+            how = f"amend it with: hand {hand} tally {fold(name)} TRICKS"
+        yield Paragraph(f"If anyone remembers, {how}", indent=4)
     for fitting in audit_words.fitting_rules(audit):
         yield Paragraph(fitting, indent=2)
     if audit.rules_that_fit:

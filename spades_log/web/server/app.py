@@ -23,7 +23,7 @@ from spades_log.errors import SpadesError
 from spades_log.game.rules.options import Options
 from spades_log.log.journal import NotSaved
 from spades_log.messages.audience import Audience
-from spades_log.messages.events import describe_result
+from spades_log.messages.scores import describe_result
 from spades_log.recorder.refusals import Refusal
 from spades_log.referee.results import JudgedGame
 from spades_log.views.html.environment import asset

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from spades_log.game.bids import Bid
+from spades_log.game.bids import Bid, Bidding, objection_to_team_bid
 from spades_log.game.position import Position
 from spades_log.game.rules.house_rules import POINTS_A_TRICK, Rules
 from spades_log.game.seating import Seating
@@ -126,6 +126,24 @@ def score_side(rules: Rules, outcome: Outcome, bags_before: int = 0) -> SideScor
 def worth(rules: Rules, score: SideScore) -> float:
     """The points in the long run, with each bag counted as its share of a penalty."""
     return score.points - score.penalty_points - rules.penalty_a_bag * score.new_bags
+
+
+def gain_from_bidding(rules: Rules, bidding: Bidding, seat: int, outcome: Outcome, more: int) -> float | None:
+    """The change in the side's `worth`, had this player, or the team, bid `more` and taken the same tricks.
+
+    None for a Nil or a blind contract, and where the other bid would be Nil or is not allowed.
+    """
+    team_bid = bidding.by_team[bidding.seating.side_of[seat]]
+    bid = team_bid or bidding.by_seat[seat]
+    if bid is None or not outcome.contract or outcome.blind or bidding.is_nil(seat):
+        return None
+    other = Bid(bid.tricks + more)
+    if not 0 < other.tricks <= outcome.hand_size:
+        return None
+    if objection_to_team_bid(rules, other) if team_bid else bidding.objection_to(rules, seat, other):
+        return None
+    otherwise = outcome._replace(contract=outcome.contract + more)
+    return worth(rules, score_side(rules, otherwise)) - worth(rules, score_side(rules, outcome))
 
 
 def score_as_written(outcome: Outcome, points: int, bags_before: int, bags_after: int) -> SideScore:

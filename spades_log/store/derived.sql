@@ -9,7 +9,8 @@ CREATE TABLE players (
 );
 CREATE TABLE bids (
     game_id VARCHAR, hand INTEGER, player VARCHAR, side VARCHAR, position INTEGER, bid INTEGER, blind BOOLEAN,
-    tricks INTEGER, made BOOLEAN, nil_points INTEGER, spades INTEGER, failed_trick INTEGER, failed_card VARCHAR
+    tricks INTEGER, made BOOLEAN, nil_points INTEGER, spades INTEGER, failed_trick INTEGER, failed_card VARCHAR,
+    if_one_more DOUBLE, if_one_less DOUBLE
 );
 CREATE TABLE scores (
     game_id VARCHAR, hand INTEGER, side VARCHAR, contract INTEGER, tricks INTEGER, made BOOLEAN, bags INTEGER,

@@ -4,15 +4,18 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 from pydantic_core import to_json
 
 from spades_log.analysis.solver.double_dummy import deal_key, double_dummy_position, why_not_double_dummy
 from spades_log.errors import SpadesError
+from spades_log.game.bids import Bid, Bidding
 from spades_log.game.cards import SPADES
 from spades_log.game.position import Position
-from spades_log.game.scoring import SideScore, is_boston
+from spades_log.game.rules.house_rules import Rules
+from spades_log.game.scoring import Outcome, SideScore, gain_from_bidding, is_boston
 from spades_log.log.events import Draw
 from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
@@ -27,6 +30,8 @@ from spades_log.text import fold
 # On the table's own clock.
 _EVENING_ENDS = 6
 
+_MoreAndLess = tuple[float | None, float | None]
+
 
 class Replayed(NamedTuple):
     game_id: str
@@ -34,6 +39,35 @@ class Replayed(NamedTuple):
     # By table, for those in which the game has rows.
     packed: dict[str, str]
     sheet: tables.SheetRow | None
+
+
+class _OtherBids:
+    """`if_one_more` and `if_one_less` under one set of rules. The same few outcomes come up again and again."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._known: dict[tuple[Outcome, Bid | None, Bid | None], _MoreAndLess] = {}
+
+    def gains(self, hand: JudgedHand, seat: int, side: int, score: SideScore) -> _MoreAndLess:
+        bidding = hand.moves.bidding
+        if hand.possible_scores is None:
+            return self._of_outcome(bidding, seat, side, score.outcome)
+        if hand.tricks_of(side) is None:
+            return None, None
+        gains = hand.certain(side, lambda possible: self._of_outcome(bidding, seat, side, possible.outcome))
+        return gains or (None, None)
+
+    def _of_outcome(self, bidding: Bidding, seat: int, side: int, outcome: Outcome) -> _MoreAndLess:
+        key = outcome, bidding.by_seat[seat], bidding.by_team[side]
+        gains = self._known.get(key)
+        if gains is None:
+            more, less = (gain_from_bidding(self._rules, bidding, seat, outcome, change) for change in (1, -1))
+            gains = self._known[key] = more, less
+        return gains
+
+
+# Hashing the rules is slow, so it is done once a game.
+_other_bids_under = lru_cache(maxsize=32)(_OtherBids)
 
 
 def replay_all(raw_games: list[RawGame]) -> list[Replayed | SpadesError]:
@@ -56,11 +90,12 @@ def _replay(raw: RawGame) -> Replayed:
     file = raw.file if raw.file == "-" else os.path.abspath(raw.file).encode("utf-8", "replace").decode()
     sheet = sheet_row(game)
     scored = [(hand, hand.scores) for hand in game.hands if hand.scores]
+    other_bids = _other_bids_under(game.rules)
     by_table: dict[str, Sequence[NamedTuple]] = {
         "games": [_game_row(game, file)],
         "players": list(_player_rows(game)),
         "scores": [row for hand, scores in scored for row in _score_rows(game, hand, scores)],
-        "bids": [row for hand, scores in scored for row in _bid_rows(game, hand, scores)],
+        "bids": [row for hand, scores in scored for row in _bid_rows(game, hand, scores, other_bids)],
         "plays": [row for hand in game.hands for row in _play_rows(game, hand)],
         "draws": [row for hand in game.hands for row in _draw_rows(game, hand)],
         "adjustments": list(_adjustment_rows(game)),
@@ -141,7 +176,9 @@ def _score_rows(game: JudgedGame, hand: JudgedHand, scores: Sequence[SideScore])
         )
 
 
-def _bid_rows(game: JudgedGame, hand: JudgedHand, scores: Sequence[SideScore]) -> Iterator[tables.BidRow]:
+def _bid_rows(
+    game: JudgedGame, hand: JudgedHand, scores: Sequence[SideScore], other_bids: _OtherBids
+) -> Iterator[tables.BidRow]:
     moves, seating = hand.moves, game.seating
     for position, seat in enumerate(moves.bidding.order, 1):
         side, bid, held = seating.side_of[seat], moves.bidding.by_seat[seat], moves.first_lead_hand(seat)
@@ -149,6 +186,7 @@ def _bid_rows(game: JudgedGame, hand: JudgedHand, scores: Sequence[SideScore]) -
         made_contract = hand.certain(side, lambda possible: possible.made)
         made = hand.made_nil(seat) if moves.bidding.is_nil(seat) else made_contract
         failed_trick, failed_card = _first_win(moves.position, seat) if nil else (None, None)
+        if_one_more, if_one_less = other_bids.gains(hand, seat, side, scores[side])
         yield tables.BidRow(
             hand=hand.number,
             player=seating.players[seat],
@@ -162,6 +200,8 @@ def _bid_rows(game: JudgedGame, hand: JudgedHand, scores: Sequence[SideScore]) -
             spades=None if held is None else [game.setup.deck.suit[card] for card in held].count(SPADES),
             failed_trick=failed_trick,
             failed_card=failed_card,
+            if_one_more=if_one_more,
+            if_one_less=if_one_less,
         )
 
 

@@ -48,6 +48,8 @@ class BidRow(NamedTuple):
     spades: int | None
     failed_trick: int | None
     failed_card: str | None
+    if_one_more: float | None
+    if_one_less: float | None
 
 
 class ScoreRow(NamedTuple):

@@ -1,4 +1,5 @@
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -20,23 +21,27 @@ if TYPE_CHECKING:
     from spades_log.store.report import Report
     from spades_log.store.stats import Scope
 
-_FURTHER_ROWS = 16
-
 
 class ListingReports(TyperCommand):
     """The help lists the reports as they declare themselves. They are read only when it is asked for."""
 
     def format_help_text(self, ctx: Any, formatter: Any) -> None:
-        from spades_log.store.report import reports_under
+        from spades_log.store.report import all_reports
 
         super().format_help_text(ctx, formatter)
-        rows = []
-        for report in reports_under(None):
-            below = reports_under(report.name)
-            further = listed(each.name for under in below for each in (under, *reports_under(under.name)))
-            rows.append((report.name, f"{report.title}. Then {further}." if further else f"{report.title}."))
-        with formatter.section("Reports (the first is the default, and any can be named alone)"):
-            formatter.write_dl(rows)
+        reports = all_reports().values()
+        with formatter.section("Questions (the first is the default)"):
+            formatter.write_dl([(report.name, report.question) for report in reports if report.question])
+        with formatter.section("Other reports"):
+            formatter.write_dl([(report.name, report.title) for report in _listed_under(None) if not report.question])
+
+
+def _listed_under(name: str | None) -> "Iterator[Report]":
+    from spades_log.store.report import reports_under
+
+    for report in reports_under(name):
+        yield report
+        yield from _listed_under(report.name)
 
 
 def stats(
@@ -71,7 +76,7 @@ def stats(
     ] = None,
     force: options.ForceOption = False,
 ) -> None:
-    """Ready answers: who is best, who sandbags, how Nils turn out.
+    """Ready answers: who is best, what bags cost, how Nils turn out.
 
     \b
     Example:
@@ -110,7 +115,7 @@ def stats(
 
             write_page(html, lambda: club_html(connection, scope), force)
         elif is_for_people:
-            _print_with_further(connection, report, scope, is_stored=not paths)
+            _print_for_people(connection, report, scope, is_stored=not paths)
         else:
             result = run_report(connection, report, scope)
             write_rows(result, kind)
@@ -145,34 +150,34 @@ def _report_and_paths(words: list[str]) -> "tuple[Report, list[str]]":
     return reports[DEFAULT_REPORT], words
 
 
-def _print_with_further(connection: "Connection", report: "Report", scope: "Scope", is_stored: bool) -> None:
-    from spades_log.store.report import DEFAULT_REPORT, reports_under
+def _print_for_people(connection: "Connection", report: "Report", scope: "Scope", is_stored: bool) -> None:
+    from spades_log.store.report import all_reports
     from spades_log.store.stats import run_together
 
-    further = reports_under(report.name)
-    with run_together(connection, [report, *further], scope) as results:
+    reports = [report, all_reports()[report.answered_by]] if report.answered_by else [report]
+    with run_together(connection, reports, scope) as results:
         # Loading rich takes as long as a query, so the two overlap.
         from spades_log.views.terminal import stats as stats_view
 
-        rows, remarks = next(results)
-        if not rows and not is_stored and report.coached:
-            print_text(
-                "This report needs the coach's work. Run spades-log load PATH --review, and then ask with no PATH."
-            )
-        elif not rows:
-            print_text(_why_empty(connection, report))
-        elif report.name == DEFAULT_REPORT:
-            stats_view.print_overview(report, rows)
-        elif report.name == "games":
-            stats_view.print_games(rows)
-        else:
-            stats_view.print_report(report, rows, remarks)
-        for further_report, (further_rows, _) in zip(further, results, strict=True):
-            stats_view.print_report(further_report, further_rows, {}, _FURTHER_ROWS)
+        together = [stats_view.Counted(each, *result) for each, result in zip(reports, results, strict=True)]
+    rows = together[0].rows
+    if not rows and not is_stored and report.coached:
+        print_text("This report needs the coach's work. Run spades-log load PATH --review, and then ask with no PATH.")
+    elif not rows:
+        print_text(_why_empty(connection, report))
+    if rows and report.name == "games":
+        stats_view.print_games(rows)
+    elif any(each.rows for each in together):
+        if not rows:
+            print_text()
+        stats_view.print_reports(together)
+        stats_view.print_further_reports(report)
 
 
 def _why_empty(connection: "Connection", report: "Report") -> str:
     [(stored,)] = connection.execute("SELECT count(*) FROM games").fetchall()
     if not stored:
         return "There are no games yet. Start with spades-log record, import or load."
+    if report.coached:
+        return f"{report.title}: nothing to count. The coach needs games with their cards, and load --review."
     return f"{report.title}: nothing to count in these games. {report.notes}".strip()

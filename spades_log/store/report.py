@@ -15,8 +15,10 @@ FOLDER = Path(__file__).with_name("reports")
 DEFAULT_REPORT = "standings"
 
 # A `range` is the low end of a rate's likely range, and is shown with the column `high`. A `span` is the same for
-# a whole number.
-Format = Literal["text", "count", "whole", "decimal", "percent", "range", "span", "card", "choice", "kind"]
+# a whole number, and a `signed_span` for a gain or a loss.
+Format = Literal[
+    "text", "count", "whole", "decimal", "percent", "range", "span", "signed", "signed_span", "card", "choice", "kind"
+]
 
 
 class Column(NamedTuple):
@@ -32,15 +34,21 @@ class Report(NamedTuple):
     query: str
     # How to read it.
     notes: str = ""
-    # The report that it follows in a terminal, and its place in the list.
+    # For the few with which the help leads: what people ask.
+    question: str | None = None
+    # The report that points to it, and its place in the list.
     under: str | None = None
     place: int = 100
     # The column that is also drawn as a bar.
     bar: str | None = None
     # What can be concluded from it, by its name in views/sentences/verdicts.py.
     verdict: str | None = None
-    # Its query gives games, to which ratings are then fitted.
-    fitted: bool = False
+    # Another report, whose verdict opens this one's text and whose table ends it.
+    answered_by: str | None = None
+    # Its query gives only the counts, from which this module of the store works out the rows.
+    fitted: Literal["ratings", "bid_costs"] | None = None
+    # Columns that are newer than `variant`, and so come after it.
+    after_variant: Sequence[str] = ()
     # It counts the coach's decisions, which only a stored game has.
     coached: bool = False
 

@@ -13,6 +13,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.errors import SpadesError
 from spades_log.game.variants import VARIANTS
+from spades_log.store.bid_costs import BidCost, Gains, bid_costs
 from spades_log.store.connection import literal
 from spades_log.store.query import Result, run
 from spades_log.store.report import FOLDER, Report
@@ -63,15 +64,38 @@ class Scope:
 def report_sql(report: Report, scope: Scope) -> str:
     """A whole query, with the filters written in, which `spades-log sql` can run as it stands."""
     about = f"{report.title}. {report.notes}".strip()
-    # A query groups by `variant` alone. Scripts that count columns find `seats` first, and the variant last.
+    # A query groups by `variant` alone. Scripts that count columns find each where it has always been.
     seats = " ".join(f"WHEN '{name}' THEN {variant.size}" for name, variant in VARIANTS.items())
-    query = f"SELECT CASE variant {seats} END AS seats, * EXCLUDE (variant), variant FROM (\n{report.query}\n)"
+    last = ", ".join(["variant", *report.after_variant])
+    query = f"SELECT CASE variant {seats} END AS seats, * EXCLUDE ({last}), {last} FROM (\n{report.query}\n)"
     return f"/* {about} */\n{in_scope(query, scope)}\n"
 
 
 def run_report(connection: Connection, report: Report, scope: Scope) -> Result:
-    if not report.fitted:
-        return run(connection, report_sql(report, scope))
+    if report.fitted == "ratings":
+        return _ratings(connection, report, scope)
+    if report.fitted == "bid_costs":
+        return _bid_costs(connection, report, scope)
+    return run(connection, report_sql(report, scope))
+
+
+def _bid_costs(connection: Connection, report: Report, scope: Scope) -> Result:
+    by_variant: dict[str, list[Gains]] = defaultdict(list)
+    asked = set()
+    for variant, player, *sums, is_asked in run(connection, in_scope(f"FROM ({report.query})", scope)).rows:
+        by_variant[variant].append(Gains(player, *sums))
+        if is_asked:
+            asked.add((variant, player))
+    rows = [
+        (VARIANTS[variant].size, *cost, variant)
+        for variant, gains in by_variant.items()
+        for cost in bid_costs(gains)
+        if (variant, cost.player) in asked
+    ]
+    return Result(["seats", *BidCost._fields, "variant"], iter(rows), {})
+
+
+def _ratings(connection: Connection, report: Report, scope: Scope) -> Result:
     from spades_log.store.ratings import Rating, fit_ratings
 
     rows, remarks = [], {}
@@ -111,7 +135,7 @@ def _some(names: Sequence[str], separator: str) -> str:
 def run_together(
     connection: Connection, reports: Sequence[Report], scope: Scope
 ) -> Iterator[Iterator[tuple[list[dict[str, Any]], Mapping[str, Sequence[str]]]]]:
-    """Each report's rows and remarks, in order. Later ones are worked out while the caller shows the earlier."""
+    """Each report's rows and remarks, in order. They are worked out while the caller gets ready."""
 
     def fetched(report: Report) -> tuple[list[dict[str, Any]], Mapping[str, Sequence[str]]]:
         result = run_report(connection.cursor(), report, scope)

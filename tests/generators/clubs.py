@@ -3,7 +3,8 @@
 import csv
 import io
 import math
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from random import Random
 from statistics import correlation, mean
@@ -14,11 +15,16 @@ from spades_log.game.scoring import Nil, Outcome
 from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
 from spades_log.game.standing import Standing
+from spades_log.store.bid_costs import BidCost, Gains, bid_costs
 from spades_log.store.ratings import AVERAGE, Seat, fit_ratings
 
 MEMBERS = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ida", "Joe", "Kim", "Lee")
 FIRST_NIGHT = date(2026, 9, 3)
 _POINTS_A_LOGIT = 173.7178
+USUAL_CAUTION = 0.7
+# A side this cautious would gain just less than nothing by bidding one more.
+BREAK_EVEN_CAUTION = 1.52
+_DAN_TAKES_BAGS = {"Dan": 1.3}
 
 
 class PadSide(NamedTuple):
@@ -44,15 +50,22 @@ class PadGame(NamedTuple):
         return [" & ".join(side) for side in self.sides]
 
 
-def pad_game(rng: Random, day: date, sides: Sequence[Sequence[str]], edge: float = 0, nils: bool = False) -> PadGame:
-    """`edge` is how many tricks a hand the first side is better by."""
+def pad_game(
+    rng: Random,
+    day: date,
+    sides: Sequence[Sequence[str]],
+    edge: float = 0,
+    nils: bool = False,
+    cautions: Mapping[str, float] = _DAN_TAKES_BAGS,
+) -> PadGame:
+    """`edge` is how many tricks a hand the first side is better by, and a caution how many a side bids short."""
     setup = setup_for(Names(tuple(name for seat in zip(*sides, strict=True) for name in seat)))
     standing, hands = Standing.at_start(setup.seating), []
     while standing.winner is None:
         first = min(11, max(2, round(rng.gauss(6.5 + edge, 1.7))))
         outcomes = []
         for side, tricks in enumerate((first, 13 - first)):
-            caution = 1.3 if "Dan" in sides[side] else 0.7
+            caution = max(cautions.get(name, USUAL_CAUTION) for name in sides[side])
             bid, nil = max(1, round(rng.gauss(tricks - caution, 0.9))), ()
             if nils and rng.random() < 0.12:
                 nil = (Nil(side + rng.choice((0, 2)), NIL, 0 if rng.random() < 0.72 else 1),)
@@ -67,18 +80,64 @@ def pad_game(rng: Random, day: date, sides: Sequence[Sequence[str]], edge: float
     return PadGame(day, sides, hands)
 
 
-def club_season(seed: int, games: int, per_night: int = 6) -> list[PadGame]:
-    """Twelve members, who draw for partners before each round of three tables."""
+def club_season(
+    seed: int,
+    games: int,
+    per_night: int = 6,
+    cautions: Mapping[str, float] = _DAN_TAKES_BAGS,
+    usual_partners: float = 0,
+) -> list[PadGame]:
+    """Twelve members, who draw for partners before each round of three tables.
+
+    In a share of the rounds they keep their `usual_partners` instead: Ann has Bob, Cat has Dan, and so on.
+    """
     rng, season = Random(seed), []
     skill = {name: rng.gauss(0, 0.3) for name in MEMBERS}
     for number in range(games):
         if number % 3 == 0:
             drawn = rng.sample(MEMBERS, len(MEMBERS))
+            if usual_partners and rng.random() < usual_partners:
+                pairs = [MEMBERS[first : first + 2] for first in range(0, len(MEMBERS), 2)]
+                drawn = [name for pair in rng.sample(pairs, len(pairs)) for name in pair]
         four = drawn[4 * (number % 3) :][:4]
         edge = skill[four[0]] + skill[four[1]] - skill[four[2]] - skill[four[3]]
         day = FIRST_NIGHT + timedelta(weeks=number // per_night)
-        season.append(pad_game(rng, day, (four[:2], four[2:]), edge, nils=True))
+        season.append(pad_game(rng, day, (four[:2], four[2:]), edge, nils=True, cautions=cautions))
     return season
+
+
+def _one_more(season: Sequence[PadGame]) -> Iterator[tuple[str, str | None, int, int]]:
+    """Each player's hands: the partner who shared the contract, the gain from one more, and the side's points.
+
+    They are priced here by the usual rules, apart from game/, so as to check it.
+    """
+    for game in season:
+        for number, hand in enumerate(game.hands):
+            for place, (names, side) in enumerate(zip(game.sides, hand, strict=True)):
+                over = side.tricks - (side.nil_tricks or 0) - side.bid
+                gain = 19 if over > 0 else -10 if over < 0 else -20 * side.bid - 10
+                points = side.total - (game.hands[number - 1][place].total if number else 0)
+                for player, partner in (names, names[::-1]):
+                    if player != side.nil_by and side.bid < 13:
+                        yield player, None if side.nil_by else partner, gain, points
+
+
+def season_costs(season: Sequence[PadGame]) -> list[BidCost]:
+    """What `stats bid-costs` gives, without a database. There is no `if_one_less`."""
+    together = defaultdict(list)
+    for player, partner, gain, points in _one_more(season):
+        together[player, partner].append((gain, abs(points)))
+    sums = []
+    for pair, hands in together.items():
+        gains, stakes = zip(*hands, strict=True)
+        sums.append(Gains(*pair, len(hands), sum(gains), sum(gain**2 for gain in gains), sum(stakes), 0, 0))
+    return bid_costs(sums)
+
+
+def true_gain(caution: float, games: int) -> float:
+    """What one more is worth a hand to a player this cautious, in the long run."""
+    season = club_season(-1, games, cautions=dict.fromkeys(MEMBERS, caution))
+    return mean(gain for _, _, gain, _ in _one_more(season))
 
 
 def club_rows(season: Sequence[PadGame], per_night: int = 6) -> list[list[object]]:

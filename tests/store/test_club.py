@@ -53,19 +53,27 @@ def test_a_tie_is_a_tie_and_a_few_games_are_too_few_to_tell(cli):
     assert "Ann is rated highest, clearly ahead" in cli("stats", "ratings", results(*[("Ann", "Bob")] * 30)).out
 
 
-@pytest.mark.parametrize(
-    ("made", "words"), [(9, "Ann's Nils pay: +80 a try, likely +19 to +96"), (1, "Nils lose"), (6, "too few")]
-)
-def test_whether_nils_pay(cli, made, words):
+@pytest.mark.parametrize(("made", "words"), [(9, "+80 a try, likely +19 to +96"), (1, "−80 a try"), (5, "0 a try.")])
+def test_the_bonus_of_nils_has_its_range(cli, made, words):
     games = [game_of(hand("B9 A0", Ann=0 if at < made else 1), name=f"game{at}") for at in range(10)]
-    assert words in cli("stats", "nil", save("nils.jsonl", *games)).out
+    assert f"Ann's Nils: {made} of 10 made, for a bonus of {words}" in cli("stats", "nil", save("n.jsonl", *games)).out
 
 
-def test_the_league_table_has_everyone_and_a_pipe_gets_every_row(cli):
+def test_the_nil_report_opens_with_its_answer_and_tells_the_bonus_from_the_margin(cli):
     cli("import", SAMPLES / "club.csv")
-    assert sum(" 16 " in line for line in cli("stats").out.splitlines()[:16]) == 12
-    players = cli("stats", "players").out
-    assert "more row" not in players and len(players.splitlines()) > 130
+    lines = cli("stats", "nil").out.splitlines()
+    assert "70 of 90 made" in lines[1] and len(lines) < 25 and "nil-breakers" in lines[-1]
+    kim = cli("stats", "nil", "--player", "Kim").out
+    assert "bonus of +57 a try" in kim and "+0.5 on those hands, and +8.1 on the rest" in kim and " pay" not in kim
+    headings = cli("stats", "nil", "--format", "csv").out.splitlines()[0]
+    assert headings.endswith("points_per_attempt,variant,mean_margin,other_margin")
+
+
+def test_the_league_table_has_everyone_and_a_long_table_has_every_row(cli):
+    cli("import", SAMPLES / "club.csv")
+    assert sum(" 16 " in line and "–" in line for line in cli("stats").out.splitlines()) == 12
+    meetings = cli("stats", "head-to-head", "--format", "json").json
+    assert sum("–" in line for line in cli("stats", "head-to-head").out.splitlines()) == len(meetings) > 100
     assert [line.split()[0] for line in cli("stats", "underbids").out.splitlines() if "underbids more" in line] == [
         "Dan"
     ]
@@ -114,10 +122,22 @@ def test_the_club_page_fits_needs_no_network_and_keeps_names_as_text(cli, browse
     page.on("request", lambda request: requests.append(request.url))
     page.goto(Path("club.html").absolute().as_uri())
     assert page.locator("h2").all_inner_texts() == [
-        "Standings", "Ratings", "Ratings over time", "Head to head", "Sandbagging", "Nils", "Recent games", "Players",
+        "Standings", "Ratings", "Ratings over time", "Head to head", "What bags cost", "Nils",
+        "Recent games", "Players",
     ]  # fmt: skip
     assert (len(requests), page.locator("img").count(), page.locator("details").count()) == (1, 0, 12)
     assert name[:-1] in page.inner_text("body") and page.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_sandbagging_is_the_coachs_word_in_the_terminal_and_on_the_page(cli):
+    cli("load", SAMPLES / "clean.jsonl")
+    cli("stats", "--html", "club.html")
+    assert "andbagging" not in Path("club.html").read_text("utf-8")
+    assert "load --review" in cli("stats", "sandbagging").out.splitlines()[0]
+    cli("load", SAMPLES / "clean.jsonl", "--review", "--deals", 50)
+    cli("stats", "--html", "club.html")
+    for text in (Path("club.html").read_text("utf-8"), cli("stats", "sandbagging").out):
+        assert "Sandbagging is bidding below your cards" in text
 
 
 def test_the_club_page_overwrites_only_a_page_of_ours(cli):

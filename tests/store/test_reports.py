@@ -1,6 +1,5 @@
 """Every report against a plain count over the same seeded games."""
 
-import re
 from collections import defaultdict
 from datetime import date
 from itertools import groupby
@@ -97,6 +96,7 @@ def facts(record):
                 "bid": bids[seat],
                 "tricks": tricks.won[seat],
                 "score": score,
+                "hand_margin": score.points - max(played.scores[other % sides].points for other in rivals),
                 "made": score.made if bids[seat] else not tricks.won[seat],
                 "kind": "blind_nil" if seat in played.moves.bidding.blind_nil_seats else "nil",
                 "against_nil": any(bids[other] == 0 for other in rivals),
@@ -157,6 +157,24 @@ def nil_points(nils):
     return sum((200 if h.kind == "blind_nil" else 100) * (1 if h.made else -1) for h in nils)
 
 
+def nil_margins(nils, everyone):
+    own = [h for h in everyone if (h.variant, h.player) == (nils[0].variant, nils[0].player)]
+    return {"mean_margin": mean(h.hand_margin for h in nils), "other_margin": mean(h.hand_margin for h in own if h.bid)}
+
+
+def other_bids(hands):
+    def worth(contract, tricks):
+        return 10 * contract - 9 * (tricks - contract) if tricks >= contract else -10 * contract
+
+    def gains(change):
+        for h in hands:
+            contract, tricks = h.score.outcome.contract, h.score.counted
+            if 0 < h.bid + change <= h.score.outcome.hand_size:
+                yield worth(contract + change, tricks) - worth(contract, tricks)
+
+    return {"hands": len(list(gains(1))), "if_one_more": mean(gains(1)), "if_one_less": mean(gains(-1))}
+
+
 def plain_counts(games):
     """For each report: the facts that it counts, what it groups them by, and a group's figures."""
     hands = [hand for game in games for hand in game.hands]
@@ -173,7 +191,8 @@ def plain_counts(games):
             lambda g: rate(sum(-game.margin <= 100 * bags(game.hands)["penalties"] for game in g), len(g)),
         ),
         "sandbagging": ([h for h in hands if h.review and h.bid and not h.against_nil], ["player"], sandbagging),
-        "nil": (nils, ["player", "kind"], lambda g: made(g) | {"points": nil_points(g)}),
+        "nil": (nils, ["player", "kind"], lambda g: made(g) | {"points": nil_points(g)} | nil_margins(g, hands)),
+        "bid-costs": ([h for h in hands if h.bid], ["player"], other_bids),
         "nil-standing": (nils, ["player", "kind", "standing"], made),
         "nil-breakers": (
             [but(h, breaker=other) for h in nils for other in h.opponents],
@@ -210,7 +229,8 @@ def season():
         yield connection, plain_counts([game for timeline in timelines for game in facts(judge(timeline))])
 
 
-HINDSIGHT_KEYS = {
+KEYS_NOT_SHOWN = {
+    "bid-costs": "named shared_with",
     "sandbagging": "hands mean_bid cards_worth bags_underbid bags_handed",
     "nil-review": "attempts sound lucky misplayed hopeless",
 }
@@ -223,7 +243,7 @@ def test_a_report_agrees_with_a_plain_count(season, name):
     items, keys, figures = counts[name]
     result = run_report(connection, all_reports()[name], Scope())
     declared = [column.name for column in all_reports()[name].columns]
-    only_for_programs = {"seats", "variant", "high", *HINDSIGHT_KEYS.get(name, "").split()}
+    only_for_programs = {"seats", "variant", "high", *KEYS_NOT_SHOWN.get(name, "").split()}
     assert declared == [column for column in result.columns if column not in only_for_programs]
     rows = {tuple(row[key] for key in ("variant", *keys)): row for row in result.dicts()}
     assert rows and rows.keys() == dict(grouped(items, *keys)).keys()
@@ -290,8 +310,9 @@ def test_a_new_report_is_one_file_whatever_its_query_holds(season):
 
 
 def test_the_help_lists_every_report(cli):
-    listed = re.sub(r"-\n +", "-", cli("stats", "--help").out)
-    assert [name for name in all_reports() if name not in listed] == []
+    listed = cli("stats", "--help").out
+    assert [name for name in all_reports() if f"\n  {name} " not in listed] == []
+    assert listed.index("does it cost them?") < listed.index("Other reports") < listed.index("bag-losses")
 
 
 def test_variants_are_never_pooled_and_one_can_be_picked(cli):

@@ -1,8 +1,11 @@
 /*
 title = "Bags"
+question = "Who takes bags, and does it cost them?"
 notes = "With partners, a team's bags and penalties count for both partners."
 place = 2
 bar = "bags_per_hand"
+verdict = "most_bags"
+answered_by = "bid-costs"
 
 [columns]
 player = "text"

@@ -1,9 +1,13 @@
 /*
 title = "Nil bids"
-notes = "Points are the Nil's own, won less lost."
+question = "How do Nils turn out?"
+notes = """
+The bonus is the Nil's own points, won less lost. A margin is the side's points for a hand, less the best other side's.\
+"""
 place = 3
 bar = "rate"
-verdict = "nils_pay"
+verdict = "nil_bonus_and_margin"
+after_variant = ["mean_margin", "other_margin"]
 
 [columns]
 player = "text"
@@ -12,17 +16,32 @@ attempts = ["count", "tries"]
 made = "count"
 rate = "percent"
 low = ["range", "likely\nrange"]
-points = "count"
-points_per_attempt = ["whole", "points\na try"]
+points = ["count", "bonus"]
+points_per_attempt = ["whole", "bonus\na try"]
+mean_margin = ["signed", "Nil\nmargin"]
+other_margin = ["signed", "other\nhands"]
 */
-WITH counts AS (
+WITH margins AS (
+    SELECT own.game_id, own.hand, own.side, any_value(own.points) - max(other.points) AS margin
+    FROM scores own JOIN scores other ON other.game_id = own.game_id AND other.hand = own.hand AND other.side <> own.side
+    GROUP BY ALL
+),
+counts AS (
     SELECT variant, player, kind, count(*) AS attempts, countif(made) AS made,
-        sum(nil_points) AS points
-    FROM nils
+        sum(nil_points) AS points, avg(margin) AS mean_margin
+    FROM nils JOIN margins USING (game_id, hand, side)
+    GROUP BY ALL
+),
+other_hands AS (
+    SELECT variant, seated.player, avg(margins.margin) AS other_margin
+    FROM seated
+    JOIN bids ON bids.game_id = seated.game_id AND bids.player = spelling
+    JOIN margins ON margins.game_id = bids.game_id AND margins.hand = bids.hand AND margins.side = bids.side
+    WHERE bid IS DISTINCT FROM 0
     GROUP BY ALL
 )
 SELECT variant, player, kind, attempts, made,
     made / attempts AS rate, wilson_low(made, attempts) AS low, wilson_high(made, attempts) AS high,
-    points, points / attempts AS points_per_attempt
-FROM counts
+    points, points / attempts AS points_per_attempt, mean_margin, other_margin
+FROM counts LEFT JOIN other_hands USING (variant, player)
 ORDER BY variant, kind DESC, low DESC, player

@@ -1,11 +1,12 @@
 /*
 title = "Ratings"
+question = "Who is best?"
 notes = """
 Ratings allow for each player's partners and opponents, and 1500 is the average. A side that is 100 ahead wins about \
 64 games in 100, and one that is 200 ahead 76. Partners' ratings add together.\
 """
 place = 1
-fitted = true
+fitted = "ratings"
 verdict = "best_rated"
 
 [columns]

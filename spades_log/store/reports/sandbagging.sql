@@ -1,12 +1,15 @@
 /*
-title = "Sandbagging, measured"
+title = "Sandbagging"
+question = "Who bids below their cards? (after load --review)"
 notes = """
-From load --review. "below the coach" is how far, on average, a bid fell short of the best one for what the player could \
-see. A "low bid" clearly cost points, and the bags that it brought are "by choice". The others were "handed".\
+Sandbagging is bidding below your cards, so it takes the cards and load --review. "below the coach" is how far, on \
+average, a bid fell short of the best one for what the player could see. \
+A "low bid" clearly cost points, and the bags that it brought are "by choice". The others were "handed".\
 """
 under = "bags"
 place = 4
 coached = true
+answered_by = "bid-costs"
 
 [columns]
 player = "text"

@@ -1,5 +1,6 @@
 /*
 title = "Standings"
+question = "Who is winning?"
 notes = "Ranked by the low end of the likely range, so that one lucky game does not come top."
 place = 0
 verdict = "standings"

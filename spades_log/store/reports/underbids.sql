@@ -8,6 +8,7 @@ under = "bags"
 place = 1
 bar = "rate"
 verdict = "underbidders"
+answered_by = "bid-costs"
 
 [columns]
 player = "text"

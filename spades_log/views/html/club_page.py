@@ -14,11 +14,22 @@ from spades_log.store.stats import Scope, cautions, rated_seats, run_report
 from spades_log.text import counted
 from spades_log.views.html.charts import RatingLines, RatingScale, rating_lines, rating_scale
 from spades_log.views.html.environment import templates
-from spades_log.views.sentences.verdicts import verdicts
+from spades_log.views.sentences.verdicts import format_signed, format_signed_span, verdicts
 
 Row = dict[str, Any]
 
-_REPORTS = ("standings", "ratings", "players", "head-to-head", "partners", "underbids", "nil", "games")
+_REPORTS = (
+    "standings",
+    "ratings",
+    "players",
+    "head-to-head",
+    "partners",
+    "bags",
+    "bid-costs",
+    "sandbagging",
+    "nil",
+    "games",
+)
 _RECENT_GAMES = 15
 _DAYS_CHARTED = 16
 _LINES_CHARTED = 6
@@ -32,7 +43,6 @@ class Player(NamedTuple):
     standing: Row
     rating: Row | None
     record: Row | None
-    underbids: Row | None
     nils: Sequence[Row]
     opponents: Sequence[Row]
     partners: Sequence[Row]
@@ -51,6 +61,7 @@ class League(NamedTuple):
     # The names along each side of the head-to-head grid, and its cells by player and opponent.
     in_grid: Sequence[str]
     meetings: dict[tuple[str, str], Row]
+    bags_per_hand: dict[str, float]
     recent: Sequence[Row]
     players: Sequence[Player]
 
@@ -73,7 +84,15 @@ def club_html(connection: Connection, scope: Scope, links: bool = False) -> str:
     games = [game for league in leagues for game in league.rows["games"]]
     page = templates().get_template("club.html")
     about = _about(games, len({player.name for league in leagues for player in league.players}))
-    return page.render(leagues=leagues, about=about, reports=reports, cautions=cautions(connection, scope), links=links)
+    return page.render(
+        leagues=leagues,
+        about=about,
+        reports=reports,
+        cautions=cautions(connection, scope),
+        links=links,
+        signed=format_signed,
+        signed_span=format_signed_span,
+    )
 
 
 def _about(games: Sequence[Row], players: int) -> str:
@@ -100,6 +119,7 @@ def _league(
         lines=rating_lines(history, [row["player"] for row in ratings], _LINES_CHARTED),
         in_grid=[row["player"] for row in ratings if row["player"] in regulars],
         meetings={(row["player"], row["opponent"]): row for row in rows["head-to-head"]},
+        bags_per_hand={row["player"]: row["bags_per_hand"] for row in rows["bags"]},
         recent=dated_first[::-1][:_RECENT_GAMES],
         players=_players(rows),
     )
@@ -125,7 +145,6 @@ def _players(rows: dict[str, list[Row]]) -> list[Player]:
             standing=standing,
             rating=first(name, "ratings"),
             record=first(name, "players"),
-            underbids=first(name, "underbids"),
             nils=own[name]["nil"],
             opponents=most_met(name, "head-to-head"),
             partners=most_met(name, "partners"),

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable, Sequence
-from statistics import NormalDist
 from typing import Any
 
+from spades_log.store.bid_costs import errors_needed
 from spades_log.store.report import Report
 from spades_log.text import counted, listed, plural
 
@@ -13,7 +13,6 @@ Row = dict[str, Any]
 TOO_FEW = "too few to tell"
 _MOST_NAMED = 8
 _MOST_RIVALS = 3
-_CHANCE_OF_A_FALSE_CLAIM = 0.025
 
 
 def verdicts(report: Report, rows: Sequence[Row]) -> list[str]:
@@ -21,9 +20,12 @@ def verdicts(report: Report, rows: Sequence[Row]) -> list[str]:
     return _VERDICTS[report.verdict](rows) if report.verdict and rows else []
 
 
-def _errors_needed(compared: int) -> float:
-    """How many standard errors make a difference clear. Among many players, one always looks high by chance."""
-    return NormalDist().inv_cdf(1 - _CHANCE_OF_A_FALSE_CLAIM / compared)
+def format_signed(points: float, places: int = 0) -> str:
+    return f"{points:+.{places}f}".replace("-", "−") if round(points, places) else f"{0:.{places}f}"
+
+
+def format_signed_span(low: float, high: float) -> str:
+    return f"{format_signed(low)} to {format_signed(high)}"
 
 
 def _names(rows: Sequence[Row]) -> str:
@@ -48,18 +50,55 @@ def _best_record(rows: Sequence[Row]) -> list[str]:
 
 
 def _standings(rows: Sequence[Row]) -> list[str]:
-    sentences = _best_record(rows)
-    counted_rows = [row for row in rows if row["bags_per_hand"] is not None]
-    most = max((round(row["bags_per_hand"], 2) for row in counted_rows), default=0)
-    baggers = [row for row in counted_rows if round(row["bags_per_hand"], 2) == most]
-    if most and len(baggers) < len(counted_rows):
-        penalties = baggers[0]["penalties"] if len(baggers) == 1 else 0
-        paid = f", with {penalties:,} {plural(penalties, 'penalty', 'penalties')}" if penalties else ""
-        takes = plural(len(baggers), "takes", "tie for")
-        sentences.append(f"{_names(baggers)} {takes} the most bags: {most:.2f} a hand{paid}.")
+    sentences = [*_best_record(rows), *_most_bags(rows)]
     if nils := sum(row["nils"] for row in rows):
         sentences.append(f"Nils made: {sum(row['nils_made'] for row in rows):,} of {nils:,}.")
     return sentences
+
+
+def _most_bags(rows: Sequence[Row]) -> list[str]:
+    counted_rows = [row for row in rows if row["bags_per_hand"] is not None]
+    most = max((round(row["bags_per_hand"], 2) for row in counted_rows), default=0)
+    baggers = [row for row in counted_rows if round(row["bags_per_hand"], 2) == most]
+    if not most or len(baggers) == len(counted_rows):
+        return []
+    penalties = baggers[0]["penalties"] if len(baggers) == 1 else 0
+    paid = f", with {penalties:,} {plural(penalties, 'penalty', 'penalties')}" if penalties else ""
+    takes = plural(len(baggers), "takes", "tie for")
+    return [f"{_names(baggers)} {takes} the most bags: {most:.2f} a hand{paid}."]
+
+
+def _cost_of_low_bids(rows: Sequence[Row]) -> list[str]:
+    sentences, teams = [], set()
+    for row in rows:
+        player, partner = row["player"], row["shared_with"]
+        if row["named"]:
+            sentences.append(f"{player} would have {_by_one_more(row)}.")
+        elif partner and (team := frozenset([player, partner])) not in teams:
+            teams.add(team)
+            sentences.append(
+                f"{player}'s team would have {_by_one_more(row)}. "
+                f"The scores can't say whether it is {listed(sorted(team), 'or')} who bids low."
+            )
+    if len(sentences) > _MOST_NAMED:
+        sentences[_MOST_NAMED:] = [f"So would {len(sentences) - _MOST_NAMED:,} more."]
+    if not sentences and len(rows) > 1:
+        return ["Nobody would clearly have gained by bidding one more."]
+    if not sentences:
+        [row] = rows
+        if row["low"] is None:
+            return [f"The hands are {TOO_FEW} whether {row['player']} would have gained by bidding one more."]
+        doubt = "luck, or a partner's doing" if row["variant"] == "partners" else "luck"
+        sentences = [f"{row['player']} would have {_by_one_more(row)}."]
+        if row["if_one_more"] > 0:
+            sentences[0] += f" That may be {doubt}."
+    return [*sentences, "That is with the same tricks: after another bid, the play might have differed."]
+
+
+def _by_one_more(row: Row) -> str:
+    gain = row["if_one_more"]
+    change = f"{'lost' if gain < 0 else 'gained'} {counted(round(abs(gain)), 'point')}"
+    return f"{change} a hand by bidding one more, likely {format_signed_span(row['low'], row['high'])}"
 
 
 def _best_rated(rows: Sequence[Row]) -> list[str]:
@@ -82,23 +121,31 @@ def _is_clearly_above(one: Row, other: Row) -> bool:
     return bool(one["rating"] - other["rating"] > reach)
 
 
-def _nils_pay(rows: Sequence[Row]) -> list[str]:
-    sentences, open_rows = [], []
-    for row in rows:
-        if row["low"] <= 0.5 <= row["high"] or not row["points"]:
-            open_rows.append(row)
-            continue
-        # A Nil wins or loses the same stake, so the range of its rate gives the range of its points.
-        stake = row["points_per_attempt"] / (2 * row["rate"] - 1)
-        low, high = (stake * (2 * row[end] - 1) for end in ("low", "high"))
-        kind, pay = "Blind Nils" if row["kind"] == "blind_nil" else "Nils", "pay" if low > 0 else "lose"
-        sentences.append(
-            f"{row['player']}'s {kind} {pay}: {row['points_per_attempt']:+.0f} a try, likely {low:+.0f} to {high:+.0f}."
-        )
-    if open_rows:
-        whose = "For the rest, the tries are" if sentences else "The tries are"
-        sentences.append(f"{whose} {TOO_FEW} whether Nils pay.")
-    return sentences
+def _nil_bonus_and_margin(rows: Sequence[Row]) -> list[str]:
+    sentences = []
+    for kind, name in (("nil", "Nils"), ("blind_nil", "Blind Nils")):
+        if of_kind := [row for row in rows if row["kind"] == kind]:
+            sentences.append(_nils_of_a_kind(name, of_kind))
+    return [*sentences, "Neither figure says that a Nil was a good bid. Only the coach can, from the cards."]
+
+
+def _nils_of_a_kind(name: str, rows: Sequence[Row]) -> str:
+    tries, made, points = (sum(row[key] for row in rows) for key in ("attempts", "made", "points"))
+    margin = sum(row["mean_margin"] * row["attempts"] for row in rows) / tries
+    whose, likely, otherwise = "", "", ""
+    if len(rows) == 1:
+        [row] = rows
+        whose = f"{row['player']}'s "
+        if points * (2 * made - tries) > 0:
+            # A Nil wins or loses the same stake, so the range of its rate gives the range of its bonus.
+            stake = points / (2 * made - tries)
+            likely = f", likely {format_signed_span(stake * (2 * row['low'] - 1), stake * (2 * row['high'] - 1))}"
+        if row["other_margin"] is not None:
+            otherwise = f", and {format_signed(row['other_margin'], 1)} on the rest"
+    return (
+        f"{whose}{name}: {made:,} of {tries:,} made, for a bonus of {format_signed(points / tries)} a try{likely}. "
+        f"The side's margin was {format_signed(margin, 1)} on those hands{otherwise}."
+    )
 
 
 def _underbidders(rows: Sequence[Row]) -> list[str]:
@@ -109,7 +156,7 @@ def _underbidders(rows: Sequence[Row]) -> list[str]:
         # The others are taken to have as many hands each as this player.
         shared = (row["rate"] + row["others_rate"]) / 2
         error = math.sqrt(shared * (1 - shared) * (1 + 1 / max(1, len(rows) - 1)) / row["hands"])
-        if row["rate"] - row["others_rate"] > _errors_needed(len(rows)) * error:
+        if row["rate"] - row["others_rate"] > errors_needed(len(rows)) * error:
             sentences.append(
                 f"{row['player']} underbids more than the others: {row['rate']:.0%} of hands, "
                 f"against {row['others_rate']:.0%}."
@@ -120,7 +167,7 @@ def _underbidders(rows: Sequence[Row]) -> list[str]:
 def _has_the_edge(rows: Sequence[Row]) -> list[str]:
     if rows[0]["variant"] not in ("two", "partners"):
         return []
-    needed = _errors_needed(max(1, len(rows) // 2))
+    needed = errors_needed(max(1, len(rows) // 2))
     clear = [row for row in rows if 2 * row["wins"] - row["games"] > needed * math.sqrt(row["games"])]
     clear.sort(key=lambda row: -row["low"])
     sentences = [
@@ -136,7 +183,9 @@ _VERDICTS: dict[str, Callable[[Sequence[Row]], list[str]]] = {
     "standings": _standings,
     "best_record": _best_record,
     "best_rated": _best_rated,
-    "nils_pay": _nils_pay,
+    "most_bags": _most_bags,
+    "cost_of_low_bids": _cost_of_low_bids,
+    "nil_bonus_and_margin": _nil_bonus_and_margin,
     "underbidders": _underbidders,
     "has_the_edge": _has_the_edge,
 }

@@ -1,16 +1,14 @@
 """A report in a terminal: every rate with its count and range, and a bar where that reads faster."""
 
-import sys
 from collections.abc import Mapping, Sequence
-from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from spades_log.game.bids import Bid, format_bid
 from spades_log.game.cards import format_card
 from spades_log.game.variants import VARIANTS
-from spades_log.store.report import Column, Report, reports_under
+from spades_log.store.report import DEFAULT_REPORT, Column, Report, reports_under
 from spades_log.text import counted, listed
-from spades_log.views.sentences.verdicts import verdicts
+from spades_log.views.sentences.verdicts import format_signed, format_signed_span, verdicts
 from spades_log.views.terminal.output import (
     new_grid,
     plain_grid,
@@ -31,30 +29,44 @@ _ROOM_FOR_BARS = 80
 _MOST_FITTED_ROWS = 100
 
 
-def print_report(
-    report: Report, rows: Sequence[Row], remarks: Mapping[str, Sequence[str]], most_rows: int | None = None
-) -> None:
-    """A pipe gets every row."""
-    if not sys.stdout.isatty():
-        most_rows = None
-    for variant, group in groupby(rows, lambda row: row["variant"]):
-        of_variant = list(group)
-        print_text(f"{report.title}, {VARIANTS[variant].title}", "bold")
-        _print_rows(report, of_variant[:most_rows])
-        if most_rows and len(of_variant) > most_rows:
-            more = counted(len(of_variant) - most_rows, "more row")
-            print_text(f"And {more}. To see them all: spades-log stats {report.name}", "dim")
-        for sentence in [*verdicts(report, of_variant), *remarks.get(variant, ())]:
-            print_text(sentence)
-        if report.notes:
-            print_text(report.notes, "dim")
+class Counted(NamedTuple):
+    report: Report
+    rows: Sequence[Row]
+    # By variant.
+    remarks: Mapping[str, Sequence[str]]
+
+
+def print_reports(together: Sequence[Counted]) -> None:
+    """For each variant: what all these reports conclude, and then their tables."""
+    for variant in VARIANTS:
+        parts = [
+            (report, of_variant, remarks.get(variant, ()))
+            for report, rows, remarks in together
+            if (of_variant := [row for row in rows if row["variant"] == variant])
+        ]
+        for place, (report, rows, remarks) in enumerate(parts):
+            print_text(f"{report.title}, {VARIANTS[variant].title}", "bold")
+            if place == 0:
+                _print_answer([sentence for each, its_rows, _ in parts for sentence in verdicts(each, its_rows)])
+            _print_rows(report, rows)
+            for remark in remarks:
+                print_text(remark)
+            if report.notes and report.name != DEFAULT_REPORT:
+                print_text(report.notes, "dim")
+            print_text()
+
+
+def _print_answer(sentences: Sequence[str]) -> None:
+    for sentence in sentences:
+        print_text(sentence)
+    if sentences:
         print_text()
 
 
-def print_overview(standings: Report, rows: Sequence[Row]) -> None:
-    print_report(standings._replace(notes=""), rows, {})
-    others = [report.name for report in reports_under(None) if report.name != standings.name]
-    print_text(f"More: stats {listed(others, 'or')}.", "dim")
+def print_further_reports(report: Report) -> None:
+    further = reports_under(None if report.name == DEFAULT_REPORT else report.name)
+    if names := [each.name for each in further if each.name not in (report.name, report.answered_by)]:
+        print_text(f"More: stats {listed(names, 'or')}.", "dim")
 
 
 def print_games(rows: Sequence[Row]) -> None:
@@ -129,6 +141,10 @@ def format_cell(column: Column, row: Mapping[str, Any]) -> str:
             return f"{100 * value:.0f}–{row['high']:.0%}"
         case "span":
             return f"{value:.0f}–{row['high']:.0f}"
+        case "signed":
+            return format_signed(value, 1)
+        case "signed_span":
+            return format_signed_span(value, row["high"])
         case "card":
             return format_card(value)
         case "choice":

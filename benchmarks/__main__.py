@@ -27,6 +27,7 @@ JOBS = (
     coaching.strength,
     one_game.sheets,
     season.club,
+    season.underbidders,
     causes,
     typos.repairs,
     many_games.audit,

@@ -1,4 +1,4 @@
-"""A club's season: importing its sheet again, its ratings, and its page."""
+"""A club's season: importing its sheet again, its ratings, its underbidders, and its page."""
 
 import os
 import shutil
@@ -6,7 +6,18 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.timing import SPADES_LOG, best_costs, cost, fact, ratio
-from tests.generators.clubs import as_csv, club_rows, club_season, league, league_rows, recovery
+from tests.generators.clubs import (
+    BREAK_EVEN_CAUTION,
+    MEMBERS,
+    as_csv,
+    club_rows,
+    club_season,
+    league,
+    league_rows,
+    recovery,
+    season_costs,
+    true_gain,
+)
 
 
 def club(folder: Path) -> None:
@@ -20,6 +31,29 @@ def club(folder: Path) -> None:
         fits = [recovery(seed, members) for seed in range(20)]
         figures = f"correlation {mean(fit[0] for fit in fits):.3f}, ranges cover {mean(fit[1] for fit in fits):.1%}"
         fact(f"ratings of 20 leagues, {name}", figures)
+
+
+def underbidders(_: Path, leagues: int = 200) -> None:
+    """Simulated leagues of twelve. Where one underbids it is Dan, whose usual partner is Cat."""
+    at_break_even = dict.fromkeys(MEMBERS, BREAK_EVEN_CAUTION)
+    fact("true gain at break-even", f"{true_gain(BREAK_EVEN_CAUTION, 5000):+.1f} a hand")
+    for name, cautions in (("usual bidders", {}), ("all at break-even", at_break_even)):
+        seasons = [season_costs(club_season(seed, 48, cautions=cautions)) for seed in range(leagues)]
+        wrong = sum(any(cost.named or cost.shared_with for cost in costs) for costs in seasons)
+        fact(f"no underbidder, 48 games, {name}", f"somebody named in {wrong} of {leagues}")
+    for caution, games, usual_partners in ((2, 48, 0), (2, 144, 0), (2.5, 48, 0), (2.5, 48, 0.8), (2.5, 48, 1)):
+        truth, dans, others = true_gain(caution, 5000), [], 0
+        for seed in range(leagues):
+            costs = season_costs(club_season(seed, games, cautions={"Dan": caution}, usual_partners=usual_partners))
+            dans += [cost for cost in costs if cost.player == "Dan"]
+            others += any(cost.named for cost in costs if cost.player != "Dan")
+        named, as_a_team = mean(dan.named for dan in dans), mean(bool(dan.shared_with) for dan in dans)
+        estimate, covered = mean(dan.if_one_more for dan in dans), mean(dan.low <= truth <= dan.high for dan in dans)
+        fact(
+            f"Dan {caution} short, {games} games, {usual_partners:.0%} with Cat",
+            f"named {named:.0%}, as a team {as_a_team:.0%}, another in {others} of {leagues}",
+        )
+        fact("  points a hand", f"true {truth:+.1f}, estimate {estimate:+.1f}, ranges cover {covered:.0%}")
 
 
 def _importing_again(folder: Path) -> None:

@@ -137,7 +137,7 @@ def test_sandbagging_is_the_coachs_word_in_the_terminal_and_on_the_page(cli):
     cli("load", SAMPLES / "clean.jsonl", "--review", "--deals", 50)
     cli("stats", "--html", "club.html")
     for text in (Path("club.html").read_text("utf-8"), cli("stats", "sandbagging").out):
-        assert "Sandbagging is bidding below your cards" in text
+        assert "Sandbagging is bidding below your cards" in text and "of 17 bids clearly too low" in text
 
 
 def test_the_club_page_overwrites_only_a_page_of_ours(cli):

@@ -9,6 +9,7 @@ A "low bid" clearly cost points, and the bags that it brought are "by choice". T
 under = "bags"
 place = 4
 coached = true
+verdict = "bids_below_the_cards"
 answered_by = "bid-costs"
 
 [columns]

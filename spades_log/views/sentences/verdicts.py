@@ -83,6 +83,8 @@ def _cost_of_low_bids(rows: Sequence[Row]) -> list[str]:
     if len(sentences) > _MOST_NAMED:
         sentences[_MOST_NAMED:] = [f"So would {len(sentences) - _MOST_NAMED:,} more."]
     if not sentences and len(rows) > 1:
+        if all(row["low"] is None for row in rows):
+            return [f"The hands are {TOO_FEW} whether anyone would have gained by bidding one more."]
         return ["Nobody would clearly have gained by bidding one more."]
     if not sentences:
         [row] = rows
@@ -119,6 +121,11 @@ def _best_rated(rows: Sequence[Row]) -> list[str]:
 def _is_clearly_above(one: Row, other: Row) -> bool:
     reach = math.hypot(one["high"] - one["rating"], other["high"] - other["rating"])
     return bool(one["rating"] - other["rating"] > reach)
+
+
+def _bids_below_the_cards(rows: Sequence[Row]) -> list[str]:
+    judged, low = (sum(row[key] or 0 for row in rows) for key in ("bids_judged", "low_bids"))
+    return [f"The coach found {low:,} of {counted(judged, 'bid')} clearly too low for the cards."] if judged else []
 
 
 def _nil_bonus_and_margin(rows: Sequence[Row]) -> list[str]:
@@ -183,6 +190,7 @@ _VERDICTS: dict[str, Callable[[Sequence[Row]], list[str]]] = {
     "standings": _standings,
     "best_record": _best_record,
     "best_rated": _best_rated,
+    "bids_below_the_cards": _bids_below_the_cards,
     "most_bags": _most_bags,
     "cost_of_low_bids": _cost_of_low_bids,
     "nil_bonus_and_margin": _nil_bonus_and_margin,

@@ -185,7 +185,8 @@ def test_the_database_keeps_each_decision_once_and_its_reports_agree_with_review
         assert report("sandbagging")[name]["below_the_coach"] == pytest.approx(below)
     worst = cli("stats", "worst-decisions", "--format", "json").json
     assert max(row["loss"] for row in worst) == max(each["loss"] for each in judged if each["grade"])
-    assert "worst decisions" in cli("stats", "mistakes").out
+    assert "stats worst-decisions" in cli("stats", "mistakes").out
+    assert "worst decisions" in cli("stats", "worst-decisions").out
 
 
 def test_a_nil_is_listed_with_its_odds_and_so_is_one_passed_over(cli):

@@ -6,15 +6,15 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 UNICODE_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# Excel's plain CSV and an old Notepad's text are one of these. With more to choose from, a short file is misread.
-_LEGACY_ENCODINGS = ("cp1252", "mac-roman")
+# Excel's plain CSV and an old Notepad's text on Windows. With more to choose from, a short file's "José" is misread.
+_LEGACY_ENCODING = "cp1252"
 
 
 def detect_encoding(data: bytes) -> str | None:
     """For a file that people write, such as a sheet. None if it is not text."""
     import chardet
 
-    encodings = UNICODE_ENCODINGS + _LEGACY_ENCODINGS
+    encodings = (*UNICODE_ENCODINGS, _LEGACY_ENCODING)
     return chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1, compat_names=False)["encoding"]
 
 

@@ -48,6 +48,10 @@ def warn(problem: SpadesError | str) -> None:
     warnings.warn(message, stacklevel=2)
 
 
+def names_an_argument(error: SpadesError) -> bool:
+    return any(re.search(flag, error.problem) for flag in _ARGUMENTS)
+
+
 def _reworded(error: SpadesError) -> SpadesError:
     message = error.problem
     for flag, argument in _ARGUMENTS.items():

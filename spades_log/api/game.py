@@ -199,8 +199,8 @@ def names_of(players: Iterable[str] | str, teams: Iterable[str] | None = None) -
     if teams is None:
         return names
     team_names = _checked_names(teams)
-    if isinstance(teams, str) or len(team_names) != 2:
-        raise SpadesError('Give two teams, as in teams=["Us", "Them"].')
+    if isinstance(teams, str | Mapping) or len(team_names) != 2:
+        raise SpadesError('Give just the names, as in teams=["Us", "Them"]. Seats 1 and 3 play seats 2 and 4.')
     return Names(names.players, (team_names[0], team_names[1]))
 
 
@@ -221,7 +221,7 @@ def day_of(date: datetime.date | str | None) -> datetime.date | None:
 def _begin(setup: Setup, dealer: int, game_id: str | None = None, date: datetime.date | str | None = None) -> Game:
     now = _now()
     event = new_game_event(setup, now, _RANDOM_BYTES_IN_AN_ID)
-    event = replace(event, id=event.id if game_id is None else game_id, date=day_of(date) or event.date)
+    event = replace(event, id=event.id if game_id is None else game_id.strip(), date=day_of(date) or event.date)
     check_reads_back(event)
     return Game(begin_game(event, dealer, now))
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 
-from spades_log.api.errors import for_programs, warn
+from spades_log.api.errors import for_programs, names_an_argument, warn
 from spades_log.api.files import PathLike, sources_in
 from spades_log.api.game import day_of
 from spades_log.collection import home
@@ -97,8 +97,13 @@ def _home() -> Iterator[Connection]:
 
 
 def _raw_games(paths: Iterable[PathLike]) -> Iterator[RawGame]:
-    for game in sources_in(paths):
-        yield game if isinstance(game, RawGame) else RawGame.of(game.file, list(map(event_line, game.events)))
+    try:
+        for game in sources_in(paths):
+            yield game if isinstance(game, RawGame) else RawGame.of(game.file, list(map(event_line, game.events)))
+    except SpadesError as error:
+        if names_an_argument(error):
+            error.problem += " That is an argument of read_games, whose games write_games can save as a log."
+        raise
 
 
 def _raise(error: SpadesError) -> None:

@@ -56,8 +56,8 @@ def _line_by_line(raw: RawGame) -> Iterator[Event]:
 MAX_DEPTH = 32
 _TYPES = {model.__dataclass_fields__["type"].default: model for model in get_args(Event)}
 
-# Nearly every line is one of these. Such a line has no
-# repeated key and nothing to normalize, so it can go straight to the models, which is seven times as quick.
+# Nearly every line is one of these. It has no repeated key and no null, so it can go straight to the models, which is
+# seven times as quick. They refuse a loose spelling such as "kh", and the game is then read line by line.
 # `?+` and `++` never give back what they took, which spares the matcher its bookkeeping.
 _PLAIN_LINE = re.compile(
     rb"""

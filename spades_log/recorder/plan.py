@@ -67,6 +67,7 @@ def plan(game: RecordedGame, entry: commands.Entry, viewer: str | None = None, *
 def _for_the_log(game: RecordedGame, entry: commands.Entry, device: str, draft: Draft, reply: Reply) -> Plan:
     """From a draft on a device's view: with the real cards back, and marked as that device's."""
     view = game.view(device)
+    visibility.check_deck_is_kept(view, draft.game)
     events = view.restored(draft.events)
     is_hidden = visibility.is_hidden(entry, events, view)
     if is_hidden:

@@ -51,7 +51,7 @@ ANY_GAME = GameFilter(None, {})
 class Session:
     """Use it in a `with`, and `start`, `resume` or `pick` a game before anything else.
 
-    A call that fails leaves it with the game that it had.
+    But for `reload`, a call that fails leaves it with the game that it had.
     """
 
     _journal: Journal
@@ -128,10 +128,13 @@ class Session:
 
     def reload(self) -> Reply:
         """After another program has changed the log: take the game up again from the file that has all of it."""
-        whole = self._journal.saved_in
+        whole, was_named = self._journal.saved_in, self.file is not None
         self._lock.close()
-        self.recorded, self.file = None, whole if self.file else None
-        return self.resume(file=whole)
+        # If that file cannot be read either, the session has no game, and its next one goes to the games folder.
+        self.recorded = self.file = None
+        reply = self.resume(file=whole)
+        self.file = whole if was_named else None
+        return reply
 
     def submit(self, entry: commands.Entry, viewer: str | None = None) -> Reply:
         """Once this returns, the entry is on disk. If it raises, none of it is."""

@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import NamedTuple, TypeGuard
 
 from spades_log.errors import SpadesError
-from spades_log.game.setup import setup_for
 from spades_log.log.events import Amend, Deal, Draw, Event, Exchange, GameEvent, Note
 from spades_log.log.marks import device_of
 from spades_log.log.reader import LoggedGame
@@ -115,15 +114,18 @@ def is_hidden(entry: commands.Entry, events: Sequence[Event], view: View) -> boo
 
 
 def check_against_secrets(command: commands.Command, view: View, device: str) -> None:
-    """These depend on whose cards are hidden, which everyone knows, and never on the cards."""
-    seating, setup = view.game.seating, view.game.setup
-    if isinstance(command, commands.HoldCards | commands.DrawCard) and command.player:
-        if seating.seat_named(command.player) in view.held_elsewhere and device != SCRIPT:
-            raise SpadesError(f"{command.player}'s cards for this hand were entered on another phone.")
-    elif isinstance(command, commands.ChangeRules) and view.taken_out:
-        changed = setup_for(seating.names, setup.options | command.options)
-        if set(changed.deck.cards) != set(setup.deck.cards):
-            raise SpadesError("Someone has entered their cards, so change the deck when this hand is over.")
+    """This depends on whose cards are hidden, which everyone knows, and never on the cards."""
+    seating = view.game.seating
+    if not isinstance(command, commands.HoldCards | commands.DrawCard) or not command.player or device == SCRIPT:
+        return
+    if seating.seat_named(command.player) in view.held_elsewhere:
+        raise SpadesError(f"{command.player}'s cards for this hand were entered on another phone.")
+
+
+def check_deck_is_kept(view: View, after: JudgedGame) -> None:
+    """Whatever the hidden cards are, since to refuse only for some would give them away."""
+    if view.taken_out and set(after.setup.deck.cards) != set(view.game.setup.deck.cards):
+        raise SpadesError("Someone has entered their cards, so change the deck when this hand is over.")
 
 
 def _is_private(command: commands.Command, game: JudgedGame) -> bool:

@@ -88,10 +88,9 @@ def _encoding_note(book: Workbook, names: Iterable[str]) -> list[str]:
         return []
     accented = [name for name in dict.fromkeys(names) if not name.isascii()]
     gives = f", which gives {_some(accented, ', ', _MOST_NAMES_SHOWN)}" if accented else ""
-    other = "mac-roman" if book.guessed_encoding == "cp1252" else "cp1252"
     return [
         f"It is not UTF-8, so it was read as {book.guessed_encoding}{gives}. "
-        f"If a name looks wrong, give --encoding, such as {other}."
+        "If a name looks wrong, give --encoding, such as mac-roman for a sheet from a Mac."
     ]
 
 

@@ -122,7 +122,7 @@ class Table:
         except LogChanged as error:
             self.notices.append(str(error))
             # Its events may now have other numbers, so it counts as another game.
-            self._saved.game_id = None
+            self._saved.game_id, self._saved.base_version = None, self.version
             self._change_game(self._session.reload)
             raise MovedOn("The log was changed on the computer, so that was not recorded. Check the score.") from None
         except NotSaved as error:

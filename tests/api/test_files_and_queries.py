@@ -70,6 +70,8 @@ def test_a_sheets_error_names_the_argument_that_mends_it(sheet, advice, argument
     with pytest.raises(sl.SpadesError, match=advice) as raised:
         sl.read_games("pad.csv")
     assert "--" not in str(raised.value) and raised.value.file == "pad.csv"
+    with pytest.raises(sl.SpadesError, match="argument of read_games"):
+        sl.connect("pad.csv")
     assert [game.totals for game in sl.read_games("pad.csv", **arguments)] == [{"Ann": 71, "Bob": 41}]
 
 

@@ -113,7 +113,9 @@ def test_the_clean_sheet_is_a_clean_game():
     )
 
 
-@pytest.mark.parametrize(("encoding", "name"), [("cp1252", "Zoë"), ("cp1252", "O’Neil"), ("mac-roman", "Renée")])
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("cp1252", "Zoë"), ("cp1252", "O’Neil"), ("cp1252", "José"), ("cp1252", "Chloé")]
+)
 def test_an_old_encoding_is_read_and_named_with_its_accented_names(encoding, name):
     sheet = read(CLEAN.replace("Ann", name).encode(encoding))
     assert sheet.games[0].events[0].players == (name, "Bob")

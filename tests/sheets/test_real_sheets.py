@@ -240,12 +240,12 @@ def test_dates_that_count_from_1904_and_a_wide_hidden_worksheet():
     assert games(saved(book))[0].timeline.game.date == date(2026, 3, 14)
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
-def test_text_whose_encoding_is_misjudged_is_refused_with_the_cause_and_reads_with_the_flag(encoding):
-    sheet = "O’Neil bid,O’Neil won,José bid,José won,José total,Notes\n6,8,7,5,–70,“ouch”\n".encode(encoding)
-    with pytest.raises(SpadesError, match=f"not a whole number.*was read as.*--encoding, such as {encoding}"):
-        read(sheet)
-    assert results(sheet, encoding=encoding) == [("O’Neil v José", (62, -70), None)]
+def test_windows_text_with_quotes_and_dashes_is_not_taken_for_mac_text():
+    sheet = "O’Neil bid,O’Neil won,José bid,José won,José total,Notes\n6,8,7,5,–70,“ouch”\n"
+    assert results(sheet.encode("cp1252")) == [("O’Neil v José", (62, -70), None)]
+    assert results(sheet.encode("mac-roman"), encoding="mac-roman") == [("O’Neil v José", (62, -70), None)]
+    with pytest.raises(SpadesError, match=r"not a whole number.*read as cp1252.*--encoding, such as mac-roman"):
+        read(sheet.encode("mac-roman"))
 
 
 def impossible_date():

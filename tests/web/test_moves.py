@@ -157,3 +157,16 @@ def test_the_side_that_concedes_loses_whatever_the_score(serve, cli, players, lo
     device.send(do="concede", name=loser)
     [game] = cli("audit", "log.jsonl", "--json").json["games"]
     assert (list(game["totals"].values()), game["finished"], game["winner"]) == ([71, 41], True, winner)
+
+
+def test_a_log_that_another_program_spoils_leaves_the_table_free_to_start_again(serve, home):
+    script = serve("log.jsonl", "--players", "Ann,Bob").script()
+    version = script.send("4 5").json["version"]
+    with open("log.jsonl", "a") as log:
+        log.write("hello\n")
+    spoilt = Path("log.jsonl").read_bytes()
+    script.send("kh", status=422)
+    assert script.game["version"] >= version
+    script.send(do="new", players=["Cat", "Dan"])
+    script.send("4")
+    assert (Path("log.jsonl").read_bytes(), len(list((home / "games").glob("*.jsonl")))) == (spoilt, 1)

@@ -141,3 +141,13 @@ def test_the_replay_page_has_no_advice_until_the_game_is_over(serve):
     assert 'id="coach"' not in (page := script.get(f"/replay?game={events[0].id}").text) and 'id="review"' not in page
     script.send("end")
     assert 'id="coach"' in script.get(f"/replay?game={events[0].id}").text
+
+
+@pytest.mark.parametrize("first_card", ["BJ", "2H"])
+def test_an_undo_that_would_change_the_deck_is_refused_whatever_the_hidden_cards(serve, first_card):
+    server = serve("--players", "Ann,Bob,Cat,Dan")
+    ann, bob = server.device(), server.device()
+    ann.send(do="first", name="Bob")
+    ann.send(do="rules", rules={"high_trumps": ["BJ", "LJ"], "removed": ["2C", "2D"]})
+    bob.send(do="holds", name="Bob", cards=[first_card, *CLUBS[1:]])
+    assert "change the deck when this hand is over" in ann.send(do="undo", status=422).json["message"]

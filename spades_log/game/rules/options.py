@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache
+from numbers import Integral
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -41,6 +42,8 @@ def parse_typed_options(typed: str) -> Options:
 
 def checked_options(options: Mapping[str, Any]) -> Options:
     """Options as people type them, in the form that a log stores."""
+    if not isinstance(options, Mapping):
+        raise SpadesError(f'Give the rules by name, as in {{"target": 300}}, not as {quoted(options)}.')
     checked: Options = {}
     for typed_name, typed_value in options.items():
         name = _rule_named(typed_name)
@@ -98,6 +101,8 @@ def _adapter() -> TypeAdapter[Rules]:
 
 def _value(typed: object) -> object:
     if isinstance(typed, float) and typed.is_integer():
+        return int(typed)
+    if isinstance(typed, Integral) and not isinstance(typed, bool):
         return int(typed)
     if not isinstance(typed, str):
         return typed

@@ -57,7 +57,9 @@ def _decoded(data: bytes, encoding: str | None) -> str:
     except LookupError:
         raise SpadesError(f"There is no encoding {quoted(encoding)}. Try utf-8, cp1252 or mac-roman.") from None
     except UnicodeError:
-        raise SpadesError(f"The text is damaged, or is not {encoding}. Save it as UTF-8, or give --encoding.") from None
+        raise SpadesError(
+            f"The text is damaged, or is not {encoding}. Save it as UTF-8, or give --encoding, such as mac-roman."
+        ) from None
 
 
 def _check_size(text: str, separator: str) -> None:

@@ -5,11 +5,12 @@ from typing import NamedTuple, assert_never
 from spades_log.game.cards import SUIT_NAMES, format_card, format_cards
 from spades_log.log.events import Deal, Draw, Exchange, Play
 from spades_log.messages.audience import Audience
+from spades_log.referee.judge import judge_hand_events
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.repair import edits
 from spades_log.repair.apply import HandEditor
 from spades_log.repair.notation import format_fix
-from spades_log.text import listed, plural
+from spades_log.text import counted, listed, plural
 
 
 class RepairMessage(NamedTuple):
@@ -54,16 +55,54 @@ def describe_edit(edit: edits.CardEdit) -> str:
 
 
 def describe_repair(
-    repair: edits.Repair, game: JudgedGame, hand: JudgedHand, audience: Audience = Audience.AUDITOR
+    repair: edits.Repair,
+    game: JudgedGame,
+    hand: JudgedHand,
+    audience: Audience = Audience.AUDITOR,
+    is_own_view: bool = False,
 ) -> RepairMessage:
-    """At the table, a card that fits is not named if it may be a hidden one, or is a mere guess."""
+    """At the table, a card that fits is not named if it may be a hidden one, or is a mere guess.
+
+    A device's own view has no hidden card in it.
+    """
     edit = repair.edit
-    is_wrong_suit = isinstance(edit, edits.ReplaceCard) and edit.play.card[0] == edit.right[0]
-    is_a_guess = repair.is_one_of_several and not is_wrong_suit
-    is_masked = audience is Audience.TABLE and (bool(hand.moves.holder) or is_a_guess)
+    may_be_hidden = bool(hand.moves.holder) and not is_own_view
+    is_masked = audience is Audience.TABLE and (may_be_hidden or repair.is_a_guess)
     doubt = _doubt(edit) if repair.is_one_of_several and not is_masked else ""
     condition = _condition(repair, game, hand, is_masked)
     return RepairMessage(condition, format_fix(edit, is_masked), hand.number, doubt, is_masked)
+
+
+def describe_check(repair: edits.Repair, editor: HandEditor, is_masked: bool) -> str:
+    """What the table will see in the real cards if this is the true repair."""
+    edit, hand, players = repair.edit, editor.hand, editor.game.seating.players
+    if isinstance(edit, edits.ReplaceHeldCard):
+        return "Check the real hand against the cards that were entered for it."
+    if isinstance(edit, edits.ReplaceWinner):
+        return f"Check who really took trick {edit.trick}."
+    mended = judge_hand_events(hand.start, editor.events_after(edit), False).position
+    if isinstance(edit, edits.InsertTrick) or (isinstance(edit, edits.InsertCards) and len(edit.cards) > 1):
+        return f"Count the real tricks: there should be {counted(len(mended.tricks), 'whole one')}."
+    tricks = [*(trick.plays for trick in mended.tricks), mended.current_trick]
+    match edit:
+        case edits.ReplaceCard():
+            cards = [edit.right]
+        case edits.InsertCards():
+            cards = list(edit.cards)
+        case edits.ReverseCards():
+            cards = [edit.play.card, edit.other]
+        case _:
+            cards = []
+    numbers = [number for number, plays in enumerate(tricks, 1) if any(card in cards for _, card in plays)]
+    unnamed = cards if is_masked and not isinstance(edit, edits.ReverseCards) else []
+    sentences = ["Check the real cards."]
+    for number in numbers or [min(hand.moves.trick_of(repair.event_index), len(tricks))]:
+        plays = [
+            f"{players[seat]} {'another card' if card in unnamed else format_card(card)}"
+            for seat, card in tricks[number - 1]
+        ]
+        sentences.append(f"Trick {number} should be: {', '.join(plays) or 'not yet begun'}.")
+    return " ".join(sentences)
 
 
 def _doubt(edit: edits.CardEdit) -> str:

@@ -54,7 +54,7 @@ def plan(game: RecordedGame, entry: commands.Entry, viewer: str | None = None, *
             visibility.check_against_secrets(command, view, viewer)
     draft = Draft(view.logged, view.game, now)
     try:
-        reply = _draft(draft, entry)
+        reply = _draft(draft, entry, is_own_view=viewer is not None)
     except SpadesError as error:
         # The entry is in no file, so it has no place to name.
         error.file = error.line = None
@@ -86,7 +86,7 @@ def _for_the_log(game: RecordedGame, entry: commands.Entry, device: str, draft: 
     return Plan(events, reply, RecordedGame(logged, judged))
 
 
-def _draft(draft: Draft, entry: commands.Entry) -> Reply:
+def _draft(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
     game, logged = draft.game, draft.logged
     match entry.commands:
         case [commands.Undo(device, only_hidden)]:
@@ -97,7 +97,7 @@ def _draft(draft: Draft, entry: commands.Entry) -> Reply:
             amendments, description = fix_hand(game, fix, entry.confirmed)
             return _correct(draft, amendments, description, entry.confirmed)
         case [commands.FixDealer(player, None)] if not game.hands:
-            return _add(draft, commands.Entry([commands.NameDealer(player)]))
+            return _add(draft, commands.Entry([commands.NameDealer(player)]), is_own_view)
         case [commands.FixDealer() as fix]:
             amendments, description = fix_dealer(game, fix)
             return _correct(draft, amendments, description, entry.confirmed)
@@ -110,10 +110,10 @@ def _draft(draft: Draft, entry: commands.Entry) -> Reply:
         case [commands.WritePad() as pad] if game.open_hand:
             amendments = pad_before_open_hand(game, game.open_hand, pad)
             return _correct(draft, amendments, "Recorded the pad's totals.", confirmed=True)
-    return _add(draft, entry)
+    return _add(draft, entry, is_own_view)
 
 
-def _add(draft: Draft, entry: commands.Entry) -> Reply:
+def _add(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
     before = draft.game
     for command in entry.commands:
         if not isinstance(command, commands.Addition):
@@ -127,7 +127,7 @@ def _add(draft: Draft, entry: commands.Entry) -> Reply:
             raise GameOver(after)
         for finding in findings:
             if finding.code is not Code.SCORE_MISMATCH:
-                raise refusal(finding, after, first_new=len(before.events))
+                raise refusal(finding, after, len(before.events), is_own_view)
     said = [f"Recorded: {describe_events(draft.events)}."]
     if any(finding.code is Code.UNFINISHED_HAND for finding in findings):
         said.append("If that was meant for the hand in play, undo it, and type its tally.")

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Objection
-from spades_log.game.cards import format_card
+from spades_log.game.cards import format_card, format_cards
 from spades_log.game.swaps import BadSwap
 from spades_log.log.events import BidEvent, Exchange, GameEvent, Play
 from spades_log.messages.audience import Audience
 from spades_log.messages.findings import describe_finding
-from spades_log.messages.repairs import describe_repair
+from spades_log.messages.repairs import describe_check, describe_repair
 from spades_log.recorder.syntax.examples import tally_example
 from spades_log.referee.faults import BadTally, ForbiddenBid, NilsUncounted, WrongSum
 from spades_log.referee.findings import FALSE_VOIDS, Code, Finding
@@ -18,7 +18,7 @@ from spades_log.referee.results import JudgedGame
 from spades_log.repair import edits
 from spades_log.repair.apply import HandEditor
 from spades_log.repair.notation import SOME_CARD, format_fix
-from spades_log.repair.search import find_repairs, is_about_cards, would_give_a_card_away
+from spades_log.repair.search import is_about_cards, repairs_in_play, would_give_a_card_away
 from spades_log.text import fold
 
 # More would push the board off a small screen.
@@ -33,15 +33,30 @@ class Offer(NamedTuple):
     line: str
     # Whether the refused line is still to be typed after that one.
     is_before_refused: bool
+    # What to look for in the real cards before taking it.
+    check: str
+
+
+class NamedCard(NamedTuple):
+    """A recorded card that a refusal speaks of."""
+
+    hand: int
+    trick: int
+    seat: int
+    card: str
 
 
 class Refusal(SpadesError):
     """An entry that the referee objects to, with the slips that would explain it."""
 
     def __init__(
-        self, finding: Finding, game: JudgedGame, fact: str, reason: str, offers: Sequence[Offer] = ()
+        self, finding: Finding, game: JudgedGame, fact: str, reason: str, offers: Sequence[Offer] = (), cards: str = ""
     ) -> None:
-        """`game` has the refused entry in it. `reason` goes on from `fact` to say what to type."""
+        """`game` has the refused entry in it. `reason` goes on from `fact` to say what to type.
+
+        `cards` are the refused ones, in words, if the entry was nothing else.
+        """
+        self.cards = cards
         self.finding, self.game = finding, game
         self.reason = reason
         self.fact = fact
@@ -55,6 +70,20 @@ class Refusal(SpadesError):
             for place, offer in enumerate(self.offers)
         ]
 
+    def cards_named(self, recorded: JudgedGame) -> list[NamedCard]:
+        """Where `recorded`, which lacks the refused entry, has the played cards that the finding rests on."""
+        finding = self.finding
+        if finding.hand > len(recorded.hands):
+            return []
+        events = [self.game.events[index] for index in (finding.event_index, *finding.evidence)]
+        named = {event.card for event in events if isinstance(event, Play)}
+        moves = recorded.hand_numbered(finding.hand).moves
+        return [
+            NamedCard(finding.hand, moves.trick_of(index), seat, card)
+            for index, (seat, card) in zip(moves.card_indexes, moves.position.plays, strict=False)
+            if card in named
+        ]
+
 
 class GameOver(SpadesError):
     """A move after the end. `game` has the move in it."""
@@ -64,10 +93,17 @@ class GameOver(SpadesError):
         self.game = game
 
 
-def refusal(finding: Finding, game: JudgedGame, first_new: int) -> Refusal:
-    """Why an entry was not written, and how to go on. Events from index `first_new` on are that entry's."""
-    fact = describe_finding(finding, game, Audience.TABLE).fact
-    return Refusal(finding, game, fact, _reason(finding, game, first_new), _offers_for(finding, game, first_new))
+def refusal(finding: Finding, game: JudgedGame, first_new: int, is_own_view: bool) -> Refusal:
+    """Why an entry was not written, and how to go on. Events from index `first_new` on are that entry's.
+
+    `is_own_view` says that `game` is a device's view, with no hidden cards in it but that device's own.
+    """
+    fact, reason = describe_finding(finding, game, Audience.TABLE).fact, _reason(finding, game, first_new)
+    entry = game.events[first_new:]
+    cards = [event.card for event in entry if isinstance(event, Play)]
+    if len(cards) < len(entry):
+        return Refusal(finding, game, fact, reason)
+    return Refusal(finding, game, fact, reason, _offers_for(finding, game, first_new, is_own_view), format_cards(cards))
 
 
 def _reason(finding: Finding, game: JudgedGame, first_new: int) -> str:
@@ -108,36 +144,46 @@ def _rule_that_allows(finding: Finding, game: JudgedGame) -> str | None:
     return None
 
 
-def _offers_for(finding: Finding, game: JudgedGame, first_new: int) -> list[Offer]:
-    """`game` has the refused entry in it, from index `first_new` on."""
+def _offers_for(finding: Finding, game: JudgedGame, first_new: int, is_own_view: bool) -> list[Offer]:
+    """`game` has the refused cards in it, from index `first_new` on."""
     hand = game.hands[-1]
-    is_only_cards = all(isinstance(event, Play) for event in game.events[first_new:])
-    if not is_only_cards or finding.hand != hand.number or not is_about_cards(finding, hand):
+    if finding.hand != hand.number or not is_about_cards(finding, hand):
         return []
-    if would_give_a_card_away(hand):
+    if would_give_a_card_away(hand) and not is_own_view:
         return []
     editor = HandEditor(game, hand)
-    offers = [_offer(repair, editor, first_new) for repair in find_repairs(game, hand)]
-    return [offer for offer in offers if offer and offer.line != SOME_CARD][:_MOST_OFFERS]
+    # A phone always offers "I tapped the wrong thing", so that needs none of the few places.
+    is_one_tap = is_own_view and len(game.events) == first_new + 1
+    by_line: dict[str, Offer] = {}
+    for repair in repairs_in_play(game, hand, use_held_cards=is_own_view):
+        if is_one_tap and repair.event_index == first_new and isinstance(repair.edit, edits.ReplaceCard):
+            continue
+        offer = _offer(repair, editor, first_new, is_own_view)
+        if offer and offer.line != SOME_CARD:
+            by_line.setdefault(offer.line, offer)
+        if len(by_line) == _MOST_OFFERS:
+            break
+    return list(by_line.values())
 
 
-def _offer(repair: edits.Repair, editor: HandEditor, first_new: int) -> Offer | None:
+def _offer(repair: edits.Repair, editor: HandEditor, first_new: int, is_own_view: bool) -> Offer | None:
     game, edit = editor.game, repair.edit
-    message = describe_repair(repair, game, editor.hand, Audience.TABLE)
+    message = describe_repair(repair, game, editor.hand, Audience.TABLE, is_own_view)
+    check = describe_check(repair, editor, message.is_masked)
     edited = editor.events_after(edit)
     recorded, refused = list(game.events[editor.hand.span.start : first_new]), game.events[first_new:]
     if edited[: len(recorded)] == recorded:
         line = _retyped(edited[len(recorded) :], refused, edit, message.is_masked)
-        return Offer(message.condition, line, is_before_refused=False) if line else None
+        return Offer(message.condition, line, is_before_refused=False, check=check) if line else None
     if isinstance(edit, edits.ReverseCards) and repair.place[-1] >= first_new:
         if len(refused) > 1:
             return None
         line = f"fix {format_fix(edits.InsertCards(edit.play, 'before', (edit.other,)))}"
         condition = f"this {format_card(edit.other)} came before the {format_card(edit.play.card)}"
-        return Offer(condition, line, is_before_refused=False)
+        return Offer(condition, line, is_before_refused=False, check=check)
     if repair.event_index >= first_new:
         return None
-    return Offer(message.condition, f"fix {message.fix}", is_before_refused=True)
+    return Offer(message.condition, f"fix {message.fix}", is_before_refused=True, check=check)
 
 
 def _retyped(

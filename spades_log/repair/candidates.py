@@ -32,6 +32,8 @@ class Candidate(NamedTuple):
     event_index: int
     place: tuple[int, ...]
     odds: float
+    # How many edits share the slip's odds, because each names other cards for what was left out.
+    ways: int = 1
 
 
 def play_candidates(editor: HandEditor, prefilter: Prefilter, must_finish: bool) -> Iterator[Candidate]:
@@ -182,6 +184,7 @@ class _PlayCandidates:
                     index,
                     place,
                     _LEFT_OUT / len(self._unplayed),
+                    len(self._unplayed),
                 )
 
     def _trick_left_out(self) -> Iterator[Candidate]:
@@ -195,7 +198,11 @@ class _PlayCandidates:
             if orders and not position.card_due:
                 for cards in orders:
                     yield Candidate(
-                        edits.InsertCards(self._ref_to(index), where, cards), index, place, _LEFT_OUT / len(orders)
+                        edits.InsertCards(self._ref_to(index), where, cards),
+                        index,
+                        place,
+                        _LEFT_OUT / len(orders),
+                        len(orders),
                     )
             else:
                 for winner in self._players:

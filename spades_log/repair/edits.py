@@ -87,3 +87,5 @@ class Repair(NamedTuple):
     place: tuple[int, ...]
     # Whether other cards would do as well in that place.
     is_one_of_several: bool
+    # Whether the card that it names is so little likelier than those that the table should be asked for it.
+    is_a_guess: bool

@@ -73,13 +73,17 @@ class Prefilter:
         first, last = bisect_left(self._indexes, min(replacements)), bisect_left(self._indexes, max(replacements))
         if first > self.legal_steps:
             return None
+        changed = self.steps_with(self.steps[first : last + 1], replacements)
+        return self._play_on(self._states[first], changed, last + 1, tricks_before=0)
+
+    def steps_with(self, steps: Sequence[Step], replacements: Replacements) -> list[Step]:
         changed: list[Step] = []
-        for step in self.steps[first : last + 1]:
+        for step in steps:
             if step.event_index in replacements:
                 changed += [self._step(event, step.event_index) for event in replacements[step.event_index]]
             else:
                 changed.append(step)
-        return self._play_on(self._states[first], changed, last + 1, tricks_before=0)
+        return changed
 
     def _play_on(self, state: _State, changed: Sequence[Step], place: int, tricks_before: int) -> Ending | None:
         """Take the changed steps, and then the log's own from `place`, to the end of a trick and on from there."""

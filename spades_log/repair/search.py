@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from spades_log.game.position import Position
 from spades_log.game.scoring import TrickCount
 from spades_log.log.marks import entry_of
 from spades_log.referee import faults
@@ -11,7 +12,8 @@ from spades_log.referee.judge import judge_hand_events, pad_agrees_with, tally_r
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.repair.apply import HandEditor
 from spades_log.repair.candidates import Candidate, cards_short, held_candidates, play_candidates
-from spades_log.repair.edits import Repair
+from spades_log.repair.edits import Repair, ReplaceCard, ReplaceHeldCard
+from spades_log.repair.plausibility import Plausibility
 from spades_log.repair.prefilter import Ending, Prefilter
 
 MOST_REPAIRS = 5
@@ -24,6 +26,8 @@ _PAD_AGREES = 30
 _FINISHES_THE_HAND = 20
 # And how much less likely if it takes cards from players whom the log names for itself, and not by turn.
 _RENAMES_WRITTEN_NAMES = 1 / 10
+# At the table, a repair names its card only if that is so likely among all that fit its place.
+_SURE_OF_THE_CARD = 0.9
 
 
 def is_about_cards(finding: Finding, hand: JudgedHand) -> bool:
@@ -49,10 +53,9 @@ def would_give_a_card_away(hand: JudgedHand) -> bool:
 
 def find_repairs(game: JudgedGame, hand: JudgedHand) -> list[Repair]:
     """The single edits that clear all of the hand's findings about cards: the likeliest first, one for each place."""
-    about_cards = [finding for finding in hand.moves.findings if is_about_cards(finding, hand)]
-    if not about_cards or len(hand.span) > _MOST_EVENTS_A_HAND:
+    if not _is_searchable(hand):
         return []
-    search = _Search(game, hand, about_cards)
+    search = _Search(game, hand)
     by_place: dict[tuple[int, ...], list[Candidate]] = defaultdict(list)
     for candidate in sorted(search.candidates(), key=lambda candidate: -candidate.odds):
         by_place[candidate.place].append(candidate)
@@ -62,20 +65,49 @@ def find_repairs(game: JudgedGame, hand: JudgedHand) -> list[Repair]:
         fitting = filter(search.makes_the_hand_legal, by_place[place])
         if first := next(fitting, None):
             is_one_of_several = any(type(other.edit) is type(first.edit) for other in fitting)
-            repairs.append(Repair(first.edit, first.event_index, place, is_one_of_several))
+            is_wrong_suit = isinstance(first.edit, ReplaceCard) and first.edit.play.card[0] == first.edit.right[0]
+            is_a_guess = is_one_of_several and not is_wrong_suit
+            repairs.append(Repair(first.edit, first.event_index, place, is_one_of_several, is_a_guess))
         if len(repairs) == MOST_REPAIRS:
             break
     return repairs
 
 
+def repairs_in_play(game: JudgedGame, hand: JudgedHand, use_held_cards: bool) -> Iterator[Repair]:
+    """For a hand that stops at a refused card: the likeliest first, one for each kind of slip in each place.
+
+    No count or pad can yet tell the edits apart, so each is weighed by how plausible it leaves the play.
+    """
+    if not _is_searchable(hand):
+        return
+    search = _Search(game, hand)
+    by_slip: dict[tuple[tuple[int, ...], type], list[Candidate]] = defaultdict(list)
+    for candidate in sorted(search.candidates_in_play(use_held_cards), key=lambda candidate: -candidate.odds):
+        by_slip[candidate.place, type(candidate.edit)].append(candidate)
+    for alike in sorted(by_slip.values(), key=_total_odds, reverse=True):
+        if first := next(filter(search.makes_the_hand_legal, alike), None):
+            is_a_guess = first.odds < _SURE_OF_THE_CARD * _total_odds(alike)
+            yield Repair(first.edit, first.event_index, first.place, len(alike) > 1, is_a_guess)
+
+
+def _is_searchable(hand: JudgedHand) -> bool:
+    has_finding = any(is_about_cards(finding, hand) for finding in hand.moves.findings)
+    return has_finding and len(hand.span) <= _MOST_EVENTS_A_HAND
+
+
+def _total_odds(candidates: list[Candidate]) -> float:
+    return sum(candidate.odds for candidate in candidates)
+
+
 def _odds_of(candidates: list[Candidate]) -> float:
-    return round(sum(candidate.odds for candidate in candidates), 9)
+    return round(_total_odds(candidates), 9)
 
 
 class _Search:
-    def __init__(self, game: JudgedGame, hand: JudgedHand, about_cards: list[Finding]) -> None:
+    def __init__(self, game: JudgedGame, hand: JudgedHand) -> None:
         self._game, self._hand = game, hand
-        self._about_cards = about_cards
+        about_cards = [finding for finding in hand.moves.findings if is_about_cards(finding, hand)]
+        self._is_held_twice = any(isinstance(finding.fault, faults.HeldTwice) for finding in about_cards)
         self._other_codes = [finding.code for finding in hand.moves.findings if finding not in about_cards]
         self._is_cut_short = hand.span.stop < len(game.events)
         self._editor = HandEditor(game, hand)
@@ -86,7 +118,7 @@ class _Search:
         """Those that pass the prefilter, with odds that allow for the rest of the log."""
         game, hand = self._game, self._hand
         yield from held_candidates(game, hand)
-        if any(isinstance(finding.fault, faults.HeldTwice) for finding in self._about_cards):
+        if self._is_held_twice:
             return
         prefilter = Prefilter(self._editor)
         short = cards_short(game, prefilter.steps)
@@ -99,6 +131,27 @@ class _Search:
             ending = prefilter.ending_with(self._editor.replacements_in_place(candidate.edit))
             if ending and (odds := candidate.odds * self._odds_of_ending(ending, has_written_names)):
                 yield candidate._replace(odds=odds)
+
+    def candidates_in_play(self, use_held_cards: bool) -> Iterator[Candidate]:
+        """Those that pass the prefilter, with odds that allow for the play that each would leave."""
+        game, moves, prefilter = self._game, self._hand.moves, Prefilter(self._editor)
+        start = Position.start(game.setup, moves.dealer, self._hand.number)
+        holder, known_hands = (moves.holder, moves.known_hands) if use_held_cards and moves.holder_is_sure else ({}, ())
+        for candidate in held_candidates(game, self._hand):
+            edit = candidate.edit
+            assert isinstance(edit, ReplaceHeldCard)
+            mended = {edit.right if card == edit.wrong else card: seat for card, seat in holder.items()}
+            chance = Plausibility(start, mended, known_hands).chance_of(prefilter.steps)
+            yield candidate._replace(odds=candidate.odds * chance)
+        if self._is_held_twice:
+            return
+        plausibility = Plausibility(start, holder, known_hands)
+        for candidate in play_candidates(self._editor, prefilter, must_finish=False):
+            replacements = self._editor.replacements_in_place(candidate.edit)
+            if prefilter.ending_with(replacements):
+                # The chance of the play includes that of any card put in, so the odds are not also shared out.
+                chance = plausibility.chance_of(prefilter.steps_with(prefilter.steps, replacements))
+                yield candidate._replace(odds=candidate.odds * candidate.ways * chance)
 
     def makes_the_hand_legal(self, candidate: Candidate) -> bool:
         """Ask the referee about the very events that `fix` would write."""

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from spades_log.log.events import BidEvent, Deal, Draw, Play, Score
+from tests.generators.typos import EIGHT_OF_SPADES_FOR_CLUBS
 from tests.helpers import FOUR, TWO, replayed, simulated
 
 
@@ -137,6 +138,54 @@ def test_a_refused_card_offers_its_repair_and_that_it_really_happened(serve, pho
     ann.sees("It fits if")
     ann.tap("It really happened")
     assert cli("audit", "--json", status=1).json["games"][0]["findings"][0]["trick"] == 3
+
+
+def refused_for_an_earlier_slip(serve, phone):
+    server = serve("--players", "Ann,Bob")
+    server.script().send(f"4 7 {EIGHT_OF_SPADES_FOR_CLUBS}")
+    ann = phone(server)
+    ann.tap_card("QC")
+    return ann, server.script()
+
+
+def test_a_repair_says_what_to_check_and_then_the_refused_card_is_recorded(serve, phone):
+    ann, script = refused_for_an_earlier_slip(serve, phone)
+    version, offer = script.game["version"], "It fits if trick 3's 8♠ was a club. Check…"
+    ann.page.get_by_role("button", name=offer).dblclick()
+    ann.sees("Trick 3 should be: Bob 5♣, Ann 8♣.")
+    ann.tap("No", offer)
+    assert script.game["version"] == version
+    ann.tap("Yes. Mend it")
+    ann.sees("8♠ becomes 8♣. The score does not change. Recorded: Ann Q♣.")
+    assert script.game["undo"] == "Ann Q♣"
+
+
+def test_the_card_that_a_refusal_names_opens_and_the_refused_card_is_recorded_or_said_not_to_be(serve, phone):
+    ann, script = refused_for_an_earlier_slip(serve, phone)
+    ann.tap("Correct trick 3's 8♠…", "‹ Back")
+    ann.sees("Q♣ was not recorded")
+    ann.tap_card("QC")
+    ann.tap("Correct trick 3's 8♠…")
+    ann.page.reload()
+    ann.sees("Which card was it really?")
+    ann.tap_card("9S")
+    ann.sees("Ann played 9♠ on a club lead")
+    ann.tap("Correct trick 3's 9♠…")
+    ann.sees("Which card was it really?")
+    ann.tap_card("8C")
+    ann.sees("Recorded: Ann Q♣.")
+    assert script.game["undo"] == "Ann Q♣"
+
+
+def test_a_refused_card_is_not_sent_again_if_the_table_moved_on_before_the_mend(serve, phone):
+    ann, script = refused_for_an_earlier_slip(serve, phone)
+    script.send("2s")
+    ann.tap("Correct trick 3's 8♠…")
+    ann.sees("Which card was it really?")
+    ann.tap_card("8C")
+    ann.sees("8♠ becomes 8♣")
+    ann.sees("Q♣ was not recorded")
+    assert "card=QC" not in script.get("/screen/hand?hand=1").text
 
 
 def test_a_paper_pad_is_typed_in_and_the_quarrel_settled(serve, phone):

@@ -40,6 +40,7 @@ class _Refused(NamedTuple):
 
     line: str
     offers: Sequence[Offer]
+    is_cards: bool = False
     chosen: int | None = None
 
 
@@ -91,9 +92,13 @@ class Prompt(Completer):
             event.app.exit()
 
     def _on_tab(self, event: KeyPressEvent) -> None:
-        """Put the next repair in the line, with the cursor where a card is still to be typed."""
+        """Say what to check for the next repair, and put it in the line, with the cursor where a card is missing."""
         assert self._refused is not None
         chosen = 0 if self._refused.chosen is None else (self._refused.chosen + 1) % len(self._refused.offers)
+        if self._refused.chosen is not None:
+            self._message.pop()
+        self._message.append(Paragraph(self._refused.offers[chosen].check, "bold"))
+        self._rendered.clear()
         self._refused = self._refused._replace(chosen=chosen)
         before, _, after = self._refused.offers[chosen].line.partition(SOME_CARD)
         self._buffer.document = Document(before + after.replace(f" {SOME_CARD}", ""), len(before))
@@ -124,7 +129,7 @@ class Prompt(Completer):
                     self._buffer.history.append_string(typed)
         except Refusal as refusal:
             self._message = [Paragraph(refusal.reason, "bold red"), *map(Paragraph, refusal.offer_sentences)]
-            self._refused = _Refused(typed, refusal.offers)
+            self._refused = _Refused(typed, refusal.offers, is_cards=bool(refusal.cards))
             self._buffer.document = Document(typed)
         except LogChanged as error:
             self._message = [Paragraph(error.message, "bold red")]
@@ -134,13 +139,17 @@ class Prompt(Completer):
             self._buffer.document = Document(typed)
         else:
             self._buffer.reset(Document(waiting))
+            if waiting:
+                self._message.append(Paragraph("The refused line is not recorded yet. Enter records it.", "bold"))
 
     def _line_that_waits(self) -> str:
         """A card that was refused for an earlier slip comes back once that is mended."""
         refused = self._refused
-        if refused is None or refused.chosen is None or not self._buffer.text.startswith("fix "):
+        if refused is None or not refused.is_cards or not self._buffer.text.startswith("fix "):
             return ""
-        return refused.line if refused.offers[refused.chosen].is_before_refused else ""
+        typed = self._buffer.text.strip()
+        is_in_the_fix = any(offer.line == typed and not offer.is_before_refused for offer in refused.offers)
+        return "" if is_in_the_fix else refused.line
 
     def _take(self, request: commands.Parsed, event: KeyPressEvent) -> None:
         if isinstance(request, commands.Quit):

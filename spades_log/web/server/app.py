@@ -20,6 +20,7 @@ from spades_log.audit.audit import audit_game
 from spades_log.collection import home
 from spades_log.collection.games import Collection
 from spades_log.errors import SpadesError
+from spades_log.game.cards import format_card
 from spades_log.game.rules.options import Options
 from spades_log.log.journal import NotSaved
 from spades_log.messages.audience import Audience
@@ -108,17 +109,16 @@ class Routes:
         try:
             version, reply = self._table.take(read_tap(body), request.state.device)
         except SpadesError as error:
-            return self._refusal(error)
+            return self._refusal(error, request.state.device)
         finally:
             while self._table.notices:
                 self._tell(self._table.notices.pop(0))
         return _json({"version": version, "said": reply.said, "warnings": reply.warnings})
 
-    def _refusal(self, error: SpadesError) -> Response:
+    def _refusal(self, error: SpadesError, device: str | None) -> Response:
         answer: dict[str, Any] = {"message": error.message, "version": self._table.version}
-        if isinstance(error, Refusal):
-            offers = [{"if": offer.condition, "line": offer.line} for offer in error.offers]
-            answer |= {"fact": error.fact, "offers": offers}
+        if isinstance(error, Refusal) and (view := self._table.view(device)):
+            answer |= _refusal_json(error, view.game)
         return _json(answer, {BadRequest: 400, MovedOn: 409, NotSaved: 507}.get(type(error), 422))
 
     async def _events(self, _: Request) -> Response:
@@ -217,6 +217,21 @@ class Routes:
                 hands = list(coach_hands(((game, hand) for hand in game.hands), Effort()))
                 self._last_review = (game.timeline.game, game.events), hands
             return self._last_review[1]
+
+
+def _refusal_json(refusal: Refusal, recorded: JudgedGame) -> dict[str, Any]:
+    offers = [
+        {"if": offer.condition, "line": offer.line, "check": offer.check, "then_resend": offer.is_before_refused}
+        for offer in refusal.offers
+    ]
+    earlier_cards = [
+        {
+            "words": f"trick {trick}'s {format_card(card)}",
+            "screen": screens.link("card", hand=hand, trick=trick, who=seat, card=card),
+        }
+        for hand, trick, seat, card in refusal.cards_named(recorded)
+    ]
+    return {"fact": refusal.fact, "offers": offers, "refused": refusal.cards, "earlier_cards": earlier_cards}
 
 
 def _json(answer: dict[str, Any], status: int = 200) -> Response:

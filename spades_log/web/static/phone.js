@@ -8,9 +8,12 @@ let shown = 0, newest = 0;
 let shownAt = null, drawing = 0, stream = null, silence = null, toastTimer = null, depth = 0;
 let isCutOff = false;
 const unsent = [];
+// A refused card, while an earlier one is being mended. It outlasts a reload, and is then sent again or said to be lost.
+let waiting = JSON.parse(sessionStorage.getItem("waiting"));
 
 const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
 const place = () => location.hash.slice(1) || "table";
+const isMending = () => /^(card|pick)\?/.test(place());
 
 async function ask(url, options = {}) {
   const stop = new AbortController();
@@ -34,7 +37,17 @@ function cutOff(is, why) {
 function toast(words) {
   Object.assign($("toast"), { textContent: words, hidden: false });
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => ($("toast").hidden = true), 4000);
+  toastTimer = setTimeout(() => ($("toast").hidden = true), Math.max(4000, 70 * words.length));
+}
+
+function setWaiting(refused) {
+  waiting = refused;
+  sessionStorage.setItem("waiting", JSON.stringify(refused));
+}
+
+function giveUpWaiting(why = "") {
+  if (waiting) toast(`${why} ${waiting.cards} was not recorded. Tap it again if it is still needed.`.trim());
+  setWaiting(null);
 }
 
 async function draw() {
@@ -66,7 +79,13 @@ async function draw() {
 }
 
 function go(hash) {
-  if (hash === "back") return depth > 0 ? history.back() : go("#table");
+  if (hash === "back" && depth > 0) {
+    // Arriving closes the dialog, so the next tap must not be refused before that.
+    const arrived = new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
+    history.back();
+    return Promise.race([arrived, pause(RETRY)]);
+  }
+  if (hash === "back") return go("#table");
   history.replaceState(history.state, "", hash);
   return draw();
 }
@@ -106,11 +125,13 @@ function newId() {
 // Taps that come quicker than the answers go in order, each on the version that the one before it made.
 async function send(command, then, version = shown) {
   if (isCutOff && unsent.length) return;
+  // What was said of the last tap must not be read as the answer to this one.
+  $("toast").hidden = true;
   unsent.push({ command, then, id: newId() });
   if (unsent.length > 1) return;
   document.body.classList.add("saving");
   while (unsent.length) {
-    const { command, then, id } = unsent[0];
+    const { command, then, id, mended } = unsent[0];
     const body = JSON.stringify({ ...command, version, id });
     const answer = await ask("/api/moves", { method: "POST", headers: { "content-type": "application/json" }, body }).catch(() => null);
     if (!answer) {
@@ -125,11 +146,14 @@ async function send(command, then, version = shown) {
       unsent.length = 1;
       if (answer.status === 409) toast(reply.message);
       else refuse(reply, command, then, version);
+      if (!isMending()) giveUpWaiting(answer.status === 409 ? "Someone else got there first." : "");
       if (isLive() || !screen.querySelector("form")) await draw();
       else if (answer.status === 409) shown = reply.version;
       unsent.length = 0;
       break;
     }
+    if (mended) toast([mended, ...reply.said].join(" "));
+    if (waiting) afterMend(reply.said.join(" "), version);
     version = reply.version;
     sessionStorage.removeItem("ticks");
     await (then ? go(then) : draw());
@@ -139,24 +163,49 @@ async function send(command, then, version = shown) {
   if (newest !== shown && isLive()) draw();
 }
 
+// If the table moved on before the mend, the refused card may no longer be the next one.
+function afterMend(said, version) {
+  if (waiting.command && waiting.version !== version) return giveUpWaiting(said);
+  toast(waiting.command ? said : `${said} There is no need to tap ${waiting.cards} again.`);
+  if (waiting.command) unsent.splice(1, 0, { command: waiting.command, then: waiting.then, id: newId(), mended: said });
+  setWaiting(null);
+}
+
+// Each choice is its words, what it does, and any class.
+function showDialog(title, words, choices) {
+  $("refusal-title").textContent = title;
+  $("refusal-fact").textContent = words;
+  $("refusal-choices").replaceChildren(...choices.map(([textContent, action, className = ""]) => {
+    const button = Object.assign(document.createElement("button"), { textContent, className });
+    button.addEventListener("click", (event) => isRepeated(event) || ($("refusal").close(), action()));
+    return button;
+  }));
+  $("refusal").showModal();
+}
+
 // The table may move on behind the dialog, so its answers keep the version of the tap that was refused.
 function refuse(reply, command, then, version) {
-  const choice = (words, action) => {
-    const button = Object.assign(document.createElement("button"), { textContent: words });
-    button.addEventListener("click", () => ($("refusal").close(), action()));
-    return button;
-  };
-  const choices = [choice(reply.fact ? "I tapped the wrong thing" : "OK", () => {})];
-  choices[0].className = "main";
-  for (const offer of reply.offers || []) {
+  if (!reply.fact) return showDialog("Not recorded", reply.message, [["OK", () => {}, "main"]]);
+  const wait = (resend) => reply.refused && setWaiting({ cards: reply.refused, command: resend ? command : null, then, version });
+  const open = (hash) => (isMending() ? go(hash) : (location.hash = hash));
+  const check = (offer) => {
     const needsACard = offer.line.includes("CARD");
-    choices.push(choice(`It fits if ${offer.if}. Mend that`, () =>
-      needsACard ? (location.hash = `#pick?line=${encodeURIComponent(offer.line)}`) : send({ line: offer.line }, undefined, version)));
-  }
-  if (reply.fact) choices.push(choice("It really happened", () => send({ ...command, confirmed: true }, then, version)));
-  $("refusal-fact").textContent = reply.fact || reply.message;
-  $("refusal-choices").replaceChildren(...choices);
-  $("refusal").showModal();
+    const mend = () => {
+      wait(offer.then_resend);
+      if (needsACard) open(`#pick?${new URLSearchParams({ line: offer.line, check: offer.check })}`);
+      else send({ line: offer.line }, undefined, version);
+    };
+    showDialog("Is this what was played?", offer.check, [
+      [needsACard ? "Yes. Pick the card" : "Yes. Mend it", mend],
+      ["No", () => refuse(reply, command, then, version), "main"],
+    ]);
+  };
+  showDialog("Not recorded", reply.fact, [
+    ["I tapped the wrong thing", () => {}, "main"],
+    ...reply.offers.map((offer) => [`It fits if ${offer.if}. Check…`, () => check(offer), "offer"]),
+    ...reply.earlier_cards.map((card) => [`Correct ${card.words}…`, () => (wait(true), open(card.screen))]),
+    ["It really happened", () => send({ ...command, confirmed: true }, then, version)],
+  ]);
 }
 
 // A field's name, or its `data-path`, is its place in the command.
@@ -175,7 +224,8 @@ function filledIn(form) {
 
 // The next question has its buttons in the same places, so a finger that bounces would answer that too.
 let lastTouch = null, isABounce = false;
-screen.addEventListener("pointerup", (event) => {
+const isRepeated = (click) => click.detail > 1 || Boolean(click.detail && isABounce);
+document.addEventListener("pointerup", (event) => {
   const isNear = lastTouch && Math.hypot(event.clientX - lastTouch.clientX, event.clientY - lastTouch.clientY) < FINGER;
   isABounce = Boolean(isNear) && event.timeStamp - lastTouch.timeStamp < BOUNCE;
   lastTouch = event.pointerType === "touch" ? event : null;
@@ -184,7 +234,7 @@ screen.addEventListener("pointerup", (event) => {
 screen.addEventListener("click", (event) => {
   const target = event.target.closest("button, a");
   if (!target) return;
-  if (event.detail > 1 || (event.detail && isABounce)) return event.preventDefault();
+  if (isRepeated(event)) return event.preventDefault();
   if (target.pathname === "/replay") toast("The coach is going over the game. This can take a few seconds…");
   const { tap, then, go: next, instead, back, copy } = target.dataset;
   if (tap) send(JSON.parse(tap), then);
@@ -232,6 +282,7 @@ screen.addEventListener("change", () => {
 // Each place in the history knows how far in it is, so that Back never leaves the page by surprise.
 function arrive() {
   $("refusal").close();
+  if (!isMending()) giveUpWaiting();
   if (history.state === null) history.replaceState({ depth: shownAt === null ? 0 : depth + 1 }, "");
   depth = history.state.depth;
   draw();

@@ -29,6 +29,7 @@ JOBS = (
     season.club,
     causes,
     typos.repairs,
+    typos.refusals,
     many_games.audit,
     many_games.variants,
     many_games.database,

@@ -1,8 +1,9 @@
-"""How often the audit finds the place of one slip in a legal hand, and how long it looks."""
+"""How often one slip in a legal hand is found, by the audit and at the table, and how long the search takes."""
 
 import gc
 import time
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -13,9 +14,23 @@ from spades_log.parallel import collect_garbage_less_often
 from spades_log.referee.judge import judge
 from spades_log.repair.merge import with_repairs
 from tests.generators.logs import at_detail
-from tests.generators.typos import KINDS, TABLES, Figures, legal_hands, logged, measure
+from tests.generators.typos import (
+    ENTERED,
+    KINDS,
+    TABLES,
+    TAPPED_KINDS,
+    Figures,
+    TableFigures,
+    legal_hands,
+    logged,
+    measure,
+    measure_at_table,
+)
 
 _HANDS = 400
+_HANDS_TAPPED = 60
+# The odds were not tuned on these hands.
+_SEED_TAPPED = 77
 
 
 def _added(parts: list[Figures]) -> Figures:
@@ -49,6 +64,33 @@ def repairs(_: Path) -> None:
                 + f"  median {median(figures.milliseconds):.1f} ms, worst {max(figures.milliseconds):.0f} ms",
             )
     _nonsense()
+
+
+def refusals(_: Path) -> None:
+    collect_garbage_less_often()
+    games = {table: list(islice(legal_hands(*TABLES[table], _SEED_TAPPED), _HANDS_TAPPED)) for table in TABLES}
+    gc.freeze()
+    for entered in ENTERED:
+        every: list[TableFigures] = []
+        for kind in TAPPED_KINDS:
+            for table in TABLES:
+                every.append(measure_at_table(kind, entered, games[table]))
+                _report_refusals(f"entered {entered}, {kind}, {table}", every[-1:])
+            _report_refusals(f"entered {entered}, {kind}, all", every[-len(TABLES) :])
+        _report_refusals(f"entered {entered}, all", every)
+
+
+def _report_refusals(label: str, parts: list[TableFigures]) -> None:
+    at_once, later = sum(part.at_once for part in parts), sum(part.later for part in parts)
+    first, in_three = sum(part.first for part in parts), sum(part.in_first_three for part in parts)
+    milliseconds = [each for part in parts for each in part.milliseconds]
+    fact(
+        label,
+        f"{later:4} refused later: first {first / (later or 1):4.0%}, in three {in_three / (later or 1):4.0%}"
+        f"  with {at_once:4} at once: {(first + at_once) / (later + at_once):4.0%}, "
+        f"{(in_three + at_once) / (later + at_once):4.0%}"
+        f"  median {median(milliseconds):.0f} ms, worst {max(milliseconds):.0f} ms",
+    )
 
 
 def _nonsense() -> None:

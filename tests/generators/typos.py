@@ -1,7 +1,7 @@
-"""Whoever records makes one slip in a legal hand. How often does the audit give one finding, and find the place?"""
+"""Whoever records makes one slip in a legal hand. How often is it found, by the audit or at the first refused tap?"""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import count
@@ -10,21 +10,31 @@ from typing import NamedTuple
 
 from spades_log.analysis.bots.simulate import simulated_game
 from spades_log.errors import SpadesError
+from spades_log.game.bids import Bid
 from spades_log.game.rules.options import Options
-from spades_log.log.events import Event, Game, NewHand, Play, Score
+from spades_log.log.events import BidEvent, Deal, Draw, Event, Game, NewHand, Play, Score
 from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import Origin
 from spades_log.messages.repairs import describe_repair
+from spades_log.recorder import commands
 from spades_log.recorder.plan import plan
+from spades_log.recorder.refusals import Offer, Refusal
 from spades_log.recorder.state import RecordedGame
-from spades_log.recorder.syntax.parse import parse_correction
+from spades_log.recorder.syntax.parse import parse_correction, parse_typed
 from spades_log.referee.checks.hand import MoveChecker
 from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame
 from spades_log.repair.merge import with_repairs
+from spades_log.repair.notation import SOME_CARD
 from tests.generators.logs import at_detail, with_times
 
 KINDS = ("suit", "rank", "swap", "player", "card", "trick")
+TAPPED_KINDS = ("suit", "rank", "swap", "card")
+# Whose cards have been entered: nobody's, those of the phone that taps, or also the others', each on their own phone.
+ENTERED = ("none", "own", "hidden")
+_PHONE = "the phone that taps"
+# Ann's 8♣ in trick 3 is tapped as a spade, and wins either way. Her Q♣ comes next, in trick 8, and is refused.
+EIGHT_OF_SPADES_FOR_CLUBS = "ah 3h kh 6h 5c 8s ad 4d kd 7d 2d qd 9h 7h 3c"
 TABLES: dict[str, tuple[int, Options]] = {
     "two": (2, {}),
     "three": (3, {}),
@@ -50,13 +60,25 @@ class Figures:
     milliseconds: list[float] = field(default_factory=list)
 
 
+@dataclass
+class TableFigures:
+    """Of the slips that brought a refusal. `first` and `in_first_three` count only those that were refused `later`."""
+
+    # All that is recorded is right, so "I tapped the wrong thing" is the true repair.
+    at_once: int = 0
+    later: int = 0
+    first: int = 0
+    in_first_three: int = 0
+    milliseconds: list[float] = field(default_factory=list, compare=False)
+
+
 def logged(events: list[Event]) -> LoggedGame:
     return LoggedGame(Origin(), events, range(1, len(events) + 1))
 
 
-def legal_hands(seats: int, rules: Options) -> Iterator[JudgedGame]:
+def legal_hands(seats: int, rules: Options, seed: int = 6) -> Iterator[JudgedGame]:
     for number in count(1):
-        yield judge(simulated_game(6, number, seats, rules | {"hands": 1}))
+        yield judge(simulated_game(seed, number, seats, rules | {"hands": 1}))
 
 
 def plant(kind: str, game: JudgedGame, rng: Random) -> Planted:
@@ -148,3 +170,74 @@ def _is_legal(events: list[Event], fix: str) -> bool:
         return not after_fix(events, fix).hands[0].moves.findings
     except SpadesError:
         return False
+
+
+def measure_at_table(kind: str, entered: str, games: Sequence[JudgedGame]) -> TableFigures:
+    """One phone taps each hand's cards, with one slip, until a tap is refused."""
+    figures = TableFigures()
+    for game in games:
+        rng = Random(f"{kind}{game.id}")
+        true_plays = _plays(game)
+        events: list[Event] = [NewHand(), *true_plays, NewHand()]
+        _slip(kind, events, game, rng)
+        recorded = _before_the_lead(game, entered, rng.choice(game.seating.players))
+        for play in (event for event in events if isinstance(event, Play)):
+            start = time.process_time()
+            try:
+                recorded = _entered(recorded, commands.PlayCard(play.card))
+            except Refusal as refusal:
+                figures.milliseconds.append(1000 * (time.process_time() - start))
+                if _is_true_so_far(recorded, true_plays):
+                    figures.at_once += 1
+                    break
+                are_true = [_mends(offer, recorded, play.card, true_plays) for offer in refusal.offers]
+                figures.later += 1
+                figures.first += any(are_true[:1])
+                figures.in_first_three += any(are_true[:3])
+                break
+    return figures
+
+
+def _plays(game: JudgedGame) -> list[Play]:
+    return [
+        Play(event.player, event.card) for event in game.events[: game.hands[0].span.stop] if isinstance(event, Play)
+    ]
+
+
+def _is_true_so_far(recorded: RecordedGame, true_plays: list[Play]) -> bool:
+    plays = _plays(recorded.judged)
+    return plays == true_plays[: len(plays)]
+
+
+def _entered(recorded: RecordedGame, command: commands.Command, phone: str = _PHONE) -> RecordedGame:
+    return plan(recorded, commands.Entry([command]), phone, now=datetime.now()).game
+
+
+def _before_the_lead(game: JudgedGame, entered: str, owner: str) -> RecordedGame:
+    recorded = RecordedGame(logged([game.timeline.game]))
+    for event in game.events[: game.hands[0].span.stop]:
+        if isinstance(event, BidEvent):
+            recorded = _entered(recorded, commands.MakeBid(Bid(event.bid, event.blind), event.bidder))
+        elif isinstance(event, Draw | Deal) and (entered == "hidden" or (entered == "own" and event.player == owner)):
+            held: commands.Command = (
+                commands.HoldCards(event.cards, event.player)
+                if isinstance(event, Deal)
+                else commands.DrawCard(event.kept, event.discarded, event.took, event.player)
+            )
+            recorded = _entered(recorded, held, _PHONE if event.player == owner else event.player)
+    return recorded
+
+
+def _mends(offer: Offer, recorded: RecordedGame, refused: str, true_plays: list[Play]) -> bool:
+    """Whether taking the offer records the cards as they were played, given the true card if it asks for one."""
+    pairs = zip(_plays(recorded.judged), true_plays, strict=False)
+    true_card = next(true.card for play, true in pairs if play != true)
+    try:
+        entry = parse_typed(offer.line.replace(SOME_CARD, true_card), recorded.view(_PHONE).game)
+        assert isinstance(entry, commands.Entry)
+        mended = plan(recorded, entry, _PHONE, now=datetime.now()).game
+        if offer.is_before_refused:
+            mended = _entered(mended, commands.PlayCard(refused))
+    except SpadesError:
+        return False
+    return _is_true_so_far(mended, true_plays)

@@ -1,6 +1,7 @@
 """An entry that the referee refuses, and the repairs that go with a refused card, as lines that are ready to type."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from spades_log.errors import SpadesError
@@ -50,7 +51,13 @@ class Refusal(SpadesError):
     """An entry that the referee objects to, with the slips that would explain it."""
 
     def __init__(
-        self, finding: Finding, game: JudgedGame, fact: str, reason: str, offers: Sequence[Offer] = (), cards: str = ""
+        self,
+        finding: Finding,
+        game: JudgedGame,
+        fact: str,
+        reason: str,
+        find_offers: Callable[[], list[Offer]] = list,
+        cards: str = "",
     ) -> None:
         """`game` has the refused entry in it. `reason` goes on from `fact` to say what to type.
 
@@ -60,8 +67,17 @@ class Refusal(SpadesError):
         self.finding, self.game = finding, game
         self.reason = reason
         self.fact = fact
-        self.offers = offers
-        super().__init__(" ".join([reason, *(f"{sentence}." for sentence in self.offer_sentences)]))
+        self._find_offers = find_offers
+        super().__init__(reason)
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        """The search is slow, and the Python API never asks for it."""
+        return self._find_offers()
+
+    @property
+    def message(self) -> str:
+        return " ".join([self.reason, *(f"{sentence}." for sentence in self.offer_sentences)])
 
     @property
     def offer_sentences(self) -> list[str]:
@@ -103,7 +119,9 @@ def refusal(finding: Finding, game: JudgedGame, first_new: int, is_own_view: boo
     cards = [event.card for event in entry if isinstance(event, Play)]
     if len(cards) < len(entry):
         return Refusal(finding, game, fact, reason)
-    return Refusal(finding, game, fact, reason, _offers_for(finding, game, first_new, is_own_view), format_cards(cards))
+    return Refusal(
+        finding, game, fact, reason, partial(_offers_for, finding, game, first_new, is_own_view), format_cards(cards)
+    )
 
 
 def _reason(finding: Finding, game: JudgedGame, first_new: int) -> str:

@@ -186,11 +186,12 @@ def measure_at_table(kind: str, entered: str, games: Sequence[JudgedGame]) -> Ta
             try:
                 recorded = _entered(recorded, commands.PlayCard(play.card))
             except Refusal as refusal:
+                offers = refusal.offers
                 figures.milliseconds.append(1000 * (time.process_time() - start))
                 if _is_true_so_far(recorded, true_plays):
                     figures.at_once += 1
                     break
-                are_true = [_mends(offer, recorded, play.card, true_plays) for offer in refusal.offers]
+                are_true = [_mends(offer, recorded, play.card, true_plays) for offer in offers]
                 figures.later += 1
                 figures.first += any(are_true[:1])
                 figures.in_first_three += any(are_true[:3])

@@ -30,6 +30,7 @@ JOBS = (
     season.underbidders,
     causes,
     typos.repairs,
+    typos.refusals,
     many_games.audit,
     many_games.variants,
     many_games.database,

@@ -4,20 +4,10 @@ import compileall
 import os
 import sys
 import tempfile
-from collections import Counter
 from pathlib import Path
 
 import spades_log
-from benchmarks import coaching, many_games, one_game, phones, release, season, typos
-from benchmarks.timing import fact
-from tests.generators import slips
-
-
-def causes(_: Path) -> None:
-    counts = slips.measure(1000, seats=2)
-    for kind, count in {**counts, "all": sum(counts.values(), Counter())}.items():
-        fact(f"slip: {kind}", f"{count['planted']:5} planted {count['listed']:5} listed {count['first']:5} first")
-
+from benchmarks import coaching, many_games, one_game, pads, phones, release, season, typos
 
 JOBS = (
     one_game.recorder,
@@ -28,7 +18,9 @@ JOBS = (
     one_game.sheets,
     season.club,
     season.underbidders,
-    causes,
+    pads.causes,
+    pads.readings,
+    pads.wrong_pads,
     typos.repairs,
     typos.refusals,
     many_games.audit,

@@ -147,6 +147,11 @@ class Game:
         return self._judged.winner_name
 
     @property
+    def in_doubt(self) -> bool:
+        """A wrong pad with no tricks can be read with another winner. `winner` is then the likeliest."""
+        return self._judged.is_winner_in_doubt
+
+    @property
     def findings(self) -> list[dict[str, Any]]:
         """As `audit` has them."""
         findings: list[dict[str, Any]] = self.audit()["findings"] if self._judged.findings else []

@@ -70,7 +70,9 @@ def score_change(before: JudgedGame, after: JudgedGame) -> str | None:
     sentences = []
     if totals or bags:
         sentences.append(f"The score changes: {', '.join(totals + bags)}.")
-    if before.winner != after.winner:
+    if after.is_winner_in_doubt != before.is_winner_in_doubt or (after.is_winner_in_doubt and sentences):
+        sentences.append(describe_result(after))
+    elif before.winner != after.winner:
         sentences.append(f"{after.winner_name} now wins." if after.winner_name else "The game is not over now.")
     return " ".join(sentences) or None
 

@@ -15,16 +15,16 @@ Row = dict[str, Any]
 _CHOSEN = """,
 chosen AS (FROM everyone WHERE {evenings}),
 sides AS (
-    SELECT game_id, side, evening, started, sheet_place, finished, winner, won, total, min(seat) AS seat,
+    SELECT game_id, side, evening, started, sheet_place, finished, in_doubt, winner, won, total, min(seat) AS seat,
         if(contains(side, ' & ') OR count(*) = 1, string_agg(player, ' & ' ORDER BY player), side) AS name
     FROM chosen
-    GROUP BY game_id, side, evening, started, sheet_place, finished, winner, won, total
+    GROUP BY game_id, side, evening, started, sheet_place, finished, in_doubt, winner, won, total
 )
 """
 _IN_ORDER = "evening NULLS FIRST, started NULLS FIRST, sheet_place, game_id"
 _QUERIES = {
     "games": f"""
-        SELECT game_id, evening, started, sheet_place, finished, bool_or(won) AS has_winner,
+        SELECT game_id, evening, started, sheet_place, finished, in_doubt, bool_or(won) AS has_winner,
             list(name ORDER BY won DESC, total DESC, seat) AS names,
             list(total ORDER BY won DESC, total DESC, seat) AS totals
         FROM sides GROUP BY ALL HAVING finished OR bool_or(total <> 0) ORDER BY {_IN_ORDER}""",
@@ -40,10 +40,11 @@ _QUERIES = {
         WHERE penalty_points > 0 GROUP BY ALL ORDER BY points DESC, name""",
     "comebacks": """
         SELECT name, -min(lead_before) AS behind FROM sides JOIN scores USING (game_id, side)
-        WHERE won GROUP BY game_id, name QUALIFY behind = max(behind) OVER () ORDER BY name""",
+        WHERE won AND NOT in_doubt GROUP BY game_id, name QUALIFY behind = max(behind) OVER () ORDER BY name""",
     "streaks": f""",
         results AS (
-            SELECT player, won, row_number() OVER (PARTITION BY player ORDER BY {_IN_ORDER}) AS place
+            SELECT player, won AND NOT in_doubt AS won,
+                row_number() OVER (PARTITION BY player ORDER BY {_IN_ORDER}) AS place
             FROM everyone
             WHERE winner IS NOT NULL AND player IN (SELECT player FROM chosen WHERE winner IS NOT NULL)
                 AND coalesce(evening <= (SELECT max(evening) FROM chosen), true)

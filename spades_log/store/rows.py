@@ -119,6 +119,7 @@ def _game_row(game: JudgedGame, file: str) -> tables.GameRow:
         file=file,
         variant=game.seating.variant.name,
         evening=_evening(at, day),
+        in_doubt=game.is_winner_in_doubt,
     )
 
 

@@ -23,6 +23,7 @@ class GameRow(NamedTuple):
     file: str
     variant: str
     evening: datetime.date | None
+    in_doubt: bool
 
 
 class PlayerRow(NamedTuple):

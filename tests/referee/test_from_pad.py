@@ -70,19 +70,21 @@ def test_a_usual_slip_that_explains_it_one_way_is_scored_that_way(rows, cause, t
     assert (finding["code"], finding["causes"][0], tuple(game["totals"].values())) == ("score_mismatch", cause, totals)
 
 
-def test_otherwise_the_written_figure_stands_unproven_and_the_next_hand_is_still_checked():
+def test_a_figure_that_no_usual_slip_explains_is_read_as_near_the_truth_and_the_next_hand_is_still_checked():
     game = audited("row 6 ? 61 / 5 ? 52", "row 4 ? 102 / 7 ? 123")
     [finding] = game["findings"]
-    assert (finding["code"], finding["expected"], game["totals"]) == ("score_mismatch", None, {"Ann": 102, "Bob": 123})
+    assert (finding["code"], finding["expected"], game["totals"]) == ("score_mismatch", 51, {"Ann": 102, "Bob": 122})
+    assert "likeliest reading" in finding["message"]
     assert [hand["tricks"]["Ann"] for hand in game["hands"]] == [None, 5]
 
 
-def test_where_two_slips_fit_with_different_points_neither_is_taken_for_the_truth():
+def test_where_two_slips_fit_with_different_points_both_totals_are_told_and_no_count_is_claimed(cli):
     # Somebody's two bags were not added: it was 62 to 50, or 60 to 52.
     game = audited("row 6 ? 60 / 5 ? 50")
     [finding], [hand] = game["findings"], game["hands"]
-    assert (finding["code"], finding["expected"]) == ("score_mismatch", None)
-    assert (hand["tricks"], game["totals"]) == ({"Ann": None, "Bob": None}, {"Ann": 60, "Bob": 50})
+    assert (finding["causes"], hand["tricks"]) == (["bags_not_added"], {"Ann": None, "Bob": None})
+    said = " ".join(cli("audit", "pad.jsonl", status=1).out.split())
+    assert "likeliest reading" in said and "Ann 62, Bob 50" in said and "Ann 60, Bob 52" in said
 
 
 def test_one_wild_total_is_one_finding_and_ends_no_game():

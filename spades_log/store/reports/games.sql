@@ -13,15 +13,17 @@ hands = "count"
 in_hands = "text"
 file = "text"
 finished = "text"
+in_doubt = "text"
 */
 WITH sides AS (
-    SELECT variant, game_id, date, started, sheet_place, winner, hands, file, finished, side, total, min(seat) AS seat
+    SELECT variant, game_id, date, started, sheet_place, winner, hands, file, finished, in_doubt, side, total,
+        min(seat) AS seat
     FROM everyone
     GROUP BY ALL
 )
 SELECT variant, game_id, date,
     string_agg(side, ' v ' ORDER BY seat) AS sides, string_agg(total, ' to ' ORDER BY seat) AS score,
-    winner, hands, array_to_string(in_hands, ', ') AS in_hands, file, finished
+    winner, hands, array_to_string(in_hands, ', ') AS in_hands, file, finished, in_doubt
 FROM sides JOIN picked USING (game_id)
-GROUP BY variant, game_id, date, started, sheet_place, winner, hands, picked.in_hands, file, finished
+GROUP BY variant, game_id, date, started, sheet_place, winner, hands, picked.in_hands, file, finished, in_doubt
 ORDER BY variant, date, started, sheet_place, game_id

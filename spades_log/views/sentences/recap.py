@@ -33,6 +33,12 @@ def _when(games: Sequence[Row]) -> str:
 
 
 def _result(game: Row) -> str:
+    if game["in_doubt"]:
+        return f"The winner is in doubt. Likeliest: {_likeliest_result(game)}"
+    return _likeliest_result(game)
+
+
+def _likeliest_result(game: Row) -> str:
     (first, *others), totals = game["names"], game["totals"]
     score = "" if None in totals else f", {totals[0]} to {listed(totals[1:])}"
     if game["has_winner"] and score and totals[0] <= max(totals[1:]):
@@ -43,7 +49,7 @@ def _result(game: Row) -> str:
 
 
 def _highlights(evenings: Evenings) -> Iterator[str]:
-    wins = Counter(game["names"][0] for game in evenings.games if game["has_winner"])
+    wins = Counter(game["names"][0] for game in evenings.games if game["has_winner"] and not game["in_doubt"])
     most = max(wins.values(), default=0)
     if most > 1:
         yield f"Most wins: {_names([name for name, count in wins.items() if count == most])}, with {most}."

@@ -108,17 +108,20 @@ def describe_result(game: JudgedGame) -> str:
         return describe_reading(game)
     sentences = ["The winner is in doubt.", f"Likeliest: {describe_reading(game)}"]
     sentences += [f"Or: {describe_reading(rival)}" for rival in game.rival_readings]
-    if questions := [f"how many tricks did {name} take in hand {hand}" for hand, name in counts_in_question(game)]:
-        sentences.append(f"To settle it: {listed(questions)}?")
+    if asked := counts_in_question(game):
+        (first_hand, first_name), *others = asked
+        questions = [f"how many tricks did {first_name} take in hand {first_hand}?"]
+        questions += [f"And {'' if name == first_name else f'{name} '}in hand {hand}?" for hand, name in others]
+        sentences.append(f"To settle it: {' '.join(questions)}")
     return " ".join(sentences)
 
 
 def counts_in_question(game: JudgedGame) -> list[tuple[int, str]]:
-    """For each rival reading, a hand and a player or side whose tricks there tell it from the likeliest."""
+    """For each reading with another winner, a hand, and whose tricks there tell it from the likeliest."""
     if not game.is_winner_in_doubt:
         return []
     asked: dict[tuple[int, str], None] = {}
-    for rival in game.rival_readings:
+    for rival in (reading for reading in game.other_readings if reading.winner != game.winner):
         differences = [
             (not hand.slips, hand.number, name)
             for hand, other in zip(game.hands, rival.hands, strict=True)

@@ -124,6 +124,10 @@ class Screen:
         return describe_result(self.game)
 
     @property
+    def counts_in_question(self) -> list[tuple[int, str]]:
+        return counts_in_question(self.game)
+
+    @property
     def rules(self) -> str:
         return rules_in_phrases(self.setup)
 
@@ -271,7 +275,6 @@ class Screen:
             "findings": [finding_words.for_players(finding, audit) for finding in game.findings],
             "consequence": audit.consequence,
             "readings": audit_words.readings(game),
-            "questions": counts_in_question(game),
             "rules": audit_words.fitting_rules_in_words(audit),
             "notes": footnotes(game),
         }

@@ -16,6 +16,9 @@ from tests.generators.slips import KINDS, SLIPS
 from tests.helpers import house_rules, replayed
 
 VARIANTS = {"two": (2, []), "three": (3, []), "partners": (4, []), "solo": (4, ["solo=true"])}
+# Ann's tenth bag came in hand 3. Or else that hand's points went in each other's columns, and the bags were Bob's.
+IN_DOUBT = ["row 3 ? 34 / 6 ? 60", "row 4 ? 78 / 5 ? 110", "row 5 ? 131 / 5 ? 160", "row 7 ? 201 / 6 ? 220"]
+IN_DOUBT += ["row 9 ? 291 / 4 ? 260", "row 6 ? 351 / 7 ? 330"]
 
 
 class Planted(NamedTuple):

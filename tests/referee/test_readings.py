@@ -8,12 +8,9 @@ import pytest
 import spades_log
 from spades_log.referee.pad import infer
 from tests.generators import pads
+from tests.generators.pads import IN_DOUBT
 from tests.generators.slips import KINDS
 from tests.helpers import FOUR, save, typed
-
-# Ann's tenth bag came in hand 3. Or else that hand's points went in each other's columns, and the bags were Bob's.
-IN_DOUBT = ["row 3 ? 34 / 6 ? 60", "row 4 ? 78 / 5 ? 110", "row 5 ? 131 / 5 ? 160", "row 7 ? 201 / 6 ? 220"]
-IN_DOUBT += ["row 9 ? 291 / 4 ? 260", "row 6 ? 351 / 7 ? 330"]
 
 
 @pytest.fixture
@@ -39,6 +36,16 @@ def test_the_answer_settles_it(cli, doubtful, tricks, winner):
     assert f"{winner} won" in cli("amend", doubtful, "hand", "3", "tally", "ann", str(tricks)).out
     [game] = cli("audit", doubtful, "--json", status=1).json["games"]
     assert game["winner"] == winner and "readings" not in game
+
+
+def test_every_hand_in_which_a_slip_would_give_the_other_winner_is_asked_about(cli):
+    rows = [IN_DOUBT[0], "row 5 ? 87 / 5 ? 110", "row 5 ? 140 / 5 ? 160", "row 7 ? 210 / 6 ? 220"]
+    save("pad.jsonl", typed(*rows, "row 9 ? 300 / 4 ? 260", "row 6 ? 360 / 7 ? 330", target=300).disk)
+    assert "did Ann take in hand 3? And in hand 2?" in " ".join(cli("audit", "pad.jsonl", status=1).out.split())
+    cli("amend", "pad.jsonl", "hand", "3", "tally", "ann", "8")
+    assert "in doubt" in cli("audit", "pad.jsonl", status=1).out
+    cli("amend", "pad.jsonl", "hand", "2", "tally", "ann", "8")
+    assert "in doubt" not in cli("audit", "pad.jsonl", status=1).out
 
 
 def test_everything_that_tells_the_result_tells_the_doubt(cli, doubtful):

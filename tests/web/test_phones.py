@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from spades_log.log.events import BidEvent, Deal, Draw, Play, Score
+from tests.generators.pads import IN_DOUBT
 from tests.generators.typos import EIGHT_OF_SPADES_FOR_CLUBS
 from tests.helpers import FOUR, TWO, replayed, simulated
 
@@ -203,6 +204,18 @@ def test_a_paper_pad_is_typed_in_and_the_quarrel_settled(serve, phone):
     ann.sees("The pad gives Ann 71, but the hands add up to 11.")
     ann.page.get_by_text("That is how we play").click()
     ann.sees("No findings")
+
+
+def test_a_winner_in_doubt_is_settled_by_entering_the_tricks_that_are_asked_for(serve, phone):
+    server = serve("log.jsonl", "--players", "Ann,Bob", "--rule", "target=300")
+    for row in IN_DOUBT:
+        server.script().send(row)
+    assert server.script().game["in_doubt"]
+    ann = phone(server)
+    ann.sees("The winner is in doubt.")
+    ann.tap("Enter the tricks of hand 3", 5)
+    ann.sees("Ann won, 348 to 333")
+    assert "in doubt" not in ann.page.inner_text(".over") and not server.script().game["in_doubt"]
 
 
 def test_the_phones_carry_on_by_themselves_when_the_server_is_killed(serve, phone):

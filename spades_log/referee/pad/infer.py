@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import combinations, takewhile
+from itertools import combinations, islice, takewhile
 from math import prod
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ _DOUBTS_THE_WINNER, _DOUBTS_A_FIGURE = 0.002, 0.05
 # With more readings than this, which side's bags go with which is forgotten. That can only excuse a pad.
 _MOST_KEPT_APART = 30
 _MOST_OPEN_BAGS = 36
+_MOST_RIVAL_PATHS = 6
 
 
 class Step(NamedTuple):
@@ -60,6 +61,10 @@ class _State(NamedTuple):
     has_a_gap: bool = False
 
 
+# Each row's step, with the state after it.
+_Path = list[tuple[_State, Step]]
+
+
 @dataclass(eq=False)
 class _Node:
     state: _State
@@ -80,15 +85,22 @@ class _Node:
 def readings_of(rules: Rules, start: Standing, rows: tuple[Row, ...]) -> list[Reading]:
     """The likeliest reading, and then the likeliest with each other winner or totals that can't be ruled out.
 
+    Last come other ways to those other winners, since it takes an answer to each to settle the doubt.
     It is cached because the recorder judges a game again after each event of a row.
     """
     layers = _Search(rules, slips=False).layers(start, rows)
     if len(layers) > len(rows):
-        return [_reading(layers[-1][0], _possible(layers, least_share=0))]
+        return [_reading(_likeliest_path(layers[-1][0]), _possible(layers, least_share=0))]
     layers = _Search(rules, slips=True).layers(start, rows)
     layers[-1] = [end for end in layers[-1] if not _has_a_slip_to_spare(end, layers[-1])]
     possible = _possible(layers, _DOUBTS_A_FIGURE)
-    return [_reading(end, possible) for end in _ends_worth_telling(layers[-1])]
+    likeliest, *others = _ends_worth_telling(layers[-1])
+    paths = [_likeliest_path(end) for end in (likeliest, *others)]
+    rivals = {end.state.standing.winner for end in others} - {likeliest.state.standing.winner}
+    rival_ends = [end for end in layers[-1] if end.state.standing.winner in rivals]
+    least = _DOUBTS_THE_WINNER * sum(end.chance for end in layers[-1])
+    paths += [path for path in islice(_path_for_each_slip(rival_ends, least), _MOST_RIVAL_PATHS) if path not in paths]
+    return [_reading(path, possible) for path in paths]
 
 
 def rows_that_fit(rules: Rules, start: Standing, rows: Sequence[Row]) -> int:
@@ -101,14 +113,34 @@ def _has_a_slip_to_spare(node: _Node, others: Sequence[_Node]) -> bool:
     return any(other.slips < node.slips for other in others)
 
 
-def _likeliest_path(end: _Node) -> list[tuple[_State, Step]]:
-    """Each row's step, with the state after it."""
+def _likeliest_path(end: _Node) -> _Path:
     path, node = [], end
     while node.arrivals:
         before, step = node.likeliest_arrival
         path.append((node.state, step))
         node = before
     return path[::-1]
+
+
+def _path_for_each_slip(ends: Sequence[_Node], least: float) -> Iterator[_Path]:
+    """A path to one of these ends through each slip whose paths there have at least this chance together."""
+    chances = {end: end.chance for end in ends}
+    onward: dict[_Node, _Path] = {end: [] for end in ends}
+    while chances:
+        earlier: dict[_Node, float] = defaultdict(float)
+        by_slips: dict[tuple[Slip, ...], list[tuple[float, _Node, Step, _Node]]] = defaultdict(list)
+        for node, through_node in chances.items():
+            for chance, before, step in node.arrivals:
+                through_step = through_node * chance / node.chance
+                earlier[before] += through_step
+                by_slips[step.slips].append((through_step, before, step, node))
+                if before not in onward:
+                    onward[before] = [(node.state, step), *onward[node]]
+        for slips, steps in by_slips.items():
+            if slips and sum(chance for chance, *_ in steps) >= least:
+                _, before, step, node = max(steps, key=lambda each: each[0])
+                yield [*_likeliest_path(before), (node.state, step), *onward[node]]
+        chances = earlier
 
 
 def _ends_worth_telling(ends: Sequence[_Node]) -> Iterator[_Node]:
@@ -148,9 +180,9 @@ def _possible(layers: Sequence[Sequence[_Node]], least_share: float) -> list[lis
     return possible[::-1]
 
 
-def _reading(end: _Node, possible: Sequence[Sequence[tuple[Step, _State]]]) -> Reading:
+def _reading(path: _Path, possible: Sequence[Sequence[tuple[Step, _State]]]) -> Reading:
     hands = []
-    for (state, step), of_row in zip(_likeliest_path(end), possible, strict=True):
+    for (state, step), of_row in zip(path, possible, strict=True):
         steps = [(step, state), *of_row]
         ways, open_bags = [], []
         for side, column in enumerate(state.columns):

@@ -36,6 +36,9 @@ def _is_worth_trying(game: JudgedGame, name: str, value: Any) -> bool:
     """Most games have no use for most rules."""
     if getattr(game.rules, name) == value:
         return False
+    if game.hands_on_trust:
+        # Their scores have no working to go by.
+        return True
     scores = [score for hand in game.hands for score in hand.scores or ()]
     nils = [nil for score in scores for nil in score.outcome.nils]
     match name:

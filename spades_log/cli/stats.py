@@ -179,5 +179,8 @@ def _why_empty(connection: "Connection", report: "Report") -> str:
     if not stored:
         return "There are no games yet. Start with spades-log record, import or load."
     if report.coached:
-        return f"{report.title}: nothing to count. The coach needs games with their cards, and load --review."
+        return (
+            f"{report.title}: nothing to count. The coach needs games with their cards, and load --review."
+            " Without cards, stats bags and stats nil say what bids and Nils cost."
+        )
     return f"{report.title}: nothing to count in these games. {report.notes}".strip()

@@ -107,6 +107,8 @@ def describe_result(game: JudgedGame) -> str:
     if not game.is_winner_in_doubt:
         return describe_reading(game)
     sentences = ["The winner is in doubt.", f"Likeliest: {describe_reading(game)}"]
+    if on_trust := game.hands_on_trust:
+        sentences.append(f"But no count of tricks explains hand {on_trust[0]}.")
     sentences += [f"Or: {describe_reading(rival)}" for rival in game.rival_readings]
     if asked := counts_in_question(game):
         (first_hand, first_name), *others = asked
@@ -127,6 +129,10 @@ def counts_in_question(game: JudgedGame) -> list[tuple[int, str]]:
             for hand, other in zip(game.hands, rival.hands, strict=True)
             for name in _whose_tricks_differ(hand, other)[:1]
         ]
+        if not differences:
+            # They differ in the bags alone, which the count of a hand with no score would give.
+            unscored = [hand for hand in game.hands if not hand.scores and not hand.after_end]
+            differences = [(True, hand.number, game.seating.side_names[0]) for hand in unscored]
         if differences and asked.keys().isdisjoint((hand, name) for _, hand, name in differences):
             _, hand, name = min(differences)
             asked[hand, name] = None
@@ -152,4 +158,8 @@ def describe_slips(game: JudgedGame) -> str:
         slips.append(f"{slip.words} (hand {slip.hand}{whose})")
     if len(game.slips) > _MOST_SLIPS_NAMED:
         slips.append(f"made {counted(len(game.slips) - _MOST_SLIPS_NAMED, 'more slip')}")
-    return f"the scorekeeper {listed(slips)}" if slips else "the pad is right as far as that"
+    if slips:
+        return f"the scorekeeper {listed(slips)}"
+    if game.hands_on_trust:
+        return f"the figures of hand {game.hands_on_trust[0]}, which no count of tricks explains, are right"
+    return "the pad is right as far as that"

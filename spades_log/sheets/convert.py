@@ -244,7 +244,7 @@ def _remarks(games: Sequence[JudgedGame]) -> Iterator[str]:
             which = f"Hands {first} to {others[-1]} are" if others else f"Hand {first} is"
             yield f"{which} missing, before row {row}. The pad's next totals are taken on trust."
         if game.is_winner_in_doubt:
-            yield f"The winner of the game at row {timeline.game_line} is in doubt. The likeliest is counted."
+            yield f"The winner of the game at row {timeline.game_line} is in doubt."
         if game.is_result_only and game.winner is not None and game.standing.lead(game.winner) < 0:
             yield f"Row {timeline.game_line} names {game.winner_name} as the winner, with the lower score. It stands."
     results = [game for game in games if game.is_result_only and game.has_totals]

@@ -17,7 +17,7 @@ from spades_log.store.bid_costs import BidCost, Gains, bid_costs
 from spades_log.store.connection import literal
 from spades_log.store.query import Result, run
 from spades_log.store.report import FOLDER, Report
-from spades_log.text import did_you_mean, fold, listed, quoted
+from spades_log.text import counted, did_you_mean, fold, listed, quoted
 
 if TYPE_CHECKING:
     from spades_log.store.ratings import Ratings, Seat
@@ -34,6 +34,7 @@ HANDS_WITH = {
     "underbid": "contract_made AND bags >= 2 AND NOT against_nil",
 }
 _POOLED = "SELECT variant, count(DISTINCT rules) AS sets FROM seated GROUP BY variant HAVING sets > 1 ORDER BY variant"
+_IN_DOUBT = "SELECT count(DISTINCT game_id) FROM seated WHERE in_doubt"
 _MOST_PLAYERS_LISTED = 12
 _MOST_IN_A_REMARK = 6
 
@@ -161,8 +162,8 @@ def check_names(connection: Connection, scope: Scope) -> None:
 
 def cautions(connection: Connection, scope: Scope) -> list[str]:
     """What a reader of these figures should know."""
-    [(rule_sets, undated)] = connection.execute(
-        "SELECT count(DISTINCT rules), countif(date IS NULL) FROM games"
+    [(rule_sets, undated, in_doubt)] = connection.execute(
+        "SELECT count(DISTINCT rules), countif(date IS NULL), countif(in_doubt) FROM games"
     ).fetchall()
     sentences = []
     if rule_sets > 1:
@@ -170,6 +171,10 @@ def cautions(connection: Connection, scope: Scope) -> list[str]:
             sentences.append(
                 f"These figures pool games of {VARIANTS[variant].title} under {sets} different sets of house rules."
             )
+    if in_doubt:
+        [(games,)] = connection.execute(in_scope(_IN_DOUBT, scope)).fetchall()
+        if games:
+            sentences.append(f"The winner of {counted(games, 'game')} is in doubt, and the likeliest is counted.")
     if undated and (scope.since or scope.until):
         sentences.append(f"Games with no date are left out ({undated}).")
     return sentences

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
@@ -86,9 +87,10 @@ def measure(variant: str, seed: int, games: int) -> dict[str, Counter[str]]:
                 counts[kind].update(planted=1)
                 if _count(counts[kind], game, [slip]):
                     showing.append(slip)
-        for _ in range(3 if len(showing) > 1 else 0):
+        pairs = list(combinations(showing, 2))
+        for pair in rng.sample(pairs, min(3, len(pairs))):
             counts["two slips"].update(planted=1)
-            _count(counts["two slips"], game, rng.sample(showing, 2))
+            _count(counts["two slips"], game, pair)
     return counts
 
 

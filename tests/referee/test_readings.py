@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 
 import spades_log
+from spades_log.log.events import Adjust, NewHand, Score, Tally
 from spades_log.referee.pad import infer
 from tests.generators import pads
 from tests.generators.pads import IN_DOUBT
 from tests.generators.slips import KINDS
-from tests.helpers import FOUR, save, typed
+from tests.helpers import FOUR, SAMPLES, bids, codes, hand, judged, save, typed
 
 
 @pytest.fixture
@@ -48,13 +49,51 @@ def test_every_hand_in_which_a_slip_would_give_the_other_winner_is_asked_about(c
     assert "in doubt" not in cli("audit", "pad.jsonl", status=1).out
 
 
+def test_one_count_written_into_the_sheet_settles_it_and_the_last_hand_still_counts(cli):
+    header, *rows = (SAMPLES / "in-doubt.csv").read_text().splitlines()
+    rows = [f"{row},{8 if row.startswith('3,') else ''}" for row in rows]
+    Path("pad.csv").write_text("\n".join([f"{header},Ann tricks", *rows]))
+    [game] = cli("audit", "pad.csv", "--rule", "target=300", "--json", status=1).json["games"]
+    assert (game["winner"], game["totals"], "readings" in game) == ("Bob", {"Ann": 251, "Bob": 330}, False)
+
+
+def test_a_swap_is_found_beside_another_slip_in_the_same_row():
+    game = typed("row 8 ? 41 / 4 ? 18 / 2 ? 21", players=FOUR[:3]).game
+    assert game.standing.totals == (81, 41, 21)
+    assert [slip.code for slip in game.slips] == ["swapped_sides", "transposed_digits"]
+
+
+def test_a_nil_that_only_the_pad_vouches_for_is_not_called_proven(cli):
+    save("pad.jsonl", typed("row 6 ? 61 / 5 ? 51", "row nil ? 161 / 11 ? 163").disk)
+    assert "Hand 2 has a Nil with no count" in cli("audit", "pad.jsonl").out
+
+
+def test_bags_that_were_agreed_in_a_hand_with_no_figures_are_carried_on():
+    row = [NewHand("Ann"), *bids("B6 A7"), Tally(from_pad=True)]
+    game = judged(hand("B1 A3", Ann=12), row, Adjust("Ann", bags=3), row, Score(points={"Ann": -170, "Bob": 61}))
+    assert codes(game) == ["tally_mismatch"]
+
+
+def test_a_row_that_nothing_explains_is_named_as_the_cause_of_the_doubt(cli):
+    save("pad.jsonl", typed("row 6 ? 61 / 5 ? 51", "row 6 ? 88 / 5 ? 77", "row 6 ? 149 / 5 ? 128", target=120).disk)
+    said = " ".join(cli("audit", "pad.jsonl", status=1).out.split())
+    assert "The winner is in doubt." in said and "no count of tricks explains hand 2" in said
+
+
+def test_house_rules_are_offered_for_a_row_that_nothing_else_explains(cli):
+    save("pad.jsonl", typed("row nil ? 50 / 9 ? 200").disk)
+    assert {"boston": 200, "nil": 50} in cli("audit", "pad.jsonl", "--json", status=1).json["games"][0][
+        "rules_that_fit"
+    ]
+
+
 def test_everything_that_tells_the_result_tells_the_doubt(cli, doubtful):
     cli("load", doubtful)
     cli("stats", "--html", "club.html")
     cli("replay", doubtful, "--html", "game.html")
-    told = [cli(*command).out for command in (["recap"], ["stats", "games"], ["replay", doubtful])]
+    told = [cli(*command).out for command in (["recap"], ["stats"], ["stats", "games"], ["replay", doubtful])]
     told += [Path(page).read_text("utf-8") for page in ("club.html", "game.html")]
-    assert ["in doubt" in " ".join(text.split()) for text in told] == [True] * 5
+    assert ["in doubt" in " ".join(text.split()) for text in told] == [True] * 6
     assert cli("sql", "SELECT winner, in_doubt FROM games", "--format", "json").json == [
         {"winner": "Bob", "in_doubt": True}
     ]
@@ -89,6 +128,6 @@ def test_readings_do_not_multiply_where_the_pad_settles_no_count(monkeypatch):
         return after_row(search, nodes, row)
 
     monkeypatch.setattr(infer._Search, "_after_row", counted)
-    rows = ["row " + " / ".join([f"2 ? {20 * hand}"] * 4) for hand in range(1, 13)]
+    rows = ["row " + " / ".join([f"2 ? {20 * number}"] * 4) for number in range(1, 13)]
     game = typed(*rows, players=FOUR, solo=True, bag_points=0, bag_limit=0).game
     assert (game.findings, game.standing.totals, max(widths)) == ((), (240,) * 4, 1)

@@ -15,7 +15,7 @@ from spades_log.referee.results import Slip
 _PUT_RIGHT = 0.1
 _UNUSUAL = 0.00003
 _WRONG_BAGS = 0.002
-UNUSUAL_SLIP = "wrote a figure that no usual slip explains"
+_UNUSUAL_SLIP = "wrote a figure that no usual slip explains"
 
 # Each true count of bags that a side may have, with the count that the scorekeeper then believes in.
 Bags = frozenset[tuple[int, int]]
@@ -57,6 +57,7 @@ class Option(NamedTuple):
     # What the row adds to the column's error.
     delta: int
     slips: tuple[Slip, ...]
+    is_unusual: bool
     # By the side's tricks: how likely those are, and each way with the bags that the scorekeeper believes in after it.
     chances: dict[int, float]
     ways: dict[int, list[tuple[Way, int]]]
@@ -187,7 +188,7 @@ class ColumnReader:
         if fits and points_fit:
             yield _Explained(1, 0)
         elif fits and leeway > Leeway.NO_SLIP:
-            yield _Explained(_UNUSUAL, 0, (Slip(hand, side, None, UNUSUAL_SLIP),))
+            yield _Explained(_UNUSUAL, 0, (Slip(hand, side, None, _UNUSUAL_SLIP),))
         if leeway is Leeway.NO_SLIP or not delta:
             return
         usual = [mistake for mistake in self._mistakes_in(worked.score, total_before) if mistake.delta == delta]
@@ -199,7 +200,7 @@ class ColumnReader:
             yield _Explained(chance, delta, (Slip(hand, side, likeliest.code, likeliest.words),))
         elif leeway is Leeway.ANY_SLIP and not fits:
             # A figure is likelier to be a little wrong than far wrong.
-            yield _Explained(_UNUSUAL / (1 + abs(delta) / 10), delta, (Slip(hand, side, None, UNUSUAL_SLIP),))
+            yield _Explained(_UNUSUAL / (1 + abs(delta) / 10), delta, (Slip(hand, side, None, _UNUSUAL_SLIP),))
 
     def _mistakes_in(self, score: SideScore, total_before: int | None) -> list[Mistake]:
         # Only a negative total's mistakes depend on the bags that are carried on.
@@ -236,7 +237,8 @@ def _grouped(ways: Iterator[tuple[_Explained, Count, Way, int]]) -> list[Option]
         # A set is kept apart from a made bid with the same points, since sets can end a game.
         key = way.gain, explained.delta, explained.slips, way.score.made
         if key not in options:
-            options[key] = Option(0, way.gain, explained.delta, explained.slips, {}, {})
+            is_unusual = any(slip.words == _UNUSUAL_SLIP for slip in explained.slips)
+            options[key] = Option(0, way.gain, explained.delta, explained.slips, is_unusual, {}, {})
             chances[key] = {}
         options[key].ways.setdefault(count.outcome.tricks, []).append((way, believed))
         chances[key][count] = max(chances[key].get(count, 0), explained.chance * count.chance)

@@ -15,13 +15,20 @@ from typing import NamedTuple
 from spades_log.game.rules.house_rules import Rules
 from spades_log.game.scoring import score_as_written
 from spades_log.game.standing import Standing
-from spades_log.referee.pad.column import NOT_FOLLOWED, UNUSUAL_SLIP, Bags, Column, ColumnReader, Leeway, Option, Way
-from spades_log.referee.pad.mistakes import CHANCES, SWAPPED_SIDES
+from spades_log.referee.pad.column import NOT_FOLLOWED, Bags, Column, ColumnReader, Leeway, Option, Way
+from spades_log.referee.pad.mistakes import CHANCES, MANY_SLIPS, SWAPPED_SIDES
 from spades_log.referee.pad.rows import Row, SideRow
 from spades_log.referee.results import Slip
 
-# A reading is followed while it is among this many, and no less likely than this beside the likeliest.
-_MOST_FOLLOWED, _LEAST_FOLLOWED = 40, 1e-5
+
+class _Beam(NamedTuple):
+    """A reading is followed while it is among the first `width`, and has this share of the likeliest's chance."""
+
+    width: int
+    least_share: float
+
+
+_WIDE_BEAM, _NARROW_BEAM = _Beam(40, 1e-5), _Beam(5, 0.002)
 # Where a row has no likelier account than this, one of its figures may be wrong in any way.
 _TRY_UNUSUAL_BELOW = 1e-4
 # Another winner is told of if it has this share of all the readings' chances, and other figures if they have this.
@@ -200,7 +207,7 @@ class _Search:
         self._columns = ColumnReader(rules)
         # For the row in hand: the nodes after it, and the chance below which a step is not worth taking.
         self._next: dict[_State, _Node] = {}
-        self._floor = 0.0
+        self._floor, self._beam = 0.0, _WIDE_BEAM
         self._keeps_bags_apart = True
         self._swaps: dict[tuple[int | None, ...], list[tuple[int, list[SideRow]]]] = {}
 
@@ -217,13 +224,15 @@ class _Search:
 
     def _after_row(self, nodes: Sequence[_Node], row: Row) -> list[_Node]:
         self._next, self._floor, self._swaps = {}, 0.0, {}
+        self._beam = _WIDE_BEAM if len(nodes[0].slips) < MANY_SLIPS else _NARROW_BEAM
+        nodes = nodes[: self._beam.width] if self._slips else nodes
         self._keeps_bags_apart = len(row.sides) == 2 and len(nodes) < _MOST_KEPT_APART
         # Chances are measured against the likeliest node's, or they would dwindle to nothing in a long game.
         weighted = [(node, node.chance / nodes[0].chance) for node in nodes]
         for node, weight in weighted:
             self._follow(node, weight, row, Leeway.ANY_SLIP if row.is_counted else Leeway.USUAL_SLIPS)
-        if self._slips and not row.is_counted and self._floor < _TRY_UNUSUAL_BELOW * _LEAST_FOLLOWED:
-            self._next = {}
+        if self._slips and not row.is_counted and self._floor < _TRY_UNUSUAL_BELOW * self._beam.least_share:
+            self._next, self._swaps = {}, {}
             for node, weight in weighted:
                 self._follow(node, weight, row, Leeway.ANY_SLIP)
         if self._slips and not self._next:
@@ -242,7 +251,7 @@ class _Search:
             if step.slips or not _has_a_slip_to_spare(node, alike):
                 alike.append(node)
                 followed.append(node)
-        return followed[:_MOST_FOLLOWED]
+        return followed[: self._beam.width]
 
     def _follow(self, node: _Node, weight: float, row: Row, leeway: Leeway) -> None:
         if not all(side.counts for side in row.sides) or self._has_too_few_figures(node, row):
@@ -254,7 +263,7 @@ class _Search:
         for chosen in self._combinations(options, weight, row):
             self._arrive(node, weight, row, chosen)
         if slips and weight * CHANCES[SWAPPED_SIDES.code] >= self._floor:
-            self._follow_swaps(node, weight * CHANCES[SWAPPED_SIDES.code], row)
+            self._follow_swaps(node, weight * CHANCES[SWAPPED_SIDES.code], row, leeway)
 
     def _options(
         self, node: _Node, row: Row, sides: Sequence[SideRow], leeway: Leeway = Leeway.NO_SLIP
@@ -284,11 +293,11 @@ class _Search:
 
         def extended(chosen: tuple[Option, ...], chance: float, sums: set[int]) -> Iterator[tuple[Option, ...]]:
             side = len(chosen)
-            has_unusual = not row.is_counted and any(map(_is_unusual, chosen))
+            has_unusual = not row.is_counted and any(option.is_unusual for option in chosen)
             for option in options[side]:
                 if chance * option.chance * at_best[side] < (self._floor if floor is None else floor):
                     break
-                if has_unusual and _is_unusual(option):
+                if has_unusual and option.is_unusual:
                     # With two figures that could be anything, so could the count.
                     continue
                 if side == len(options) - 1:
@@ -301,28 +310,33 @@ class _Search:
 
         yield from extended((), weight, {0})
 
-    def _follow_swaps(self, node: _Node, weight: float, row: Row) -> None:
+    def _follow_swaps(self, node: _Node, weight: float, row: Row, leeway: Leeway) -> None:
+        """Only a row that is hard to explain is tried with a swap and another slip together."""
+        with_a_slip = leeway is Leeway.ANY_SLIP and not row.is_counted
         totals = tuple(column.total_before for column in node.state.columns)
         if totals not in self._swaps:
-            self._swaps[totals] = list(self._swaps_that_may_fit(row, totals))
+            self._swaps[totals] = list(self._swaps_that_may_fit(row, totals, misfits=int(with_a_slip)))
         for side, meant in self._swaps[totals]:
             slip = Slip(row.hand, side, SWAPPED_SIDES.code, SWAPPED_SIDES.words)
             deltas = [_figure(written) - _figure(other) for written, other in zip(row.sides, meant, strict=True)]
-            for chosen in self._combinations(self._options(node, row, meant), weight, row):
+            options = self._options(node, row, meant, Leeway.USUAL_SLIPS if with_a_slip else Leeway.NO_SLIP)
+            for chosen in self._combinations(options, weight, row):
                 swapped = [
                     option._replace(delta=option.delta + delta) for option, delta in zip(chosen, deltas, strict=True)
                 ]
                 self._arrive(node, weight, row, swapped, slip)
 
-    def _swaps_that_may_fit(self, row: Row, totals: Sequence[int | None]) -> Iterator[tuple[int, list[SideRow]]]:
+    def _swaps_that_may_fit(
+        self, row: Row, totals: Sequence[int | None], misfits: int
+    ) -> Iterator[tuple[int, list[SideRow]]]:
         """Two sides' points, or their whole totals, went in each other's columns: the first, and the row as meant."""
         for one, other in combinations(range(len(totals)), 2):
             for lead in {0, (totals[one] or 0) - (totals[other] or 0)}:
                 meant = list(row.sides)
                 meant[one] = _with_figures(row.sides[one], row.sides[other], lead)
                 meant[other] = _with_figures(row.sides[other], row.sides[one], -lead)
-                if _figure(meant[one]) != _figure(row.sides[one]) and all(
-                    self._columns.counts_that_may_give(row.hand, side, meant[side], meant[side].gain_from(total))
+                if _figure(meant[one]) != _figure(row.sides[one]) and misfits >= sum(
+                    not self._columns.counts_that_may_give(row.hand, side, meant[side], meant[side].gain_from(total))
                     for side, total in enumerate(totals)
                 ):
                     yield one, meant
@@ -354,6 +368,7 @@ class _Search:
             agreed = sum(each.points for each in side.agreed)
             is_left_out = side.total == column.total + agreed and not column.is_behind
             bags = column.bags if is_left_out else self._any_bags(column)
+            bags = _with_agreed_bags(bags, side)
             columns.append(_column_after(column._replace(is_behind=True), side, agreed, column.error, bags))
         self._add(node, weight, row, Step(None), columns)
 
@@ -366,7 +381,9 @@ class _Search:
             points = gain - sum(each.points for each in side.agreed)
             score = score_as_written(side.counts[0].outcome._replace(tricks=0), points, bags, bags_out)
             ways.append(Way((None,) * len(side.counts[0].shares), score, gain, bags, bags_out))
-            after = self._any_bags(column) if side.bags is None else frozenset([(bags_out, bags_out)])
+            after: Bags = frozenset([(bags_out, bags_out)])
+            if side.bags is None:
+                after = _with_agreed_bags(self._any_bags(column), side)
             columns.append(_column_after(column, side, gain, column.error, after))
         self._add(node, weight, row, Step(ways, is_as_written=True), columns)
 
@@ -394,7 +411,7 @@ class _Search:
         node.chance += chance
         node.arrivals.append((chance, before, step))
         if self._slips:
-            self._floor = max(self._floor, _LEAST_FOLLOWED * node.chance)
+            self._floor = max(self._floor, self._beam.least_share * node.chance)
 
 
 def _column_after(column: Column, row: SideRow, gain: int, error: int, bags: Bags) -> Column:
@@ -424,8 +441,9 @@ def _counts_that_add_up(options: Sequence[Option], tricks: int) -> list[tuple[fl
     ]
 
 
-def _is_unusual(option: Option) -> bool:
-    return any(slip.words == UNUSUAL_SLIP for slip in option.slips)
+def _with_agreed_bags(bags: Bags, row: SideRow) -> Bags:
+    agreed = sum(each.bags for each in row.agreed)
+    return frozenset((max(0, true + agreed), max(0, believed + agreed)) for true, believed in bags)
 
 
 def _with_figures(side: SideRow, other: SideRow, lead: int) -> SideRow:

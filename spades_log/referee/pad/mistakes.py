@@ -29,6 +29,8 @@ CHANCES = {
     "transposed_digits": 0.001,
     "carry": 0.0007,
 }
+# With this many the pad was likely kept by other rules, and it has too many readings to follow them all.
+MANY_SLIPS = 4
 _CARRIES = (10, -10, 100, -100)
 
 

@@ -107,10 +107,10 @@ def _sums_the_column(lines: Sequence[Line], role: str) -> bool:
 
 
 def _is_in_progress(last: Line, lines: Sequence[Line]) -> bool:
-    """Where the other hands have tricks, a score beside none is only what a formula makes of empty cells."""
+    """Where most other hands have tricks, a score beside none is only what a formula makes of empty cells."""
     if last.has("tricks"):
         return False
-    others_have_tricks = any(line.has("tricks") for line in lines)
+    others_have_tricks = 2 * sum(line.has("tricks") for line in lines) >= len(lines)
     not_known = any(
         values.NOT_KNOWN in entry.cells["tricks"].text for entry in last.entries.values() if "tricks" in entry.cells
     )

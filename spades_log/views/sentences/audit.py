@@ -13,6 +13,7 @@ from spades_log.log.timeline import UNDO, amendments_in, changes_not_undone
 from spades_log.messages.audience import Audience
 from spades_log.messages.events import describe_events
 from spades_log.messages.scores import describe_reading, describe_result, describe_slips, describe_totals
+from spades_log.referee.pad.mistakes import MANY_SLIPS
 from spades_log.referee.results import JudgedGame
 from spades_log.repair.merge import with_likeliest_fixes
 from spades_log.text import counted, listed, plural, quoted
@@ -26,6 +27,7 @@ _UNCHECKED = {
 }
 _MOST_OTHER_TOTALS = 2
 _OUT_OF_STEP = "a doubled or missing card, so the later cards prove nothing"
+_NIL_ON_TRUST = "a Nil with no count. If it was scored the wrong way, the pad may still add up"
 _OPEN = "tricks that the pad does not settle, so they are in no statistic"
 _UNSCORED = "no score here, and the pad is not blamed for a total that counts it"
 
@@ -140,6 +142,11 @@ def unproven(game: JudgedGame) -> list[str]:
         gap: [hand.number for hand in game.hands if hand.scores and hand.moves.detail == detail]
         for detail, gap in _UNCHECKED.items()
     }
+    hands_by_gap[_NIL_ON_TRUST] = [
+        hand.number
+        for hand in game.hands
+        if hand.moves.detail == "pad" and any(score.outcome.nils for score in hand.scores or ())
+    ]
     hands_by_gap[_OUT_OF_STEP] = [hand.number for hand in game.hands if hand.moves.sure_tricks is not None]
     hands_by_gap[_OPEN] = [
         hand.number for hand in game.hands if hand.scores and None in map(hand.tricks_of, game.seating.sides)
@@ -149,6 +156,8 @@ def unproven(game: JudgedGame) -> list[str]:
     sentences = [f"{gap[0].upper()}{gap[1:]}." for gap in _gaps_in_the_sheet(game)]
     if game.is_result_only and game.winner is not None and game.standing.lead(game.winner) < 0:
         sentences.append(f"{game.winner_name} is named as the winner, but has the lower score.")
+    if len(game.slips) >= MANY_SLIPS:
+        sentences.append("With so many slips, other readings of the pad may fit too. Check the house rules.")
     return sentences + [
         f"{hands_named(hands).capitalize()} {plural(len(hands), 'has', 'have')} {gap}."
         for gap, hands in hands_by_gap.items()

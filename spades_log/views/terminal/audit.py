@@ -64,11 +64,12 @@ def _findings(audit: Audit) -> Iterator[Block]:
     if audit.consequence:
         yield Paragraph(audit.consequence, "bold", indent=2)
     yield from (Paragraph(reading, indent=2) for reading in audit_words.readings(game))
-    for hand, name in counts_in_question(game)[:1]:
+    for hand, name in counts_in_question(game):
         if audit.logged.origin.is_sheet:
-            how = "write that hand's tricks in the sheet."
+            how = f"write {name}'s tricks for hand {hand} in the sheet."
         else:
-            how = f"amend it with: hand {hand} tally {fold(name)} TRICKS"
+            whose = fold(name) if name.isalnum() else f'"{fold(name)}"'
+            how = f"amend it with: hand {hand} tally {whose} TRICKS"
         yield Paragraph(f"If anyone remembers, {how}", indent=4)
     for fitting in audit_words.fitting_rules(audit):
         yield Paragraph(fitting, indent=2)

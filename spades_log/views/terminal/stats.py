@@ -75,7 +75,7 @@ def print_games(rows: Sequence[Row]) -> None:
         without_winner = "no winner" if row["finished"] else "unfinished"
         outcome = f"{row['winner']} won" if row["winner"] else without_winner
         if row["in_doubt"]:
-            outcome = f"winner in doubt (likeliest: {outcome})"
+            outcome = "in doubt"
         score = f"{row['score']}, " if row["score"] else ""
         hands = f"  hand {row['in_hands']}" if row["in_hands"] else ""
         print_line(f"{row['game_id']}  {row['date'] or 'no date'}  {row['sides']}, {score}{outcome}{hands}")

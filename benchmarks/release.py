@@ -26,7 +26,7 @@ from spades_log.store import PUBLIC_TABLES
 from tests.generators.logs import DETAILS, at_detail, with_a_correction, with_a_fault, with_times
 from tests.helpers import ROOT, house_rules
 
-BASELINE = "fb1385c"
+BASELINE = "bb4a4d8"
 _VARIANTS = ((2, []), (3, []), (4, []), (4, ["solo=true"]))
 _DETAILS = (*DETAILS, "pad")
 _SHOWN = 3

@@ -116,15 +116,15 @@ def _chance_within_suit(card: str, holds: Mapping[str, float], winners: Sequence
         return 0
     cards, chances = list(holds), list(holds.values())
     place = cards.index(card)
-    is_lowest, is_highest = _none_of(chances[:place]), _none_of(chances[place + 1 :])
+    chance_lowest, chance_highest = _none_of(chances[:place]), _none_of(chances[place + 1 :])
     if card in winners:
-        is_cheapest_winner = _none_of(holds[other] for other in winners[: winners.index(card)])
+        chance_cheapest_winner = _none_of(holds[other] for other in winners[: winners.index(card)])
     else:
-        is_cheapest_winner = is_lowest * _none_of(holds[other] for other in winners)
+        chance_cheapest_winner = chance_lowest * _none_of(holds[other] for other in winners)
     return holds[card] * (
-        habits.lowest * is_lowest
-        + habits.cheapest_winner * is_cheapest_winner
-        + habits.highest * is_highest
+        habits.lowest * chance_lowest
+        + habits.cheapest_winner * chance_cheapest_winner
+        + habits.highest * chance_highest
         + habits.at_random / (1 + sum(chances) - holds[card])
     )
 

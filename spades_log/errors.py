@@ -1,6 +1,10 @@
 """The one kind of error that reaches a user."""
 
+from collections.abc import Callable
 from typing import Self
+
+# Tells the user something on the way: a sentence, or an error that does not stop the work.
+Notify = Callable[["str | SpadesError"], None]
 
 
 class SpadesError(Exception):

@@ -9,7 +9,7 @@ from typing import Any
 
 from spades_log.api.errors import for_programs, warn
 from spades_log.api.game import Game, names_of, recorded_of
-from spades_log.collection import home
+from spades_log.collection.opening import open_collection
 from spades_log.collection.sources import SheetSummary, games_in
 from spades_log.errors import Notice, SpadesError
 from spades_log.game.rules.options import checked_options
@@ -33,13 +33,13 @@ def read_games(
     day_first: bool | None = None,
     encoding: str | None = None,
 ) -> list[Game]:
-    """The games of logs, folders or sheets, each once. With no paths, those in the home's games folder.
+    """The games of logs, folders or sheets, each once. With no paths, the home's.
 
     The other arguments say what a sheet does not. A log has its own.
     """
     names = None if players is None else names_of(players)
     sheets = SheetOptions(names, checked_options(rules or {}), day_first, encoding=encoding)
-    sources = sources_in(paths or home.logs_latest_first()[::-1], sheets)
+    sources = sources_in(paths, sheets) if paths else _home_games()
     return [Game(RecordedGame(read_game(game) if isinstance(game, RawGame) else game)) for game in sources]
 
 
@@ -83,6 +83,16 @@ def sources_in(paths: Iterable[PathLike], sheets: SheetOptions | None = None) ->
             raise source
         elif not isinstance(source, SheetSummary):
             warn(source)
+
+
+def _home_games() -> Iterator[RawGame]:
+    with without_workers():
+        contents = open_collection(warn).contents()
+    for problem in contents.problems:
+        if not isinstance(problem, Notice):
+            raise problem
+        warn(problem)
+    return (entry.read() for entry in reversed(list(contents.last_written())))
 
 
 def _would_keep_all(journal: Journal, games: list[Game]) -> bool:

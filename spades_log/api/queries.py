@@ -2,7 +2,7 @@
 
 import datetime
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,14 +13,14 @@ from spades_log.api.files import PathLike, sources_in
 from spades_log.api.game import day_of
 from spades_log.collection import home
 from spades_log.collection.database import home_database
-from spades_log.collection.sources import games_in_logs
+from spades_log.collection.load import load_games
+from spades_log.collection.merge import Choices
 from spades_log.errors import SpadesError
 from spades_log.game.variants import VARIANTS, variant_for
 from spades_log.log.split import RawGame
 from spades_log.log.writer import event_line
 from spades_log.parallel import without_workers
 from spades_log.store.connection import empty_in_memory, literal
-from spades_log.store.load import Policy, load_games
 from spades_log.store.report import all_reports, report_named
 from spades_log.store.stats import HANDS_WITH, Scope, check_names, run_report
 from spades_log.store.versions import bring_up_to_date
@@ -38,11 +38,12 @@ def connect(*paths: PathLike) -> Connection:
     if paths:
         bring_up_to_date(connection, None, warn)
         with without_workers():
-            load_games(connection, _raw_games(paths), Policy(), _raise)
+            load_games(connection, _raw_games(paths), Choices(), _raise)
         return connection
-    with _home():
+    with _home() as cache:
+        [(file,)] = cache.execute("SELECT path FROM duckdb_databases() WHERE path IS NOT NULL").fetchall()
         # While it is open for reading, no other program can begin to write.
-        connection.execute(f"ATTACH {literal(str(home.database().absolute()))} AS home (READ_ONLY)")
+        connection.execute(f"ATTACH {literal(file)} AS home (READ_ONLY)")
         connection.execute("COPY FROM DATABASE home TO memory")
         connection.execute("DETACH home")
     return connection
@@ -89,10 +90,7 @@ def report(
 
 @contextmanager
 def _home() -> Iterator[Connection]:
-    def load(connection: Connection, logs: Sequence[str], policy: Policy) -> None:
-        load_games(connection, games_in_logs(logs), policy, warn)
-
-    with without_workers(), home_database(load, warn) as connection:
+    with without_workers(), home_database(warn) as connection:
         yield connection
 
 

@@ -5,19 +5,23 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from spades_log.cli.common import options
-from spades_log.collection import home
 from spades_log.errors import SpadesError
 from spades_log.text import counted, plural, typed_argument
 from spades_log.views.terminal.output import print_notice, print_text
 
 if TYPE_CHECKING:
-    from spades_log.collection.matching import Choices
+    from spades_log.collection.games import Collection
+    from spades_log.collection.log_import import Offer
+    from spades_log.collection.merge import Choices
     from spades_log.referee.results import JudgedGame
     from spades_log.sheets.convert import ReadSheet
+    from spades_log.sheets.options import SheetOptions
 
 
-def import_sheet(
-    sheet: Annotated[Path, typer.Argument(metavar="SHEET", help="A CSV, TSV, xlsx, xls or ods score sheet.")],
+def import_(
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="A score sheet (CSV, xlsx, xls, ods), log, folder or backup.")
+    ],
     out: Annotated[
         Path | None,
         typer.Option("--out", metavar="FILE", help="Write the whole sheet to this log, and not to the home folder."),
@@ -33,7 +37,7 @@ def import_sheet(
         bool, typer.Option("--as-agreed", help="Where only the pad ends a game, let its result stand.")
     ] = False,
     replace: Annotated[
-        bool, typer.Option("--replace", help="A game in doubt, or amended here, gives way to the sheet's.")
+        bool, typer.Option("--replace", help="A game in doubt, or amended here, gives way to the new one.")
     ] = False,
     keep_both: Annotated[bool, typer.Option("--keep-both", help="A game in doubt is a new one.")] = False,
     keep_amended: Annotated[
@@ -42,36 +46,110 @@ def import_sheet(
     list_all: Annotated[bool, typer.Option("--list-all", help="List all that was left out or changed.")] = False,
     force: options.ForceOption = False,
 ) -> None:
-    """Bring a score sheet's games in, mistakes and all.
+    """Bring in a score sheet, a log, a folder or a backup.
 
-    Import the same sheet again whenever it has changed. Each game counts once.
+    Import it again whenever it has changed. Each game counts once, mistakes and all.
 
     \b
     Example:
       spades-log import scores.xlsx
       spades-log import pad.csv --players "Us=Ann+Cat,Them=Bob+Dan"
+      spades-log import spades.zip
     """
-    from spades_log.collection.matching import Choices
-    from spades_log.log.paths import one_matching
-    from spades_log.sheets.convert import read_sheet
+    from spades_log.collection.backup import other_home
+    from spades_log.collection.log_import import offer_of_home, offer_of_logs
+    from spades_log.collection.merge import Choices
+    from spades_log.collection.opening import open_collection
+    from spades_log.collection.sources import sort_out
     from spades_log.sheets.options import SheetOptions
 
-    sheet = Path(one_matching(str(sheet)))
     if replace and (keep_both or keep_amended):
         raise SpadesError("Give --replace or a --keep flag, not both.")
+    given, choices = sort_out(paths), Choices(replace, keep_both, keep_amended)
     if out:
-        _check_out(out, sheet, force)
+        if given.logs or given.homes or len(given.sheets) > 1:
+            raise SpadesError("--out turns one score sheet into a log. Leave it out, or name one sheet.")
+        _check_out(out, Path(given.sheets[0]), force)
+    if not given.sheets and (players or rule or table or day or as_agreed):
+        raise SpadesError("A log has its own players, rules and date. Import it as it is, and correct it with amend.")
     names, rules = options.names_and_rules(players, rule, table)
     date, rules_for = options.date_option("--date", day), options.RuleFlags(table, rule or []).options_for
-    read = read_sheet(str(sheet), SheetOptions(names, rules, day_first, date, encoding, as_agreed, rules_for))
-    _tell_of_refusals(read, skip_bad, list_all)
-    if out:
-        games, done = _write_whole(read, out)
-    else:
-        games, done = _write_paired(read, sheet, Choices(replace, keep_both, keep_amended), list_all)
-    for sentence in [*read.notes(list_all), *done]:
-        print_text(sentence)
-    _tell_of_findings(games, " ".join([typed_argument(str(sheet)), *_reading_flags(players, rule, day_first)]))
+    sheet_options = SheetOptions(names, rules, day_first, date, encoding, as_agreed, rules_for)
+    is_one_file = len(given.sheets) == 1 and not given.logs and not given.homes
+    sheets = _read_sheets(given.sheets, sheet_options, skip_bad, list_all, is_one_file)
+
+    for path in given.homes:
+        with other_home(path) as other:
+            _import_logs(offer_of_home(other), path, choices, skip_bad, list_all)
+    if given.logs:
+        _import_logs(offer_of_logs(given.logs), None, choices, skip_bad, list_all)
+    for sheet, read in sheets.items():
+        if out:
+            games, done = _write_whole(read, out)
+        else:
+            games, done = _write_paired(open_collection(print_notice), read, Path(sheet), choices, list_all)
+        for sentence in [*([] if is_one_file else [f"{sheet}:"]), *read.notes(list_all), *done]:
+            print_text(sentence)
+        _tell_of_findings(games, " ".join([typed_argument(sheet), *_reading_flags(players, rule, day_first)]))
+
+
+def _read_sheets(
+    sheets: list[str], sheet_options: "SheetOptions", skip_bad: bool, list_all: bool, is_one_file: bool
+) -> "dict[str, ReadSheet]":
+    """Every one, before any is written."""
+    from spades_log.sheets.convert import read_sheet
+
+    read = {}
+    for sheet in sheets:
+        try:
+            read[sheet] = read_sheet(sheet, sheet_options)
+        except SpadesError as error:
+            if is_one_file:
+                raise
+            print_notice(error)
+            if not skip_bad:
+                raise SpadesError("Nothing was written. To take the other files, add --skip-bad.") from None
+        else:
+            _tell_of_refusals(read[sheet], skip_bad, list_all)
+    return read
+
+
+def _import_logs(offer: "Offer", original: Path | None, choices: "Choices", skip_bad: bool, list_all: bool) -> None:
+    """`original` is the backup or the home that the offer is a copy of."""
+    from spades_log.collection.log_import import NotImported, import_logs
+    from spades_log.collection.opening import open_collection
+    from spades_log.views.sentences import imports as import_words
+
+    def tell(problems: Sequence[SpadesError]) -> None:
+        sentences = [str(SpadesError(problem.problem, problem.file, problem.line)) for problem in problems]
+        for sentence in _shortened(sentences, list_all):
+            print_notice(sentence.replace(str(offer.home.folder), str(original)) if offer.home else sentence)
+
+    collection = open_collection(print_notice)
+    try:
+        imported = import_logs(collection, offer, choices, skip_bad)
+    except NotImported as refusal:
+        if len(refusal.unreadable) == 1 and len(offer.entries) <= 1 and not offer.home:
+            raise refusal.unreadable[0] from None
+        tell([*refusal.unreadable, *refusal.questions])
+        raise SpadesError(import_words.advice_on(refusal)) from None
+    tell(imported.skipped)
+    print_text(import_words.arrivals_summary(imported.counts))
+    for why, game_ids in (
+        ("Removed here too, as it was there", imported.newly_removed),
+        ("Still left out, since you removed it", imported.still_removed),
+    ):
+        ways_back = [f"{why}. To bring it back: spades-log remove --undo {typed_argument(each)}" for each in game_ids]
+        for sentence in _shortened(ways_back, list_all):
+            print_text(sentence)
+    if imported.has_replaced:
+        print_text(f"The earlier lines of each replaced game are kept in {collection.home.replaced}")
+    if imported.settings == collection.home.settings:
+        print_text("Its settings are now in use here.")
+    elif imported.settings:
+        print_text(
+            f"Its settings differ from yours, which stay. They are in {imported.settings}; --replace takes them."
+        )
 
 
 def _check_out(out: Path, sheet: Path, force: bool) -> None:
@@ -105,26 +183,24 @@ def _write_whole(read: "ReadSheet", out: Path) -> "tuple[list[JudgedGame], list[
 
 
 def _write_paired(
-    read: "ReadSheet", sheet: Path, choices: "Choices", list_all: bool
+    collection: "Collection", read: "ReadSheet", sheet: Path, choices: "Choices", list_all: bool
 ) -> "tuple[list[JudgedGame], list[str]]":
-    from spades_log.collection.apply import keep, one_import_at_a_time
-    from spades_log.collection.earlier_imports import earlier_imports
-    from spades_log.collection.matching import pair_games
+    from spades_log.collection.pairing import earlier_imports, pair_games
+    from spades_log.collection.sheet_import import keep
     from spades_log.views.sentences import imports as import_words
 
-    with one_import_at_a_time(home.folder()):
-        earlier = earlier_imports(home.games_folder(), home.database(), print_notice)
+    with collection.writing() as contents:
+        earlier = earlier_imports(contents)
         pairs = pair_games(read.read, earlier, choices)
         if problem := import_words.undecided(pairs, str(sheet)):
             raise problem
-        kept = keep(pairs, earlier, home.games_folder(), sheet.name)
+        stored, gone = keep(collection, pairs, earlier, sheet.name)
     done = [import_words.summary(pairs)]
-    for sentences in import_words.changes(pairs, kept.gone):
+    for sentences in import_words.changes(pairs, gone):
         done += _shortened(sentences, list_all)
-    if kept.replaced:
-        done.append(f"The earlier lines of each corrected game are kept in {kept.replaced}")
-    if kept.new_log:
-        done.append(f"Wrote {kept.new_log}")
+    if stored.has_replaced:
+        done.append(f"The earlier lines of each corrected game are kept in {collection.home.replaced}")
+    done += [f"Wrote {log}" for log in stored.new_logs]
     return [pair.game for pair in pairs], done
 
 

@@ -13,6 +13,7 @@ from spades_log.cli import (
     advise,
     amend,
     audit,
+    backup,
     export,
     import_,
     load,
@@ -38,7 +39,7 @@ _COMMANDS_BY_JOB = {
     "Record a game": ("serve", "record", "import", "amend"),
     "Settle a score, and learn from a game": ("audit", "replay", "review", "advise"),
     "Ask about many games": ("stats", "recap", "sql"),
-    "Look after the database": ("load", "remove", "export"),
+    "Look after your games": ("backup", "remove", "load", "export"),
     "Reference": ("rules", "home", "schema", "simulate"),
 }
 
@@ -118,12 +119,13 @@ app.command()(review.review)
 app.command()(advise.advise)
 # A correction may hold a negative number, and a query may start with a comment: neither is an option.
 app.command(context_settings={"ignore_unknown_options": True})(amend.amend)
-app.command("import")(import_.import_sheet)
+app.command("import")(import_.import_)
 app.command(cls=stats.ListingReports)(stats.stats)
 app.command()(recap.recap)
 app.command(context_settings={"ignore_unknown_options": True})(sql.sql)
 app.command()(load.load)
 app.command()(remove.remove)
+app.command()(backup.backup)
 app.command()(export.export)
 app.command()(simulate.simulate)
 app.command()(reference.rules)

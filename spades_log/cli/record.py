@@ -1,6 +1,9 @@
 import os
 import sys
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from spades_log.cli.common import options
 from spades_log.collection import home
@@ -12,6 +15,7 @@ def record(
     players: options.PlayersOption = None,
     rule: options.RuleOption = None,
     table: options.TableOption = None,
+    day: Annotated[str | None, typer.Option("--date", metavar="DATE", help="When it was played, if not today.")] = None,
 ) -> None:
     """Record a game as you play it, or resume one.
 
@@ -21,6 +25,7 @@ def record(
     Example:
       spades-log record
       spades-log record --players Ann,Bob,Cat,Dan --table jokers
+      spades-log record --players Ann,Bob --date thursday
       spades-log record friday.jsonl --players Ann,Bob --rule target=300
     """
     from spades_log.cli.interactive.new_game import open_game
@@ -31,7 +36,7 @@ def record(
     if file is not None:
         file = Path(one_matching(str(file)))
     at_terminal = sys.stdin.isatty()
-    wanted = GameFilter(*options.names_and_rules(players, rule, table))
+    wanted = GameFilter(*options.names_and_rules(players, rule, table), options.date_option("--date", day))
     rule_flags = options.RuleFlags(table, rule or [])
     with Session(home.games_folder(), file) as session:
         greeting = open_game(session, wanted, rule_flags, file_is_named=file is not None, may_ask=at_terminal)

@@ -37,7 +37,7 @@ def schema() -> None:
 def home() -> None:
     """Print the folder that holds your games and settings.
 
-    It holds games/, spades.duckdb and settings.toml. Set SPADES_LOG_HOME to use another.
+    It holds games/ and settings.toml. Set SPADES_LOG_HOME to use another.
 
     \b
     Example:

@@ -12,10 +12,7 @@ from spades_log.views.terminal.output import print_notice, write
 
 if TYPE_CHECKING:
     import socket
-    from collections.abc import Sequence
-    from contextlib import AbstractContextManager
 
-    from duckdb import DuckDBPyConnection as Connection
     from starlette.types import ASGIApp
 
 # Far above any real table's, with room for each browser's spare connections.
@@ -44,7 +41,8 @@ def serve(
       spades-log serve
       spades-log serve --players Ann,Bob --rule target=300
     """
-    from spades_log.collection.games import Collection
+    from spades_log.collection.database import home_database
+    from spades_log.collection.opening import open_collection
     from spades_log.game.setup import setup_for
     from spades_log.log.paths import one_matching
     from spades_log.recorder.session import GameFilter, Session
@@ -63,13 +61,20 @@ def serve(
     kept = saved_state.ServerState.read(state_file)
     sockets = addresses.listening_sockets(hosts, port, kept.port)
     kept.port, kept.key = sockets[0].getsockname()[1], saved_state.new_key() if new_key else kept.key
-    collection = Collection(file)
+    collection = open_collection(print_notice, also=file)
     with Session(home.games_folder(), file) as session:
-        shared = Table(session, kept, lambda: kept.write(state_file), collection.file_to_resume)
+        shared = Table(
+            session,
+            kept,
+            lambda: kept.write(state_file),
+            lambda game_id: Path(collection.contents().find(game_id).file),
+        )
         try:
             shared.open(wanted, new_game)
             kept.write(state_file)
-            routes = Routes(shared, collection, wanted.options, _database, print_notice)
+            routes = Routes(
+                shared, collection, wanted.options, lambda: home_database(print_notice, also=file), print_notice
+            )
             _announce([addresses.address_of(each, kept.port, kept.key) for each in hosts], is_for_phones=host is None)
             while shared.notices:
                 print_notice(shared.notices.pop(0))
@@ -78,13 +83,6 @@ def serve(
             farewell = session.finish()
             for sentence in (*farewell.notices, *farewell.said):
                 print_notice(sentence)
-
-
-def _database(paths: "Sequence[str]") -> "AbstractContextManager[Connection]":
-    from spades_log.cli.common.database import games_to_count
-    from spades_log.cli.common.problems import Problems
-
-    return games_to_count(paths, None, Problems())
 
 
 def _announce(links: list[str], is_for_phones: bool) -> None:

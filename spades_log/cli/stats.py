@@ -175,7 +175,7 @@ def _print_for_people(connection: "Connection", report: "Report", scope: "Scope"
 
 
 def _why_empty(connection: "Connection", report: "Report") -> str:
-    [(stored,)] = connection.execute("SELECT count(*) FROM games").fetchall()
+    [(stored,)] = connection.execute("SELECT count(*) FROM games WHERE NOT empty").fetchall()
     if not stored:
         return "There are no games yet. Start with spades-log record, import or load."
     if report.coached:

@@ -1,1 +1,1 @@
-"""The games on this computer: the home folder, finding a game, and taking in a sheet's games."""
+"""The games on this computer: one collection in the home folder, and every way in and out of it."""

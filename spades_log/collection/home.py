@@ -1,5 +1,6 @@
 """The home folder: a player's games, database and settings."""
 
+import hashlib
 import os
 import shutil
 import sys
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 from spades_log.errors import SpadesError
 from spades_log.game.rules.presets import RULE_SETS, RuleSet
 from spades_log.game.seating import Names
-from spades_log.log.disk import file_error, name_for, on_windows, temporary_beside
+from spades_log.log.disk import Stamp, file_error, name_for, on_windows, stamp_of, temporary_beside
 from spades_log.log.paths import logs_in
 from spades_log.text import detect_encoding, did_you_mean, fold, listed, quoted
 
@@ -28,25 +29,59 @@ def folder() -> Path:
     return usual
 
 
+class Home(NamedTuple):
+    """Where each thing is kept. Another computer's home, from a backup, is read the same way as this one's."""
+
+    folder: Path
+
+    @property
+    def games(self) -> Path:
+        return self.folder / "games"
+
+    @property
+    def catalog(self) -> Path:
+        return self.folder / "collection.json"
+
+    @property
+    def settings(self) -> Path:
+        return self.folder / "settings.toml"
+
+    @property
+    def reviews(self) -> Path:
+        return self.folder / "reviews"
+
+    @property
+    def replaced(self) -> Path:
+        return self.folder / "replaced"
+
+    @property
+    def database(self) -> Path:
+        return self.folder / "spades.duckdb"
+
+    def stamps_of_logs(self, also: Path | None = None) -> dict[str, Stamp]:
+        logs = logs_in(str(self.games))
+        if also and also.exists() and not also.resolve().is_relative_to(self.games.resolve()):
+            logs.append(str(also))
+        return {log: stamp_of(log) for log in logs}
+
+    def fingerprint(self, also: Path | None = None) -> str:
+        """It changes when any of the files that the database is made from does."""
+        reviews = sorted(os.listdir(self.reviews)) if self.reviews.is_dir() else []
+        files = [self.stamps_of_logs(also), stamp_of(self.catalog), reviews]
+        return hashlib.sha256(ascii(files).encode()).hexdigest()
+
+
+def this_home() -> Home:
+    return Home(folder())
+
+
 def games_folder() -> Path:
-    return folder() / "games"
+    return this_home().games
 
 
-def database() -> Path:
-    return folder() / "spades.duckdb"
-
-
-def logs_latest_first() -> list[str]:
-    logs = [log for log in logs_in(str(games_folder())) if os.path.isfile(log)]
-    return sorted(logs, key=os.path.getmtime, reverse=True)
-
-
-def latest_log() -> str:
-    if not (logs := logs_latest_first()):
-        raise SpadesError(
-            "There are no games yet. Start one with spades-log record, or name a file.", str(games_folder())
-        )
-    return logs[0]
+def is_the_homes(database: Path | None) -> bool:
+    """Whether a command that was given this for --db means the home's own."""
+    return database is None or database.resolve() == this_home().database.resolve()
 
 
 class NamedTable(NamedTuple):
@@ -114,7 +149,7 @@ def aliases() -> dict[str, str]:
 
 
 def _section(name: str) -> dict[str, Any]:
-    path = folder() / "settings.toml"
+    path = this_home().settings
     try:
         data = path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
@@ -136,7 +171,7 @@ def _section(name: str) -> dict[str, Any]:
 
 
 def _bad_settings(message: str) -> SpadesError:
-    return SpadesError(message, str(folder() / "settings.toml"))
+    return SpadesError(message, str(this_home().settings))
 
 
 _STORE_PACKAGE = "PythonSoftwareFoundation.Python."

@@ -1,22 +1,26 @@
-"""Pairing each of a sheet's games with its earlier import, going by its date, its players and its hands."""
+"""The one matcher: whether two imported games are the same game, going by their dates, players and hands.
+
+A recorded game is known by its id alone, and never comes here.
+"""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from difflib import SequenceMatcher
-from enum import Enum, IntEnum, auto
-from itertools import pairwise
-from typing import NamedTuple
+from enum import IntEnum
+from itertools import pairwise, permutations
+from typing import Generic, NamedTuple, TypeVar
 
-from spades_log.collection.earlier_imports import Earlier
+from spades_log.errors import SpadesError
 from spades_log.game.bids import format_side_bids
-from spades_log.log.events import End, Game
-from spades_log.log.marks import without_pairing_marks
-from spades_log.log.writer import event_line
-from spades_log.referee.pad_result import AS_AGREED
+from spades_log.log.events import Amend
+from spades_log.log.marks import DISTINCT, has_mark
+from spades_log.log.reader import LoggedGame, read_game
+from spades_log.log.split import RawGame
+from spades_log.parallel import LINES_A_JOB, batches, in_parallel
+from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame, JudgedHand
-from spades_log.sheets.convert import ImportedGame, as_agreed
 from spades_log.text import fold
 
 # Two games between the same players share a hand or two by chance, but hardly ever this many, and half of theirs.
@@ -24,6 +28,12 @@ _HANDS_THAT_PROVE = 3
 _RESPELLED = 0.6
 # No more of a game is compared.
 _MOST_HANDS = 60
+_MOST_COMPARED = 100
+# Two results hardly ever share a score this high by chance. Lower ones may count games won.
+_TELLING_SCORE = 50
+
+New = TypeVar("New", bound=Hashable)
+Old = TypeVar("Old", bound=Hashable)
 
 
 class Likeness(IntEnum):
@@ -35,6 +45,12 @@ class Likeness(IntEnum):
     # Nobody can tell, even then.
     POSSIBLE = 3
     SAME = 4
+
+
+class Match(NamedTuple, Generic[New, Old]):
+    new: New
+    old: Old
+    likeness: Likeness
 
 
 class HandSketch(NamedTuple):
@@ -53,6 +69,8 @@ class Sketch(NamedTuple):
     hands: Sequence[HandSketch]
     # Each side's players and final total, as written.
     totals: frozenset[tuple[frozenset[str], int]]
+    # The import that brought it knew it to be no repeat of the game that it looks like.
+    is_distinct: bool
 
 
 def sketch_of(game: JudgedGame, has_own_date: bool) -> Sketch:
@@ -66,7 +84,68 @@ def sketch_of(game: JudgedGame, has_own_date: bool) -> Sketch:
         totals.append((frozenset(fold(seating.players[seat]) for seat in members), total))
     hands = [_hand_sketch(game, hand) for hand in game.hands[:_MOST_HANDS] if hand.moves.begun]
     players = frozenset(map(fold, seating.players))
-    return Sketch(game.timeline.game.date, has_own_date, players, hands, frozenset(totals))
+    opening = game.timeline.game
+    return Sketch(opening.date, has_own_date, players, hands, frozenset(totals), has_mark(opening, DISTINCT))
+
+
+def as_imported(logged: LoggedGame) -> LoggedGame:
+    """Without what has been amended or recorded here since, which an import never gives a time."""
+    origin, events, lines = logged
+    added = (index for index, event in enumerate(events) if index and (event.at or isinstance(event, Amend)))
+    kept = next(added, None)
+    return logged if kept is None else LoggedGame(origin, events[:kept], lines[:kept])
+
+
+def sketches_of(games: Iterable[RawGame]) -> dict[str, Sketch]:
+    """By id, as they were imported. One that can't be read is left out."""
+    jobs = batches(games, lambda raw: len(raw.lines), LINES_A_JOB)
+    return {game_id: sketch for sketches in in_parallel(_sketch_all, jobs) for game_id, sketch in sketches.items()}
+
+
+def matches(new: Mapping[New, Sketch], old: Mapping[Old, Sketch]) -> list[Match[New, Old]]:
+    """Every two that are at all alike, the surest first."""
+    by_clue: dict[Hashable, list[Old]] = defaultdict(list)
+    for other, sketch in old.items():
+        for clue in _clues(sketch):
+            by_clue[clue].append(other)
+    found: list[tuple[Match[New, Old], int, Hashable]] = []
+    scores_by_edit: dict[Hashable, set[tuple[int, ...]]] = defaultdict(set)
+    for place, (key, sketch) in enumerate(new.items() if old else ()):
+        clues = [*_clues(sketch), *_further_clues(sketch)]
+        for other in dict.fromkeys(each for clue in clues for each in _few(by_clue.get(clue, []), place, len(new))):
+            likeness, shared = _likeness(sketch, old[other])
+            if likeness:
+                edit = _edit_between(sketch, old[other])
+                found.append((Match(key, other, likeness), shared, edit))
+                scores_by_edit[edit].add(tuple(_figures(sketch)))
+    # One result may be like another by chance. Two that differ from theirs in just the same way are not.
+    proven = {edit for edit, scores in scores_by_edit.items() if edit and len(scores) > 1}
+    ranked = [
+        (match._replace(likeness=Likeness.SAME) if edit in proven else match, shared) for match, shared, edit in found
+    ]
+    ranked.sort(key=lambda each: (each[0].likeness is Likeness.SAME, each[1]), reverse=True)
+    return [match for match, _ in ranked]
+
+
+def repeats_among(sketches: Mapping[str, Sketch], suspects: Iterable[str]) -> dict[str, str]:
+    """Each suspect whose hands show it to be a game that comes before it here, and that game."""
+    with_hands = {game_id: sketch for game_id, sketch in sketches.items() if sketch.hands and not sketch.is_distinct}
+    places, suspected = {game_id: place for place, game_id in enumerate(with_hands)}, set(suspects)
+    repeats: dict[str, str] = {}
+    for one, other, likeness in matches(with_hands, with_hands) if suspected & with_hands.keys() else ():
+        first, second = sorted((one, other), key=places.__getitem__)
+        if likeness is Likeness.SAME and first != second and second in suspected:
+            repeats.setdefault(second, first)
+    return repeats
+
+
+def _sketch_all(games: list[RawGame]) -> dict[str, Sketch]:
+    sketches = {}
+    for raw in games:
+        with suppress(SpadesError):
+            game = judge(as_imported(read_game(raw)).timeline())
+            sketches[game.id] = sketch_of(game, has_own_date=True)
+    return sketches
 
 
 def _hand_sketch(game: JudgedGame, hand: JudgedHand) -> HandSketch:
@@ -75,33 +154,10 @@ def _hand_sketch(game: JudgedGame, hand: JudgedHand) -> HandSketch:
     return HandSketch(tuple(sorted(bids)), tuple(whole) if hand.moves.over else None)
 
 
-def clues(sketch: Sketch) -> Iterator[Hashable]:
-    """Two games that are at all alike share one of these, so no others need comparing."""
-    yield from pairwise(sketch.hands)
-    figures = tuple(sorted(total for _, total in sketch.totals))
-    if sketch.date:
-        yield sketch.date, sketch.players
-    yield sketch.date, figures
-    yield sketch.totals
-    if sketch.hands:
-        yield sketch.players, sketch.hands[0].bids, len(sketch.hands) > _HANDS_THAT_PROVE
-        yield from ((sketch.players, place, hand) for place, hand in enumerate(sketch.hands[:_HANDS_THAT_PROVE]))
-    else:
-        yield from ((sketch.date, total) for total in sketch.totals)
-        yield from ((sketch.date, figure) for figure in figures if sketch.date)
-        yield sketch.date, frozenset(side for side, _ in sketch.totals)
-
-
-def further_clues(sketch: Sketch) -> Iterator[Hashable]:
-    """What else a sheet's game is looked for by: it may have been imported when it had only its first bids."""
-    if sketch.hands:
-        yield sketch.players, sketch.hands[0].bids, False
-
-
-def likeness(new: Sketch, old: Sketch) -> tuple[Likeness, int]:
+def _likeness(new: Sketch, old: Sketch) -> tuple[Likeness, int]:
     """With how much they share, to choose among several."""
     names = _names_alike(new.players, old.players)
-    if len(new.players) != len(old.players):
+    if len(new.players) != len(old.players) or len(new.totals) != len(old.totals):
         return Likeness.DIFFERENT, 0
     if 2 * names < len(new.players):
         is_renamed = new.date == old.date and len(new.hands) >= _HANDS_THAT_PROVE and new.hands == old.hands
@@ -109,12 +165,12 @@ def likeness(new: Sketch, old: Sketch) -> tuple[Likeness, int]:
     same_day, same_players = new.date == old.date, new.players == old.players
     dates_differ = not same_day and new.has_own_date and old.date is not None
     if not (new.hands and old.hands):
-        verdict, shared = (Likeness.DIFFERENT, 0) if dates_differ else _of_results(new, old, names)
+        verdict, shared = (Likeness.DIFFERENT, 0) if dates_differ else _of_results(new, old)
     elif dates_differ:
         verdict, shared = Likeness.SAME if new.hands == old.hands else Likeness.DIFFERENT, len(new.hands)
     else:
         verdict, shared = _of_hands(new, old, same_day and new.date is not None and same_players)
-    if verdict is Likeness.SAME and names < len(new.players) and new.hands and shared < _HANDS_THAT_PROVE:
+    if verdict is Likeness.SAME and names < len(new.players) and shared < _HANDS_THAT_PROVE:
         verdict = Likeness.LIKELY
     if verdict in (Likeness.SAME, Likeness.LIKELY) and len(new.hands) < len(old.hands) - 1:
         # It may be an old copy of the sheet, or a fragment that sorting has made.
@@ -146,26 +202,50 @@ def _of_hands(new: Sketch, old: Sketch, is_same_sitting: bool) -> tuple[Likeness
     return Likeness.DIFFERENT, 0
 
 
-def _of_results(new: Sketch, old: Sketch, names_alike: int) -> tuple[Likeness, int]:
-    """One or both have no hands."""
-    figures, old_figures = (sorted(total for _, total in sketch.totals) for sketch in (new, old))
-    same_day = new.date == old.date
+def _of_results(new: Sketch, old: Sketch) -> tuple[Likeness, int]:
+    """One or both have no hands, so only the very same people with the very same scores are surely one game."""
+    figures, old_figures = _figures(new), _figures(old)
     has_scores = max(figures) > 1 and max(old_figures) > 1
-    if new.totals == old.totals and (
-        same_day or (has_scores and (None in (new.date, old.date) or not new.has_own_date))
-    ):
+    if new.date != old.date:
+        if new.totals != old.totals or not has_scores:
+            return Likeness.DIFFERENT, 0
+        # With a date on both, it was given by the user, who may mean another evening.
+        return Likeness.SAME if None in (new.date, old.date) else Likeness.FAINT, len(figures)
+    if new.totals == old.totals:
         return Likeness.SAME, len(figures) + 1
-    if not same_day:
-        return Likeness.DIFFERENT, 0
-    if figures == old_figures and has_scores:
-        return Likeness.SAME if new.date or names_alike == len(new.players) else Likeness.LIKELY, len(figures)
-    same_sides = {side for side, _ in new.totals} == {side for side, _ in old.totals}
-    is_respelled = new.players != old.players and names_alike == len(new.players)
-    if not same_sides and not is_respelled:
-        return Likeness.DIFFERENT, 0
-    if has_scores and (new.totals & old.totals or (is_respelled and set(figures) & set(old_figures))):
-        return Likeness.LIKELY, 1
+    same_scores = has_scores and figures == old_figures
+    if not _are_the_same_sides(new, old):
+        return Likeness.FAINT if same_scores else Likeness.DIFFERENT, 0
+    if same_scores or (has_scores and set(figures) & set(old_figures)):
+        return Likeness.LIKELY, len(set(figures) & set(old_figures))
     return Likeness.POSSIBLE if new.date else Likeness.FAINT, 0
+
+
+def _figures(sketch: Sketch) -> list[int]:
+    return sorted(total for _, total in sketch.totals)
+
+
+def _are_the_same_sides(new: Sketch, old: Sketch) -> bool:
+    """Allowing for respellings. Dan is as like Ian as Cat is like Kat, so most names must need no such allowance."""
+    gone, came = old.players - new.players, new.players - old.players
+    old_sides = {side for side, _ in old.totals}
+    for in_order in permutations(gone):
+        was = dict(zip(came, in_order, strict=True))
+        guesses = sum(not (name.startswith(other) or other.startswith(name)) for name, other in was.items())
+        if guesses > 1 or not all(_is_respelling(name, other) for name, other in was.items()):
+            continue
+        if {frozenset(was.get(name, name) for name in side) for side, _ in new.totals} == old_sides:
+            return True
+    return False
+
+
+def _edit_between(new: Sketch, old: Sketch) -> Hashable | None:
+    """For two results with the same telling scores: what became of the date, the names or the winner."""
+    if (new.hands and old.hands) or _figures(new) != _figures(old) or max(_figures(new)) < _TELLING_SCORE:
+        return None
+    if not _are_the_same_sides(new, old):
+        return None
+    return new.date == old.date, new.players - old.players, old.players - new.players
 
 
 def _names_alike(new: frozenset[str], old: frozenset[str]) -> int:
@@ -178,150 +258,30 @@ def _is_respelling(one: str, other: str) -> bool:
     return one.startswith(other) or other.startswith(one) or SequenceMatcher(None, one, other).ratio() >= _RESPELLED
 
 
-_MOST_COMPARED = 100
+def _clues(sketch: Sketch) -> Iterator[Hashable]:
+    """Two games that are at all alike share one of these, so no others need comparing."""
+    yield from pairwise(sketch.hands)
+    figures = tuple(sorted(total for _, total in sketch.totals))
+    if sketch.date:
+        yield sketch.date, sketch.players
+    yield sketch.date, figures
+    yield sketch.totals
+    if sketch.hands:
+        yield sketch.players, sketch.hands[0].bids, len(sketch.hands) > _HANDS_THAT_PROVE
+        yield from ((sketch.players, place, hand) for place, hand in enumerate(sketch.hands[:_HANDS_THAT_PROVE]))
+    else:
+        yield from ((sketch.date, total) for total in sketch.totals)
+        yield from ((sketch.date, figure) for figure in figures if sketch.date)
+        yield sketch.date, frozenset(side for side, _ in sketch.totals)
 
 
-class Status(Enum):
-    UNCHANGED = auto()
-    EXTENDED = auto()
-    CORRECTED = auto()
-    NEW = auto()
-    # The sheet has changed, and so has the log. These two need the user's word.
-    AMENDED_HERE = auto()
-    IN_DOUBT = auto()
+def _further_clues(sketch: Sketch) -> Iterator[Hashable]:
+    """What else a sheet's game is looked for by: it may have been imported when it had only its first bids."""
+    if sketch.hands:
+        yield sketch.players, sketch.hands[0].bids, False
 
 
-class Choices(NamedTuple):
-    """What the user has said of games that the sheet alone can't settle."""
-
-    replace: bool = False
-    keep_both: bool = False
-    keep_amended: bool = False
-
-
-@dataclass(eq=False)
-class Pair:
-    game: JudgedGame
-    has_own_date: bool
-    status: Status = Status.NEW
-    earlier: Earlier | None = None
-    # Its lines after the first.
-    body: tuple[bytes, ...] = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.body = _body(self.game)
-
-
-def pair_games(games: Sequence[ImportedGame], earlier: Sequence[Earlier], choices: Choices) -> list[Pair]:
-    pairs = [Pair(game.judged, game.has_own_date) for game in games]
-    _pair_the_unchanged(pairs, earlier)
-    taken = {pair.earlier for pair in pairs}
-    unpaired = [pair for pair in pairs if pair.earlier is None]
-    if unpaired:
-        _pair_the_alike(unpaired, [each for each in earlier if each not in taken], pairs, choices)
-    for pair in pairs:
-        if pair.status is Status.UNCHANGED and pair.earlier and pair.earlier.has_rival_copies:
-            pair.status = Status.UNCHANGED if pair.earlier.removed else Status.CORRECTED
-    return pairs
-
-
-def _body(game: JudgedGame) -> tuple[bytes, ...]:
-    return tuple(map(event_line, game.events))
-
-
-def _heading(game: Game) -> Hashable:
-    """All that the sheet says in the `game` event, but for the date."""
-    return event_line(replace(without_pairing_marks(game), format=1, id="id", date=None))
-
-
-def _pair_the_unchanged(pairs: Sequence[Pair], earlier: Sequence[Earlier]) -> None:
-    """By their bytes, so that a season which has not changed is never parsed."""
-    by_content: dict[Hashable, list[Earlier]] = defaultdict(list)
-    for each in sorted(earlier, key=lambda each: not each.removed)[::-1]:
-        by_content[_heading(each.game), each.game.date, tuple(each.raw.lines[1:])].append(each)
-    for pair in pairs:
-        game = pair.game.timeline.game
-        if same := by_content.get((_heading(game), game.date, pair.body)):
-            chosen = next((each for each in same if each.game.id == game.id), same[0])
-            same.remove(chosen)
-            pair.earlier, pair.status = chosen, Status.UNCHANGED
-
-
-def _pair_the_alike(
-    unpaired: Sequence[Pair], earlier: Sequence[Earlier], every_pair: Sequence[Pair], choices: Choices
-) -> None:
-    sketches = {each: sketch_of(each.as_imported, has_own_date=True) for each in earlier}
-    candidates = sorted(_candidates(unpaired, sketches), key=lambda found: found[:2], reverse=True)
-    taken: set[Earlier] = set()
-    for is_sure, _, _, pair, old in candidates:
-        if is_sure and pair.earlier is None and old not in taken:
-            _settle(pair, old, choices)
-            taken.add(old)
-    # Where the sheet has other games of the same import, it is the same sheet, and no game of it has just vanished.
-    files_met = {pair.earlier.raw.file for pair in every_pair if pair.earlier}
-    for _, _, verdict, pair, old in candidates:
-        if pair.earlier is not None or old in taken or old.removed:
-            continue
-        is_same_sheet = old.raw.file in files_met
-        if verdict is Likeness.FAINT and not is_same_sheet:
-            continue
-        if choices.replace or (verdict is Likeness.LIKELY and is_same_sheet and not choices.keep_both):
-            _settle(pair, old, choices)
-        elif not choices.keep_both:
-            pair.earlier, pair.status = old, Status.IN_DOUBT
-        taken.add(old)
-
-
-def _candidates(
-    unpaired: Sequence[Pair], sketches: dict[Earlier, Sketch]
-) -> Iterable[tuple[bool, int, Likeness, Pair, Earlier]]:
-    by_clue: dict[Hashable, list[Earlier]] = defaultdict(list)
-    for old, sketch in sketches.items():
-        for clue in clues(sketch):
-            by_clue[clue].append(old)
-    for place, pair in enumerate(unpaired if sketches else ()):
-        new = sketch_of(pair.game, pair.has_own_date)
-        for old in dict.fromkeys(
-            old
-            for clue in [*clues(new), *further_clues(new)]
-            for old in _few(by_clue.get(clue, []), place, len(unpaired))
-        ):
-            verdict, shared = likeness(new, sketches[old])
-            if verdict:
-                yield verdict is Likeness.SAME, shared, verdict, pair, old
-
-
-def _few(alike: list[Earlier], place: int, among: int) -> list[Earlier]:
+def _few(alike: list[Old], place: int, among: int) -> list[Old]:
     """Of very many that share a clue, those that stand about as far down as this game does."""
     start = max(0, place * len(alike) // among - _MOST_COMPARED // 2)
     return alike if len(alike) <= _MOST_COMPARED else alike[start : start + _MOST_COMPARED]
-
-
-def _settle(pair: Pair, old: Earlier, choices: Choices) -> None:
-    """The game takes its earlier self's id, and keeps the date and the agreed result that the sheet does not give."""
-    timeline, was = pair.game.timeline, old.as_imported
-    day = timeline.game.date if pair.has_own_date else old.game.date or timeline.game.date
-    pair.game = pair.game._replace(timeline=timeline._replace(game=replace(timeline.game, id=old.game.id, date=day)))
-    if isinstance(was.end, End) and was.end.reason == AS_AGREED and as_agreed(pair.game).end == was.end:
-        pair.game = as_agreed(pair.game)
-    pair.earlier, pair.body = old, _body(pair.game)
-    game = pair.game.timeline.game
-    same_start = (_heading(game), game.date) == (_heading(old.game), old.game.date)
-    if same_start and pair.body == _body(was):
-        pair.status = Status.UNCHANGED
-    elif old.was_amended and not choices.replace:
-        pair.status = (
-            Status.UNCHANGED if choices.keep_amended or _agree(pair.game, old.as_it_stands) else Status.AMENDED_HERE
-        )
-    elif same_start and not old.has_rival_copies and pair.body[: len(old.raw.lines) - 1] == tuple(old.raw.lines[1:]):
-        pair.status = Status.EXTENDED
-    else:
-        pair.status = Status.CORRECTED
-
-
-def _agree(sheet: JudgedGame, amended: JudgedGame) -> bool:
-    """Whether the sheet has since been given the very correction that was made here."""
-    one, other = sheet.timeline.game, amended.timeline.game
-    same_start = (one.players, one.date, sheet.rules) == (other.players, other.date, amended.rules)
-    untimed = [replace(event, at=None, meta=None) for event in amended.events]
-    return same_start and untimed == [replace(event, meta=None) for event in sheet.events]

@@ -1,10 +1,13 @@
 """Paths to games. Only here is a score sheet told from a log, and each game then carries where it came from."""
 
+import os
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from spades_log.errors import Notice, SpadesError
-from spades_log.log.paths import expand, is_sheet, raw_games_in
+from spades_log.log.paths import expand, holds_events, is_sheet, logs_in, matching, raw_games_in, sheets_in
 from spades_log.log.split import RawGame
 
 if TYPE_CHECKING:
@@ -52,7 +55,7 @@ def games_in_logs(paths: Iterable[str], each_once: bool = False) -> Iterator[Raw
         if isinstance(file, SpadesError):
             yield file
         elif is_sheet(file):
-            yield SpadesError("This is a score sheet. Turn it into a log first, with: spades-log import", file)
+            yield SpadesError("This is a score sheet. Bring it in with: spades-log import", file)
         elif not each_once:
             yield from raw_games_in(file)
     if each_once:
@@ -76,3 +79,44 @@ def _games_in_sheet(file: str, options: "SheetOptions | None") -> "Iterator[Logg
         yield kind(" ".join(sheet.notes()), file)
         yield from sheet.refused
         yield from sheet.games
+
+
+class Sorted(NamedTuple):
+    """What a person has given to `import`, told apart by what is in each file."""
+
+    sheets: list[str]
+    logs: list[str]
+    # Backups, and other computers' home folders.
+    homes: list[Path]
+
+
+def sort_out(paths: Iterable[str]) -> Sorted:
+    from spades_log.collection.backup import is_a_home
+
+    found = Sorted([], [], [])
+    for path in dict.fromkeys(match for typed in paths for match in matching(typed)):
+        if os.path.isdir(path) and is_a_home(Path(path)):
+            found.homes.append(Path(path))
+        elif os.path.isdir(path):
+            logs, sheets = logs_in(path), sheets_in(path)
+            if not logs and not sheets:
+                raise SpadesError("This folder holds no logs and no score sheets.", path)
+            found.logs.extend(logs)
+            found.sheets.extend(sheets)
+        elif _is_a_zip_but_no_workbook(path):
+            found.homes.append(Path(path))
+        elif path.lower().endswith((".jsonl", ".json")) or (os.path.isfile(path) and holds_events(path)):
+            found.logs.append(path)
+        else:
+            found.sheets.append(path)
+    return found
+
+
+def _is_a_zip_but_no_workbook(path: str) -> bool:
+    import zipfile
+
+    if is_sheet(path) or not os.path.isfile(path):
+        return False
+    with suppress(OSError, ValueError, RuntimeError, zipfile.BadZipFile), zipfile.ZipFile(path) as zipped:
+        return {"xl/workbook.xml", "content.xml"}.isdisjoint(zipped.namelist())
+    return path.lower().endswith(".zip")

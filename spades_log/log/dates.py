@@ -70,3 +70,7 @@ def _full_year(year: str) -> int:
     if len(year) == 4:
         return int(year)
     return int(year) + (1900 if int(year) >= 70 else 2000)
+
+
+def long_date(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B %Y}"

@@ -14,6 +14,8 @@ from typing import BinaryIO, Literal, TypeVar
 from spades_log.errors import SpadesError
 
 T = TypeVar("T")
+# A file's size and the time of its last change, which tell whether it has changed since.
+Stamp = tuple[int, int]
 
 _TEMPORARY = re.compile(r"\.spades-log-(\d{1,9})-.*\.tmp(\.wal)?")
 _PATIENCE_SECONDS = 1.5
@@ -31,6 +33,15 @@ def file_error(error: OSError, file: str, doing: str = "read") -> SpadesError:
         cause = "another program, such as Excel, has it open" + (", or it is read-only" if doing == "written" else "")
         return SpadesError(f"It cannot be {doing}: {cause}. Close it, and try again.", file)
     return SpadesError(f"It cannot be {doing}: {(error.strerror or str(error)).lower()}.", file)
+
+
+def stamp_of(path: str | Path) -> Stamp:
+    """(0, 0) for a file that is not there."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return 0, 0
+    return status.st_size, status.st_mtime_ns
 
 
 def retry_if_locked(action: Callable[[], T]) -> T:
@@ -149,3 +160,15 @@ def _is_abandoned(file: Path, process_id: int) -> bool:
     except OSError as error:
         return isinstance(error, ProcessLookupError)
     return False
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    with replacing(path) as stream:
+        stream.write(content)
+
+
+def write_without_loss(wanted: Path, content: bytes) -> Path:
+    """Under that name, or a numbered one if it has something else in it."""
+    path = name_for(content, wanted)
+    write_whole(path, content)
+    return path

@@ -89,19 +89,13 @@ class Journal:
         return not self._content.removeprefix(codecs.BOM_UTF8).strip() or (cut_short and begins_a_game)
 
     def games(self) -> Iterator[RawGame]:
-        start = bytes(self._content[:MAX_LINE])
-        is_utf8 = json.detect_encoding(start).startswith("utf-8")
-        if not is_utf8 or start.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"["):
+        if not self._is_plain():
             raise SpadesError(
                 "Only a UTF-8 log with one event a line can be added to, and this file is not one.",
                 str(self.path),
                 hint="To convert a log, use load and then export --format jsonl.",
             )
-        for game in split_games(BytesIO(self._content), str(self.path)):
-            if isinstance(game, RawGame):
-                yield game
-            elif not isinstance(game, CutOff):
-                raise game
+        return self._split()
 
     def take_notices(self) -> list[str]:
         """What it has had to do to the file, and has not yet told."""
@@ -155,14 +149,17 @@ class Journal:
             stream.write(content)
         self._content = content
 
-    def replace_games(self, new_texts: Mapping[bytes, bytes]) -> None:
-        """Put other lines, or none, in the place of each game that has one of these texts."""
-        self.repair_last_line()
-        games = [game.text for game in self.games()]
-        if not new_texts.keys() <= set(games):
+    def replace_games(self, new_texts: Mapping[str, bytes]) -> None:
+        """Put other lines, or none, in the place of each game whose text has one of these digests."""
+        if self._is_plain():
+            self.repair_last_line()
+        games = [(game.digest, game) for game in self._split()]
+        if problem := next((game.problem for _, game in games if game.problem), None):
+            raise problem
+        if not new_texts.keys() <= {key for key, _ in games}:
             raise LogChanged("Another program changed this log just now. Try again.", str(self.path))
         waiting = dict(new_texts)
-        content = bytearray().join(waiting.pop(text, b"") if text in new_texts else text for text in games)
+        content = bytearray().join(waiting.pop(key, b"") if key in new_texts else game.text for key, game in games)
         self._check_unchanged()
         if content:
             with replacing(self.path) as stream:
@@ -170,6 +167,18 @@ class Journal:
         else:
             retry_if_locked(self.path.unlink)
         self._content = content
+
+    def _is_plain(self) -> bool:
+        start = bytes(self._content[:MAX_LINE])
+        is_utf8 = json.detect_encoding(start).startswith("utf-8")
+        return is_utf8 and not start.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"[")
+
+    def _split(self) -> Iterator[RawGame]:
+        for game in split_games(BytesIO(self._content), str(self.path)):
+            if isinstance(game, RawGame):
+                yield game
+            elif not isinstance(game, CutOff):
+                raise game
 
     def _tail(self) -> bytes:
         """Whatever follows the last newline."""

@@ -26,6 +26,12 @@ UNCHECKED = "unchecked"
 REVISION = "revision"
 # On a `game`: it looks like another imported game, and is known to be a different one.
 DISTINCT = "distinct"
+# Once a sheet's game is in a log, this start of its id is all that says where it came from.
+IMPORTED_ID_START = "sheet-"
+
+
+def was_imported(game_id: str) -> bool:
+    return game_id.startswith(IMPORTED_ID_START)
 
 
 def has_mark(event: Event, mark: str) -> bool:
@@ -72,7 +78,7 @@ def unchecked_columns(game: Game) -> list[str]:
 
 def revision_of(game: Game) -> int:
     revision = (game.meta or {}).get(REVISION)
-    return revision if isinstance(revision, int) else 0
+    return revision if isinstance(revision, int) and was_imported(game.id) else 0
 
 
 def without_pairing_marks(game: Game) -> Game:

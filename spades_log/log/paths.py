@@ -5,7 +5,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from spades_log.errors import SpadesError
 from spades_log.log.disk import file_error, opened
@@ -47,7 +47,7 @@ def expand(paths: Iterable[str]) -> Iterator[str | SpadesError]:
     for path in (match for typed in paths for match in matching(typed)):
         found = logs_in(path) if os.path.isdir(path) else [path]
         if not found:
-            yield SpadesError("This folder holds no logs (.jsonl or .json files of events).", path)
+            yield SpadesError("This folder holds no logs (.jsonl, .json or .txt files of events).", path)
         for file in found:
             if (real := os.path.realpath(file)) not in seen:
                 seen.add(real)
@@ -55,17 +55,25 @@ def expand(paths: Iterable[str]) -> Iterator[str | SpadesError]:
 
 
 def logs_in(folder: str) -> list[str]:
+    return _files_in(folder, _is_log)
+
+
+def sheets_in(folder: str) -> list[str]:
+    """Not the lock files that Excel keeps beside an open workbook."""
+    return _files_in(folder, lambda path: is_sheet(path) and not os.path.basename(path).startswith("~$"))
+
+
+def _files_in(folder: str, is_wanted: Callable[[str], bool]) -> list[str]:
     if not os.path.isdir(folder):
         return []
     found = []
-    # A folder that can't be listed is given as it is, so that reading it says what is wrong.
-    for parent, folders, files in os.walk(folder, onerror=lambda error: found.append(error.filename)):
+    unlisted: list[OSError] = []
+    for parent, folders, files in os.walk(folder, onerror=unlisted.append):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for name in sorted(files):
-            path = os.path.join(parent, name)
-            if not name.startswith(".") and _is_log(path):
-                found.append(path)
-    return found
+        start = os.path.join(parent, "")
+        found += [start + name for name in sorted(files) if not name.startswith(".") and is_wanted(start + name)]
+    # A folder that can't be listed is given as it is, so that reading it says what is wrong.
+    return found + [error.filename for error in unlisted]
 
 
 def raw_games_in(file: str) -> Iterator[RawGame | SpadesError]:
@@ -81,10 +89,10 @@ def raw_games_in(file: str) -> Iterator[RawGame | SpadesError]:
 
 def _is_log(path: str) -> bool:
     name = path.lower()
-    return name.endswith(".jsonl") or (name.endswith(".json") and _holds_events(path))
+    return name.endswith(".jsonl") or (name.endswith((".json", ".txt")) and holds_events(path))
 
 
-def _holds_events(path: str) -> bool:
+def holds_events(path: str) -> bool:
     try:
         with open(path, "rb") as stream:
             start = stream.read(8192)

@@ -1,6 +1,7 @@
 """Cutting a log into games without parsing its events, so that a file of any size is read a game at a time."""
 
 import codecs
+import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -40,6 +41,10 @@ class RawGame:
     def text(self) -> bytes:
         return b"\n".join([*self.lines, b""])
 
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.text).hexdigest()
+
     def extend(self, lines: list[bytes], first_number: int) -> None:
         self.lines += lines
         self.line_numbers += range(first_number, first_number + len(lines))
@@ -49,8 +54,13 @@ class RawGame:
             del self.lines[1:], self.line_numbers[1:]
 
     @classmethod
-    def of(cls, file: str, lines: list[bytes]) -> "RawGame":
-        return cls(file, lines, list(range(1, len(lines) + 1)))
+    def of(cls, file: str, lines: list[bytes], first_number: int = 1) -> "RawGame":
+        return cls(file, lines, list(range(first_number, first_number + len(lines))))
+
+    @classmethod
+    def from_text(cls, file: str, text: bytes, first_number: int = 1) -> "RawGame":
+        """The reverse of `text`."""
+        return cls.of(file, text.split(b"\n")[:-1], first_number)
 
 
 class CutOff(Notice):

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, cast
 
 from spades_log.errors import SpadesError
-from spades_log.log.events import Amend, Event, Game, GameEvent
+from spades_log.log.events import Amend, End, Event, Game, GameEvent, NewHand
+from spades_log.log.marks import entry_of
 from spades_log.log.rename import renamed, renames
 
 
@@ -47,6 +48,11 @@ class Timeline(NamedTuple):
             lines=(*self.lines, line),
             slots=(*self.slots, number),
         )
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether nothing stands recorded but who deals, or that the table stopped."""
+        return all(isinstance(event, NewHand) or _is_a_bare_stop(event) for event in self.events)
 
     def up_to(self, end: int) -> "Timeline":
         return self._replace(
@@ -146,3 +152,8 @@ def _objection(amend: Amend, number: int, game: Game, events: Sequence[Event]) -
     if any(isinstance(event, Game) for event in amend.events):
         return "A game event may replace only event 1."
     return None
+
+
+def _is_a_bare_stop(event: GameEvent) -> bool:
+    """A sheet's tie with no scores looks the same, but no recorder wrote it."""
+    return isinstance(event, End) and event.winner is None and event.totals is None and entry_of(event) is not None

@@ -4,12 +4,14 @@ import os
 import pickle
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from enum import Enum, auto
 from pathlib import Path
 
 from spades_log.errors import Notice, SpadesError
-from spades_log.log.events import Game
+from spades_log.log.events import Event, Game
+from spades_log.log.marks import revision_of, was_imported, without_pairing_marks
 from spades_log.log.paths import raw_games_in
 from spades_log.log.reader import parse_line, read_game
 from spades_log.log.split import RawGame
@@ -18,35 +20,61 @@ from spades_log.text import counted
 _SMALL_FILE = 1024 * 1024
 
 
-def id_of(raw: RawGame) -> str | None:
+class Relation(Enum):
+    SAME = auto()
+    LONGER = auto()
+    SHORTER = auto()
+    # A later import of their sheet has put it in the other's place, or the other in its place.
+    CORRECTED = auto()
+    OUTDATED = auto()
+    # Each has something that the other lacks.
+    FORKED = auto()
+
+
+def game_event_of(raw: RawGame) -> Game | None:
     with suppress(SpadesError, IndexError):
         first = parse_line(raw.lines[0])
-        return first.id if isinstance(first, Game) else None
+        return first if isinstance(first, Game) else None
     return None
 
 
-def longest(copies: Sequence[RawGame]) -> RawGame:
-    """Refused unless every other copy is the start of it. Among equals, the file that bears the game's id."""
+def id_of(raw: RawGame) -> str | None:
+    game = game_event_of(raw)
+    return game.id if game else None
+
+
+def revision_in(raw: RawGame) -> int:
+    game = game_event_of(raw)
+    return revision_of(game) if game else 0
+
+
+def compare(raw: RawGame, other: RawGame) -> Relation:
+    """What `raw` is to another version of its game. Events are compared, since an editor may have saved a log."""
+    if raw.lines[: len(other.lines)] != other.lines[: len(raw.lines)]:
+        (events, revision), (other_events, other_revision) = _unmarked(raw), _unmarked(other)
+        if revision > other_revision:
+            return Relation.CORRECTED
+        if revision < other_revision and events != other_events:
+            return Relation.OUTDATED
+        if events[: len(other_events)] != other_events[: len(events)]:
+            return Relation.FORKED
+    if len(raw.lines) == len(other.lines):
+        return Relation.SAME
+    return Relation.LONGER if len(raw.lines) > len(other.lines) else Relation.SHORTER
+
+
+def newest(copies: Sequence[RawGame]) -> RawGame:
+    """Refused unless it leaves every other copy behind. Among equals, the file that bears the game's id."""
     game_id = id_of(copies[0])
-    best = max(copies, key=lambda copy: (len(copy.lines), Path(copy.file).stem == game_id))
+    best = max(copies, key=lambda copy: (revision_in(copy), len(copy.lines), Path(copy.file).stem == game_id))
     for copy in copies:
-        if line := _where_they_part(copy, best):
+        if compare(copy, best) is Relation.FORKED:
             where, advice = f"in {best.file}", "Audit each file alone, and then move the wrong one away."
             if best.file == copy.file:
                 where, advice = f"from line {best.line_numbers[0]}", "Delete the wrong one's lines in a text editor."
             message = f"Game {game_id} has a different past {where}: the two part at this line. {advice}"
-            raise SpadesError(message, copy.file, line)
+            raise SpadesError(message, copy.file, _where_they_part(copy, best))
     return best
-
-
-def longest_copy(game: RawGame, files: Iterable[str]) -> RawGame:
-    """That game, or a longer version of it in one of these files."""
-    game_id = id_of(game)
-    if game_id is None:
-        return game
-    holders = [file for file in files if file != game.file and game_id in _ids_in(file)]
-    others = [copy for file in holders for copy in _games_in(file) if id_of(copy) == game_id]
-    return longest([game, *others])
 
 
 def warnings_of_longer_copies(game: RawGame) -> Iterator[str]:
@@ -91,7 +119,7 @@ class OneOfEach:
         del self._still_to_come[game_id]
         copies = [pickle.loads(zlib.decompress(packed)) for packed in self._waiting.pop(game_id)]
         try:
-            best = longest(copies)
+            best = newest(copies)
         except SpadesError as error:
             return error
         self._passed_over.update((copy.file, best.file) for copy in copies if copy.file != best.file)
@@ -126,9 +154,14 @@ def _games_in(file: str) -> Iterator[RawGame]:
         yield from (game for game in raw_games_in(file) if isinstance(game, RawGame))
 
 
-def _where_they_part(shorter: RawGame, longer: RawGame) -> int | None:
-    """The line of the first event that differs. Bytes may differ without one: an editor may have saved the log."""
-    if longer.lines[: len(shorter.lines)] == shorter.lines:
-        return None
-    pairs = zip(shorter.line_numbers, read_game(shorter).events, read_game(longer).events, strict=False)
-    return next((line for line, event, other in pairs if event != other), None)
+def _unmarked(raw: RawGame) -> tuple[list[Event], int]:
+    """A game's events without the marks that `import` adds as it pairs, and the revision that those give."""
+    first, *rest = read_game(raw).events
+    if not isinstance(first, Game) or not was_imported(first.id):
+        return [first, *rest], 0
+    return [without_pairing_marks(first), *rest], revision_of(first)
+
+
+def _where_they_part(raw: RawGame, other: RawGame) -> int:
+    pairs = zip(raw.line_numbers, _unmarked(raw)[0], _unmarked(other)[0], strict=False)
+    return next(line for line, event, other_event in pairs if event != other_event)

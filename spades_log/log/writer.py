@@ -1,6 +1,7 @@
 """Events to bytes."""
 
 import datetime
+import hashlib
 import json
 import re
 import unicodedata
@@ -50,3 +51,12 @@ def slug(text: str) -> str:
     """Text that is safe as part of a file's name."""
     plain = "".join(char for char in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(char))
     return "-".join(re.findall(r"[a-z0-9]+", plain))[:60].strip("-")
+
+
+def log_name(game_id: str) -> str:
+    """The name of a game's own file. An id that had to be changed gets a suffix, so that two never share one."""
+    safe = slug(game_id)
+    # Windows reserves short names such as nul and com1.
+    if safe == game_id and len(safe) > 4:
+        return f"{safe}.jsonl"
+    return f"{safe or 'game'}_{hashlib.sha256(game_id.encode()).hexdigest()[:10]}.jsonl"

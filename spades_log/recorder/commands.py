@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Literal
 
 from spades_log.game.bids import Bid
@@ -184,6 +185,11 @@ class ChangeRules:
 
 
 @dataclass(frozen=True)
+class FixDate:
+    day: date
+
+
+@dataclass(frozen=True)
 class Undo:
     """A `device` passes over the hidden cards that other devices entered."""
 
@@ -191,7 +197,7 @@ class Undo:
     only_hidden: bool = False
 
 
-Correction = Fix | FixDealer | Rename | ChangeRules | Undo
+Correction = Fix | FixDealer | FixDate | Rename | ChangeRules | Undo
 Command = Addition | Correction
 
 

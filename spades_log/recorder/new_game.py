@@ -1,7 +1,7 @@
 """The first events of a game, and of its rematch."""
 
 import os
-from datetime import datetime
+from datetime import date, datetime
 
 from spades_log.errors import SpadesError
 from spades_log.game.setup import Setup
@@ -15,12 +15,12 @@ from spades_log.recorder.state import RecordedGame
 from spades_log.referee.results import JudgedGame
 
 
-def new_game_event(setup: Setup, now: datetime, random_bytes: int = 2) -> Game:
+def new_game_event(setup: Setup, now: datetime, random_bytes: int = 2, day: date | None = None) -> Game:
     """The id's random ending need only tell apart one table's games of one day."""
-    names = setup.seating.names
-    parts = [now.date().isoformat(), slug(" ".join(setup.seating.side_names)), os.urandom(random_bytes).hex()]
+    names, day = setup.seating.names, day or now.date()
+    parts = [day.isoformat(), slug(" ".join(setup.seating.side_names)), os.urandom(random_bytes).hex()]
     game_id = "-".join(part for part in parts if part)
-    game = Game(format_for(setup), game_id, names.players, names.teams, now.date(), setup.options or None, at=now)
+    game = Game(format_for(setup), game_id, names.players, names.teams, day, setup.options or None, at=now)
     check_reads_back(game)
     return game
 

@@ -19,7 +19,7 @@ from spades_log.messages.events import describe_events
 from spades_log.messages.findings import describe_finding
 from spades_log.recorder import commands, replies, visibility
 from spades_log.recorder.additions import add
-from spades_log.recorder.corrections.game import change_rules, rename
+from spades_log.recorder.corrections.game import change_rules, fix_date, rename
 from spades_log.recorder.corrections.hand import fix_dealer, fix_hand, pad_before_open_hand
 from spades_log.recorder.refusals import GameOver, Refusal, refusal
 from spades_log.recorder.replies import Reply
@@ -104,6 +104,9 @@ def _draft(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
             return _correct(draft, amendments, description, entry.confirmed)
         case [commands.Rename(old, new)]:
             amend, description = rename(logged, game, old, new)
+            return _correct(draft, [amend], description, confirmed=True, if_no_change=None)
+        case [commands.FixDate(day)]:
+            amend, description = fix_date(game, day)
             return _correct(draft, [amend], description, confirmed=True, if_no_change=None)
         case [commands.ChangeRules(options)]:
             amend, description = change_rules(game, options)

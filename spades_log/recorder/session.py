@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -28,10 +28,11 @@ from spades_log.text import same_names
 
 
 class GameFilter(NamedTuple):
-    """The players and rules that were asked for, as far as any were."""
+    """The players, rules and date that were asked for, as far as any were."""
 
     names: Names | None
     options: Options
+    day: date | None = None
 
     def check(self, game: JudgedGame) -> None:
         """Raise SpadesError unless the game is as asked."""
@@ -43,6 +44,9 @@ class GameFilter(NamedTuple):
             flags = " ".join(f"--rule {option}" for option in format_options(self.options))
             hint = f"Leave out --rule to resume it, or change them with: amend {flags}"
             raise SpadesError("This game has other rules.", hint=hint)
+        if self.day and self.day != game.timeline.game.date:
+            hint = f"Leave out --date to resume it, or change it with: amend date {self.day}"
+            raise SpadesError("This game has another date.", hint=hint)
 
 
 ANY_GAME = GameFilter(None, {})
@@ -88,9 +92,10 @@ class Session:
         """Whether the file that it was given already holds a game."""
         return self.file is not None and not self._journal.is_new
 
-    def start(self, setup: Setup, dealer: int = 0, tap: str | None = None) -> Reply:
+    def start(self, setup: Setup, dealer: int = 0, tap: str | None = None, day: date | None = None) -> Reply:
+        """`day` is when it was played, if that is not today."""
         now = _now()
-        game = replace(new_game_event(setup, now), meta={TAP: tap} if tap else None)
+        game = replace(new_game_event(setup, now, day=day), meta={TAP: tap} if tap else None)
         own_file = None if self.file else self._games_folder / f"{game.id}.jsonl"
         line = self.recorded.logged.lines[-1] + 1 if self.file and self.recorded else 1
         with self._going_on_in(own_file) as journal:
@@ -98,7 +103,7 @@ class Session:
             journal.repair_last_line()
             journal.append(recorded.logged.events)
         self.recorded, self._place = recorded, None
-        return self._with_notices(Reply([f"New game: {setup.seating.title}."]))
+        return self._with_notices(Reply([f"New game: {setup.seating.title}{f', played on {day}' if day else ''}."]))
 
     def resume(self, wanted: GameFilter = ANY_GAME, file: Path | None = None) -> Reply:
         """Go on with the last game of the session's own file, or of another."""
@@ -149,7 +154,10 @@ class Session:
         return self._with_notices(reply)
 
     def rematch(self, tap: str | None = None) -> Reply:
-        return self.start(self.game.setup, rematch_dealer(self.game), tap)
+        """If a past evening's game has just been copied in, the next is of that evening too."""
+        opening = self.game.timeline.game
+        is_copied_today = opening.at is not None and opening.at.date() == _now().date() != opening.date
+        return self.start(self.game.setup, rematch_dealer(self.game), tap, opening.date if is_copied_today else None)
 
     def finish(self) -> Reply:
         """What to say on leaving, once the game is known to be on disk."""

@@ -100,6 +100,8 @@ class _Converter:
         self._notes = book.notes + book.cautions
         self._refused: list[SpadesError] = []
         self._day_first = options.day_first
+        # The game, round or table of each result, by its worksheet and row.
+        self._labels: dict[tuple[str, int], tuple[str, ...]] = {}
 
     def convert(self, path: str) -> ReadSheet:
         found = find_tables(self._book, self._options)
@@ -160,11 +162,19 @@ class _Converter:
                 yield game, day
                 continue
             here, there = (f"{each.timeline.origin.file}, row {each.timeline.game_line}" for each in (game, first))
-            if first.timeline.origin.file != game.timeline.origin.file or first.seating.names != game.seating.names:
+            if self._is_a_copy(game, first):
                 self._notes.append(f"Left out as a copy: {here}, which is the same game as {there}.")
             else:
                 self._notes.append(f"Both count, but check them: {here} is just like row {first.timeline.game_line}.")
                 yield game, day
+
+    def _is_a_copy(self, game: JudgedGame, first: JudgedGame) -> bool:
+        """For two with the same sides and scores. Partners in another order are not the other side's view."""
+        here, there = ((each.timeline.origin.file, each.timeline.game_line) for each in (game, first))
+        if here[0] != there[0]:
+            return True
+        is_other_view = name_key(game.seating.side_names[0]) != name_key(first.seating.side_names[0])
+        return is_other_view and self._labels.get(here) == self._labels.get(there)
 
     def _results(self, results: Sequence[SheetResult], with_hands: Sequence[Dated]) -> list[Dated]:
         """A result is the summary of a game with hands, if it may be of the same day and has one of its players."""
@@ -186,6 +196,7 @@ class _Converter:
                 continue
             result.sheet.mark_read(result.cells)
             row, origin = result.place.row, Origin(result.sheet.place, is_sheet=True)
+            self._labels[origin.file, row] = result.label
             timeline = Timeline.of(opening(setup), [end])._replace(lines=[row], game_line=row, origin=origin)
             dated.append((judge(timeline), day))
         if summaries:

@@ -1,14 +1,14 @@
-"""An imported game's id. Once the game is in a log, that is all that says it came from a sheet."""
+"""An imported game's id."""
 
 import hashlib
 from datetime import date
 
-from spades_log.log.events import BidEvent, Game, Score, Tally
+from spades_log.log.events import BidEvent, Score, Tally
+from spades_log.log.marks import IMPORTED_ID_START
 from spades_log.log.writer import slug
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.text import fold
 
-ID_START = "sheet-"
 _HANDS_IN_THE_ID = 3
 
 
@@ -21,11 +21,7 @@ def imported_id(day: date | None, game: JudgedGame) -> str:
         opening = [sorted(game.standing.totals), fold(game.winner_name or "")]
     digest = hashlib.sha256(ascii((names, opening)).encode()).hexdigest()[:8]
     parts = [day.isoformat() if day else "", slug(" ".join(names)), digest]
-    return ID_START + "-".join(part for part in parts if part)
-
-
-def was_imported(game: Game) -> bool:
-    return game.id.startswith(ID_START)
+    return IMPORTED_ID_START + "-".join(part for part in parts if part)
 
 
 def _without_order(game: JudgedGame, hand: JudgedHand) -> object:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import socket
 import threading
@@ -9,12 +10,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.errors import SpadesError
-from spades_log.log.disk import clear_leftovers, on_windows, sync_folder, temporary_beside
+from spades_log.log.disk import Stamp, clear_leftovers, on_windows, stamp_of, sync_folder, temporary_beside
 
 _PATIENCE_SECONDS = 3
 _HEADER_BYTES = 3 * 4096
@@ -28,6 +30,14 @@ _LOADING = {"memory_limit": "400MB", "checkpoint_threshold": "64MB"}
 
 class NoDatabase(SpadesError):
     """Nothing has been stored there yet."""
+
+
+class DatabaseInUse(SpadesError):
+    """Another program holds it."""
+
+
+class DatabaseDamaged(SpadesError):
+    """It is no database at all, or cannot be read as one."""
 
 
 def literal(text: str) -> str:
@@ -48,11 +58,33 @@ def connect(path: Path | None, write: bool) -> Iterator[Connection]:
     except duckdb.InterruptException:
         raise KeyboardInterrupt from None
     except duckdb.Error as error:
-        raise SpadesError(_in_plain_words(error), name) from None
+        raise _in_plain_words(error).at(name) from None
     except RuntimeError as error:
         if "interrupted" in str(error).lower():
             raise KeyboardInterrupt from None
         raise
+
+
+@contextmanager
+def temporary_copy(path: Path) -> Iterator[Path]:
+    """For a database that is in use. The copy is missing if the file can't be read, or changes meanwhile."""
+    with TemporaryDirectory(prefix="spades-log-", ignore_cleanup_errors=True) as folder:
+        copy = Path(folder, path.name)
+        try:
+            before = _stamps(path)
+            for file in before:
+                shutil.copyfile(file, copy.with_name(file.name))
+            is_whole = _stamps(path) == before
+        except OSError:
+            is_whole = False
+        if not is_whole:
+            for file in Path(folder).iterdir():
+                file.unlink()
+        yield copy
+
+
+def _stamps(path: Path) -> dict[Path, Stamp]:
+    return {file: stamp_of(file) for file in (path, path.with_name(path.name + ".wal")) if file.exists()}
 
 
 def empty_in_memory() -> Connection:
@@ -126,7 +158,7 @@ def _is_there(path: Path) -> bool:
         raise SpadesError(f"It cannot be opened: {(error.strerror or '').lower()}.", str(path)) from None
     if (start or not path.is_file()) and start[8:12] != b"DUCK":
         advice = "Give --db another name, and load your logs into that."
-        raise SpadesError("This is not a DuckDB database, or it is damaged.", str(path), hint=advice)
+        raise DatabaseDamaged("This is not a DuckDB database, or it is damaged.", str(path), hint=advice)
     return len(start) == _HEADER_BYTES
 
 
@@ -139,7 +171,8 @@ def _make_empty(path: Path) -> None:
         try:
             duckdb.connect(temporary, config=_OFFLINE).close()
         except duckdb.Error as error:
-            raise SpadesError(_in_plain_words(error).replace(str(temporary), str(path)), str(path)) from None
+            problem = _in_plain_words(error).problem
+            raise SpadesError(problem.replace(str(temporary), str(path)), str(path)) from None
         if _is_there(path):
             return
         if target.exists():
@@ -159,18 +192,18 @@ def _is_busy(error: duckdb.Error) -> bool:
     return bool(re.search(r"set lock|another process|already open|different configuration", str(error)))
 
 
-def _in_plain_words(error: duckdb.Error) -> str:
+def _in_plain_words(error: duckdb.Error) -> SpadesError:
     text = str(error).split("\n")[0]
     if _is_busy(error):
         holder = re.search(r"(?:held in|open in)\s+(.+?\(PID \d+\))", str(error))
         user = holder[1] if holder else "another program"
-        return f"The database is in use by {user}. Close that, or wait, and try again."
+        return DatabaseInUse(f"The database is in use by {user}. Close that, or wait, and try again.")
     if "newer version" in str(error) or "version number" in text:
-        return "A newer DuckDB made this database. Upgrade spades-log to open it."
+        return SpadesError("A newer DuckDB made this database. Upgrade spades-log to open it.")
     if re.search(r"No space|Permission denied|Read-only|too large|Cannot open file|quota", text):
-        return f"It cannot be written: check the disk's free space and the folder's permissions. ({text})"
+        return SpadesError(f"It cannot be written: check the disk's free space and the folder's permissions. ({text})")
     if isinstance(error, duckdb.OutOfMemoryException):
-        return f"There is not enough memory for this. ({text})"
+        return SpadesError(f"There is not enough memory for this. ({text})")
     if isinstance(error, duckdb.ParserException):
-        return f"DuckDB refused a query of ours. Try upgrading spades-log. ({text})"
-    return f"The database seems damaged. Move it aside, and load your logs into a new one. ({text})"
+        return SpadesError(f"DuckDB refused a query of ours. Try upgrading spades-log. ({text})")
+    return DatabaseDamaged(f"The database seems damaged. Move it aside, and load your logs into a new one. ({text})")

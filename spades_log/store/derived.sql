@@ -1,7 +1,7 @@
 -- Filled by replaying the stored lines. docs/database.md explains each column.
 CREATE TABLE games (
     game_id VARCHAR, date DATE, started TIMESTAMP, seats INTEGER, finished BOOLEAN, winner VARCHAR, hands INTEGER,
-    rules VARCHAR, file VARCHAR, variant VARCHAR, evening DATE, in_doubt BOOLEAN
+    rules VARCHAR, file VARCHAR, variant VARCHAR, evening DATE, in_doubt BOOLEAN, empty BOOLEAN
 );
 CREATE TABLE players (
     game_id VARCHAR, player VARCHAR, side VARCHAR, seat INTEGER, won BOOLEAN, total BIGINT, margin BIGINT,
@@ -31,9 +31,6 @@ CREATE TABLE findings (game_id VARCHAR, hand INTEGER, trick INTEGER, player VARC
 
 -- The hands that the solver can take.
 CREATE TABLE spades_log_deals (game_id VARCHAR, hand INTEGER, leader VARCHAR, follower VARCHAR, deal VARCHAR);
-
--- Imported games' players and hands, to recognise a sheet that was edited and imported again.
-CREATE TABLE spades_log_sheets (game_id VARCHAR, players VARCHAR, hands VARCHAR);
 
 CREATE OR REPLACE VIEW reviews AS
 SELECT game_id, hand, leader AS player, most, fewest FROM spades_log_deals JOIN spades_log_solved USING (deal)

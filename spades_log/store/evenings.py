@@ -71,9 +71,9 @@ def evenings_in(connection: Connection, scope: Scope) -> Evenings:
     if scope.since:
         evenings = f"evening >= '{scope.since}' AND {until}"
     elif scope.until:
-        evenings = f"evening = (SELECT max(evening) FROM games WHERE {until})"
+        evenings = f"evening = (SELECT max(evening) FROM games WHERE NOT empty AND {until})"
     else:
-        evenings = "evening IS NOT DISTINCT FROM (SELECT max(evening) FROM games)"
+        evenings = "evening IS NOT DISTINCT FROM (SELECT max(evening) FROM games WHERE NOT empty)"
     chosen, every_game = _CHOSEN.format(evenings=evenings), replace(scope, since=None, until=None)
     return Evenings(
         **{name: run(connection, in_scope(chosen + query, every_game)).dicts() for name, query in _QUERIES.items()}

@@ -1,6 +1,5 @@
 """Getting everything back out: the tables, or the logs themselves."""
 
-import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,10 +8,10 @@ from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.errors import SpadesError
 from spades_log.log.disk import replacing, replacing_by_name
-from spades_log.log.writer import slug
+from spades_log.log.writer import log_name
 from spades_log.store import PUBLIC_TABLES
 from spades_log.store.connection import literal
-from spades_log.store.lines import stored_games, stored_ids
+from spades_log.store.lines import stored_digests, stored_games
 from spades_log.store.query import FORMULA_START
 
 _BYTE_ORDER_MARK = "\ufeff"
@@ -45,21 +44,12 @@ def export_tables(connection: Connection, folder: Path, kind: str, force: bool, 
 
 
 def export_logs(connection: Connection, folder: Path, force: bool) -> list[Path]:
-    targets = {game_id: folder / _file_name(game_id) for game_id in stored_ids(connection)}
+    targets = {game_id: folder / log_name(game_id) for game_id in stored_digests(connection)}
     _refuse_overwriting(targets.values(), force)
     for game_id, raw in stored_games(connection):
         with replacing(targets[game_id]) as stream:
             stream.write(raw.text)
     return list(targets.values())
-
-
-def _file_name(game_id: str) -> str:
-    """An id is any text. One that had to be changed gets a suffix, so that two never share a file."""
-    safe = slug(game_id)
-    # Windows reserves short names such as nul and com1.
-    if safe == game_id and len(safe) > 4:
-        return f"{safe}.jsonl"
-    return f"{safe or 'game'}_{hashlib.sha256(game_id.encode()).hexdigest()[:10]}.jsonl"
 
 
 def _as_text(name: str) -> str:

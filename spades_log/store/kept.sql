@@ -4,8 +4,5 @@ CREATE TABLE spades_log_version (schema_version INTEGER, engine_version INTEGER)
 -- Each game's original lines.
 CREATE TABLE spades_log_lines (game_id VARCHAR, digest VARCHAR, file VARCHAR, lines VARCHAR);
 
--- Games that were removed or replaced, so that the home folder's copy doesn't bring them back.
-CREATE TABLE spades_log_set_aside (digest VARCHAR);
-
 -- The solver's answers for the first leader of a deal, which no later edit of the game can outdate.
 CREATE TABLE spades_log_solved (deal VARCHAR, most INTEGER, fewest INTEGER);

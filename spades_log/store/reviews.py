@@ -1,15 +1,15 @@
 """The solver's answers, kept by deal, and the coach's, kept by game. So nothing is worked out twice."""
 
 from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection as Connection
 
-from spades_log.analysis.coach.evaluation import USUAL_DEALS
-from spades_log.analysis.coach.review import Decision
 from spades_log.store.packed import append_rows
-from spades_log.store.tables import COACHED_TABLES, DecisionRow
+from spades_log.store.tables import COACHED_TABLES, DecisionRow, Solved
 
-Solved = tuple[str, int, int]
+if TYPE_CHECKING:
+    from spades_log.analysis.coach.review import Decision
 
 
 def unsolved_deals(connection: Connection, game_ids: Collection[str]) -> list[str]:
@@ -25,6 +25,8 @@ def store_solved(connection: Connection, solved: Iterable[Solved]) -> None:
 
 def uncoached_games(connection: Connection, game_ids: Collection[str], deals: int | None) -> dict[str, int]:
     """Those that have any cards, each with its number of hands. One that was judged on fewer deals is judged again."""
+    from spades_log.analysis.coach.evaluation import USUAL_DEALS
+
     usual = " ".join(f"WHEN '{variant}' THEN {deals or number}" for variant, number in USUAL_DEALS.items())
     rows = connection.execute(f"""
         SELECT game_id, hands FROM games LEFT JOIN spades_log_coached USING (game_id)
@@ -36,17 +38,31 @@ def uncoached_games(connection: Connection, game_ids: Collection[str], deals: in
     return {game_id: hands for game_id, hands in rows if game_id in game_ids}
 
 
-def store_decisions(connection: Connection, game_id: str, deals: int, decisions: Iterable[Decision]) -> None:
+def store_decisions(connection: Connection, game_id: str, deals: int, decisions: Iterable[DecisionRow]) -> None:
     """A game's, all or none."""
     connection.begin()
     for table in COACHED_TABLES:
         connection.execute(f"DELETE FROM {table} WHERE game_id = ?", [game_id])
-    append_rows(connection, "spades_log_decisions", [(game_id, *_row(decision)) for decision in decisions])
+    append_rows(connection, "spades_log_decisions", [(game_id, *decision) for decision in decisions])
     append_rows(connection, "spades_log_coached", [(game_id, deals)])
     connection.commit()
 
 
-def _row(decision: Decision) -> DecisionRow:
+def stored_solved(connection: Connection) -> list[Solved]:
+    return connection.execute("FROM spades_log_solved").fetchall()
+
+
+def coached_deals(connection: Connection) -> dict[str, int]:
+    """For each game that has been reviewed, on how many deals."""
+    return dict(connection.execute("FROM spades_log_coached").fetchall())
+
+
+def stored_decisions(connection: Connection, game_id: str) -> list[DecisionRow]:
+    rows = connection.execute("FROM spades_log_decisions WHERE game_id = ? ORDER BY rowid", [game_id]).fetchall()
+    return [DecisionRow(*row[1:]) for row in rows]
+
+
+def decision_row(decision: "Decision") -> DecisionRow:
     knowledge, chosen = decision.knowledge, decision.chosen
     return DecisionRow(
         hand=decision.hand,

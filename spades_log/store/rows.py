@@ -24,7 +24,6 @@ from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.repair.merge import with_repairs
 from spades_log.store import tables
-from spades_log.store.lookalikes import sheet_row
 from spades_log.text import fold
 
 # On the table's own clock.
@@ -38,7 +37,6 @@ class Replayed(NamedTuple):
     file: str
     # By table, for those in which the game has rows.
     packed: dict[str, str]
-    sheet: tables.SheetRow | None
 
 
 class _OtherBids:
@@ -88,7 +86,6 @@ def pack(rows: Sequence[NamedTuple]) -> str:
 def _replay(raw: RawGame) -> Replayed:
     game = with_repairs(judge(read_game(raw).timeline()))
     file = raw.file if raw.file == "-" else os.path.abspath(raw.file).encode("utf-8", "replace").decode()
-    sheet = sheet_row(game)
     scored = [(hand, hand.scores) for hand in game.hands if hand.scores]
     other_bids = _other_bids_under(game.rules)
     by_table: dict[str, Sequence[NamedTuple]] = {
@@ -101,9 +98,8 @@ def _replay(raw: RawGame) -> Replayed:
         "adjustments": list(_adjustment_rows(game)),
         "findings": list(_finding_rows(game)),
         "spades_log_deals": [_deal_row(game, hand) for hand in game.hands if not why_not_double_dummy(hand)],
-        "spades_log_sheets": [sheet] if sheet else [],
     }
-    return Replayed(game.id, file, {table: pack(rows) for table, rows in by_table.items() if rows}, sheet)
+    return Replayed(game.id, file, {table: pack(rows) for table, rows in by_table.items() if rows})
 
 
 def _game_row(game: JudgedGame, file: str) -> tables.GameRow:
@@ -120,6 +116,7 @@ def _game_row(game: JudgedGame, file: str) -> tables.GameRow:
         variant=game.seating.variant.name,
         evening=_evening(at, day),
         in_doubt=game.is_winner_in_doubt,
+        empty=game.timeline.is_empty,
     )
 
 

@@ -150,7 +150,8 @@ def check_names(connection: Connection, scope: Scope) -> None:
     wanted = [name for name in (scope.player, scope.opponent) if name is not None]
     if not wanted:
         return
-    names = [name for (name,) in connection.execute("SELECT DISTINCT player FROM players").fetchall()]
+    query = "SELECT DISTINCT player FROM players JOIN games USING (game_id) WHERE NOT empty"
+    names = [name for (name,) in connection.execute(query).fetchall()]
     people = {scope.person_key(name) for name in names}
     for name in wanted:
         if scope.person_key(name) not in people:
@@ -163,7 +164,7 @@ def check_names(connection: Connection, scope: Scope) -> None:
 def cautions(connection: Connection, scope: Scope) -> list[str]:
     """What a reader of these figures should know."""
     [(rule_sets, undated, in_doubt)] = connection.execute(
-        "SELECT count(DISTINCT rules), countif(date IS NULL), countif(in_doubt) FROM games"
+        "SELECT count(DISTINCT rules), countif(date IS NULL), countif(in_doubt) FROM games WHERE NOT empty"
     ).fetchall()
     sentences = []
     if rule_sets > 1:

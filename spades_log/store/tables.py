@@ -8,8 +8,11 @@ from typing import NamedTuple
 KEPT_SQL = Path(__file__).with_name("kept.sql").read_text("utf-8")
 DERIVED_SQL = Path(__file__).with_name("derived.sql").read_text("utf-8")
 COACHED_SQL = Path(__file__).with_name("coached.sql").read_text("utf-8")
+HOME_SQL = Path(__file__).with_name("home.sql").read_text("utf-8")
 COACHED_TABLES = ("spades_log_coached", "spades_log_decisions")
 DERIVED_TABLES: list[str] = re.findall(r"CREATE TABLE (\w+)", DERIVED_SQL)
+# A deal, with the most and the fewest tricks that its first leader can force.
+Solved = tuple[str, int, int]
 
 
 class GameRow(NamedTuple):
@@ -24,6 +27,7 @@ class GameRow(NamedTuple):
     variant: str
     evening: datetime.date | None
     in_doubt: bool
+    empty: bool
 
 
 class PlayerRow(NamedTuple):
@@ -129,8 +133,3 @@ class DecisionRow(NamedTuple):
     turned_up: str | None
     odds: float | None
     nil_odds: float | None
-
-
-class SheetRow(NamedTuple):
-    players: str
-    hands: str

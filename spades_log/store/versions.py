@@ -1,18 +1,18 @@
 """Making a database, and bringing an older one up to date."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection as Connection
 
-from spades_log.errors import SpadesError
+from spades_log.errors import Notify, SpadesError
 from spades_log.game import ENGINE_VERSION
 from spades_log.store import SCHEMA_VERSION
 from spades_log.store.connection import NoDatabase, connect
-from spades_log.store.tables import COACHED_SQL, DERIVED_SQL, DERIVED_TABLES, KEPT_SQL
+from spades_log.store.tables import COACHED_SQL, DERIVED_SQL, DERIVED_TABLES, HOME_SQL, KEPT_SQL
 
-Notify = Callable[[str], None]
+_FORMER_TABLES = ("spades_log_sheets",)
 
 
 @contextmanager
@@ -24,7 +24,7 @@ def writing(path: Path | None, notify: Notify) -> Iterator[Connection]:
 
 
 def bring_up_to_date(connection: Connection, path: Path | None, notify: Notify) -> None:
-    if _is_current(connection, path):
+    if is_current(connection, path):
         return
     connection.begin()
     if _has_tables(connection):
@@ -32,7 +32,7 @@ def bring_up_to_date(connection: Connection, path: Path | None, notify: Notify) 
         _rebuild(connection)
     else:
         _create(connection, path)
-    connection.execute(COACHED_SQL)
+    connection.execute(COACHED_SQL + HOME_SQL)
     connection.execute("DELETE FROM spades_log_version")
     connection.execute(f"INSERT INTO spades_log_version VALUES ({SCHEMA_VERSION}, {ENGINE_VERSION})")
     connection.commit()
@@ -41,7 +41,7 @@ def bring_up_to_date(connection: Connection, path: Path | None, notify: Notify) 
 @contextmanager
 def reading(path: Path, notify: Notify) -> Iterator[Connection]:
     with connect(path, write=False) as connection:
-        if _is_current(connection, path):
+        if is_current(connection, path):
             yield connection
             return
         if not _has_tables(connection):
@@ -52,15 +52,15 @@ def reading(path: Path, notify: Notify) -> Iterator[Connection]:
         yield connection
 
 
-def _table_names(connection: Connection) -> set[str]:
+def table_names(connection: Connection) -> set[str]:
     return {name.lower() for (name,) in connection.execute("SHOW TABLES").fetchall()}
 
 
 def _has_tables(connection: Connection) -> bool:
-    return "spades_log_version" in _table_names(connection)
+    return "spades_log_version" in table_names(connection)
 
 
-def _is_current(connection: Connection, path: Path | None) -> bool:
+def is_current(connection: Connection, path: Path | None) -> bool:
     if not _has_tables(connection):
         return False
     stored = connection.execute("SELECT schema_version, engine_version FROM spades_log_version").fetchall()
@@ -70,7 +70,7 @@ def _is_current(connection: Connection, path: Path | None) -> bool:
 
 
 def _create(connection: Connection, path: Path | None) -> None:
-    if taken := _table_names(connection) & {*DERIVED_TABLES, "reviews"}:
+    if taken := table_names(connection) & {*DERIVED_TABLES, "reviews"}:
         raise SpadesError(
             f"This database has its own table named {min(taken)}.", str(path), hint="Give --db another file."
         )
@@ -81,7 +81,7 @@ def _rebuild(connection: Connection) -> None:
     # The referee is slow to import, and a report on an up-to-date database does without it.
     from spades_log.store.replay import replay_stored
 
-    for table in DERIVED_TABLES:
+    for table in (*DERIVED_TABLES, *_FORMER_TABLES):
         connection.execute(f"DROP TABLE IF EXISTS {table}")
     connection.execute(DERIVED_SQL)
     replay_stored(connection)

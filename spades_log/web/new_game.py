@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from spades_log.collection import home
-from spades_log.collection.games import PastGame
 from spades_log.errors import SpadesError
 from spades_log.game.fields import MAX_NAME
 from spades_log.game.rules.house_rules import RULES
@@ -15,6 +14,7 @@ from spades_log.game.rules.options import Options, checked_options
 from spades_log.game.seating import Names, parse_names
 from spades_log.game.setup import Setup, setup_for
 from spades_log.game.variants import PARTNERS, TWO
+from spades_log.referee.results import JudgedGame
 from spades_log.text import fold
 from spades_log.views.sentences.rules import rules_in_phrases
 from spades_log.web.params import Params
@@ -46,7 +46,7 @@ class NewGameForm(NamedTuple):
     problem: str | None
 
 
-def new_game_form(params: Params, past: Sequence[PastGame], usual: Options) -> NewGameForm:
+def new_game_form(params: Params, past: Sequence[JudgedGame], usual: Options) -> NewGameForm:
     """`usual` are the rules that the server was started with."""
     typed = (name.strip()[:MAX_NAME] for name in params.getlist("p"))
     players = list({fold(name): name for name in typed if name and name.isprintable()}.values())[: PARTNERS.size]
@@ -77,12 +77,12 @@ def _options_in(params: Params) -> Options:
     return checked_options(rules)
 
 
-def _rule_sets(names: Names, past: Sequence[PastGame], usual: Options) -> Iterator[tuple[str, Options]]:
+def _rule_sets(names: Names, past: Sequence[JudgedGame], usual: Options) -> Iterator[tuple[str, Options]]:
     """The first is the one that is offered."""
     if usual:
         yield "Ours", usual
     people = set(map(fold, names.players))
-    last = next((each.game for each in past if set(map(fold, each.game.seating.players)) == people), None)
+    last = next((game for game in past if set(map(fold, game.seating.players)) == people), None)
     if last and last.setup.options:
         yield "As last time", last.setup.options
     yield "Usual", {}
@@ -91,8 +91,8 @@ def _rule_sets(names: Names, past: Sequence[PastGame], usual: Options) -> Iterat
             yield name.capitalize(), home.named_table(name).rules_for(names)
 
 
-def _remembered(past: Sequence[PastGame]) -> list[str]:
-    names = [name for each in past for name in each.game.seating.players]
+def _remembered(past: Sequence[JudgedGame]) -> list[str]:
+    names = [name for game in past for name in game.seating.players]
     with suppress(SpadesError):
         for table in map(home.named_table, home.table_names()):
             names += parse_names(table.players).players if table.players else ()

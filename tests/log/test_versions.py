@@ -7,10 +7,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from spades_log.collection.games import unfinished_game
-from spades_log.errors import SpadesError
+from spades_log.cli.interactive.new_game import recent_games
 from spades_log.log.writer import event_json, log_bytes
-from spades_log.recorder.session import GameFilter
 from spades_log.store.connection import _OFFLINE
 from tests.helpers import game_of, hand, save, typed
 
@@ -86,15 +84,14 @@ def test_replace_does_not_swap_two_versions(cli, games):
         ]
 
 
-def test_record_never_offers_to_resume_a_stale_copy_or_a_fork(cli, games):
+def test_record_never_offers_to_resume_a_stale_copy_or_a_fork(cli, games, capsys):
     cli("record", games / "a.jsonl", "--players", "Ann,Bob", stdin="row 6 7 / 5 6\n")
-    (games / "b.jsonl").write_bytes((games / "a.jsonl").read_bytes())
+    stale = (games / "a.jsonl").read_bytes()
     cli("record", games / "a.jsonl", stdin="row 6 7 / 5 6\n")
-    logs, problems = [str(games / "b.jsonl"), str(games / "a.jsonl")], []
-    assert unfinished_game(logs, GameFilter(None, {}), problems.append)[0].name == "a.jsonl"
+    (games / "b.jsonl").write_bytes(stale)
+    assert [file.name for file, _ in recent_games()] == ["a.jsonl"]
     cli("record", games / "b.jsonl", stdin="row 3 7 / 5 6\n")
-    assert unfinished_game(logs, GameFilter(None, {}), problems.append) is None
-    assert [type(problem) for problem in problems] == [SpadesError]
+    assert recent_games() == [] and "a different past" in capsys.readouterr().err
 
 
 def test_asking_for_one_game_still_lists_the_files_that_cannot_be_read(cli, games):

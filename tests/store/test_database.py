@@ -9,10 +9,11 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from spades_log.collection.load import load_games
+from spades_log.collection.merge import Choices
 from spades_log.collection.sources import games_in_logs
 from spades_log.log.events import Adjust, Note
 from spades_log.store import PUBLIC_TABLES
-from spades_log.store.load import Policy, load_games
 from spades_log.store.versions import reading, writing
 from tests.helpers import COMMAND, SAMPLES, game_of, hand, save, simulated
 
@@ -202,7 +203,7 @@ def test_exports_keep_text_as_text_and_logs_whole(cli):
 def test_the_store_works_from_any_thread():
     def load_and_count():
         with writing(Path("a.duckdb"), pytest.fail) as connection:
-            load_games(connection, games_in_logs([str(SAMPLES / "clean.jsonl")]), Policy(), pytest.fail)
+            load_games(connection, games_in_logs([str(SAMPLES / "clean.jsonl")]), Choices(), pytest.fail)
         with reading(Path("a.duckdb"), pytest.fail) as connection:
             return connection.execute("SELECT count(*) FROM games").fetchall()
 

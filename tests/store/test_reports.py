@@ -9,13 +9,13 @@ from statistics import mean
 from types import SimpleNamespace
 
 import pytest
+from spades_log.store.load import Policy, load_games
 
 from spades_log.analysis.bots.simulate import simulated_game
 from spades_log.analysis.solver.hindsight import review_hand, solve_deals
 from spades_log.log.split import RawGame
 from spades_log.log.writer import log_bytes
 from spades_log.referee.judge import judge
-from spades_log.store.load import Policy, load_games
 from spades_log.store.report import all_reports, read_report
 from spades_log.store.reviews import store_solved, unsolved_deals
 from spades_log.store.stats import Scope, run_report

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,39 +19,46 @@ from spades_log.views.terminal.output import print_notice
 from spades_log.views.terminal.progress import progress
 
 if TYPE_CHECKING:
-    from spades_log.store.load import LoadResult, Policy
+    from spades_log.collection.games import Collection
+    from spades_log.collection.load import Loaded
+    from spades_log.collection.merge import Choices
 
 
-def load_paths(connection: Connection, paths: Sequence[str], policy: "Policy", problems: Problems) -> "LoadResult":
-    from spades_log.store.load import load_games
+def load_paths(
+    connection: Connection,
+    paths: Sequence[str],
+    choices: "Choices",
+    problems: Problems,
+    collection: "Collection | None" = None,
+) -> "Loaded":
+    from spades_log.collection.load import load_games
 
     files = list(problems.sift(expand(paths)))
     size = sum(os.path.getsize(file) for file in files if os.path.isfile(file))
     with progress("Loading", size or None) as advance:
 
         def games() -> Iterator[RawGame | SpadesError]:
-            for game in games_in_logs(files, each_once=policy.replace):
+            for game in games_in_logs(files, each_once=choices.replace):
                 yield game
                 if isinstance(game, RawGame):
                     advance(len(game.text))
 
-        return load_games(connection, games(), policy, problems.report)
+        return load_games(connection, games(), choices, problems.report, collection)
 
 
 def for_questions(db: Path | None) -> AbstractContextManager[Connection]:
-    """The named database as it is, or the home folder's with its new games loaded."""
+    """The named database as it is, or the home's, with the collection's games."""
     if db is not None:
         return reading(db, print_notice)
-    # A game that is refused here is only a warning.
-    return home_database(partial(load_paths, problems=Problems()), print_notice)
+    return home_database(print_notice, progress)
 
 
 @contextmanager
 def in_memory(paths: Sequence[str], problems: Problems) -> Iterator[Connection]:
-    from spades_log.store.load import Policy
+    from spades_log.collection.merge import Choices
 
     with writing(None, print_notice) as connection:
-        load_paths(connection, paths, Policy(), problems)
+        load_paths(connection, paths, Choices(), problems)
         yield connection
 
 

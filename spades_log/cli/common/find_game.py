@@ -1,29 +1,23 @@
 """Finding the one game that a command is about."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from typing import TypeVar, cast
 
 from spades_log.audit.audit import Audit, audit_game
-from spades_log.collection import home
+from spades_log.collection.games import id_starting
+from spades_log.collection.index import errors_in
+from spades_log.collection.opening import open_collection
 from spades_log.collection.sources import every_copy_in, games_in
 from spades_log.errors import Notice, SpadesError
 from spades_log.log.events import Game
-from spades_log.log.paths import raw_games_in
 from spades_log.log.reader import LoggedGame
 from spades_log.log.split import RawGame
-from spades_log.log.versions import id_of, longest, longest_copy
+from spades_log.log.versions import id_of, newest
 from spades_log.referee.results import JudgedGame, JudgedHand
-from spades_log.text import counted, did_you_mean, listed, quoted
+from spades_log.text import counted
 from spades_log.views.terminal.output import print_notice
 
 G = TypeVar("G", bound=RawGame | LoggedGame)
-
-_MOST_IDS_LISTED = 4
-
-
-class NoSuchGame(SpadesError):
-    """No game has the id that was asked for."""
 
 
 def pick_game(games: Iterable[G | SpadesError], game_id: str | None, quiet: bool = False) -> G:
@@ -50,44 +44,33 @@ def _readable(games: Iterable[G | SpadesError]) -> Iterator[G]:
 
 
 def _game_with_id(games: Iterable[G], wanted: str) -> G:
-    ids: list[str] = []
-    # Each id that matches, and every copy of its game.
+    ids: dict[str, None] = {}
+    # The copies of the game with that very id, and of the first whose id starts so.
     matches: dict[str, list[G]] = {}
     for game in games:
         if game_id := _id_of(game):
-            ids.append(game_id)
-            has_room = game_id in matches or len(matches) < _MOST_IDS_LISTED
-            if game_id == wanted or (game_id.startswith(wanted) and has_room):
+            ids[game_id] = None
+            if game_id == wanted or game_id in matches or (game_id.startswith(wanted) and not matches):
                 matches.setdefault(game_id, []).append(game)
-    if not matches:
-        raise NoSuchGame(f"There is no game {quoted(wanted)}.{did_you_mean(wanted, ids)}")
-    if wanted not in matches and len(matches) > 1:
-        raise SpadesError(f"{quoted(wanted)} could be {listed(matches, 'or')}. Give more of the id.")
-    copies = matches.get(wanted) or matches.popitem()[1]
+    copies = matches[id_starting(wanted, list(ids))]
     in_logs = [copy for copy in copies if isinstance(copy, RawGame)]
-    return cast(G, longest(in_logs)) if in_logs else copies[-1]
+    return cast(G, newest(in_logs)) if in_logs else copies[-1]
 
 
 def find_game(file: str | None, game_id: str | None) -> RawGame | LoggedGame:
-    """With no file, look in the home folder, and for an id in its database too."""
+    """With no file, it is one of the collection's."""
     if file is not None:
         return pick_game(games_in([file]) if game_id is None else every_copy_in([file]), game_id)
-    if game_id is None:
-        latest = pick_game(raw_games_in(home.latest_log()), None, quiet=True)
-        return longest_copy(latest, home.logs_latest_first())
-    try:
-        readable = (game for game in every_copy_in(home.logs_latest_first()) if not isinstance(game, SpadesError))
-        return pick_game(readable, game_id)
-    except NoSuchGame:
-        if home.database().exists():
-            from spades_log.store.connection import NoDatabase
-            from spades_log.store.lines import stored_game
-            from spades_log.store.versions import reading
-
-            with suppress(NoDatabase), reading(home.database(), print_notice) as connection:
-                if stored := stored_game(connection, game_id):
-                    return stored
-        raise
+    collection = open_collection(print_notice)
+    contents = collection.contents()
+    entry = contents.latest() if game_id is None else contents.find_by_start(game_id)
+    if entry is None:
+        problem = "There are no games yet. Start one with spades-log record, or name a file."
+        raise SpadesError(problem, str(collection.home.games))
+    for notice in errors_in(entry.file, contents.logs[entry.file]):
+        if isinstance(notice, Notice):
+            print_notice(notice)
+    return entry.read()
 
 
 def one_audit(file: str | None, game_id: str | None) -> Audit:

@@ -2,41 +2,70 @@
 
 from contextlib import suppress
 from datetime import datetime
+from itertools import islice
+from pathlib import Path
 
 from spades_log.cli.common.options import RuleFlags
 from spades_log.cli.interactive.new_rules import choose_rules
 from spades_log.cli.interactive.questions import agrees, ask
-from spades_log.collection import home
-from spades_log.collection.games import last_recorded_game, unfinished_game
+from spades_log.collection.opening import open_collection
 from spades_log.errors import SpadesError
 from spades_log.game.seating import Names, Seating, parse_names
 from spades_log.game.setup import Setup, setup_for
+from spades_log.log.marks import was_imported
+from spades_log.log.reader import read_game
 from spades_log.messages.scores import describe_totals
 from spades_log.recorder.new_game import new_game_event
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.session import GameFilter, Session
+from spades_log.referee.judge import judge
+from spades_log.referee.results import JudgedGame
 from spades_log.text import fold, listed
 from spades_log.typed_line import names_starting, typed_players
 from spades_log.views.terminal.output import print_notice, print_text
+
+_RECENT_GAMES = 10
 
 
 def open_game(session: Session, wanted: GameFilter, flags: RuleFlags, file_is_named: bool, may_ask: bool) -> Reply:
     """Start or resume a game."""
     if session.can_resume:
         return session.resume(wanted)
-    recent = home.logs_latest_first() if may_ask else []
-    if not file_is_named and (found := unfinished_game(recent, wanted, print_notice)):
+    recent = recent_games() if may_ask else []
+    if not file_is_named and (found := _unfinished(recent, wanted)):
         file, game = found
         print_text(f"The game of {game.timeline.game.date} is unfinished: {describe_totals(game)}.")
         if agrees("Resume it?"):
             return session.resume(wanted, file)
     if wanted.names:
-        return session.start(setup_for(wanted.names, wanted.options))
+        return session.start(setup_for(wanted.names, wanted.options), day=wanted.day)
     if not may_ask:
         raise SpadesError("A new game needs its players. Add --players Ann,Bob.")
-    last_game = last_recorded_game(recent)
+    last_game = next((game for _, game in recent if not game.timeline.is_empty), None)
     setup = _ask_setup(flags, last_game.setup if last_game else None)
-    return session.start(setup, _ask_dealer(setup.seating))
+    return session.start(setup, _ask_dealer(setup.seating), day=wanted.day)
+
+
+def recent_games() -> list[tuple[Path | None, JudgedGame]]:
+    """Those that a recorder began, the latest first, each with its file if it is the last there, and so can go on."""
+    contents, recent = open_collection(print_notice).contents(), []
+    for problem in contents.in_question.values():
+        print_notice(problem)
+    for entry in islice((each for each in contents.last_written() if not was_imported(each.game_id)), _RECENT_GAMES):
+        with suppress(SpadesError):
+            game = judge(read_game(entry.read()).timeline())
+            if game.timeline.game.at:
+                recent.append((Path(entry.file) if contents.logs[entry.file].entries[-1] is entry else None, game))
+    return recent
+
+
+def _unfinished(recent: list[tuple[Path | None, JudgedGame]], wanted: GameFilter) -> tuple[Path, JudgedGame] | None:
+    for file, game in recent:
+        if file and not game.finished and not game.timeline.is_empty:
+            with suppress(SpadesError):
+                wanted.check(game)
+                return file, game
+    return None
 
 
 def _ask_setup(flags: RuleFlags, last: Setup | None) -> Setup:

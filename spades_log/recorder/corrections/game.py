@@ -1,11 +1,13 @@
-"""Corrections to the `game` event: its rules, and the spelling of its names."""
+"""Corrections to the `game` event: its rules, its date, and the spelling of its names."""
 
 from dataclasses import replace
+from datetime import date
 
 from spades_log.errors import SpadesError
 from spades_log.game.rules.options import Options, format_options
 from spades_log.game.seating import Names, replaced
 from spades_log.game.setup import setup_for
+from spades_log.log.dates import long_date
 from spades_log.log.events import Amend, format_for
 from spades_log.log.reader import LoggedGame
 from spades_log.log.rename import all_names
@@ -23,6 +25,13 @@ def change_rules(game: JudgedGame, changes: Options) -> tuple[Amend, str]:
     description = f"The rules become: {', '.join(format_options(setup.options)) or 'the defaults'}."
     amended = replace(event, rules=setup.options or None, format=max(event.format, format_for(setup)))
     return Amend(1, (amended,), description), description
+
+
+def fix_date(game: JudgedGame, day: date) -> tuple[Amend, str]:
+    if day == game.timeline.game.date:
+        raise SpadesError("That is what the log already says.")
+    description = f"The date becomes {long_date(day)}."
+    return Amend(1, (replace(game.timeline.game, date=day),), description), description
 
 
 def rename(logged: LoggedGame, game: JudgedGame, old: str, new: str) -> tuple[Amend, str]:

@@ -1,12 +1,13 @@
 """What may follow the word `fix`, and the figures that it shares with `tally` and `pad`."""
 
 from spades_log.errors import SpadesError
+from spades_log.log.dates import parse_typed_date
 from spades_log.recorder import commands
 from spades_log.recorder.commands import WritePad
 from spades_log.repair.notation import EDIT_WORDS, parse_fix
 from spades_log.typed_line import TypedLine
 
-FIX_WORDS = ("hand", "first", "name", "bid", "tally", "pad", *EDIT_WORDS)
+FIX_WORDS = ("hand", "first", "name", "date", "bid", "tally", "pad", *EDIT_WORDS)
 FIX_HELP = {
     "fix 2h qh": "the 2♥ was really the Q♥",
     "fix swap 9c ac": "two cards the wrong way round",
@@ -22,12 +23,17 @@ FIX_HELP = {
     "fix first bob": "who drew first, or dealt",
     "fix hand 3 ...": "any of these, in an earlier hand",
     "fix name Denis Dennis": "a player's or a team's name",
+    "fix date 2026-12-01": "when the game was played",
 }
 
 
 def read_fix(line: TypedLine) -> commands.Correction:
     if line.take("name"):
         return _name(line)
+    if line.take("date"):
+        if not line:
+            raise line.expected("the date, such as 2026-12-01 or yesterday")
+        return commands.FixDate(parse_typed_date(line.rest()))
     hand = line.number("a hand's number") if line.take("hand") else None
     if line.take("first"):
         return commands.FixDealer(line.player(), hand)

@@ -63,6 +63,8 @@ class SheetResult(NamedTuple):
     sides: Sequence[_Played]
     winner: Cell | None
     cells: Sequence[Cell]
+    # Its game, round or table, where the sheet has such columns.
+    label: tuple[str, ...]
 
 
 def results_tables(rows: Sequence[Row], players_are_named: bool) -> list[ResultsTable]:
@@ -173,7 +175,7 @@ def results_in(sheet: Worksheet, table: ResultsTable) -> Iterator[SheetResult]:
         if is_played or (len(table.sides) == 1 and sides and sides[0].score):
             cells = [*map(row.cell, placed), *([date] if date else [])]
             label = (date.text if date else "", *labels.values())
-            results.append((label, SheetResult(sheet, row.place, date, sides, winner, cells)))
+            results.append((label, SheetResult(sheet, row.place, date, sides, winner, cells, tuple(labels.values()))))
             sums = [so_far + score for so_far, score in zip(sums, scores, strict=True)]
     _check_are_games(sheet, table, [result for _, result in results])
     if len(table.sides) > 1:

@@ -28,6 +28,14 @@ _NO_VALUE = re.compile(
 _FROM_1904 = re.compile(rb"""date1904=["'](1|true)""")
 _ODS_TAG = re.compile(rb"<(/?)table:(table|table-row|table-cell|covered-table-cell)\b(?!-)([^<>]*)>")
 _ODS_REPEATS = re.compile(rb"""number-(?:rows|columns)-repeated=["']([0-9]{1,12})""")
+_ODS_NO_VALUE = re.compile(rb"""value-type=["']error|^(?!.*value-type).*:formula=""", re.DOTALL)
+# An xls file's records for an error, and for a formula whose result is one.
+_XLS_ERROR = re.compile(
+    rb"\x05\x02\x08\x00.{6}CODE\x01|\x06\x00.[\x00-\x20].{6}\x02\x00CODE\x00\x00\x00\xff\xff".replace(
+        b"CODE", rb"[\x00\x07\x0f\x17\x1d\x24\x2a]"
+    ),
+    re.DOTALL,
+)
 # The record in an xls file that says its dates count from 1904.
 _XLS_FROM_1904 = b"\x22\x00\x02\x00\x01\x00"
 # A spreadsheet shows no more than this, so what differs further down is the noise of its arithmetic.
@@ -114,7 +122,7 @@ def _inspect(data: bytes) -> _Inspection:
     if data.startswith(_OLD_EXCEL):
         if _ENCRYPTED in data:
             raise SpadesError(_LOCKED)
-        return _Inspection(_XLS_FROM_1904 in data[:8192])
+        return _Inspection(_XLS_FROM_1904 in data[:8192], len(_XLS_ERROR.findall(data)))
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
             raise SpadesError(f"A workbook may unpack to {MAX_UNPACKED >> 20} MiB at most. Split it up.")
@@ -156,7 +164,7 @@ def _hidden_parts(archive: zipfile.ZipFile) -> set[str]:
 
 def _inspect_ods(xml: bytes) -> _Inspection:
     """One tag may stand for a million rows or cells. calamine opens the hidden worksheets of these files too."""
-    cells = row = column = height = width = 0
+    cells = row = column = height = width = without_value = 0
     for closes, tag, attributes in (found.groups() for found in _ODS_TAG.finditer(xml)):
         repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
         if tag == b"table":
@@ -166,10 +174,12 @@ def _inspect_ods(xml: bytes) -> _Inspection:
             row, column = row + repeats, 0
         elif not closes:
             column += repeats
+            if _ODS_NO_VALUE.search(attributes):
+                without_value += repeats
             if b"value-type" in attributes or b"formula" in attributes:
                 height, width = row, max(width, column)
     _within_limits(cells, height, width)
-    return _Inspection()
+    return _Inspection(cells_without_value=without_value)
 
 
 def _column_count(letters: bytes) -> int:

@@ -3,6 +3,7 @@ WITH aliases(alias_key, person_key, name) AS (VALUES $aliases),
 spellings AS (
     SELECT player AS spelling, coalesce(aliases.person_key, name_key) AS person_key, aliases.name, count(*) AS uses
     FROM players LEFT JOIN aliases ON alias_key = name_key
+    WHERE game_id NOT IN (SELECT game_id FROM games WHERE empty)
     GROUP BY ALL
 ),
 people AS (
@@ -12,12 +13,13 @@ people AS (
 ),
 -- A row for each player in each game that passes the filters.
 everyone AS MATERIALIZED (
-    SELECT games.* REPLACE (variant::$variants AS variant), people.*, side, seat, won, total, margin,
+    SELECT games.* EXCLUDE (empty) REPLACE (variant::$variants AS variant), people.*, side, seat, won, total, margin,
         -- Imported games have no time, and were stored in their sheet's order.
-        if(starts_with(game_id, 'sheet-'), stored_as, 0) AS sheet_place
+        if(starts_with(game_id, 'sheet-'), coalesce(place, stored_as), 0) AS sheet_place
     FROM games JOIN players USING (game_id) JOIN people ON spelling = players.player
     JOIN (SELECT game_id, rowid AS stored_as FROM spades_log_lines) USING (game_id)
-    WHERE $games
+    LEFT JOIN spades_log_places USING (game_id)
+    WHERE NOT empty AND $games
 ),
 -- Those rows for the players asked about.
 seated AS (FROM everyone WHERE $people),

@@ -1,14 +1,16 @@
 """What an import did, in sentences."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from spades_log.collection.earlier_imports import Earlier
-from spades_log.collection.matching import Pair, Status
+from spades_log.collection.log_import import NotImported
+from spades_log.collection.merge import Arrival, Lookalike, TwoPasts
+from spades_log.collection.pairing import Earlier, Pair, Status
 from spades_log.errors import SpadesError
 from spades_log.log.events import NewHand
 from spades_log.referee.pad_result import agreed_end
 from spades_log.referee.results import JudgedGame, JudgedHand
-from spades_log.text import counted, listed, plural
+from spades_log.text import counted, fold, listed, plural
 from spades_log.views.sentences.audit import hands_named
 
 MOST_LISTED = 8
@@ -33,11 +35,31 @@ def changes(pairs: Sequence[Pair], gone: Sequence[Earlier]) -> Iterator[list[str
     ]
 
 
+def arrivals_summary(counts: Counter[Arrival], refused: int = 0) -> str:
+    parts = [f"{counts[arrival]:,} {arrival.value}" for arrival in Arrival if counts[arrival]]
+    if refused:
+        parts.append(f"{refused:,} refused")
+    return f"Games: {', '.join(parts) or 'none'}."
+
+
+def advice_on(refusal: NotImported) -> str:
+    """What to do about logs that were not imported."""
+    if not refusal.questions:
+        return "Nothing was written, since not all of it can be read. To take the rest, add --skip-bad."
+    advice = ["--replace to let the new version take the place of the one here"]
+    if any(isinstance(question, TwoPasts) for question in refusal.questions):
+        advice.append("--keep-amended to keep the one here")
+    if any(isinstance(question, Lookalike) for question in refusal.questions):
+        advice.append("--keep-both if they are different games")
+    return f"Nothing was written. Import again with {', or '.join(advice)}."
+
+
 def undecided(pairs: Sequence[Pair], sheet: str) -> SpadesError | None:
     lines = []
     for pair in pairs:
         if pair.earlier and pair.status is Status.IN_DOUBT:
-            lines.append(f"{_placed(pair.game)} may be game {pair.earlier.game.id} corrected, or another game.")
+            corrected = f"game {pair.earlier.game.id} corrected ({_what_changed(pair)})"
+            lines.append(f"{_placed(pair.game)} may be {corrected}, or another game.")
         elif pair.earlier and pair.status is Status.AMENDED_HERE:
             lines.append(
                 f"{_placed(pair.game)} has changed in the sheet, and game {pair.game.id} was amended here too."
@@ -95,13 +117,35 @@ def _what_changed(pair: Pair) -> str:
         for one, other in zip(old.hands, new.hands, strict=False)
         if _figures(old, one) != _figures(new, other)
     ]
-    if differing and pair.status is Status.CORRECTED:
+    if differing and pair.status is not Status.EXTENDED and not _is_reversed(old, new):
         parts.append(hands_named(differing))
     if more := len(new.hands) - len(old.hands):
         parts.append(f"{counted(abs(more), 'hand')} {'more' if more > 0 else 'fewer'}")
-    if old.winner != new.winner or (new.is_result_only and old.standing != new.standing):
+    if _is_reversed(old, new):
+        parts.append(
+            f"the result is reversed, so the winner is {new.winner_name}"
+            if new.winner_name
+            else "the result is reversed"
+        )
+    elif old.winner != new.winner or (new.is_result_only and old.standing != new.standing):
         parts.append("the result")
     return "; ".join(parts) or ("its last hand" if pair.status is Status.EXTENDED else "the way that it is written")
+
+
+def _is_reversed(old: JudgedGame, new: JudgedGame) -> bool:
+    """Whether the same sides have each other's results."""
+
+    def results(game: JudgedGame) -> dict[frozenset[str], tuple[int, bool]]:
+        return {
+            frozenset(fold(game.seating.players[seat]) for seat in members): (
+                game.standing.totals[side],
+                game.winner == side,
+            )
+            for side, members in enumerate(game.seating.members)
+        }
+
+    before, after = results(old), results(new)
+    return before != after and before.keys() == after.keys() and sorted(before.values()) == sorted(after.values())
 
 
 def _figures(game: JudgedGame, hand: JudgedHand) -> object:

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import date
 
+from spades_log.log.dates import long_date
 from spades_log.store.evenings import Evenings, Row
 from spades_log.text import counted, listed, plural
 
@@ -19,10 +19,6 @@ def recap_lines(evenings: Evenings) -> list[str]:
     if len(games) > _MOST_RESULTS:
         results.insert(0, f"The last {_MOST_RESULTS} (spades-log stats games has them all):")
     return [f"♠ Spades{_when(games)}: {counted(len(games), 'game')}", *results, *_highlights(evenings)]
-
-
-def long_date(day: date) -> str:
-    return f"{day:%A} {day.day} {day:%B %Y}"
 
 
 def _when(games: Sequence[Row]) -> str:

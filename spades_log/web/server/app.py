@@ -33,6 +33,7 @@ from spades_log.web import new_game as new_game
 from spades_log.web import screens
 from spades_log.web.device_state import game_json
 from spades_log.web.params import Params
+from spades_log.web.past_games import past_games, public_view
 from spades_log.web.requests import BadRequest, read_tap
 from spades_log.web.server.auth import POLICY
 from spades_log.web.table import MovedOn, Table
@@ -48,7 +49,7 @@ _PING_SECONDS = 10
 _GAMES_A_PAGE = 12
 
 # Opens the database of the home folder, or of some logs.
-OpenDatabase = Callable[[Sequence[str]], "AbstractContextManager[Connection]"]
+OpenDatabase = Callable[[], "AbstractContextManager[Connection]"]
 
 
 class Routes:
@@ -171,39 +172,35 @@ class Routes:
     def _start(self, params: Params, screen: screens.Screen | None) -> str:
         text = params.get("skip", "")
         skip = int(text) if text.isascii() and text.isdigit() and len(text) < 7 else 0
-        past = self._collection.latest(skip, _GAMES_A_PAGE + 1)
-        older = skip + _GAMES_A_PAGE if len(past) > _GAMES_A_PAGE else None
-        return screens.render("start", s=screen, past=past[:_GAMES_A_PAGE], older=older, result_of=describe_result)
+        past, has_more = past_games(self._collection, skip, _GAMES_A_PAGE)
+        older = skip + _GAMES_A_PAGE if has_more else None
+        return screens.render("start", s=screen, past=past, older=older, result_of=describe_result)
 
     def _before_a_game(self, name: str, params: Params, screen: screens.Screen | None) -> str:
-        form = new_game.new_game_form(params, self._collection.latest(0, _GAMES_A_PAGE), self._usual_rules)
+        form = new_game.new_game_form(params, past_games(self._collection, 0, _GAMES_A_PAGE).games, self._usual_rules)
         fields = new_game.rule_fields(new_game.setup_to_edit(form)) if name == "rules" else ()
         return screens.render(name, s=screen, form=form, fields=fields, params=params, faces=faces_of_every_card())
-
-    def _logs(self) -> list[str]:
-        """A named file need not be in the home folder, and its games count too."""
-        return [str(self._table.file), *home.logs_latest_first()] if self._table.file else []
 
     def _recap(self) -> str:
         from spades_log.store.evenings import evenings_in
         from spades_log.store.stats import Scope
         from spades_log.views.sentences.recap import recap_lines
 
-        with self._one_query, self._database(self._logs()) as connection:
+        with self._one_query, self._database() as connection:
             return screens.render("recap", lines=recap_lines(evenings_in(connection, Scope(aliases=home.aliases()))))
 
     def _club(self, _: Request) -> Response:
         from spades_log.store.stats import Scope
         from spades_log.views.html.club_page import club_html
 
-        with self._one_query, self._database(self._logs()) as connection:
+        with self._one_query, self._database() as connection:
             return _whole_page(club_html(connection, Scope(aliases=home.aliases()), links=True))
 
     def _replay(self, request: Request) -> Response:
         from spades_log.views.html.replay_page import page_html
 
         audit = audit_game(
-            self._collection.view_of(request.query_params.get("game", "")).logged, audience=Audience.PLAYER
+            public_view(self._collection, request.query_params.get("game", "")).logged, audience=Audience.PLAYER
         )
         return _whole_page(page_html(audit, self._coach, served=True), script=asset("page.js"))
 

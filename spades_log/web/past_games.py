@@ -1,0 +1,95 @@
+"""The collection's games as the phones see them: listed, opened, saved as a file, and added from one."""
+
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from spades_log.collection.games import Collection
+from spades_log.collection.index import Entry
+from spades_log.collection.log_import import NotImported, import_logs, offer_of_logs
+from spades_log.collection.merge import Arrival, Choices
+from spades_log.errors import SpadesError
+from spades_log.log.reader import read_game
+from spades_log.log.split import RawGame
+from spades_log.log.writer import log_name
+from spades_log.recorder.state import RecordedGame
+from spades_log.recorder.visibility import View
+from spades_log.referee.results import JudgedGame
+from spades_log.text import counted, plural
+
+MAX_UPLOAD = 4 << 20
+
+
+class Page(NamedTuple):
+    games: list[JudgedGame]
+    has_more: bool
+
+
+class SavedLog(NamedTuple):
+    name: str
+    text: bytes
+
+
+def past_games(collection: Collection, skip: int, most: int) -> Page:
+    return _page(collection.contents().past_games, skip, most)
+
+
+def deleted_games(collection: Collection, skip: int, most: int) -> Page:
+    """The one that was deleted last comes first."""
+    contents = collection.contents()
+    latest_first = sorted(contents.removed, key=lambda game_id: contents.catalog.removals[game_id].at, reverse=True)
+    return _page([contents.removed[game_id] for game_id in latest_first], skip, most)
+
+
+def public_view(collection: Collection, game_id: str) -> View:
+    return _public(collection.contents().find(game_id).read())
+
+
+def log_to_save(collection: Collection, game_id: str) -> SavedLog:
+    """It stops short of any card that is still hidden, and so is simply an older copy of the game."""
+    raw = collection.contents().find(game_id).read()
+    recorded = RecordedGame(read_game(raw))
+    pairs = zip(recorded.logged.events, recorded.view(None).logged.events, strict=True)
+    shown = next((index for index, (event, seen) in enumerate(pairs) if event != seen), len(raw.lines))
+    # A phone's share sheet and file picker know .txt, and not .jsonl.
+    return SavedLog(log_name(game_id).removesuffix(".jsonl") + ".txt", RawGame.of(raw.file, raw.lines[:shown]).text)
+
+
+def add_log(collection: Collection, data: bytes) -> str:
+    """It gives what became of the file's games, in words."""
+    with TemporaryDirectory(prefix="spades-log-") as folder:
+        file = Path(folder, "added.jsonl")
+        file.write_bytes(data)
+        offer = offer_of_logs([str(file)])
+        if not offer.entries:
+            raise SpadesError("That file is not a saved game. A score sheet or a backup is imported on the computer.")
+        try:
+            imported = import_logs(collection, offer, Choices())
+        except NotImported as refusal:
+            why = "A game in it differs from one that is here" if refusal.questions else "Part of it is damaged"
+            raise SpadesError(f"Nothing was added. {why}. Import the file on the computer to see more.") from None
+    counts = imported.counts
+    sentences = {
+        "Added {games}.": counts[Arrival.NEW] + counts[Arrival.BROUGHT_BACK],
+        "Brought {games} up to date.": counts[Arrival.GROWN] + counts[Arrival.REPLACED],
+        "{games} {was} here already.": counts[Arrival.UNCHANGED] + counts[Arrival.OLDER],
+        "{games} that you deleted {was} left out.": len(imported.still_removed),
+    }
+    return " ".join(
+        sentence.format(games=counted(count, "game"), was=plural(count, "was", "were"))
+        for sentence, count in sentences.items()
+        if count
+    )
+
+
+def _page(entries: list[Entry], skip: int, most: int) -> Page:
+    games = []
+    for entry in entries[skip : skip + most]:
+        with suppress(SpadesError):
+            games.append(_public(entry.read()).game)
+    return Page(games, has_more=len(entries) > skip + most)
+
+
+def _public(raw: RawGame) -> View:
+    return RecordedGame(read_game(raw)).view(None)

@@ -142,7 +142,7 @@ class Merge:
             offered_too = {each: sketch for each, sketch in held.items() if each in self._offered_from}
             for game_id, other in repeats_among(offered_too | sketches, new).items():
                 del sketches[game_id]
-                self._refuse_lookalike(game_id, other, may_replace=False)
+                self._refuse_lookalike(game_id, other)
         unspoken = {each: sketch for each, sketch in held.items() if each not in self._offered_from}
         waiting = {each for each, sketch in sketches.items() if not sketch.is_distinct}
         for game_id, other, likeness in matches(sketches, unspoken):
@@ -153,7 +153,7 @@ class Merge:
                 self.changes[other] = None
                 self._recount(game_id, Arrival.REPLACED)
             else:
-                self._refuse_lookalike(game_id, other, may_replace=True)
+                self._refuse_lookalike(game_id, other)
 
     def _arrival(self, raw: RawGame, game_id: str) -> Arrival:
         if game_id in self._disputed:
@@ -221,15 +221,14 @@ class Merge:
             "Audit each file alone, and then load the right one."
         )
 
-    def _refuse_lookalike(self, game_id: str, other: str, may_replace: bool) -> None:
+    def _refuse_lookalike(self, game_id: str, other: str) -> None:
         del self.changes[game_id]
         self._recount(game_id, None)
-        way_out = "load this file alone with --replace" if may_replace else "load only the one that you want"
         self._report(
             Lookalike(
                 f"Game {game_id} may be game {other} corrected, or another game.",
                 self._offered_from[game_id],
-                hint=f"If it is that game, {way_out}. If it is another, use --keep-both.",
+                hint="If it is that game, load this file alone with --replace. If it is another, use --keep-both.",
             )
         )
 

@@ -58,8 +58,9 @@ def write_out(connection: Connection, collection: Collection, notify: Notify) ->
             if game_id not in digests and all(copy.digest in set_aside for copy in copies):
                 catalog.removals.setdefault(game_id, Removal(version=max(copy.version for copy in copies)))
         collection.save_catalog(catalog)
-        written = _write_out_games(connection, collection, digests, set_aside)
+        written = 0
         if digests:
+            written = _write_out_games(connection, collection, digests, set_aside)
             _write_out_reviews(connection, Reviews(collection.home), digests, "spades_log_coached" in tables)
         collection.save_catalog(collection.contents().catalog.model_copy(update={"upgraded_from": fingerprint}))
     if written:

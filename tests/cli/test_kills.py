@@ -40,6 +40,9 @@ COMMANDS = {
     "first stats": ["stats"],
     "first load": ["load", "home/games"],
     "remove": ["remove", simulated(2)[0].id],
+    "load a log": ["load", SAMPLES / "clean.jsonl", SAMPLES / "revoke.jsonl"],
+    "import logs": ["import", SAMPLES / "clean.jsonl", SAMPLES / "revoke.jsonl"],
+    "backup": ["backup", "spades.zip", "--force"],
     "export": ["export", "--out", "out", "--force"],
     "export logs": ["export", "--out", "out", "--force", "--format", "jsonl"],
     "page": ["replay", "home/games/1.jsonl", "--html", "page.html", "--force"],
@@ -64,7 +67,7 @@ def outcome(cli):
     games = cli("sql", "SELECT game_id, hands, rules FROM games ORDER BY ALL", "--format", "json").json
     files = [path for path in Path().rglob("*") if path.is_file()]
     # These hold a time or a path, and so differ from run to run.
-    unalike = ("new.jsonl", "1.jsonl", "spades.duckdb", "games.csv")
+    unalike = ("new.jsonl", "1.jsonl", "spades.duckdb", "games.csv", ".index.json", "collection.json", "spades.zip")
     return games, {
         str(path): None if path.name in unalike else sorted(path.read_bytes().split(b"\n")) for path in files
     }
@@ -91,7 +94,7 @@ def test_after_a_kill_the_same_command_ends_as_if_there_had_been_none(cli, tmp_p
         assert kept >= killed.stdout.count("Recorded:")
         assert Path("home/games/1.jsonl").read_bytes().startswith(log)
         again = subprocess.run([*COMMAND, *map(str, args)], input=ROWS, capture_output=True, text=True, check=False)
-        was_done_already = "No game" in again.stderr or "already" in again.stderr
+        was_done_already = "was removed" in again.stderr or "already" in again.stderr
         assert again.returncode == 0 or was_done_already, again.stderr
         assert outcome(cli) == expected
         assert rows_recorded() == kept + again.stdout.count("Recorded:")
@@ -101,12 +104,12 @@ def test_after_a_kill_the_same_command_ends_as_if_there_had_been_none(cli, tmp_p
 def test_a_kill_while_duckdb_first_makes_its_file_leaves_nothing_in_the_way(cli, tmp_path, monkeypatch, seed):
     start_in(tmp_path / "killed", monkeypatch)
     with subprocess.Popen([*COMMAND, "stats"], stdout=subprocess.DEVNULL) as first:
-        while os.listdir("home") == ["games"] and first.poll() is None:
+        while not any("duckdb" in name for name in os.listdir("home")) and first.poll() is None:
             pass
         time.sleep(Random(seed).uniform(0, 0.02) * seed)
         first.kill()
     assert len(cli("stats", "games", "--format", "json").json) == 2
-    assert sorted(os.listdir("home")) == ["games", "spades.duckdb"]
+    assert sorted(os.listdir("home")) == [".import.lock", ".index.json", "collection.json", "games", "spades.duckdb"]
 
 
 @pytest.mark.parametrize("size", [0, 4096, 8192, None])

@@ -189,3 +189,37 @@ def test_a_corrected_game_keeps_its_place_in_the_evening(take, cli):
     for sheet in (night, night.replace("320", "325")):
         take(RESULTS + sheet)
         assert cli("stats", "players", "--format", "json").json[0]["streak_now"] == 2
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Ann,Bob,2,1", "Cat,Ann,2,1"),
+        ("Dan & Eve,Jan & Sam,500,320", "Ian & Gus,Pam & Lee,500,320"),
+        ("Ann,Bob,500,320", "Ann,Cat,500,320"),
+    ],
+)
+def test_other_people_with_the_same_scores_make_another_game(take, stored, first, second):
+    for result in (first, second):
+        assert "1 new" in take(f"{RESULTS}2026-09-03,{result}\n")
+    assert len(stored()) == 2
+
+
+def test_one_undated_result_with_two_dates_is_two_games(take, stored):
+    for day in ("2026-09-03", "2026-09-10", "2026-09-10"):
+        take("Team 1,Team 2,Score 1,Score 2\nAnn,Bob,510,320\n", "--date", day)
+    assert len(stored()) == 2
+
+
+def test_a_rematch_with_the_same_score_is_another_game(take, stored):
+    rounds = "2026-05-07,1,Eve & Gus,Fay & Hal,505,260\n2026-05-07,2,Gus & Eve,Hal & Fay,505,260\n"
+    for _ in range(2):
+        take(f"Date,Round,Team 1,Team 2,Score 1,Score 2\n{rounds}")
+        assert len(stored()) == 2
+
+
+def test_names_that_change_places_in_the_header_are_said_to_reverse_the_result(take, stored):
+    rows = "2026-09-03,516,335\n2026-09-10,420,505\n"
+    take(f"Date,Ann score,Bob score\n{rows}")
+    assert "result is reversed" in take(f"Date,Bob score,Ann score\n{rows}")
+    assert len(stored()) == 2

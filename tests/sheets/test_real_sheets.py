@@ -7,6 +7,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+import xlwt
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from spades_log import audit_report
@@ -353,3 +354,25 @@ def test_a_hand_whose_number_is_left_blank_is_not_missing(blank):
 def test_a_row_of_sums_that_adds_up_the_hands_numbers_is_left_out():
     rows = "".join(f"2026-10-01,{row}\n" for row in TWO_HANDS.split())
     assert events(f"Date,{HEADER}{rows}Total,3,13,13,82,11,13,153\n") == events(f"Date,{HEADER}{rows}")
+
+
+def test_an_error_cell_is_remarked_on_in_ods_and_xls():
+    rows = [HEADER.strip().split(","), [1, 7, 8, 71, 4, 5, 41], [2, 6, 5, 11, 7, 8, 112]]
+    cell = b'<table:table-cell office:value-type="float" office:value="112"/>'
+    error = (
+        b'<table:table-cell table:formula="of:=1/0" office:value-type="string" office:string-value="" '
+        b'calcext:value-type="error"><text:p>#DIV/0!</text:p></table:table-cell>'
+    )
+    ods = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(as_ods(rows))) as source, zipfile.ZipFile(ods, "w") as changed:
+        for name in source.namelist():
+            changed.writestr(name, source.read(name).replace(cell, error))
+    book, xls = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("Scores")
+    for number, row in enumerate([*rows[:2], rows[2][:-1]]):
+        for column, value in enumerate(row):
+            sheet.write(number, column, value)
+    sheet.row(2).set_cell_error(6, "#DIV/0!")
+    book.save(xls)
+    assert all("Read as empty: 1 cell" in said(content.getvalue()) for content in (ods, xls))
+    assert not any("Read as empty" in said(content) for content in (as_ods(rows), as_xls(rows)))

@@ -13,6 +13,7 @@ from spades_log.collection.load import load_games
 from spades_log.collection.merge import Choices
 from spades_log.collection.sources import games_in_logs
 from spades_log.log.events import Adjust, Note
+from spades_log.log.writer import log_name
 from spades_log.store import PUBLIC_TABLES
 from spades_log.store.versions import reading, writing
 from tests.helpers import COMMAND, SAMPLES, game_of, hand, save, simulated
@@ -50,7 +51,7 @@ def test_every_card_and_draw_is_a_row(cli, ask):
     assert ask("SELECT DISTINCT countif(won) FROM plays GROUP BY hand") == [(13,)]
 
 
-def test_a_game_loaded_again_is_unchanged_grown_older_or_refused(cli, ask):
+def test_a_game_loaded_again_is_unchanged_grown_older_or_refused(cli, ask, home):
     short, long = save("short.jsonl", game_of(ONE)), save("long.jsonl", game_of(ONE, ONE))
     other = save("other.jsonl", game_of(hand("B4 A6", Ann=8)))
     Path("resaved.jsonl").write_bytes(Path(short).read_text().replace('":', '": ').encode("utf-16"))
@@ -58,7 +59,7 @@ def test_a_game_loaded_again_is_unchanged_grown_older_or_refused(cli, ask):
     assert "1 grown" in cli("load", long).out
     assert "1 skipped as older" in cli("load", short).out
     refusal = cli("load", other, status=2).err
-    assert "other.jsonl" in refusal and "long.jsonl" in refusal
+    assert "other.jsonl" in refusal and str(home / "games" / log_name("test")) in refusal
     assert ask("SELECT max(total), count(*) FROM scores") == [(142, 4)]
     cli("load", other, "--replace")
     assert ask("SELECT max(total), count(*) FROM scores") == [(62, 2)]

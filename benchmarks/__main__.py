@@ -27,6 +27,7 @@ JOBS = (
     many_games.variants,
     many_games.database,
     many_games.reports,
+    many_games.collection,
     release.release,
 )
 by_name = {job.__name__: job for job in JOBS}

@@ -1,12 +1,15 @@
 """audit, load and the reports, over simulated games at full detail."""
 
 import io
+import os
 import random
+import shutil
 import time
 from datetime import UTC, datetime, timedelta
 from functools import cache, partial
 from pathlib import Path
 
+from benchmarks.phones import Phone, Server
 from benchmarks.timing import SPADES_LOG, Cost, best_costs, cost, fact, python, ratio, side_by_side
 from spades_log.audit.audit import audit_game
 from spades_log.collection.sources import games_in_logs
@@ -133,3 +136,27 @@ def reports(folder: Path) -> None:
     for report in reports_under(None):
         ours, bare = best_costs([[*SPADES_LOG, "stats", report.name, "--db", db], python("import duckdb")], 11)
         ratio(f"stats {report.name}, 10,000 games / import duckdb", ours.seconds, bare.seconds)
+
+
+def collection(folder: Path) -> None:
+    """The pages are fetched from two servers, one on each home."""
+    homes = {}
+    for games in (100, 10_000):
+        homes[games] = folder / f"home-{games}"
+        shutil.copytree(season(folder, games), homes[games] / "games", copy_function=os.link)
+    stats = ["env", f"SPADES_LOG_HOME={homes[10_000]}", *SPADES_LOG, "stats"]
+    cost(stats)
+    named = shutil.copy(homes[10_000] / "spades.duckdb", folder / "named.duckdb")
+    ours, alone = best_costs([stats, [*stats, "--db", named]], 11)
+    ratio("stats, 10,000 games in the home / with --db", ours.seconds, alone.seconds, 1.5)
+    with Server(home=homes[100]) as few, Server(home=homes[10_000]) as many:
+
+        def page(phone: Phone, skip: int) -> float:
+            start = time.perf_counter()
+            phone.ask(f"/screen/past?skip={skip}")
+            return 1000 * (time.perf_counter() - start)
+
+        for name, skips in {"first": (0, 0), "late": (84, 9984)}.items():
+            jobs = [partial(page, Phone(server), skip) for server, skip in zip((few, many), skips, strict=True)]
+            of_few, of_many = side_by_side(jobs, 9)
+            ratio(f"a {name} page of past games, 10,000 / 100", of_many, of_few, 2, "ms")

@@ -7,12 +7,15 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from itertools import chain, islice
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from spades_log.errors import SpadesError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ProcessPoolExecutor
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -25,6 +28,7 @@ _MAX_WORKERS = 4
 _INPUTS_WORTH_A_POOL = 4
 # Enough to keep the workers busy while the caller writes a batch of their results.
 _INPUTS_AHEAD = 12
+_BACKGROUND_NICENESS = 15
 _MAY_START_WORKERS = ContextVar("may_start_workers", default=True)
 
 
@@ -76,7 +80,7 @@ def _cores() -> int:
 
 
 def _in_pool(job: Callable[[T], R], inputs: Iterable[T], workers: int) -> Iterator[R]:
-    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
     pool = ProcessPoolExecutor(workers, get_context("fork" if _may_fork() else "spawn"), _start_worker)
@@ -111,3 +115,34 @@ def _exit_with_parent() -> None:
     if parent := parent_process():
         parent.join()
         os._exit(0)
+
+
+class Background:
+    """One process, begun when it is first needed, for slow work that must not hold this one up."""
+
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+
+    def submit(self, job: Callable[[], R]) -> "Future[R]":
+        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        if self._pool:
+            with suppress(BrokenExecutor):
+                return self._pool.submit(job)
+        self._pool = ProcessPoolExecutor(1, get_context("spawn"), _start_in_background)
+        return self._pool.submit(job)
+
+
+def stop_workers() -> None:
+    """At once, whatever they are doing."""
+    from multiprocessing import active_children
+
+    for worker in active_children():
+        worker.kill()
+
+
+def _start_in_background() -> None:
+    _start_worker()
+    if sys.platform != "win32":
+        os.nice(_BACKGROUND_NICENESS)

@@ -19,7 +19,7 @@ from spades_log.log.dates import parse_typed_date
 from spades_log.log.reader import check_reads_back
 from spades_log.log.writer import event_line
 from spades_log.recorder import choices, commands
-from spades_log.recorder.new_game import begin_game, new_game_event, rematch_dealer
+from spades_log.recorder.new_game import begin_game, new_game_event, rematch_of
 from spades_log.recorder.plan import plan
 from spades_log.recorder.refusals import GameOver, Refusal
 from spades_log.recorder.state import RecordedGame
@@ -94,7 +94,7 @@ class Game:
             if isinstance(parsed, commands.Entry):
                 game = game._after(parsed)
             elif isinstance(parsed, commands.Rematch):
-                game = _begin(game._judged.setup, rematch_dealer(game._judged))
+                game = _begin(game._judged.setup, rematch_of(game._judged).dealer)
         return game
 
     # What may come next.
@@ -111,7 +111,7 @@ class Game:
         if player is None or moves.bidding.complete or moves.play_began:
             return []
         every_bid = range(game.setup.hand_size + 1)
-        return [tricks for tricks in every_bid if choices.is_bid_allowed(game, moves, player, Bid(tricks))]
+        return [tricks for tricks in every_bid if not choices.objection_to_bid(game, moves, player, Bid(tricks))]
 
     def legal_plays(self) -> list[str]:
         """What `play` takes. Where the player's cards are not recorded, it is every card that they could hold."""

@@ -15,8 +15,11 @@ if TYPE_CHECKING:
 
     from starlette.types import ASGIApp
 
-# Far above any real table's, with room for each browser's spare connections.
-_MAX_CONNECTIONS = 400
+# Windows can wait on 512 sockets at once.
+_MAX_CONNECTIONS = 500
+_OPEN_FILES = 1024
+# How long a thread that is busy with an audit may keep a tap waiting, each time that the tap needs its turn.
+_SWITCH_SECONDS = 0.001
 
 
 def serve(
@@ -31,8 +34,11 @@ def serve(
         int | None, typer.Option("--port", metavar="N", min=0, max=65535, help="0 takes any that is free.")
     ] = None,
     new_key: Annotated[bool, typer.Option("--new-key", help="Shut out every phone that had the old address.")] = False,
+    all_codes: Annotated[
+        bool, typer.Option("--all-codes", help="A QR code for each address of this computer.")
+    ] = False,
 ) -> None:
-    """Keep score from the table's phones.
+    """Keep score from the phones, at any number of tables.
 
     It prints an address and a QR code. Phones on the same Wi-Fi open it, with no app and no internet.
 
@@ -41,51 +47,38 @@ def serve(
       spades-log serve
       spades-log serve --players Ann,Bob --rule target=300
     """
-    from spades_log.collection.database import home_database
     from spades_log.collection.opening import open_collection
     from spades_log.game.setup import setup_for
     from spades_log.log.paths import one_matching
-    from spades_log.recorder.session import GameFilter, Session
-    from spades_log.web import saved_state
-    from spades_log.web.requests import NewGame
-    from spades_log.web.server import addresses
+    from spades_log.recorder.new_game import NewGame
+    from spades_log.recorder.session import GameFilter
+    from spades_log.web.handlers import Handlers
+    from spades_log.web.room import Room, describe_wanted
+    from spades_log.web.saved_state import StateFile
+    from spades_log.web.server import addresses, instance
     from spades_log.web.server.app import Routes
     from spades_log.web.server.auth import AuthMiddleware
-    from spades_log.web.table import Table
 
     file = Path(one_matching(str(file))) if file else None
     wanted = GameFilter(*options.names_and_rules(players, rule, table))
-    new_game = NewGame(setup_for(wanted.names, wanted.options), 0) if wanted.names else None
+    new_game = NewGame(setup_for(wanted.names, wanted.options)) if wanted.names else None
     hosts = [addresses.checked_host(host)] if host else [*addresses.own_private_addresses(), addresses.LOOPBACK]
-    state_file = home.folder() / "serve.json"
-    kept = saved_state.ServerState.read(state_file)
-    sockets = addresses.listening_sockets(hosts, port, kept.port)
-    kept.port, kept.key = sockets[0].getsockname()[1], saved_state.new_key() if new_key else kept.key
-    collection = open_collection(print_notice, also=file)
-    with Session(home.games_folder(), file) as session:
-        shared = Table(
-            session,
-            kept,
-            lambda: kept.write(state_file),
-            lambda game_id: Path(collection.contents().find(game_id).file),
-        )
-        try:
-            shared.open(wanted, new_game)
-            kept.write(state_file)
-            routes = Routes(
-                shared, collection, wanted.options, lambda: home_database(print_notice, also=file), print_notice
-            )
-            _announce([addresses.address_of(each, kept.port, kept.key) for each in hosts], is_for_phones=host is None)
-            while shared.notices:
-                print_notice(shared.notices.pop(0))
-            _run(AuthMiddleware(routes.app(), kept.key, kept.port), sockets)
-        finally:
-            farewell = session.finish()
-            for sentence in (*farewell.notices, *farewell.said):
-                print_notice(sentence)
+    with instance.own_state_file(home.folder(), describe_wanted(wanted), port) as state_file:
+        saved = StateFile(state_file, print_notice)
+        sockets = addresses.listening_sockets(hosts, port, saved.state.port)
+        saved.state.port = port = sockets[0].getsockname()[1]
+        key = instance.key_of(home.folder(), new_key)
+        with Room(open_collection(print_notice, also=file), saved, print_notice, file) as room:
+            room.begin(wanted, new_game)
+            app = AuthMiddleware(Routes(Handlers(room, wanted.options)).app(), key, port)
+            _announce([addresses.address_of(each, port, key) for each in hosts], host is None, all_codes)
+            try:
+                _run(app, sockets)
+            finally:
+                print_notice(f"Saved in {room.collection.also or room.collection.home.games}")
 
 
-def _announce(links: list[str], is_for_phones: bool) -> None:
+def _announce(links: list[str], is_for_phones: bool, all_codes: bool) -> None:
     from spades_log.views.terminal.qr import qr_code
 
     first, *others = links
@@ -100,13 +93,21 @@ def _announce(links: list[str], is_for_phones: bool) -> None:
     else:
         print_notice("Open that address in a browser. It works only on this computer.")
     for other in others[:-1]:
-        print_notice(f"If a phone can't connect, try {other}")
-    print_notice("Leave this window open while you play. Ctrl-C stops it, and the game is kept.")
+        print_notice(f"If a phone can't connect, try {other}{'' if all_codes else ' (--all-codes shows its code)'}")
+        if all_codes and sys.stdout.isatty():
+            write(qr_code(other), flush=True)
+    print_notice("Leave this window open while you play. Ctrl-C stops it, and every game is kept.")
 
 
 def _run(app: "ASGIApp", sockets: "list[socket.socket]") -> None:
+    import asyncio
+
     import uvicorn
 
+    from spades_log.parallel import stop_workers
+
+    _allow_enough_open_files()
+    sys.setswitchinterval(_SWITCH_SECONDS)
     # Unlike a replay, each request leaves cycles behind, so garbage is collected at Python's usual pace.
     gc.set_threshold(700, 10, 10)
     config = uvicorn.Config(
@@ -121,5 +122,19 @@ def _run(app: "ASGIApp", sockets: "list[socket.socket]") -> None:
         limit_concurrency=_MAX_CONNECTIONS,
         timeout_graceful_shutdown=3,
     )
-    with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run(sockets)
+    try:
+        # Windows' usual loop closes a listener for good after one connection that fails as it is accepted.
+        with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(uvicorn.Server(config).serve(sockets))
+    finally:
+        stop_workers()
+
+
+def _allow_enough_open_files() -> None:
+    """A Mac begins with 256."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, _OPEN_FILES), most))

@@ -4,9 +4,10 @@ import os
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -91,6 +92,11 @@ class Contents:
         places = self.places
         return sorted(played, key=lambda entry: (entry.played, places.get(entry.game_id, len(places))))[::-1]
 
+    def recent(self, most: int) -> list[Entry]:
+        """That many of the latest games, and any others among that many that were last written to by a recorder."""
+        recorded = (entry for entry in self.last_written() if not was_imported(entry.game_id))
+        return list(dict.fromkeys([*self.past_games[:most], *islice(recorded, most)]))
+
     def last_written(self) -> Iterator[Entry]:
         """The games that count, from the one that was last written to."""
         for log in reversed(self.logs.values()):
@@ -151,7 +157,7 @@ class Collection:
     """
 
     def __init__(self, home: Home, also: Path | None = None) -> None:
-        self.home, self._also = home, also
+        self.home, self.also = home, also
         self._file_lock = FileLock(self.home.folder / ".import.lock", timeout=_PATIENCE_SECONDS)
         self._thread_lock = threading.RLock()
         self._index: dict[str, IndexedLog] | None = None
@@ -159,11 +165,15 @@ class Collection:
         self._watched: dict[Path, Stamp] = {}
         self._listed_at = 0.0
 
-    def contents(self) -> Contents:
-        """As it is now. While nothing has been written, asking again costs nothing, however many games there are."""
+    def contents(self, ignoring: Container[Path] = ()) -> Contents:
+        """As it is now. While nothing has been written, asking again costs nothing, however many games there are.
+
+        A caller that knows the games in some logs better need not wait for those to be read again.
+        """
         with self._thread_lock:
             is_recent = time.monotonic() - self._listed_at < _LISTING_SECONDS
-            if not (self._contents and is_recent and all(stamp_of(path) == was for path, was in self._watched.items())):
+            has_changed = any(stamp_of(path) != was for path, was in self._watched.items() if path not in ignoring)
+            if self._contents is None or not is_recent or has_changed:
                 self._contents = self._read()
             return self._contents
 
@@ -252,7 +262,7 @@ class Collection:
         self._watch()
         index_file = self.home.folder / ".index.json"
         known = read_index(index_file) if self._index is None else self._index
-        self._index = updated_index(known, self.home.stamps_of_logs(self._also))
+        self._index = updated_index(known, self.home.stamps_of_logs(self.also))
         if any(known.get(file) is not log and not log.problems for file, log in self._index.items()):
             write_index(index_file, self._index)
         contents = Contents(self._index, Catalog.read(self.home.catalog))
@@ -262,7 +272,7 @@ class Collection:
     def _watch(self) -> None:
         """A recorder makes a lock file beside its log, and that changes their folder."""
         self._listed_at = time.monotonic()
-        paths = [self.home.catalog, self.home.games, *([self._also] if self._also else [])]
+        paths = [self.home.catalog, self.home.games, *([self.also] if self.also else [])]
         self._watched = {path: stamp_of(path) for path in paths}
         for parent, folders, files in os.walk(self.home.games):
             held = [name.removesuffix(".lock") for name in files if name.endswith(".lock")]

@@ -98,18 +98,18 @@ def _check_deck(setup: Setup) -> None:
     rules, variant, size = setup.rules, setup.seating.variant, len(setup.deck.cards)
     named = rules.high_trumps + rules.removed
     if len(set(named)) < len(named):
-        raise SpadesError("A card stands twice in high_trumps and removed. Name each card once.")
+        raise SpadesError("A card stands twice among the high trumps and those taken out. Name each card once.")
     if set(rules.removed) & set(JOKERS):
         raise SpadesError("A joker is in the deck only if high_trumps names it. Leave it out of removed.")
     if variant.deck_size not in (None, size):
         raise SpadesError(
-            f"This deck has {size} cards, and it needs {variant.deck_size}. Remove one card for each joker, "
-            "as in high_trumps=BJ,LJ with removed=2H,2C."
+            f"This deck has {size} cards, and it needs {variant.deck_size}. Take out one card for each joker.",
+            hint="Such as high_trumps=BJ,LJ with removed=2H,2C.",
         )
     if size % variant.piles or not size:
         raise SpadesError(
-            f"This deck has {counted(size, 'card')}, which do not divide among {variant.title}. "
-            "Use 51 (no jokers, and removed=2C) or 54 (both jokers, and removed=none)."
+            f"This deck has {counted(size, 'card')}, which do not divide among {variant.title}. Use 51 or 54.",
+            hint="That is no jokers and removed=2C, or both jokers and removed=none.",
         )
 
 
@@ -119,8 +119,13 @@ def _check_rules(setup: Setup) -> None:
         raise SpadesError(f"The floor ({rules.floor}) must be below the target ({rules.target}).")
     for name in ("min_bid", "blind_bid", "exchange", "nil_exchange"):
         if getattr(rules, name) > setup.hand_size:
-            raise SpadesError(f"A hand here has {counted(setup.hand_size, 'card')}, so the rule {name} can be no more.")
+            raise SpadesError(
+                f"A hand here has {counted(setup.hand_size, 'card')}, so “{RULES[name].label}” can be no more.",
+                hint=f"That is the rule {name}.",
+            )
     if rules.renege == "give" and len(setup.seating.sides) > 2:
-        raise SpadesError("With more than two sides, nobody is the one to be given a renege's tricks. Use take or set.")
+        raise SpadesError(
+            "With more than two sides, nobody is the one to be given a renege's tricks.", hint="Use take or set."
+        )
     if rules.club_lead and not setup.deck.of_suit[CLUBS]:
         raise SpadesError("This deck has no club to lead. Turn club_lead off.")

@@ -1,7 +1,7 @@
 """Dates as people write them. A date that could mean two days is never guessed."""
 
 import re
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from spades_log.errors import SpadesError
 from spades_log.text import fold, quoted
@@ -10,6 +10,8 @@ _MONTHS = "january february march april may june july august september october n
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _TIME = re.compile(r"(?:(?<=\d)t|[ ,]+)\d{1,2}:\d\d.*$")
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +")
+# On the table's own clock.
+_EVENING_ENDS = 6
 
 
 class AmbiguousDate(SpadesError):
@@ -74,3 +76,10 @@ def _full_year(year: str) -> int:
 
 def long_date(day: date) -> str:
     return f"{day:%A} {day.day} {day:%B %Y}"
+
+
+def evening_of(time: datetime) -> date:
+    """The small hours belong to the evening before."""
+    if time.hour < _EVENING_ENDS and time.date() > date.min:
+        return time.date() - timedelta(days=1)
+    return time.date()

@@ -20,7 +20,7 @@ from spades_log.log.disk import (
     retry_if_locked,
     sync,
     sync_file,
-    sync_folder,
+    write_whole,
 )
 from spades_log.log.events import Event
 from spades_log.log.paths import check_log_name
@@ -145,8 +145,10 @@ class Journal:
             lines[last] += log_bytes(events)
         content = bytearray().join(lines)
         self._check_unchanged()
-        with replacing(self.path) as stream:
-            stream.write(content)
+        try:
+            write_whole(self.path, bytes(content))
+        except SpadesError as error:
+            raise NotSaved(f"{error.message} That is not saved; the log is as it was.", error.file) from None
         self._content = content
 
     def replace_games(self, new_texts: Mapping[str, bytes]) -> None:
@@ -226,21 +228,26 @@ class Journal:
     def _write(self, data: bytes) -> None:
         try:
             self._check_unchanged()
-            with retry_if_locked(lambda: open(self.path, "ab", buffering=0)) as stream:
-                try:
-                    written = 0
-                    while written < len(data):
-                        written += stream.write(data[written:])
-                    sync(stream.fileno())
-                except BaseException:
-                    with suppress(OSError):
-                        stream.truncate(len(self._content))
-                    raise
+            if self.path.exists():
+                self._add_to_the_end(data)
+            else:
+                # A game that fails to begin leaves no file.
+                write_whole(self.path, data)
         except LogChanged:
             raise
         except (OSError, SpadesError) as error:
             problem = error if isinstance(error, SpadesError) else file_error(error, str(self.path), "written")
             raise NotSaved(f"{problem.message} That line is not saved; the log is as it was.", problem.file) from None
-        if not self._content:
-            sync_folder(self.path.parent)
         self._content += data
+
+    def _add_to_the_end(self, data: bytes) -> None:
+        with retry_if_locked(lambda: open(self.path, "ab", buffering=0)) as stream:
+            try:
+                written = 0
+                while written < len(data):
+                    written += stream.write(data[written:])
+                sync(stream.fileno())
+            except BaseException:
+                with suppress(OSError):
+                    stream.truncate(len(self._content))
+                raise

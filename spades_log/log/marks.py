@@ -1,10 +1,10 @@
 """What is noted in an event's `meta` about how it was typed or imported."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from spades_log.log.events import Event, Game
+from spades_log.log.events import Event, Exchange, Game, Play, Tally, TrickWon
 
 E = TypeVar("E", bound=Event)
 Meta = dict[str, Any] | None
@@ -15,6 +15,10 @@ ENTRY = "entry"
 NAMED = "named"
 # The table said, with `!`, that it really happened.
 CONFIRMED = "confirmed"
+# With that, on a card: its player's own hidden cards prove it a revoke, which the other phones could not tell.
+ADMITTED = "admitted"
+# On a Nil: it goes with the team's one bid, and so has no turn of its own.
+FOR_TEAM = "for_team"
 # It came from a phone: a digest of the tap's id, and on hidden cards, the device that may see them.
 TAP = "tap"
 DEVICE = "device"
@@ -69,6 +73,16 @@ def in_entry_of(original: Event, event: E) -> E:
 def device_of(event: Event) -> str | None:
     device = event.meta.get(DEVICE) if event.meta else None
     return device if isinstance(device, str) else None
+
+
+def swaps_before_play(events: Sequence[Event], indexes: Sequence[int]) -> Sequence[int]:
+    """The indexes in the order that things happened. A phone enters a swap at its own pace, so it may stand late."""
+    begins = next((index for index in indexes if isinstance(events[index], Play | TrickWon | Tally)), None)
+    if begins is None:
+        return indexes
+    before, after = indexes[: indexes.index(begins)], indexes[indexes.index(begins) :]
+    late = [index for index in after if type(events[index]) is Exchange and device_of(events[index])]
+    return [*before, *late, *(index for index in after if index not in late)] if late else indexes
 
 
 def unchecked_columns(game: Game) -> list[str]:

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import NamedTuple, cast
 
 from spades_log.errors import SpadesError
-from spades_log.log.events import Amend, End, Event, Game, GameEvent, NewHand
+from spades_log.log.dates import evening_of
+from spades_log.log.events import Amend, End, Event, Game, GameEvent, Move, NewHand
 from spades_log.log.marks import entry_of
 from spades_log.log.rename import renamed, renames
 
@@ -53,6 +55,20 @@ class Timeline(NamedTuple):
     def is_empty(self) -> bool:
         """Whether nothing stands recorded but who deals, or that the table stopped."""
         return all(isinstance(event, NewHand) or _is_a_bare_stop(event) for event in self.events)
+
+    @property
+    def first_evening(self) -> date | None:
+        at, day = self.game.at, self.game.date
+        return evening_of(at) if at and day in (None, at.date()) else day
+
+    @property
+    def last_evening(self) -> date | None:
+        """When it was last played. A game with a date of its own was copied in, and a correction is no play."""
+        at, first = self.game.at, self.first_evening
+        if at is None or first is None or self.game.date not in (None, at.date()):
+            return first
+        played = (event.at for event in reversed(self.events) if isinstance(event, Move | End) and event.at)
+        return max(first, evening_of(next(played, at)))
 
     def up_to(self, end: int) -> "Timeline":
         return self._replace(

@@ -36,7 +36,11 @@ def describe_events(events: Sequence[Event]) -> str:
 
 def describe_adjustment(event: Adjust) -> str:
     figures = {"points": event.points, "bags": event.bags, "tricks": event.tricks}
-    parts = [f"{figure:+} {name}" for name, figure in figures.items() if figure]
+    parts = [
+        f"{figure:+} {name.removesuffix('s') if abs(figure) == 1 else name}"
+        for name, figure in figures.items()
+        if figure
+    ]
     if event.set:
         parts.append("set")
     change = ", ".join(parts) or "no change"
@@ -58,7 +62,7 @@ def _describe(event: Event) -> str | None:
         case Tally(from_pad=True):
             return "tricks left to the pad"
         case Tally():
-            return "tally " + " ".join(f"{name} {tricks}" for name, tricks in event.tricks.items())
+            return ", ".join(f"{name} took {tricks}" for name, tricks in event.tricks.items())
         case Draw():
             return f"{event.player} draws"
         case Deal():
@@ -69,8 +73,8 @@ def _describe(event: Event) -> str | None:
             return f"{event.side} {describe_adjustment(event)}"
         case NewHand():
             if event.dealer:
-                return f"{event.dealer} first"
-            return "redeal" if event.redeal else None
+                return f"{event.dealer} goes first"
+            return "a misdeal" if event.redeal else None
         case End():
             return event.reason or "the game ends"
         case Game():

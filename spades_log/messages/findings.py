@@ -99,7 +99,7 @@ def _bid(fault: faults.BidFault, name: str, game: JudgedGame) -> FindingMessage:
             return FindingMessage(f"{bidder(team)} bid Nil as a team, but a Nil is one player's bid. Say whose it is.")
         case faults.ForbiddenBid(bid, objection, team):
             return FindingMessage(
-                f"{bidder(team)} bid {format_bid(bid)}, but {_objection(objection, game)}.", _SCORED_AS_BID
+                f"{bidder(team)} bid {format_bid(bid)}, but {describe_objection(objection, game)}.", _SCORED_AS_BID
             )
         case faults.LateBid(bid, team):
             return FindingMessage(f"{bidder(team)} bid {format_bid(bid)}, but play had already begun.", _SCORED_AS_BID)
@@ -115,7 +115,7 @@ def _bid(fault: faults.BidFault, name: str, game: JudgedGame) -> FindingMessage:
     assert_never(fault)
 
 
-def _objection(objection: Objection, game: JudgedGame) -> str:
+def describe_objection(objection: Objection, game: JudgedGame) -> str:
     match objection:
         case Objection.NOT_PLAYED:
             return "these house rules forbid it"

@@ -1,6 +1,6 @@
 """The events that each command adds to a game."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid, team_bidding
@@ -8,19 +8,35 @@ from spades_log.game.pad_row import PadRow, checked_bids
 from spades_log.game.seating import Seating
 from spades_log.game.setup import Setup
 from spades_log.game.swaps import swap_limit
-from spades_log.log.events import Adjust, BidEvent, Deal, Draw, End, Exchange, NewHand, Play, Score, Tally, TrickWon
-from spades_log.log.marks import CONFIRMED, NAMED, Meta, has_mark, with_mark
+from spades_log.log.events import (
+    Adjust,
+    BidEvent,
+    Deal,
+    Draw,
+    End,
+    Exchange,
+    NewHand,
+    Note,
+    Play,
+    Score,
+    Tally,
+    TrickWon,
+)
+from spades_log.log.marks import CONFIRMED, FOR_TEAM, NAMED, Meta, has_mark, with_mark
 from spades_log.recorder import commands
 from spades_log.recorder.state import Draft
 from spades_log.recorder.syntax.examples import card_example, fix_bid_example, tally_example
 from spades_log.referee.pad_result import agreed_end
+from spades_log.referee.results import JudgedGame
 from spades_log.text import fold
+
+RENEGE_BY = "renege by"
 
 
 def add(draft: Draft, command: commands.Addition, confirmed: bool) -> None:
     match command:
-        case commands.MakeBid(bid, bidder):
-            _bid(draft, bid, bidder)
+        case commands.MakeBid():
+            _bid(draft, command)
         case commands.PlayCard(card, player):
             _play(draft, card, player, {CONFIRMED: True} if confirmed else None)
         case commands.WinTrick(player):
@@ -48,10 +64,11 @@ def add(draft: Draft, command: commands.Addition, confirmed: bool) -> None:
             if draft.game.open_hand is None:
                 raise SpadesError("No hand is under way, so there is nothing to throw in.")
             draft.add(NewHand(redeal=True))
-        case commands.AddEvent(event):
-            draft.add(event)
-        case commands.Renege(offender):
-            _renege(draft, offender)
+        case commands.AddNote(text):
+            draft.add(Note(text))
+        case commands.AdjustScores() | commands.Renege():
+            for adjustment in adjustments_for(draft.game, command):
+                draft.add(adjustment)
         case commands.StopGame(reason):
             _stop(draft, End(reason=reason))
         case commands.AgreeResult():
@@ -94,10 +111,11 @@ def tally_event(setup: Setup, counts: Mapping[str, int]) -> Tally:
     return Tally({**counts, uncounted[side][0]: left - players_tricks[side]})
 
 
-def _bid(draft: Draft, bid: Bid, bidder: str | None) -> None:
-    moves, seating = draft.begin_hand_if_needed(), draft.game.seating
-    if bidder is not None:
-        draft.add(bid_event(seating, bidder, bid, {NAMED: True}))
+def _bid(draft: Draft, command: commands.MakeBid) -> None:
+    moves, seating, bid = draft.begin_hand_if_needed(), draft.game.seating, command.bid
+    if command.bidder is not None:
+        marks = {NAMED: True, FOR_TEAM: True} if command.for_team and bid.is_nil else {NAMED: True}
+        draft.add(bid_event(seating, command.bidder, bid, marks))
     elif waiting := moves.bidding.waiting:
         draft.add(bid_event(seating, seating.players[waiting[0]], bid))
     elif fix := fix_bid_example(moves):
@@ -175,13 +193,22 @@ def _row(draft: Draft, row: PadRow) -> None:
         draft.add(Score(dict(row.totals)))
 
 
-def _renege(draft: Draft, offender: str) -> None:
-    game = draft.game
+def adjustments_for(game: JudgedGame, command: commands.AdjustScores | commands.Renege) -> Sequence[Adjust]:
+    is_about_a_contract = isinstance(command, commands.Renege) or any(
+        adjustment.tricks or adjustment.set for adjustment in command.adjustments
+    )
+    # Points may be agreed before their hand begins.
+    if command.hand is not None and (is_about_a_contract or command.hand != game.next_hand_number):
+        game.hand_numbered(command.hand)
+    if isinstance(command, commands.AdjustScores):
+        return command.adjustments
     if not game.hands:
         raise SpadesError("No hand has begun, so there is no renege to penalise.")
-    for penalty in game.setup.renege_penalties(game.seating.side_named(offender)):
-        name = game.seating.side_names[penalty.side]
-        draft.add(Adjust(name, tricks=penalty.tricks, set=penalty.set, reason=f"renege by {offender}"))
+    reason = f"{RENEGE_BY} {command.offender}"
+    return [
+        Adjust(game.seating.side_names[penalty.side], tricks=penalty.tricks, set=penalty.set, reason=reason)
+        for penalty in game.setup.renege_penalties(game.seating.side_named(command.offender))
+    ]
 
 
 def _concede(draft: Draft, loser: str) -> None:

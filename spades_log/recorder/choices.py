@@ -1,9 +1,9 @@
 """What could come next, for a door that offers it to be tapped. It rests only on the view that it is given."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from spades_log.game.bids import Bid, objection_to_team_bid, team_bidding
-from spades_log.game.scoring import TrickCount
+from spades_log.game.bids import Bid, Objection, objection_to_team_bid, team_bidding
 from spades_log.log.events import Play
 from spades_log.referee.judge import coming_moves, would_bring_a_finding
 from spades_log.referee.results import JudgedGame, JudgedMoves
@@ -14,14 +14,17 @@ class CountAsked(NamedTuple):
 
     name: str
     possible: range
+    is_last: bool
+    # As the hand is counted now, if it is.
+    present: int | None
 
 
-def is_bid_allowed(game: JudgedGame, moves: JudgedMoves, bidder: str, bid: Bid) -> bool:
+def objection_to_bid(game: JudgedGame, moves: JudgedMoves, bidder: str, bid: Bid) -> Objection | None:
     seating, rules = game.seating, game.rules
     behind = -game.standing.lead(seating.side_named(bidder))
     if team_bidding(seating, bidder, bid) is None:
-        return not moves.bidding.objection_to(rules, seating.seat_named(bidder), bid, behind)
-    return not objection_to_team_bid(rules, bid, behind)
+        return moves.bidding.objection_to(rules, seating.seat_named(bidder), bid, behind)
+    return objection_to_team_bid(rules, bid, behind)
 
 
 def player_on_turn(game: JudgedGame, moves: JudgedMoves) -> int | None:
@@ -61,17 +64,28 @@ def legal_plays(game: JudgedGame) -> list[str]:
     return legal
 
 
-def counts_asked(moves: JudgedMoves, afresh: bool = False) -> list[CountAsked]:
-    """With `afresh`, for correcting a hand's count, which need not agree with the tricks so far."""
+def next_count(moves: JudgedMoves, given: Sequence[int], first_side: int = 0) -> tuple[CountAsked, dict[str, int]]:
+    """The figure to ask for once these have been given, and those by name. One that is impossible is asked again."""
     position, bidding, seating = moves.position, moves.bidding, moves.position.setup.seating
-    so_far = TrickCount.of(seating, [0] * seating.size if afresh else position.won)
-    left = position.setup.hand_size if afresh else position.tricks_left
-    asked = []
-    for seat in seating.seats if seating.partnered else ():
-        if bidding.is_nil(seat):
-            won = so_far.by_seat[seat] or 0
-            asked.append(CountAsked(seating.players[seat], range(won, won + left + 1)))
-    sides = [side for side in seating.sides if not seating.partnered or len(bidding.nil_seats(side)) < 2]
-    for side in sides[:-1]:
-        asked.append(CountAsked(seating.side_names[side], range(so_far.by_side[side], so_far.by_side[side] + left + 1)))
-    return asked
+    seats = [seat for seat in seating.seats if seating.partnered and bidding.is_nil(seat)]
+    open_sides = [side for side in seating.sides if not set(seating.members[side]) <= set(seats)]
+    open_sides.sort(key=lambda side: side != first_side)
+    # Each name, the seats that it stands for, and its figure now.
+    now = moves.final_count
+    questions: list[tuple[str, Sequence[int], int | None]] = [
+        (seating.players[seat], (seat,), now.by_seat[seat] if now else None) for seat in seats
+    ]
+    questions += [
+        (seating.side_names[side], seating.members[side], now.by_side[side] if now else None)
+        for side in open_sides[:-1]
+    ]
+    least, counts = list(position.won), dict[str, int]()
+    for place, (name, members, present) in enumerate(questions):
+        is_last, low = place == len(questions) - 1, sum(least[seat] for seat in members)
+        high = low + position.setup.hand_size - sum(least)
+        asked = CountAsked(name, range(high if is_last and not open_sides else low, high + 1), is_last, present)
+        if is_last or place >= len(given) or given[place] not in asked.possible:
+            break
+        counts[name] = given[place]
+        least[members[0]] += given[place] - low
+    return asked, counts

@@ -8,7 +8,7 @@ from typing import Literal
 from spades_log.game.bids import Bid
 from spades_log.game.pad_row import PadRow
 from spades_log.game.rules.options import Options
-from spades_log.log.events import Adjust, Note
+from spades_log.log.events import Adjust
 from spades_log.repair.edits import CardEdit
 
 # These add events to the game.
@@ -19,6 +19,8 @@ class MakeBid:
     bid: Bid
     # A player or a team.
     bidder: str | None = None
+    # A Nil that goes with the team's one bid, before it or after.
+    for_team: bool = False
 
 
 @dataclass(frozen=True)
@@ -88,14 +90,23 @@ class Redeal:
 
 
 @dataclass(frozen=True)
-class AddEvent:
-    event: Adjust | Note
+class AddNote:
+    text: str
+
+
+@dataclass(frozen=True)
+class AdjustScores:
+    """With no hand, here as for a renege, the one in play or just finished."""
+
+    adjustments: Sequence[Adjust]
+    hand: int | None = None
 
 
 @dataclass(frozen=True)
 class Renege:
     # A player, or a team.
     offender: str
+    hand: int | None = None
 
 
 @dataclass(frozen=True)
@@ -126,7 +137,8 @@ Addition = (
     | WritePad
     | NameDealer
     | Redeal
-    | AddEvent
+    | AddNote
+    | AdjustScores
     | Renege
     | StopGame
     | AgreeResult
@@ -140,6 +152,8 @@ Addition = (
 class FixBid:
     bidder: str
     bid: Bid
+    # What a Nil bidder took, where the hand was counted only by teams.
+    took: int | None = None
 
 
 @dataclass(frozen=True)
@@ -173,10 +187,28 @@ class FixDealer:
 
 @dataclass(frozen=True)
 class Rename:
-    """A player's or a team's name."""
+    """Players' or teams' names: the right spelling, by the wrong one."""
 
-    old: str
-    new: str
+    names: Mapping[str, str]
+
+
+Cancellable = Literal["adjust", "note", "pad", "swap", "nil", "end"]
+
+
+@dataclass(frozen=True)
+class Cancel:
+    """Something that should never have been entered. By default the last of its kind, or else it is counted from 1."""
+
+    what: Cancellable
+    hand: int | None = None
+    number: int | None = None
+
+
+@dataclass(frozen=True)
+class FixResult:
+    """The scores of a game that has no hands."""
+
+    totals: Mapping[str, int]
 
 
 @dataclass(frozen=True)
@@ -197,8 +229,10 @@ class Undo:
     only_hidden: bool = False
 
 
-Correction = Fix | FixDealer | FixDate | Rename | ChangeRules | Undo
+Correction = Fix | FixDealer | FixDate | FixResult | Cancel | Rename | ChangeRules | Undo
 Command = Addition | Correction
+# These may name their hand. The others are for the hand in play.
+ForAnyHand = Fix | FixDealer | Cancel | Renege | AdjustScores
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import os
 from datetime import date, datetime
+from typing import NamedTuple
 
 from spades_log.errors import SpadesError
 from spades_log.game.setup import Setup
@@ -13,6 +14,13 @@ from spades_log.recorder import commands
 from spades_log.recorder.plan import plan
 from spades_log.recorder.state import RecordedGame
 from spades_log.referee.results import JudgedGame
+
+
+class NewGame(NamedTuple):
+    setup: Setup
+    dealer: int = 0
+    # When it was played, if that is not today.
+    day: date | None = None
 
 
 def new_game_event(setup: Setup, now: datetime, random_bytes: int = 2, day: date | None = None) -> Game:
@@ -32,8 +40,11 @@ def begin_game(event: Game, dealer: int, now: datetime, file: str = "", line: in
     return plan(game, commands.Entry([commands.NameDealer(event.players[dealer])]), now=now).game
 
 
-def rematch_dealer(game: JudgedGame) -> int:
-    """Who goes first in the next game."""
+def rematch_of(game: JudgedGame) -> NewGame:
+    """If a past evening's game has just been copied in, the next is of that evening too."""
     if not game.finished:
         raise SpadesError("This game is not over.", hint="To stop it early, type: end")
-    return game.setup.next_dealer(game.hands[0].moves.dealer if game.hands else 0)
+    opening = game.timeline.game
+    is_copied_today = opening.at is not None and opening.at.date() == date.today() != opening.date
+    dealer = game.setup.next_dealer(game.hands[0].moves.dealer if game.hands else 0)
+    return NewGame(game.setup, dealer, opening.date if is_copied_today else None)

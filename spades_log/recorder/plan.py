@@ -12,20 +12,21 @@ from typing import NamedTuple
 
 from spades_log.errors import SpadesError
 from spades_log.log.events import Amend, Event, NewHand, Note
-from spades_log.log.marks import DEVICE, TAP, with_value
+from spades_log.log.marks import ADMITTED, DEVICE, TAP, device_of, with_value
 from spades_log.log.reader import LoggedGame
 from spades_log.messages.audience import Audience
 from spades_log.messages.events import describe_events
 from spades_log.messages.findings import describe_finding
 from spades_log.recorder import commands, replies, visibility
-from spades_log.recorder.additions import add
-from spades_log.recorder.corrections.game import change_rules, fix_date, rename
-from spades_log.recorder.corrections.hand import fix_dealer, fix_hand, pad_before_open_hand
+from spades_log.recorder.additions import add, adjustments_for
+from spades_log.recorder.corrections.cancel import cancel
+from spades_log.recorder.corrections.game import change_rules, fix_date, fix_result, rename
+from spades_log.recorder.corrections.hand import adjust_earlier_hand, fix_dealer, fix_hand, pad_before_open_hand
 from spades_log.recorder.refusals import GameOver, Refusal, refusal
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.state import Draft, RecordedGame
 from spades_log.recorder.undo import describe_undo, undo_last_entry
-from spades_log.referee.findings import Code, Finding
+from spades_log.referee.findings import FALSE_VOIDS, Code, Finding
 from spades_log.referee.judge import judge, judge_further
 from spades_log.referee.results import JudgedGame
 
@@ -102,8 +103,21 @@ def _draft(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
         case [commands.FixDealer() as fix]:
             amendments, description = fix_dealer(game, fix)
             return _correct(draft, amendments, description, entry.confirmed)
-        case [commands.Rename(old, new)]:
-            amend, description = rename(logged, game, old, new)
+        case [commands.NameDealer(player)] if is_own_view and _has_only_hidden_cards(game):
+            # To begin the hand afresh would throw those away.
+            amendments, description = fix_dealer(game, commands.FixDealer(player))
+            return _correct(draft, amendments, description, confirmed=True, if_no_change=None)
+        case [commands.AdjustScores(_, int(hand)) | commands.Renege(_, int(hand)) as agreed] if hand < len(game.hands):
+            amendments, description = adjust_earlier_hand(game, game.hand_numbered(hand), adjustments_for(game, agreed))
+            return _correct(draft, amendments, description, confirmed=True)
+        case [commands.Cancel() as command]:
+            amendments, description = cancel(game, command)
+            return _correct(draft, amendments, description, entry.confirmed)
+        case [commands.FixResult(totals)]:
+            amendments, description = fix_result(game, totals)
+            return _correct(draft, amendments, description, confirmed=True)
+        case [commands.Rename(names)]:
+            amend, description = rename(logged, game, names)
             return _correct(draft, [amend], description, confirmed=True, if_no_change=None)
         case [commands.FixDate(day)]:
             amend, description = fix_date(game, day)
@@ -115,6 +129,13 @@ def _draft(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
             amendments = pad_before_open_hand(game, game.open_hand, pad)
             return _correct(draft, amendments, "Recorded the pad's totals.", confirmed=True)
     return _add(draft, entry, is_own_view)
+
+
+def _has_only_hidden_cards(game: JudgedGame) -> bool:
+    hand = game.open_hand
+    if hand is None or hand.moves.play_began or hand.moves.bid_index or hand.moves.team_bid_index:
+        return False
+    return any(device_of(game.events[index]) for index in hand.span)
 
 
 def _add(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
@@ -132,6 +153,9 @@ def _add(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
         for finding in findings:
             if finding.code is not Code.SCORE_MISMATCH:
                 raise refusal(finding, after, len(before.events), is_own_view)
+    for finding in findings if is_own_view else ():
+        if finding.code in FALSE_VOIDS and finding.event_index >= len(before.events):
+            draft.mark(finding.event_index - len(before.events), ADMITTED)
     said = [f"Recorded: {describe_events(draft.events)}."]
     if any(finding.code is Code.UNFINISHED_HAND for finding in findings):
         said.append("If that was meant for the hand in play, undo it, and type its tally.")

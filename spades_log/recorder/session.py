@@ -11,14 +11,14 @@ from spades_log.errors import SpadesError
 from spades_log.game.rules.options import Options, format_options
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
-from spades_log.log.journal import Journal, open_journal
+from spades_log.log.journal import Journal, LogChanged, open_journal
 from spades_log.log.marks import TAP
 from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
-from spades_log.log.versions import warnings_of_longer_copies
+from spades_log.log.versions import id_of, newest, warnings_of_longer_copies
 from spades_log.messages.scores import describe_result
 from spades_log.recorder import commands
-from spades_log.recorder.new_game import begin_game, new_game_event, rematch_dealer
+from spades_log.recorder.new_game import begin_game, new_game_event, rematch_of
 from spades_log.recorder.plan import plan
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.state import RecordedGame
@@ -53,9 +53,9 @@ ANY_GAME = GameFilter(None, {})
 
 
 class Session:
-    """Use it in a `with`, and `start`, `resume` or `pick` a game before anything else.
+    """Use it in a `with`, and `start`, `resume`, `pick` or `take_up` a game before anything else.
 
-    But for `reload`, a call that fails leaves it with the game that it had.
+    A call that fails leaves it with the game that it had.
     """
 
     _journal: Journal
@@ -88,6 +88,11 @@ class Session:
         return self._journal.path
 
     @property
+    def saved_in(self) -> Path:
+        """Another file than `path` only if another program has spoilt that one."""
+        return self._journal.saved_in
+
+    @property
     def can_resume(self) -> bool:
         """Whether the file that it was given already holds a game."""
         return self.file is not None and not self._journal.is_new
@@ -95,7 +100,10 @@ class Session:
     def start(self, setup: Setup, dealer: int = 0, tap: str | None = None, day: date | None = None) -> Reply:
         """`day` is when it was played, if that is not today."""
         now = _now()
-        game = replace(new_game_event(setup, now, day=day), meta={TAP: tap} if tap else None)
+        game = new_game_event(setup, now, day=day)
+        while self._is_taken(game.id):
+            game = new_game_event(setup, now, day=day)
+        game = replace(game, meta={TAP: tap} if tap else None)
         own_file = None if self.file else self._games_folder / f"{game.id}.jsonl"
         line = self.recorded.logged.lines[-1] + 1 if self.file and self.recorded else 1
         with self._going_on_in(own_file) as journal:
@@ -131,15 +139,20 @@ class Session:
         self._notices += warnings_of_longer_copies(raw)
         return self.recorded
 
-    def reload(self) -> Reply:
-        """After another program has changed the log: take the game up again from the file that has all of it."""
-        whole, was_named = self._journal.saved_in, self.file is not None
-        self._lock.close()
-        # If that file cannot be read either, the session has no game, and its next one goes to the games folder.
-        self.recorded = self.file = None
-        reply = self.resume(file=whole)
-        self.file = whole if was_named else None
-        return reply
+    def take_up(self, game_id: str, known: RecordedGame | None = None) -> RecordedGame:
+        """Turn to this game of the session's own file. If it is as `known`, it is not judged again."""
+        if self.recorded and self.game.id == game_id:
+            return self.recorded
+        games = list(self._journal.games())
+        copies = [raw for raw in games if id_of(raw) == game_id]
+        if not copies:
+            raise LogChanged(f"Game {game_id} is no longer in this file.", str(self.path))
+        raw = newest(copies)
+        logged = read_game(raw)
+        is_as_known = known is not None and list(known.logged.events) == list(logged.events)
+        self.recorded = known if known and is_as_known else RecordedGame(logged)
+        self._place = None if raw is games[-1] else games.index(raw)
+        return self.recorded
 
     def submit(self, entry: commands.Entry, viewer: str | None = None) -> Reply:
         """Once this returns, the entry is on disk. If it raises, none of it is."""
@@ -153,11 +166,9 @@ class Session:
         self.recorded = after
         return self._with_notices(reply)
 
-    def rematch(self, tap: str | None = None) -> Reply:
-        """If a past evening's game has just been copied in, the next is of that evening too."""
-        opening = self.game.timeline.game
-        is_copied_today = opening.at is not None and opening.at.date() == _now().date() != opening.date
-        return self.start(self.game.setup, rematch_dealer(self.game), tap, opening.date if is_copied_today else None)
+    def rematch(self) -> Reply:
+        setup, dealer, day = rematch_of(self.game)
+        return self.start(setup, dealer, day=day)
 
     def finish(self) -> Reply:
         """What to say on leaving, once the game is known to be on disk."""
@@ -165,6 +176,11 @@ class Session:
             return Reply()
         self._journal.keep_whole()
         return self._with_notices(Reply([f"Saved in {self._journal.saved_in}"]))
+
+    def _is_taken(self, game_id: str) -> bool:
+        if self.file:
+            return self.can_resume and any(id_of(raw) == game_id for raw in self._journal.games())
+        return (self._games_folder / f"{game_id}.jsonl").exists()
 
     @contextmanager
     def _going_on_in(self, file: Path | None) -> Iterator[Journal]:

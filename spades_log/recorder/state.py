@@ -6,7 +6,7 @@ from datetime import datetime
 
 from spades_log.errors import SpadesError
 from spades_log.log.events import Amend, Event, GameEvent, NewHand
-from spades_log.log.marks import ENTRY, E
+from spades_log.log.marks import ENTRY, E, with_mark
 from spades_log.log.reader import LoggedGame, check_reads_back
 from spades_log.log.split import MAX_EVENTS
 from spades_log.recorder.visibility import SCRIPT, View, holders_of_secrets, view_of
@@ -51,6 +51,10 @@ class Draft:
         for amend in amendments:
             self._append(amend)
         self.game = judge(self.logged.timeline())
+
+    def mark(self, place: int, mark: str) -> None:
+        """On one of `events`, for a mark that is nothing to the referee."""
+        self.events[place] = replace(self.events[place], meta=with_mark(self.events[place].meta, mark))
 
     def begin_hand_if_needed(self) -> JudgedMoves:
         """Give the hand that the next move belongs to. A `hand` event is written with its hand's first move."""

@@ -11,6 +11,8 @@ from spades_log.messages.events import describe_events
 
 # The most that a line usually writes: a hand, four bids, a tally and the pad.
 _EVENTS_IN_A_ROW = 7
+# How the reason for a change of rules begins. The rest is in the form that is typed.
+RULES_BECOME = "The rules become:"
 
 
 def undo_last_entry(events: Sequence[Event], device: str | None = None, only_hidden: bool = False) -> list[Amend]:
@@ -32,9 +34,15 @@ def undo_last_entry(events: Sequence[Event], device: str | None = None, only_hid
 
 
 def describe_undo(amendments: Sequence[Amend], events: Sequence[Event]) -> str:
-    if any(amend.events for amend in amendments):
-        return "the last correction"
-    return describe_events([events[amend.replaces - 1] for amend in reversed(amendments)])
+    """`events` are those that came before the undo."""
+    if not any(amend.events for amend in amendments):
+        return describe_events([events[amend.replaces - 1] for amend in reversed(amendments)])
+    numbers = [change.number for change in changes_not_undone(events) if change.slot == amendments[0].replaces]
+    undone = events[numbers[-1] - 1] if numbers else None
+    reason = undone.reason if isinstance(undone, Amend) else None
+    if reason and reason.startswith(RULES_BECOME):
+        return "the change of rules"
+    return f"the correction “{reason.removesuffix('.')}”" if reason else "a correction"
 
 
 def _within_reach(changes: list[Change], events: Sequence[Event], device: str, only_hidden: bool) -> list[Change]:

@@ -46,6 +46,11 @@ class View(NamedTuple):
         return replace(real, player=event.player) if isinstance(event, Draw) else real
 
 
+def is_a_stand_in(event: GameEvent) -> bool:
+    """Whether, in a view, it takes the place of another device's cards."""
+    return _STANDS_FOR in (event.meta or {})
+
+
 def holders_of_secrets(game: JudgedGame) -> set[str]:
     """The devices that have entered hidden cards in the hand in play."""
     hand = game.open_hand
@@ -108,7 +113,7 @@ def is_hidden(entry: commands.Entry, events: Sequence[Event], view: View) -> boo
         if isinstance(command, commands.Undo):
             undone = (view.logged.events[event.replaces - 1] for event in events if isinstance(event, Amend))
             return any(map(device_of, undone))
-        return _is_private(command, view.game) or isinstance(command, commands.DrawCard | commands.SwapCards)
+        return _is_private(command, view.game) or isinstance(command, commands.DrawCard)
 
     return all(map(hides, entry.commands))
 
@@ -130,7 +135,12 @@ def check_deck_is_kept(view: View, after: JudgedGame) -> None:
 
 def _is_private(command: commands.Command, game: JudgedGame) -> bool:
     match command:
-        case commands.DrawCard(player=str()) | commands.HoldCards() | commands.Undo(only_hidden=True):
+        case (
+            commands.DrawCard(player=str())
+            | commands.HoldCards()
+            | commands.SwapCards()
+            | commands.Undo(only_hidden=True)
+        ):
             return True
         case commands.Fix(ReplaceHeldCard(), hand):
             return game.open_hand is not None and hand in (None, game.open_hand.number)

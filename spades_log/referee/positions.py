@@ -2,6 +2,7 @@
 
 from spades_log.game.position import Position
 from spades_log.log.events import Deal, Draw, Exchange, GameEvent, Play, TrickWon
+from spades_log.log.marks import swaps_before_play
 from spades_log.referee.faults import CardAlreadyPlayed, CardNotHeld
 from spades_log.referee.results import JudgedGame, JudgedHand
 
@@ -26,12 +27,13 @@ def after_event(position: Position, event: GameEvent, is_counted: bool) -> Posit
 def starting_position(game: JudgedGame, hand: JudgedHand) -> Position:
     """With the cards held before any draw. A card that was played was held, so the hand is run backwards."""
     seat_named = game.seating.seat_named
-    events = game.events[hand.span.start : hand.span.stop]
+    order = swaps_before_play(game.events, hand.span)
+    events = [game.events[index] for index in order]
     position = Position.start(game.setup, hand.moves.dealer, hand.number)
     not_held = {
         found.event_index for found in hand.moves.findings if isinstance(found.fault, CardNotHeld | CardAlreadyPlayed)
     }
-    for index, event in zip(reversed(hand.span), reversed(events), strict=True):
+    for index, event in zip(reversed(order), reversed(events), strict=True):
         if isinstance(event, Play) and index not in not_held:
             position = _with_card(position, seat_named(event.player), event.card)
         elif isinstance(event, Exchange):

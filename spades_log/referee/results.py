@@ -204,6 +204,10 @@ class JudgedHand(NamedTuple):
         side = self.start.setup.seating.side_of[seat]
         return self.certain(side, lambda score: any(nil.made for nil in score.outcome.nils if nil.seat == seat))
 
+    def has_a_penalty(self, side: int) -> bool:
+        against = [adjustment.event for adjustment in self.adjustments if adjustment.side == side]
+        return any(penalty.set or penalty.tricks < 0 or penalty.points < 0 for penalty in against)
+
     def written_total(self, side: int) -> int | None:
         for entry in reversed(self.pad):
             if side in entry.totals:

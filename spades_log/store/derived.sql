@@ -1,7 +1,7 @@
 -- Filled by replaying the stored lines. docs/database.md explains each column.
 CREATE TABLE games (
     game_id VARCHAR, date DATE, started TIMESTAMP, seats INTEGER, finished BOOLEAN, winner VARCHAR, hands INTEGER,
-    rules VARCHAR, file VARCHAR, variant VARCHAR, evening DATE, in_doubt BOOLEAN, empty BOOLEAN
+    rules VARCHAR, file VARCHAR, variant VARCHAR, evening DATE, in_doubt BOOLEAN, empty BOOLEAN, last_evening DATE
 );
 CREATE TABLE players (
     game_id VARCHAR, player VARCHAR, side VARCHAR, seat INTEGER, won BOOLEAN, total BIGINT, margin BIGINT,

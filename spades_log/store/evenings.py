@@ -13,7 +13,9 @@ Row = dict[str, Any]
 
 # Games with no date are taken for one evening, if no game has one.
 _CHOSEN = """,
-chosen AS (FROM everyone WHERE {evenings}),
+-- A game that took two evenings belongs to the second.
+by_evening AS (SELECT * REPLACE (last_evening AS evening) FROM everyone),
+chosen AS (FROM by_evening WHERE {evenings}),
 sides AS (
     SELECT game_id, side, evening, started, sheet_place, finished, in_doubt, winner, won, total, min(seat) AS seat,
         if(contains(side, ' & ') OR count(*) = 1, string_agg(player, ' & ' ORDER BY player), side) AS name
@@ -45,7 +47,7 @@ _QUERIES = {
         results AS (
             SELECT player, won AND NOT in_doubt AS won,
                 row_number() OVER (PARTITION BY player ORDER BY {_IN_ORDER}) AS place
-            FROM everyone
+            FROM by_evening
             WHERE winner IS NOT NULL AND player IN (SELECT player FROM chosen WHERE winner IS NOT NULL)
                 AND coalesce(evening <= (SELECT max(evening) FROM chosen), true)
         )
@@ -71,9 +73,9 @@ def evenings_in(connection: Connection, scope: Scope) -> Evenings:
     if scope.since:
         evenings = f"evening >= '{scope.since}' AND {until}"
     elif scope.until:
-        evenings = f"evening = (SELECT max(evening) FROM games WHERE NOT empty AND {until})"
+        evenings = f"evening = (SELECT max(evening) FROM by_evening WHERE {until})"
     else:
-        evenings = "evening IS NOT DISTINCT FROM (SELECT max(evening) FROM games WHERE NOT empty)"
+        evenings = "evening IS NOT DISTINCT FROM (SELECT max(evening) FROM by_evening)"
     chosen, every_game = _CHOSEN.format(evenings=evenings), replace(scope, since=None, until=None)
     return Evenings(
         **{name: run(connection, in_scope(chosen + query, every_game)).dicts() for name, query in _QUERIES.items()}

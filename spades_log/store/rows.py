@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -25,9 +25,6 @@ from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.repair.merge import with_repairs
 from spades_log.store import tables
 from spades_log.text import fold
-
-# On the table's own clock.
-_EVENING_ENDS = 6
 
 _MoreAndLess = tuple[float | None, float | None]
 
@@ -114,19 +111,11 @@ def _game_row(game: JudgedGame, file: str) -> tables.GameRow:
         rules=json.dumps(game.setup.options),
         file=file,
         variant=game.seating.variant.name,
-        evening=_evening(at, day),
+        evening=game.timeline.first_evening,
         in_doubt=game.is_winner_in_doubt,
         empty=game.timeline.is_empty,
+        last_evening=game.timeline.last_evening,
     )
-
-
-def _evening(at: datetime | None, day: date | None) -> date | None:
-    """A game that is begun in the small hours belongs to the evening before."""
-    if at is None or day not in (None, at.date()):
-        return day
-    if at.hour < _EVENING_ENDS and at.date() > date.min:
-        return at.date() - timedelta(days=1)
-    return at.date()
 
 
 def _in_utc(time: datetime) -> datetime:

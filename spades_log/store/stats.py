@@ -214,3 +214,17 @@ def _people_tests(scope: Scope) -> Iterator[str]:
             "EXISTS (FROM everyone other WHERE other.game_id = everyone.game_id AND other.side <> everyone.side"
             f" AND other.person_key = {literal(scope.person_key(scope.opponent))})"
         )
+
+
+def latest_results(connection: Connection, scope: Scope, most: int) -> list[dict[str, Any]]:
+    """That many finished games for each player of each variant, the latest first."""
+    query = f"""
+        SELECT variant, player, game_id, date, won, winner IS NULL AS has_no_winner, total,
+            (SELECT string_agg(DISTINCT other.side, ', ' ORDER BY other.side) FROM everyone other
+                WHERE other.game_id = seated.game_id AND other.side <> seated.side) AS against,
+            total - margin AS best_other,
+            row_number() OVER (
+                PARTITION BY variant, player ORDER BY date DESC, started DESC, sheet_place DESC, game_id DESC
+            ) AS place
+        FROM seated WHERE finished QUALIFY place <= {most} ORDER BY place"""
+    return run(connection, in_scope(query, scope)).dicts()

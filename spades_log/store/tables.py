@@ -28,6 +28,7 @@ class GameRow(NamedTuple):
     evening: datetime.date | None
     in_doubt: bool
     empty: bool
+    last_evening: datetime.date | None
 
 
 class PlayerRow(NamedTuple):

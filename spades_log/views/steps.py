@@ -1,12 +1,14 @@
 """A hand as a run of steps, each with the position as it stood, for the step-by-step replay and the page."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from spades_log.game.bids import format_bid
 from spades_log.game.cards import format_card, format_cards
 from spades_log.game.position import Position
-from spades_log.log.events import Adjust, BidEvent, Deal, Draw, Exchange, GameEvent, Note, Play
+from spades_log.log.events import Adjust, BidEvent, Deal, Draw, Exchange, GameEvent, Note, Play, Tally
+from spades_log.log.marks import swaps_before_play
 from spades_log.messages.events import describe_dealer, describe_events
 from spades_log.referee.positions import after_event, starting_position
 from spades_log.referee.results import JudgedGame, JudgedHand, JudgedMoves
@@ -39,7 +41,7 @@ def caption(event: GameEvent, revealed: bool) -> str:
     if isinstance(event, Note):
         return f"Note: {event.text}"
     words = describe_events([event])
-    starts_with_a_name = isinstance(event, BidEvent | Draw | Deal | Exchange | Adjust)
+    starts_with_a_name = isinstance(event, BidEvent | Draw | Deal | Exchange | Adjust | Tally)
     return words if starts_with_a_name else words[0].upper() + words[1:]
 
 
@@ -49,13 +51,16 @@ def steps_of(game: JudgedGame, hand: JudgedHand) -> list[Step]:
     title = f"Hand {hand.number}: {describe_dealer(seating, moves.dealer)}"
     steps = [_step(hand, hand.span.start, title, position)]
     counted = {*moves.card_indexes, *moves.trick_ends}
-    for index in hand.span[1:]:
+    order = swaps_before_play(game.events, hand.span)
+    # Steps are looked up by their events' indexes, which must only rise. A swap that was entered late takes an earlier.
+    rising = list(accumulate(reversed(order), min))[::-1]
+    for index, step_index in zip(order[1:], rising[1:], strict=True):
         event = game.events[index]
         position = after_event(position, event, is_counted=index in counted)
         words = caption(event, revealed=moves.over)
         if isinstance(event, Play) and index in counted and not position.current_trick:
             words += f"; {seating.players[position.leader]} wins"
-        steps.append(_step(hand, index, words, position))
+        steps.append(_step(hand, step_index, words, position))
     return steps
 
 

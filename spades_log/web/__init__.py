@@ -1,1 +1,1 @@
-"""The second door: a small server, so that the table's phones can watch and record."""
+"""The phones: their screens and requests. `handlers.py` is the way in, and only `server/` knows HTTP."""

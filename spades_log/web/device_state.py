@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from spades_log.errors import SpadesError
-from spades_log.log.events import Adjust, Amend, Deal, Draw, End, NewHand, Tally
-from spades_log.log.marks import device_of, entry_of
-from spades_log.log.timeline import UNDO
-from spades_log.messages.events import describe_events
+from spades_log.log.events import Deal, Draw
+from spades_log.log.marks import device_of
 from spades_log.recorder.board import board_of
 from spades_log.recorder.choices import cards_held
 from spades_log.recorder.syntax.hints import expected
 from spades_log.recorder.undo import describe_undo, undo_last_entry
-from spades_log.recorder.visibility import SCRIPT, View, holders_of_secrets
-from spades_log.referee.judge import coming_moves
+from spades_log.recorder.visibility import SCRIPT, View, check_deck_is_kept
+from spades_log.referee.judge import coming_moves, judge
 from spades_log.referee.results import JudgedGame
+from spades_log.web.notices import last_correction
+from spades_log.web.table import hand_on_screen
 
 
 class OwnCards(NamedTuple):
@@ -22,6 +22,9 @@ class OwnCards(NamedTuple):
     held: Sequence[str]
     draws: Sequence[Draw]
     is_complete: bool
+    # Those that were entered as this player's and have left the hand: played, by anyone, or thrown away.
+    played: Sequence[str]
+    discarded: Sequence[str]
 
 
 def game_json(view: View | None, version: int, device: str | None) -> dict[str, Any]:
@@ -35,7 +38,7 @@ def game_json(view: View | None, version: int, device: str | None) -> dict[str, 
         "players": game.seating.players,
         "variant": game.seating.variant.name,
         "rules": game.setup.options,
-        "hand": len(game.hands) if game.finished else game.next_hand_number,
+        "hand": hand_on_screen(game),
         **_plain(board_of(game)),
         "next": None if game.finished else expected(game),
         "totals": dict(zip(game.seating.side_names, game.standing.totals, strict=True)),
@@ -68,35 +71,19 @@ def own_cards(game: JudgedGame, device: str | None) -> list[OwnCards]:
         draws = [draw for index in moves.draw_indexes[seat] if isinstance(draw := game.events[index], Draw)]
         held = cards_held(moves, seat)
         known = len(held) + len(moves.position.cards_played_by(seat))
-        found.append(OwnCards(seat, held[::-1], draws, max(known, len(draws)) >= game.setup.hand_size))
+        entered = [card for card, holder in moves.holder.items() if holder == seat]
+        played = game.setup.deck.in_order(card for card in entered if card not in held)[::-1]
+        discarded = game.setup.deck.in_order({draw.discarded for draw in draws if draw.discarded} - set(entered))[::-1]
+        is_complete = max(known, len(entered), len(draws)) >= game.setup.hand_size
+        found.append(OwnCards(seat, held[::-1], draws, is_complete, played, discarded))
     return found
 
 
 def undo_label(view: View, device: str | None, only_hidden: bool = False) -> str | None:
     try:
-        return describe_undo(undo_last_entry(view.logged.events, device or SCRIPT, only_hidden), view.logged.events)
+        amendments = undo_last_entry(view.logged.events, device or SCRIPT, only_hidden)
+        if view.taken_out and amendments[0].replaces == 1:
+            check_deck_is_kept(view, judge(view.logged.with_event(amendments[0]).timeline()))
+        return describe_undo(amendments, view.logged.events)
     except SpadesError:
         return None
-
-
-def last_correction(view: View) -> str | None:
-    """If the last thing that everyone could see was a correction, a penalty or a misdeal, what it did."""
-    events = view.logged.events
-    public = [event for event in events[-200:] if not device_of(event)]
-    last = public[-1] if public else None
-    if isinstance(last, Adjust):
-        return f"Agreed: {describe_events([event for event in public if entry_of(event) == entry_of(last)])}."
-    if isinstance(last, NewHand) and last.redeal and not last.dealer:
-        return "A misdeal: the hand was thrown in."
-    if not isinstance(last, Amend):
-        return None
-    if last.reason == UNDO:
-        undone = [event for event in public if isinstance(event, Amend) and entry_of(event) == entry_of(last)]
-        took_back = f"Took back: {describe_undo(undone, events)}."
-        had_ended = any(isinstance(events[amend.replaces - 1], Tally | End) for amend in undone)
-        if had_ended and holders_of_secrets(view.game):
-            return f"{took_back} Until then, the replay page showed everyone's cards."
-        return took_back
-    if last.replaces == 1:
-        return "Corrected: the rules, or a name."
-    return f"Corrected. {last.reason or describe_events(last.events)}"

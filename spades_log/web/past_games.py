@@ -42,18 +42,13 @@ def deleted_games(collection: Collection, skip: int, most: int) -> Page:
     return _page([contents.removed[game_id] for game_id in latest_first], skip, most)
 
 
-def public_view(collection: Collection, game_id: str) -> View:
-    return _public(collection.contents().find(game_id).read())
-
-
-def log_to_save(collection: Collection, game_id: str) -> SavedLog:
+def log_to_save(recorded: RecordedGame, raw: RawGame) -> SavedLog:
     """It stops short of any card that is still hidden, and so is simply an older copy of the game."""
-    raw = collection.contents().find(game_id).read()
-    recorded = RecordedGame(read_game(raw))
     pairs = zip(recorded.logged.events, recorded.view(None).logged.events, strict=True)
-    shown = next((index for index, (event, seen) in enumerate(pairs) if event != seen), len(raw.lines))
+    shown = next((index for index, (event, seen) in enumerate(pairs) if event != seen), len(recorded.logged.events))
     # A phone's share sheet and file picker know .txt, and not .jsonl.
-    return SavedLog(log_name(game_id).removesuffix(".jsonl") + ".txt", RawGame.of(raw.file, raw.lines[:shown]).text)
+    name = log_name(recorded.judged.id).removesuffix(".jsonl") + ".txt"
+    return SavedLog(name, RawGame.of(raw.file, raw.lines[:shown]).text)
 
 
 def add_log(collection: Collection, data: bytes) -> str:

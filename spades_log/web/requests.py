@@ -1,40 +1,45 @@
 """What a phone or a script may send, and the recorder's command for each."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid
-from spades_log.game.fields import MAX_TRICKS, Card, Name, Number, Tricks
+from spades_log.game.fields import MAX_NAME, MAX_TRICKS, Card, Name, Number, Tricks
 from spades_log.game.pad_row import PadRow
-from spades_log.game.rules.options import Options, checked_options
+from spades_log.game.rules.options import BadValue, checked_options
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
-from spades_log.log.events import Adjust, Note
+from spades_log.log.dates import parse_typed_date
+from spades_log.log.events import Adjust
 from spades_log.recorder import commands
+from spades_log.recorder.new_game import NewGame
 from spades_log.recorder.syntax.parse import parse_typed
 from spades_log.referee.results import JudgedGame
 from spades_log.repair import edits
 from spades_log.text import quoted
+from spades_log.web.saved_state import Way
 
 Cards = Annotated[tuple[Card, ...], Field(max_length=MAX_TRICKS)]
 
 
-@dataclass(frozen=True)
-class NewGame:
-    setup: Setup
-    dealer: int
+# A team that is called after its players may have a name as long as both.
+SideName = Annotated[str, Field(min_length=1, max_length=3 * MAX_NAME)]
+TapId = Annotated[str, Field(min_length=1, max_length=200)]
+M = TypeVar("M", bound=BaseModel)
 
 
-@dataclass(frozen=True)
-class Resume:
-    game_id: str
+class Change(BaseModel):
+    """What is agreed for one side."""
 
-
-Request = commands.Entry | commands.Rematch | NewGame | Resume
+    points: Number = 0
+    bags: Number = 0
+    tricks: Number = 0
+    set: bool = False
 
 
 class RowPart(BaseModel):
@@ -45,23 +50,43 @@ class RowPart(BaseModel):
     total: Number | None = None
 
 
-class Tap(BaseModel):
-    """Either `line`, as it would be typed at the prompt, or `do` with the fields that it takes."""
+class Start(BaseModel):
+    """A new game."""
 
     model_config = ConfigDict(extra="forbid")
 
-    id: Annotated[str, Field(min_length=1, max_length=200)]
+    id: TapId
+    players: Annotated[list[Name], Field(max_length=4)] = []
+    dealer: Annotated[int, Field(ge=0, le=3)] = 0
+    rules: dict[str, Any] = {}
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.id.encode("utf-8", "replace")).hexdigest()[:16]
+
+    def new_game(self) -> NewGame:
+        setup = setup_for(Names(tuple(name.strip() for name in self.players)), checked_options(self.rules))
+        check_team_names(setup)
+        return NewGame(setup, self.dealer % setup.seating.size)
+
+
+class Tap(Start, Change):
+    """Either `line`, as it would be typed at the prompt, or `do` with the fields that it takes."""
+
+    game: str | None = None
     version: Annotated[int, Field(strict=True)] | None = None
     line: str | None = None
     do: str | None = None
     confirmed: bool = False
 
-    name: Name | None = None
+    name: SideName | None = None
     text: Annotated[str, Field(max_length=500)] | None = None
-    hand: Annotated[int, Field(ge=1)] | None = None
+    # The hand that is to be corrected, or else the one that the sender was looking at.
+    hand: Annotated[int, Field(ge=0)] | None = None
     trick: Annotated[int, Field(ge=1)] | None = None
     bid: Tricks | None = None
     blind: bool = False
+    nil_tricks: Tricks | None = None
     card: Card | None = None
     other: Card | None = None
     cards: Cards = ()
@@ -69,21 +94,20 @@ class Tap(BaseModel):
     took: Literal["first", "second"] | None = None
     where: Literal["before", "after"] = "after"
     to: Name | None = None
-    counts: dict[Name, Tricks] = {}
-    totals: dict[Name, Number] = {}
-    row: dict[Name, RowPart] = {}
-    points: Number = 0
-    bags: Number = 0
-    tricks: Number = 0
-    set: bool = False
-    players: Annotated[list[Name], Field(max_length=4)] = []
-    dealer: Annotated[int, Field(ge=0, le=3)] = 0
-    rules: dict[str, Any] = {}
+    counts: dict[SideName, Tricks] = {}
+    totals: dict[SideName, Number] = {}
+    row: dict[SideName, RowPart] = {}
+    changes: dict[SideName, Change] = {}
+    names: dict[SideName, Name] = {}
+    what: commands.Cancellable | None = None
+    number: int | None = None
+    way: Way | None = None
+    by_team: bool | None = None
 
     def needs(self, field: str) -> Any:
         value = getattr(self, field)
         if value is None or value in ({}, ()):
-            raise SpadesError(f"To {self.do}, give its {field}.")
+            raise SpadesError(_IF_MISSING.get(field, "Something is missing."), hint=f'"{self.do}" needs "{field}".')
         return value
 
     @property
@@ -91,38 +115,73 @@ class Tap(BaseModel):
         return edits.PlayRef(self.needs("card"), self.trick, self.name)
 
 
+_IF_MISSING = {
+    "cards": "Tap the cards that were given away.",
+    "got": "Tap the cards that came back, too.",
+    "totals": "Type at least one total.",
+    "row": "Pick everyone's bid.",
+    "text": "Type something first.",
+}
+_A_NUMBER = "must be a whole number, within a million either way."
+_A_NAME = f"A name must have 1 to {MAX_NAME} characters, on one line."
+# By field, for those that a person fills in.
+_IF_WRONG = {
+    **{field: f"The {field} {_A_NUMBER}" for field in ("points", "bags", "tricks", "total")},
+    "totals": f"A total {_A_NUMBER}",
+    "names": _A_NAME,
+    "players": f"A game has two to four players. {_A_NAME}",
+    "text": "That is too long: 500 characters at most.",
+    **dict.fromkeys(("cards", "got"), "That is more cards than a hand has."),
+}
+
+
 class BadRequest(SpadesError):
     """It is not a tap at all."""
 
 
-def read_tap(body: bytes) -> Tap:
+def read_body(model: type[M], body: bytes) -> M:
     try:
-        tap = Tap.model_validate_json(body)
+        return model.model_validate_json(body)
     except ValidationError as error:
         problem = error.errors()[0]
-        if problem["loc"] and problem["loc"][0] not in ("id", "version", "line", "do"):
-            raise SpadesError(f"{quoted(problem['loc'][-1])} cannot be taken: {problem['msg'].lower()}.") from None
-        where = f'"{problem["loc"][0]}": ' if problem["loc"] else ""
-        raise BadRequest(f'{where}{problem["msg"]}. Send JSON such as {{"line":"kh","version":1,"id":"a1"}}.') from None
+    place = [str(part) for part in problem["loc"]]
+    if place and place[0] not in ("id", "game", "version", "line", "do"):
+        words = _IF_WRONG.get(place[0]) or _IF_WRONG.get(place[-1], "That cannot be taken.")
+        raise SpadesError(words, hint=f"{quoted('.'.join(place))}: {problem['msg'].lower()}.")
+    where = f'"{place[0]}": ' if place else ""
+    example = '{"line":"kh","version":1,"id":"a1"}' if model is Tap else '{"players":["Ann","Bob"],"id":"a1"}'
+    raise BadRequest(f"{where}{problem['msg']}. Send JSON such as {example}.")
+
+
+def read_tap(body: bytes) -> Tap:
+    tap = read_body(Tap, body)
     if (tap.line is None) == (tap.do is None):
         raise BadRequest('Give either "line" or "do".')
     return tap
 
 
-def request_of(tap: Tap, game: JudgedGame | None) -> Request:
-    if tap.do == "new":
-        setup = setup_for(Names(tuple(name.strip() for name in tap.players)), checked_options(tap.rules))
-        return NewGame(setup, tap.dealer % setup.seating.size)
-    if tap.do == "resume":
-        return Resume(tap.needs("text"))
-    if game is None:
-        raise SpadesError("No game has been started yet.")
+def for_players(error: SpadesError) -> str:
+    """With no advice on what to type or send."""
+    return error.on_a_form if isinstance(error, BadValue) else error.problem
+
+
+def check_team_names(setup: Setup) -> None:
+    for name in setup.seating.side_names:
+        if len(name) > MAX_NAME:
+            raise SpadesError(
+                f"Two partners' names may have {MAX_NAME - len(' & ')} characters between them. Shorten one."
+            )
+
+
+def request_of(tap: Tap, game: JudgedGame) -> commands.Entry | commands.Rematch:
     if tap.do == "rematch":
         return commands.Rematch()
     if tap.line is not None:
         request = parse_typed(f"{tap.line} !" if tap.confirmed else tap.line, game)
         if not isinstance(request, commands.Entry | commands.Rematch):
             raise SpadesError(f"{quoted(tap.line)} records nothing. GET /api/game has the board.")
+        if isinstance(request, commands.Entry) and tap.hand is not None:
+            return replace(request, commands=[_in_hand(command, tap.hand, game) for command in request.commands])
         return request
     if tap.do not in _COMMANDS:
         raise BadRequest(f"There is no command {quoted(tap.do)}.")
@@ -131,9 +190,15 @@ def request_of(tap: Tap, game: JudgedGame | None) -> Request:
     return commands.Entry([_COMMANDS[tap.do](tap, game)], tap.confirmed or is_from_the_pad)
 
 
+def _in_hand(command: commands.Command, hand: int, game: JudgedGame) -> commands.Command:
+    if isinstance(command, commands.ForAnyHand) and command.hand is None and hand <= len(game.hands):
+        return replace(command, hand=hand)
+    return command
+
+
 def _check_names(tap: Tap, game: JudgedGame) -> None:
     known = {*game.seating.players, *game.seating.side_names}
-    for name in (tap.name, tap.to, *tap.counts, *tap.totals, *tap.row):
+    for name in (tap.name, tap.to, *tap.counts, *tap.totals, *tap.row, *tap.changes, *tap.names):
         if name is not None and name not in known:
             raise SpadesError(f"{quoted(name)} is not in this game.")
 
@@ -142,8 +207,8 @@ def _player(tap: Tap, game: JudgedGame, field: str = "name") -> str:
     return game.seating.player_named(tap.needs(field))
 
 
-def _side(tap: Tap, game: JudgedGame) -> str:
-    return game.seating.side_names[game.seating.side_named(tap.needs("name"))]
+def _side(name: str, game: JudgedGame) -> str:
+    return game.seating.side_names[game.seating.side_named(name)]
 
 
 def _bid(tap: Tap) -> Bid:
@@ -168,18 +233,34 @@ def _row(tap: Tap, game: JudgedGame) -> commands.CopyRow:
         if part.total is not None:
             totals[seating.side_names[seating.side_named(name)]] = part.total
     tricks = {name: part.tricks for name, part in tap.row.items()}
+    # A form sends nothing for a line that was left empty.
+    for name in seating.players if all(map(seating.is_player, tricks)) else seating.side_names:
+        tricks.setdefault(name, None)
     return commands.CopyRow(PadRow(bids, tricks, totals))
 
 
-def _adjust(tap: Tap, game: JudgedGame) -> commands.AddEvent:
-    if not (tap.points or tap.bags or tap.tricks or tap.set):
+def _adjust(tap: Tap, game: JudgedGame) -> commands.AdjustScores:
+    changes: Mapping[str, Change] = tap.changes if tap.name is None else {tap.name: tap}
+    adjustments = [
+        Adjust(_side(name, game), change.points, change.bags, change.tricks, change.set, tap.text)
+        for name, change in changes.items()
+        if change.points or change.bags or change.tricks or change.set
+    ]
+    if not adjustments:
         raise SpadesError("Give some points, bags or tricks.")
-    return commands.AddEvent(Adjust(_side(tap, game), tap.points, tap.bags, tap.tricks, tap.set, tap.text))
+    return commands.AdjustScores(adjustments, tap.hand)
+
+
+def _rename(tap: Tap, game: JudgedGame) -> commands.Rename:
+    names = {old: new.strip() for old, new in (tap.names or {tap.needs("name"): tap.needs("text")}).items()}
+    if game.seating.names.teams is None and all(names.get(name, name) == name for name in game.seating.side_names):
+        players = tuple(names.get(name, name) for name in game.seating.players)
+        check_team_names(setup_for(Names(players), game.setup.options))
+    return commands.Rename(names)
 
 
 def _rules(tap: Tap, game: JudgedGame) -> commands.ChangeRules:
-    options: Options = checked_options(tap.needs("rules"))
-    return commands.ChangeRules(options)
+    return commands.ChangeRules(checked_options(tap.needs("rules")))
 
 
 def _fix(edit: Callable[[Tap, JudgedGame], commands.Edit]) -> Callable[[Tap, JudgedGame], commands.Fix]:
@@ -187,7 +268,7 @@ def _fix(edit: Callable[[Tap, JudgedGame], commands.Edit]) -> Callable[[Tap, Jud
 
 
 _COMMANDS: dict[str, Callable[[Tap, JudgedGame], commands.Command]] = {
-    "bid": lambda tap, _: commands.MakeBid(_bid(tap), tap.name),
+    "bid": lambda tap, _: commands.MakeBid(_bid(tap), tap.name, bool(tap.by_team)),
     "play": lambda tap, _: commands.PlayCard(tap.needs("card"), tap.name),
     "won": lambda tap, game: commands.WinTrick(_player(tap, game)),
     "rest": lambda tap, game: commands.WinTheRest(_player(tap, game)),
@@ -198,23 +279,28 @@ _COMMANDS: dict[str, Callable[[Tap, JudgedGame], commands.Command]] = {
     "row": _row,
     "pad": lambda tap, _: commands.WritePad(tap.needs("totals"), {}),
     "redeal": lambda *_: commands.Redeal(),
-    "renege": lambda tap, _: commands.Renege(tap.needs("name")),
+    "renege": lambda tap, _: commands.Renege(tap.needs("name"), tap.hand),
     "adjust": _adjust,
-    "note": lambda tap, _: commands.AddEvent(Note(tap.needs("text"))),
+    "note": lambda tap, _: commands.AddNote(tap.needs("text")),
     "end": lambda *_: commands.StopGame(),
-    "concede": lambda tap, game: commands.Concede(_side(tap, game)),
+    "concede": lambda tap, game: commands.Concede(_side(tap.needs("name"), game)),
     "agreed": lambda *_: commands.AgreeResult(),
     "first": lambda tap, game: commands.NameDealer(_player(tap, game)),
     "undo": lambda *_: commands.Undo(),
     "undo-mine": lambda *_: commands.Undo(only_hidden=True),
     "rules": _rules,
-    "rename": lambda tap, _: commands.Rename(tap.needs("name"), tap.needs("text").strip()),
+    "rename": _rename,
+    "date": lambda tap, _: commands.FixDate(parse_typed_date(tap.needs("text"))),
+    "cancel": lambda tap, _: commands.Cancel(tap.needs("what"), tap.hand, tap.number),
+    "fix-result": lambda tap, _: commands.FixResult(tap.needs("totals")),
     "fix-first": lambda tap, game: commands.FixDealer(_player(tap, game), tap.hand),
-    "fix-bid": _fix(lambda tap, _: commands.FixBid(tap.needs("name"), _bid(tap))),
+    "fix-bid": _fix(lambda tap, _: commands.FixBid(tap.needs("name"), _bid(tap), tap.nil_tricks)),
     "fix-tally": _fix(lambda tap, _: commands.FixTally(tap.needs("counts"))),
     "fix-pad": _fix(lambda tap, _: commands.FixPad(commands.WritePad(tap.needs("totals"), {}))),
     "fix-card": _fix(lambda tap, _: edits.ReplaceCard(tap.play, tap.needs("other"))),
-    "fix-held": _fix(lambda tap, _: edits.ReplaceHeldCard(tap.needs("card"), tap.needs("other"), last=True)),
+    "fix-held": _fix(
+        lambda tap, _: edits.ReplaceHeldCard(tap.needs("card"), tap.needs("other"), last=tap.where == "after")
+    ),
     "fix-order": _fix(lambda tap, _: edits.ReverseCards(tap.play, tap.needs("other"))),
     "fix-player": _fix(lambda tap, game: edits.ReassignCard(tap.play, _player(tap, game, "to"))),
     "fix-winner": _fix(lambda tap, game: edits.ReplaceWinner(tap.needs("trick"), _player(tap, game))),

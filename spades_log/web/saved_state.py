@@ -1,44 +1,82 @@
-"""What the server keeps between runs, so that the phones carry on after a restart."""
+"""What a room keeps between runs, beside its logs, so that the phones carry on after a restart."""
 
-import json
-import os
-import secrets
+import threading
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from spades_log.log.disk import replacing_by_name
+from spades_log.errors import Notify, SpadesError
+from spades_log.log.disk import write_whole
 
-_KEY_BYTES = 16
-_OWNER_ONLY = 0o600
-
-
-def new_key() -> str:
-    return secrets.token_hex(_KEY_BYTES)
+# How much of the play is recorded.
+Way = Literal["count", "tricks", "cards"]
+_GAMES_REMEMBERED = 1000
 
 
-class ServerState(BaseModel):
-    key: str = Field(default_factory=new_key, pattern=r"^[0-9a-f]{32}$")
+class GameState(BaseModel):
+    # Its versions begin with this. Each game that becomes the default gets a new one.
+    epoch: int = 0
+    # Versions of an earlier epoch were given before another program changed its log.
+    first_epoch: int = 0
+    # The hands that began up to this event have had everyone's cards on a page.
+    shown_up_to: int = 0
+    way: Way | None = None
+    by_team: bool | None = None
+    rematch_id: str | None = None
+
+
+class RoomState(BaseModel):
     port: int | None = Field(default=None, ge=1, le=65535)
-    # The game at the table, and the version before its first event.
+    # The default game: the one that was last started or resumed.
     file: str | None = None
     game_id: str | None = None
-    base_version: int = 0
     # The players and rules that the command asked for.
     started_for: str = ""
-    # The last taps of the game before, which a phone may yet send again.
-    earlier_taps: list[str] = []
+    next_epoch: int = 0
+    games: dict[str, GameState] = {}
 
     @classmethod
-    def read(cls, path: Path) -> "ServerState":
-        """A file that is missing or damaged costs only a new key."""
+    def read(cls, path: Path) -> "RoomState":
+        """A file that is missing or damaged costs no game."""
         with suppress(OSError, ValidationError):
             return cls.model_validate_json(path.read_bytes())
         return cls()
 
-    def write(self, path: Path) -> None:
-        with replacing_by_name(path) as temporary:
-            descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, _OWNER_ONLY)
-            with open(descriptor, "w", encoding="utf-8") as stream:
-                json.dump(self.model_dump(), stream)
+
+class StateFile:
+    """Any thread may use it."""
+
+    def __init__(self, path: Path, notify: Notify) -> None:
+        self.state = RoomState.read(path)
+        self._path, self._notify, self._lock = path, notify, threading.RLock()
+
+    def of_game(self, game_id: str) -> GameState:
+        return self.state.games.get(game_id) or GameState()
+
+    def change_game(self, game_id: str, **changes: object) -> None:
+        with self._lock:
+            games = {other: state for other, state in self.state.games.items() if other != game_id}
+            games[game_id] = self.of_game(game_id).model_copy(update=changes)
+            self.state.games = dict(list(games.items())[-_GAMES_REMEMBERED:])
+            self.save()
+
+    def new_epoch(self, above: int = -1) -> int:
+        with self._lock:
+            epoch = max(self.state.next_epoch, above + 1)
+            self.state.next_epoch = epoch + 1
+            return epoch
+
+    def make_default(self, game_id: str, file: Path, **changes: object) -> None:
+        with self._lock:
+            self.state.game_id, self.state.file = game_id, str(file.absolute())
+            self.change_game(game_id, epoch=self.new_epoch(), **changes)
+
+    def save(self) -> None:
+        """The table can play on without it."""
+        with self._lock:
+            try:
+                write_whole(self._path, self.state.model_dump_json(exclude_defaults=True).encode())
+            except SpadesError as error:
+                self._notify(error)

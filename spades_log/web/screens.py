@@ -1,34 +1,46 @@
 """The phone's screens. Each is drawn here from the device's view, and the page's script only shows it."""
 
 from collections.abc import Container, Mapping, Sequence
+from datetime import datetime
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 from urllib.parse import urlencode
 
-from spades_log.audit.audit import audit_game
+from spades_log.audit.audit import Audit, audit_judged
 from spades_log.errors import SpadesError
-from spades_log.game.bids import Bid, format_bid
+from spades_log.game.bids import format_bid
 from spades_log.game.cards import SUITS
 from spades_log.game.swaps import swap_limit
-from spades_log.log.events import Exchange, Play, TrickWon
+from spades_log.log.events import Deal, Draw, Exchange, Play, TrickWon
+from spades_log.log.marks import FOR_TEAM, has_mark
 from spades_log.messages.audience import Audience
 from spades_log.messages.events import describe_dealer
 from spades_log.messages.scores import counts_in_question, describe_result, working
 from spades_log.recorder import choices
 from spades_log.recorder.board import Board, board_of, tricks_of
-from spades_log.recorder.visibility import View
+from spades_log.recorder.commands import Cancellable, Entry
+from spades_log.recorder.corrections.cancel import cancellable
+from spades_log.recorder.plan import plan
+from spades_log.recorder.visibility import SCRIPT, holders_of_secrets
+from spades_log.referee.findings import Finding
 from spades_log.referee.judge import coming_moves
 from spades_log.referee.pad_result import agreed_end
 from spades_log.referee.results import JudgedGame, JudgedHand, JudgedMoves
+from spades_log.repair.apply import held_cards
 from spades_log.views.html.environment import templates
 from spades_log.views.html.faces import faces_of
-from spades_log.views.score_sheet import footnotes, score_sheet
+from spades_log.views.score_sheet import score_sheet
 from spades_log.views.sentences import audit as audit_words
 from spades_log.views.sentences import findings as finding_words
+from spades_log.views.sentences.findings import FindingText
 from spades_log.views.sentences.rules import rules_in_phrases
-from spades_log.web import device_state
+from spades_log.web import device_state, notices
+from spades_log.web.bid_choices import BidChoices
 from spades_log.web.params import Params
+from spades_log.web.requests import Tap, request_of
+from spades_log.web.saved_state import Way
+from spades_log.web.table import Table
 
 GAME_SCREENS = (
     "table",
@@ -47,8 +59,11 @@ GAME_SCREENS = (
     "text",
     "pad",
     "stop",
+    "renege",
+    "held",
+    "delete",
 )
-_WAYS = ("count", "tricks", "cards")
+_WAYS = get_args(Way)
 
 
 def link(screen: str, **params: Any) -> str:
@@ -68,15 +83,17 @@ def render(screen: str, **context: Any) -> str:
 class Screen:
     """All that a template may ask about the game, and about the address that it was opened at."""
 
-    def __init__(self, view: View, device: str | None, params: Params, interrupted: JudgedGame | None) -> None:
-        self.interrupted = None if view.game.standing.hands else interrupted
-        self._view, self._device, self.params = view, device, params
+    def __init__(self, table: Table, device: str | None, params: Params, rematch: Table | None = None) -> None:
+        view = table.recorded.view(device)
+        self._table, self._view, self._device, self.params = table, view, device, params
+        self.rematch_id = rematch.id if rematch else None
         self.game: JudgedGame = view.game
         self.seating, self.setup = view.game.seating, view.game.setup
         self.faces = faces_of(self.setup.deck)
         self.moves: JudgedMoves = coming_moves(view.game)
         self.format_bid, self.working, self.describe_dealer = format_bid, working, describe_dealer
         self.tricks_of = tricks_of
+        self.bids = BidChoices(view.game)
 
     # The address.
 
@@ -103,6 +120,14 @@ class Screen:
     @cached_property
     def hand(self) -> JudgedHand:
         return self.game.hands[self.number("hand", range(1, len(self.game.hands) + 1)) - 1]
+
+    @property
+    def hands_for_a_renege(self) -> list[int]:
+        """The one that the address names, or else the last two that have been played in."""
+        if "hand" in self.params:
+            return [self.hand.number]
+        played = [hand for hand in self.game.hands if hand.moves.bidding.complete and not hand.after_end]
+        return [hand.number for hand in played[-2:]][::-1]
 
     @cached_property
     def bidders(self) -> list[str]:
@@ -149,20 +174,24 @@ class Screen:
 
     @property
     def bids_by_team(self) -> bool:
-        """As the table did last, unless this phone says otherwise."""
+        """As this hand has begun, or as the table has chosen, or else as it did last."""
         if not self.seating.partnered or any(not self.moves.bidding.is_nil(seat) for seat in self.moves.bid_index):
             return False
         if self.moves.team_bid_index and not any(bid and bid.blind for bid in self.moves.bidding.by_team):
             return True
-        if "teams" in self.params:
-            return self.params["teams"] == "1"
+        if any(has_mark(self.game.events[index], FOR_TEAM) for index in self.moves.bid_index.values()):
+            return True
+        if self._table.state.by_team is not None:
+            return self._table.state.by_team
         return any(len(hand.moves.team_bid_index) > 1 for hand in self.game.hands[-2:])
 
     @cached_property
     def way(self) -> str:
-        """How the play is being recorded: as this phone has chosen, or else as the table has been doing it."""
+        """How the play is being recorded: as the table has chosen, or else as it has been doing it."""
         if self.params.get("way") in _WAYS:
             return self.params["way"]
+        if self._table.state.way:
+            return self._table.state.way
         for hand in reversed(self.game.hands[-2:]):
             events = self.game.events[hand.span.start : hand.span.stop]
             last = next((event for event in reversed(events) if isinstance(event, Play | TrickWon)), None)
@@ -172,46 +201,65 @@ class Screen:
                 return "cards"
         return "count"
 
-    def bids(self, bidder: str, blind: bool = False, any_bid: bool = False) -> list[tuple[Bid, bool]]:
-        """Each bid, and whether the rules allow it now."""
-        every = [Bid(tricks, blind) for tricks in range(self.setup.hand_size + 1)]
-        if self.seating.team_named(bidder) is not None:
-            every = every[1:]
-        return [(bid, any_bid or choices.is_bid_allowed(self.game, self.moves, bidder, bid)) for bid in every]
+    @property
+    def side_to_bid(self) -> int:
+        """With one bid a team. A Nil does not pass the question on."""
+        bidding, side_of = self.moves.bidding, self.seating.side_of
+        waiting = {side_of[seat] for seat in bidding.waiting}
+        return next(side_of[seat] for seat in bidding.order if side_of[seat] in waiting)
 
-    def bidders_in(self, moves: JudgedMoves, is_fix: bool) -> list[int]:
-        """Those whose bid may be corrected, or else those who may still make one."""
-        seating, bidding = self.seating, moves.bidding
-        sides = [self.number("side", seating.sides)] if "side" in self.params else seating.sides
-        names = []
-        for side in sides:
-            has_team_bid = bidding.by_team[side] is not None
-            unbid = [seat for seat in seating.members[side] if bidding.by_seat[seat] is None]
-            if is_fix:
-                names += [seating.side_names[side]] if has_team_bid else []
-                names += [
-                    seating.players[seat] for seat in seating.members[side] if not has_team_bid or seat not in unbid
-                ]
-            else:
-                names += [seating.players[seat] for seat in unbid]
-                names += [seating.side_names[side]] if len(unbid) > 1 and not has_team_bid else []
-        return [self.bidders.index(name) for name in names]
+    def may_be_counted(self, hand: JudgedHand) -> bool:
+        """Not if its tricks give the count, nor if the table stopped in the middle of it."""
+        moves = hand.moves
+        is_open_to_it = not moves.over or moves.tally_index is not None
+        return is_open_to_it and moves.bidding.complete and moves.position.tricks_left > 0
 
     def most_to_swap(self, seat: int) -> int | None:
         return swap_limit(self.setup, self.moves.bidding.by_seat[seat])
 
     @property
     def may_swap(self) -> list[int]:
-        return [seat for seat in self.seating.seats if self.most_to_swap(seat)]
+        """The Nil bidders whose swap this phone has not entered."""
+        start = self.game.open_hand.span.start if self.game.open_hand else len(self.game.events)
+        swapped = {event.player for event in self.game.events[start:] if isinstance(event, Exchange)}
+        return [
+            seat for seat in self.seating.seats if self.most_to_swap(seat) and self.seating.players[seat] not in swapped
+        ]
 
-    def counting(self, moves: JudgedMoves, afresh: bool = False) -> tuple[choices.CountAsked, dict[str, int], bool]:
-        """The next count to ask for, those that this phone has already given, and whether it is the last."""
-        asked = choices.counts_asked(moves, afresh)
-        is_current = self.params.get("for") == str(self.hand.number if afresh else self.hand_number)
-        texts = self.params.getlist("n")[: len(asked) - 1] if is_current else []
+    @property
+    def swaps_due(self) -> list[tuple[int, bool]]:
+        """Each Nil bidder whose swap is worth a word, and whether it was entered on the partner's phone."""
+        due = []
+        for seat in self.may_swap:
+            is_ours = self.own is not None and self.seating.side_of[self.own.seat] == self.seating.side_of[seat]
+            if seat in self._view.swapped_elsewhere:
+                due += [(seat, True)] if is_ours else []
+            elif not self.moves.play_began or (is_ours and not self.moves.position.tricks):
+                due.append((seat, False))
+        return due
+
+    def counting(self, moves: JudgedMoves, hand: int) -> tuple[choices.CountAsked, dict[str, int]]:
+        """The next count to ask for, and those that this phone has already given."""
+        texts = self.params.getlist("n") if self.params.get("for") == str(hand) else []
         given = [int(text) for text in texts if text.isascii() and text.isdigit() and len(text) < 3]
-        counts = {each.name: count for each, count in zip(asked, given, strict=False)}
-        return asked[len(given)], counts, len(given) == len(asked) - 1
+        return choices.next_count(moves, given, self.number("side", self.seating.sides, 0))
+
+    def is_counted_so(self, moves: JudgedMoves, counts: Mapping[str, int]) -> bool:
+        if moves.final_count is None or moves.left_to_pad:
+            return False
+        now = dict(zip(self.seating.side_names, moves.final_count.by_side, strict=True))
+        by_name = dict(zip(self.seating.players, moves.final_count.by_seat, strict=True)) | now
+        return all(by_name[name] == count for name, count in counts.items())
+
+    def allows(self, command: Mapping[str, Any]) -> bool:
+        """Whether this tap would be taken. It costs a replay, so it is for the buttons that no rule can vouch for."""
+        try:
+            request = request_of(Tap(id="trial", **command), self.game)
+            assert isinstance(request, Entry)
+            plan(self._table.recorded, request, self._device or SCRIPT, now=datetime.now())
+        except SpadesError:
+            return False
+        return True
 
     @cached_property
     def legal_plays(self) -> list[str]:
@@ -224,15 +272,19 @@ class Screen:
     # This device's own cards.
 
     @cached_property
+    def _every_own(self) -> list[device_state.OwnCards]:
+        return device_state.own_cards(self.game, self._device)
+
+    @cached_property
     def own(self) -> device_state.OwnCards | None:
         """Of the player on turn, if this device has entered more than one player's."""
-        every = device_state.own_cards(self.game, self._device)
+        every = self._every_own
         wanted = self.moves.position.to_move if self.who is None else self.who
         return next((own for own in every if own.seat == wanted), every[0] if every and self.who is None else None)
 
     @cached_property
     def own_hands(self) -> dict[int, Sequence[str]]:
-        return {own.seat: own.held for own in device_state.own_cards(self.game, self._device) if own.is_complete}
+        return {own.seat: own.held for own in self._every_own if own.is_complete}
 
     @property
     def my_seat(self) -> int | None:
@@ -243,22 +295,25 @@ class Screen:
     def is_entered_elsewhere(self, seat: int) -> bool:
         return seat in self._view.held_elsewhere
 
+    @cached_property
+    def _entered(self) -> set[str]:
+        return {card for own in self._every_own for card in (*own.held, *own.played, *own.discarded)}
+
+    @cached_property
+    def own_slips(self) -> dict[Finding, notices.OwnSlip]:
+        findings = self.game.open_hand.findings if self.game.open_hand else ()
+        return {each: slip for each in findings if (slip := notices.own_slip(each, self.game, self._entered))}
+
     @property
-    def swap_to_enter(self) -> int | None:
-        """The Nil bidder whose swap changed this phone's cards, and was entered only on another."""
-        if self.own is None or self.moves.play_began or self.game.open_hand is None:
-            return None
-        if any(isinstance(event, Exchange) for event in self.game.events[self.game.open_hand.span.start :]):
-            return None
-        own_side = self.seating.members[self.seating.side_of[self.own.seat]]
-        return next((seat for seat in own_side if seat in self._view.swapped_elsewhere), None)
+    def were_cards_shown(self) -> bool:
+        return self._table.has_shown_the_open_hand and bool(holders_of_secrets(self.game))
 
     def undo(self, only_hidden: bool = False) -> str | None:
         return device_state.undo_label(self._view, self._device, only_hidden)
 
     @cached_property
     def correction(self) -> str | None:
-        return device_state.last_correction(self._view)
+        return notices.last_correction(self._view)
 
     # The sheet and the audit.
 
@@ -267,25 +322,65 @@ class Screen:
         return score_sheet(self.game).rows
 
     @cached_property
-    def answer(self) -> Mapping[str, Any]:
-        audit = audit_game(self._view.logged, audience=Audience.PLAYER)
-        game = audit.game
-        return {
-            "verdict": audit_words.verdict(game),
-            "findings": [finding_words.for_players(finding, audit) for finding in game.findings],
-            "consequence": audit.consequence,
-            "readings": audit_words.readings(game),
-            "rules": audit_words.fitting_rules_in_words(audit),
-            "notes": footnotes(game),
-        }
+    def _audit(self) -> Audit:
+        # A repair for a card of this phone's own would be told of as another player's fault.
+        findings = tuple(finding for finding in self.game.findings if finding not in self.own_slips)
+        hands = tuple(
+            hand._replace(findings=tuple(each for each in hand.findings if each in findings))
+            for hand in self.game.hands
+        )
+        game = self.game._replace(findings=findings, hands=hands) if self.own_slips else self.game
+        return audit_judged(self._view.logged, game, Audience.PLAYER)
 
     @cached_property
-    def new_findings(self) -> Sequence[Any]:
+    def findings(self) -> list[FindingText]:
+        told = [finding_words.for_players(finding, self._audit) for finding in self._audit.game.findings]
+        return [*told, *self._admitted_revokes]
+
+    @cached_property
+    def _admitted_revokes(self) -> list[FindingText]:
+        return list(notices.admitted_revokes(self.game, self.game.open_hand)) if self.game.open_hand else []
+
+    @cached_property
+    def answer(self) -> Mapping[str, Any]:
+        audit = self._audit
+        return {
+            "verdict": audit_words.verdict(audit.game),
+            "consequence": audit.consequence,
+            "readings": audit_words.readings(audit.game),
+            "rules": audit_words.fitting_rules_in_words(audit),
+        }
+
+    def entered(self, *kinds: Cancellable, hand: int | None = None) -> list[tuple[str, dict[str, Any]]]:
+        """Each thing of these kinds in words, and the tap that cancels it."""
+        found = []
+        for what in kinds:
+            for number, entered in enumerate(cancellable(self.game, what, hand), 1):
+                words = entered.describe(self.game)
+                place = f"Hand {entered.hand}" if entered.hand else "At the start"
+                tap = {"do": "cancel", "what": what, "hand": hand, "number": number, "confirmed": True}
+                found.append((words if hand else f"{place}: {words}", tap))
+        return found
+
+    @property
+    def cards_entered(self) -> list[tuple[str, list[tuple[str, str]]]]:
+        """In a hand that is over, by player: each card drawn, dealt or swapped, and which it is if there are two."""
+        events = [self.game.events[index] for index in self.hand.span] if self.hand is not self.game.open_hand else []
+        by_player: dict[str, list[tuple[str, str]]] = {}
+        for place, event in enumerate(events):
+            if isinstance(event, Draw | Deal | Exchange):
+                later = {card for other in events[place + 1 :] for card in held_cards(other)}
+                cards = [(card, "before" if card in later else "after") for card in held_cards(event)]
+                by_player.setdefault(event.player, []).extend(cards)
+        return [(player, cards) for player, cards in by_player.items() if cards]
+
+    @cached_property
+    def new_findings(self) -> Sequence[FindingText]:
         """Those of the hand in play, or of the one that has just ended."""
         hands = [hand.number for hand in (self.game.open_hand, self.last_hand) if hand]
         if not any(finding.hand in hands for finding in self.game.findings):
-            return []
-        return [told for told in self.answer["findings"] if told.hand in hands]
+            return self._admitted_revokes
+        return [told for told in self.findings if told.hand in hands]
 
     def line_with(self, card: str) -> tuple[str, bool]:
         """A repair's line with its next unknown card filled in, and whether that was the last."""

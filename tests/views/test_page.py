@@ -134,9 +134,26 @@ def test_a_mistake_can_be_tried_again_with_the_other_hand_face_down(open_page, c
     worst = max((each for each in decisions if each["grade"] and each["trick"]), key=lambda each: each["loss"])
     page = open_page(SAMPLES / "clean.jsonl")
     page.locator("#coach li", has_text=f"Hand {worst['hand']}, trick {worst['trick']}.").get_by_text("Try it").click()
+    page.keyboard.press("ArrowLeft")
+    page.reload()
     assert page.locator(".held .down").count() and not page.locator(".held span.card:not(.down), .better").count()
+    assert page.locator("#earlier li", has_text="Trick").count() == worst["trick"] - 1
+    assert page.locator(".held button").first.bounding_box()["width"] >= 40
     for card, verdict in ((worst["choice"], f"costs {round(worst['loss'])} points"), (worst["best"], "is best")):
         page.get_by_role("button", name=faces_of_every_card()[card].spoken).click()
         assert verdict in page.inner_text("#remarks")
     page.get_by_text("Show what happened").click()
     assert page.locator(".played .blamed").count() and page.locator("#luck .all").count()
+
+
+def test_the_buttons_stay_under_the_thumb_as_remarks_come_and_go(open_page):
+    page = open_page(SAMPLES / "clean.jsonl", viewport={"width": 390, "height": 664})
+    page.click("#coach .jump")
+    button = page.get_by_label("Back", exact=True)
+    page.evaluate("scrollBy(0, document.querySelector('.felt').getBoundingClientRect().top + 40)")
+    box, first = button.bounding_box(), page.evaluate("current")
+    for _ in range(12):
+        page.mouse.click(box["x"] + 20, box["y"] + 20)
+        page.evaluate("new Promise(requestAnimationFrame)")
+        assert button.bounding_box() == box
+    assert page.evaluate("current") == first - 12

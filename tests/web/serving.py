@@ -68,11 +68,19 @@ class Device(NamedTuple):
     def game(self):
         return self.get("/api/game").json
 
+    def of(self, game_id):
+        return self.get(f"/api/game?game={game_id}").json
+
+    def start(self, *players, status=200, **fields):
+        answer = self.get("/api/games", json.dumps({"id": f"tap {next(_IDS)}", "players": players, **fields}))
+        assert answer.status == status, answer.text
+        return answer.json.get("game")
+
     def send(self, line=None, status=200, **fields):
         tap = {"id": f"tap {next(_IDS)}", **({"line": line} if line else {}), **fields}
-        answer = self.get(
-            "/api/moves", json.dumps(tap if "version" in tap else tap | {"version": self.game["version"]})
-        )
+        if "version" not in tap:
+            tap["version"] = (self.of(tap["game"]) if "game" in tap else self.game)["version"]
+        answer = self.get("/api/moves", json.dumps(tap))
         assert status in (None, answer.status), answer.text
         return answer
 

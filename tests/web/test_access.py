@@ -5,7 +5,19 @@ from spades_log.web.server.addresses import checked_host, private_addresses
 from spades_log.web.server.auth import WRONG_KEYS_A_MINUTE
 from tests.web.serving import Device
 
-ROUTES = ["/", "/app.js", "/app.css", "/screen/table", "/replay", "/club", "/api/game", "/api/events", "/nowhere"]
+ROUTES = [
+    "/",
+    "/app.js",
+    "/app.css",
+    "/screen/table",
+    "/replay",
+    "/club",
+    "/save",
+    "/api/games",
+    "/api/game",
+    "/api/events",
+    "/nowhere",
+]
 
 
 def test_without_the_key_every_route_gives_the_same_refusal(serve):
@@ -59,6 +71,12 @@ def test_guessing_is_slowed_and_the_table_plays_on(serve):
 def test_only_private_addresses_are_chosen_and_the_wifi_comes_first():
     adapters = [("lo", "127.0.0.1"), ("docker0", "192.168.9.1"), ("eth0", "203.0.113.9"), ("Wi-Fi", "10.1.1.7")]
     assert private_addresses(adapters) == ["10.1.1.7", "192.168.9.1"]
+    for other, wifi in [
+        ("bridge100", "en0"),
+        ("TAP-Windows Adapter V9", "Intel(R) Wireless-AC 9560"),
+        ("eth0", "wlp2s0"),
+    ]:
+        assert private_addresses([(other, "192.168.2.1"), (wifi, "10.1.1.7")]) == ["10.1.1.7", "192.168.2.1"]
 
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "cards.example"])

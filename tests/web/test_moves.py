@@ -91,7 +91,7 @@ def test_no_tap_or_address_breaks_the_server_or_the_log(serve, cli):
         "who=5",
         "trick=1",
         "card=KH",
-        "do=renege",
+        "do=rest",
         "way=cards",
         "n=1&for=1",
         "blind=1",
@@ -103,7 +103,7 @@ def test_no_tap_or_address_breaks_the_server_or_the_log(serve, cli):
         statuses.add(script.send(do=rng.choice([*_COMMANDS, "bid", "play", "rematch"]), status=None, **tap).status)
         screen = rng.choice([*GAME_SCREENS, "new", "rules"])
         statuses.add(script.get(f"/screen/{screen}?{'&'.join(rng.sample(params, 5))}").status)
-    assert statuses == {200, 404, 422}
+    assert statuses == {200, 404, 409, 422}
     assert cli("replay", "log.jsonl", "--html", "page.html")
 
 

@@ -242,7 +242,16 @@ def test_every_screen_fits_320_px_and_names_stay_text(serve, phone):
         script.send(line)
     ann = phone(server, width=320, height=568, color_scheme="dark")
     places = "start sheet hand?hand=2 more mine mine?who=2 bid?hand=1 count?hand=1 adjust totals pad rules recap table"
-    for place in [*places.split(), "text?do=rename", "who?do=concede", "card?hand=2&trick=1&who=2&card=KH"]:
+    for place in [
+        *places.split(),
+        "past",
+        "renege",
+        "delete",
+        "held?hand=1",
+        "text?do=rename",
+        "who?do=concede",
+        "card?hand=2&trick=1&who=2&card=KH",
+    ]:
         ann.go(place)
         assert ann.page.get_attribute("#screen", "data-place") == place
         assert (ann.page.evaluate("document.documentElement.scrollWidth"), ann.page.locator("img").count()) == (320, 0)
@@ -253,26 +262,29 @@ def test_a_double_tap_and_a_penalty_from_two_phones_are_each_written_once(serve,
     ann, bob = phone(server), phone(server)
     bob.page.get_by_role("button", name="5", exact=True).dblclick()
     ann.sees("What does Ann bid?")
+    ann.tap(6)
+    bob.catch_up_with(ann)
     for each in (ann, bob):
-        each.go("who?do=renege")
+        each.go("renege")
     for each in (ann, bob):
         each.page.get_by_role("button", name="Bob").click()
         ann.sees("Agreed: Bob -3 tricks")
     bob.sees("Someone else got there first")
     log = Path("log.jsonl").read_text()
-    assert (log.count('"type":"bid"'), log.count('"type":"adjust"')) == (1, 1)
+    assert (log.count('"type":"bid"'), log.count('"type":"adjust"')) == (2, 1)
 
 
-def test_no_partners_outlasts_picking_rules_and_an_interrupted_game_is_offered_back(serve, phone):
+def test_no_partners_outlasts_picking_rules_and_a_new_game_moves_nobody_else(serve, phone):
     server = serve("--players", "Ann,Bob")
     server.script().send("4 7")
     ann, cat = phone(server), phone(server)
     cat.go("new?p=A&p=B&p=C&p=D")
-    cat.tap("No partners", "Jokers", "Start the game, on every phone")
+    cat.tap("No partners", "Jokers", "Start the game")
     assert server.script().game["variant"] == "solo"
-    ann.sees("This is another game")
-    ann.tap("Go back to that game")
-    cat.sees("How many tricks did Ann take?")
+    ann.page.reload()
+    ann.tap(8)
+    ann.sees("Ann +71")
+    cat.sees("What does B bid?")
 
 
 def test_a_finger_that_bounces_answers_only_one_question(serve, phone):

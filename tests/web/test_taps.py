@@ -82,6 +82,16 @@ TWINS = [
         {"do": "insert", "hand": 1, "card": "AC", "other": "QH", "where": "before", "confirmed": True},
         "fix hand 1 insert qh before ac !",
     ),
+    (TWO, TWO_DEALS, {"do": "renege", "name": "Bob", "hand": 1}, "renege bob hand 1"),
+    (TWO, TWO_DEALS, {"do": "adjust", "hand": 1, "changes": {"Ann": {"tricks": -3}}}, "adjust ann hand 1 tricks -3"),
+    (TWO, ["4"], {"do": "date", "text": "2026-03-05"}, "fix date 2026-03-05"),
+    (TWO, ["note a", "note b"], {"do": "cancel", "what": "note", "number": 1}, "fix cancel note 1"),
+    (
+        FOUR,
+        ["them: 6", "us: 6", "tally us 7"],
+        {"do": "fix-bid", "hand": 1, "name": "Cat", "bid": 0, "nil_tricks": 1},
+        "fix bid cat nil took 1",
+    ),
     (TWO, ["rule target=70", "row 7 8 / 4 5"], {"do": "rematch"}, "rematch"),
 ]
 
@@ -123,4 +133,5 @@ def test_a_tap_writes_what_its_typed_twin_writes(written_by, players, earlier, t
 
 
 def test_every_tap_has_a_twin():
-    assert {tap["do"] for _, _, tap, _ in TWINS} == {*_COMMANDS, "rematch"}
+    """Only a sheet makes a bare result, and test_room.py corrects one."""
+    assert {tap["do"] for _, _, tap, _ in TWINS} == {*_COMMANDS, "rematch"} - {"fix-result"}

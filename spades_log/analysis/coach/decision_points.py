@@ -11,6 +11,7 @@ from spades_log.game.position import Position
 from spades_log.game.standing import Standing
 from spades_log.game.swaps import swap_limit
 from spades_log.log.events import Adjust, BidEvent, Deal, Draw, Exchange, Play, TrickWon
+from spades_log.log.marks import swaps_before_play
 from spades_log.referee.positions import after_event, starting_position
 from spades_log.referee.results import JudgedGame, JudgedHand
 
@@ -32,7 +33,7 @@ class HandReplay:
 
     def __init__(self, game: JudgedGame, hand: JudgedHand) -> None:
         self._game, self._hand, self._seating = game, hand, game.seating
-        self._events = [(index, game.events[index]) for index in hand.span]
+        self._events = [(index, game.events[index]) for index in swaps_before_play(game.events, hand.span)]
         self._discards: list[tuple[str, ...]] = [()] * game.seating.size
         self._passed: list[tuple[str, ...]] = [()] * game.seating.size
         self.position = starting_position(game, hand)

@@ -33,6 +33,10 @@ class RuleInfo(NamedTuple):
     # The values that the audit tries on a wrong pad, each with the words that follow "This pad is right if".
     common: Mapping[Any, str]
 
+    @property
+    def may_be_negative(self) -> bool:
+        return self.takes.startswith(_NUMBER)
+
 
 def _rule(
     label: str, default: T, takes: str | Mapping[str, str], meaning: str, common: Mapping[Any, str] | None = None

@@ -21,6 +21,15 @@ _WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 _JOKER_HINT = " For jokers, try high_trumps=BJ,LJ with removed=2H,2C."
 
 
+class BadValue(SpadesError):
+    def __init__(self, name: str, typed: object) -> None:
+        wanted = f"takes {RULES[name].takes}, not {quoted(format_value(typed))}."
+        super().__init__(f"The rule {name} {wanted}")
+        # For a form, which knows a rule by its label.
+        self.on_a_form = f"“{RULES[name].label}” {wanted}"
+        self.args = name, typed
+
+
 def parse_options(assignments: Iterable[str]) -> Options:
     """Options from NAME=VALUE texts. The last of a name wins."""
     options: Options = {}
@@ -90,7 +99,7 @@ def _checked_value(name: str, typed: object) -> object:
     try:
         _adapter().validate_json(json.dumps({name: value}, default=str))
     except ValidationError:
-        raise SpadesError(f"The rule {name} takes {RULES[name].takes}, not {quoted(format_value(typed))}.") from None
+        raise BadValue(name, typed) from None
     return value
 
 

@@ -1,19 +1,22 @@
-"""Corrections to the `game` event: its rules, its date, and the spelling of its names."""
+"""Corrections to the `game` event: its rules, its date, the spelling of its names, and a bare result."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 
 from spades_log.errors import SpadesError
 from spades_log.game.rules.options import Options, format_options
-from spades_log.game.seating import Names, replaced
+from spades_log.game.seating import Names, Seating
 from spades_log.game.setup import setup_for
 from spades_log.log.dates import long_date
 from spades_log.log.events import Amend, format_for
 from spades_log.log.reader import LoggedGame
 from spades_log.log.rename import all_names
 from spades_log.log.timeline import game_versions
+from spades_log.recorder.corrections.hand import amendments_for
+from spades_log.recorder.undo import RULES_BECOME
 from spades_log.referee.results import JudgedGame
-from spades_log.text import fold, quoted
+from spades_log.text import fold, listed, quoted
 
 
 def change_rules(game: JudgedGame, changes: Options) -> tuple[Amend, str]:
@@ -22,7 +25,7 @@ def change_rules(game: JudgedGame, changes: Options) -> tuple[Amend, str]:
     setup = setup_for(event.names, (event.rules or {}) | changes)
     if setup.options == game.setup.options:
         raise SpadesError("The game already has those rules.")
-    description = f"The rules become: {', '.join(format_options(setup.options)) or 'the defaults'}."
+    description = f"{RULES_BECOME} {', '.join(format_options(setup.options)) or 'the defaults'}."
     amended = replace(event, rules=setup.options or None, format=max(event.format, format_for(setup)))
     return Amend(1, (amended,), description), description
 
@@ -34,32 +37,48 @@ def fix_date(game: JudgedGame, day: date) -> tuple[Amend, str]:
     return Amend(1, (replace(game.timeline.game, date=day),), description), description
 
 
-def rename(logged: LoggedGame, game: JudgedGame, old: str, new: str) -> tuple[Amend, str]:
+def fix_result(game: JudgedGame, totals: Mapping[str, int]) -> tuple[list[Amend], str]:
+    """The higher score then wins."""
+    if not game.is_result_only or game.end is None:
+        raise SpadesError("This game's score comes from its hands. Correct one of those.")
+    names = game.seating.side_names
+    scores = ({} if game.end.totals is None else game.seating.by_side(game.end.totals)) | game.seating.by_side(totals)
+    if len(scores) < len(names):
+        raise SpadesError(f"Give a score for each of {listed(names)}.")
+    standing = game.standing._replace(totals=tuple(scores[side] for side in game.seating.sides))
+    winner = standing.highest(game.seating.sides)
+    by_name = dict(zip(names, standing.totals, strict=True))
+    end = replace(game.end, winner=None if winner is None else names[winner], totals=by_name)
+    description = f"The result becomes {', '.join(f'{name} {total}' for name, total in by_name.items())}."
+    return amendments_for(game.timeline, {game.events.index(game.end): [end]}, description), description
+
+
+def rename(logged: LoggedGame, game: JudgedGame, spellings: Mapping[str, str]) -> tuple[Amend, str]:
     event = game.timeline.game
-    if new == old:
+    changes = {old: new for old, new in spellings.items() if new != old}
+    if not changes:
         raise SpadesError("That is what the log already says.")
-    place = all_names(event).index(old)
-    for version in game_versions(logged.events):
-        for other_place, name in enumerate(all_names(version)):
-            if other_place != place and fold(name) == fold(new):
-                raise SpadesError(f"{quoted(new)} already names {all_names(event)[other_place]}. Choose another name.")
-    names = _renamed_names(game, old, new)
-    description = f"{old} becomes {new}."
+    for old, new in changes.items():
+        place = all_names(event).index(old)
+        for version in game_versions(logged.events):
+            for other_place, name in enumerate(all_names(version)):
+                if other_place != place and fold(name) == fold(new):
+                    raise SpadesError(
+                        f"{quoted(new)} already names {all_names(event)[other_place]}. Choose another name."
+                    )
+    names = _renamed_names(game.seating, changes)
+    description = " ".join(f"{old} becomes {new}." for old, new in changes.items())
     return Amend(1, (replace(event, players=names.players, teams=names.teams),), description), description
 
 
-def _renamed_names(game: JudgedGame, old: str, new: str) -> Names:
-    seating, team = game.seating, game.seating.team_named(old)
-    if team is not None:
-        first, second = replaced(seating.side_names, team, new)
-        return Names(seating.players, (first, second))
-    players = replaced(seating.players, seating.seat_named(old), new)
-    if seating.names.teams is None:
+def _renamed_names(seating: Seating, changes: Mapping[str, str]) -> Names:
+    players = tuple(changes.get(name, name) for name in seating.players)
+    if not seating.partnered or (seating.names.teams is None and changes.keys().isdisjoint(seating.side_names)):
         return Names(players)
     # A team that is called after its players follows their spelling.
     unnamed = setup_for(Names(players)).seating
     first, second = (
-        unnamed.side_names[side] if name == seating.joined_names(side) else name
+        changes.get(name, unnamed.side_names[side] if name == seating.joined_names(side) else name)
         for side, name in enumerate(seating.side_names)
     )
     return Names(players, (first, second))

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid, format_bid
-from spades_log.log.events import Amend, GameEvent, Score
+from spades_log.log.events import Adjust, Amend, GameEvent, Score, Tally
 from spades_log.log.marks import CONFIRMED, NAMED, in_entry_of, with_mark
 from spades_log.log.timeline import Timeline
-from spades_log.messages.events import describe_dealer
+from spades_log.messages.events import describe_dealer, describe_events
 from spades_log.messages.repairs import describe_edit
 from spades_log.recorder import commands
 from spades_log.recorder.additions import bid_event, pad_event, tally_event
@@ -58,6 +58,12 @@ def pad_before_open_hand(game: JudgedGame, hand: JudgedHand, pad: commands.Write
         game.events[hand.first_index],
     ]
     return amendments_for(game.timeline, replacements, "The pad's totals were typed after the next hand began.")
+
+
+def adjust_earlier_hand(game: JudgedGame, hand: JudgedHand, adjustments: Sequence[Adjust]) -> tuple[list[Amend], str]:
+    last = hand.span[-1]
+    description = f"Hand {hand.number}: {describe_events(adjustments)}."
+    return amendments_for(game.timeline, {last: [game.events[last], *adjustments]}, description), description
 
 
 def amendments_for(timeline: Timeline, replacements: Replacements, reason: str) -> list[Amend]:
@@ -121,8 +127,9 @@ class _FigureEditor:
     def make(self, edit: commands.FixBid | commands.FixTally | commands.FixPad) -> str:
         """Make the edit, and describe it."""
         match edit:
-            case commands.FixBid(bidder, bid):
-                return self._bid(bidder, bid)
+            case commands.FixBid(bidder, bid, took):
+                description = self._bid(bidder, bid)
+                return description + self._nil(bidder, took) if bid.is_nil else description
             case commands.FixTally(counts):
                 return self._tally(counts)
             case commands.FixPad(pad):
@@ -148,6 +155,30 @@ class _FigureEditor:
             self.replacements[index] = [replace(event, at=self._events[index].at, meta=self._events[index].meta)]
         return f"{bidder}'s bid becomes {format_bid(bid)}"
 
+    def _nil(self, bidder: str, took: int | None) -> str:
+        """What goes with a Nil: only one may stand beside a team's bid, and its bidder's tricks are counted."""
+        moves, seating, words = self._moves, self._seating, ""
+        seat = seating.seat_named(seating.player_named(bidder))
+        side, partner = seating.side_of[seat], seating.partner(seat)
+        is_moved = side in moves.team_bid_index and partner in moves.bid_index
+        if is_moved and partner is not None:
+            index = moves.bid_index[partner]
+            self.replacements[index] = self.replacements.get(index, [self._events[index]])[1:]
+            words = f", and not {seating.players[partner]}'s"
+        if took is None:
+            return words
+        if moves.final_count is None or moves.tally_index is None or not seating.partnered:
+            raise SpadesError("Only a hand that was counted by teams needs the Nil's tricks.")
+        counts = dict(zip(seating.side_names, moves.final_count.by_side, strict=True))
+        for other, tricks in enumerate(moves.final_count.by_seat):
+            if moves.bidding.is_nil(other) and tricks is not None and other != partner:
+                counts[seating.players[other]] = tricks
+        if took > counts[seating.side_names[side]]:
+            raise SpadesError(f"{seating.side_names[side]} took only {counts[seating.side_names[side]]} together.")
+        tally = Tally(counts | {seating.players[seat]: took})
+        self.replacements[moves.tally_index] = [in_entry_of(self._events[moves.tally_index], tally)]
+        return f"{words}, with {counted(took, 'trick')} taken"
+
     def _tally(self, typed: Mapping[str, int]) -> str:
         moves, counts = self._moves, dict(typed)
         if moves.final_count and self._seating.partnered:
@@ -164,7 +195,7 @@ class _FigureEditor:
             raise SpadesError(f"Hand {number} has no tally: its tricks count.", hint="To correct one, see: help fix")
         else:
             self._insert_after(self._hand.span[-1], tally)
-        return f"the tally becomes {_figures(tally.tricks)}"
+        return f"the tricks become {_figures(tally.tricks)}"
 
     def _pad(self, pad: commands.WritePad) -> str:
         if not self._moves.over:

@@ -1,13 +1,16 @@
 """What may follow the word `fix`, and the figures that it shares with `tally` and `pad`."""
 
+from typing import get_args
+
 from spades_log.errors import SpadesError
 from spades_log.log.dates import parse_typed_date
 from spades_log.recorder import commands
 from spades_log.recorder.commands import WritePad
 from spades_log.repair.notation import EDIT_WORDS, parse_fix
+from spades_log.text import listed
 from spades_log.typed_line import TypedLine
 
-FIX_WORDS = ("hand", "first", "name", "date", "bid", "tally", "pad", *EDIT_WORDS)
+FIX_WORDS = ("hand", "first", "name", "date", "result", "cancel", "bid", "tally", "pad", *EDIT_WORDS)
 FIX_HELP = {
     "fix 2h qh": "the 2♥ was really the Q♥",
     "fix swap 9c ac": "two cards the wrong way round",
@@ -20,6 +23,7 @@ FIX_HELP = {
     "fix bid ann 5": "a bid",
     "fix tally ann 7": "the hand's tricks",
     "fix pad ann 71": "the pad's figure",
+    "fix cancel adjust": "or a nil, swap, pad, note or end",
     "fix first bob": "who drew first, or dealt",
     "fix hand 3 ...": "any of these, in an earlier hand",
     "fix name Denis Dennis": "a player's or a team's name",
@@ -34,15 +38,38 @@ def read_fix(line: TypedLine) -> commands.Correction:
         if not line:
             raise line.expected("the date, such as 2026-12-01 or yesterday")
         return commands.FixDate(parse_typed_date(line.rest()))
+    if line.take("result"):
+        return commands.FixResult(read_pad(line).totals)
     hand = line.number("a hand's number") if line.take("hand") else None
+    if line.take("cancel"):
+        return _cancel(line, hand)
     if line.take("first"):
         return commands.FixDealer(line.player(), hand)
     return commands.Fix(_edit(line), hand)
 
 
+def maybe_hand(line: TypedLine) -> int | None:
+    """As in `hand 3`. With no number after it, the word may begin a reason."""
+    ahead = line.ahead()
+    if not ahead.take("hand") or ahead.maybe_number() is None:
+        return None
+    line.skip()
+    return line.maybe_number()
+
+
+def _cancel(line: TypedLine, hand: int | None) -> commands.Cancel:
+    if line.take("renege"):
+        return commands.Cancel("adjust", hand, line.maybe_number())
+    for what in get_args(commands.Cancellable):
+        if line.take(what):
+            return commands.Cancel(what, hand, line.maybe_number())
+    raise line.expected(listed(get_args(commands.Cancellable), "or"))
+
+
 def _edit(line: TypedLine) -> commands.Edit:
     if line.take("bid"):
-        return commands.FixBid(line.name(), line.bid())
+        bidder, bid = line.name(), line.bid()
+        return commands.FixBid(bidder, bid, line.tricks_of(bidder) if bid.is_nil and line.take("took") else None)
     if line.take("tally"):
         return commands.FixTally(read_counts(line))
     if line.take("pad"):
@@ -54,7 +81,7 @@ def _name(line: TypedLine) -> commands.Rename:
     old = line.name()
     if not line:
         raise line.expected(f"the right spelling of {old}")
-    return commands.Rename(old, line.rest())
+    return commands.Rename({old: line.rest()})
 
 
 def read_counts(line: TypedLine) -> dict[str, int]:

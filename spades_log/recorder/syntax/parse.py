@@ -14,6 +14,7 @@ from spades_log.typed_line import TypedLine, check_not_a_team, one_name_starting
 
 # No name is longer, so a colon further on is part of the text.
 _NAME_ROOM = 200
+_AMEND_WORDS = ("fix", "undo", "rule", "renege", "adjust")
 
 
 def is_blank(typed: str) -> bool:
@@ -40,7 +41,7 @@ def parse_typed(typed: str, game: JudgedGame) -> commands.Parsed:
 
 def parse_correction(typed: str, game: JudgedGame) -> commands.Entry:
     """The words of `amend`, where `fix` may be left out."""
-    if _first_word(typed) not in ("fix", "undo", "rule"):
+    if _first_word(typed) not in _AMEND_WORDS:
         typed = f"fix {typed}"
     entry = parse_typed(typed, game)
     assert isinstance(entry, commands.Entry)
@@ -49,7 +50,7 @@ def parse_correction(typed: str, game: JudgedGame) -> commands.Entry:
 
 def starts_a_correction(typed: str) -> bool:
     first = _first_word(typed)
-    return first in ("fix", "undo", "rule", *FIX_WORDS) or parse_card(first) is not None
+    return first in (*_AMEND_WORDS, *FIX_WORDS) or parse_card(first) is not None
 
 
 def _first_word(text: str) -> str:

@@ -8,11 +8,11 @@ from spades_log.game.pad_row import PadRow, nil_under_a_team
 from spades_log.game.rules.house_rules import RULES
 from spades_log.game.rules.options import parse_typed_options
 from spades_log.game.rules.presets import options_in_words
-from spades_log.log.events import Adjust, Note
+from spades_log.log.events import Adjust
 from spades_log.recorder import commands
 from spades_log.recorder.commands import Addition, Correction, Look, Quit, Rematch
 from spades_log.recorder.syntax.examples import row_example
-from spades_log.recorder.syntax.fix import FIX_HELP, FIX_WORDS, read_counts, read_fix, read_pad
+from spades_log.recorder.syntax.fix import FIX_HELP, FIX_WORDS, maybe_hand, read_counts, read_fix, read_pad
 from spades_log.text import listed
 from spades_log.typed_line import TypedLine
 
@@ -104,8 +104,12 @@ def _row(line: TypedLine) -> commands.CopyRow:
     return commands.CopyRow(PadRow(bids, tricks, totals))
 
 
-def _adjust(line: TypedLine) -> commands.AddEvent:
-    side = line.side()
+def _renege(line: TypedLine) -> commands.Renege:
+    return commands.Renege(line.name(), maybe_hand(line))
+
+
+def _adjust(line: TypedLine) -> commands.AdjustScores:
+    side, hand = line.side(), maybe_hand(line)
     figures: dict[str, int] = {}
     is_set = False
     if (points := line.maybe_number()) is not None:
@@ -123,13 +127,14 @@ def _adjust(line: TypedLine) -> commands.AddEvent:
     if line.maybe_number() is not None:
         raise SpadesError(f"Put the word before its number, as in: adjust {line.example_name} 253 bags 7")
     points, bags, tricks = (figures.get(name, 0) for name in ("points", "bags", "tricks"))
-    return commands.AddEvent(Adjust(side, points, bags, tricks, is_set, reason=line.rest() or None))
+    hand = maybe_hand(line) if hand is None else hand
+    return commands.AdjustScores([Adjust(side, points, bags, tricks, is_set, reason=line.rest() or None)], hand)
 
 
-def _note(line: TypedLine) -> commands.AddEvent:
+def _note(line: TypedLine) -> commands.AddNote:
     if not line:
         raise line.expected("the remark")
-    return commands.AddEvent(Note(line.rest_as_typed()))
+    return commands.AddNote(line.rest_as_typed())
 
 
 def _ignoring_words(line: TypedLine, command: C) -> C:
@@ -228,10 +233,10 @@ WORDS = (
         _adjust,
         "more",
         {"adjust ann 253 bags 7": "carry a score in", "adjust bob tricks -3   (or set)": "an agreed penalty"},
-        then=["bags", "tricks", "set"],
+        then=["bags", "tricks", "set", "hand"],
     ),
     Word(
-        "renege", lambda line: commands.Renege(line.name()), "more", {"renege bob": "your table's penalty for a revoke"}
+        "renege", _renege, "more", {"renege bob   (or add: hand 3)": "your table's penalty for a revoke"}, then=["hand"]
     ),
     Word("rule", _rule, "more", {"rule target=300": "correct this game's rules"}, then=[f"{name}=" for name in RULES]),
     Word("rules", lambda _: commands.ShowRules(), "more", {"rules": "show them"}),

@@ -21,7 +21,7 @@ class BidChecker:
         # The card or count that closed the bidding.
         self.closing_index: int | None = None
         self._has_stray_bid = False
-        self._needed_no_turn: set[int] = set()
+        self.needed_no_turn: set[int] = set()
         # Teams with a senseless team bid. The finding on it covers whatever is then missing or out of order.
         self._muddled_teams: set[int] = set()
 
@@ -40,7 +40,7 @@ class BidChecker:
         self.bidding = self.bidding.with_bid(seat, bid)
         self.bid_index[seat] = index
         if bid.blind or self.closing_index is not None:
-            self._needed_no_turn.add(seat)
+            self.needed_no_turn.add(seat)
         if bid_fault := self._fault(bid, self.bidding.objection_to(self._rules, seat, bid, self._behind(side))):
             self._findings.add(Code.BAD_BID, index, bid_fault, seat=seat)
         elif bid.blind and first_draw_index is not None:
@@ -87,7 +87,7 @@ class BidChecker:
         self._findings.withdraw(lambda finding: isinstance(finding.fault, faults.BidOutOfTurn | faults.MissingBids))
         missing = self.bidding.waiting if self.closing_index is not None else []
         if not self.team_bid_index and not self._muddled_teams:
-            self._check_order(self._needed_no_turn.union(missing))
+            self._check_order(self.needed_no_turn.union(missing))
         unexplained = tuple(seat for seat in missing if self._seating.side_of[seat] not in self._muddled_teams)
         if unexplained and self.closing_index is not None:
             seat = unexplained[0] if len(unexplained) == 1 else None

@@ -10,7 +10,7 @@ from spades_log.game.position import Position
 from spades_log.game.scoring import TrickCount
 from spades_log.game.setup import Setup
 from spades_log.log.events import Adjust, BidEvent, Deal, Draw, End, Exchange, GameEvent, Play, Tally, TrickWon
-from spades_log.log.marks import device_of
+from spades_log.log.marks import FOR_TEAM, device_of, has_mark, swaps_before_play
 from spades_log.referee import faults
 from spades_log.referee.checks.bids import BidChecker
 from spades_log.referee.checks.deal import DealChecker
@@ -39,7 +39,7 @@ def judge_moves(
     order: Sequence[int] = span
     runs = _runs(events[span.start : span.stop])
     if _has_cards_held_late(runs):
-        order = _cards_held_first(start.setup, events, span)
+        order = swaps_before_play(events, _cards_held_first(start.setup, events, span))
         runs = _runs([events[index] for index in order])
     taken = 0
     for run in runs:
@@ -228,6 +228,8 @@ class MoveChecker:
             return
         draw_indexes = self._holdings.draw_indexes[seat]
         self._bids.player_bids(seat, event.value, draw_indexes[0] if draw_indexes else None, index)
+        if has_mark(event, FOR_TEAM):
+            self._bids.needed_no_turn.add(seat)
 
     def _tally(self, event: Tally, index: int) -> None:
         count, problem = read_tally(self._setup, event.tricks)
@@ -325,7 +327,8 @@ def _runs(events: Iterable[GameEvent]) -> list[list[GameEvent]]:
 
 def _has_cards_held_late(runs: Sequence[Sequence[GameEvent]]) -> bool:
     from_the_play_on = dropwhile(lambda kind: kind not in _AFTER_THE_DEAL, [type(run[0]) for run in runs])
-    return not {Deal, Draw}.isdisjoint(from_the_play_on)
+    next(from_the_play_on, None)
+    return not {Deal, Draw, Exchange}.isdisjoint(from_the_play_on)
 
 
 def _cards_held_first(setup: Setup, events: Sequence[GameEvent], span: range) -> Sequence[int]:

@@ -10,11 +10,11 @@ from duckdb import DuckDBPyConnection as Connection
 from spades_log.game.variants import VARIANTS
 from spades_log.store.ratings import ratings_over_time
 from spades_log.store.report import all_reports
-from spades_log.store.stats import Scope, cautions, rated_seats, run_report
+from spades_log.store.stats import Scope, cautions, latest_results, rated_seats, run_report
 from spades_log.text import counted
 from spades_log.views.html.charts import RatingLines, RatingScale, rating_lines, rating_scale
 from spades_log.views.html.environment import templates
-from spades_log.views.sentences.verdicts import format_signed, format_signed_span, verdicts
+from spades_log.views.sentences.verdicts import describe_filters, format_signed, format_signed_span, verdicts
 
 Row = dict[str, Any]
 
@@ -34,8 +34,9 @@ _RECENT_GAMES = 15
 _DAYS_CHARTED = 16
 _LINES_CHARTED = 6
 _IN_THE_GRID = 12
-# In a player's own part: opponents, and partners.
-_MOST_MET = 5
+# In a player's own part: opponents and partners, and results.
+_MOST_MET = 12
+_OWN_RESULTS = 5
 
 
 class Player(NamedTuple):
@@ -46,6 +47,7 @@ class Player(NamedTuple):
     nils: Sequence[Row]
     opponents: Sequence[Row]
     partners: Sequence[Row]
+    recent: Sequence[Row]
 
 
 class League(NamedTuple):
@@ -64,6 +66,8 @@ class League(NamedTuple):
     bags_per_hand: dict[str, float]
     recent: Sequence[Row]
     players: Sequence[Player]
+    # Each player's part of the page, by name.
+    anchors: dict[str, str]
 
 
 def club_html(connection: Connection, scope: Scope, links: bool = False) -> str:
@@ -77,10 +81,11 @@ def club_html(connection: Connection, scope: Scope, links: bool = False) -> str:
         for row in result.dicts():
             by_variant[row["variant"]][name].append(row)
     seats = rated_seats(connection, reports["ratings"], scope)
+    results = latest_results(connection, scope, _OWN_RESULTS)
     leagues = []
     for variant, rows in sorted(by_variant.items(), key=lambda item: -len(item[1]["games"])):
         history = ratings_over_time(seats[variant].seats, _DAYS_CHARTED) if variant in seats else {}
-        leagues.append(_league(variant, rows, remarks.get(variant, ()), history))
+        leagues.append(_league(variant, rows, remarks.get(variant, ()), history, results))
     games = [game for league in leagues for game in league.rows["games"]]
     page = templates().get_template("club.html")
     about = _about(games, len({player.name for league in leagues for player in league.players}))
@@ -90,6 +95,8 @@ def club_html(connection: Connection, scope: Scope, links: bool = False) -> str:
         reports=reports,
         cautions=cautions(connection, scope),
         links=links,
+        most_met=_MOST_MET,
+        filters=describe_filters(scope),
         signed=format_signed,
         signed_span=format_signed_span,
     )
@@ -104,32 +111,45 @@ def _about(games: Sequence[Row], players: int) -> str:
 
 
 def _league(
-    variant: str, rows: dict[str, list[Row]], remarks: Sequence[str], history: dict[date, dict[str, float]]
+    variant: str,
+    rows: dict[str, list[Row]],
+    remarks: Sequence[str],
+    history: dict[date, dict[str, float]],
+    results: Sequence[Row],
 ) -> League:
     ratings = rows["ratings"]
     regulars = {row["player"] for row in sorted(ratings, key=lambda row: -row["games"])[:_IN_THE_GRID]}
     dated_first = sorted(rows["games"], key=lambda game: game["date"] or date.min)
+    meetings = {(row["player"], row["opponent"]): row for row in rows["head-to-head"]}
+    players = _players(rows, [row for row in results if row["variant"] == variant])
     return League(
         key=variant,
         title=VARIANTS[variant].title.capitalize(),
         rows=dict(rows),
-        verdicts={name: verdicts(all_reports()[name], of_report) for name, of_report in rows.items()},
+        # A verdict compares players, and would speak of one as if of everyone.
+        verdicts={
+            name: verdicts(all_reports()[name], of_report) if len(players) > 1 else []
+            for name, of_report in rows.items()
+        },
         remarks=remarks,
         scale=rating_scale(ratings),
         lines=rating_lines(history, [row["player"] for row in ratings], _LINES_CHARTED),
         in_grid=[row["player"] for row in ratings if row["player"] in regulars],
-        meetings={(row["player"], row["opponent"]): row for row in rows["head-to-head"]},
+        meetings=meetings,
         bags_per_hand={row["player"]: row["bags_per_hand"] for row in rows["bags"]},
         recent=dated_first[::-1][:_RECENT_GAMES],
-        players=_players(rows),
+        players=players,
+        anchors={player.name: f"{variant}-{number}" for number, player in enumerate(players, 1)},
     )
 
 
-def _players(rows: dict[str, list[Row]]) -> list[Player]:
+def _players(rows: dict[str, list[Row]], results: Sequence[Row]) -> list[Player]:
     own: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for name, of_report in rows.items():
         for row in of_report if name != "games" else ():
             own[row["player"]][name].append(row)
+    for row in results:
+        own[row["player"]]["results"].append(row)
     for row in rows["partners"]:
         own[row["partner"]]["partners"].append(row | {"partner": row["player"]})
 
@@ -137,7 +157,7 @@ def _players(rows: dict[str, list[Row]]) -> list[Player]:
         return next(iter(own[player][report]), None)
 
     def most_met(player: str, report: str) -> list[Row]:
-        return sorted(own[player][report], key=lambda row: -row["games"])[:_MOST_MET]
+        return sorted(own[player][report], key=lambda row: -row["games"])
 
     return [
         Player(
@@ -148,6 +168,7 @@ def _players(rows: dict[str, list[Row]]) -> list[Player]:
             nils=own[name]["nil"],
             opponents=most_met(name, "head-to-head"),
             partners=most_met(name, "partners"),
+            recent=own[name]["results"],
         )
         for standing in sorted(rows["standings"], key=lambda row: row["player"].casefold())
     ]

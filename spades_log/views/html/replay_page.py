@@ -111,7 +111,8 @@ class PageSteps:
     def _puzzle(self, decision: Decision) -> dict[str, Any]:
         """The table as the player saw it, and what each choice costs."""
         knowledge, best = decision.knowledge, decision.options[0]
-        name, face_up = self._game.seating.players[knowledge.seat], dict(knowledge.position.current_trick)
+        players = self._game.seating.players
+        name, face_up = players[knowledge.seat], dict(knowledge.position.current_trick)
         questions = {"bid": f"What should {name} bid?", "play": f"Tap the card that {name} should play."}
         answers = {}
         for option in sorted(decision.options, key=lambda option: option.choice):
@@ -127,6 +128,14 @@ class PageSteps:
             "leader": knowledge.position.leader if knowledge.position.current_trick else None,
             "question": as_page_text(questions.get(knowledge.decision, f"Should {name} keep this card?")),
             "answers": answers,
+            "earlier": [
+                (
+                    as_page_text(players[trick.winner]),
+                    [(as_page_text(players[seat]), card) for seat, card in trick.plays],
+                )
+                for trick in knowledge.position.tricks
+            ],
+            "discards": knowledge.discards,
         }
 
     def script_data(self, first_hand: int) -> dict[str, Any]:
@@ -204,6 +213,7 @@ def page_html(audit: Audit, coach: Coach, first_hand: int = 1, served: bool = Fa
             seating=game.seating,
             hand_size=game.setup.hand_size,
             served=served,
+            game_id=game.id,
             verdict=audit_words.verdict(game),
             about=audit_words.about(game, audit.audience),
             chart=chart_of(game),

@@ -7,7 +7,7 @@ from spades_log.audit.audit import Audit
 from spades_log.messages.audience import Audience
 from spades_log.messages.findings import describe_finding
 from spades_log.messages.repairs import RepairMessage, describe_repair
-from spades_log.referee.findings import FALSE_VOIDS, Finding
+from spades_log.referee.findings import FALSE_VOIDS, Code, Finding
 from spades_log.referee.results import JudgedGame
 from spades_log.repair.edits import Repair
 from spades_log.repair.search import would_give_a_card_away
@@ -23,6 +23,8 @@ class FindingText(NamedTuple):
     details: Sequence[str]
     # Each repair in words, and the line that makes it, if it is sure which cards it needs.
     repairs: Sequence[tuple[str, str | None]]
+    # For a revoke that has had no penalty, whose it is.
+    reneger: str | None = None
 
 
 def for_players(finding: Finding, audit: Audit) -> FindingText:
@@ -36,7 +38,9 @@ def for_players(finding: Finding, audit: Audit) -> FindingText:
         for _, repair in _repairs_to_offer(finding, game, audience)
     ]
     place, message = finding_place(finding, game, audience), describe_finding(finding, game, audience)
-    return FindingText(finding.hand, place, message.full, details, repairs)
+    is_unpenalised = finding.code is Code.REVOKE and not _was_penalised(finding, game)
+    reneger = game.player_of(finding) if is_unpenalised else None
+    return FindingText(finding.hand, place, message.full, details, repairs, reneger)
 
 
 def finding_place(finding: Finding, game: JudgedGame, audience: Audience = Audience.AUDITOR) -> str:
@@ -80,9 +84,7 @@ def _was_penalised(finding: Finding, game: JudgedGame) -> bool:
     """The table has then settled that it was no typo."""
     if finding.code not in FALSE_VOIDS or finding.seat is None:
         return False
-    side = game.seating.side_of[finding.seat]
-    against = [each.event for each in game.hand_numbered(finding.hand).adjustments if each.side == side]
-    return any(penalty.set or penalty.tricks < 0 or penalty.points < 0 for penalty in against)
+    return game.hand_numbered(finding.hand).has_a_penalty(game.seating.side_of[finding.seat])
 
 
 def _repairs_to_offer(finding: Finding, game: JudgedGame, audience: Audience) -> list[tuple[Repair, RepairMessage]]:

@@ -4,8 +4,11 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from spades_log.game.variants import VARIANTS
+from spades_log.log.dates import long_date
 from spades_log.store.bid_costs import errors_needed
 from spades_log.store.report import Report
+from spades_log.store.stats import Scope
 from spades_log.text import counted, listed, plural
 
 Row = dict[str, Any]
@@ -197,3 +200,17 @@ _VERDICTS: dict[str, Callable[[Sequence[Row]], list[str]]] = {
     "underbidders": _underbidders,
     "has_the_edge": _has_the_edge,
 }
+
+
+def describe_filters(scope: Scope) -> str:
+    """Empty if every game and player counts."""
+    parts = {
+        f"{scope.player}'s figures": scope.player,
+        f"games against {scope.opponent}": scope.opponent,
+        f"from {scope.since and long_date(scope.since)}": scope.since,
+        f"up to {scope.until and long_date(scope.until)}": scope.until,
+        f"games of {scope.seats} players": scope.seats,
+        f"games of {scope.variant and VARIANTS[scope.variant].title}": scope.variant,
+    }
+    chosen = [words for words, value in parts.items() if value]
+    return f"Only {'; '.join(chosen)}." if chosen else ""

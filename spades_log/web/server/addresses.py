@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import re
 import socket
 from collections.abc import Iterable, Sequence
 
@@ -13,7 +14,10 @@ LOOPBACK = "127.0.0.1"
 USUAL_PORT = 5252
 # In the order in which a home's Wi-Fi is likely to use them.
 _PRIVATE = [ipaddress.ip_network(network) for network in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vmware", "virtual", "vbox", "hyper-v", "wsl", "tun", "wg")
+_VIRTUAL = re.compile(
+    r"docker|br-|bridge|veth|virbr|vmnet|vmware|virtual|vbox|hyper-v|wsl|tun|tap|wg|vpn|zerotier|^zt|hamachi"
+)
+_WIRELESS = re.compile(r"wi-?fi|wireless|wlan|802\.11|^wl|^en0$")
 _BACKLOG = 256
 
 
@@ -23,8 +27,8 @@ def private_addresses(adapters: Iterable[tuple[str, str]]) -> list[str]:
     for name, address in adapters:
         for place, network in enumerate(_PRIVATE):
             if ipaddress.ip_address(address) in network:
-                ranked.append((any(word in name.lower() for word in _VIRTUAL), place, address))
-    return list(dict.fromkeys(address for _, _, address in sorted(ranked)))
+                ranked.append((bool(_VIRTUAL.search(name.lower())), not _WIRELESS.search(name.lower()), place, address))
+    return list(dict.fromkeys(address for *_, address in sorted(ranked)))
 
 
 def own_private_addresses() -> list[str]:

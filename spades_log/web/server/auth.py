@@ -7,11 +7,14 @@ import re
 import secrets
 import time
 from collections import Counter
+from urllib.parse import urlencode
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from spades_log.web.screens import render
 
 WRONG_KEYS_A_MINUTE = 120
 POLICY = "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -63,12 +66,15 @@ class AuthMiddleware:
         in_address = request.query_params.get("key") if not is_a_write and request.scope["path"] == "/" else None
         if in_address is not None and (is_known or self._is_the_key(in_address)):
             # A browser keeps its name, and so its cards, when it is given a new key.
-            return self._welcome(cookie[1] if cookie else secrets.token_hex(16))
+            return self._welcome(cookie[1] if cookie else secrets.token_hex(16), request.query_params.get("game"))
         if is_known or (scheme.lower() == "bearer" and self._is_the_key(bearer.strip())):
             request.state.device = _device_name(cookie[1]) if cookie and is_known else None
             return None
         if (in_address or bearer) and self._has_guessed_too_often(request):
             return PlainTextResponse("Too many wrong keys. Wait a minute.", 429, {"retry-after": "60"})
+        if "text/html" in request.headers.get("accept", ""):
+            # The scanner in an iPhone's Control Center keeps its cookies from Safari.
+            return message_page("Scan the QR code to get in. On an iPhone, scan it with the Camera app.", 401)
         return PlainTextResponse("Scan the QR code to get in.", 401, {"www-authenticate": "Bearer"})
 
     def _is_the_key(self, given: str) -> bool:
@@ -77,9 +83,9 @@ class AuthMiddleware:
     def _signature(self, secret: str) -> str:
         return hmac.new(self._key, secret.encode(), hashlib.sha256).hexdigest()
 
-    def _welcome(self, secret: str) -> Response:
+    def _welcome(self, secret: str, game_id: str | None) -> Response:
         """The key leaves the address bar. A strict cookie would not come back with a link from a camera app."""
-        response = RedirectResponse("/", 303)
+        response = RedirectResponse(f"/?{urlencode({'game': game_id})}" if game_id else "/", 303)
         value = f"{secret}.{self._signature(secret)}"
         response.set_cookie(self._cookie_name, value, max_age=_YEAR, httponly=True, samesite="lax")
         return response
@@ -90,6 +96,11 @@ class AuthMiddleware:
             self._minute, self._wrong_keys = minute, Counter()
         self._wrong_keys[guesser] += 1
         return self._wrong_keys[guesser] > WRONG_KEYS_A_MINUTE
+
+
+def message_page(words: str, status: int, has_a_way_back: bool = False) -> Response:
+    headers = {"content-security-policy": f"{POLICY}; style-src 'unsafe-inline'"}
+    return HTMLResponse(render("message", words=words, has_a_way_back=has_a_way_back), status, headers)
 
 
 def _is_an_address(host: str) -> bool:

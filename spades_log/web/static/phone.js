@@ -1,37 +1,46 @@
-// The server draws every screen. This shows it, sends each tap until it is saved, and listens for the other phones.
+// Python draws every screen. This shows it, sends each tap until it is saved, and listens for the other phones.
 "use strict";
 const $ = (id) => document.getElementById(id);
 const screen = $("screen");
 const PATIENCE = 5000, SILENCE = 25000, RETRY = 1000, BOUNCE = 350, FINGER = 24;
-// The version that the screen shows, and the newest that has been heard of.
-let shown = 0, newest = 0;
-let shownAt = null, drawing = 0, stream = null, silence = null, toastTimer = null, depth = 0;
-let isCutOff = false;
-const unsent = [];
+const NOT_LET_IN = "This phone is no longer let in. Scan the new QR code.";
+const kept = (name) => JSON.parse(sessionStorage.getItem(name));
+const keep = (name, value) => sessionStorage.setItem(name, JSON.stringify(value));
+// The game, version and hand that the screen shows. Every tap names them.
+let shown = {};
+let shownAt = null, drawing = 0, isStale = false, toastTimer = null, depth = 0, isCutOff = false, isSending = false;
+let stream = null, streamUrl = null, silence = null;
+const unsent = kept("unsent") || [];
 // A refused card, while an earlier one is being mended. It outlasts a reload, and is then sent again or said to be lost.
-let waiting = JSON.parse(sessionStorage.getItem("waiting"));
+let waiting = kept("waiting");
 
 const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
 const place = () => location.hash.slice(1) || "table";
-const isMending = () => /^(card|pick)\?/.test(place());
+const gameInAddress = () => new URLSearchParams(location.search).get("game") || "";
+const isMending = () => /^(card|pick)\?|^mine\?.*wrong=/.test(place());
+// A screen that is being filled in is left alone.
+const isLive = () => Boolean(screen.querySelector("[data-live]"));
 
-async function ask(url, options = {}) {
+async function ask(url, options = {}, patience = PATIENCE) {
   const stop = new AbortController();
-  const timer = setTimeout(() => stop.abort(), url.includes("recap") ? 6 * PATIENCE : PATIENCE);
+  const timer = setTimeout(() => stop.abort(), patience);
   try {
     const response = await fetch(url, { ...options, signal: stop.signal });
     if (response.status === 503) throw new Error("busy");
-    return { status: response.status, version: Number(response.headers.get("x-version")), text: await response.text() };
+    const [game, version, hand] = ["game", "version", "hand"].map((name) => response.headers.get(`x-${name}`));
+    return { status: response.status, text: await response.text(), game: decodeURIComponent(game || ""), version: Number(version), hand: Number(hand) };
   } finally {
     clearTimeout(timer);
   }
 }
 
+const replyIn = (answer) => (answer.text.startsWith("{") ? JSON.parse(answer.text) : { message: answer.status === 401 ? NOT_LET_IN : "Something went wrong on the computer." });
+
 function cutOff(is, why) {
   isCutOff = is;
   $("cut-off").hidden = !is;
-  const usual = unsent.length ? "Your last tap is not saved yet. Trying to reach the computer…" : "Cut off from the computer. Trying again…";
-  $("cut-off").textContent = is ? why || usual : "";
+  const taps = `${unsent.map((tap) => tap.label).join(", ")} ${unsent.length > 1 ? "are" : "is"} not saved yet. Trying to reach the computer…`;
+  $("cut-off").textContent = is ? why || (unsent.length ? taps : "Cut off from the computer. Trying again…") : "";
 }
 
 function toast(words) {
@@ -42,7 +51,7 @@ function toast(words) {
 
 function setWaiting(refused) {
   waiting = refused;
-  sessionStorage.setItem("waiting", JSON.stringify(refused));
+  keep("waiting", refused);
 }
 
 function giveUpWaiting(why = "") {
@@ -51,123 +60,176 @@ function giveUpWaiting(why = "") {
 }
 
 async function draw() {
-  const turn = ++drawing, wanted = place();
+  const turn = ++drawing, wanted = place(), [name, query] = wanted.split(/\?(.*)/), game = gameInAddress();
+  const params = new URLSearchParams(query);
+  params.set("game", game);
+  if (!game) params.set("last", localStorage.getItem("game") || "");
+  isStale = false;
   let answer;
   try {
-    answer = await ask(`/screen/${wanted}`);
+    // The first look at a large home, and a recap, take longer than a tap.
+    answer = await ask(`screen/${encodeURIComponent(name)}?${params}`, {}, name === "table" && game ? PATIENCE : 12 * PATIENCE);
   } catch {
     if (turn !== drawing) return;
     cutOff(true);
     return void setTimeout(() => turn === drawing && draw(), RETRY);
   }
   if (turn !== drawing) return;
-  if (answer.status === 401) return cutOff(true, "This phone is no longer let in. Scan the new QR code.");
-  if (answer.status !== 200) return wanted === "table" ? toast(answer.text) : location.replace("#table");
+  if (answer.status === 401) return cutOff(true, NOT_LET_IN);
+  if (answer.status !== 200) {
+    toast(answer.status === 404 && name !== "recap" ? "That screen no longer fits the game." : "The computer could not show that.");
+    return wanted === "table" ? undefined : go("#table");
+  }
   if (!unsent.length) cutOff(false);
   const focused = [...screen.querySelectorAll("button, a, input")].indexOf(document.activeElement);
   const wasTyping = document.activeElement.name === "p";
   screen.innerHTML = answer.text;
-  shown = newest = answer.version;
-  restoreTicks();
-  screen.dataset.version = shown;
-  screen.dataset.place = wanted;
-  if (wanted.split("?")[0] !== shownAt) scrollTo(0, 0);
+  shown = answer;
+  // A phone that came with no game has now been shown its table, or the list of them, and stays there.
+  if (!game && answer.game) history.replaceState(history.state, "", `?${new URLSearchParams({ game: answer.game })}#${wanted}`);
+  else if (name !== "start" && screen.querySelector("[data-live=room]")) history.replaceState(history.state, "", "#start");
+  if (answer.game) localStorage.setItem("game", answer.game);
+  Object.assign(screen.dataset, { version: answer.version, place: wanted });
+  restoreDraft();
+  if (name !== shownAt || screen.querySelector("[data-problem]")) scrollTo(0, 0);
   else if (wasTyping) screen.querySelector("input")?.focus();
   else if (focused >= 0) screen.querySelectorAll("button, a, input")[focused]?.focus({ preventScroll: true });
-  shownAt = wanted.split("?")[0];
+  shownAt = name;
   $("spoken").textContent = [...screen.querySelectorAll("[data-say]")].map((part) => part.textContent).join(" ");
+  listen();
 }
 
-function go(hash) {
-  if (hash === "back" && depth > 0) {
+function go(address) {
+  if (address === "back" && depth > 0) {
     // Arriving closes the dialog, so the next tap must not be refused before that.
-    const arrived = new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
+    const arrived = new Promise((resolve) => addEventListener("popstate", resolve, { once: true }));
     history.back();
     return Promise.race([arrived, pause(RETRY)]);
   }
-  if (hash === "back") return go("#table");
-  history.replaceState(history.state, "", hash);
+  if (address === "back") return go("#table");
+  // Safari allows only a hundred of these in ten seconds.
+  if (new URL(address, location).href !== location.href) history.replaceState(history.state, "", address);
   return draw();
 }
 
-// A screen that is being filled in is left alone.
-const isLive = () => Boolean(screen.querySelector("[data-live]"));
-
-function listen() {
+function listen(afresh = false) {
+  const isForTheRoom = Boolean(screen.querySelector("[data-live=room]")) || !gameInAddress();
+  const url = `api/events?${new URLSearchParams(isForTheRoom || !shown.version ? { room: 1 } : { game: gameInAddress() })}`;
+  if (document.hidden || (url === streamUrl && !afresh)) return;
   stream?.close();
-  stream = new EventSource("/api/events");
+  [stream, streamUrl] = [new EventSource(url), url];
   const heard = () => {
     clearTimeout(silence);
-    silence = setTimeout(() => (cutOff(true), listen()), SILENCE);
+    silence = setTimeout(() => (cutOff(true), listen(true)), SILENCE);
+  };
+  const news = (isNew) => {
+    heard();
+    isStale ||= isNew;
+    if (isSending) return;
+    if (isCutOff) cutOff(false);
+    if (isStale && isLive()) drawSoon();
   };
   heard();
   stream.addEventListener("ping", heard);
-  stream.onmessage = (event) => {
-    heard();
-    newest = JSON.parse(event.data).version;
-    if (unsent.length) return;
-    if (isCutOff) cutOff(false);
-    if (newest !== shown && isLive()) draw();
-  };
+  stream.addEventListener("redraw", () => news(true));
+  stream.onmessage = (event) => news(JSON.parse(event.data).version !== shown.version || isCutOff);
   stream.onerror = async () => {
     stream.close();
     clearTimeout(silence);
-    silence = setTimeout(listen, RETRY);
-    const answer = await ask("/api/game").catch(() => null);
-    if (answer?.status !== 200) cutOff(true, answer?.status === 401 ? "This phone is no longer let in. Scan the new QR code." : "");
+    silence = setTimeout(() => (isLive() && draw(), listen(true)), RETRY);
+    const answer = await ask("api/game").catch(() => null);
+    if (answer?.status !== 200) cutOff(true, answer?.status === 401 ? NOT_LET_IN : "");
   };
+}
+
+// News from a whole room may come quicker than screens can, so one is asked for at a time.
+let isCatchingUp = false;
+async function drawSoon() {
+  if (isCatchingUp) return;
+  isCatchingUp = true;
+  while (isStale && isLive() && !isSending) await draw();
+  isCatchingUp = false;
 }
 
 function newId() {
   return [...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("");
 }
 
-// Taps that come quicker than the answers go in order, each on the version that the one before it made.
-async function send(command, then, version = shown) {
-  if (isCutOff && unsent.length) return;
+// A tap is fixed, as it is made, to the game, hand and version on the screen.
+function tapOn(command, then, label = "Your tap") {
+  if (command.do === "new") return { command, then, label };
+  const hand = "line" in command || !shown.hand ? {} : { hand: shown.hand };
+  return { command: { game: shown.game, version: shown.version, ...hand, ...command }, then, label };
+}
+
+function send(tap) {
+  // The screen has not moved on, so only another card is surely a new tap, and not the same one over again.
+  const isAnotherCard = tap.command.do === "play" && unsent.every((other) => other.command.card !== tap.command.card);
+  if (isCutOff && unsent.length && !isAnotherCard) return toast(`${tap.label} was not recorded. Wait for the red bar to go.`);
   // What was said of the last tap must not be read as the answer to this one.
   $("toast").hidden = true;
-  unsent.push({ command, then, id: newId() });
-  if (unsent.length > 1) return;
+  unsent.push({ ...tap, id: newId() });
+  keep("unsent", unsent);
+  if (isCutOff) cutOff(true);
+  sendInOrder();
+}
+
+async function sendInOrder() {
+  if (isSending || !unsent.length) return;
+  isSending = true;
   document.body.classList.add("saving");
   while (unsent.length) {
-    const { command, then, id, mended } = unsent[0];
-    const body = JSON.stringify({ ...command, version, id });
-    const answer = await ask("/api/moves", { method: "POST", headers: { "content-type": "application/json" }, body }).catch(() => null);
+    const tap = unsent[0], { do: what, ...fields } = tap.command;
+    const body = JSON.stringify({ ...(what === "new" ? fields : tap.command), id: tap.id });
+    const options = { method: "POST", headers: { "content-type": "application/json" }, body };
+    const answer = await ask(what === "new" ? "api/games" : "api/moves", options).catch(() => null);
     if (!answer) {
-      unsent.length = 1;
       cutOff(true);
       await pause(RETRY);
       continue;
     }
     cutOff(false);
-    const reply = answer.text.startsWith("{") ? JSON.parse(answer.text) : { message: answer.text };
-    if (answer.status !== 200) {
-      unsent.length = 1;
-      if (answer.status === 409) toast(reply.message);
-      else refuse(reply, command, then, version);
-      if (!isMending()) giveUpWaiting(answer.status === 409 ? "Someone else got there first." : "");
-      if (isLive() || !screen.querySelector("form")) await draw();
-      else if (answer.status === 409) shown = reply.version;
-      unsent.length = 0;
-      break;
-    }
-    if (mended) toast([mended, ...reply.said].join(" "));
-    if (waiting) afterMend(reply.said.join(" "), version);
-    version = reply.version;
-    sessionStorage.removeItem("ticks");
-    await (then ? go(then) : draw());
-    unsent.shift();
+    await (answer.status === 200 ? afterSaved(tap, replyIn(answer)) : afterRefused(tap, replyIn(answer), answer.status));
+    keep("unsent", unsent);
   }
+  isSending = false;
   document.body.classList.remove("saving");
-  if (newest !== shown && isLive()) draw();
+  drawSoon();
+}
+
+async function afterSaved(tap, reply) {
+  const { command, then, mended } = tap;
+  if (mended) toast([mended, ...reply.said].join(" "));
+  if (waiting) afterMend(command, reply);
+  if (tap.draft) sessionStorage.removeItem(tap.draft);
+  if (["new", "rematch"].includes(command.do)) await go(`?${new URLSearchParams({ game: reply.game })}${then}`);
+  else await (then && command.game === gameInAddress() ? go(then) : draw());
+  unsent.shift();
+  // Taps that came quicker than the answers follow on from this one. Hidden cards, which wait for nobody, prove nothing.
+  const isOwnPace = ["draw", "holds", "swap", "fix-held", "undo-mine"].includes(command.do);
+  for (const next of isOwnPace ? [] : unsent) {
+    if (next.command.game === command.game && next.command.version === command.version) next.command.version = reply.version;
+  }
+}
+
+// Nothing is sent again by itself. The screen is drawn afresh, with whatever was typed still in it.
+async function afterRefused(tap, reply, status) {
+  const wasLive = isLive();
+  if (!isMending()) giveUpWaiting(status === 409 ? "Someone else got there first." : "");
+  if (status === 409 || wasLive || !screen.querySelector("form")) await draw();
+  const lost = unsent.splice(0).slice(1).map((other) => other.label).join(", ");
+  const words = reply.words || reply.message, alsoLost = lost && `\n\nNot recorded either: ${lost}.`;
+  if (reply.fact) refuse({ ...reply, fact: reply.fact + alsoLost }, tap);
+  else if (status === 409 && wasLive && !lost) toast(`${tap.label}: ${words}`);
+  else showDialog("Not recorded", (lost ? `${tap.label}: ` : "") + words + alsoLost, [["OK", () => {}, "main"]]);
 }
 
 // If the table moved on before the mend, the refused card may no longer be the next one.
-function afterMend(said, version) {
-  if (waiting.command && waiting.version !== version) return giveUpWaiting(said);
-  toast(waiting.command ? said : `${said} There is no need to tap ${waiting.cards} again.`);
-  if (waiting.command) unsent.splice(1, 0, { command: waiting.command, then: waiting.then, id: newId(), mended: said });
+function afterMend(mend, reply) {
+  const said = reply.said.join(" "), refused = waiting.tap;
+  if (refused && (refused.command.game !== mend.game || refused.command.version !== mend.version)) return giveUpWaiting(said);
+  toast(refused ? said : `${said} There is no need to tap ${waiting.cards} again.`);
+  if (refused) unsent.splice(1, 0, { ...refused, id: newId(), mended: said });
   setWaiting(null);
 }
 
@@ -184,43 +246,87 @@ function showDialog(title, words, choices) {
 }
 
 // The table may move on behind the dialog, so its answers keep the version of the tap that was refused.
-function refuse(reply, command, then, version) {
-  if (!reply.fact) return showDialog("Not recorded", reply.message, [["OK", () => {}, "main"]]);
-  const wait = (resend) => reply.refused && setWaiting({ cards: reply.refused, command: resend ? command : null, then, version });
+function refuse(reply, tap) {
+  const { game, version } = tap.command;
+  const wait = (resend) => reply.refused && setWaiting({ cards: reply.refused, tap: resend ? tap : null });
   const open = (hash) => (isMending() ? go(hash) : (location.hash = hash));
   const check = (offer) => {
     const needsACard = offer.line.includes("CARD");
     const mend = () => {
       wait(offer.then_resend);
       if (needsACard) open(`#pick?${new URLSearchParams({ line: offer.line, check: offer.check })}`);
-      else send({ line: offer.line }, undefined, version);
+      else send(tapOn({ line: offer.line, game, version }));
     };
     showDialog("Is this what was played?", offer.check, [
       [needsACard ? "Yes. Pick the card" : "Yes. Mend it", mend],
-      ["No", () => refuse(reply, command, then, version), "main"],
+      ["No", () => refuse(reply, tap), "main"],
     ]);
   };
   showDialog("Not recorded", reply.fact, [
     ["I tapped the wrong thing", () => {}, "main"],
     ...reply.offers.map((offer) => [`It fits if ${offer.if}. Check…`, () => check(offer), "offer"]),
     ...reply.earlier_cards.map((card) => [`Correct ${card.words}…`, () => (wait(true), open(card.screen))]),
-    ["It really happened", () => send({ ...command, confirmed: true }, then, version)],
+    ["It really happened", () => send({ ...tap, command: { ...tap.command, confirmed: true } })],
   ]);
 }
+
+const fieldsOf = (form) => [...form.querySelectorAll("[name]:not([name='']), [data-path]")];
 
 // A field's name, or its `data-path`, is its place in the command.
 function filledIn(form) {
   const fields = {};
-  for (const field of form.querySelectorAll("[name]:not([name='']), [data-path]")) {
+  for (const field of fieldsOf(form)) {
     const path = field.dataset.path ? JSON.parse(field.dataset.path) : [field.name];
     const key = path.pop();
     const holder = path.reduce((outer, step) => (Object.hasOwn(outer, step) ? outer[step] : (outer[step] = Object.create(null))), fields);
-    if (field.type === "checkbox") (holder[key] ||= []).push(...(field.checked ? [field.value] : []));
+    const value = "number" in field.dataset ? field.value.trim().replace(/^[−–]/, "-") : field.value;
+    if (field.type === "checkbox") (holder[key] ||= []).push(...(field.checked ? [value] : []));
     else if (field.type === "fieldset") holder[key] = [...field.querySelectorAll(":checked")].map((box) => box.value);
-    else if (field.value !== "" || path[0] === "rules") holder[key] = field.value === "" ? null : field.value;
+    else if (value !== "" || "orNone" in field.dataset) holder[key] = value === "" ? null : value;
   }
   return fields;
 }
+
+// What is typed or ticked outlasts a reload and a refusal. A player's own cards are kept for their hand until saved.
+const draftForm = () => screen.querySelector("form[data-tap], form[data-go]:not(.entry)");
+const draftName = (form) => (form.dataset.keep ? `cards ${shown.game} ${form.dataset.keep}` : "draft");
+const draftPlace = (form) => form.dataset.keep || `${shown.game} ${place()} ${form.dataset.tap}`;
+const inputsOf = (form) => [...form.querySelectorAll("input, select")];
+const inputName = (input) => `${input.dataset.path || input.closest("[data-path]")?.dataset.path || input.name} ${input.type === "checkbox" ? input.value : ""}`;
+
+function restoreDraft() {
+  const form = draftForm(), draft = form && kept(draftName(form));
+  if (!form?.dataset.keep && !(draft && draft.at === draftPlace(form))) sessionStorage.removeItem("draft");
+  else if (draft) {
+    for (const input of inputsOf(form).filter((each) => inputName(each) in draft.values)) {
+      input[input.type === "checkbox" ? "checked" : "value"] = draft.values[inputName(input)];
+    }
+  }
+  countTicks();
+}
+
+function countTicks() {
+  for (const count of screen.querySelectorAll("[data-count]")) {
+    count.textContent = screen.querySelectorAll(`[name=${count.dataset.count}]:checked`).length;
+  }
+}
+
+screen.addEventListener("input", ({ target }) => {
+  const form = draftForm();
+  if (!form?.contains(target)) return;
+  const values = { ...kept(draftName(form))?.values, [inputName(target)]: target.type === "checkbox" ? target.checked : target.value };
+  keep(draftName(form), { at: draftPlace(form), values });
+  countTicks();
+});
+
+screen.addEventListener("change", async ({ target }) => {
+  if (!("upload" in target.dataset) || !target.files.length) return;
+  const answer = await ask("api/files", { method: "POST", body: target.files[0] }, 12 * PATIENCE).catch(() => null);
+  const reply = answer ? replyIn(answer) : { message: "The file could not be sent. Try again." };
+  await draw();
+  if (answer?.status === 200) toast(reply.said.join(" "));
+  else showDialog("Not added", reply.words || reply.message, [["OK", () => {}, "main"]]);
+});
 
 // The next question has its buttons in the same places, so a finger that bounces would answer that too.
 let lastTouch = null, isABounce = false;
@@ -231,16 +337,23 @@ document.addEventListener("pointerup", (event) => {
   lastTouch = event.pointerType === "touch" ? event : null;
 });
 
+const labelOf = (button) => (button.classList.contains("card") ? button.textContent : `“${(button.querySelector("b") || button).textContent.trim()}”`);
+
 screen.addEventListener("click", (event) => {
   const target = event.target.closest("button, a");
   if (!target) return;
+  const { tap, then, go: next, instead, back, copy, sign, slow } = target.dataset, href = target.getAttribute("href");
+  if (sign !== undefined) return changeSign(target.nextElementSibling);
   if (isRepeated(event)) return event.preventDefault();
-  if (target.pathname === "/replay") toast("The coach is going over the game. This can take a few seconds…");
-  const { tap, then, go: next, instead, back, copy } = target.dataset;
-  if (tap) send(JSON.parse(tap), then);
+  if (slow !== undefined) toast("One moment. This can take a few seconds…");
+  // A name that was typed and not yet added goes along.
+  const typed = screen.querySelector("[data-carry]")?.value.trim();
+  if (typed && tap) addTypedName(typed);
+  else if (tap) send(tapOn(JSON.parse(tap), then, labelOf(target)));
   else if (next) go(next);
-  else if (instead !== undefined) go(target.getAttribute("href"));
+  else if (instead !== undefined) go(typed ? `${href}${href.includes("?") ? "&" : "?"}${new URLSearchParams({ p: typed })}` : href);
   else if (back !== undefined && depth > 0) history.back();
+  else if (href?.startsWith("?")) (history.pushState(null, "", href), arrive());
   else if (copy) {
     // Plain HTTP has no navigator.clipboard.
     $(copy).select();
@@ -250,33 +363,24 @@ screen.addEventListener("click", (event) => {
   event.preventDefault();
 });
 
+function addTypedName(name) {
+  screen.querySelector("[data-carry]").form.requestSubmit();
+  toast(`You had also typed ${name}. Check the players, and then start.`);
+}
+
+function changeSign(input) {
+  input.value = /^[-−–]/.test(input.value) ? input.value.slice(1) : `-${input.value}`;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+  input.focus();
+}
+
 screen.addEventListener("submit", (event) => {
   event.preventDefault();
-  const { tap, then, go: next } = event.target.dataset, fields = filledIn(event.target);
-  if (tap) return void (unsent.length || send({ ...JSON.parse(tap), ...fields }, then));
+  const form = event.target, { tap, then, go: next } = form.dataset, fields = filledIn(form);
+  if (tap && unsent.length) return void (isCutOff && toast("Your last tap is not saved yet. Wait for the red bar to go."));
+  if (tap) return send({ ...tapOn({ ...JSON.parse(tap), ...fields }, then, "What you filled in"), draft: draftName(form) });
   const query = Object.entries(fields).map(([name, value]) => `${name}=${encodeURIComponent(typeof value === "string" ? value : JSON.stringify(value))}`);
   go(next + (next.includes("?") ? "&" : "?") + query.join("&"));
-});
-
-function countTicks() {
-  for (const count of screen.querySelectorAll("[data-count]")) {
-    count.textContent = screen.querySelectorAll(`[name=${count.dataset.count}]:checked`).length;
-  }
-}
-
-// Cards that are ticked and not yet saved outlast a reload.
-const tickBoxes = () => [...screen.querySelectorAll("[type=checkbox]")];
-const ticksAt = () => `${place()} ${screen.querySelector("h1")?.textContent}`;
-
-function restoreTicks() {
-  const kept = JSON.parse(sessionStorage.getItem("ticks"));
-  if (kept?.at === ticksAt()) tickBoxes().forEach((box, at) => (box.checked = Boolean(kept.ticked[at])));
-  countTicks();
-}
-
-screen.addEventListener("change", () => {
-  sessionStorage.setItem("ticks", JSON.stringify({ at: ticksAt(), ticked: tickBoxes().map((box) => box.checked) }));
-  countTicks();
 });
 
 // Each place in the history knows how far in it is, so that Back never leaves the page by surprise.
@@ -285,19 +389,20 @@ function arrive() {
   if (!isMending()) giveUpWaiting();
   if (history.state === null) history.replaceState({ depth: shownAt === null ? 0 : depth + 1 }, "");
   depth = history.state.depth;
-  draw();
+  return draw();
 }
 
 // A phone that locks drops its stream without a word.
 function catchUp() {
   if (document.hidden) return stream?.close(), clearTimeout(silence);
-  listen();
+  if (shownAt === null) return;
+  listen(true);
   if (isLive()) draw();
 }
 
-addEventListener("hashchange", arrive);
-addEventListener("pageshow", catchUp);
+addEventListener("popstate", arrive);
+addEventListener("pageshow", (event) => event.persisted && (($("toast").hidden = true), catchUp()));
 addEventListener("online", catchUp);
 addEventListener("pagehide", () => stream?.close());
 document.addEventListener("visibilitychange", catchUp);
-arrive();
+arrive().then(sendInOrder);

@@ -3,7 +3,11 @@ const game = JSON.parse(document.getElementById("game").textContent);
 const steps = game.steps;
 const all = (selector) => [...document.querySelectorAll(selector)];
 const byId = (id) => document.getElementById(id);
-let current = 0, isTrying = false;
+let current = 0, isTrying = false, addressTimer = null;
+
+// Safari allows a hundred changes of address in ten seconds, and a key that is held down makes more.
+const STEPS_APART = 250;
+let lastStep = -STEPS_APART;
 
 function element(tag, words, className = "") {
   return Object.assign(document.createElement(tag), { textContent: words, className });
@@ -39,10 +43,30 @@ function remark(told) {
 }
 
 // The place is kept in the address. A jump can be gone back from, and a step just moves on.
-function show(place, isAJump = false) {
-  if (isAJump && place !== current) history.pushState(null, "", `#${place}`);
-  else history.replaceState(null, "", `#${place}`);
-  draw(place);
+function show(place, isAJump = false, asAPuzzle = false) {
+  const address = `#${asAPuzzle ? "try" : ""}${place}`;
+  clearTimeout(addressTimer);
+  if (isAJump) {
+    if (addressTimer) history.replaceState(null, "", `#${current}`);
+    if (address !== location.hash) history.pushState(null, "", address);
+    addressTimer = null;
+  } else if (performance.now() - lastStep > STEPS_APART) {
+    history.replaceState(null, "", address);
+    [addressTimer, lastStep] = [null, performance.now()];
+  } else {
+    addressTimer = setTimeout(() => history.replaceState(null, "", address), STEPS_APART);
+  }
+  (asAPuzzle ? drawPuzzle : draw)(place);
+}
+
+function cardsInALine(words, cards) {
+  const line = element("li", "");
+  line.append(element("b", words), ...cards.map(([name, each]) => {
+    const played = element("span", name);
+    played.append(card(each, {}));
+    return played;
+  }));
+  return line;
 }
 
 // The step before, with only what the player could see, and their choices to tap.
@@ -63,14 +87,23 @@ function drawPuzzle(place) {
     const faceDown = steps[place - 1].held[seat].map(() => element("span", "", "card down"));
     const own = (name) => (others.length ? card(name, {}) : answering(card(name, {}, "button"), name));
     row.replaceChildren(...(seat === puzzle.seat ? puzzle.held.map(own) : faceDown));
+    row.classList.toggle("trying", seat === puzzle.seat);
   });
   const buttons = others.map((choice) => answering(element("button", answers[choice][0]), choice));
   byId("remarks").replaceChildren(verdict, ...buttons, jumpButton("Show what happened", place));
+  const seen = element("ul", "");
+  seen.append(...puzzle.earlier.map(([winner, cards], before) => cardsInALine(`Trick ${before + 1}, to ${winner}:`, cards)).reverse());
+  if (puzzle.discards.length) seen.append(cardsInALine("Thrown away:", puzzle.discards.map((each) => ["", each])));
+  byId("earlier").replaceChildren(seen);
+  // A step either way would show the other hands.
+  for (const button of all("[data-by]")) button.disabled = true;
   isTrying = true;
 }
 
 function draw(place, step = steps[place]) {
   [current, isTrying] = [place, false];
+  byId("earlier").replaceChildren();
+  for (const button of all("[data-by]")) button.disabled = false;
   const remarks = step.remarks || [], marks = Object.assign({}, ...remarks.map((told) => told.marks));
   byId("where").textContent = `Hand ${step.hand}` + (step.trick ? `, trick ${step.trick}` : "");
   byId("caption").textContent = step.caption;
@@ -81,6 +114,7 @@ function draw(place, step = steps[place]) {
     if (step.won[seat] !== null && (step.bids[seat] || step.trick || step.won[seat])) figures.push(`won ${step.won[seat]}`);
     if (step.leader === seat) figures.push("led");
     row.querySelector(".figures").textContent = figures.join(" · ");
+    row.querySelector(".held").classList.remove("trying");
     row.querySelector(".held").replaceChildren(...step.held[seat].map((name) => card(name, marks)));
     const played = row.querySelector(".played");
     played.replaceChildren(...(step.face_up[seat] ? [card(step.face_up[seat], marks)] : []));
@@ -90,8 +124,11 @@ function draw(place, step = steps[place]) {
 }
 
 function drawFromAddress() {
-  const place = /^#\d+$/.test(location.hash) ? Number(location.hash.slice(1)) : game.start;
-  draw(place < steps.length ? place : game.start);
+  clearTimeout(addressTimer);
+  addressTimer = null;
+  const [, isAPuzzle, number] = /^#(try)?(\d+)$/.exec(location.hash) || [];
+  const place = number < steps.length ? Number(number) : game.start;
+  (isAPuzzle && steps[place].puzzle ? drawPuzzle : draw)(place);
 }
 
 for (const button of all("[data-by]")) {
@@ -99,8 +136,7 @@ for (const button of all("[data-by]")) {
 }
 for (const button of all("[data-step]")) {
   button.addEventListener("click", () => {
-    show(Number(button.dataset.step), true);
-    if ("try" in button.dataset) drawPuzzle(current);
+    show(Number(button.dataset.step), true, "try" in button.dataset);
     byId("cards").scrollIntoView({ block: "nearest" });
   });
 }
@@ -108,11 +144,11 @@ document.querySelector(".felt").addEventListener("click", () => isTrying || show
 document.addEventListener("keydown", (event) => {
   const by = event.shiftKey ? "trick" : "step";
   const move = { arrowright: [by, 1], arrowleft: [by, -1], n: ["hand", 1], p: ["hand", -1] }[event.key.toLowerCase()];
-  if (move && !event.altKey && !event.ctrlKey && !event.metaKey) {
+  if (move && !isTrying && !event.altKey && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
     show(destination(...move));
   }
 });
 addEventListener("popstate", drawFromAddress);
 drawFromAddress();
-if (/^#\d+$/.test(location.hash)) byId("cards").scrollIntoView({ block: "nearest" });
+if (/^#(try)?\d+$/.test(location.hash)) byId("cards").scrollIntoView({ block: "nearest" });

@@ -1,0 +1,65 @@
+"""What a table's phones are told beside the score: corrections, revokes, and cards that may be mistyped."""
+
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+from spades_log.game.cards import format_card
+from spades_log.log.events import Adjust, Amend, NewHand, Play
+from spades_log.log.marks import ADMITTED, CONFIRMED, device_of, entry_of, has_mark
+from spades_log.log.timeline import UNDO
+from spades_log.messages.events import describe_events
+from spades_log.recorder.undo import RULES_BECOME, describe_undo
+from spades_log.recorder.visibility import View
+from spades_log.referee import faults
+from spades_log.referee.findings import Finding
+from spades_log.referee.results import JudgedGame, JudgedHand
+from spades_log.views.sentences.findings import FindingText
+from spades_log.views.sentences.rules import rules_in_phrases
+
+
+class OwnSlip(NamedTuple):
+    """A card that this phone entered as its player's, and that another player has played."""
+
+    card: str
+    message: str
+
+
+def last_correction(view: View) -> str | None:
+    """If the last thing that everyone could see was a correction, a penalty or a misdeal, what it did."""
+    events = view.logged.events
+    public = [event for event in events[-200:] if not device_of(event)]
+    last = public[-1] if public else None
+    if isinstance(last, Adjust):
+        return f"Agreed: {describe_events([event for event in public if entry_of(event) == entry_of(last)])}."
+    if isinstance(last, NewHand) and last.redeal and not last.dealer:
+        return "A misdeal: the hand was thrown in."
+    if not isinstance(last, Amend):
+        return None
+    if last.reason == UNDO:
+        undone = [event for event in public if isinstance(event, Amend) and entry_of(event) == entry_of(last)]
+        first = next(index for index, event in enumerate(events) if event is undone[0])
+        return f"Took back: {describe_undo(undone, events[:first])}."
+    if last.reason and last.reason.startswith(RULES_BECOME):
+        return f"The rules are now: {rules_in_phrases(view.game.setup)}."
+    return f"Corrected. {last.reason or describe_events(last.events)}"
+
+
+def own_slip(finding: Finding, game: JudgedGame, entered: Container[str]) -> OwnSlip | None:
+    """Only this phone's own entry speaks against that card, so its player is not accused."""
+    if not isinstance(finding.fault, faults.CardNotHeld) or finding.fault.card not in entered:
+        return None
+    card = finding.fault.card
+    message = f"{game.player_of(finding)} has the {format_card(card)}, and you entered it too. Did you mistype it?"
+    return OwnSlip(card, message)
+
+
+def admitted_revokes(game: JudgedGame, hand: JudgedHand) -> Iterator[FindingText]:
+    """Those that only their player's hidden cards prove, and that were recorded as having really happened."""
+    told = {finding.event_index for finding in hand.findings}
+    for index in hand.moves.card_indexes:
+        play = game.events[index]
+        if isinstance(play, Play) and has_mark(play, ADMITTED) and has_mark(play, CONFIRMED) and index not in told:
+            place = f"Hand {hand.number}, trick {hand.moves.trick_of(index)}"
+            message = f"{play.player} recorded {format_card(play.card)} as really played, though it broke the rules."
+            is_penalised = hand.has_a_penalty(game.seating.side_named(play.player))
+            yield FindingText(hand.number, place, message, (), (), None if is_penalised else play.player)

@@ -1,0 +1,118 @@
+"""The room's games in brief: those that are unfinished, and tonight's."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
+from spades_log.errors import SpadesError
+from spades_log.game.rules.options import Options
+from spades_log.log.dates import evening_of
+from spades_log.log.marks import TAP
+from spades_log.log.reader import read_game
+from spades_log.messages.scores import describe_result
+from spades_log.recorder.state import RecordedGame
+from spades_log.web.room import Room
+from spades_log.web.table import VERSIONS_AN_EPOCH, hand_on_screen
+
+# Whether a game is finished is known only by replaying it. An older one is among the past games, and can be resumed.
+RECENT_GAMES = 200
+
+
+class Summary(NamedTuple):
+    id: str
+    title: str
+    players: Sequence[str]
+    options: Options
+    totals: dict[str, int]
+    hand: int
+    finished: bool
+    result: str
+    is_empty: bool
+    day: date | None
+    started: datetime | None
+    evening: date | None
+    # How long its log is, and the tap that began it.
+    events: int
+    tap: str | None
+
+    @classmethod
+    def of(cls, recorded: RecordedGame) -> "Summary":
+        game, opening = recorded.view(None).game, recorded.logged.events[0]
+        return cls(
+            id=game.id,
+            title=game.seating.title,
+            players=game.seating.players,
+            options=game.setup.options,
+            totals=dict(zip(game.seating.side_names, game.standing.totals, strict=True)),
+            hand=hand_on_screen(game),
+            finished=game.finished,
+            result=describe_result(game),
+            is_empty=game.timeline.is_empty,
+            day=game.timeline.game.date,
+            started=opening.at,
+            evening=game.timeline.last_evening,
+            events=len(recorded.logged.events),
+            tap=(opening.meta or {}).get(TAP),
+        )
+
+    @property
+    def is_tonights(self) -> bool:
+        """Last week's pad is too, on the evening that it is copied in."""
+        tonight = evening_of(datetime.now())
+        was_begun_tonight = self.started is not None and evening_of(self.started) == tonight
+        return was_begun_tonight or self.evening in (tonight, date.today())
+
+
+class Summaries:
+    """A game is replayed for this only once for each state that it is in."""
+
+    def __init__(self, room: Room) -> None:
+        self._room = room
+        self._by_digest: dict[str, Summary] = {}
+        self._of_open: dict[RecordedGame, Summary] = {}
+
+    def recent(self) -> list[Summary]:
+        """The latest first."""
+        contents = self._room.collection.contents(ignoring=self._room.held_files)
+        self._of_open = of_open = {
+            table.recorded: self._of_open.get(table.recorded) or Summary.of(table.recorded)
+            for table in self._room.open_tables()
+        }
+        found = {summary.id: summary for summary in of_open.values()}
+        by_digest = {}
+        for entry in contents.recent(RECENT_GAMES):
+            if entry.game_id not in found:
+                with suppress(SpadesError):
+                    summary = self._by_digest.get(entry.digest) or Summary.of(RecordedGame(read_game(entry.read())))
+                    found[entry.game_id] = by_digest[entry.digest] = summary
+        self._by_digest = by_digest
+        return sorted(found.values(), key=_when_started, reverse=True)
+
+    def in_the_room(self) -> list[Summary]:
+        games = []
+        for game in self.recent():
+            if game.is_empty:
+                # It is there only to be joined.
+                is_listed = not game.finished and (game.is_tonights or game.id == self._room.saved.state.game_id)
+            else:
+                is_listed = not game.finished or game.is_tonights
+            if is_listed:
+                games.append(game)
+        return games
+
+    def as_json(self, game: Summary) -> dict[str, Any]:
+        """Its keys are a promise: add, but never rename or remove."""
+        version = self._room.saved.of_game(game.id).epoch * VERSIONS_AN_EPOCH + game.events
+        return {
+            "id": game.id,
+            "players": game.players,
+            "totals": game.totals,
+            "finished": game.finished,
+            "version": version,
+            "hand": game.hand,
+        }
+
+
+def _when_started(game: Summary) -> tuple[date, datetime]:
+    return game.evening or date.min, (game.started or datetime.min).replace(tzinfo=None)

@@ -15,7 +15,7 @@ _MOST_WORDS_IN_A_NAME = 12
 
 def typed_players(seating: Seating) -> dict[str, str]:
     """What may be typed for each player, and the name that it stands for."""
-    return {fold(name): name for name in seating.players}
+    return {fold(name): name for name in seating.everyone}
 
 
 def typed_names(seating: Seating) -> dict[str, str]:

@@ -94,7 +94,8 @@ class Game:
             if isinstance(parsed, commands.Entry):
                 game = game._after(parsed)
             elif isinstance(parsed, commands.Rematch):
-                game = _begin(game._judged.setup, rematch_of(game._judged).dealer)
+                rematch = rematch_of(game._judged)
+                game = _begin(rematch.setup, rematch.dealer)
         return game
 
     # What may come next.
@@ -125,6 +126,7 @@ class Game:
 
     @property
     def players(self) -> list[str]:
+        """Those who are seated now."""
         return list(self._judged.seating.players)
 
     @property

@@ -48,7 +48,9 @@ def _is_worth_trying(game: JudgedGame, name: str, value: Any) -> bool:
             return any(nil.bid.blind == (name == "blind_nil") for nil in nils)
         case "nil_bags" | "nil_helps":
             return bool(nils)
-        case "ten_for_200":
+        case "both_nil":
+            return any(len(score.outcome.nils) > 1 for score in scores)
+        case "ten_for_200" | "ten_loss":
             return any((score.outcome.contract or 0) >= 10 for score in scores)
         case "boston" | "boston_bid":
             return any(map(_may_have_a_boston, game.hands))

@@ -33,6 +33,8 @@ class Bid(NamedTuple):
 
 NIL = Bid(0)
 BLIND_NIL = Bid(0, blind=True)
+# The least that a Nil's partner may bid in Suicide.
+SUICIDE_BID = 4
 
 
 class Objection(Enum):
@@ -45,12 +47,18 @@ class Objection(Enum):
     BELOW_BLIND_MINIMUM = auto()
     BLIND_IS_FOR_THE_TEAM = auto()
     NIL_IS_FOR_A_PLAYER = auto()
+    NOT_THE_SPADES_HELD = auto()
+    NOT_A_SUICIDE_PAIR = auto()
 
 
 def objection_to(rules: Rules, bid: Bid, behind: int = 0) -> Objection | None:
     """Why a side that trails the leader by `behind` may not make this bid, whatever else has been bid."""
     if bid.is_blind_number and not rules.blind_bid:
         return Objection.ONLY_NIL_IS_BLIND
+    if bid.blind and is_tied_to_spades(rules, bid):
+        return Objection.NOT_THE_SPADES_HELD
+    if rules.bidding == "suicide" and 0 < bid.tricks < SUICIDE_BID:
+        return Objection.NOT_A_SUICIDE_PAIR
     if bid.is_blind_number and bid.tricks < rules.blind_bid:
         return Objection.BELOW_BLIND_MINIMUM
     if bid.is_nil and not rules.nil_stake(bid.blind):
@@ -58,6 +66,11 @@ def objection_to(rules: Rules, bid: Bid, behind: int = 0) -> Objection | None:
     if bid.blind and rules.blind_behind and behind < rules.blind_behind:
         return Objection.NOT_FAR_ENOUGH_BEHIND
     return None
+
+
+def is_tied_to_spades(rules: Rules, bid: Bid) -> bool:
+    """Whether this bid says how many spades its bidder holds."""
+    return rules.bidding == "mirror" or (rules.bidding == "whiz" and not bid.is_nil)
 
 
 def objection_to_team_bid(rules: Rules, bid: Bid, behind: int = 0) -> Objection | None:
@@ -108,6 +121,18 @@ class Bidding(NamedTuple):
         return not self.waiting
 
     @property
+    def total(self) -> int:
+        """Of the contracts that are in."""
+        return sum(self.contract(side) or 0 for side in self.seating.sides)
+
+    def is_thrown_in(self, rules: Rules) -> bool:
+        return bool(rules.min_total) and self.complete and not self.bids_itself and self.total < rules.min_total
+
+    def lacks_its_nil(self, rules: Rules, side: int) -> bool:
+        """Whether a team has made its one bid, and a partner's Nil must still go with it."""
+        return rules.bidding == "suicide" and self.by_team[side] is not None and not self.nil_seats(side)
+
+    @property
     def blind_nil_seats(self) -> list[int]:
         return [seat for seat, bid in enumerate(self.by_seat) if bid == BLIND_NIL]
 
@@ -118,6 +143,10 @@ class Bidding(NamedTuple):
             return objection
         if bid.is_blind_number and self.seating.partnered:
             return Objection.BLIND_IS_FOR_THE_TEAM
+        if rules.bidding == "suicide" and (partner := self.seating.partner(seat)) is not None:
+            partners_bid = self.by_seat[partner]
+            if partners_bid and partners_bid.is_nil == bid.is_nil:
+                return Objection.NOT_A_SUICIDE_PAIR
         if self.by_team[side]:
             # A Nil beside a team's bid leaves the contract as it was.
             return None

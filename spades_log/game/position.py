@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from spades_log.game.bids import Bid, Bidding
+from spades_log.game.bids import Bid, Bidding, is_tied_to_spades
 from spades_log.game.cards import JOKERS, SIDE_SUITS, SPADES, STANDARD_CARDS, SUITS, Deck
 from spades_log.game.seating import replaced
 from spades_log.game.setup import Setup
@@ -111,9 +111,11 @@ class Position(NamedTuple):
         return [card for player, card in self.plays if player == seat]
 
     def legal_bids(self, seat: int) -> list[Bid]:
-        """What this player may bid, having seen their cards."""
-        every_bid = map(Bid, range(self.setup.hand_size + 1))
-        return [bid for bid in every_bid if not self.bidding.objection_to(self.setup.rules, seat, bid)]
+        """What this player may bid, having seen their cards, as far as those are known."""
+        rules, every_bid = self.setup.rules, map(Bid, range(self.setup.hand_size + 1))
+        spades = self.setup.spades_possible(self.held[seat])
+        allowed = [bid for bid in every_bid if not self.bidding.objection_to(rules, seat, bid)]
+        return [bid for bid in allowed if bid.tricks in spades or not is_tied_to_spades(rules, bid)]
 
     def legal_plays(self) -> list[str]:
         """What the player on turn may play, of the cards that they are known to hold."""

@@ -113,7 +113,7 @@ def score_side(rules: Rules, outcome: Outcome, bags_before: int = 0) -> SideScor
         counted=counted,
         made=contract.made,
         contract_points=contract.points,
-        nil_points=sum([nil.points(rules) for nil in outcome.nils]),
+        nil_points=nil_points(rules, outcome.nils),
         bags_before=bags_before,
         new_bags=new_bags,
         bag_points=new_bags * rules.bag_points,
@@ -121,6 +121,17 @@ def score_side(rules: Rules, outcome: Outcome, bags_before: int = 0) -> SideScor
         penalty_points=-penalties * rules.bag_penalty,
         bags_after=bags_after,
     )
+
+
+def are_scored_together(rules: Rules, nils: Sequence[Nil]) -> bool:
+    return bool(rules.both_nil) and len(nils) > 1
+
+
+def nil_points(rules: Rules, nils: Sequence[Nil]) -> int:
+    """For all of one side's Nils."""
+    if are_scored_together(rules, nils):
+        return rules.both_nil if all(nil.made for nil in nils) else -rules.both_nil
+    return sum([nil.points(rules) for nil in nils])
 
 
 def worth(rules: Rules, score: SideScore) -> float:
@@ -170,10 +181,11 @@ def tricks_needed(rules: Rules, outcome: Outcome, tricks_left: int) -> int | Lit
 def widest_swing(setup: Setup) -> int:
     """More than a side can win or lose in one hand."""
     rules, size = setup.rules, setup.hand_size
-    contracts = [rules.made_points(size), rules.boston]
+    contracts = [POINTS_A_TRICK * size, rules.made_points(size), -rules.set_points(size, 0), rules.boston]
     if rules.blind_bid:
         contracts += [rules.blind_points(size, made=True), -rules.blind_points(size, made=False)]
-    return max(contracts) + max(rules.nil, rules.blind_nil) + size * abs(rules.bag_points) + rules.bag_penalty
+    nils = max(rules.nil, rules.blind_nil, rules.both_nil)
+    return max(contracts) + nils + size * abs(rules.bag_points) + rules.bag_penalty
 
 
 def _tricks_apart(rules: Rules, outcome: Outcome) -> int:

@@ -1,6 +1,7 @@
 """Who sits where, and on which side."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from typing import NamedTuple, TypeVar
 
 from spades_log.errors import SpadesError
@@ -18,12 +19,17 @@ class Names(NamedTuple):
 
 
 class Seating:
-    """Seats and sides are numbered from 0. A side is one player, or partners, who are then called a team."""
+    """Seats and sides are numbered from 0. A side is one player, or partners, who are then called a team.
+
+    `names` are those that began the game, and `players` those who are seated now. A substitute changes no side's name.
+    """
 
     def __init__(self, names: Names, variant: Variant) -> None:
         self.names = names
         self.variant = variant
         self.players = names.players
+        # All who have sat so far. Each has one seat for the whole game, so any of their names stands for it.
+        self.everyone = names.players
         self.size = variant.size
         self.seats = range(self.size)
         self.members = variant.members
@@ -47,7 +53,39 @@ class Seating:
         return " v ".join(self.side_names)
 
     def joined_names(self, side: int) -> str:
-        return " & ".join(self.players[seat] for seat in self.members[side])
+        return " & ".join(self.names.players[seat] for seat in self.members[side])
+
+    def with_substitute(self, player: str, out: str) -> "Seating":
+        seat = self.seated(out)
+        if self.team_named(player) is not None:
+            raise SpadesError(f"{player} is a team. Name the player who comes in.")
+        if self.is_player(player):
+            player = next(name for name in self.everyone if fold(name) == fold(player))
+            if player in self.players:
+                raise SpadesError(f"{player} is already seated. A substitute comes from outside the table.")
+            if self.seat_named(player) != seat:
+                in_place = self.players[self.seat_named(player)]
+                raise SpadesError(f"{player} has played in this game, and may come back only for {in_place}.")
+        after = copy(self)
+        after.players = replaced(self.players, seat, player)
+        after.everyone = tuple(dict.fromkeys((*self.everyone, player)))
+        after._seats = self._seats | {player: seat, fold(player): seat}
+        return after
+
+    def seated(self, name: str) -> int:
+        """The seat of a player who must be at the table now."""
+        seat = self.seat_named(name)
+        if fold(self.players[seat]) != fold(name):
+            raise SpadesError(f"{name} has left the table, and {self.players[seat]} has that seat.")
+        return seat
+
+    @property
+    def names_now(self) -> Names:
+        """For another game with those who are seated. Teams that were called after their players follow them."""
+        has_own_names = self.side_names != tuple(self.joined_names(side) for side in self.sides)
+        if self.players == self.names.players or has_own_names:
+            return self.names._replace(players=self.players)
+        return Names(self.players)
 
     def seat_named(self, name: str) -> int:
         # Nearly every event spells the name as the game does, and is spared the folding.
@@ -62,7 +100,7 @@ class Seating:
         """The player's name as the game spells it, where a team will not do."""
         if self.team_named(name) is not None:
             raise SpadesError(f"{name} is a team. Name the player.")
-        return self.players[self.seat_named(name)]
+        return self.players[self.seated(name)]
 
     def name_as_spelled(self, name: str) -> str:
         """A player's or a team's, as the game spells it."""
@@ -112,6 +150,11 @@ class Seating:
 def replaced(values: tuple[T, ...], place: int, value: T) -> tuple[T, ...]:
     """A tuple by seat or by side, with one entry changed."""
     return (*values[:place], value, *values[place + 1 :])
+
+
+def owner_of_seat(starter: str, played_by: Sequence[str]) -> str:
+    """Whose a seat's result is, from who played each of its hands: the most, or on a tie the first to sit there."""
+    return max([starter, *played_by], key=played_by.count)
 
 
 def parse_names(text: str) -> Names:

@@ -1,11 +1,11 @@
 """All that is settled before a game begins: the seating, the house rules and the deck."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from spades_log.errors import SpadesError
-from spades_log.game.cards import CLUBS, JOKERS, Deck, deck_of
+from spades_log.game.cards import CLUBS, JOKERS, SPADES, Deck, deck_of
 from spades_log.game.rules.house_rules import RULES, Rules
 from spades_log.game.rules.options import Options
 from spades_log.game.seating import Names, Seating
@@ -53,6 +53,13 @@ class Setup(NamedTuple):
         if self.rules.club_lead and not self.seating.variant.drawn:
             return self.deck.of_suit[CLUBS][0]
         return None
+
+    def spades_possible(self, held: Collection[str], elsewhere: Collection[str] = (), players: int = 1) -> range:
+        """How many spades so many players may have, if they hold these cards, and not those `elsewhere`."""
+        spades = set(self.deck.of_suit[SPADES])
+        least = len(spades.intersection(held))
+        unknown_cards = players * self.hand_size - len(held)
+        return range(least, min(least + unknown_cards, len(spades.difference(elsewhere))) + 1)
 
     def opener(self, dealer: int) -> int:
         """Who bids first, and unless there is an opening card, leads first."""
@@ -117,12 +124,23 @@ def _check_rules(setup: Setup) -> None:
     rules = setup.rules
     if rules.floor is not None and rules.floor >= rules.target:
         raise SpadesError(f"The floor ({rules.floor}) must be below the target ({rules.target}).")
-    for name in ("min_bid", "blind_bid", "exchange", "nil_exchange"):
+    for name in ("min_bid", "min_total", "blind_bid", "exchange", "nil_exchange"):
         if getattr(rules, name) > setup.hand_size:
             raise SpadesError(
                 f"A hand here has {counted(setup.hand_size, 'card')}, so “{RULES[name].label}” can be no more.",
                 hint=f"That is the rule {name}.",
             )
+    if rules.bidding == "suicide" and not setup.seating.partnered:
+        raise SpadesError("In Suicide one partner bids Nil, so it needs four players with partners.")
+    if rules.bidding != "usual" and not rules.nil:
+        raise SpadesError(
+            f"{rules.bidding.title()} needs Nil, which these rules forbid. Give Nil its worth.", hint="Such as nil=100."
+        )
+    if rules.bids_spades and rules.min_bid:
+        raise SpadesError(
+            f"In {rules.bidding.title()} you bid your spades, however few, so there can be no lowest bid.",
+            hint="Use min_bid=0.",
+        )
     if rules.renege == "give" and len(setup.seating.sides) > 2:
         raise SpadesError(
             "With more than two sides, nobody is the one to be given a renege's tricks.", hint="Use take or set."

@@ -14,15 +14,18 @@ class Standing(NamedTuple):
     totals: tuple[int, ...]
     bags: tuple[int, ...]
     sets: tuple[int, ...]
+    sets_in_a_row: tuple[int, ...]
     hands: int = 0
     winner: int | None = None
     # The side whose Boston has just won the game.
     boston: int | None = None
+    # Time has been called, so the first hand that leaves a leader ends the game.
+    is_timed_out: bool = False
 
     @classmethod
     def at_start(cls, seating: Seating) -> "Standing":
         zeros = (0,) * len(seating.sides)
-        return cls(totals=zeros, bags=zeros, sets=zeros)
+        return cls(totals=zeros, bags=zeros, sets=zeros, sets_in_a_row=zeros)
 
     def lead(self, side: int) -> int:
         """The side's lead over the best of the others, which is negative if it is behind."""
@@ -41,21 +44,33 @@ class Standing(NamedTuple):
         return scores, self.after_hand(rules, scores)
 
     def after_hand(self, rules: Rules, scores: Sequence[SideScore]) -> "Standing":
-        totals, bags, sets = [], [], []
+        totals, bags, sets, in_a_row = [], [], [], []
         boston = None
         for side, score in enumerate(scores):
             totals.append(self.totals[side] + score.points)
             bags.append(score.bags_after)
             sets.append(self.sets[side] + 1 if score.made is False else self.sets[side])
+            # Counted only where it matters, since it keeps apart readings of a pad that are otherwise one.
+            in_a_row.append(self.sets_in_a_row[side] + 1 if rules.sets_in_a_row and score.made is False else 0)
             if rules.boston_wins and is_boston(rules, score.outcome):
                 boston = side
-        return Standing(tuple(totals), tuple(bags), tuple(sets), self.hands + 1, boston=boston)
+        return Standing(
+            tuple(totals), tuple(bags), tuple(sets), tuple(in_a_row), self.hands + 1, None, boston, self.is_timed_out
+        )
+
+    def timed_out(self) -> "Standing":
+        return self._replace(is_timed_out=True)
 
     def set_out(self, rules: Rules) -> list[int]:
         """The sides that have been set too often."""
-        if not rules.max_sets:
-            return []
-        return [side for side, sets in enumerate(self.sets) if sets >= rules.max_sets]
+        return [
+            side
+            for side, (sets, in_a_row) in enumerate(zip(self.sets, self.sets_in_a_row, strict=True))
+            if (rules.max_sets and sets >= rules.max_sets) or (rules.sets_in_a_row and in_a_row >= rules.sets_in_a_row)
+        ]
+
+    def is_won_on_time(self, rules: Rules) -> bool:
+        return self.winner is not None and self._replace(is_timed_out=False)._winner(rules) is None
 
     def decided(self, rules: Rules) -> "Standing":
         """The same standing, with its winner if the game ends here. A tie at the top plays on."""
@@ -68,6 +83,7 @@ class Standing(NamedTuple):
         set_out = self.set_out(rules)
         is_over = (
             bool(set_out)
+            or self.is_timed_out
             or max(self.totals) >= rules.target
             or (rules.floor is not None and min(self.totals) <= rules.floor)
             or (rules.hands is not None and self.hands >= rules.hands)
@@ -82,3 +98,7 @@ class Standing(NamedTuple):
         best = max(self.totals[side] for side in contenders)
         leaders = [side for side in contenders if self.totals[side] == best]
         return leaders[0] if len(leaders) == 1 else None
+
+    @property
+    def leaders(self) -> list[int]:
+        return [side for side, total in enumerate(self.totals) if total == max(self.totals)]

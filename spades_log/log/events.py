@@ -13,8 +13,8 @@ from spades_log.game.setup import Setup
 from spades_log.game.variants import PARTNERS, TWO
 
 # The newest version of the log format. Every event is read under any version's number.
-FORMAT = 2
-# A game that uses any other variant or rule is written in format 2.
+FORMAT = 3
+# A rule that is in neither of these sets needs the newest format.
 _FORMAT_1_VARIANTS = (TWO, PARTNERS)
 _FORMAT_1_RULES = frozenset(
     {
@@ -41,6 +41,25 @@ _FORMAT_1_RULES = frozenset(
         "removed",
     }
 )
+
+
+_FORMAT_2_RULES = _FORMAT_1_RULES | {
+    "solo",
+    "first_hand",
+    "boston",
+    "boston_wins",
+    "boston_bid",
+    "blind_bid",
+    "blind_win",
+    "blind_loss",
+    "nil_exchange",
+    "renege",
+    "club_lead",
+}
+# The reason on an `end` that gives a game to one side, unplayed.
+FORFEIT = "forfeit"
+# The reason on an `amend` that changes only the game's `format`.
+NEWER_FORMAT = "newer format"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -187,6 +206,22 @@ class Note(_Event):
 
 
 @dataclass(frozen=True, slots=True)
+class Substitute(_Event):
+    """Between hands, `player` takes the seat of `out`."""
+
+    player: Name
+    out: Name
+    type: Literal["sub"] = "sub"
+
+
+@dataclass(frozen=True, slots=True)
+class TimeCalled(_Event):
+    """The hand in play is finished, and then the leader wins. A tie plays on."""
+
+    type: Literal["time"] = "time"
+
+
+@dataclass(frozen=True, slots=True)
 class End(_Event):
     """The table stopped early, or with `totals`, the result of a game that has no hands."""
 
@@ -197,7 +232,7 @@ class End(_Event):
 
 
 Move = Draw | Deal | Exchange | BidEvent | Play | TrickWon | Tally
-GameEvent = Game | NewHand | Move | Score | Adjust | Note | End
+GameEvent = Game | NewHand | Move | Score | Adjust | Note | Substitute | TimeCalled | End
 
 
 @dataclass(frozen=True, slots=True)
@@ -216,10 +251,18 @@ TaggedEvent = Annotated[Event, Field(discriminator="type")]
 
 def format_for(setup: Setup) -> int:
     """The oldest version of the log format that can hold this game, so that older releases can open it."""
-    return 1 if setup.seating.variant in _FORMAT_1_VARIANTS and _FORMAT_1_RULES.issuperset(setup.options) else 2
+    if setup.seating.variant in _FORMAT_1_VARIANTS and _FORMAT_1_RULES.issuperset(setup.options):
+        return 1
+    return 2 if _FORMAT_2_RULES.issuperset(setup.options) else FORMAT
 
 
-def needs_format_2(event: Event) -> bool:
-    if isinstance(event, Tally):
-        return event.from_pad
-    return isinstance(event, End) and event.totals is not None
+def format_needed(event: Event) -> int:
+    """The oldest version of the log format that has this event."""
+    match event:
+        case Substitute() | TimeCalled():
+            return 3
+        case Tally(from_pad=True) | End(totals=dict()):
+            return 2
+        case Amend():
+            return max(map(format_needed, event.events), default=1)
+    return 1

@@ -18,6 +18,7 @@ from spades_log.log.events import (
     NewHand,
     Play,
     Score,
+    Substitute,
     Tally,
     TrickWon,
 )
@@ -61,6 +62,8 @@ def renamed(event: GameEvent, current_names: Mapping[str, str]) -> GameEvent:
             return replace(event, player=name(event.player))
         case BidEvent() | Adjust() if event.side:
             return replace(event, side=name(event.side))
+        case Substitute():
+            return replace(event, player=name(event.player), out=name(event.out))
         case TrickWon():
             return replace(event, winner=name(event.winner))
         case End():

@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 from spades_log.errors import SpadesError
 from spades_log.log.dates import evening_of
-from spades_log.log.events import Amend, End, Event, Game, GameEvent, Move, NewHand
+from spades_log.log.events import Amend, End, Event, Game, GameEvent, Move, NewHand, Substitute, TimeCalled
 from spades_log.log.marks import entry_of
 from spades_log.log.rename import renamed, renames
 
@@ -53,8 +53,10 @@ class Timeline(NamedTuple):
 
     @property
     def is_empty(self) -> bool:
-        """Whether nothing stands recorded but who deals, or that the table stopped."""
-        return all(isinstance(event, NewHand) or _is_a_bare_stop(event) for event in self.events)
+        """Whether nothing stands recorded but who sits and deals, or that the table stopped."""
+        return all(
+            isinstance(event, NewHand | Substitute | TimeCalled) or _is_a_bare_stop(event) for event in self.events
+        )
 
     @property
     def first_evening(self) -> date | None:

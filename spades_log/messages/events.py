@@ -6,6 +6,8 @@ from spades_log.game.bids import format_bid
 from spades_log.game.cards import format_card
 from spades_log.game.seating import Seating
 from spades_log.log.events import (
+    FORFEIT,
+    NEWER_FORMAT,
     Adjust,
     Amend,
     BidEvent,
@@ -19,7 +21,9 @@ from spades_log.log.events import (
     Note,
     Play,
     Score,
+    Substitute,
     Tally,
+    TimeCalled,
     TrickWon,
 )
 from spades_log.text import counted
@@ -75,6 +79,12 @@ def _describe(event: Event) -> str | None:
             if event.dealer:
                 return f"{event.dealer} goes first"
             return "a misdeal" if event.redeal else None
+        case Substitute():
+            return f"{event.player} comes in for {event.out}"
+        case TimeCalled():
+            return "time is called"
+        case End(str(winner)) if event.reason == FORFEIT:
+            return f"a forfeit to {winner}"
         case End():
             return event.reason or "the game ends"
         case Game():
@@ -84,4 +94,4 @@ def _describe(event: Event) -> str | None:
         case Note():
             return "a note"
         case Amend():
-            return "a correction"
+            return None if event.reason == NEWER_FORMAT else "a correction"

@@ -3,8 +3,8 @@
 from typing import NamedTuple, assert_never
 
 from spades_log.game import swaps
-from spades_log.game.bids import Objection, format_bid
-from spades_log.game.cards import SUIT_NAMES, format_card
+from spades_log.game.bids import SUICIDE_BID, Objection, format_bid
+from spades_log.game.cards import SUIT_NAMES, format_card, format_cards
 from spades_log.messages.audience import Audience
 from spades_log.referee import faults
 from spades_log.referee.findings import FALSE_VOIDS, Finding
@@ -46,9 +46,9 @@ class FindingMessage(NamedTuple):
 
 
 def describe_finding(finding: Finding, game: JudgedGame, audience: Audience = Audience.AUDITOR) -> FindingMessage:
-    fault, name = finding.fault, game.player_of(finding) or ""
+    fault, name, game = finding.fault, game.player_of(finding) or "", game.during(finding.hand)
     if isinstance(fault, faults.BidFault):
-        return _bid(fault, name, game)
+        return _bid(fault, name, game, audience)
     if isinstance(fault, faults.HoldingFault):
         return _holding(fault, name, finding, game, audience)
     if isinstance(fault, faults.PlayFault):
@@ -80,7 +80,7 @@ def describe_finding(finding: Finding, game: JudgedGame, audience: Audience = Au
     assert_never(fault)
 
 
-def _bid(fault: faults.BidFault, name: str, game: JudgedGame) -> FindingMessage:
+def _bid(fault: faults.BidFault, name: str, game: JudgedGame, audience: Audience) -> FindingMessage:
     players, side_names = game.seating.players, game.seating.side_names
 
     def bidder(team: int | None) -> str:
@@ -101,6 +101,22 @@ def _bid(fault: faults.BidFault, name: str, game: JudgedGame) -> FindingMessage:
             return FindingMessage(
                 f"{bidder(team)} bid {format_bid(bid)}, but {describe_objection(objection, game)}.", _SCORED_AS_BID
             )
+        case faults.FalseBid(bid, spades, team):
+            held = "more spades than that" if spades else "fewer spades than that"
+            if spades and audience is not Audience.TABLE:
+                held = format_cards(spades)
+            return FindingMessage(
+                f"As recorded, {bidder(team)} bid {format_bid(bid)}, but held {held}. "
+                f"In {game.rules.bidding.title()}, the bid is the number of spades held.",
+                f"{_SCORED_AS_BID} A mistyped bid or card would look the same.",
+            )
+        case faults.NoSuicideNil(team):
+            return FindingMessage(
+                f"No Nil is recorded for {bidder(team)}, but in Suicide one partner bids Nil.", _SCORED_AS_BID
+            )
+        case faults.PlayedThoughThrownIn(total):
+            fact = f"The bids add up to {total}, and these house rules throw in a hand of under {game.rules.min_total}."
+            return FindingMessage(fact, "Its tricks score nothing, and the next deal takes its number.")
         case faults.LateBid(bid, team):
             return FindingMessage(f"{bidder(team)} bid {format_bid(bid)}, but play had already begun.", _SCORED_AS_BID)
         case faults.BlindAfterDrawing(bid):
@@ -129,6 +145,10 @@ def describe_objection(objection: Objection, game: JudgedGame) -> str:
             return "with partners a blind number is the team's bid"
         case Objection.NIL_IS_FOR_A_PLAYER:
             return "a Nil is one player's bid"
+        case Objection.NOT_THE_SPADES_HELD:
+            return f"in {game.rules.bidding.title()} the bid is the number of spades held"
+        case Objection.NOT_A_SUICIDE_PAIR:
+            return f"in Suicide one partner bids Nil, and the other {SUICIDE_BID} or more"
         case Objection.BELOW_MINIMUM:
             return f"the contract must be at least {game.rules.min_bid} under these house rules"
 

@@ -75,7 +75,7 @@ def describe_repair(
 
 def describe_check(repair: edits.Repair, editor: HandEditor, is_masked: bool) -> str:
     """What the table will see in the real cards if this is the true repair."""
-    edit, hand, players = repair.edit, editor.hand, editor.game.seating.players
+    edit, hand, players = repair.edit, editor.hand, editor.hand.seating.players
     if isinstance(edit, edits.ReplaceHeldCard):
         return "Check the real hand against the cards that were entered for it."
     if isinstance(edit, edits.ReplaceWinner):

@@ -2,10 +2,11 @@
 
 from spades_log.game.bids import format_bid, format_side_bids
 from spades_log.game.rules.house_rules import Rules
-from spades_log.game.scoring import SideScore
+from spades_log.game.scoring import SideScore, are_scored_together
 from spades_log.referee.pad.mistakes import SWAPPED_SIDES
 from spades_log.referee.pad_result import AS_AGREED
 from spades_log.referee.results import JudgedGame, JudgedHand
+from spades_log.referee.substitutes import Substitution
 from spades_log.text import counted, listed
 
 _MOST_SLIPS_NAMED = 3
@@ -14,7 +15,8 @@ _MOST_SLIPS_NAMED = 3
 def short_working(score: SideScore, rules: Rules) -> str:
     """The sum alone, such as `40+3-100`."""
     parts = [] if score.kind == "none" else [score.contract_points]
-    parts += [nil.points(rules) for nil in score.outcome.nils]
+    nils = score.outcome.nils
+    parts += [score.nil_points] if are_scored_together(rules, nils) else [nil.points(rules) for nil in nils]
     parts += [points for points in (score.bag_points, score.penalty_points) if points]
     return "".join(f"{points:+}" for points in parts).removeprefix("+")
 
@@ -31,10 +33,14 @@ def working(hand: JudgedHand, side: int, with_total: bool = True) -> str:
     sentences = []
     if score.kind != "none":
         sentences.append(_contract_working(score, setup.rules))
+    are_together = are_scored_together(setup.rules, score.outcome.nils)
     for nil in score.outcome.nils:
         whose = f"{setup.seating.players[nil.seat]}'s " if setup.seating.partnered else ""
         result = "made" if nil.made else f"took {nil.tricks}"
-        sentences.append(f"{whose}{format_bid(nil.bid)}, {result}: {nil.points(setup.rules):+}.")
+        points = "" if are_together else f": {nil.points(setup.rules):+}"
+        sentences.append(f"{whose}{format_bid(nil.bid)}, {result}{points}.")
+    if are_together:
+        sentences.append(f"The two Nils count together: {score.nil_points:+}.")
     if score.new_bags and score.kind == "none":
         sentences.append(f"That is {counted(score.new_bags, 'bag')}.")
     if score.penalties:
@@ -89,7 +95,14 @@ def describe_reading(game: JudgedGame) -> str:
             how = "won with a Boston"
         elif standing.set_out(game.rules):
             how = "won on sets"
+        elif standing.is_won_on_time(game.rules):
+            how = "won on time"
         return f"{game.winner_name} {how}, {describe_margin(game, standing.winner)}, in {hands}."
+    if game.is_forfeit:
+        return f"{game.winner_name} won by forfeit."
+    if game.drawn_sides:
+        totals = f": {describe_totals(game)}" if game.has_totals else ""
+        return f"A draw{totals}. Only the result was kept." if game.is_result_only else f"A draw after {hands}{totals}."
     if game.is_result_only and game.winner is not None:
         margin = f", {describe_margin(game, game.winner)}" if game.has_totals else ""
         return f"{game.winner_name} won{margin}. Only the result was kept."
@@ -99,7 +112,20 @@ def describe_reading(game: JudgedGame) -> str:
         outcome = "with no winner" if game.winner is None else f"and {game.winner_name} won"
         reason = f" ({game.end.reason})" if game.end.reason else ""
         return f"The table stopped{reason} after {hands}, {outcome}: {describe_totals(game)}."
-    return f"In progress after {hands}: {describe_totals(game)}."
+    return " ".join(filter(None, [f"In progress after {hands}: {describe_totals(game)}.", describe_time(game)]))
+
+
+def describe_time(game: JudgedGame) -> str | None:
+    """What called time means for a game that still goes on."""
+    if game.finished or not game.standing.is_timed_out:
+        return None
+    if game.open_hand:
+        return "Time is called: this hand is the last, unless it ends in a tie."
+    return "Time is called, but nobody leads: play on until a hand breaks the tie."
+
+
+def describe_substitution(game: JudgedGame, substitution: Substitution) -> str:
+    return f"{substitution.player} came in for {substitution.out} from hand {game.first_hand_of(substitution)}."
 
 
 def describe_result(game: JudgedGame) -> str:

@@ -9,6 +9,7 @@ from spades_log.game.seating import Seating
 from spades_log.game.setup import Setup
 from spades_log.game.swaps import swap_limit
 from spades_log.log.events import (
+    FORFEIT,
     Adjust,
     BidEvent,
     Deal,
@@ -19,13 +20,17 @@ from spades_log.log.events import (
     Note,
     Play,
     Score,
+    Substitute,
     Tally,
+    TimeCalled,
     TrickWon,
 )
 from spades_log.log.marks import CONFIRMED, FOR_TEAM, NAMED, Meta, has_mark, with_mark
+from spades_log.log.reader import LoggedGame
+from spades_log.log.timeline import game_versions
 from spades_log.recorder import commands
 from spades_log.recorder.state import Draft
-from spades_log.recorder.syntax.examples import card_example, fix_bid_example, tally_example
+from spades_log.recorder.syntax.examples import card_example, fix_bid_example, short_name, tally_example
 from spades_log.referee.pad_result import agreed_end
 from spades_log.referee.results import JudgedGame
 from spades_log.text import fold
@@ -75,6 +80,12 @@ def add(draft: Draft, command: commands.Addition, confirmed: bool) -> None:
             _agree(draft)
         case commands.Concede(side):
             _concede(draft, side)
+        case commands.Forfeit(side):
+            _forfeit(draft, side)
+        case commands.SubstitutePlayer():
+            _substitute(draft, command)
+        case commands.CallTime():
+            _call_time(draft)
 
 
 def bid_event(
@@ -82,7 +93,10 @@ def bid_event(
 ) -> BidEvent:
     team = team_bidding(seating, bidder, bid, row)
     if team is None:
-        return BidEvent(player=bidder, bid=bid.tricks, blind=bid.blind, meta=meta)
+        # A side of one keeps its name when a substitute bids for it.
+        is_a_side = bidder in seating.side_names
+        player = seating.players[seating.seat_named(bidder)] if is_a_side else bidder
+        return BidEvent(player=player, bid=bid.tricks, blind=bid.blind, meta=meta)
     # Only a blind number can be a team's without its name having been typed.
     return BidEvent(side=seating.side_names[team], bid=bid.tricks, blind=bid.blind, meta=meta if bid.blind else None)
 
@@ -94,10 +108,17 @@ def pad_event(pad: commands.WritePad) -> Score:
 def tally_event(setup: Setup, counts: Mapping[str, int]) -> Tally:
     """The tally with its last count filled in, where only one side's is left out."""
     seating = setup.seating
+    if not seating.partnered:
+        by_seat = seating.by_side(counts)
+        counts = {seating.players[seat]: tricks for seat, tricks in by_seat.items()}
     players = [[seating.players[seat] for seat in members] for members in seating.members]
     uncounted = [[name for name in names if name not in counts] for names in players]
     players_tricks = [sum(counts.get(name, 0) for name in names) for names in players]
-    open_sides = [side for side in seating.sides if uncounted[side] and seating.side_names[side] not in counts]
+    open_sides = [
+        side
+        for side in seating.sides
+        if uncounted[side] and (not seating.partnered or seating.side_names[side] not in counts)
+    ]
     if len(open_sides) != 1:
         return Tally(dict(counts))
     [side] = open_sides
@@ -187,6 +208,8 @@ def _row(draft: Draft, row: PadRow) -> None:
     events = [bid_event(seating, bidder, bid, row=bids) for bidder, bid in bids.items()]
     for event in sorted(events, key=lambda event: bidding.turn_of(event.player)):
         draft.add(event)
+    if draft.game.hands[-1].moves.is_thrown_in:
+        return
     counts = {name: tricks for name, tricks in row.tricks.items() if tricks is not None}
     draft.add(Tally(counts, from_pad=len(counts) < len(row.tricks)))
     if row.totals:
@@ -218,6 +241,47 @@ def _concede(draft: Draft, loser: str) -> None:
     _stop(draft, End(None if winner is None else seating.side_names[winner], f"{loser} conceded"))
 
 
+def _forfeit(draft: Draft, loser: str) -> None:
+    game, seating = draft.game, draft.game.seating
+    others = seating.other_sides(seating.side_named(loser))
+    if len(others) > 1:
+        raise SpadesError("A forfeit needs just two sides, so that the other one wins.", hint="To stop early: end")
+    if not game.finished and (game.adjustments or any(hand.moves.begun for hand in game.hands)):
+        hint = f"Type: concede {short_name(seating, loser)}"
+        raise SpadesError("A forfeit is a game that was never played, and this one has begun.", hint=hint)
+    _stop(draft, End(seating.side_names[others[0]], FORFEIT))
+
+
+def substitute_event(logged: LoggedGame, game: JudgedGame, command: commands.SubstitutePlayer) -> Substitute:
+    spellings = {fold(name) for version in game_versions(logged.events) for name in version.players}
+    if fold(command.player) in spellings and not game.seating.is_player(command.player):
+        raise SpadesError(f"{command.player} was once another player's name in this game. Add an initial.")
+    return Substitute(command.player, command.out)
+
+
+def _substitute(draft: Draft, command: commands.SubstitutePlayer) -> None:
+    game = draft.game
+    _check_not_over(game)
+    # A wrong name comes first, since waiting would not mend it.
+    game.seating.with_substitute(command.player, command.out)
+    if command.hand not in (None, game.next_hand_number):
+        game.hand_numbered(command.hand or 0)
+    if game.open_hand and game.open_hand.moves.begun and not game.open_hand.moves.is_thrown_in:
+        number = game.open_hand.number
+        raise SpadesError(
+            f"A substitute comes in between hands, and hand {number} is under way. Finish it first.",
+            hint=f"If {command.player} has played all of it, end the line with: hand {number}",
+        )
+    draft.add(substitute_event(draft.logged, game, command))
+
+
+def _call_time(draft: Draft) -> None:
+    _check_not_over(draft.game)
+    if draft.game.standing.is_timed_out:
+        raise SpadesError("Time has already been called.")
+    draft.add(TimeCalled())
+
+
 def _agree(draft: Draft) -> None:
     end = agreed_end(draft.game)
     if end is None and not draft.game.finished:
@@ -228,6 +292,10 @@ def _agree(draft: Draft) -> None:
 
 
 def _stop(draft: Draft, end: End) -> None:
-    if draft.game.finished:
-        raise SpadesError("The game is already over.")
+    _check_not_over(draft.game)
     draft.add(end)
+
+
+def _check_not_over(game: JudgedGame) -> None:
+    if game.finished:
+        raise SpadesError("The game is already over.")

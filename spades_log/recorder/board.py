@@ -61,8 +61,9 @@ def board_of(game: JudgedGame) -> Board:
     """A finished hand stays up until the next one's first move."""
     moves = game.hands[-1].moves if game.hands else coming_moves(game)
     number = max(1, len(game.hands))
+    goal = "time is called" if game.standing.is_timed_out else f"game to {game.rules.target}"
     return Board(
-        title=f"Hand {number} · {describe_dealer(game.seating, moves.dealer)} · game to {game.rules.target}",
+        title=f"Hand {number} · {describe_dealer(moves.bidding.seating, moves.dealer)} · {goal}",
         sides=[_side(game, moves, side) for side in game.seating.sides],
         tricks=tricks_of(moves.position, with_empty_trick=moves.bidding.complete and not moves.over),
         status=_status(game, moves, number),
@@ -103,7 +104,7 @@ def _player(game: JudgedGame, moves: JudgedMoves, seat: int) -> PlayerFigures:
         if moves.over and not won:
             needs = {True: "Nil made", False: "Nil lost", None: ""}[game.hands[-1].made_nil(seat)]
     bid = format_bid(moves.bidding.by_seat[seat])
-    return PlayerFigures(game.seating.players[seat], seat == player_on_turn(game, moves), bid, won, needs)
+    return PlayerFigures(moves.bidding.seating.players[seat], seat == player_on_turn(game, moves), bid, won, needs)
 
 
 def _contract_needs(game: JudgedGame, moves: JudgedMoves, side: int) -> str:

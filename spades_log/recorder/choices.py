@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from spades_log.game.bids import Bid, Objection, objection_to_team_bid, team_bidding
+from spades_log.game.bids import Bid, Objection, is_tied_to_spades, objection_to_team_bid, team_bidding
 from spades_log.log.events import Play
 from spades_log.referee.judge import coming_moves, would_bring_a_finding
 from spades_log.referee.results import JudgedGame, JudgedMoves
@@ -23,7 +23,14 @@ def objection_to_bid(game: JudgedGame, moves: JudgedMoves, bidder: str, bid: Bid
     seating, rules = game.seating, game.rules
     behind = -game.standing.lead(seating.side_named(bidder))
     if team_bidding(seating, bidder, bid) is None:
-        return moves.bidding.objection_to(rules, seating.seat_named(bidder), bid, behind)
+        seat = seating.seat_named(bidder)
+        if objection := moves.bidding.objection_to(rules, seat, bid, behind):
+            return objection
+        if is_tied_to_spades(rules, bid) and not moves.play_began and not moves.bidding.blind_nil_seats:
+            held = cards_held(moves, seat)
+            if bid.tricks not in game.setup.spades_possible(held, moves.holder.keys() - held):
+                return Objection.NOT_THE_SPADES_HELD
+        return None
     return objection_to_team_bid(rules, bid, behind)
 
 

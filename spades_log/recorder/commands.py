@@ -124,6 +124,27 @@ class Concede:
     side: str
 
 
+@dataclass(frozen=True)
+class Forfeit:
+    """The side that did not play."""
+
+    side: str
+
+
+@dataclass(frozen=True)
+class SubstitutePlayer:
+    """With no hand, from the next one on."""
+
+    player: str
+    out: str
+    hand: int | None = None
+
+
+@dataclass(frozen=True)
+class CallTime:
+    pass
+
+
 Addition = (
     MakeBid
     | PlayCard
@@ -143,6 +164,9 @@ Addition = (
     | StopGame
     | AgreeResult
     | Concede
+    | Forfeit
+    | SubstitutePlayer
+    | CallTime
 )
 
 # These say what is wrong with one hand's figures. `repair/edits.py` has the edits to its cards.
@@ -192,7 +216,7 @@ class Rename:
     names: Mapping[str, str]
 
 
-Cancellable = Literal["adjust", "note", "pad", "swap", "nil", "end"]
+Cancellable = Literal["adjust", "note", "pad", "swap", "nil", "sub", "time", "end"]
 
 
 @dataclass(frozen=True)
@@ -232,7 +256,7 @@ class Undo:
 Correction = Fix | FixDealer | FixDate | FixResult | Cancel | Rename | ChangeRules | Undo
 Command = Addition | Correction
 # These may name their hand. The others are for the hand in play.
-ForAnyHand = Fix | FixDealer | Cancel | Renege | AdjustScores
+ForAnyHand = Fix | FixDealer | Cancel | Renege | AdjustScores | SubstitutePlayer
 
 
 @dataclass(frozen=True)
@@ -247,7 +271,7 @@ class Entry:
 
     @property
     def stops_game(self) -> bool:
-        return any(isinstance(command, StopGame | Concede) for command in self.commands)
+        return any(isinstance(command, StopGame | Concede | Forfeit) for command in self.commands)
 
 
 # These write nothing in the open game.

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from spades_log.errors import SpadesError
-from spades_log.game.setup import Setup
+from spades_log.game.setup import Setup, setup_for
 from spades_log.log.events import Game, format_for
 from spades_log.log.reader import LoggedGame, check_reads_back
 from spades_log.log.timeline import Origin
@@ -47,4 +47,5 @@ def rematch_of(game: JudgedGame) -> NewGame:
     opening = game.timeline.game
     is_copied_today = opening.at is not None and opening.at.date() == date.today() != opening.date
     dealer = game.setup.next_dealer(game.hands[0].moves.dealer if game.hands else 0)
-    return NewGame(game.setup, dealer, opening.date if is_copied_today else None)
+    setup = setup_for(game.seating.names_now, game.setup.options)
+    return NewGame(setup, dealer, opening.date if is_copied_today else None)

@@ -14,14 +14,17 @@ from spades_log.errors import SpadesError
 from spades_log.log.events import Amend, Event, NewHand, Note
 from spades_log.log.marks import ADMITTED, DEVICE, TAP, device_of, with_value
 from spades_log.log.reader import LoggedGame
+from spades_log.log.timeline import UNDO
 from spades_log.messages.audience import Audience
-from spades_log.messages.events import describe_events
+from spades_log.messages.events import describe_dealer, describe_events
 from spades_log.messages.findings import describe_finding
+from spades_log.messages.scores import describe_time
 from spades_log.recorder import commands, replies, visibility
-from spades_log.recorder.additions import add, adjustments_for
+from spades_log.recorder.additions import add, adjustments_for, substitute_event
 from spades_log.recorder.corrections.cancel import cancel
 from spades_log.recorder.corrections.game import change_rules, fix_date, fix_result, rename
 from spades_log.recorder.corrections.hand import adjust_earlier_hand, fix_dealer, fix_hand, pad_before_open_hand
+from spades_log.recorder.corrections.substitutes import substitute_from
 from spades_log.recorder.refusals import GameOver, Refusal, refusal
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.state import Draft, RecordedGame
@@ -68,7 +71,7 @@ def plan(game: RecordedGame, entry: commands.Entry, viewer: str | None = None, *
 def _for_the_log(game: RecordedGame, entry: commands.Entry, device: str, draft: Draft, reply: Reply) -> Plan:
     """From a draft on a device's view: with the real cards back, and marked as that device's."""
     view = game.view(device)
-    visibility.check_deck_is_kept(view, draft.game)
+    visibility.check_hidden_cards_still_fit(view, draft.game)
     events = view.restored(draft.events)
     is_hidden = visibility.is_hidden(entry, events, view)
     if is_hidden:
@@ -110,6 +113,10 @@ def _draft(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
         case [commands.AdjustScores(_, int(hand)) | commands.Renege(_, int(hand)) as agreed] if hand < len(game.hands):
             amendments, description = adjust_earlier_hand(game, game.hand_numbered(hand), adjustments_for(game, agreed))
             return _correct(draft, amendments, description, confirmed=True)
+        case [commands.SubstitutePlayer(hand=int(hand)) as late] if hand <= len(game.hands):
+            event = substitute_event(logged, game, late)
+            amendments, description = substitute_from(game, game.hand_numbered(hand), event)
+            return _correct(draft, amendments, description, confirmed=True, if_no_change=None)
         case [commands.Cancel() as command]:
             amendments, description = cancel(game, command)
             return _correct(draft, amendments, description, entry.confirmed)
@@ -117,8 +124,8 @@ def _draft(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
             amendments, description = fix_result(game, totals)
             return _correct(draft, amendments, description, confirmed=True)
         case [commands.Rename(names)]:
-            amend, description = rename(logged, game, names)
-            return _correct(draft, [amend], description, confirmed=True, if_no_change=None)
+            amendments, description = rename(logged, game, names)
+            return _correct(draft, amendments, description, confirmed=True, if_no_change=None)
         case [commands.FixDate(day)]:
             amend, description = fix_date(game, day)
             return _correct(draft, [amend], description, confirmed=True, if_no_change=None)
@@ -156,11 +163,17 @@ def _add(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
     for finding in findings if is_own_view else ():
         if finding.code in FALSE_VOIDS and finding.event_index >= len(before.events):
             draft.mark(finding.event_index - len(before.events), ADMITTED)
-    said = [f"Recorded: {describe_events(draft.events)}."]
+    said = [f"Recorded: {describe_events(draft.events)}.", *_redeal_if_thrown_in(draft)]
     if any(finding.code is Code.UNFINISHED_HAND for finding in findings):
         said.append("If that was meant for the hand in play, undo it, and type its tally.")
-    if last and last.scores and after.standing != before.standing:
+    is_time_called = after.standing.is_timed_out and not before.standing.is_timed_out
+    is_scored = bool(last and last.scores) and after.standing != before.standing and not is_time_called
+    if last and is_scored:
         said.append(replies.hand_result(after, last))
+    if (is_time_called or is_scored) and (time := describe_time(after)):
+        said.append(time)
+    if is_time_called and after.finished:
+        said.append("If another hand was already dealt, undo this, and call time after its first bid.")
     return replies.reply_for(said, findings, before, after)
 
 
@@ -177,7 +190,21 @@ def _correct(
         raise Refusal(finding, after, fact, f"{fact} End it with ! to make it anyway.")
     change = replies.score_change(before, after) or if_no_change
     said = [description, change] if change else [description]
+    if not any(amend.reason == UNDO for amend in amendments):
+        said += _redeal_if_thrown_in(draft)
     return replies.reply_for(said, findings, before, after)
+
+
+def _redeal_if_thrown_in(draft: Draft) -> list[str]:
+    """It begins the next deal in the same entry, so that one undo takes back both. Gives what to say of it."""
+    hand = draft.game.open_hand
+    if hand is None or not hand.moves.is_thrown_in:
+        return []
+    draft.redeal_if_thrown_in()
+    return [
+        f"The bids add up to {hand.moves.bidding.total}, which is under {draft.game.rules.min_total}, so the hand is "
+        f"thrown in, and scores nothing. {describe_dealer(draft.game.seating, hand.moves.dealer)} again."
+    ]
 
 
 def _place_in_play(finding: Finding) -> Hashable:

@@ -13,7 +13,7 @@ from spades_log.messages.audience import Audience
 from spades_log.messages.findings import describe_finding
 from spades_log.messages.repairs import describe_check, describe_repair
 from spades_log.recorder.syntax.examples import tally_example
-from spades_log.referee.faults import BadTally, ForbiddenBid, NilsUncounted, WrongSum
+from spades_log.referee.faults import BadTally, FalseBid, ForbiddenBid, NilsUncounted, PlayedThoughThrownIn, WrongSum
 from spades_log.referee.findings import FALSE_VOIDS, Code, Finding
 from spades_log.referee.results import JudgedGame
 from spades_log.repair import edits
@@ -128,6 +128,10 @@ def _reason(finding: Finding, game: JudgedGame, first_new: int) -> str:
     event, fact = game.events[finding.event_index], describe_finding(finding, game, Audience.TABLE).fact
     if finding.code is Code.UNFINISHED_HAND:
         return f"Hand {finding.hand} is not finished. Finish it, type its tally, or throw it in with redeal."
+    if isinstance(finding.fault, FalseBid) and finding.event_index < first_new:
+        return f"{fact} Retype this, correct the bid (see: help fix), or end the line with ! if it really happened."
+    if isinstance(finding.fault, PlayedThoughThrownIn):
+        return f"{fact} Type the next deal's bids."
     if finding.code is Code.BAD_BID and not isinstance(event, BidEvent):
         if finding.hand == 1 and not game.hands[0].moves.bid_index and not game.hands[0].moves.team_bid_index:
             return f"{fact} Type the bids first, or if your first hand bids itself: rule first_hand=itself"

@@ -36,8 +36,8 @@ class GameFilter(NamedTuple):
 
     def check(self, game: JudgedGame) -> None:
         """Raise SpadesError unless the game is as asked."""
-        players = game.seating.players
-        if self.names and not same_names(self.names.players, players):
+        players, starters = game.seating.players, game.seating.names.players
+        if self.names and not any(same_names(self.names.players, each) for each in (players, starters)):
             hint = "Leave out --players to resume it, or name a new file."
             raise SpadesError(f"This log is a game of {','.join(players)}.", hint=hint)
         if setup_for(game.seating.names, game.setup.options | self.options).rules != game.rules:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from spades_log.errors import SpadesError
-from spades_log.log.events import Amend, Event, GameEvent, NewHand
+from spades_log.log.events import NEWER_FORMAT, Amend, Event, GameEvent, NewHand, format_needed
 from spades_log.log.marks import ENTRY, E, with_mark
 from spades_log.log.reader import LoggedGame, check_reads_back
 from spades_log.log.split import MAX_EVENTS
@@ -43,11 +43,13 @@ class Draft:
         self._now, self._entry = now, len(logged.events) + 1
 
     def add(self, event: GameEvent) -> None:
+        self._raise_format([event])
         stamped = self._append(event)
         timeline = self.game.timeline.with_event(stamped, len(self.logged.events), self.logged.lines[-1])
         self.game = judge_further(self.game, timeline)
 
     def amend(self, amendments: Sequence[Amend]) -> None:
+        self._raise_format(amendments)
         for amend in amendments:
             self._append(amend)
         self.game = judge(self.logged.timeline())
@@ -60,7 +62,20 @@ class Draft:
         """Give the hand that the next move belongs to. A `hand` event is written with its hand's first move."""
         if self.game.open_hand is None:
             self.add(NewHand())
+        self.redeal_if_thrown_in()
         return self.game.hands[-1].moves
+
+    def redeal_if_thrown_in(self) -> None:
+        if self.game.open_hand and self.game.open_hand.moves.is_thrown_in:
+            self.add(NewHand(redeal=True))
+
+    def _raise_format(self, coming: Sequence[Event]) -> None:
+        """It goes first, so that an older release says that it is too old, and not that the log is wrong."""
+        game, needed = self.game.timeline.game, max(map(format_needed, coming), default=1)
+        # Recorders have always written format 2's events under either number.
+        if needed > max(game.format, 2):
+            self._append(Amend(1, (replace(game, format=needed),), NEWER_FORMAT))
+            self.game = judge(self.logged.timeline())
 
     def _append(self, event: E) -> E:
         stamped: E = replace(event, at=self._now, meta={**(event.meta or {}), ENTRY: self._entry})

@@ -35,6 +35,8 @@ def undo_last_entry(events: Sequence[Event], device: str | None = None, only_hid
 
 def describe_undo(amendments: Sequence[Amend], events: Sequence[Event]) -> str:
     """`events` are those that came before the undo."""
+    # A change of format goes with the entry that needed it.
+    amendments = [amend for amend in amendments if amend.replaces != 1] or amendments
     if not any(amend.events for amend in amendments):
         return describe_events([events[amend.replaces - 1] for amend in reversed(amendments)])
     numbers = [change.number for change in changes_not_undone(events) if change.slot == amendments[0].replaces]

@@ -127,10 +127,13 @@ def check_against_secrets(command: commands.Command, view: View, device: str) ->
         raise SpadesError(f"{command.player}'s cards for this hand were entered on another phone.")
 
 
-def check_deck_is_kept(view: View, after: JudgedGame) -> None:
+def check_hidden_cards_still_fit(view: View, after: JudgedGame) -> None:
     """Whatever the hidden cards are, since to refuse only for some would give them away."""
     if view.taken_out and set(after.setup.deck.cards) != set(view.game.setup.deck.cards):
         raise SpadesError("Someone has entered their cards, so change the deck when this hand is over.")
+    subs, subs_before = ([(each.seat, each.player) for each in game.substitutions] for game in (after, view.game))
+    if (view.held_elsewhere or view.swapped_elsewhere) and subs != subs_before:
+        raise SpadesError("Someone has entered their cards, so change who is playing when this hand is over.")
 
 
 def _is_private(command: commands.Command, game: JudgedGame) -> bool:

@@ -38,6 +38,25 @@ class ForbiddenBid:
 
 
 @dataclass(frozen=True)
+class FalseBid:
+    """It is not the number of spades held. `spades` are one more than it, or none if the bidder had too few."""
+
+    bid: Bid
+    spades: tuple[str, ...]
+    team: int | None = None
+
+
+@dataclass(frozen=True)
+class NoSuicideNil:
+    team: int
+
+
+@dataclass(frozen=True)
+class PlayedThoughThrownIn:
+    total: int
+
+
+@dataclass(frozen=True)
 class LateBid:
     bid: Bid
     team: int | None = None
@@ -69,6 +88,9 @@ BidFault = (
     | TeamBidBesideOwnBids
     | TeamNil
     | ForbiddenBid
+    | FalseBid
+    | NoSuicideNil
+    | PlayedThoughThrownIn
     | LateBid
     | BlindAfterDrawing
     | BidInUnbidHand

@@ -11,7 +11,7 @@ from spades_log.game.rules.options import Options
 from spades_log.game.scoring import TrickCount
 from spades_log.game.setup import Setup, setup_for
 from spades_log.game.standing import Standing
-from spades_log.log.events import Adjust, End, GameEvent, Move, NewHand, Tally
+from spades_log.log.events import Adjust, End, GameEvent, Move, NewHand, Substitute, Tally
 from spades_log.log.marks import MISSING, has_mark
 from spades_log.log.timeline import Timeline
 from spades_log.referee.checks.hand import MoveChecker, judge_moves
@@ -30,6 +30,7 @@ from spades_log.referee.score_events import (
     read_score_events,
     without_contract_penalties,
 )
+from spades_log.referee.substitutes import check_all_are_seated, check_none_in_mid_hand, first_move, read_substitutions
 
 
 def judge(timeline: Timeline, what_if: Mapping[str, Any] | None = None) -> JudgedGame:
@@ -50,6 +51,8 @@ def judge_further(game: JudgedGame, timeline: Timeline) -> JudgedGame:
     if not game.hands or game.carried.open_bags:
         return judge(timeline, game.what_if)
     last = game.hands[-1]
+    if Substitute in map(type, timeline.events[last.first_index :]):
+        return judge(timeline, game.what_if)
     closed = game._replace(
         timeline=timeline,
         hands=game.hands[:-1],
@@ -64,7 +67,7 @@ def judge_further(game: JudgedGame, timeline: Timeline) -> JudgedGame:
 
 def coming_moves(game: JudgedGame) -> JudgedMoves:
     """The hand that the next move belongs to: the open one, or else a blank one as the next would begin."""
-    if game.open_hand:
+    if game.open_hand and not game.open_hand.moves.is_thrown_in:
         return game.open_hand.moves
     return judge_hand_events(_next_start(game), ())
 
@@ -72,7 +75,7 @@ def coming_moves(game: JudgedGame) -> JudgedMoves:
 def would_bring_a_finding(game: JudgedGame, move: Move) -> bool:
     """Whether the hand's moves would have a finding that they lack now, if this came next."""
     hand = game.open_hand
-    if hand is None:
+    if hand is None or hand.moves.is_thrown_in:
         return bool(judge_hand_events(_next_start(game), [move]).findings)
     moves = judge_moves(hand.start, (*game.events, move), range(hand.span.start, hand.span.stop + 1))
     return any(finding not in hand.moves.findings for finding in moves.findings)
@@ -126,7 +129,12 @@ class PadUnderOtherRules:
         self._start = game.hands[0].before if game.hands else game.standing
         self._hands = [
             HandToScore(
-                hand.number, hand.moves, hand.adjustments, hand.pad, _is_missing(game.events, hand.span, hand.moves)
+                hand.number,
+                hand.moves,
+                hand.adjustments,
+                hand.pad,
+                _is_missing(game.events, hand.span, hand.moves),
+                hand.is_timed_out,
             )
             for hand in game.hands
             if not hand.after_end
@@ -163,6 +171,8 @@ class PadUnderOtherRules:
 
 
 def _next_start(game: JudgedGame) -> HandStart:
+    if game.open_hand:
+        return game.open_hand.start._replace(setup=game.setup)
     last_dealer = game.hands[-1].moves.dealer if game.hands else None
     return HandStart(game.setup, game.next_hand_number, game.setup.next_dealer(last_dealer), game.standing)
 
@@ -188,6 +198,9 @@ def _before_first_hand(timeline: Timeline, setup: Setup, what_if: dict[str, Any]
             raise InvalidEvent(f'This {event.type} comes before the first hand. Put {{"type":"hand"}} above it.', index)
         if isinstance(event, Adjust) and (event.tricks or event.set):
             raise InvalidEvent("Before the first hand there is no contract to adjust. Give points or bags.", index)
+    substitutions = read_substitutions(setup, timeline.events)
+    if substitutions:
+        setup = substitutions[-1].after
     score_events = read_score_events(setup.seating, timeline.events, span, hand=0)
     truths = true_scores(
         setup.rules, 0, None, Standing.at_start(setup.seating), score_events.adjustments, score_events.pad
@@ -197,8 +210,12 @@ def _before_first_hand(timeline: Timeline, setup: Setup, what_if: dict[str, Any]
     if score_events.end and score_events.end.totals is not None:
         totals = setup.seating.by_side(score_events.end.totals)
         standing = standing._replace(totals=tuple(totals[side] for side in setup.seating.sides))
+    if score_events.is_timed_out:
+        standing = standing.timed_out().decided(setup.rules)
     carried = Carried(standing, columns, score_events.end)
-    return JudgedGame(timeline, setup, what_if, (), carried, score_events.adjustments, _in_order(findings))
+    return JudgedGame(
+        timeline, setup, what_if, (), carried, score_events.adjustments, _in_order(findings), (), substitutions
+    )
 
 
 def _with_hands(game: JudgedGame, starts: Sequence[int], reading: Reading | None = None) -> JudgedGame | None:
@@ -212,7 +229,7 @@ def _with_hands(game: JudgedGame, starts: Sequence[int], reading: Reading | None
         if reading is None and played.hand.needs_inference and not carried.finished:
             return None
         inferred = reading[len(hands)] if reading and len(hands) < len(reading) else None
-        hand = _score_hand(game.setup, played, previous, carried, inferred)
+        hand = _score_hand(played, previous, carried, inferred)
         hands.append(hand)
         adjustments += hand.adjustments
         findings += hand.findings
@@ -255,47 +272,69 @@ class _PlayedHand(NamedTuple):
     span: range
     end: End | None
     findings: list[Finding]
+    low_totals: tuple[int, ...]
 
 
 def _play_hand(
     game: JudgedGame, previous: HandStart | None, standing: Standing, span: range, later_deals: Iterator[range]
 ) -> _PlayedHand:
     """Judge the moves that begin with `span`. Each time that they are thrown in, it takes the next of `later_deals`."""
-    setup, events, first_index = game.setup, game.events, span.start
+    events, first_index = game.events, span.start
     number = previous.number + 1 if previous else 1
-    dealer = setup.next_dealer(previous.dealer if previous else None)
+    dealer = game.setup.next_dealer(previous.dealer if previous else None)
     adjustments: tuple[Adjustment, ...] = ()
     findings: list[Finding] = []
+    low_totals: tuple[int, ...] = ()
+    is_timed_out = False
     while True:
-        dealer = _named_dealer(setup, events, span.start, dealer)
+        dealer = _named_dealer(game.setup, events, span.start, dealer)
+        setup = game.setup_at(first_move(events, span)) if game.substitutions else game.setup
         start = HandStart(setup, number, dealer, adjusted(standing, adjustments))
         following = events[span.stop] if span.stop < len(events) else None
         redeal_follows = isinstance(following, NewHand) and following.redeal
         is_cut_short = following and not redeal_follows and not has_mark(events[span.start], MISSING)
         moves = judge_moves(start, events, span, span.stop if is_cut_short else None)
-        score_events = read_score_events(setup.seating, events, span, number)
+        if game.substitutions:
+            _check_substitutions(game, setup, span, moves)
+        score_events = read_score_events(game.seating, events, span, number)
         findings += moves.findings
-        if moves.over or not redeal_follows:
+        is_timed_out = is_timed_out or score_events.is_timed_out
+        if moves.is_thrown_in:
+            low_totals += (moves.bidding.total,)
+        if moves.over or following is None or not (redeal_follows or moves.is_thrown_in):
             break
         adjustments += without_contract_penalties(score_events.adjustments)
         span = next(later_deals)
-    is_missing = _is_missing(events, span, moves)
-    hand = HandToScore(number, moves, adjustments + score_events.adjustments, score_events.pad, is_missing)
-    return _PlayedHand(hand, start, first_index, span, score_events.end, findings)
+    adjustments += score_events.adjustments
+    hand = HandToScore(number, moves, adjustments, score_events.pad, _is_missing(events, span, moves), is_timed_out)
+    return _PlayedHand(hand, start, first_index, span, score_events.end, findings, low_totals)
+
+
+def _check_substitutions(game: JudgedGame, setup: Setup, span: range, moves: JudgedMoves) -> None:
+    last_index = moves.count_index
+    if last_index is None:
+        is_left = moves.over or moves.is_thrown_in or span.stop < len(game.events)
+        last_move = max((index for index in span if isinstance(game.events[index], Move)), default=span.start)
+        last_index = last_move if is_left else span.stop
+    check_none_in_mid_hand(game.substitutions, range(first_move(game.events, span), last_index))
+    check_all_are_seated(setup.seating, game.events, span)
 
 
 def _score_hand(
-    setup: Setup, played: _PlayedHand, previous: JudgedHand | None, carried: Carried, inferred: InferredHand | None
+    played: _PlayedHand, previous: JudgedHand | None, carried: Carried, inferred: InferredHand | None
 ) -> JudgedHand:
     hand, findings, end = played.hand, played.findings, carried.end or played.end
+    setup, to_score = played.start.setup, carried
+    if hand.is_timed_out:
+        to_score = carried._replace(standing=carried.standing.timed_out())
     if carried.finished:
         too_late = Finding(Code.AFTER_GAME_END, hand.number, played.first_index, StrayHand.AFTER_GAME_END)
         findings = [] if previous and previous.after_end else [too_late]
         hand, scored, inferred = hand._replace(adjustments=()), ScoredHand(hand.moves, None, carried, []), None
     elif inferred:
-        scored = score_inferred(setup, hand, carried, inferred)
+        scored = score_inferred(setup, hand, to_score, inferred)
     else:
-        scored = score_counted(setup, hand, carried)
+        scored = score_counted(setup, hand, to_score)
         if carried.open_bags:
             scored = scored._replace(carried=scored.carried._replace(open_bags=carried.open_bags))
     return JudgedHand(
@@ -311,6 +350,8 @@ def _score_hand(
         findings=_in_order(findings + scored.findings),
         possible_scores=scored.possible_scores,
         slips=inferred.step.slips if inferred else (),
+        is_timed_out=hand.is_timed_out,
+        low_totals=played.low_totals,
     )
 
 

@@ -29,7 +29,7 @@ def starting_position(game: JudgedGame, hand: JudgedHand) -> Position:
     seat_named = game.seating.seat_named
     order = swaps_before_play(game.events, hand.span)
     events = [game.events[index] for index in order]
-    position = Position.start(game.setup, hand.moves.dealer, hand.number)
+    position = Position.start(hand.start.setup, hand.moves.dealer, hand.number)
     not_held = {
         found.event_index for found in hand.moves.findings if isinstance(found.fault, CardNotHeld | CardAlreadyPlayed)
     }

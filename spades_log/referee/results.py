@@ -10,10 +10,10 @@ from spades_log.game.position import Position
 from spades_log.game.rules.house_rules import Rules
 from spades_log.game.rules.options import Options
 from spades_log.game.scoring import Outcome, SideScore, TrickCount
-from spades_log.game.seating import Seating
+from spades_log.game.seating import Seating, owner_of_seat
 from spades_log.game.setup import Setup
 from spades_log.game.standing import Standing
-from spades_log.log.events import End, GameEvent
+from spades_log.log.events import FORFEIT, End, GameEvent
 from spades_log.log.marks import entry_of
 from spades_log.log.timeline import Timeline
 from spades_log.referee.checks.tally import PossibleTricks, uncounted_nils
@@ -21,6 +21,7 @@ from spades_log.referee.faults import NoCountFits
 from spades_log.referee.findings import Finding
 from spades_log.referee.pad.check import PadColumn
 from spades_log.referee.score_events import Adjustment, PadEntry
+from spades_log.referee.substitutes import Substitution, first_move
 from spades_log.text import counted
 
 # How much of a hand the log holds. docs/audit.md says what each proves.
@@ -76,6 +77,11 @@ class JudgedMoves(NamedTuple):
     @property
     def begun(self) -> bool:
         return self.play_began or bool(self.bid_index or self.team_bid_index or self.holder) or any(self.draw_indexes)
+
+    @property
+    def is_thrown_in(self) -> bool:
+        """Whether its bids are too low for it to be played."""
+        return self.bidding.is_thrown_in(self.position.setup.rules)
 
     @property
     def awaits_leader(self) -> bool:
@@ -170,10 +176,19 @@ class JudgedHand(NamedTuple):
     possible_scores: Sequence[Sequence[SideScore]] | None = None
     # The slips that the reading of the pad puts in this hand.
     slips: tuple[Slip, ...] = ()
+    # Time was called during it, or just after.
+    is_timed_out: bool = False
+    # What the bids added up to, in each of its deals that was thrown in for that.
+    low_totals: tuple[int, ...] = ()
 
     @property
     def number(self) -> int:
         return self.start.number
+
+    @property
+    def seating(self) -> Seating:
+        """With those who played it."""
+        return self.start.setup.seating
 
     @property
     def before(self) -> Standing:
@@ -232,6 +247,7 @@ class JudgedHand(NamedTuple):
 
 class JudgedGame(NamedTuple):
     timeline: Timeline
+    # With those who are seated at the end.
     setup: Setup
     # The options laid over the log's own, to ask how the game would have gone.
     what_if: Options
@@ -241,6 +257,7 @@ class JudgedGame(NamedTuple):
     findings: tuple[Finding, ...]
     # A wrong pad with no tricks is scored by its likeliest reading. These are the others that can't be ruled out.
     other_readings: tuple["JudgedGame", ...] = ()
+    substitutions: tuple[Substitution, ...] = ()
 
     @property
     def id(self) -> str:
@@ -273,11 +290,36 @@ class JudgedGame(NamedTuple):
     @property
     def is_result_only(self) -> bool:
         """Whether it was finished with nothing kept but the result."""
-        return self.end is not None and not self.hands and (self.end.totals is not None or entry_of(self.end) is None)
+        if self.end is None or self.hands:
+            return self.is_forfeit
+        return self.is_forfeit or self.end.totals is not None or entry_of(self.end) is None
+
+    @property
+    def is_forfeit(self) -> bool:
+        if self.end is None or self.end.reason != FORFEIT or self.end.winner is None or self.end.totals is not None:
+            return False
+        return not self.standing.hands
+
+    @property
+    def drawn_sides(self) -> list[int]:
+        """Those that share the top score, in a game that was finished so."""
+        was_played = self.is_result_only or self.standing.hands > 0
+        if not self.finished or self.winner is not None or not was_played or len(self.standing.leaders) < 2:
+            return []
+        return self.standing.leaders
+
+    @property
+    def seat_owners(self) -> tuple[str, ...]:
+        """Whose result each seat's is."""
+        played = [hand.seating.players for hand in self.hands if hand.moves.begun and not hand.after_end]
+        starters = enumerate(self.seating.names.players)
+        return tuple(owner_of_seat(starter, [players[seat] for players in played]) for seat, starter in starters)
 
     @property
     def has_totals(self) -> bool:
         """A sheet may keep just who won."""
+        if self.is_forfeit:
+            return False
         return (
             not self.is_result_only or (self.end is not None and self.end.totals is not None) or bool(self.adjustments)
         )
@@ -331,8 +373,27 @@ class JudgedGame(NamedTuple):
             raise SpadesError(f"There is no hand {number}: the game has {counted(len(self.hands), 'hand')}.")
         return self.hands[number - 1]
 
+    def setup_at(self, index: int) -> Setup:
+        """With those who were seated as that event came."""
+        return next((each.before for each in self.substitutions if each.event_index >= index), self.setup)
+
+    def during(self, hand: int) -> "JudgedGame":
+        """The same game with that hand's players in the seats, for telling of the hand or editing it."""
+        if not self.substitutions or not 1 <= hand <= len(self.hands):
+            return self
+        return self._replace(setup=self.hands[hand - 1].start.setup)
+
+    def first_hand_of(self, substitution: Substitution) -> int:
+        earlier = [hand for hand in self.hands if first_move(self.events, hand.span) < substitution.event_index]
+        return len(earlier) + 1
+
     def player_of(self, finding: Finding) -> str | None:
-        return None if finding.seat is None else self.seating.players[finding.seat]
+        if finding.seat is None:
+            return None
+        hand = self.hands[finding.hand - 1]
+        is_in_an_earlier_deal = finding.event_index < hand.span.start
+        seating = self.setup_at(finding.event_index).seating if is_in_an_earlier_deal else hand.seating
+        return seating.players[finding.seat]
 
     def line_of(self, finding: Finding) -> int:
         score_rows = self.timeline.origin.score_rows

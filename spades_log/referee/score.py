@@ -29,6 +29,7 @@ class HandToScore(NamedTuple):
     pad: tuple[PadEntry, ...]
     # The sheet skips its number.
     is_missing: bool = False
+    is_timed_out: bool = False
 
     @property
     def needs_inference(self) -> bool:

@@ -8,10 +8,10 @@ from spades_log.errors import SpadesError
 from spades_log.game.scoring import Outcome
 from spades_log.game.seating import Seating
 from spades_log.game.standing import Standing
-from spades_log.log.events import Adjust, End, Game, GameEvent, Score
+from spades_log.log.events import Adjust, End, Game, GameEvent, Score, TimeCalled
 from spades_log.text import listed
 
-_SCORE_EVENTS = frozenset([Score, Adjust, End, Game])
+_SCORE_EVENTS = frozenset([Score, Adjust, End, TimeCalled, Game])
 
 
 class InvalidEvent(SpadesError):
@@ -42,10 +42,11 @@ class ScoreEvents(NamedTuple):
     pad: tuple[PadEntry, ...]
     adjustments: tuple[Adjustment, ...]
     end: End | None
+    is_timed_out: bool
 
 
 def read_score_events(seating: Seating, events: Sequence[GameEvent], span: range, hand: int) -> ScoreEvents:
-    pad, adjustments, end = [], [], None
+    pad, adjustments, end, is_timed_out = [], [], None, False
     for index in [index for index in span if type(events[index]) in _SCORE_EVENTS]:
         try:
             match event := events[index]:
@@ -60,11 +61,13 @@ def read_score_events(seating: Seating, events: Sequence[GameEvent], span: range
                     if event.totals is not None:
                         _check_result(seating, event.totals, hand)
                     end = end or event
+                case TimeCalled():
+                    is_timed_out = True
                 case Game():
                     raise SpadesError('A game event stands inside another game. Write its type as plain "game".')
         except SpadesError as error:
             raise InvalidEvent(error.message, index) from None
-    return ScoreEvents(tuple(pad), tuple(adjustments), end)
+    return ScoreEvents(tuple(pad), tuple(adjustments), end, is_timed_out)
 
 
 def adjusted(standing: Standing, adjustments: Iterable[Adjustment]) -> Standing:

@@ -26,13 +26,13 @@ class HandEditor:
     """Finds the event that an edit names, and makes the edit. The game itself never changes."""
 
     def __init__(self, game: JudgedGame, hand: JudgedHand) -> None:
-        self.game, self.hand = game, hand
+        self.game, self.hand = game.during(hand.number), hand
         # By card, each play of it in full, by its index.
         self._plays: dict[str, dict[int, edits.PlayRef]] = defaultdict(dict)
         for index in hand.span:
             event = game.events[index]
             if isinstance(event, Play):
-                player = game.seating.players[game.seating.seat_named(event.player)]
+                player = hand.seating.player_named(event.player)
                 self._plays[event.card][index] = edits.PlayRef(event.card, hand.moves.trick_of(index), player)
 
     @cached_property
@@ -204,7 +204,7 @@ def hand_cards_back(
     game: JudgedGame, span: range, start: HandStart, in_turn: set[int], replacements: Replacements
 ) -> int:
     """Add to `replacements` those cards of `in_turn` that now fall on another player's turn, and count them."""
-    seating, checker, moved = game.seating, follow_turns(start), 0
+    seating, checker, moved = start.setup.seating, follow_turns(start), 0
     for index in span:
         edited = []
         for event in replacements.get(index, [game.events[index]]):

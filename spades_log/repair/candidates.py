@@ -87,7 +87,7 @@ def _odds_of_typing(wrong: str, right: str) -> float:
 class _PlayCandidates:
     def __init__(self, editor: HandEditor, prefilter: Prefilter) -> None:
         game, hand = editor.game, editor.hand
-        self._ref_to, self._players = editor.ref_to, game.seating.players
+        self._ref_to, self._players = editor.ref_to, hand.seating.players
         self._game, self._hand, self._prefilter = game, hand, prefilter
         self._steps = prefilter.steps
         self._seats = game.seating.seats

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from spades_log.errors import SpadesError
 from spades_log.game.rules.house_rules import POINTS_A_TRICK
-from spades_log.log.events import Tally, needs_format_2
+from spades_log.log.events import Tally, format_needed
 from spades_log.log.marks import MISSING, has_mark, unchecked_columns
 from spades_log.log.reader import LoggedGame, check_reads_back
 from spades_log.log.timeline import Origin, Timeline
@@ -213,7 +213,7 @@ class _Converter:
             ids_taken[game_id] += 1
             if ids_taken[game_id] > 1:
                 game_id += f"-{ids_taken[game_id]}"
-            version = 2 if any(map(needs_format_2, timeline.events)) else timeline.game.format
+            version = max([timeline.game.format, *map(format_needed, timeline.events)])
             game = replace(timeline.game, format=version, id=game_id, date=day)
             try:
                 check_reads_back(game)

@@ -67,7 +67,7 @@ def decision_row(decision: "Decision") -> DecisionRow:
     return DecisionRow(
         hand=decision.hand,
         trick=decision.trick,
-        player=knowledge.position.setup.seating.players[knowledge.seat],
+        player=knowledge.player,
         decision=knowledge.decision,
         choice=str(decision.choice),
         best=str(decision.best),

@@ -29,7 +29,7 @@ def worth_words(name: str, player: PlayerReview) -> str:
 
 
 def moment_words(moment: Moment, game: JudgedGame) -> str:
-    players, opponent = game.seating.players, game.seating.after(moment.seat)
+    players, opponent = game.during(moment.hand).seating.players, game.seating.after(moment.seat)
     bidding = game.hand_numbered(moment.hand).moves.bidding
     start = f"At trick {moment.misplay.trick}, {players[moment.seat]}"
     card = format_card(moment.misplay.card)
@@ -80,7 +80,7 @@ def review_json(game: JudgedGame, reviews: Sequence[HandReview]) -> dict[str, An
 def _print_hand(game: JudgedGame, review: HandReview) -> None:
     print_text()
     print_text(f"Hand {review.number}", "bold")
-    for name, player in zip(game.seating.players, review.players, strict=True):
+    for name, player in zip(game.during(review.number).seating.players, review.players, strict=True):
         print_text(worth_words(name, player), indent=2)
     for moment in sorted(review.moments, key=lambda moment: moment.misplay.event_index):
         print_text(moment_words(moment, game), "yellow", indent=2)
@@ -88,7 +88,7 @@ def _print_hand(game: JudgedGame, review: HandReview) -> None:
 
 def _hand_json(game: JudgedGame, review: HandReview) -> dict[str, Any]:
     players = {}
-    for name, player in zip(game.seating.players, review.players, strict=True):
+    for name, player in zip(game.during(review.number).seating.players, review.players, strict=True):
         players[name] = {
             "bid": player.bid.tricks,
             "tricks": player.tricks,
@@ -103,7 +103,7 @@ def _hand_json(game: JudgedGame, review: HandReview) -> dict[str, Any]:
 def _moment_json(game: JudgedGame, moment: Moment) -> dict[str, Any]:
     return {
         "hand": moment.hand,
-        "player": game.seating.players[moment.seat],
+        "player": game.during(moment.hand).seating.players[moment.seat],
         "kind": moment.kind,
         "cost": moment.cost,
         **_misplay_json(moment.misplay),

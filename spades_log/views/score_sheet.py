@@ -7,7 +7,7 @@ from spades_log.game.bids import format_side_bids
 from spades_log.log.events import Note
 from spades_log.log.marks import MISSING, has_mark
 from spades_log.messages.events import describe_adjustment
-from spades_log.messages.scores import short_working
+from spades_log.messages.scores import describe_substitution, short_working
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.views.terminal.output import clipped, new_grid, styled, width
 
@@ -57,8 +57,14 @@ def score_sheet(game: JudgedGame, last_hands: int | None = None) -> ScoreSheet:
 
 
 def footnotes(game: JudgedGame) -> list[str]:
-    """The table's adjustments and notes."""
-    sentences = []
+    """The table's substitutes, adjustments and notes, and whatever else the rows don't show."""
+    sentences = [describe_substitution(game, substitution) for substitution in game.substitutions]
+    for each in game.hands:
+        sentences += [
+            f"A deal of hand {each.number} was thrown in: its bids added up to {total}." for total in each.low_totals
+        ]
+        if each.is_timed_out and not each.after_end:
+            sentences.append(f"Time was called at hand {each.number}.")
     for hand, side, event, _ in game.adjustments:
         when = f"* Agreed in hand {hand}" if hand else "Before the first hand"
         sentences.append(f"{when}: {game.seating.side_names[side]} {describe_adjustment(event)}.")

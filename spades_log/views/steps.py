@@ -7,7 +7,7 @@ from typing import NamedTuple
 from spades_log.game.bids import format_bid
 from spades_log.game.cards import format_card, format_cards
 from spades_log.game.position import Position
-from spades_log.log.events import Adjust, BidEvent, Deal, Draw, Exchange, GameEvent, Note, Play, Tally
+from spades_log.log.events import Adjust, BidEvent, Deal, Draw, Exchange, GameEvent, Note, Play, Substitute, Tally
 from spades_log.log.marks import swaps_before_play
 from spades_log.messages.events import describe_dealer, describe_events
 from spades_log.referee.positions import after_event, starting_position
@@ -21,6 +21,7 @@ class Step(NamedTuple):
     event_index: int
     caption: str
     trick: int
+    players: Sequence[str]
     held: Sequence[Sequence[str]]
     bids: Sequence[str]
     won: Sequence[int | None]
@@ -41,12 +42,12 @@ def caption(event: GameEvent, revealed: bool) -> str:
     if isinstance(event, Note):
         return f"Note: {event.text}"
     words = describe_events([event])
-    starts_with_a_name = isinstance(event, BidEvent | Draw | Deal | Exchange | Adjust | Tally)
+    starts_with_a_name = isinstance(event, BidEvent | Draw | Deal | Exchange | Adjust | Tally | Substitute)
     return words if starts_with_a_name else words[0].upper() + words[1:]
 
 
 def steps_of(game: JudgedGame, hand: JudgedHand) -> list[Step]:
-    moves, seating = hand.moves, game.seating
+    moves, seating = hand.moves, hand.seating
     position = starting_position(game, hand)
     title = f"Hand {hand.number}: {describe_dealer(seating, moves.dealer)}"
     steps = [_step(hand, hand.span.start, title, position)]
@@ -90,6 +91,7 @@ def _step(hand: JudgedHand, index: int, words: str, position: Position) -> Step:
         event_index=index,
         caption=words,
         trick=trick,
+        players=hand.seating.players,
         held=[position.setup.deck.in_order(cards)[::-1] if moves.over else [] for cards in position.held],
         bids=[_bid_so_far(moves, seat, index) for seat in seats],
         won=won,

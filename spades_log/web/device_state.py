@@ -10,7 +10,7 @@ from spades_log.recorder.board import board_of
 from spades_log.recorder.choices import cards_held
 from spades_log.recorder.syntax.hints import expected
 from spades_log.recorder.undo import describe_undo, undo_last_entry
-from spades_log.recorder.visibility import SCRIPT, View, check_deck_is_kept
+from spades_log.recorder.visibility import SCRIPT, View, check_hidden_cards_still_fit
 from spades_log.referee.judge import coming_moves, judge
 from spades_log.referee.results import JudgedGame
 from spades_log.web.notices import last_correction
@@ -83,7 +83,7 @@ def undo_label(view: View, device: str | None, only_hidden: bool = False) -> str
     try:
         amendments = undo_last_entry(view.logged.events, device or SCRIPT, only_hidden)
         if view.taken_out and amendments[0].replaces == 1:
-            check_deck_is_kept(view, judge(view.logged.with_event(amendments[0]).timeline()))
+            check_hidden_cards_still_fit(view, judge(view.logged.with_event(amendments[0]).timeline()))
         return describe_undo(amendments, view.logged.events)
     except SpadesError:
         return None

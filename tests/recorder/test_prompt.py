@@ -116,6 +116,7 @@ def test_a_table_picks_and_changes_its_rules_in_words_and_is_offered_them_next_t
         terminal.type("a boston scores 200", "A Boston scores: 200")
         terminal.type("", "Who deals first?")
         terminal.type("", "Bob to bid>")
+        terminal.type("4", "Cat to bid>")
         terminal.type("end", "[y/N]")
         terminal.type("y", "Game over")
     with Terminal("record") as terminal:

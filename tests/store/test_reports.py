@@ -9,10 +9,11 @@ from statistics import mean
 from types import SimpleNamespace
 
 import pytest
-from spades_log.store.load import Policy, load_games
 
 from spades_log.analysis.bots.simulate import simulated_game
 from spades_log.analysis.solver.hindsight import review_hand, solve_deals
+from spades_log.collection.load import load_games
+from spades_log.collection.merge import Choices
 from spades_log.log.split import RawGame
 from spades_log.log.writer import log_bytes
 from spades_log.referee.judge import judge
@@ -224,7 +225,7 @@ def season():
     timelines = [simulated_game(8, number, seats, rules) for seats, rules, games in tables for number in range(games)]
     raws = [RawGame.of("test", log_bytes([timeline.game, *timeline.events]).splitlines()) for timeline in timelines]
     with writing(None, pytest.fail) as connection:
-        loaded = load_games(connection, raws, Policy(), pytest.fail)
+        loaded = load_games(connection, raws, Choices(), pytest.fail)
         store_solved(connection, solve_deals(unsolved_deals(connection, loaded.game_ids)))
         yield connection, plain_counts([game for timeline in timelines for game in facts(judge(timeline))])
 

@@ -5,7 +5,7 @@ from random import Random
 from zlib import crc32
 
 from spades_log.analysis.bots.bot import Bot
-from spades_log.game.bids import BLIND_NIL, NIL, Bid, objection_to
+from spades_log.game.bids import BLIND_NIL, NIL, SUICIDE_BID, Bid, objection_to
 from spades_log.game.cards import SPADES
 from spades_log.game.position import Position
 from spades_log.game.rules.options import Options, format_options
@@ -21,7 +21,7 @@ from spades_log.log.timeline import Timeline
 _CAUTION = {"Ann": -0.15, "Bob": 0.0, "Cat": -0.35, "Dan": 0.75}
 _FIRST_DAY = date(2026, 1, 2)
 # Under some house rules nobody would ever win.
-_MAX_HANDS = 100
+_MAX_DEALS = 100
 # A bot this far behind sometimes bids blind, and any bot sometimes draws for a Nil until it gets a spade.
 _DESPERATE = 200
 _CHANCE_OF_BLIND = 0.15
@@ -36,14 +36,19 @@ def simulated_game(seed: int, number: int, seats: int = 2, options: Options | No
     seating = setup.seating
     bots = [Bot(setup, seat, _CAUTION[name]) for seat, name in enumerate(seating.players)]
     events: list[GameEvent] = []
-    standing, dealer = Standing.at_start(seating), None
-    while standing.winner is None and standing.hands < _MAX_HANDS:
-        dealer = setup.next_dealer(dealer)
+    standing, dealer, is_redeal = Standing.at_start(seating), setup.next_dealer(None), False
+    for _ in range(_MAX_DEALS):
         hand = _BotHand(Position.start(setup, dealer, standing.hands + 1), bots, rng)
         hand.play_out(dealer, standing)
+        events += [NewHand(redeal=is_redeal), *hand.events]
+        if is_redeal := hand.is_thrown_in:
+            continue
         _, standing = standing.scored(setup.rules, hand.outcomes())
         standing = standing.decided(setup.rules)
-        events += [NewHand(), *hand.events, Score(dict(zip(seating.side_names, standing.totals, strict=True)))]
+        events.append(Score(dict(zip(seating.side_names, standing.totals, strict=True))))
+        if standing.winner is not None:
+            break
+        dealer = setup.next_dealer(dealer)
     if standing.winner is None:
         events.append(End(reason="the bots stop here"))
     return Timeline.of(_game_event(setup, seed, number), events)
@@ -85,6 +90,8 @@ class _BotHand:
             self._swap(blind)
         for seat in self._position.bidding.waiting:
             self._bid(self._bots[seat], self._choose_bid(self._bots[seat]))
+        if self.is_thrown_in:
+            return
         for bot in self._bots:
             if self._position.bidding.by_seat[bot.seat] == NIL:
                 self._swap(bot)
@@ -93,6 +100,10 @@ class _BotHand:
             card = self._bots[seat].play(self._position.seen_by(seat))
             self._position = self._position.play(card)
             self.events.append(Play(self._names[seat], card))
+
+    @property
+    def is_thrown_in(self) -> bool:
+        return self._position.bidding.is_thrown_in(self._rules)
 
     def outcomes(self) -> list[Outcome]:
         count = TrickCount.of(self._seating, self._position.won)
@@ -110,7 +121,9 @@ class _BotHand:
             bid = Bid(max(self._rules.blind_bid, self._rules.min_bid), blind=True)
         # With no partner to cover it, a Blind Nil seldom holds, and is tried only where it is the table's way back.
         is_reckless = bid.is_nil and not self._seating.partnered and not self._rules.blind_behind
-        if is_reckless or objection_to(self._rules, bid, behind):
+        # In Suicide a team's blind number would leave nobody to bid the Nil.
+        lacks_a_nil = bid.is_blind_number and self._rules.bidding == "suicide"
+        if is_reckless or lacks_a_nil or objection_to(self._rules, bid, behind):
             return None
         if bid.is_blind_number and self._seating.partnered:
             self._position = self._position.with_bidding(bidding.with_team_bid(side, bid))
@@ -161,13 +174,17 @@ class _BotHand:
 
     def _choose_bid(self, bot: Bot) -> Bid:
         seen, side = self._position.seen_by(bot.seat), self._seating.side_of[bot.seat]
-        may_bid_nil = not seen.bidding.nil_seats(side) and not objection_to(self._rules, NIL)
-        if may_bid_nil and bot.fits_nil(seen):
+        legal = seen.legal_bids(bot.seat)
+        numbers = [bid for bid in legal if not bid.is_nil]
+        if not numbers or (NIL in legal and not seen.bidding.nil_seats(side) and bot.fits_nil(seen)):
+            return NIL
+        if self._rules.bidding == "suicide" and NIL in legal and bot.bid(seen) < SUICIDE_BID:
             return NIL
         # A partner who has yet to bid may bid Nil, and leave this bid as the whole contract.
         bids_so_far = [seen.bidding.by_seat[seat] for seat in self._seating.members[side]]
         promised = sum(bid.tricks for bid in bids_so_far if bid)
-        return Bid(max(bot.bid(seen), self._rules.min_bid - promised))
+        wanted = max(bot.bid(seen), self._rules.min_bid - promised)
+        return min(numbers, key=lambda bid: abs(bid.tricks - wanted))
 
     def _bid(self, bot: Bot, bid: Bid) -> None:
         self._position = self._position.with_bidding(self._position.bidding.with_bid(bot.seat, bid))

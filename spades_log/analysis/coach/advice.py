@@ -29,7 +29,7 @@ def advise_game(game: JudgedGame, effort: Effort) -> Advice:
     hand = game.open_hand
     if game.finished:
         return Advice(reason="the game is over")
-    if hand is None:
+    if hand is None or hand.moves.is_thrown_in:
         return Advice(reason="no hand is under way")
     if reason := why_not_legal(hand):
         return Advice(reason=f"in hand {hand.number}, {reason}")

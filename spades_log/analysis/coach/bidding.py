@@ -1,11 +1,14 @@
-"""The rest of a round of bids, in many deals at once, by the rule of thumb."""
+"""The rest of a round of bids, in many deals at once, by the rule of thumb.
+
+This is a fast kernel, which encodes the ways of bidding again. A test holds it to `Position.legal_bids`.
+"""
 
 import numpy as np
 
-from spades_log.analysis.bits import Count, highest, layout_of, lowest
+from spades_log.analysis.bits import Count, count, highest, layout_of, lowest
 from spades_log.analysis.bots.strength import Strength
 from spades_log.analysis.coach.playouts import Bids, Bits, Counts, Flags
-from spades_log.game.bids import NIL
+from spades_log.game.bids import NIL, SUICIDE_BID, is_tied_to_spades
 from spades_log.game.position import Position
 from spades_log.game.swaps import swap_limit
 
@@ -27,6 +30,13 @@ def finish_bidding(position: Position, hands: Bits, chosen: dict[int, Counts] | 
         usual = np.clip(np.rint(strength.usual_bid(hands[seat], heard)), 1, setup.hand_size).astype(np.int8)
         if chosen and seat in chosen:
             bid = chosen[seat]
+        elif setup.rules.bids_spades:
+            bid = count(hands[seat] & layout_of(setup.deck).spades)
+            if not is_tied_to_spades(setup.rules, NIL):
+                bid = bid * ~(strength.bids_nil(hands[seat]) & (True if partner is None else ~bids.nils[partner]))
+        elif setup.rules.bidding == "suicide" and partner is not None:
+            is_nil = usual < SUICIDE_BID if partner in waiting[place:] else ~bids.nils[partner]
+            bid = np.maximum(usual, max(SUICIDE_BID, setup.rules.min_bid)) * ~is_nil
         else:
             # The last of a side to bid brings its contract up to the lowest allowed.
             short_of_board = 0 if partner in waiting[place:] else setup.rules.min_bid - bids.contracts[side]

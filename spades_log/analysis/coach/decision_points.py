@@ -10,7 +10,7 @@ from spades_log.analysis.solver.double_dummy import not_legal
 from spades_log.game.position import Position
 from spades_log.game.standing import Standing
 from spades_log.game.swaps import swap_limit
-from spades_log.log.events import Adjust, BidEvent, Deal, Draw, Exchange, Play, TrickWon
+from spades_log.log.events import Adjust, BidEvent, Deal, Draw, Exchange, Play, TimeCalled, TrickWon
 from spades_log.log.marks import swaps_before_play
 from spades_log.referee.positions import after_event, starting_position
 from spades_log.referee.results import JudgedGame, JudgedHand
@@ -56,6 +56,8 @@ class HandReplay:
         for event in self._game.events[self._hand.first_index : index]:
             if isinstance(event, Adjust):
                 standing = standing.adjusted(self._seating.side_named(event.side), event.points, event.bags)
+            elif isinstance(event, TimeCalled):
+                standing = standing.timed_out()
         return standing
 
     def lacks_discards(self, seat: int) -> bool:

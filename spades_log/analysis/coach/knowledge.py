@@ -22,6 +22,10 @@ class Knowledge(NamedTuple):
         return self.position.setup.deck.in_order(self.position.held[self.seat])
 
     @property
+    def player(self) -> str:
+        return self.position.setup.seating.players[self.seat]
+
+    @property
     def side(self) -> int:
         return self.position.setup.seating.side_of[self.seat]
 

@@ -13,16 +13,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spades_log.analysis.bits import layout_of
+from spades_log.analysis.bits import count, layout_of
 from spades_log.analysis.bots.strength import Strength
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.playouts import Bits, Floats
+from spades_log.game.bids import SUICIDE_BID, is_tied_to_spades
 from spades_log.game.cards import SUITS
 
 # How many deals are made for each that is kept, where there are bids to fit.
 _CANDIDATES, _CANDIDATES_FOR_A_NIL = 3, 8
 # How far, in tricks, bids stray from the rule of thumb's, and how often one is nothing like it.
 _STRAY, _ODD_BID = 0.8, 0.01
+_FORCED_NIL = 0.3
 # The odds that a card worth keeping is in the hand and not the discards, against those of any other card.
 _ODDS_OF_A_KEEPER = 8
 _LEAST_SHARE_THAT_COUNTS = 0.04
@@ -63,8 +65,8 @@ class Sampler:
         telling = [bid for bid in bids if bid and not bid.blind]
         if not telling:
             return Deals(self._hands(how_many, rng), np.full(how_many, 1 / how_many))
-        has_a_nil = any(bid.is_nil for bid in telling)
-        hands = self._hands(how_many * (_CANDIDATES_FOR_A_NIL if has_a_nil else _CANDIDATES), rng)
+        is_hard_to_fit = self._setup.rules.bids_spades or any(bid.is_nil for bid in telling)
+        hands = self._hands(how_many * (_CANDIDATES_FOR_A_NIL if is_hard_to_fit else _CANDIDATES), rng)
         weights = _not_too_few(self._fit_to_bids(hands))
         steps = (np.arange(how_many) + rng.random()) / how_many * weights.sum()
         kept, times = np.unique(np.cumsum(weights)[:-1].searchsorted(steps), return_counts=True)
@@ -143,17 +145,26 @@ class Sampler:
         for seat in bidding.order:
             bid = bidding.by_seat[seat]
             if bid and not bid.blind:
-                if seat in self._others and bid.is_nil:
+                if seat in self._others and is_tied_to_spades(self._setup.rules, bid):
+                    fit *= (count(whole[seat] & self._layout.spades) == bid.tricks) + _ODD_BID**3
+                elif seat in self._others and bid.is_nil and self._setup.rules.bidding == "suicide":
+                    # It may have been forced, or only the lesser evil.
+                    fit *= strength.nil_chance(whole[seat]) + _FORCED_NIL
+                elif seat in self._others and bid.is_nil:
                     fit *= strength.nil_chance(whole[seat]) ** 2 + _ODD_BID**3
                 elif seat in self._others:
                     usual = strength.usual_bid(whole[seat], heard)
                     is_the_least = (
-                        bid.tricks == 1 or bidding.contract(seating.side_of[seat]) == self._setup.rules.min_bid
+                        bid.tricks == (SUICIDE_BID if self._setup.rules.bidding == "suicide" else 1)
+                        or bidding.contract(seating.side_of[seat]) == self._setup.rules.min_bid
                     )
                     fit *= _closeness(np.maximum(usual, bid.tricks) if is_the_least else usual, bid.tricks, _STRAY)
                 heard.append(bid.tricks)
         for members, bid in zip(seating.members, bidding.by_team, strict=True):
-            if bid and not bid.blind:
+            if bid and self._setup.rules.bids_spades:
+                spades = sum(count(whole[seat] & self._layout.spades) for seat in members if not bidding.is_nil(seat))
+                fit *= (spades == bid.tricks) + _ODD_BID**3
+            elif bid and not bid.blind:
                 usual = sum(strength.usual_bid(whole[seat], []) for seat in members if not bidding.is_nil(seat))
                 fit *= _closeness(np.maximum(usual, self._setup.rules.min_bid), bid.tricks, _STRAY * math.sqrt(2))
         return fit

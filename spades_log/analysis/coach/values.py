@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spades_log.analysis.coach.playouts import Bids, Counts, Floats
+from spades_log.analysis.coach.playouts import Bids, Counts, Flags, Floats
 from spades_log.game.bids import Bid
 from spades_log.game.position import Position
 from spades_log.game.rules.house_rules import Rules
@@ -62,7 +62,17 @@ def side_results(position: Position, bids: Bids, won: Counts, side: int) -> Side
         made = score.made is not False
         points = worth(kind.rules, score), score.contract_points, score.nil_points
         table[:, number] = *points, made, score.outcome.tricks, score.new_bags
-    return SideResults(*table.take(numbers, axis=1))
+    figures = table.take(numbers, axis=1)
+    if kind.rules.min_total:
+        figures *= ~_is_thrown_in(position, bids)
+    return SideResults(*figures)
+
+
+def _is_thrown_in(position: Position, bids: Bids) -> Flags:
+    """By deal."""
+    least = 0 if position.bidding.bids_itself else position.setup.rules.min_total
+    is_too_low: Flags = bids.contracts.sum(axis=0) < least
+    return is_too_low
 
 
 def lead(worths: list[Floats], side: int) -> Floats:
@@ -74,7 +84,9 @@ def lead(worths: list[Floats], side: int) -> Floats:
 def may_end(setup: Setup, standing: Standing) -> bool:
     """False only where no hand could end the game."""
     rules, swing = setup.rules, widest_swing(setup)
-    if rules.max_sets or rules.boston_wins or (rules.hands and standing.hands + 1 >= rules.hands):
+    if standing.is_timed_out or rules.max_sets or rules.sets_in_a_row:
+        return True
+    if rules.boston_wins or (rules.hands and standing.hands + 1 >= rules.hands):
         return True
     is_near_the_floor = rules.floor is not None and min(standing.totals) - swing <= rules.floor
     return is_near_the_floor or max(standing.totals) + swing >= rules.target
@@ -92,12 +104,16 @@ def game_chances(position: Position, bids: Bids, won: Counts, side: int, standin
         after = standing.scored(rules, outcomes)[1].decided(rules)
         ends.append(after.winner is not None)
         chances.append(_chance_from(rules, after, side) if after.winner is None else after.winner == side)
-    return np.array(ends, float)[which], np.array(chances, float)[which]
+    is_played = ~_is_thrown_in(position, bids)
+    as_it_stands = _chance_from(rules, standing, side)
+    return np.array(ends, float)[which] * is_played, np.where(is_played, np.array(chances, float)[which], as_it_stands)
 
 
 def _chance_from(rules: Rules, standing: Standing, side: int) -> float:
     hands_left = max(1.0, (rules.target - max(standing.totals)) / _PACE)
-    if rules.hands:
+    if standing.is_timed_out:
+        hands_left = 1
+    elif rules.hands:
         hands_left = min(hands_left, max(1, rules.hands - standing.hands))
     totals = np.array(standing.totals) - rules.penalty_a_bag * np.array(standing.bags) / 2
     odds = np.exp(1.7 * (totals - totals.max()) / (_SWING_OF_A_HAND * hands_left**0.5))

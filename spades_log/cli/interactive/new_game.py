@@ -60,8 +60,9 @@ def recent_games() -> list[tuple[Path | None, JudgedGame]]:
 
 
 def _unfinished(recent: list[tuple[Path | None, JudgedGame]], wanted: GameFilter) -> tuple[Path, JudgedGame] | None:
-    for file, game in recent:
-        if file and not game.finished and not game.timeline.is_empty:
+    """A game with nothing in it is worth resuming only while it is the latest, as a rematch may be."""
+    for place, (file, game) in enumerate(recent):
+        if file and not game.finished and (place == 0 or not game.timeline.is_empty):
             with suppress(SpadesError):
                 wanted.check(game)
                 return file, game
@@ -69,7 +70,7 @@ def _unfinished(recent: list[tuple[Path | None, JudgedGame]], wanted: GameFilter
 
 
 def _ask_setup(flags: RuleFlags, last: Setup | None) -> Setup:
-    setup = _ask_players(flags, last.seating.names if last else None)
+    setup = _ask_players(flags, last.seating.names_now if last else None)
     if flags.any_given:
         return setup
     names, last_rules = setup.seating.names, None
@@ -77,7 +78,7 @@ def _ask_setup(flags: RuleFlags, last: Setup | None) -> Setup:
         # The last game's rules may make no game for these players.
         with suppress(SpadesError):
             last_rules = setup_for(names, last.options).options
-    is_same_table = last is not None and _people(last.seating.names) == _people(names)
+    is_same_table = last is not None and _people(last.seating.names_now) == _people(names)
     return choose_rules(names, last_rules if last_rules and is_same_table else {}, last_rules)
 
 

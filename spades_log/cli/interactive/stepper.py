@@ -71,7 +71,7 @@ class Stepper:
             for finding in game.findings
             if finding.event_index == step.event_index
         ]
-        for name, cards in zip(game.seating.players, step.held, strict=True):
+        for name, cards in zip(step.players, step.held, strict=True):
             if cards:
                 lines.append(styled(f"{clipped(name, 10):<10} {format_cards(cards)}"))
         return ANSI(rendered(render_board(board_of(so_far)), *lines))

@@ -71,6 +71,9 @@ class Rules:
         f"{_POSITIVE}, or none",
         "A side that is set this often loses. A failed Nil is not a set.",
     )
+    sets_in_a_row: Positive | None = _rule(
+        "Sets in a row that lose", None, f"{_POSITIVE}, or none", "A side that is set this many hands running loses."
+    )
     set: Literal["bid", "short", "zero"] = _rule(
         "A set costs",
         "bid",
@@ -88,6 +91,31 @@ class Rules:
         _YES_NO,
         "A made contract of 10 or more scores 200, plus its bags.",
         {True: "a made bid of 10 or more scores 200", False: "a bid of 10 scores like any other"},
+    )
+    ten_win: Count = _rule(
+        "10 for 200 wins", 200, _COUNT, "With 10 for 200, what a made contract of 10 or more scores, besides its bags."
+    )
+    ten_loss: Count | None = _rule(
+        "10 for 200 loses",
+        None,
+        f"{_COUNT}, or none",
+        "With 10 for 200, what a failed contract of 10 or more loses. With none, it is like any other set.",
+        {200: "a failed bid of 10 or more costs 200"},
+    )
+    bidding: Literal["usual", "mirror", "whiz", "suicide"] = _rule(
+        "Bidding",
+        "usual",
+        {
+            "usual": "as usual",
+            "mirror": "Mirror: bid your spades",
+            "whiz": "Whiz: your spades, or Nil",
+            "suicide": "Suicide: a Nil, and 4 or more",
+        },
+        "With mirror, you bid the number of spades that you hold; with whiz, that or Nil. "
+        "With suicide, one partner bids Nil, and the other 4 or more.",
+    )
+    min_total: Tricks = _rule(
+        "Lowest total of bids", 0, _TRICKS, "If the bids add up to less, the hand is thrown in, and dealt again."
     )
     min_bid: Tricks = _rule(
         "Lowest bid (board)", 0, _TRICKS, "The lowest contract allowed, unless the side bids only Nil."
@@ -156,6 +184,13 @@ class Rules:
         "What a Blind Nil wins or loses. 0 forbids the bid.",
         {100: "Blind Nil is worth 100", 200: "Blind Nil is worth 200"},
     )
+    both_nil: Count = _rule(
+        "Both partners Nil",
+        0,
+        _COUNT,
+        "When both partners bid Nil, what they win if both hold, and otherwise lose. 0 scores each alone.",
+        {200: "two Nils on a side win or lose 200 together", 400: "two Nils on a side win or lose 400 together"},
+    )
     blind_bid: Tricks = _rule(
         "Lowest blind bid",
         0,
@@ -174,7 +209,7 @@ class Rules:
         "Blind bid loses a trick",
         10,
         _COUNT,
-        "What a failed blind bid loses for each trick bid, whatever a set costs.",
+        "What a failed blind bid loses for each trick bid, whatever a set costs, or ten_loss if that is more.",
         {20: "a failed blind bid costs double", 10: "a failed blind bid costs 10 a trick"},
     )
     blind_behind: Count = _rule(
@@ -233,19 +268,30 @@ class Rules:
     def nil_stake(self, blind: bool) -> int:
         return self.blind_nil if blind else self.nil
 
+    @property
+    def bids_spades(self) -> bool:
+        """Whether a player's number must be that of their spades."""
+        return self.bidding in ("mirror", "whiz")
+
+    def is_ten(self, contract: int) -> bool:
+        """Whether 10 for 200 prices this contract."""
+        return self.ten_for_200 and contract >= 10
+
     def made_points(self, contract: int) -> int:
-        if self.ten_for_200 and contract >= 10:
-            return 200
+        if self.is_ten(contract):
+            return self.ten_win
         return POINTS_A_TRICK * contract
 
     def blind_points(self, contract: int, made: bool) -> int:
-        if not made:
-            return -self.blind_loss * contract
-        if self.ten_for_200 and contract >= 10:
-            return max(self.made_points(contract), self.blind_win * contract)
-        return self.blind_win * contract
+        if not self.is_ten(contract):
+            return self.blind_win * contract if made else -self.blind_loss * contract
+        if made:
+            return max(self.ten_win, self.blind_win * contract)
+        return -max(self.ten_loss or 0, self.blind_loss * contract)
 
     def set_points(self, contract: int, tricks: int) -> int:
+        if self.is_ten(contract) and self.ten_loss is not None:
+            return -self.ten_loss
         if self.set == "zero":
             return 0
         if self.set == "short":

@@ -62,6 +62,7 @@ _PHRASES = {
     r"blind (\d+)": r"blind_bid=\1",
     r"(?:game |play )?to (\d+)": r"target=\1",
     r"10 for 200": "ten_for_200=true",
+    r"(mirror|whiz|suicide)s?": r"bidding=\1",
 }
 
 

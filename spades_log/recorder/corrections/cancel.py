@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from spades_log.errors import SpadesError
-from spades_log.log.events import Adjust, Amend, BidEvent, End, Exchange, GameEvent, Note, Score
+from spades_log.log.events import Adjust, Amend, BidEvent, End, Exchange, GameEvent, Note, Score, Substitute, TimeCalled
+from spades_log.log.marks import entry_of
 from spades_log.messages.events import describe_events
 from spades_log.recorder import commands
 from spades_log.recorder.additions import RENEGE_BY
 from spades_log.recorder.corrections.hand import amendments_for
+from spades_log.recorder.corrections.substitutes import without
 from spades_log.recorder.visibility import is_a_stand_in
 from spades_log.referee.results import JudgedGame
+from spades_log.repair.apply import Replacements
 
 _KINDS: dict[commands.Cancellable, type[GameEvent]] = {
     "adjust": Adjust,
@@ -18,6 +21,8 @@ _KINDS: dict[commands.Cancellable, type[GameEvent]] = {
     "pad": Score,
     "swap": Exchange,
     "nil": BidEvent,
+    "sub": Substitute,
+    "time": TimeCalled,
     "end": End,
 }
 
@@ -32,6 +37,10 @@ class Entered(NamedTuple):
         first = game.events[self.indexes[0]]
         if isinstance(first, Note):
             return f"the note “{first.text}”"
+        if isinstance(first, Substitute):
+            return f"{first.player}'s coming in for {first.out}"
+        if isinstance(first, TimeCalled):
+            return "the call of time"
         return describe_events([first] if isinstance(first, Exchange) else [game.events[each] for each in self.indexes])
 
 
@@ -44,7 +53,11 @@ def cancel(game: JudgedGame, command: commands.Cancel) -> tuple[list[Amend], str
         raise SpadesError(f"There is no {'such ' if found else ''}{what} in {where} to cancel.")
     entered = found[number - 1]
     description = f"{f'Hand {entered.hand}: cancelled' if entered.hand else 'Cancelled'} {entered.describe(game)}."
-    return amendments_for(game.timeline, {index: [] for index in entered.indexes}, description), description
+    replacements: Replacements = {index: [] for index in entered.indexes}
+    for substitution in game.substitutions:
+        if substitution.event_index in entered.indexes:
+            replacements = without(game, substitution)
+    return amendments_for(game.timeline, replacements, description), description
 
 
 def cancellable(game: JudgedGame, what: commands.Cancellable, hand: int | None = None) -> list[Entered]:
@@ -72,7 +85,7 @@ def _may_go(game: JudgedGame, hand: int, index: int) -> bool:
         seats = [seat for seat, bid_index in moves.bid_index.items() if bid_index == index]
         return any(game.seating.side_of[seat] in moves.team_bid_index for seat in seats)
     if isinstance(event, End):
-        return not game.is_result_only
+        return not game.is_result_only or (game.is_forfeit and entry_of(event) is not None)
     if isinstance(event, Score):
         return not hand or not game.hand_numbered(hand).moves.left_to_pad
     return not is_a_stand_in(event)

@@ -18,7 +18,7 @@ def with_another_dealer(game: JudgedGame, first: JudgedHand, dealer: int) -> tup
     """
     opening = game.events[first.span.start]
     assert isinstance(opening, NewHand)
-    replacements: Replacements = {first.span.start: [replace(opening, dealer=game.seating.players[dealer])]}
+    replacements: Replacements = {first.span.start: [replace(opening, dealer=first.seating.players[dealer])]}
     moved = 0
     for hand in game.hands[first.number - 1 :]:
         if dealer == hand.moves.dealer or (hand is not first and _names_its_dealer(game, hand)):
@@ -43,7 +43,7 @@ def _names_its_dealer(game: JudgedGame, hand: JudgedHand) -> bool:
 
 def _hand_draws_back(game: JudgedGame, hand: JudgedHand, dealer: int, replacements: Replacements) -> int:
     """After a named draw, the hand's later draws were that player's, and not typed in turn."""
-    seating, moved, seat = game.seating, 0, dealer
+    seating, moved, seat = hand.seating, 0, dealer
     for index in hand.span:
         draw = game.events[index]
         if not isinstance(draw, Draw):
@@ -58,7 +58,7 @@ def _hand_draws_back(game: JudgedGame, hand: JudgedHand, dealer: int, replacemen
 
 
 def _hand_bids_back(game: JudgedGame, hand: JudgedHand, dealer: int, replacements: Replacements) -> int:
-    seating, events = game.seating, game.events
+    seating, events = hand.seating, game.events
     order = seating.round_from(game.setup.opener(dealer))
     bids = {index: _bid_at(game, index) for index in hand.moves.bid_index.values()}
     in_turn = _bids_typed_in_turn(game, hand)

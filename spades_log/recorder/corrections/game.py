@@ -14,6 +14,7 @@ from spades_log.log.reader import LoggedGame
 from spades_log.log.rename import all_names
 from spades_log.log.timeline import game_versions
 from spades_log.recorder.corrections.hand import amendments_for
+from spades_log.recorder.corrections.substitutes import respelled
 from spades_log.recorder.undo import RULES_BECOME
 from spades_log.referee.results import JudgedGame
 from spades_log.text import fold, listed, quoted
@@ -48,31 +49,36 @@ def fix_result(game: JudgedGame, totals: Mapping[str, int]) -> tuple[list[Amend]
     standing = game.standing._replace(totals=tuple(scores[side] for side in game.seating.sides))
     winner = standing.highest(game.seating.sides)
     by_name = dict(zip(names, standing.totals, strict=True))
-    end = replace(game.end, winner=None if winner is None else names[winner], totals=by_name)
+    reason = None if game.is_forfeit else game.end.reason
+    end = replace(game.end, winner=None if winner is None else names[winner], reason=reason, totals=by_name)
     description = f"The result becomes {', '.join(f'{name} {total}' for name, total in by_name.items())}."
     return amendments_for(game.timeline, {game.events.index(game.end): [end]}, description), description
 
 
-def rename(logged: LoggedGame, game: JudgedGame, spellings: Mapping[str, str]) -> tuple[Amend, str]:
+def rename(logged: LoggedGame, game: JudgedGame, spellings: Mapping[str, str]) -> tuple[list[Amend], str]:
     event = game.timeline.game
     changes = {old: new for old, new in spellings.items() if new != old}
     if not changes:
         raise SpadesError("That is what the log already says.")
+    substitutes = game.seating.everyone[game.seating.size :]
+    known = [*all_names(event), *substitutes]
     for old, new in changes.items():
-        place = all_names(event).index(old)
         for version in game_versions(logged.events):
-            for other_place, name in enumerate(all_names(version)):
-                if other_place != place and fold(name) == fold(new):
-                    raise SpadesError(
-                        f"{quoted(new)} already names {all_names(event)[other_place]}. Choose another name."
-                    )
-    names = _renamed_names(game.seating, changes)
+            for name, now in zip([*all_names(version), *substitutes], known, strict=True):
+                if now != old and fold(name) == fold(new):
+                    raise SpadesError(f"{quoted(new)} already names {now}. Choose another name.")
     description = " ".join(f"{old} becomes {new}." for old, new in changes.items())
-    return Amend(1, (replace(event, players=names.players, teams=names.teams),), description), description
+    amendments = []
+    if of_substitutes := {old: new for old, new in changes.items() if old in substitutes}:
+        amendments = amendments_for(game.timeline, respelled(game, of_substitutes), description)
+    if len(of_substitutes) < len(changes):
+        names = _renamed_names(game.seating, changes)
+        amendments.append(Amend(1, (replace(event, players=names.players, teams=names.teams),), description))
+    return amendments, description
 
 
 def _renamed_names(seating: Seating, changes: Mapping[str, str]) -> Names:
-    players = tuple(changes.get(name, name) for name in seating.players)
+    players = tuple(changes.get(name, name) for name in seating.names.players)
     if not seating.partnered or (seating.names.teams is None and changes.keys().isdisjoint(seating.side_names)):
         return Names(players)
     # A team that is called after its players follows their spelling.

@@ -23,6 +23,8 @@ from spades_log.text import counted
 def fix_hand(game: JudgedGame, fix: commands.Fix, confirmed: bool) -> tuple[list[Amend], str]:
     """The amendments that make a fix, and what they do in words."""
     hand = _hand_meant(game, fix.edit) if fix.hand is None else game.hand_numbered(fix.hand)
+    _check_they_played(game, hand, fix.edit)
+    game = game.during(hand.number)
     if isinstance(fix.edit, edits.CardEdit):
         replacements, change = _fix_cards(HandEditor(game, hand), fix.edit, confirmed)
     else:
@@ -35,7 +37,7 @@ def fix_hand(game: JudgedGame, fix: commands.Fix, confirmed: bool) -> tuple[list
 def fix_dealer(game: JudgedGame, fix: commands.FixDealer) -> tuple[list[Amend], str]:
     hand = game.hand_numbered(len(game.hands) if fix.hand is None else fix.hand)
     dealer = game.seating.seat_named(fix.player)
-    description = f"Hand {hand.number}: {describe_dealer(game.seating, dealer)}"
+    description = f"Hand {hand.number}: {describe_dealer(hand.seating, dealer)}"
     if dealer == hand.moves.dealer:
         raise SpadesError(f"{description} already.")
     replacements, moved = with_another_dealer(game, hand, dealer)
@@ -76,6 +78,18 @@ def amendments_for(timeline: Timeline, replacements: Replacements, reason: str) 
         if slot in changed_slots:
             contents[slot] += replacements.get(index, [timeline.events[index]])
     return [Amend(slot, tuple(events), reason) for slot, events in contents.items()]
+
+
+def _check_they_played(game: JudgedGame, hand: JudgedHand, edit: commands.Edit) -> None:
+    named: list[str] = []
+    if isinstance(edit, commands.FixBid):
+        named = [edit.bidder]
+    elif isinstance(edit, commands.FixTally):
+        named = list(edit.counts)
+    for name in named:
+        if name in game.seating.everyone and name not in (*hand.seating.players, *game.seating.side_names):
+            in_place = hand.seating.players[game.seating.seat_named(name)]
+            raise SpadesError(f"{name} did not play hand {hand.number}: {in_place} did.")
 
 
 def _fix_cards(editor: HandEditor, edit: edits.CardEdit, confirmed: bool) -> tuple[Replacements, str]:

@@ -23,7 +23,7 @@ FIX_HELP = {
     "fix bid ann 5": "a bid",
     "fix tally ann 7": "the hand's tricks",
     "fix pad ann 71": "the pad's figure",
-    "fix cancel adjust": "or a nil, swap, pad, note or end",
+    "fix cancel adjust": "or a nil, swap, pad, note, sub, time or end",
     "fix first bob": "who drew first, or dealt",
     "fix hand 3 ...": "any of these, in an earlier hand",
     "fix name Denis Dennis": "a player's or a team's name",

@@ -14,7 +14,7 @@ from spades_log.typed_line import TypedLine, check_not_a_team, one_name_starting
 
 # No name is longer, so a colon further on is part of the text.
 _NAME_ROOM = 200
-_AMEND_WORDS = ("fix", "undo", "rule", "renege", "adjust")
+_AMEND_WORDS = ("fix", "undo", "rule", "renege", "adjust", "sub", "time")
 
 
 def is_blank(typed: str) -> bool:

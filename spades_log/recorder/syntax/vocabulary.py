@@ -1,6 +1,7 @@
 """The words that may start a typed line. A reader and an entry in `WORDS` are all that a new one needs."""
 
 from collections.abc import Callable, Mapping, Sequence
+from string import capwords
 from typing import Literal, NamedTuple, TypeVar
 
 from spades_log.errors import SpadesError
@@ -17,7 +18,7 @@ from spades_log.text import listed
 from spades_log.typed_line import TypedLine
 
 # The page of the recorder's help that a word is on.
-Topic = Literal["moves", "fix", "more"]
+Topic = Literal["moves", "fix", "more", "club"]
 Reader = Callable[[TypedLine], Addition | Correction | Rematch | Look | Quit]
 
 
@@ -131,6 +132,18 @@ def _adjust(line: TypedLine) -> commands.AdjustScores:
     return commands.AdjustScores([Adjust(side, points, bags, tricks, is_set, reason=line.rest() or None)], hand)
 
 
+def _substitute(line: TypedLine) -> commands.SubstitutePlayer:
+    words = []
+    while line and line.next != "for":
+        words.append(line.skip())
+    if not words or not line.take("for"):
+        raise SpadesError(f"Say who comes in, and for whom, as in: sub Eve for {line.example_name}")
+    name = " ".join(words)
+    if name.islower() and not all(player.islower() for player in line.seating.players):
+        name = capwords(name)
+    return commands.SubstitutePlayer(name, line.player(), maybe_hand(line))
+
+
 def _note(line: TypedLine) -> commands.AddNote:
     if not line:
         raise line.expected("the remark")
@@ -170,7 +183,7 @@ def _rule(line: TypedLine) -> commands.ChangeRules:
 def _help(line: TypedLine) -> commands.ShowHelp:
     if word := line.take(*WORD_NAMED):
         return _ignoring_words(line, commands.ShowHelp(WORD_NAMED[word].topic))
-    return _ignoring_words(line, commands.ShowHelp(line.take("more")))
+    return _ignoring_words(line, commands.ShowHelp(line.take("more", "club")))
 
 
 # The moves that need no word.
@@ -216,8 +229,9 @@ WORDS = (
         {
             "help fix": "correcting a card (fix 2h qh), a bid, a name",
             "help more": "draws, penalties, rules, ending, a rematch",
+            "help club": "a substitute, time, a forfeit",
         },
-        then=["fix", "more"],
+        then=["fix", "more", "club"],
     ),
     Word("fix", read_fix, "fix", FIX_HELP, then=[*FIX_WORDS, "after", "before"], secret=True),
     Word("first", lambda line: commands.NameDealer(line.player()), "more", {"first bob": "who draws first, or deals"}),
@@ -240,8 +254,25 @@ WORDS = (
     ),
     Word("rule", _rule, "more", {"rule target=300": "correct this game's rules"}, then=[f"{name}=" for name in RULES]),
     Word("rules", lambda _: commands.ShowRules(), "more", {"rules": "show them"}),
+    Word(
+        "sub",
+        _substitute,
+        "club",
+        {
+            "sub eve for dan": "a substitute, between hands",
+            "sub eve for dan hand 3": "one who came in at an earlier hand",
+        },
+        then=["for", "hand"],
+    ),
+    Word("time", lambda _: commands.CallTime(), "club", {"time": "finish the hand, and then the leader wins"}),
+    Word("forfeit", lambda line: commands.Forfeit(line.side()), "club", {"forfeit bob": "Bob did not play, and loses"}),
     Word("note", _note, "more", {"note ...": "a remark"}, free_text=True),
-    Word("end", lambda line: commands.StopGame(line.rest() or None), "more", {"end": "stop early, with no winner"}),
+    Word(
+        "end",
+        lambda line: commands.StopGame(line.rest() or None),
+        "more",
+        {"end": "stop early: no winner, or if level a draw"},
+    ),
     Word("agreed", lambda _: commands.AgreeResult(), "more", {"agreed": "the pad's result stands, though it is wrong"}),
     Word("concede", lambda line: commands.Concede(line.side()), "more", {"concede bob": "stop early: Bob loses"}),
     Word(

@@ -6,6 +6,8 @@ from spades_log.game.standing import Standing
 from spades_log.referee import faults
 from spades_log.referee.findings import Code, HandFindings
 
+_OF_THE_ROUND = (faults.BidOutOfTurn, faults.MissingBids, faults.NoSuicideNil)
+
 
 class BidChecker:
     def __init__(self, rules: Rules, bidding: Bidding, standing: Standing, findings: HandFindings) -> None:
@@ -84,7 +86,7 @@ class BidChecker:
 
     def check_round(self) -> None:
         """Judge the round as a whole, afresh: a later bid can show that nobody was out of turn or missing."""
-        self._findings.withdraw(lambda finding: isinstance(finding.fault, faults.BidOutOfTurn | faults.MissingBids))
+        self._findings.withdraw(lambda finding: isinstance(finding.fault, _OF_THE_ROUND))
         missing = self.bidding.waiting if self.closing_index is not None else []
         if not self.team_bid_index and not self._muddled_teams:
             self._check_order(self.needed_no_turn.union(missing))
@@ -92,6 +94,9 @@ class BidChecker:
         if unexplained and self.closing_index is not None:
             seat = unexplained[0] if len(unexplained) == 1 else None
             self._findings.add(Code.BAD_BID, self.closing_index, faults.MissingBids(unexplained), seat=seat)
+        for side in self.team_bid_index:
+            if self.closing_index is not None and self.bidding.lacks_its_nil(self._rules, side):
+                self._findings.add(Code.BAD_BID, self.closing_index, faults.NoSuicideNil(side))
 
     def _bid_in_unbid_hand(self, index: int, seat: int | None = None, team: int | None = None) -> None:
         """One finding covers all of that hand's bids."""

@@ -15,6 +15,7 @@ from spades_log.referee import faults
 from spades_log.referee.checks.bids import BidChecker
 from spades_log.referee.checks.deal import DealChecker
 from spades_log.referee.checks.play import PlayChecker
+from spades_log.referee.checks.spade_bids import Sighting, check_spade_bids
 from spades_log.referee.checks.tally import (
     PossibleTricks,
     contradiction,
@@ -64,7 +65,7 @@ class MoveChecker:
         self._cards = PlayChecker(position, self._holdings, self._findings)
         self._count: TrickCount | None = None
         self._left_to_pad: PossibleTricks | None = None
-        self._over = False
+        self._over = self._is_stopped = False
         self._count_index: int | None = None
         self._tally_index: int | None = None
         self._has_overrun = False
@@ -115,10 +116,10 @@ class MoveChecker:
             side = self._seating.side_named(event.side)
             self._bids.standing = self._bids.standing.adjusted(side, event.points, event.bags)
         elif isinstance(event, End):
-            self._over = True
+            self._over = self._is_stopped = True
 
     def cut_short(self, next_hand_index: int) -> None:
-        if self._over:
+        if self._over or self._bids.bidding.is_thrown_in(self._setup.rules):
             return
         uncertainty = self._cards.uncertainty
         # A finding on a missing card already says why the hand is short.
@@ -131,6 +132,10 @@ class MoveChecker:
         bids, holdings, cards = self._bids, self._holdings, self._cards
         if bids.closing_index is None:
             bids.check_round()
+        if self._setup.rules.bids_spades:
+            self._check_spade_bids()
+        if bids.bidding.is_thrown_in(self._setup.rules):
+            self._throw_in()
         may_have_swapped = cards.revokes.unrecorded_swaps(bids.bidding)
         return JudgedMoves(
             dealer=self._dealer,
@@ -155,6 +160,24 @@ class MoveChecker:
             holder_is_sure=holdings.trusted and not may_have_swapped,
             void_suits=cards.revokes.void_suits(),
         )
+
+    def _check_spade_bids(self) -> None:
+        if any(isinstance(finding.fault, faults.PlayFault | faults.HoldingFault) for finding in self._findings.found):
+            # Some card may be mistyped, so the cards prove nothing.
+            return
+        holdings, cards = self._holdings, self._cards
+        seen = {card: Sighting(holder, holdings.placed_index[card]) for card, holder in holdings.holder.items()}
+        for (seat, card), index in zip(cards.position.plays, cards.card_indexes, strict=True):
+            seen.setdefault(card, Sighting(seat, index))
+        check_spade_bids(cards.position, self._bids, seen, self._findings)
+
+    def _throw_in(self) -> None:
+        """Whatever was played, the hand is still to be dealt. A pad's row with no tricks shows no play."""
+        began = self._bids.closing_index
+        if began is not None and not self._left_to_pad:
+            self._findings.add(Code.BAD_BID, began, faults.PlayedThoughThrownIn(self._bids.bidding.total))
+        self._count = self._left_to_pad = self._count_index = None
+        self._over = self._is_stopped
 
     def _play(self, event: Play, index: int) -> None:
         seat = self._seating.seat_named(event.player)

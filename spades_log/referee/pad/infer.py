@@ -399,6 +399,8 @@ class _Search:
             earlier = zip(columns, before.state.columns, strict=True)
             columns, has_a_gap = [column._replace(error=old.error) for column, old in earlier], False
         if standing.winner is None:
+            if row.is_timed_out:
+                standing = standing.timed_out()
             if step.ways:
                 standing = standing.after_hand(self._rules, [way.score for way in step.ways])
             totals = tuple([column.total - column.error for column in columns])

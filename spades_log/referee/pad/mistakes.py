@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from spades_log.game.bids import BLIND_NIL, NIL
 from spades_log.game.rules.house_rules import POINTS_A_TRICK, Rules
-from spades_log.game.scoring import SideScore, score_side
+from spades_log.game.scoring import SideScore, are_scored_together, score_side
 from spades_log.text import counted
 
 # The chance of each, every time that it could be made. They are judgements: nobody has counted the slips on real pads.
@@ -102,6 +102,11 @@ def _negative_total(rules: Rules, score: SideScore, total_before: int) -> Iterat
 
 
 def _nil(rules: Rules, score: SideScore) -> Iterator[Mistake]:
+    if are_scored_together(rules, score.outcome.nils):
+        yield Mistake("nil_misscored", "left out the Nils", -score.nil_points)
+        yield Mistake("nil_misscored", "gave the Nils the wrong sign", -2 * score.nil_points)
+        yield Mistake("nil_misscored", "scored each Nil alone", _rescored(rules, score, both_nil=0))
+        return
     for nil in score.outcome.nils:
         true = nil.points(rules)
         other_kind = nil._replace(bid=NIL if nil.bid.blind else BLIND_NIL)

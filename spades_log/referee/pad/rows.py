@@ -54,10 +54,16 @@ class Row(NamedTuple):
     is_counted: bool
     # The sheet skips its number.
     is_missing: bool
+    is_timed_out: bool
 
 
 def row_of(
-    hand: int, moves: JudgedMoves, adjustments: Sequence[Adjustment], pad: Sequence[PadEntry], is_missing: bool
+    hand: int,
+    moves: JudgedMoves,
+    adjustments: Sequence[Adjustment],
+    pad: Sequence[PadEntry],
+    is_missing: bool,
+    is_timed_out: bool,
 ) -> Row:
     def first(figures: Iterable[dict[int, int]], side: int) -> int | None:
         return next((by_side[side] for by_side in figures if side in by_side), None)
@@ -69,7 +75,8 @@ def row_of(
         agreed = tuple(_agreed(each, moves, pad) for each in adjustments if each.side == side)
         sides.append(SideRow(_counts(moves, side), total, points, bags, agreed))
     count = None if moves.left_to_pad else moves.final_count
-    return Row(hand, tuple(sides), sum(count.by_side) if count else setup.hand_size, count is not None, is_missing)
+    tricks = sum(count.by_side) if count else setup.hand_size
+    return Row(hand, tuple(sides), tricks, count is not None, is_missing, is_timed_out)
 
 
 def _agreed(adjustment: Adjustment, moves: JudgedMoves, pad: Sequence[PadEntry]) -> Agreed:

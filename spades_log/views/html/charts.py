@@ -55,7 +55,7 @@ def chart_of(game: JudgedGame) -> Chart | None:
     marks = []
     for hand in scored:
         for side, score in enumerate(hand.scores or ()):
-            for place, (kind, what) in enumerate(_worth_a_mark(game.seating, side, score)):
+            for place, (kind, what) in enumerate(_worth_a_mark(hand.seating, side, score)):
                 height = y(hand.after.totals[side]) - _MARK_SPACING * place
                 marks.append(Mark(x(hand.number), height, side, kind, f"Hand {hand.number}: {what}"))
     return Chart(

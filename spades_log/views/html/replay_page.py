@@ -111,7 +111,7 @@ class PageSteps:
     def _puzzle(self, decision: Decision) -> dict[str, Any]:
         """The table as the player saw it, and what each choice costs."""
         knowledge, best = decision.knowledge, decision.options[0]
-        players = self._game.seating.players
+        players = knowledge.position.setup.seating.players
         name, face_up = players[knowledge.seat], dict(knowledge.position.current_trick)
         questions = {"bid": f"What should {name} bid?", "play": f"Tap the card that {name} should play."}
         answers = {}
@@ -169,6 +169,10 @@ class PageSteps:
         is_last_of_hand = not following or following[0].hand != step.hand
         ends_a_trick = step.winner is not None and step.face_up != self._steps[place - 1].face_up
         data = step._asdict() | {"caption": as_page_text(step.caption), "is_stop": ends_a_trick or is_last_of_hand}
+        # A name is sent with a step only where it is not the one that the page begins with.
+        data["players"] = (
+            None if step.players == self._game.seating.names.players else list(map(as_page_text, step.players))
+        )
         if self._remarks[place]:
             data["remarks"] = [remark._asdict() for remark in self._remarks[place].values()]
         if place in self._puzzles:
@@ -236,5 +240,6 @@ def page_html(audit: Audit, coach: Coach, first_hand: int = 1, served: bool = Fa
 
 
 def _reviewed(review: HandReview, audit: Audit, steps: PageSteps) -> ReviewedHand:
-    worth = [worth_words(name, player) for name, player in zip(audit.game.seating.players, review.players, strict=True)]
+    names = audit.game.during(review.number).seating.players
+    worth = [worth_words(name, player) for name, player in zip(names, review.players, strict=True)]
     return ReviewedHand(review.number, worth, [steps.to_moment(moment) for moment in review.moments])

@@ -23,12 +23,18 @@ def game_json(audit: Audit) -> str:
     spelled = {
         "id": game.id,
         "file": logged.file,
-        "players": game.seating.players,
+        "players": game.seating.names.players,
         "sides": sides,
         "variant": game.seating.variant.name,
         "rules": (game.timeline.game.rules or {}) | game.what_if,
         "finished": game.finished,
         "winner": game.winner_name,
+        "draw": bool(game.drawn_sides),
+        "forfeit": game.is_forfeit,
+        "time_called": game.standing.is_timed_out,
+        "substitutes": [
+            {"hand": game.first_hand_of(each), "player": each.player, "out": each.out} for each in game.substitutions
+        ],
         "totals": _by_name(sides, game.standing.totals),
         "bags": _by_name(sides, map(game.carried.bags_of, game.seating.sides)),
         "hands": [_hand(hand, game) for hand in game.hands],
@@ -59,7 +65,7 @@ def _reading(game: JudgedGame) -> dict[str, Any]:
 
 
 def _hand(hand: JudgedHand, game: JudgedGame) -> dict[str, Any]:
-    players, sides = game.seating.players, game.seating.side_names
+    players, sides = hand.seating.players, game.seating.side_names
     moves, bidding, count = hand.moves, hand.moves.bidding, hand.moves.count_so_far
     return {
         "hand": hand.number,

@@ -13,7 +13,7 @@ from spades_log.views.sentences.coach import remark_on, rounded_shares, what_was
 def coaching_json(game: JudgedGame, hands: Sequence[CoachedHand]) -> dict[str, Any]:
     with_shares = [hand for hand in hands if hand.shares]
     return {
-        "decisions": [_decision_json(game, decision) for hand in hands for decision in hand.decisions],
+        "decisions": [_decision_json(decision) for hand in hands for decision in hand.decisions],
         "luck": {
             "hands": [{"hand": hand.number, "sides": _shares_json(game, [hand])} for hand in with_shares],
             "game": _shares_json(game, with_shares) if with_shares else None,
@@ -39,12 +39,12 @@ def _option_json(option: Option) -> dict[str, Any]:
     return figures if option.wins is None else figures | {"wins": round(option.wins, 3)}
 
 
-def _decision_json(game: JudgedGame, decision: Decision) -> dict[str, Any]:
+def _decision_json(decision: Decision) -> dict[str, Any]:
     remark = remark_on(decision) if decision.grade or decision.for_the_game else None
     return {
         "hand": decision.hand,
         "trick": decision.trick,
-        "player": game.seating.players[decision.knowledge.seat],
+        "player": decision.knowledge.player,
         "decision": decision.knowledge.decision,
         "choice": decision.choice,
         "best": decision.best,

@@ -6,7 +6,7 @@ from itertools import groupby
 from spades_log.audit.audit import Audit
 from spades_log.audit.rule_search import describe_choice
 from spades_log.game.rules.options import Options, format_options
-from spades_log.log.events import Amend
+from spades_log.log.events import NEWER_FORMAT, Amend
 from spades_log.log.marks import MISSING, entry_of, has_mark, unchecked_columns
 from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import UNDO, amendments_in, changes_not_undone
@@ -116,7 +116,7 @@ def corrections(audit: Audit) -> list[str]:
         number, amend = numbered
         return entry_of(amend) or number, amend.reason
 
-    numbered = amendments_in(audit.logged.events)
+    numbered = [(number, amend) for number, amend in amendments_in(audit.logged.events) if amend.reason != NEWER_FORMAT]
     if not numbered:
         return []
     sentences, undos = [], 0

@@ -47,7 +47,7 @@ class _Reason(NamedTuple):
 def remark_on(decision: Decision) -> Remark:
     knowledge, best, chosen = decision.knowledge, decision.options[0], decision.chosen
     assert chosen is not None
-    name = knowledge.position.setup.seating.players[knowledge.seat]
+    name = knowledge.player
     when = f"trick {decision.trick}" if decision.trick else f"the {knowledge.decision}"
     did, cost = f"{name} {_did(knowledge, decision.choice)}", counted(round(decision.loss), "point")
     if decision.for_the_game:
@@ -117,8 +117,8 @@ def share_rows(game: JudgedGame, hands: Sequence[CoachedHand]) -> list[list[str]
 def what_was_lacking(game: JudgedGame, hands: Sequence[CoachedHand]) -> list[str]:
     by_reason: dict[str, list[int]] = {}
     for hand in hands:
-        unknown = listed(game.seating.players[seat] for seat in hand.unknown)
-        without = listed(game.seating.players[seat] for seat in hand.without_discards)
+        unknown = listed(game.during(hand.number).seating.players[seat] for seat in hand.unknown)
+        without = listed(game.during(hand.number).seating.players[seat] for seat in hand.without_discards)
         reasons = [
             f"Skipped {{}}: {hand.skipped}." if hand.skipped else "",
             f"In {{}}, the log lacks the cards of {unknown}, who went unjudged." if unknown else "",

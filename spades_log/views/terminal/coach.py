@@ -93,8 +93,8 @@ def _print_remarks(hands: Sequence[CoachedHand]) -> None:
 
 def _print_losses(game: JudgedGame, hands: Sequence[CoachedHand]) -> None:
     kinds, rows = ["draw", "bid", "play"] if game.seating.variant.drawn else ["bid", "play"], []
-    for seat, name in enumerate(game.seating.players):
-        own = [each for hand in hands for each in hand.decisions if each.knowledge.seat == seat]
+    for name in game.seating.everyone:
+        own = [each for hand in hands for each in hand.decisions if each.knowledge.player == name]
         by_kind = [[each for each in own if each.knowledge.decision == kind] for kind in kinds]
         losses = [
             f"{sum(each.loss for each in of_kind if not each.for_the_game):.0f}" if of_kind else "-"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from spades_log.game.cards import format_cards
-from spades_log.log.events import Adjust, BidEvent, End, Exchange, Note, Tally
+from spades_log.log.events import Adjust, BidEvent, End, Exchange, Note, Substitute, Tally, TimeCalled
 from spades_log.messages.events import describe_dealer
 from spades_log.messages.scores import working
 from spades_log.recorder.board import tricks_of
@@ -19,7 +19,7 @@ def print_replay(game: JudgedGame, hands: Sequence[JudgedHand]) -> None:
     print_text(audit_words.about(game), "dim")
     for hand in hands:
         print_text()
-        print_text(f"Hand {hand.number} · {describe_dealer(game.seating, hand.moves.dealer)}", "bold")
+        print_text(f"Hand {hand.number} · {describe_dealer(hand.seating, hand.moves.dealer)}", "bold")
         for line in _moves(game, hand):
             print_text(line, indent=2)
         for finding in hand.findings:
@@ -35,7 +35,7 @@ def print_replay(game: JudgedGame, hands: Sequence[JudgedHand]) -> None:
 
 
 def _moves(game: JudgedGame, hand: JudgedHand) -> Iterator[str]:
-    players, revealed = list(game.seating.players), hand.moves.over
+    players, revealed = list(hand.seating.players), hand.moves.over
     events = game.events[hand.span.start : hand.span.stop]
     before_play = [step for step in steps_of(game, hand) if not step.trick][-1]
     for name, cards in zip(players, before_play.held, strict=True):
@@ -46,5 +46,5 @@ def _moves(game: JudgedGame, hand: JudgedHand) -> Iterator[str]:
     for trick in tricks_of(hand.moves.position):
         yield trick_line(trick, players)
     for event in events:
-        if isinstance(event, Tally | Adjust | Note | End):
+        if isinstance(event, Tally | Adjust | Note | Substitute | TimeCalled | End):
             yield caption(event, revealed)

@@ -3,11 +3,12 @@ const game = JSON.parse(document.getElementById("game").textContent);
 const steps = game.steps;
 const all = (selector) => [...document.querySelectorAll(selector)];
 const byId = (id) => document.getElementById(id);
+const starters = all(".who b").map((name) => name.textContent);
 let current = 0, isTrying = false, addressTimer = null;
 
 // Safari allows a hundred changes of address in ten seconds, and a key that is held down makes more.
-const STEPS_APART = 250;
-let lastStep = -STEPS_APART;
+const STEPS_APART = 250, STEPS_AT_ONCE = 40, TEN_SECONDS = 10000;
+let recentSteps = [];
 
 function element(tag, words, className = "") {
   return Object.assign(document.createElement(tag), { textContent: words, className });
@@ -50,9 +51,10 @@ function show(place, isAJump = false, asAPuzzle = false) {
     if (addressTimer) history.replaceState(null, "", `#${current}`);
     if (address !== location.hash) history.pushState(null, "", address);
     addressTimer = null;
-  } else if (performance.now() - lastStep > STEPS_APART) {
+  } else if (recentSteps.length < STEPS_AT_ONCE) {
     history.replaceState(null, "", address);
-    [addressTimer, lastStep] = [null, performance.now()];
+    recentSteps.push(performance.now());
+    addressTimer = null;
   } else {
     addressTimer = setTimeout(() => history.replaceState(null, "", address), STEPS_APART);
   }
@@ -113,6 +115,7 @@ function draw(place, step = steps[place]) {
     const figures = step.bids[seat] ? [`bid ${step.bids[seat]}`] : [];
     if (step.won[seat] !== null && (step.bids[seat] || step.trick || step.won[seat])) figures.push(`won ${step.won[seat]}`);
     if (step.leader === seat) figures.push("led");
+    row.querySelector(".who b").textContent = (step.players || starters)[seat];
     row.querySelector(".figures").textContent = figures.join(" · ");
     row.querySelector(".held").classList.remove("trying");
     row.querySelector(".held").replaceChildren(...step.held[seat].map((name) => card(name, marks)));

@@ -106,7 +106,18 @@ def house_rules(rng, seats):
     rules = [rule for rule in _SOMETIMES.split() if rng.random() < 0.35]
     if rng.random() < 0.4:
         rules += ["high_trumps=BJ,LJ,2D,2S"] if seats == 3 else ["high_trumps=BJ,LJ,2D,2S", "removed=2H,2C"]
-    return rules
+    return rules + club_rules(Random(repr(rules)), seats, rules)
+
+
+def club_rules(rng, seats, others):
+    """Those that go with the others."""
+    rules = [rule for rule in ("sets_in_a_row=2", "both_nil=200", "ten_win=150", "ten_loss=150") if rng.random() < 0.25]
+    ways = [] if "nil=0" in others else ["suicide"] if seats == 4 and "solo=true" not in others else []
+    if "nil=0" not in others and "min_bid=4" not in others:
+        ways += ["mirror", "whiz"]
+    if ways and rng.random() < 0.4:
+        rules.append(f"bidding={rng.choice(ways)}")
+    return rules + (["min_total=11"] if rng.random() < 0.2 else [])
 
 
 @cache

@@ -22,7 +22,7 @@ from spades_log.log.writer import event_line
 from spades_log.parallel import without_workers
 from spades_log.store.connection import empty_in_memory, literal
 from spades_log.store.report import all_reports, report_named
-from spades_log.store.stats import HANDS_WITH, Scope, check_names, run_report
+from spades_log.store.stats import HANDS_WITH, Scope, check_names, checked_rank_by, run_report
 from spades_log.store.versions import bring_up_to_date
 from spades_log.text import did_you_mean, fold, listed, quoted
 from spades_log.views.json.rows import row_json
@@ -60,6 +60,7 @@ def report(
     seats: int | None = None,
     variant: str | None = None,
     hands_with: str | None = None,
+    by: str | None = None,
 ) -> list[dict[str, Any]]:
     """The rows of one of the reports that `stats` has, over these paths, or with none over the home's games."""
     chosen = report_named(name)
@@ -81,6 +82,7 @@ def report(
         variant=variant and fold(variant),
         hands_with=hands_with,
         aliases=home.aliases(),
+        rank_by=checked_rank_by(by, chosen, "by"),
     )
     with connect(*paths) if paths else _home() as connection:
         check_names(connection, scope)

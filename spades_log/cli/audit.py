@@ -28,12 +28,13 @@ def audit(
     full: Annotated[bool, typer.Option("--full", help="The whole report for each game, however many.")] = False,
     as_json: options.JsonOption = False,
     players: options.PlayersOption = None,
+    teams: options.TeamsOption = None,
     day_first: options.DayFirstOption = None,
     encoding: options.EncodingOption = None,
 ) -> None:
     """Check every move and score, and explain a wrong pad.
 
-    --rule asks "what if we had played it so?". --players, the date order and --encoding are for sheets.
+    --rule asks "what if we had played it so?". --players, --teams, the date order and --encoding are for sheets.
     The exit status is 1 if there are findings.
 
     \b
@@ -46,7 +47,7 @@ def audit(
     from spades_log.views.audit_reports import Form, audit_games, report_chunks
 
     names, what_if = options.names_and_rules(players, rule)
-    sheets = SheetOptions(names, what_if, day_first, encoding=encoding)
+    sheets = SheetOptions(names, what_if, day_first, encoding=encoding, roster=options.roster_option(teams, players))
     problems = Problems()
     games: Iterator[Source]
     if not paths:

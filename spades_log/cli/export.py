@@ -32,12 +32,12 @@ def export(
       spades-log export --out tables --excel
       spades-log export --out tables --format parquet
     """
-    from spades_log.cli.common.database import for_questions
+    from spades_log.cli.common.database import with_people_named
     from spades_log.store.export import export_logs, export_tables
 
     if excel and kind != ExportFormat.csv:
         raise SpadesError("--excel is for CSV. Leave out --format.")
-    with for_questions(db) as connection:
+    with with_people_named(db) as connection:
         if kind == ExportFormat.jsonl:
             written = export_logs(connection, out, force)
         else:

@@ -27,6 +27,7 @@ def import_(
         typer.Option("--out", metavar="FILE", help="Write the whole sheet to this log, and not to the home folder."),
     ] = None,
     players: options.PlayersOption = None,
+    teams: options.TeamsOption = None,
     rule: options.RuleOption = None,
     table: options.TableOption = None,
     day: Annotated[str | None, typer.Option("--date", metavar="DATE", help="The date of games that have none.")] = None,
@@ -54,6 +55,7 @@ def import_(
     Example:
       spades-log import scores.xlsx
       spades-log import pad.csv --players "Us=Ann+Cat,Them=Bob+Dan"
+      spades-log import results.csv --teams roster.csv
       spades-log import spades.zip
     """
     from spades_log.collection.backup import other_home
@@ -70,11 +72,12 @@ def import_(
         if given.logs or given.homes or len(given.sheets) > 1:
             raise SpadesError("--out turns one score sheet into a log. Leave it out, or name one sheet.")
         _check_out(out, Path(given.sheets[0]), force)
-    if not given.sheets and (players or rule or table or day or as_agreed):
+    if not given.sheets and (players or teams or rule or table or day or as_agreed):
         raise SpadesError("A log has its own players, rules and date. Import it as it is, and correct it with amend.")
     names, rules = options.names_and_rules(players, rule, table)
     date, rules_for = options.date_option("--date", day), options.RuleFlags(table, rule or []).options_for
-    sheet_options = SheetOptions(names, rules, day_first, date, encoding, as_agreed, rules_for)
+    roster = options.roster_option(teams, players)
+    sheet_options = SheetOptions(names, rules, day_first, date, encoding, as_agreed, rules_for, roster)
     is_one_file = len(given.sheets) == 1 and not given.logs and not given.homes
     sheets = _read_sheets(given.sheets, sheet_options, skip_bad, list_all, is_one_file)
 
@@ -90,7 +93,7 @@ def import_(
             games, done = _write_paired(open_collection(print_notice), read, Path(sheet), choices, list_all)
         for sentence in [*([] if is_one_file else [f"{sheet}:"]), *read.notes(list_all), *done]:
             print_text(sentence)
-        _tell_of_findings(games, " ".join([typed_argument(sheet), *_reading_flags(players, rule, day_first)]))
+        _tell_of_findings(games, " ".join([typed_argument(sheet), *_reading_flags(players, teams, rule, day_first)]))
 
 
 def _read_sheets(
@@ -212,9 +215,12 @@ def _shortened(sentences: list[str], list_all: bool) -> list[str]:
     return [*sentences[:MOST_LISTED], f"And {len(sentences) - MOST_LISTED:,} more like it. --list-all lists them."]
 
 
-def _reading_flags(players: str | None, rules: list[str] | None, day_first: bool | None) -> list[str]:
+def _reading_flags(
+    players: str | None, teams: str | None, rules: list[str] | None, day_first: bool | None
+) -> list[str]:
     """Those that `audit` needs too, to read the sheet the same way."""
     flags = [f"--players {typed_argument(players)}"] if players else []
+    flags += [f"--teams {typed_argument(teams)}"] if teams else []
     flags += [f"--rule {typed_argument(rule)}" for rule in rules or ()]
     if day_first is not None:
         flags.append("--day-first" if day_first else "--month-first")

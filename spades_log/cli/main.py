@@ -17,6 +17,7 @@ from spades_log.cli import (
     export,
     import_,
     load,
+    people,
     recap,
     record,
     reference,
@@ -38,7 +39,7 @@ _INTERRUPTED = 130
 _COMMANDS_BY_JOB = {
     "Record a game": ("serve", "record", "import", "amend"),
     "Settle a score, and learn from a game": ("audit", "replay", "review", "advise"),
-    "Ask about many games": ("stats", "recap", "sql"),
+    "Ask about many games": ("stats", "recap", "people", "sql"),
     "Look after your games": ("backup", "remove", "load", "export"),
     "Reference": ("rules", "home", "schema", "simulate"),
 }
@@ -122,6 +123,7 @@ app.command(context_settings={"ignore_unknown_options": True})(amend.amend)
 app.command("import")(import_.import_)
 app.command(cls=stats.ListingReports)(stats.stats)
 app.command()(recap.recap)
+app.add_typer(people.people, name="people")
 app.command(context_settings={"ignore_unknown_options": True})(sql.sql)
 app.command()(load.load)
 app.command()(remove.remove)

@@ -18,12 +18,12 @@ def sql(
     Example:
       spades-log sql "SELECT side, sum(bags) FROM scores GROUP BY side"
     """
-    from spades_log.cli.common.database import for_questions
+    from spades_log.cli.common.database import with_people_named
     from spades_log.store.connection import seal
     from spades_log.store.query import users_query
     from spades_log.views.terminal.rows import write_rows
 
-    with for_questions(db) as connection:
+    with with_people_named(db) as connection:
         seal(connection)
         with users_query(connection, query) as result:
             write_rows(result, kind)

@@ -67,6 +67,9 @@ def stats(
             help="For games: nil, failed-nil, blind-nil, blind-bid, boston, set, penalty or underbid.",
         ),
     ] = None,
+    by: Annotated[
+        str | None, typer.Option("--by", metavar="WHAT", help="For league: rank by wins, or by points.")
+    ] = None,
     kind: options.FormatOption = options.Format.table,
     show_sql: Annotated[
         bool, typer.Option("--show-sql", help="Print the report's query, as a start for your own.")
@@ -84,7 +87,7 @@ def stats(
       spades-log stats --html club.html
     """
     from spades_log.cli.common.database import games_to_count
-    from spades_log.store.stats import HANDS_WITH, Scope, cautions, check_names, report_sql, run_report
+    from spades_log.store.stats import HANDS_WITH, Scope, cautions, check_names, checked_rank_by, report_sql, run_report
     from spades_log.views.terminal.rows import write_rows
 
     report, paths = _report_and_paths(words or [])
@@ -102,6 +105,7 @@ def stats(
         variant=_checked_variant(variant),
         hands_with=hands_with,
         aliases=home.aliases(),
+        rank_by=checked_rank_by(by, report, "--by"),
     )
     if show_sql:
         write(report_sql(report, scope))

@@ -7,7 +7,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.collection.games import Collection, Contents
-from spades_log.collection.home import Home
+from spades_log.collection.home import Home, usable_aliases
 from spades_log.collection.old_database import write_out
 from spades_log.collection.reviews import Reviews
 from spades_log.errors import Notify, SpadesError
@@ -18,6 +18,7 @@ from spades_log.parallel import batches
 from spades_log.progress import Progress
 from spades_log.store.lines import stored_digests, stored_games
 from spades_log.store.packed import append_rows
+from spades_log.store.people import name_people
 from spades_log.store.replay import replay_games
 from spades_log.store.reviews import coached_deals, store_decisions, store_solved, stored_solved
 from spades_log.store.rows import Replayed
@@ -40,6 +41,7 @@ def update(connection: Connection, home: Home, notify: Notify, progress: Progres
     _update_reviews(connection, Reviews(home))
     warnings = [str(problem) for problem in problems]
     connection.begin()
+    name_people(connection, usable_aliases())
     connection.execute("DELETE FROM spades_log_places")
     append_rows(connection, "spades_log_places", contents.places.items())
     connection.execute("UPDATE spades_log_home SET fingerprint = ?, warnings = ?", [fingerprint, json.dumps(warnings)])

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -91,6 +91,11 @@ class Contents:
         played = (entry for entry in self.games.values() if not entry.is_empty)
         places = self.places
         return sorted(played, key=lambda entry: (entry.played, places.get(entry.game_id, len(places))))[::-1]
+
+    @cached_property
+    def names(self) -> Counter[str]:
+        """Each spelling, and how many games it has."""
+        return Counter(name for entry in self.games.values() if not entry.is_empty for name in entry.names.split("\n"))
 
     def recent(self, most: int) -> list[Entry]:
         """That many of the latest games, and any others among that many that were last written to by a recorder."""

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from spades_log.errors import SpadesError
 from spades_log.game.rules.presets import RULE_SETS, RuleSet
 from spades_log.game.seating import Names
-from spades_log.log.disk import Stamp, file_error, name_for, on_windows, stamp_of, temporary_beside
+from spades_log.log.disk import Stamp, file_error, name_for, on_windows, stamp_of, temporary_beside, write_whole
 from spades_log.log.paths import logs_in
 from spades_log.text import detect_encoding, did_you_mean, fold, listed, quoted
 
@@ -67,7 +67,7 @@ class Home(NamedTuple):
     def fingerprint(self, also: Path | None = None) -> str:
         """It changes when any of the files that the database is made from does."""
         reviews = sorted(os.listdir(self.reviews)) if self.reviews.is_dir() else []
-        files = [self.stamps_of_logs(also), stamp_of(self.catalog), reviews]
+        files = [self.stamps_of_logs(also), stamp_of(self.catalog), stamp_of(self.settings), reviews]
         return hashlib.sha256(ascii(files).encode()).hexdigest()
 
 
@@ -148,20 +148,46 @@ def aliases() -> dict[str, str]:
     return resolved
 
 
-def _section(name: str) -> dict[str, Any]:
+def usable_aliases() -> dict[str, str]:
+    """For work that must go on though the settings have a mistake. Every report tells of that."""
+    try:
+        return aliases()
+    except SpadesError:
+        return {}
+
+
+def set_alias(alias: str, name: str | None) -> None:
+    """With None it is taken away. The rest of the file stays as its owner wrote it."""
+    import tomlkit
+
+    written = next((key for key in _section("aliases") if fold(key) == fold(alias)), alias)
+    settings = tomlkit.parse(_settings_text())
+    section = settings.setdefault("aliases", tomlkit.table())
+    if name is None:
+        del section[written]
+    else:
+        section[written] = name
+    write_whole(this_home().settings, settings.as_string().encode())
+
+
+def _settings_text() -> str:
     path = this_home().settings
     try:
         data = path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
-        return {}
+        return ""
     except OSError as error:
         raise file_error(error, str(path)) from None
+    return data.decode(detect_encoding(data) or "utf-8").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _section(name: str) -> dict[str, Any]:
+    if not this_home().settings.exists():
+        return {}
     import tomllib
 
     try:
-        settings = tomllib.loads(
-            data.decode(detect_encoding(data) or "utf-8").replace("\r\n", "\n").replace("\r", "\n")
-        )
+        settings = tomllib.loads(_settings_text())
     except (ValueError, RecursionError) as error:
         raise _bad_settings(f'This is not valid TOML: {error}. Text goes in plain quotes, as in "Ann".') from None
     for key, section in settings.items():

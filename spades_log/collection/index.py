@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from spades_log.errors import Notice, SpadesError
 from spades_log.log.disk import Stamp, opened, write_whole
-from spades_log.log.events import Game
+from spades_log.log.events import Game, Substitute
 from spades_log.log.marks import revision_of
 from spades_log.log.paths import raw_games_in
 from spades_log.log.reader import read_game
@@ -16,7 +16,7 @@ from spades_log.log.split import RawGame
 from spades_log.log.versions import game_event_of, id_of
 
 # Raise this when an Entry changes. The index is then made again.
-_FORMAT = 1
+_FORMAT = 2
 # A game with this many more events than corrections surely has a move in it.
 _EVENTS_THAT_PROVE_A_MOVE = 20
 
@@ -31,6 +31,8 @@ class Entry(NamedTuple):
     # Its date and then its time, as text that sorts.
     played: str
     is_empty: bool
+    # Everyone who sat in it, a line for each.
+    names: str
     # Where it is in its file: its first line's number, and its bytes.
     line: int
     offset: int
@@ -120,12 +122,13 @@ def _entry(raw: RawGame, offset: int) -> Entry:
     opening, text, is_empty = game_event_of(raw), raw.text, False
     if raw.problem or opening is None:
         opening = read_game(raw).timeline().game
-    game, plain = opening, text.lower()
+    game, plain, substitutes = opening, text.lower(), []
     may_be_empty = len(raw.lines) - 2 * plain.count(b"amend") < _EVENTS_THAT_PROVE_A_MOVE
-    if may_be_empty or plain.count(b'"players"') > 1:
+    if may_be_empty or plain.count(b'"players"') > 1 or b'"sub"' in plain:
         with suppress(SpadesError):
             timeline = read_game(raw).timeline()
             game, is_empty = timeline.game, timeline.is_empty
+            substitutes = [event.player for event in timeline.events if isinstance(event, Substitute)]
     return Entry(
         game_id=game.id,
         digest=raw.digest,
@@ -133,6 +136,7 @@ def _entry(raw: RawGame, offset: int) -> Entry:
         length=len(raw.lines),
         played=_played(game),
         is_empty=is_empty,
+        names="\n".join([*game.players, *substitutes]),
         line=raw.line_numbers[0],
         offset=offset,
         size=len(text),

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.collection.games import Collection, change_to
+from spades_log.collection.home import usable_aliases
 from spades_log.collection.merge import Choices, HeldInCollection, Merge, Source
 from spades_log.errors import SpadesError
 from spades_log.log.split import RawGame
 from spades_log.store.lines import stored_digests, stored_games
+from spades_log.store.people import name_people
 from spades_log.store.replay import replay_games
 from spades_log.store.rows import Replayed
 from spades_log.store.writer import LINES_A_COMMIT, write_games
@@ -73,4 +75,5 @@ def load_games(
     withdrawn = dict.fromkeys(written - merge.changes.keys())
     replaced = {game_id: None for game_id, change in merge.changes.items() if change is None}
     commit({**withdrawn, **replaced, **{each: game for each, game in waiting.items() if each in merge.changes}})
+    name_people(connection, usable_aliases())
     return Loaded(merge, len(with_findings & merge.changes.keys()), has_replaced)

@@ -71,6 +71,8 @@ class Sketch(NamedTuple):
     totals: frozenset[tuple[frozenset[str], int]]
     # The import that brought it knew it to be no repeat of the game that it looks like.
     is_distinct: bool
+    # The totals by each side's name, which a roster leaves as it was.
+    by_side_name: frozenset[tuple[str, int]]
 
 
 def sketch_of(game: JudgedGame, has_own_date: bool) -> Sketch:
@@ -81,11 +83,14 @@ def sketch_of(game: JudgedGame, has_own_date: bool) -> Sketch:
         total = game.standing.totals[side] if written is None else written
         if not game.has_totals:
             total = 1 if side == game.winner else 0
-        totals.append((frozenset(fold(seating.players[seat]) for seat in members), total))
+        totals.append((frozenset(fold(seating.names.players[seat]) for seat in members), total))
     hands = [_hand_sketch(game, hand) for hand in game.hands[:_MOST_HANDS] if hand.moves.begun]
-    players = frozenset(map(fold, seating.players))
+    players = frozenset(map(fold, seating.names.players))
     opening = game.timeline.game
-    return Sketch(opening.date, has_own_date, players, hands, frozenset(totals), has_mark(opening, DISTINCT))
+    by_side_name = frozenset((fold(name), total) for name, (_, total) in zip(seating.side_names, totals, strict=True))
+    return Sketch(
+        opening.date, has_own_date, players, hands, frozenset(totals), has_mark(opening, DISTINCT), by_side_name
+    )
 
 
 def as_imported(logged: LoggedGame) -> LoggedGame:
@@ -156,6 +161,10 @@ def _hand_sketch(game: JudgedGame, hand: JudgedHand) -> HandSketch:
 
 def _likeness(new: Sketch, old: Sketch) -> tuple[Likeness, int]:
     """With how much they share, to choose among several."""
+    is_same_result = (new.date, new.by_side_name, new.hands) == (old.date, old.by_side_name, old.hands)
+    if is_same_result and len(new.players) != len(old.players):
+        # Its teams were once taken for single players.
+        return Likeness.SAME, 0
     names = _names_alike(new.players, old.players)
     if len(new.players) != len(old.players) or len(new.totals) != len(old.totals):
         return Likeness.DIFFERENT, 0
@@ -241,6 +250,8 @@ def _are_the_same_sides(new: Sketch, old: Sketch) -> bool:
 
 def _edit_between(new: Sketch, old: Sketch) -> Hashable | None:
     """For two results with the same telling scores: what became of the date, the names or the winner."""
+    if len(new.players) != len(old.players):
+        return None
     if (new.hands and old.hands) or _figures(new) != _figures(old) or max(_figures(new)) < _TELLING_SCORE:
         return None
     if not _are_the_same_sides(new, old):
@@ -266,6 +277,7 @@ def _clues(sketch: Sketch) -> Iterator[Hashable]:
         yield sketch.date, sketch.players
     yield sketch.date, figures
     yield sketch.totals
+    yield sketch.date, sketch.by_side_name
     if sketch.hands:
         yield sketch.players, sketch.hands[0].bids, len(sketch.hands) > _HANDS_THAT_PROVE
         yield from ((sketch.players, place, hand) for place, hand in enumerate(sketch.hands[:_HANDS_THAT_PROVE]))

@@ -126,7 +126,7 @@ class Bidding(NamedTuple):
         return sum(self.contract(side) or 0 for side in self.seating.sides)
 
     def is_thrown_in(self, rules: Rules) -> bool:
-        return bool(rules.min_total) and self.complete and not self.bids_itself and self.total < rules.min_total
+        return bool(rules.min_total) and self.complete and not self.bids_itself and rules.is_too_low(self.total)
 
     def lacks_its_nil(self, rules: Rules, side: int) -> bool:
         """Whether a team has made its one bid, and a partner's Nil must still go with it."""

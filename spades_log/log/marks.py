@@ -26,6 +26,8 @@ DEVICE = "device"
 MISSING = "missing"
 # On a `game`: the headings of the sheet's columns that look like scores, and could not be placed.
 UNCHECKED = "unchecked"
+# On a `game`: the side that its sheet names as the winner, although its hands do not end it.
+NAMED_WINNER = "named_winner"
 # On a `game`: how many times a later import has corrected it.
 REVISION = "revision"
 # On a `game`: it looks like another imported game, and is known to be a different one.

@@ -119,7 +119,7 @@ def describe_time(game: JudgedGame) -> str | None:
     """What called time means for a game that still goes on."""
     if game.finished or not game.standing.is_timed_out:
         return None
-    if game.open_hand:
+    if game.open_hand or len(game.standing.leaders) == 1:
         return "Time is called: this hand is the last, unless it ends in a tie."
     return "Time is called, but nobody leads: play on until a hand breaks the tie."
 

@@ -84,8 +84,8 @@ def add(draft: Draft, command: commands.Addition, confirmed: bool) -> None:
             _forfeit(draft, side)
         case commands.SubstitutePlayer():
             _substitute(draft, command)
-        case commands.CallTime():
-            _call_time(draft)
+        case commands.CallTime(is_dealt):
+            _call_time(draft, is_dealt)
 
 
 def bid_event(
@@ -264,8 +264,6 @@ def _substitute(draft: Draft, command: commands.SubstitutePlayer) -> None:
     _check_not_over(game)
     # A wrong name comes first, since waiting would not mend it.
     game.seating.with_substitute(command.player, command.out)
-    if command.hand not in (None, game.next_hand_number):
-        game.hand_numbered(command.hand or 0)
     if game.open_hand and game.open_hand.moves.begun and not game.open_hand.moves.is_thrown_in:
         number = game.open_hand.number
         raise SpadesError(
@@ -275,10 +273,12 @@ def _substitute(draft: Draft, command: commands.SubstitutePlayer) -> None:
     draft.add(substitute_event(draft.logged, game, command))
 
 
-def _call_time(draft: Draft) -> None:
+def _call_time(draft: Draft, is_dealt: bool) -> None:
     _check_not_over(draft.game)
     if draft.game.standing.is_timed_out:
         raise SpadesError("Time has already been called.")
+    if is_dealt:
+        draft.begin_hand_if_needed()
     draft.add(TimeCalled())
 
 

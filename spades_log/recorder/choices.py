@@ -31,6 +31,10 @@ def objection_to_bid(game: JudgedGame, moves: JudgedMoves, bidder: str, bid: Bid
             if bid.tricks not in game.setup.spades_possible(held, moves.holder.keys() - held):
                 return Objection.NOT_THE_SPADES_HELD
         return None
+    side = seating.side_named(bidder)
+    if moves.bidding.with_team_bid(side, bid).lacks_its_nil(rules, side):
+        # The Nil is asked for first, so that it can't be forgotten.
+        return Objection.NOT_A_SUICIDE_PAIR
     return objection_to_team_bid(rules, bid, behind)
 
 

@@ -133,16 +133,14 @@ class Forfeit:
 
 @dataclass(frozen=True)
 class SubstitutePlayer:
-    """With no hand, from the next one on."""
-
     player: str
     out: str
-    hand: int | None = None
 
 
 @dataclass(frozen=True)
 class CallTime:
-    pass
+    # The next hand is in play, although none of it is recorded yet.
+    is_dealt: bool = False
 
 
 Addition = (
@@ -210,6 +208,14 @@ class FixDealer:
 
 
 @dataclass(frozen=True)
+class FixSubstitute:
+    """One who came in for that hand, and was not entered then."""
+
+    substitute: SubstitutePlayer
+    hand: int
+
+
+@dataclass(frozen=True)
 class Rename:
     """Players' or teams' names: the right spelling, by the wrong one."""
 
@@ -253,10 +259,10 @@ class Undo:
     only_hidden: bool = False
 
 
-Correction = Fix | FixDealer | FixDate | FixResult | Cancel | Rename | ChangeRules | Undo
+Correction = Fix | FixDealer | FixSubstitute | FixDate | FixResult | Cancel | Rename | ChangeRules | Undo
 Command = Addition | Correction
 # These may name their hand. The others are for the hand in play.
-ForAnyHand = Fix | FixDealer | Cancel | Renege | AdjustScores | SubstitutePlayer
+ForAnyHand = Fix | FixDealer | Cancel | Renege | AdjustScores | FixSubstitute
 
 
 @dataclass(frozen=True)

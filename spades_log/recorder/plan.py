@@ -113,8 +113,10 @@ def _draft(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
         case [commands.AdjustScores(_, int(hand)) | commands.Renege(_, int(hand)) as agreed] if hand < len(game.hands):
             amendments, description = adjust_earlier_hand(game, game.hand_numbered(hand), adjustments_for(game, agreed))
             return _correct(draft, amendments, description, confirmed=True)
-        case [commands.SubstitutePlayer(hand=int(hand)) as late] if hand <= len(game.hands):
-            event = substitute_event(logged, game, late)
+        case [commands.FixSubstitute(substitute, hand)] if hand == game.next_hand_number > len(game.hands):
+            return _add(draft, commands.Entry([substitute]), is_own_view)
+        case [commands.FixSubstitute(substitute, hand)]:
+            event = substitute_event(logged, game, substitute)
             amendments, description = substitute_from(game, game.hand_numbered(hand), event)
             return _correct(draft, amendments, description, confirmed=True, if_no_change=None)
         case [commands.Cancel() as command]:
@@ -173,7 +175,7 @@ def _add(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
     if (is_time_called or is_scored) and (time := describe_time(after)):
         said.append(time)
     if is_time_called and after.finished:
-        said.append("If another hand was already dealt, undo this, and call time after its first bid.")
+        said.append("If another hand was already dealt, undo this, and type: time dealt")
     return replies.reply_for(said, findings, before, after)
 
 

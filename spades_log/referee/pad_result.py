@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from spades_log.log.events import End
+from spades_log.log.marks import NAMED_WINNER
 from spades_log.referee.results import JudgedGame, JudgedHand
 
 AS_AGREED = "as the pad had it"
@@ -24,8 +25,13 @@ def pad_winners(game: JudgedGame) -> Iterator[tuple[JudgedHand, int | None]]:
 
 
 def agreed_end(game: JudgedGame) -> End | None:
-    """The event that would let the pad's result stand, where its last hand ends the game and the true score doesn't."""
-    if game.finished or not game.hands or not game.hands[-1].pad:
+    """The event that would let the pad's result stand, where the pad has a winner and the true score has none."""
+    if game.finished or not game.hands:
+        return None
+    named = (game.timeline.game.meta or {}).get(NAMED_WINNER)
+    if named in game.seating.side_names:
+        return End(named, AS_AGREED)
+    if not game.hands[-1].pad:
         return None
     *_, (_, winner) = pad_winners(game)
     return None if winner is None else End(game.seating.side_names[winner], AS_AGREED)

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bidding
+from spades_log.game.league import Result
 from spades_log.game.position import Position
 from spades_log.game.rules.house_rules import Rules
 from spades_log.game.rules.options import Options
@@ -314,6 +315,18 @@ class JudgedGame(NamedTuple):
         played = [hand.seating.players for hand in self.hands if hand.moves.begun and not hand.after_end]
         starters = enumerate(self.seating.names.players)
         return tuple(owner_of_seat(starter, [players[seat] for players in played]) for seat, starter in starters)
+
+    @property
+    def league_results(self) -> list[Result]:
+        """By seat. There are none unless the game was won or drawn."""
+        results = []
+        for seat, player in enumerate(self.seat_owners) if self.winner is not None or self.drawn_sides else ():
+            side = self.seating.side_of[seat]
+            total = self.standing.totals[side]
+            points = (total, total - self.standing.lead(side)) if self.has_totals else (None, None)
+            name = self.seating.side_names[side]
+            results.append(Result(self.id, name, player, side == self.winner, side in self.drawn_sides, *points))
+        return results
 
     @property
     def has_totals(self) -> bool:

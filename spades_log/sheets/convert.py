@@ -9,24 +9,29 @@ from typing import NamedTuple
 
 from spades_log.errors import SpadesError
 from spades_log.game.rules.house_rules import POINTS_A_TRICK
-from spades_log.log.events import Tally, format_needed
-from spades_log.log.marks import MISSING, has_mark, unchecked_columns
+from spades_log.game.setup import Setup
+from spades_log.log.events import End, Tally, format_needed
+from spades_log.log.marks import MISSING, NAMED_WINNER, has_mark, unchecked_columns, with_value
 from spades_log.log.reader import LoggedGame, check_reads_back
 from spades_log.log.timeline import Origin, Timeline
+from spades_log.messages.scores import describe_substitution
 from spades_log.referee.judge import judge, judge_further
 from spades_log.referee.pad_result import agreed_end
 from spades_log.referee.results import JudgedGame
 from spades_log.sheets.ids import imported_id
 from spades_log.sheets.interpret.events import opening
 from spades_log.sheets.interpret.hands import ReadGame, read_hands
-from spades_log.sheets.interpret.results import SheetResult, read_result
+from spades_log.sheets.interpret.people import resolve
+from spades_log.sheets.interpret.results import as_forfeits, read_result
 from spades_log.sheets.interpret.score_columns import judged_games
 from spades_log.sheets.layout.left_out import LeftOut, left_out_of
+from spades_log.sheets.layout.results import SheetResult
 from spades_log.sheets.options import SheetOptions
 from spades_log.sheets.read.dates import only_order_that_fits, plain_date, sheet_date
 from spades_log.sheets.read.files import read_file
 from spades_log.sheets.read.grid import Cell, Workbook, Worksheet
 from spades_log.sheets.read.values import name_key
+from spades_log.sheets.roster import NotInRoster
 from spades_log.sheets.tables import Found, find_tables
 from spades_log.text import counted, fold, listed, plural, quoted
 
@@ -71,6 +76,8 @@ def read_sheet(path: str, options: SheetOptions) -> ReadSheet:
     book = read_file(path, options.encoding)
     try:
         sheet = _Converter(book, options).convert(path)
+    except NotInRoster:
+        raise
     except SpadesError as error:
         raise _with_cautions(error, book) from None
     return sheet._replace(refused=[_with_cautions(error, book) for error in sheet.refused])
@@ -109,13 +116,18 @@ class _Converter:
         self._settle_date_order(found)
         dated = list(self._games_with_hands(found))
         dated += self._results(found.results, list(dated))
+        if found.byes:
+            byes = _some((f"{bye.side} (row {bye.row})" for bye in found.byes), "; ", _MOST_NAMES_SHOWN)
+            self._notes.append(
+                f"{plural(len(found.byes), 'A bye, which counts', 'Byes, which count')} for nobody: {byes}."
+            )
         if not dated:
             raise (self._refused or [SpadesError("The sheet has its headings, but no hand is filled in.", path)])[0]
         games = list(self._named(_oldest_first(list(self._each_once(dated)))))
         if not games:
             raise self._refused[0]
         names = (
-            name for game in games for name in (*game.judged.seating.players, *(game.judged.seating.names.teams or ()))
+            name for game in games for name in (*game.judged.seating.everyone, *(game.judged.seating.names.teams or ()))
         )
         self._notes += _encoding_note(self._book, names)
         judged = [game.judged for game in games]
@@ -146,10 +158,12 @@ class _Converter:
                 if read := read_hands(game, self._options):
                     self._date(game.sheet, game.date)
                     games.append(read)
+            except NotInRoster:
+                raise
             except SpadesError as error:
                 self._refused.append(error)
         for read, judged in judged_games(games, self._notes):
-            yield judged, self._date(read.source.sheet, read.source.date)
+            yield _with_named_winner(read, judged), self._date(read.source.sheet, read.source.date)
 
     def _each_once(self, dated: Sequence[Dated]) -> Iterator[Dated]:
         """A dated game that comes again on another worksheet, or from the other side's view, is a copy."""
@@ -181,12 +195,15 @@ class _Converter:
         played: dict[date | None, set[str]] = defaultdict(set)
         for game, day in with_hands:
             played[day].update(map(fold, game.seating.players))
+        read: list[tuple[SheetResult, Setup, End, date | None]] = []
         dated, summaries, everyone = [], 0, set[str]().union(*played.values())
         for result in results:
             day = None
             try:
                 day = self._date(result.sheet, result.date)
                 setup, end = read_result(result, self._options)
+            except NotInRoster:
+                raise
             except SpadesError as error:
                 if not with_hands or (day and not played[day] and not played[None]):
                     self._refused.append(error)
@@ -194,10 +211,20 @@ class _Converter:
             if not (played[day] | played[None] if day else everyone).isdisjoint(map(fold, setup.seating.players)):
                 summaries += 1
                 continue
+            read.append((result, setup, end, day))
+        forfeits = as_forfeits([end for _, _, end, _ in read])
+        if rows := [str(read[place][0].place.row) for place in forfeits]:
+            self._notes.append(
+                f"1 to 0 was read as a forfeit, since the other games are in the hundreds: "
+                f"{plural(len(rows), 'row', 'rows')} {_some(rows, ', ', _MOST_NAMES_SHOWN)}."
+            )
+        for place, (result, setup, end, day) in enumerate(read):
             result.sheet.mark_read(result.cells)
             row, origin = result.place.row, Origin(result.sheet.place, is_sheet=True)
             self._labels[origin.file, row] = result.label
-            timeline = Timeline.of(opening(setup), [end])._replace(lines=[row], game_line=row, origin=origin)
+            timeline = Timeline.of(opening(setup), [forfeits.get(place, end)])._replace(
+                lines=[row], game_line=row, origin=origin
+            )
             dated.append((judge(timeline), day))
         if summaries:
             self._notes.append(
@@ -224,6 +251,26 @@ class _Converter:
             yield ImportedGame(as_agreed(judged) if self._options.as_agreed else judged, own_day is not None)
 
 
+def _with_named_winner(read: ReadGame, game: JudgedGame) -> JudgedGame:
+    """A Winner column may also be each hand's. It is the game's if it is filled in just the first or last row."""
+    cells = [hand.winner for hand in read.hands if hand.winner]
+    is_at_an_end = len(cells) == 1 and (read.hands[0].winner or read.hands[-1].winner)
+    is_in_every_row = len(cells) == len(read.hands) and len({fold(cell.text) for cell in cells}) == 1
+    if not is_at_an_end and not is_in_every_row:
+        return game
+    try:
+        winner = game.seating.side_named(resolve(cells[0].text, game.seating, named_by_user=True))
+    except SpadesError:
+        return game
+    if game.finished and game.winner != winner:
+        return game
+    read.source.sheet.mark_read(cells)
+    if game.finished:
+        return game
+    marked = with_value(game.timeline.game, NAMED_WINNER, game.seating.side_names[winner])
+    return game._replace(timeline=game.timeline._replace(game=marked))
+
+
 def as_agreed(game: JudgedGame) -> JudgedGame:
     end, timeline = agreed_end(game), game.timeline
     if end is None:
@@ -241,6 +288,10 @@ def _summary(games: Sequence[JudgedGame]) -> Iterator[str]:
     hands = sum(1 for game in games for hand in game.hands if hand.moves.begun)
     how_much = counted(len(games), "game") + (f", {counted(hands, 'hand')}" if hands else "")
     yield f"{how_much}: {_some(dict.fromkeys(game.seating.title for game in games), '; ')}."
+    if forfeits := sum(game.is_forfeit for game in games):
+        yield f"{counted(forfeits, 'forfeit')}: {plural(forfeits, 'a win', 'wins')} with no margin."
+    if draws := sum(bool(game.drawn_sides) for game in games):
+        yield f"{counted(draws, 'draw')}, which stats league counts."
     if left_to_pad := sum(isinstance(event, Tally) and event.from_pad for game in games for event in game.events):
         yield f"In {counted(left_to_pad, 'hand')}, the tricks are worked out from the scores."
 
@@ -254,6 +305,8 @@ def _remarks(games: Sequence[JudgedGame]) -> Iterator[str]:
             first, *others = (number for _, number in run)
             which = f"Hands {first} to {others[-1]} are" if others else f"Hand {first} is"
             yield f"{which} missing, before row {row}. The pad's next totals are taken on trust."
+        for each in game.substitutions:
+            yield f"Row {timeline.lines[each.event_index]}: {describe_substitution(game, each)}"
         if game.is_winner_in_doubt:
             yield f"The winner of the game at row {timeline.game_line} is in doubt."
         if game.is_result_only and game.winner is not None and game.standing.lead(game.winner) < 0:

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from datetime import date
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
+
+if TYPE_CHECKING:
+    from spades_log.sheets.roster import Roster
 
 
 class SheetOptions(NamedTuple):
@@ -19,6 +22,7 @@ class SheetOptions(NamedTuple):
     as_agreed: bool = False
     # Where the rules depend on who turns out to play, as a built-in set's do.
     rules_for: Callable[[Names], Mapping[str, Any]] | None = None
+    roster: "Roster | None" = None
 
     def setup(self, names: Names) -> Setup:
         return setup_for(names, self.rules_for(names) if self.rules_for else self.rules)

@@ -5,11 +5,11 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from spades_log.errors import SpadesError
-from spades_log.sheets.interpret.results import SheetResult, results_in, results_tables
 from spades_log.sheets.layout.columns import Layout, layouts_in
 from spades_log.sheets.layout.games import SheetGame, games_in
 from spades_log.sheets.layout.left_out import Table
 from spades_log.sheets.layout.lines import plain_lines
+from spades_log.sheets.layout.results import Bye, SheetResult, results_in, results_tables
 from spades_log.sheets.layout.shapes import lists_side_by_side, upright_tables
 from spades_log.sheets.options import SheetOptions
 from spades_log.sheets.read.grid import Workbook, Worksheet
@@ -23,6 +23,7 @@ _A_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
 class Found:
     games: list[SheetGame] = field(default_factory=list)
     results: list[SheetResult] = field(default_factory=list)
+    byes: list[Bye] = field(default_factory=list)
     # Each layout that was met, in words; and by worksheet, its tables.
     layouts: dict[str, None] = field(default_factory=dict)
     tables: dict[str, list[Table]] = field(default_factory=lambda: defaultdict(list))
@@ -31,6 +32,8 @@ class Found:
 def find_tables(book: Workbook, options: SheetOptions) -> Found:
     found = Found()
     for sheet in book.sheets:
+        if options.roster:
+            sheet.rows = options.roster.with_names_for_codes(sheet)
         if not _add_hands(found, sheet, options):
             _add_results(found, sheet, options)
     if not found.layouts:
@@ -66,7 +69,11 @@ def _add_results(found: Found, sheet: Worksheet, options: SheetOptions) -> None:
     for table in (table for rows in lists for table in results_tables(rows, options.names is not None)):
         found.layouts["results only"] = None
         found.tables[sheet.place].append(Table(table.header, table.rows))
-        found.results += results_in(sheet, table)
+        for result in results_in(sheet, table):
+            if isinstance(result, Bye):
+                found.byes.append(result)
+            else:
+                found.results.append(result)
 
 
 def _no_header(book: Workbook) -> SpadesError:

@@ -1,16 +1,17 @@
 -- Filled by replaying the stored lines. docs/database.md explains each column.
 CREATE TABLE games (
     game_id VARCHAR, date DATE, started TIMESTAMP, seats INTEGER, finished BOOLEAN, winner VARCHAR, hands INTEGER,
-    rules VARCHAR, file VARCHAR, variant VARCHAR, evening DATE, in_doubt BOOLEAN, empty BOOLEAN, last_evening DATE
+    rules VARCHAR, file VARCHAR, variant VARCHAR, evening DATE, in_doubt BOOLEAN, empty BOOLEAN, last_evening DATE,
+    drawn BOOLEAN, forfeit BOOLEAN
 );
 CREATE TABLE players (
     game_id VARCHAR, player VARCHAR, side VARCHAR, seat INTEGER, won BOOLEAN, total BIGINT, margin BIGINT,
-    name_key VARCHAR
+    name_key VARCHAR, person VARCHAR, drawn BOOLEAN
 );
 CREATE TABLE bids (
     game_id VARCHAR, hand INTEGER, player VARCHAR, side VARCHAR, position INTEGER, bid INTEGER, blind BOOLEAN,
     tricks INTEGER, made BOOLEAN, nil_points INTEGER, spades INTEGER, failed_trick INTEGER, failed_card VARCHAR,
-    if_one_more DOUBLE, if_one_less DOUBLE
+    if_one_more DOUBLE, if_one_less DOUBLE, person VARCHAR
 );
 CREATE TABLE scores (
     game_id VARCHAR, hand INTEGER, side VARCHAR, contract INTEGER, tricks INTEGER, made BOOLEAN, bags INTEGER,
@@ -28,6 +29,9 @@ CREATE TABLE adjustments (
     reason VARCHAR
 );
 CREATE TABLE findings (game_id VARCHAR, hand INTEGER, trick INTEGER, player VARCHAR, code VARCHAR, message VARCHAR);
+
+-- Those who sat in a game whose seat's result is another's. `players` has one row for each seat.
+CREATE TABLE spades_log_others (game_id VARCHAR, player VARCHAR, side VARCHAR, seat INTEGER, name_key VARCHAR);
 
 -- The hands that the solver can take.
 CREATE TABLE spades_log_deals (game_id VARCHAR, hand INTEGER, leader VARCHAR, follower VARCHAR, deal VARCHAR);

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
+from spades_log.game.league import LeagueRow, Result, league_table
 from spades_log.store.query import run
 from spades_log.store.stats import Scope, in_scope
 
@@ -17,16 +18,18 @@ _CHOSEN = """,
 by_evening AS (SELECT * REPLACE (last_evening AS evening) FROM everyone),
 chosen AS (FROM by_evening WHERE {evenings}),
 sides AS (
-    SELECT game_id, side, evening, started, sheet_place, finished, in_doubt, winner, won, total, min(seat) AS seat,
+    SELECT game_id, side, evening, started, sheet_place, finished, in_doubt, winner, won, total, is_a_draw, forfeit,
+        min(seat) AS seat,
         if(contains(side, ' & ') OR count(*) = 1, string_agg(player, ' & ' ORDER BY player), side) AS name
     FROM chosen
-    GROUP BY game_id, side, evening, started, sheet_place, finished, in_doubt, winner, won, total
+    GROUP BY game_id, side, evening, started, sheet_place, finished, in_doubt, winner, won, total, is_a_draw, forfeit
 )
 """
 _IN_ORDER = "evening NULLS FIRST, started NULLS FIRST, sheet_place, game_id"
 _QUERIES = {
     "games": f"""
-        SELECT game_id, evening, started, sheet_place, finished, in_doubt, bool_or(won) AS has_winner,
+        SELECT game_id, evening, started, sheet_place, finished, in_doubt, is_a_draw, forfeit,
+            bool_or(won) AS has_winner,
             list(name ORDER BY won DESC, total DESC, seat) AS names,
             list(total ORDER BY won DESC, total DESC, seat) AS totals
         FROM sides GROUP BY ALL HAVING finished OR bool_or(total <> 0) ORDER BY {_IN_ORDER}""",
@@ -34,9 +37,11 @@ _QUERIES = {
         SELECT DISTINCT name, points FROM sides JOIN scores USING (game_id, side)
         WHERE points > 0 AND penalties IS NOT NULL QUALIFY points = max(points) OVER () ORDER BY name""",
     "nils": """
-        SELECT chosen.player, blind, count(*) AS tries, countif(made) AS made
-        FROM chosen JOIN bids ON bids.game_id = chosen.game_id AND bids.player = spelling
-        WHERE bid = 0 AND made IS NOT NULL GROUP BY ALL ORDER BY made DESC, tries, chosen.player""",
+        SELECT player, kind = 'blind_nil' AS blind, count(*) AS tries, countif(made) AS made
+        FROM nils SEMI JOIN chosen USING (game_id) GROUP BY ALL ORDER BY made DESC, tries, player""",
+    "results": """
+        SELECT game_id, side, player, won, drawn, total AS points_for, total - margin AS points_against
+        FROM chosen WHERE winner IS NOT NULL OR is_a_draw""",
     "penalties": """
         SELECT name, sum(penalty_points) AS points FROM sides JOIN scores USING (game_id, side)
         WHERE penalty_points > 0 GROUP BY ALL ORDER BY points DESC, name""",
@@ -65,6 +70,11 @@ class Evenings(NamedTuple):
     penalties: list[Row]
     comebacks: list[Row]
     streaks: list[Row]
+    results: list[Row]
+
+    @property
+    def league(self) -> list[LeagueRow]:
+        return league_table(Result(**row) for row in self.results)
 
 
 def evenings_in(connection: Connection, scope: Scope) -> Evenings:

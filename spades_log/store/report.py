@@ -46,7 +46,7 @@ class Report(NamedTuple):
     # Another report, whose verdict opens this one's text and whose table ends it.
     answered_by: str | None = None
     # Its query gives only the counts, from which this module of the store works out the rows.
-    fitted: Literal["ratings", "bid_costs"] | None = None
+    fitted: Literal["ratings", "bid_costs", "league"] | None = None
     # Columns that are newer than `variant`, and so come after it.
     after_variant: Sequence[str] = ()
     # It counts the coach's decisions, which only a stored game has.

@@ -15,7 +15,7 @@ from spades_log.game.bids import Bid, Bidding
 from spades_log.game.cards import SPADES
 from spades_log.game.position import Position
 from spades_log.game.rules.house_rules import Rules
-from spades_log.game.scoring import Outcome, SideScore, gain_from_bidding, is_boston
+from spades_log.game.scoring import Nil, Outcome, SideScore, are_scored_together, gain_from_bidding, is_boston
 from spades_log.log.events import Draw
 from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
@@ -88,6 +88,7 @@ def _replay(raw: RawGame) -> Replayed:
     by_table: dict[str, Sequence[NamedTuple]] = {
         "games": [_game_row(game, file)],
         "players": list(_player_rows(game)),
+        "spades_log_others": list(_other_player_rows(game)),
         "scores": [row for hand, scores in scored for row in _score_rows(game, hand, scores)],
         "bids": [row for hand, scores in scored for row in _bid_rows(game, hand, scores, other_bids)],
         "plays": [row for hand in game.hands for row in _play_rows(game, hand)],
@@ -115,6 +116,8 @@ def _game_row(game: JudgedGame, file: str) -> tables.GameRow:
         in_doubt=game.is_winner_in_doubt,
         empty=game.timeline.is_empty,
         last_evening=game.timeline.last_evening,
+        drawn=bool(game.drawn_sides),
+        forfeit=game.is_forfeit,
     )
 
 
@@ -126,7 +129,7 @@ def _in_utc(time: datetime) -> datetime:
 
 
 def _player_rows(game: JudgedGame) -> Iterator[tables.PlayerRow]:
-    for seat, player in enumerate(game.seating.players):
+    for seat, player in enumerate(game.seat_owners):
         side = game.seating.side_of[seat]
         yield tables.PlayerRow(
             player=player,
@@ -136,7 +139,17 @@ def _player_rows(game: JudgedGame) -> Iterator[tables.PlayerRow]:
             total=game.standing.totals[side] if game.has_totals else None,
             margin=game.standing.lead(side) if game.has_totals else None,
             name_key=fold(player),
+            person=player,
+            drawn=side in game.drawn_sides,
         )
+
+
+def _other_player_rows(game: JudgedGame) -> Iterator[tables.OtherPlayerRow]:
+    seating = game.seating
+    for player in seating.everyone if game.substitutions else ():
+        if player not in game.seat_owners:
+            side = seating.side_names[seating.side_named(player)]
+            yield tables.OtherPlayerRow(player, side, seating.seat_named(player) + 1, fold(player))
 
 
 def _score_rows(game: JudgedGame, hand: JudgedHand, scores: Sequence[SideScore]) -> Iterator[tables.ScoreRow]:
@@ -166,7 +179,7 @@ def _score_rows(game: JudgedGame, hand: JudgedHand, scores: Sequence[SideScore])
 def _bid_rows(
     game: JudgedGame, hand: JudgedHand, scores: Sequence[SideScore], other_bids: _OtherBids
 ) -> Iterator[tables.BidRow]:
-    moves, seating = hand.moves, game.seating
+    moves, seating = hand.moves, hand.seating
     for position, seat in enumerate(moves.bidding.order, 1):
         side, bid, held = seating.side_of[seat], moves.bidding.by_seat[seat], moves.first_lead_hand(seat)
         nil = next((nil for nil in scores[side].outcome.nils if nil.seat == seat), None)
@@ -183,13 +196,19 @@ def _bid_rows(
             blind=moves.is_blind(seat),
             tricks=moves.count_so_far.by_seat[seat],
             made=None if moves.bidding.bids_itself else made,
-            nil_points=nil.points(game.rules) if nil and made is not None else None,
+            nil_points=_nil_points(game.rules, scores[side], nil) if nil and made is not None else None,
             spades=None if held is None else [game.setup.deck.suit[card] for card in held].count(SPADES),
             failed_trick=failed_trick,
             failed_card=failed_card,
             if_one_more=if_one_more,
             if_one_less=if_one_less,
+            person=seating.players[seat],
         )
+
+
+def _nil_points(rules: Rules, score: SideScore, nil: Nil) -> int:
+    """Two that are scored together have half each."""
+    return score.nil_points // 2 if are_scored_together(rules, score.outcome.nils) else nil.points(rules)
 
 
 def _first_win(position: Position, seat: int) -> tuple[int | None, str | None]:
@@ -200,7 +219,7 @@ def _first_win(position: Position, seat: int) -> tuple[int | None, str | None]:
 
 
 def _play_rows(game: JudgedGame, hand: JudgedHand) -> Iterator[tables.PlayRow]:
-    seating, position, hand_number = game.seating, hand.moves.position, hand.number
+    seating, position, hand_number = hand.seating, hand.moves.position, hand.number
     players = seating.players
     for number, trick in enumerate(position.tricks, 1):
         has_gaps = len(trick.plays) < seating.size
@@ -213,7 +232,7 @@ def _play_rows(game: JudgedGame, hand: JudgedHand) -> Iterator[tables.PlayRow]:
 
 
 def _draw_rows(game: JudgedGame, hand: JudgedHand) -> Iterator[tables.DrawRow]:
-    seating, events, hand_number = game.seating, game.events, hand.number
+    seating, events, hand_number = hand.seating, game.events, hand.number
     for seat, player in enumerate(seating.players):
         turn = seating.round_from(hand.moves.dealer).index(seat) + 1
         for at in hand.moves.draw_indexes[seat]:
@@ -237,5 +256,5 @@ def _finding_rows(game: JudgedGame) -> Iterator[tables.FindingRow]:
 
 def _deal_row(game: JudgedGame, hand: JudgedHand) -> tables.DealRow:
     start = double_dummy_position(hand)
-    leader, follower = (game.seating.players[seat] for seat in start.to_play)
+    leader, follower = (hand.seating.players[seat] for seat in start.to_play)
     return tables.DealRow(hand.number, leader, follower, deal_key(start))

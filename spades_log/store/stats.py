@@ -7,14 +7,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from string import Template
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.errors import SpadesError
+from spades_log.game import league
+from spades_log.game.league import RankBy
 from spades_log.game.variants import VARIANTS
 from spades_log.store.bid_costs import BidCost, Gains, bid_costs
 from spades_log.store.connection import literal
+from spades_log.store.people import people_sql
 from spades_log.store.query import Result, run
 from spades_log.store.report import FOLDER, Report
 from spades_log.text import counted, did_you_mean, fold, listed, quoted
@@ -57,9 +60,18 @@ class Scope:
     variant: str | None = None
     hands_with: str | None = None
     aliases: Mapping[str, str] = field(default_factory=dict)
+    # For the league table.
+    rank_by: RankBy = "wins"
 
     def person_key(self, name: str) -> str:
         return fold(self.aliases.get(fold(name), name))
+
+
+def checked_rank_by(typed: str | None, report: Report, argument: str) -> RankBy:
+    choices: dict[str, RankBy] = {each: each for each in get_args(RankBy)}
+    if typed is not None and (report.fitted != "league" or fold(typed) not in choices):
+        raise SpadesError(f"{argument} goes with the report league, and takes {listed(choices, 'or')}.")
+    return choices[fold(typed or "wins")]
 
 
 def report_sql(report: Report, scope: Scope) -> str:
@@ -77,7 +89,25 @@ def run_report(connection: Connection, report: Report, scope: Scope) -> Result:
         return _ratings(connection, report, scope)
     if report.fitted == "bid_costs":
         return _bid_costs(connection, report, scope)
+    if report.fitted == "league":
+        return _league(connection, report, scope)
     return run(connection, report_sql(report, scope))
+
+
+def _league(connection: Connection, report: Report, scope: Scope) -> Result:
+    by_variant: dict[str, list[league.Result]] = defaultdict(list)
+    asked = set()
+    for variant, *result, is_asked in run(connection, in_scope(f"FROM ({report.query})", scope)).rows:
+        by_variant[variant].append(league.Result(*result))
+        if is_asked:
+            asked.add((variant, by_variant[variant][-1].player))
+    rows = [
+        (VARIANTS[variant].size, *row, variant)
+        for variant, results in by_variant.items()
+        for row in league.league_table(results, scope.rank_by)
+        if (variant, row.player) in asked
+    ]
+    return Result(["seats", *league.LeagueRow._fields, "variant"], iter(rows), {})
 
 
 def _bid_costs(connection: Connection, report: Report, scope: Scope) -> Result:
@@ -150,7 +180,7 @@ def check_names(connection: Connection, scope: Scope) -> None:
     wanted = [name for name in (scope.player, scope.opponent) if name is not None]
     if not wanted:
         return
-    query = "SELECT DISTINCT player FROM players JOIN games USING (game_id) WHERE NOT empty"
+    query = f"{people_sql({})} SELECT spelling FROM people"
     names = [name for (name,) in connection.execute(query).fetchall()]
     people = {scope.person_key(name) for name in names}
     for name in wanted:
@@ -182,9 +212,7 @@ def cautions(connection: Connection, scope: Scope) -> list[str]:
 
 
 def in_scope(query: str, scope: Scope) -> str:
-    aliases = [f"({literal(alias)}, {literal(fold(name))}, {literal(name)})" for alias, name in scope.aliases.items()]
     filters = Template((FOLDER / "_scope.sql").read_text("utf-8").rstrip()).substitute(
-        aliases=", ".join(aliases) or "(NULL::VARCHAR, NULL::VARCHAR, NULL::VARCHAR)",
         # As an enumeration, they sort in this order.
         variants=f"ENUM ({', '.join(literal(name) for name in VARIANTS)})",
         games=" AND ".join(_game_tests(scope)) or "true",
@@ -192,7 +220,7 @@ def in_scope(query: str, scope: Scope) -> str:
         hands_with=HANDS_WITH[scope.hands_with] if scope.hands_with else "false",
         every_game="false" if scope.hands_with else "true",
     )
-    return f"{filters}\n{query}"
+    return f"{people_sql(scope.aliases)},\n{filters}\n{query}"
 
 
 def _game_tests(scope: Scope) -> Iterator[str]:
@@ -211,7 +239,7 @@ def _people_tests(scope: Scope) -> Iterator[str]:
         yield f"person_key = {literal(scope.person_key(scope.player))}"
     if scope.opponent:
         yield (
-            "EXISTS (FROM everyone other WHERE other.game_id = everyone.game_id AND other.side <> everyone.side"
+            "EXISTS (FROM in_games other WHERE other.game_id = in_games.game_id AND other.side <> in_games.side"
             f" AND other.person_key = {literal(scope.person_key(scope.opponent))})"
         )
 
@@ -219,7 +247,7 @@ def _people_tests(scope: Scope) -> Iterator[str]:
 def latest_results(connection: Connection, scope: Scope, most: int) -> list[dict[str, Any]]:
     """That many finished games for each player of each variant, the latest first."""
     query = f"""
-        SELECT variant, player, game_id, date, won, winner IS NULL AS has_no_winner, total,
+        SELECT variant, player, game_id, date, won, drawn, winner IS NULL AND NOT is_a_draw AS has_no_winner, total,
             (SELECT string_agg(DISTINCT other.side, ', ' ORDER BY other.side) FROM everyone other
                 WHERE other.game_id = seated.game_id AND other.side <> seated.side) AS against,
             total - margin AS best_other,

@@ -29,6 +29,8 @@ class GameRow(NamedTuple):
     in_doubt: bool
     empty: bool
     last_evening: datetime.date | None
+    drawn: bool
+    forfeit: bool
 
 
 class PlayerRow(NamedTuple):
@@ -38,6 +40,16 @@ class PlayerRow(NamedTuple):
     won: bool
     total: int | None
     margin: int | None
+    name_key: str
+    # It is the spelling until `people.py` has said whose that is.
+    person: str
+    drawn: bool
+
+
+class OtherPlayerRow(NamedTuple):
+    player: str
+    side: str
+    seat: int
     name_key: str
 
 
@@ -56,6 +68,7 @@ class BidRow(NamedTuple):
     failed_card: str | None
     if_one_more: float | None
     if_one_less: float | None
+    person: str
 
 
 class ScoreRow(NamedTuple):

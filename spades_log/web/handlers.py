@@ -5,8 +5,10 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from spades_log.collection.games import NoSuchGame
+from spades_log.collection.people import NearlyKnown
 from spades_log.errors import SpadesError
 from spades_log.game.cards import format_card
+from spades_log.game.league import HOW_RANKED
 from spades_log.game.rules.options import Options
 from spades_log.game.variants import TWO
 from spades_log.log.journal import NotSaved
@@ -123,7 +125,7 @@ class Handlers:
     def screen(self, name: str, params: Params, device: str | None) -> Drawn:
         """A phone at no table gives an empty `game`. An address that no longer fits raises SpadesError."""
         game_id = params.get("game")
-        if name in ("start", "past", "new") or (name == "rules" and "p" in params):
+        if name in ("start", "tonight", "past", "new") or (name == "rules" and "p" in params):
             return Drawn(self._room_screen(name, params))
         if name not in (*GAME_SCREENS, "rules"):
             raise SpadesError("There is no such screen.")
@@ -141,6 +143,13 @@ class Handlers:
         if name == "rules":
             fields = new_game.rule_fields(screen.setup, in_a_game=True)
             html = render(name, fields=fields, form=None, faces=faces_of_every_card())
+        elif name == "sub":
+            incoming = (
+                screen.incoming if "sure" not in params and screen.incoming not in screen.game.seating.everyone else ""
+            )
+            html = render(
+                name, s=screen, doubts=self._summaries.name_doubts([incoming], screen.game) if incoming else []
+            )
         else:
             html = render(name, s=screen)
         return Drawn(html, table.id, table.version, hand_on_screen(screen.game))
@@ -161,6 +170,8 @@ class Handlers:
         collection = self.room.collection
         if name == "start":
             return render(name, games=self._summaries.in_the_room(), own_id=params.get("game"))
+        if name == "tonight":
+            return render(name, tonight=self._summaries.tonight(), how_ranked=HOW_RANKED)
         if name == "past":
             text, is_deleted = params.get("skip", ""), "deleted" in params
             skip = int(text) if text.isascii() and text.isdigit() and len(text) < 7 else 0
@@ -181,7 +192,12 @@ class Handlers:
         # Rules that make no game go back to their form, as they were typed.
         if (name == "rules" or ("edited" in params and form.problem)) and len(form.players) >= TWO.size:
             return render("rules", form=form, fields=new_game.form_fields(form), faces=faces_of_every_card())
-        return render("new", form=form)
+        unanswered = [name for name in form.players if name not in params.get("sure", "").split("\n")]
+        doubts = [doubt for doubt in self._summaries.name_doubts(form.players) if doubt.name in unanswered]
+        if params.get("then") == "pad":
+            # A quarrel is as likely as not to be that very table's.
+            doubts = [doubt for doubt in doubts if isinstance(doubt, NearlyKnown)]
+        return render("new", form=form, doubts=doubts, again=f"{params['again']} " if "again" in params else "")
 
     def _shown(self, game_id: str) -> Table:
         """Its finished hands are about to be shown with everyone's cards, which is told if one is opened again."""

@@ -64,7 +64,7 @@ def new_game_form(params: Params, past: Sequence[Summary], usual: Options) -> Ne
     names = Names(tuple(players))
     sets = dict(_rule_sets(names, past, usual))
     chosen = params["set"] if params.get("set") in sets else next(iter(sets))
-    choices = {name: params.get(name) for name in ("then", "set", "rules", "solo", "first")}
+    choices = {name: params.get(name) for name in ("then", "set", "rules", "solo", "first", "sure")}
     changes = _options_in(params.get("rules", "{}"))
     if "edited" in params and len(players) >= TWO.size:
         if chosen == _LAST_TIME:

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from spades_log.game.cards import format_card
-from spades_log.log.events import Adjust, Amend, NewHand, Play
+from spades_log.log.events import Adjust, Amend, NewHand, Play, Substitute
 from spades_log.log.marks import ADMITTED, CONFIRMED, device_of, entry_of, has_mark
 from spades_log.log.timeline import UNDO
 from spades_log.messages.events import describe_events
@@ -31,7 +31,13 @@ def last_correction(view: View) -> str | None:
     last = public[-1] if public else None
     if isinstance(last, Adjust):
         return f"Agreed: {describe_events([event for event in public if entry_of(event) == entry_of(last)])}."
+    if isinstance(last, Substitute):
+        return f"{describe_events([last])}."
     if isinstance(last, NewHand) and last.redeal and not last.dealer:
+        hand = view.game.open_hand
+        is_its_own_entry = len(public) < 2 or entry_of(public[-2]) != entry_of(last)
+        if hand and hand.low_totals and not is_its_own_entry:
+            return f"The bids added up to only {hand.low_totals[-1]}, so the hand is thrown in. Deal again."
         return "A misdeal: the hand was thrown in."
     if not isinstance(last, Amend):
         return None

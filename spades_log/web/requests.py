@@ -187,6 +187,8 @@ def request_of(tap: Tap, game: JudgedGame) -> commands.Entry | commands.Rematch:
         raise BadRequest(f"There is no command {quoted(tap.do)}.")
     _check_names(tap, game)
     is_from_the_pad = tap.do in ("row", "pad", "fix-pad")
+    if tap.do.startswith("fix-") and tap.hand is not None:
+        game = game.during(tap.hand)
     return commands.Entry([_COMMANDS[tap.do](tap, game)], tap.confirmed or is_from_the_pad)
 
 
@@ -197,7 +199,7 @@ def _in_hand(command: commands.Command, hand: int, game: JudgedGame) -> commands
 
 
 def _check_names(tap: Tap, game: JudgedGame) -> None:
-    known = {*game.seating.players, *game.seating.side_names}
+    known = {*game.seating.everyone, *game.seating.side_names}
     for name in (tap.name, tap.to, *tap.counts, *tap.totals, *tap.row, *tap.changes, *tap.names):
         if name is not None and name not in known:
             raise SpadesError(f"{quoted(name)} is not in this game.")
@@ -234,7 +236,8 @@ def _row(tap: Tap, game: JudgedGame) -> commands.CopyRow:
             totals[seating.side_names[seating.side_named(name)]] = part.total
     tricks = {name: part.tricks for name, part in tap.row.items()}
     # A form sends nothing for a line that was left empty.
-    for name in seating.players if all(map(seating.is_player, tricks)) else seating.side_names:
+    is_by_player = seating.partnered and all(map(seating.is_player, tricks))
+    for name in seating.players if is_by_player or set(tricks) - set(seating.side_names) else seating.side_names:
         tricks.setdefault(name, None)
     return commands.CopyRow(PadRow(bids, tricks, totals))
 
@@ -254,9 +257,13 @@ def _adjust(tap: Tap, game: JudgedGame) -> commands.AdjustScores:
 def _rename(tap: Tap, game: JudgedGame) -> commands.Rename:
     names = {old: new.strip() for old, new in (tap.names or {tap.needs("name"): tap.needs("text")}).items()}
     if game.seating.names.teams is None and all(names.get(name, name) == name for name in game.seating.side_names):
-        players = tuple(names.get(name, name) for name in game.seating.players)
+        players = tuple(names.get(name, name) for name in game.seating.names.players)
         check_team_names(setup_for(Names(players), game.setup.options))
     return commands.Rename(names)
+
+
+def _substitute(tap: Tap, game: JudgedGame) -> commands.SubstitutePlayer:
+    return commands.SubstitutePlayer(tap.needs("text").strip(), _player(tap, game))
 
 
 def _rules(tap: Tap, game: JudgedGame) -> commands.ChangeRules:
@@ -284,6 +291,11 @@ _COMMANDS: dict[str, Callable[[Tap, JudgedGame], commands.Command]] = {
     "note": lambda tap, _: commands.AddNote(tap.needs("text")),
     "end": lambda *_: commands.StopGame(),
     "concede": lambda tap, game: commands.Concede(_side(tap.needs("name"), game)),
+    "forfeit": lambda tap, game: commands.Forfeit(_side(tap.needs("name"), game)),
+    "sub": _substitute,
+    "fix-sub": lambda tap, game: commands.FixSubstitute(_substitute(tap, game), tap.needs("hand")),
+    "time": lambda *_: commands.CallTime(),
+    "last-hand": lambda *_: commands.CallTime(is_dealt=True),
     "agreed": lambda *_: commands.AgreeResult(),
     "first": lambda tap, game: commands.NameDealer(_player(tap, game)),
     "undo": lambda *_: commands.Undo(),

@@ -11,12 +11,13 @@ from spades_log.audit.audit import Audit, audit_judged
 from spades_log.errors import SpadesError
 from spades_log.game.bids import format_bid
 from spades_log.game.cards import SUITS
+from spades_log.game.fields import MAX_NAME
 from spades_log.game.swaps import swap_limit
 from spades_log.log.events import Deal, Draw, Exchange, Play, TrickWon
 from spades_log.log.marks import FOR_TEAM, has_mark
 from spades_log.messages.audience import Audience
 from spades_log.messages.events import describe_dealer
-from spades_log.messages.scores import counts_in_question, describe_result, working
+from spades_log.messages.scores import counts_in_question, describe_result, describe_time, working
 from spades_log.recorder import choices
 from spades_log.recorder.board import Board, board_of, tricks_of
 from spades_log.recorder.commands import Cancellable, Entry
@@ -35,6 +36,7 @@ from spades_log.views.sentences import audit as audit_words
 from spades_log.views.sentences import findings as finding_words
 from spades_log.views.sentences.findings import FindingText
 from spades_log.views.sentences.rules import rules_in_phrases
+from spades_log.views.terminal.output import safe
 from spades_log.web import device_state, notices
 from spades_log.web.bid_choices import BidChoices
 from spades_log.web.params import Params
@@ -60,6 +62,7 @@ GAME_SCREENS = (
     "pad",
     "stop",
     "renege",
+    "sub",
     "held",
     "delete",
 )
@@ -88,12 +91,15 @@ class Screen:
         self._table, self._view, self._device, self.params = table, view, device, params
         self.rematch_id = rematch.id if rematch else None
         self.game: JudgedGame = view.game
-        self.seating, self.setup = view.game.seating, view.game.setup
+        # A screen about one hand has that hand's players.
+        number = params.get("hand", "")
+        seated = view.game.during(int(number)) if number.isdecimal() and len(number) < 10 else view.game
+        self.seating, self.setup = seated.seating, seated.setup
         self.faces = faces_of(self.setup.deck)
         self.moves: JudgedMoves = coming_moves(view.game)
         self.format_bid, self.working, self.describe_dealer = format_bid, working, describe_dealer
         self.tricks_of = tricks_of
-        self.bids = BidChoices(view.game)
+        self.bids = BidChoices(seated)
 
     # The address.
 
@@ -134,6 +140,15 @@ class Screen:
         """The players, and then any teams. An address names one by its place here."""
         return list(dict.fromkeys([*self.seating.players, *self.seating.side_names]))
 
+    @property
+    def every_name(self) -> list[str]:
+        return list(dict.fromkeys([*self.seating.everyone, *self.seating.side_names]))
+
+    @property
+    def incoming(self) -> str:
+        """The substitute whose name has been typed."""
+        return " ".join(safe(self.params.get("text", "")).split())[:MAX_NAME]
+
     @cached_property
     def who(self) -> int | None:
         return self.number("who", range(len(self.bidders))) if "who" in self.params else None
@@ -159,6 +174,10 @@ class Screen:
     @property
     def hand_number(self) -> int:
         return self.game.next_hand_number
+
+    @property
+    def time_notice(self) -> str | None:
+        return describe_time(self.game)
 
     @property
     def pad_winner(self) -> str | None:
@@ -253,13 +272,16 @@ class Screen:
 
     def allows(self, command: Mapping[str, Any]) -> bool:
         """Whether this tap would be taken. It costs a replay, so it is for the buttons that no rule can vouch for."""
+        return self.objection_to(command) is None
+
+    def objection_to(self, command: Mapping[str, Any]) -> str | None:
         try:
             request = request_of(Tap(id="trial", **command), self.game)
             assert isinstance(request, Entry)
             plan(self._table.recorded, request, self._device or SCRIPT, now=datetime.now())
-        except SpadesError:
-            return False
-        return True
+        except SpadesError as error:
+            return error.problem
+        return None
 
     @cached_property
     def legal_plays(self) -> list[str]:
@@ -359,6 +381,8 @@ class Screen:
                 words = entered.describe(self.game)
                 place = f"Hand {entered.hand}" if entered.hand else "At the start"
                 tap = {"do": "cancel", "what": what, "hand": hand, "number": number, "confirmed": True}
+                if what == "sub" and not self.allows(tap):
+                    continue
                 found.append((words if hand else f"{place}: {words}", tap))
         return found
 

@@ -1,17 +1,23 @@
 """The room's games in brief: those that are unfinished, and tonight's."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
+from spades_log.collection.home import usable_aliases
+from spades_log.collection.people import InPlay, NameDoubt, doubts_about
 from spades_log.errors import SpadesError
+from spades_log.game.league import LeagueRow, Result, league_table
 from spades_log.game.rules.options import Options
 from spades_log.log.dates import evening_of
 from spades_log.log.marks import TAP
 from spades_log.log.reader import read_game
 from spades_log.messages.scores import describe_result
 from spades_log.recorder.state import RecordedGame
+from spades_log.referee.results import JudgedGame
+from spades_log.text import fold
 from spades_log.web.room import Room
 from spades_log.web.table import VERSIONS_AN_EPOCH, hand_on_screen
 
@@ -35,6 +41,10 @@ class Summary(NamedTuple):
     # How long its log is, and the tap that began it.
     events: int
     tap: str | None
+    is_timed_out: bool
+    winner: str | None
+    # For the league table, if it was won or drawn.
+    results: Sequence[Result]
 
     @classmethod
     def of(cls, recorded: RecordedGame) -> "Summary":
@@ -54,7 +64,14 @@ class Summary(NamedTuple):
             evening=game.timeline.last_evening,
             events=len(recorded.logged.events),
             tap=(opening.meta or {}).get(TAP),
+            is_timed_out=game.standing.is_timed_out,
+            winner=game.winner_name,
+            results=game.league_results,
         )
+
+    @property
+    def was_played_tonight(self) -> bool:
+        return self.evening == evening_of(datetime.now()) or (self.started is None and self.evening == date.today())
 
     @property
     def is_tonights(self) -> bool:
@@ -62,6 +79,12 @@ class Summary(NamedTuple):
         tonight = evening_of(datetime.now())
         was_begun_tonight = self.started is not None and evening_of(self.started) == tonight
         return was_begun_tonight or self.evening in (tonight, date.today())
+
+
+class Tonight(NamedTuple):
+    # In the order that they began.
+    games: Sequence[Summary]
+    league: Sequence[LeagueRow]
 
 
 class Summaries:
@@ -100,6 +123,24 @@ class Summaries:
             if is_listed:
                 games.append(game)
         return games
+
+    def name_doubts(self, names: Sequence[str], own: JudgedGame | None = None) -> list[NameDoubt]:
+        """For a new game, or with `own` for a substitute in that one."""
+        others = [game for game in self.recent() if not game.finished and game.was_played_tonight]
+        elsewhere = [InPlay(game.title, game.players) for game in others if own is None or game.id != own.id]
+        known = self._room.collection.contents(ignoring=self._room.held_files).names + Counter(
+            name for game in others if not game.is_empty for name in game.players
+        )
+        return doubts_about(names, own.seating.everyone if own else (), known, elsewhere)
+
+    def tonight(self) -> Tonight:
+        games = [game for game in reversed(self.in_the_room()) if game.was_played_tonight]
+        aliases, spellings = usable_aliases(), dict[str, str]()
+        results = []
+        for result in (result for game in games for result in game.results):
+            name = aliases.get(fold(result.player), result.player)
+            results.append(result._replace(player=spellings.setdefault(fold(name), name)))
+        return Tonight(games, league_table(results))
 
     def as_json(self, game: Summary) -> dict[str, Any]:
         """Its keys are a promise: add, but never rename or remove."""

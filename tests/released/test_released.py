@@ -61,7 +61,7 @@ def test_the_stored_logs_come_back_byte_for_byte(cli, release):
         log for file in Path("games").iterdir() for log in re.split(rb'(?<=\n)(?={"type":"game")', file.read_bytes())
     ]
     left_out = {json.loads(log.splitlines()[0])["id"] for log in logs if log not in exported}
-    assert "removed" in left_out and left_out == json.loads(Path("collection.json").read_text())["removals"].keys()
+    assert left_out and left_out == json.loads(Path("collection.json").read_text())["removals"].keys()
 
 
 def test_an_unfinished_game_can_be_resumed_and_its_corrections_undone(cli, release):

@@ -226,7 +226,7 @@ def season():
     raws = [RawGame.of("test", log_bytes([timeline.game, *timeline.events]).splitlines()) for timeline in timelines]
     with writing(None, pytest.fail) as connection:
         loaded = load_games(connection, raws, Choices(), pytest.fail)
-        store_solved(connection, solve_deals(unsolved_deals(connection, loaded.game_ids)))
+        store_solved(connection, solve_deals(unsolved_deals(connection, loaded.merge.changes.keys())))
         yield connection, plain_counts([game for timeline in timelines for game in facts(judge(timeline))])
 
 

@@ -30,6 +30,7 @@ TABLES = [
     (FOUR, {"target": 200, "nil_exchange": 2, "blind_bid": 6, "min_bid": 4, "renege": "give"}),
     (THREE, {"hands": 3, "first_hand": "itself"}),
     (FOUR, {"hands": 2, "club_lead": True}),
+    (FOUR, {"hands": 3, "bidding": "suicide", "min_total": 11}),
 ]
 # These are about the whole game, or go on into later hands.
 NOT_FOR_ONE_HAND = (
@@ -45,6 +46,10 @@ NOT_FOR_ONE_HAND = (
     "end",
     "concede",
     "agreed",
+    "forfeit",
+    "sub",
+    "fix-sub",
+    "time",
 )
 
 
@@ -102,6 +107,8 @@ class Phone:
         screen, _, query = parts.fragment.partition("?")
         if screen not in GAME_SCREENS or screen == "delete":
             screen, query = "table", ""
+        if screen == "sub" and "text=" not in query:
+            query += f"&text={self.rng.choice(['Eve', 'Fay', 'Ann'])}"
         params = Params([*parse_qsl(query), ("game", self.game_id)])
         try:
             self.drawn = self.club.handlers.screen(screen, params, self.name)
@@ -143,7 +150,7 @@ class Phone:
             logged._replace(events=[disguised(event, slot) for slot, event in enumerate(logged.events, 1)])
         )
         screens = [Screen(each, self.name, params) for each in (table, table._replace(recorded=twin))]
-        assert render(screen, s=screens[0]) == render(screen, s=screens[1])
+        assert render(screen, s=screens[0], doubts=[]) == render(screen, s=screens[1], doubts=[])
         self.club.taken["a look at a hand with secrets"] += 1
 
     def step(self):
@@ -163,6 +170,7 @@ class Phone:
             "#mine": 2,
             "end": 0.2,
             "concede": 0.3,
+            "forfeit": 0.2,
         }
         [kind] = self.rng.choices(list(kinds), [usual.get(kind, 1) for kind in kinds])
         offer = self.rng.choice([each for each in kinds[kind] if "dim" not in each.get("class", "")] or kinds[kind])

@@ -84,6 +84,11 @@ TWINS = [
     ),
     (TWO, TWO_DEALS, {"do": "renege", "name": "Bob", "hand": 1}, "renege bob hand 1"),
     (TWO, TWO_DEALS, {"do": "adjust", "hand": 1, "changes": {"Ann": {"tricks": -3}}}, "adjust ann hand 1 tricks -3"),
+    (FOUR, [], {"do": "forfeit", "name": "Bob & Dan"}, "forfeit them"),
+    (TWO, TWO_PADS, {"do": "sub", "name": "Bob", "text": "Eve"}, "sub eve for bob"),
+    (TWO, TWO_DEALS, {"do": "fix-sub", "hand": 1, "name": "Bob", "text": "Eve"}, "sub eve for bob hand 1"),
+    (TWO, TWO_PADS, {"do": "time"}, "time"),
+    (TWO, TWO_PADS, {"do": "last-hand"}, "time dealt"),
     (TWO, ["4"], {"do": "date", "text": "2026-03-05"}, "fix date 2026-03-05"),
     (TWO, ["note a", "note b"], {"do": "cancel", "what": "note", "number": 1}, "fix cancel note 1"),
     (

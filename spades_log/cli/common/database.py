@@ -10,10 +10,13 @@ from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.cli.common.problems import Problems
 from spades_log.collection.database import home_database
+from spades_log.collection.home import usable_aliases
 from spades_log.collection.sources import games_in_logs
 from spades_log.errors import SpadesError
 from spades_log.log.paths import expand
 from spades_log.log.split import RawGame
+from spades_log.store.connection import temporary_copy
+from spades_log.store.people import are_people_named, name_people
 from spades_log.store.versions import reading, writing
 from spades_log.views.terminal.output import print_notice
 from spades_log.views.terminal.progress import progress
@@ -51,6 +54,20 @@ def for_questions(db: Path | None) -> AbstractContextManager[Connection]:
     if db is not None:
         return reading(db, print_notice)
     return home_database(print_notice, progress)
+
+
+@contextmanager
+def with_people_named(db: Path | None) -> Iterator[Connection]:
+    """For a command that shows `person`. A named database may be older than a merge, and a question changes no file."""
+    with for_questions(db) as connection:
+        if db is None or are_people_named(connection, usable_aliases()):
+            yield connection
+            return
+    with temporary_copy(db) as copy:
+        with writing(copy, print_notice) as connection:
+            name_people(connection, usable_aliases())
+        with reading(copy, print_notice) as connection:
+            yield connection
 
 
 @contextmanager

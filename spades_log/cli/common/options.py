@@ -14,6 +14,8 @@ from spades_log.game.variants import variant_for
 if TYPE_CHECKING:
     from datetime import date
 
+    from spades_log.sheets.roster import Roster
+
 
 class Format(StrEnum):
     table = "table"
@@ -109,3 +111,18 @@ def checked_seats(seats: int | None) -> int | None:
         except SpadesError as error:
             raise error.at("--seats") from None
     return seats
+
+
+TeamsOption = Annotated[
+    str | None, typer.Option("--teams", metavar="ROSTER", help="A sheet of teams and their members, by name or code.")
+]
+
+
+def roster_option(teams: str | None, players: str | None) -> "Roster | None":
+    if teams is None:
+        return None
+    if players:
+        raise SpadesError("Give --players for one table, or --teams for a league, not both.")
+    from spades_log.sheets.roster import Roster
+
+    return Roster(teams)

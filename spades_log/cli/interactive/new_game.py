@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from spades_log.cli.common.options import RuleFlags
+from spades_log.cli.interactive.names import settled_names
 from spades_log.cli.interactive.new_rules import choose_rules
 from spades_log.cli.interactive.questions import agrees, ask
 from spades_log.collection.opening import open_collection
@@ -93,6 +94,8 @@ def _ask_players(flags: RuleFlags, last: Names | None) -> Setup:
         typed = ask(question).replace(", and ", ", ").replace(" and ", ", ")
         try:
             names = last if last and not typed else parse_names(typed if "," in typed else ",".join(typed.split()))
+            setup_for(names, flags.options_for(names))
+            names = settled_names(names) if typed else names
             setup = setup_for(names, flags.options_for(names))
             new_game_event(setup, datetime.now())
         except SpadesError as error:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
+from spades_log.cli.interactive.names import question_for
 from spades_log.errors import SpadesError
 from spades_log.log.split import MAX_LINE
 from spades_log.recorder import commands
@@ -58,7 +59,7 @@ def _take(session: Session, request: commands.Entry | commands.Rematch | command
     elif isinstance(request, commands.Rematch):
         _acknowledge(session.rematch())
     else:
-        question = hints.question_for(request, session.game) if at_terminal else None
+        question = question_for(request, session.game) if at_terminal else None
         if question is None or _says_yes(question):
             reply = session.submit(request)
             _acknowledge(reply)

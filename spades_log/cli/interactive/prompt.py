@@ -14,6 +14,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import BufferControl, Dimension, FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.layout.processors import BeforeInput
 
+from spades_log.cli.interactive.names import question_for
 from spades_log.errors import SpadesError
 from spades_log.log.journal import LogChanged
 from spades_log.messages.scores import describe_result
@@ -158,7 +159,7 @@ class Prompt(Completer):
             self._looking_at = request
         elif isinstance(request, commands.Rematch):
             self._message = reply_paragraphs(self._session.rematch())
-        elif question := hints.question_for(request, self._session.game):
+        elif question := question_for(request, self._session.game):
             self._to_confirm, self._question = request, question
         else:
             reply = self._session.submit(request)
@@ -168,7 +169,9 @@ class Prompt(Completer):
 
     def _answer(self, request: commands.Entry, agreed: bool) -> None:
         self._to_confirm = None
-        self._message = reply_paragraphs(self._session.submit(request)) if agreed else [Paragraph("Play on.")]
+        self._message = (
+            reply_paragraphs(self._session.submit(request)) if agreed else [Paragraph("Nothing was recorded. Play on.")]
+        )
 
     def _asking(self) -> str:
         if self._to_confirm is not None:

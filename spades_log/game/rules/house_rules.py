@@ -273,6 +273,10 @@ class Rules:
         """Whether a player's number must be that of their spades."""
         return self.bidding in ("mirror", "whiz")
 
+    def is_too_low(self, total: int) -> bool:
+        """Whether a hand whose bids add up to this is thrown in."""
+        return total < self.min_total
+
     def is_ten(self, contract: int) -> bool:
         """Whether 10 for 200 prices this contract."""
         return self.ten_for_200 and contract >= 10

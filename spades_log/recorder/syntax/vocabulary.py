@@ -132,7 +132,7 @@ def _adjust(line: TypedLine) -> commands.AdjustScores:
     return commands.AdjustScores([Adjust(side, points, bags, tricks, is_set, reason=line.rest() or None)], hand)
 
 
-def _substitute(line: TypedLine) -> commands.SubstitutePlayer:
+def _substitute(line: TypedLine) -> commands.SubstitutePlayer | commands.FixSubstitute:
     words = []
     while line and line.next != "for":
         words.append(line.skip())
@@ -141,7 +141,8 @@ def _substitute(line: TypedLine) -> commands.SubstitutePlayer:
     name = " ".join(words)
     if name.islower() and not all(player.islower() for player in line.seating.players):
         name = capwords(name)
-    return commands.SubstitutePlayer(name, line.player(), maybe_hand(line))
+    substitute, hand = commands.SubstitutePlayer(name, line.player()), maybe_hand(line)
+    return substitute if hand is None else commands.FixSubstitute(substitute, hand)
 
 
 def _note(line: TypedLine) -> commands.AddNote:
@@ -264,7 +265,16 @@ WORDS = (
         },
         then=["for", "hand"],
     ),
-    Word("time", lambda _: commands.CallTime(), "club", {"time": "finish the hand, and then the leader wins"}),
+    Word(
+        "time",
+        lambda line: commands.CallTime(is_dealt=line.take("dealt") is not None),
+        "club",
+        {
+            "time": "finish the hand, and then the leader wins",
+            "time dealt": "the same, where the last hand has no bid yet",
+        },
+        then=["dealt"],
+    ),
     Word("forfeit", lambda line: commands.Forfeit(line.side()), "club", {"forfeit bob": "Bob did not play, and loses"}),
     Word("note", _note, "more", {"note ...": "a remark"}, free_text=True),
     Word(

@@ -24,7 +24,7 @@ def opening(setup: Setup, unchecked: Sequence[str] = ()) -> Game:
     has_own_team_names = any(seating.side_names[side] != seating.joined_names(side) for side in seating.sides)
     teams = seating.names.teams if has_own_team_names else None
     meta = {UNCHECKED: list(unchecked)} if unchecked else None
-    return Game(format_for(setup), "sheet", seating.players, teams, rules=setup.options or None, meta=meta)
+    return Game(format_for(setup), "sheet", seating.names.players, teams, rules=setup.options or None, meta=meta)
 
 
 def judged_by_moves(game: ReadGame, counted_by: Chosen) -> JudgedGame:
@@ -37,8 +37,12 @@ def judged_by_moves(game: ReadGame, counted_by: Chosen) -> JudgedGame:
 def judged_whole(game: ReadGame, by_moves: JudgedGame, chosen: Chosen) -> JudgedGame:
     # What a column of each hand's own bags adds up to.
     summed_bags = list(by_moves.hands[0].before.bags)
-    scores = []
-    for read, hand in zip(game.hands, by_moves.hands, strict=True):
+    scores: list[list[Score]] = []
+    judged = dict(zip(map(id, game.last_deals), by_moves.hands, strict=True))
+    for read in game.hands:
+        if (hand := judged.get(id(read))) is None:
+            scores.append([])
+            continue
         for side in game.setup.seating.sides:
             _, summed_bags[side] = game.setup.rules.bag_penalties(
                 summed_bags[side] + _new_bags(read, hand, side, chosen)
@@ -56,7 +60,7 @@ def _judged(game: ReadGame, scores: Sequence[Sequence[Score]]) -> JudgedGame:
     rows = [row for _, row in placed]
     score_rows = {
         (number, side): written.row
-        for number, hand in enumerate(game.hands, 1)
+        for number, hand in enumerate(game.last_deals, 1)
         for (_, side), written in reversed(hand.written.items())
     }
     origin = Origin(game.source.sheet.place, is_sheet=True, score_rows=score_rows)
@@ -69,17 +73,24 @@ def _events(game: ReadGame, scores: Sequence[Sequence[Score]]) -> Iterator[tuple
     setup, seating = game.setup, game.setup.seating
     if game.carried_in:
         yield from _carried_in(setup, game.carried_in)
-    dealer = None
-    for hand, written in zip(game.hands, scores, strict=True):
-        dealer = seating.seat_named(hand.dealer) if hand.dealer else setup.next_dealer(dealer)
+    dealer, is_redeal = setup.next_dealer(None), False
+    for place, (hand, written) in enumerate(zip(game.hands, scores, strict=True)):
+        for substitute in hand.substitutes:
+            seating = seating.with_substitute(substitute.player, substitute.out)
+            yield substitute, hand.row
+        if hand.dealer:
+            dealer = seating.seat_named(hand.dealer)
+        elif place and not is_redeal:
+            dealer = setup.next_dealer(dealer)
         bidding = Bidding.opened_by(seating, setup.opener(dealer), bids_itself=False)
-        yield NewHand(hand.dealer, meta={MISSING: True} if hand.is_missing else None), hand.row
+        yield NewHand(hand.dealer, is_redeal, meta={MISSING: True} if hand.is_missing else None), hand.row
         for bid in sorted(hand.bids, key=lambda bid: bidding.turn_of(bid.player)):
             yield bid, hand.row
         if hand.tally:
             yield hand.tally, hand.row
         for score in written:
             yield score, hand.row
+        is_redeal = hand.is_thrown_in(setup)
 
 
 def _carried_in(setup: Setup, start: ReadHand) -> Iterator[tuple[Adjust, int]]:

@@ -1,7 +1,7 @@
 """One hand's cells, read as bids, tricks and written figures. A cell counts as read only once it has been used."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid, team_bidding
 from spades_log.game.setup import Setup
-from spades_log.log.events import BidEvent, Tally
+from spades_log.log.events import BidEvent, Substitute, Tally
 from spades_log.sheets.interpret.people import resolve
 from spades_log.sheets.layout.lines import Entry, Line
 from spades_log.sheets.read import values
@@ -39,6 +39,12 @@ class ReadHand:
     # The sheet skips its number.
     is_missing: bool = False
     may_open_a_game: bool = False
+    substitutes: Sequence[Substitute] = ()
+    # The cell that may name the game's winner.
+    winner: Cell | None = None
+
+    def is_thrown_in(self, setup: Setup) -> bool:
+        return bool(self.bids) and setup.rules.is_too_low(sum(bid.bid for bid in self.bids))
 
     @property
     def row(self) -> int:
@@ -54,9 +60,14 @@ class HandReader:
         self.used: list[Cell] = []
         self.unplaced: list[str] = []
 
+    def for_a_look(self) -> "HandReader":
+        """With the same players, but what it reads does not count as read."""
+        return HandReader(self._sheet, self._setup._replace(seating=self._seating), self._named_by_user)
+
     def hand(self, line: Line, number: int, in_progress: bool) -> ReadHand:
         read = ReadHand(line.place, may_open_a_game=line.after_gap and line.number_cell is None)
         self.used += line.labels
+        read.winner, read.substitutes = line.winner, [self._seat(each, line) for each in line.substitutes]
         if line.dealer:
             read.dealer = self._use(line.dealer, self._player)
         owned = [(owner, entry) for entry in line.entries.values() if (owner := self._owner(entry, line))]
@@ -99,6 +110,15 @@ class HandReader:
                     team = self._seating.side_names[side]
                     raise self._sheet.error(cell, f"The partners of {team} have different figures. {_IF_NOT_PARTNERS}")
         return written
+
+    def _seat(self, substitute: Substitute, line: Line) -> Substitute:
+        try:
+            out = self._player(substitute.out)
+            self._seating = self._seating.with_substitute(substitute.player, out)
+        except SpadesError as error:
+            raise self._sheet.error(line.place, error.message) from None
+        self._owners = {}
+        return Substitute(substitute.player, out)
 
     def _use(self, cell: Cell, read: Callable[[str], T]) -> T:
         self.used.append(cell)

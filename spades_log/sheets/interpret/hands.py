@@ -10,11 +10,13 @@ from spades_log.game.setup import Setup
 from spades_log.referee.judge import count_tallied
 from spades_log.sheets.interpret.figures import HandReader, ReadHand
 from spades_log.sheets.interpret.people import names_from
+from spades_log.sheets.interpret.substitutes import with_substitutes
 from spades_log.sheets.layout.games import MOST_MISSING_HANDS, SheetGame
 from spades_log.sheets.layout.lines import Entry, Line
 from spades_log.sheets.options import SheetOptions
 from spades_log.sheets.read import values
 from spades_log.sheets.read.headings import SCORES, WRITTEN
+from spades_log.sheets.roster import NotInRoster
 from spades_log.text import listed
 
 # Fewer hands than this, off by so many tricks (or one by twice that), are miscounts for the audit to find.
@@ -29,6 +31,12 @@ class ReadGame(NamedTuple):
     # The headings of columns that look like scores, and could not be placed.
     unchecked: Sequence[str] = ()
 
+    @property
+    def last_deals(self) -> list[ReadHand]:
+        """One for each of the referee's hands. A row that is thrown in is one hand with the row after it."""
+        *earlier, last = self.hands
+        return [*(hand for hand in earlier if not hand.is_thrown_in(self.setup)), last]
+
 
 def read_hands(game: SheetGame, options: SheetOptions) -> ReadGame | None:
     """None if no hand has been played."""
@@ -40,7 +48,7 @@ def read_hands(game: SheetGame, options: SheetOptions) -> ReadGame | None:
         return None
     if game.problem:
         raise game.problem
-    lines = _without_absent_players(lines)
+    lines = with_substitutes(game.sheet, _without_absent_players(lines))
     bidders = _bidders(lines)
     setup = _setup(game, lines, bidders, options)
     reader = HandReader(game.sheet, setup, named_by_user=options.names is not None)
@@ -58,11 +66,12 @@ def read_hands(game: SheetGame, options: SheetOptions) -> ReadGame | None:
                 absent := [entry.name for key, entry in bidders.items() if key not in line.entries]
             ):
                 raise game.sheet.error(line.place, f"This hand has no row for {listed(absent)}. Add it.")
-            hands.append(reader.hand(line, len(hands) + 1, in_progress))
+            is_only_bids = in_progress or _is_thrown_in(line, setup)
+            hands.append(reader.hand(line, len(hands) + 1, is_only_bids))
         elif not hands and line.has(*WRITTEN):
             carried_in = ReadHand(line.place, written=reader.written(line))
             reader.used += line.labels
-        elif hands and _changes_the_score(hands[-1], HandReader(game.sheet, setup, bool(options.names)), line):
+        elif hands and _changes_the_score(hands[-1], reader.for_a_look(), line):
             message = "This row has a score but no bids or tricks. Fill them in, or add the score to its hand."
             raise game.sheet.error(line.place, message)
     _check_tricks_add_up(game, setup, hands)
@@ -119,6 +128,18 @@ def _is_in_progress(last: Line, lines: Sequence[Line]) -> bool:
     return not last.has(*SCORES) or (len(lines) > 1 and _scores_stand_still(lines[-2], last))
 
 
+def _is_thrown_in(line: Line, setup: Setup) -> bool:
+    """A row that has only its bids, where those are too low for the hand to be played."""
+    if not setup.rules.min_total or line.has("tricks"):
+        return False
+    cells = [entry.cell("bid").text for entry in line.entries.values() if "bid" in entry.cells]
+    try:
+        total = sum(part.bid.tricks for cell in cells for part in values.bids(cell, setup))
+    except SpadesError:
+        return False
+    return setup.rules.is_too_low(total)
+
+
 def _without_absent_players(lines: list[Line]) -> list[Line]:
     """A club's sheet may have columns for all of its members."""
     everyone = _bidders(lines)
@@ -151,7 +172,9 @@ def _setup(game: SheetGame, lines: Sequence[Line], bidders: dict[str, Entry], op
         if options.names:
             return options.setup(options.names)
         others = [entry for entry in lines[0].entries.values() if "bid" not in entry.cells]
-        return options.setup(names_from(list(bidders.values()), others, options.rules.get("solo", False)))
+        return options.setup(names_from(list(bidders.values()), others, options))
+    except NotInRoster:
+        raise
     except SpadesError as error:
         raise game.sheet.error(lines[0].place, error.message) from None
 

@@ -7,19 +7,21 @@ from spades_log.errors import SpadesError
 from spades_log.game.seating import Names, Seating
 from spades_log.game.variants import PARTNERS, variant_for
 from spades_log.sheets.layout.lines import Entry
+from spades_log.sheets.options import SheetOptions
 from spades_log.sheets.read.headings import SCORES
 from spades_log.sheets.read.values import maybe_number, members_of, name_key
 from spades_log.text import fold, listed, quoted
 
 _PAD_SIDES = ({"us", "them"}, {"we", "they"}, {"team 1", "team 2"}, {"team a", "team b"})
+_SURELY_JOINED = re.compile(r" [&+/] ")
 _PLACEHOLDER = re.compile(r"(p|player|t|team|) ?([1-4ab])")
 _PLACEHOLDER_PLACES = {"1": 0, "2": 1, "3": 2, "4": 3, "a": 0, "b": 1}
 
 
-def names_from(bidders: Sequence[Entry], others: Sequence[Entry], solo: bool) -> Names:
+def names_from(bidders: Sequence[Entry], others: Sequence[Entry], options: SheetOptions) -> Names:
     """The players that a game's columns describe, when the user has named none."""
-    names = names_of([entry.name for entry in bidders], solo)
-    if len(bidders) < PARTNERS.size or solo:
+    names = names_of([entry.name for entry in bidders], options)
+    if len(bidders) < PARTNERS.size or options.rules.get("solo"):
         return names
     first, second, third, fourth = names.players
     players = (first, third, second, fourth) if _partners_stand_together(bidders, others) else names.players
@@ -31,21 +33,27 @@ def names_from(bidders: Sequence[Entry], others: Sequence[Entry], solo: bool) ->
     return Names(players, (teams[0], teams[1]))
 
 
-def names_of(written: Sequence[str], solo: bool) -> Names:
+def names_of(written: Sequence[str], options: SheetOptions) -> Names:
     """The players, from each side's or each player's name as the sheet has it."""
-    names = [name.title() if _has_no_case_of_its_own(name) else name for name in written]
+    names = [as_a_name(name) for name in written]
+    if options.roster and len(names) == 2 and (from_roster := options.roster.names_of(written)):
+        return from_roster
     if any(maybe_number(name) is not None for name in names):
         raise SpadesError(f"The players seem to be called {listed(names[:6])}. Write their names, or give --players.")
     pairs = [members_of(name) for name in names]
     if len(names) == 2 and all(len(pair) == 2 for pair in pairs):
         (first, third), (second, fourth) = pairs
         return Names((first, second, third, fourth), (names[0], names[1]))
-    if len(names) == 2 and any(" & " in name or " + " in name for name in names):
-        raise SpadesError(f"This game is {' against '.join(names)}, and each team needs two players, as in Ann & Cat.")
+    # One team may be called Rock and Roll, or AC/DC.
+    if any(_SURELY_JOINED.search(name) for name in names) or all(len(pair) > 1 for pair in pairs):
+        raise SpadesError(
+            f"This game is {' against '.join(names[:4])}. It needs two teams of two, as in Ann & Cat, or no teams.",
+            hint="If those are teams' own names, say who is in each with --teams.",
+        )
     if {fold(name) for name in names} in _PAD_SIDES:
         raise SpadesError(f'Say who {listed(names)} are, with --players "{names[0]}=Ann+Cat,{names[1]}=Bob+Dan".')
     try:
-        variant_for(len(names), solo)
+        variant_for(len(names))
     except SpadesError as error:
         raise SpadesError(f"This game has figures for {listed(names[:6]) or 'nobody'}. {error.message}") from None
     return Names(tuple(names))
@@ -65,9 +73,10 @@ def _partners_stand_together(bidders: Sequence[Entry], others: Sequence[Entry]) 
     return one_for_each_pair or scores[0] == scores[1] != scores[2] == scores[3]
 
 
-def _has_no_case_of_its_own(name: str) -> bool:
-    """As in ann_bid or ANN BID, but not the initials JD."""
-    return name.replace(" ", "").isalpha() and (name.islower() or (name.isupper() and len(name) > 2))
+def as_a_name(written: str) -> str:
+    """With capitals, where it has no case of its own: as in ann_bid or ANN BID, but not the initials JD."""
+    is_one_case = written.islower() or (written.isupper() and len(written) > 2)
+    return written.title() if is_one_case and written.replace(" ", "").isalpha() else written
 
 
 def resolve(name: str, seating: Seating, named_by_user: bool) -> str:

@@ -25,7 +25,7 @@ def judged_games(games: Sequence[ReadGame], notes: list[str]) -> Iterator[tuple[
     by_moves = [judged_by_moves(game, counted_by) for game in games]
     readings = Readings()
     for game, judged in zip(games, by_moves, strict=True):
-        readings.weigh(game.hands, judged)
+        readings.weigh(game.last_deals, judged)
     chosen = readings.chosen(_roles(games), counted_by)
     notes += readings.notes(chosen)
     if chosen.keys().isdisjoint(SCORES):
@@ -58,6 +58,8 @@ def _column_to_count_by(games: Sequence[ReadGame]) -> Chosen:
 
 def _stand_newest_first(games: Sequence[ReadGame]) -> bool:
     """With no numbers to go by: no game's totals are right from the top, and every game's are from the bottom."""
+    if any(hand.substitutes for game in games for hand in game.hands):
+        return False
     sample = [game for game in games[:_GAMES_SAMPLED] if len(game.hands) > 1]
     roles = [role for role in SCORES if role in _roles(sample)]
     if not roles or any(line.number is not None for game in sample for line in game.source.lines):
@@ -82,9 +84,13 @@ def judged_with(game: ReadGame, counted_by: Chosen, chosen: Chosen) -> JudgedGam
 
 def parted(game: ReadGame, counted_by: Chosen, chosen: Chosen) -> Iterator[ReadGame]:
     """The games in a run of hands: one begins after an empty row, if the totals restart or the last is over."""
-    start = 0
-    for place, hand in enumerate(game.hands):
-        if hand.may_open_a_game and 0 < place - start < _LONGEST_GAME:
+    start, has_substitutes = 0, any(hand.substitutes for hand in game.hands)
+    for place, hand in enumerate(() if has_substitutes else game.hands):
+        if (
+            hand.may_open_a_game
+            and not game.hands[place - 1].is_thrown_in(game.setup)
+            and 0 < place - start < _LONGEST_GAME
+        ):
             run = judged_with(_part(game, start, place + 1), counted_by, chosen)
             if _last_opens_a_game(run, judged_with(_part(game, place, place + 1), counted_by, chosen)):
                 yield _part(game, start, place)

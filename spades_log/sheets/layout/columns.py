@@ -36,7 +36,7 @@ class Layout:
     description: str
     header: Row
     owners: list[Owner]
-    # The hand, date, dealer and team columns, and those that tell games apart.
+    # The hand, date, dealer, winner and team columns, and those that tell games apart.
     shared: dict[str, int]
     labels: dict[int, str]
     # A row holds one player's part of a hand, not the whole hand.
@@ -184,6 +184,8 @@ def _shared_columns(
             role = "hand"
         if role in ("game", "round", "table"):
             labels[column] = role
+        elif role == "winner":
+            shared.setdefault(role, column)
         elif role in ("hand", "date", "dealer") and shared.setdefault(role, column) != column:
             raise _headed_twice(sheet, header, column, shared[role], role)
     if naming.team_column is not None:

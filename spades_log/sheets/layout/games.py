@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from spades_log.errors import SpadesError
 from spades_log.sheets.layout.lines import Line
 from spades_log.sheets.read.grid import Cell, Worksheet
-from spades_log.text import listed
 
 # A longer jump in the hands' numbers is a typo, and not hands that were left out.
 MOST_MISSING_HANDS = 30
@@ -87,17 +86,7 @@ class _Sorter:
         else:
             goes_on = not line.after_header and line.day == game.lines[-1].day
             goes_on = goes_on and (bool(line.game) or names.keys() < before.keys())
-        if not goes_on or _people(names).isdisjoint(_people(before)):
-            return None
-        came = [entry.name for key, entry in names.items() if key not in before]
-        went = [entry.name for key, entry in before.items() if key not in names]
-        if came and went:
-            message = (
-                f"{listed(came)} takes the place of {listed(went)} in mid-game, and a game has one set of players. "
-                "Write the same names in all of its rows."
-            )
-            game.problem = game.problem or self._sheet.error(line.place, message)
-        return game
+        return game if goes_on and not _people(names).isdisjoint(_people(before)) else None
 
     def _moved_on(self, line: Line) -> SheetGame | None:
         """A game may go on at another table, or in another session."""

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from spades_log.errors import SpadesError
+from spades_log.log.events import Substitute
 from spades_log.sheets.layout.columns import Layout, Owner
 from spades_log.sheets.read.dates import date_in_title
 from spades_log.sheets.read.grid import Cell, Row, Worksheet
@@ -63,6 +64,9 @@ class Line:
     after_header: bool = False
     after_gap: bool = False
     problem: SpadesError | None = None
+    winner: Cell | None = None
+    # Those who come in for this hand.
+    substitutes: Sequence[Substitute] = ()
 
     def has(self, *roles: str) -> bool:
         return any(entry.cell(role).text for entry in self.entries.values() for role in roles)
@@ -142,12 +146,13 @@ class _LineReader:
             game=tuple(self._labels.get(at, "") for at, role in layout.labels.items() if role == "game"),
             table=tuple(self._labels.get(at, "") for at, role in layout.labels.items() if role != "game"),
             labels=[
-                *shared.values(),
+                *(cell for role, cell in shared.items() if role != "winner"),
                 *([self._date] if self._date else []),
                 *map(row.cell, [*layout.labels, *name_columns]),
             ],
             unplaced=[layout.header.text(at) for at in layout.unplaced if _seems_a_score(layout, at, row)],
             names_in_cells=bool(name_columns),
+            winner=filled.get("winner"),
         )
         for owner in layout.owners:
             entry = self._entry(layout, owner, row, partner_has_a_row)
@@ -291,4 +296,5 @@ def _add_part(hand: Line, part: Line) -> None:
     hand.labels += part.labels
     hand.unplaced += part.unplaced
     hand.dealer = hand.dealer or part.dealer
+    hand.winner = hand.winner or part.winner
     hand.problem = hand.problem or part.problem

@@ -43,7 +43,7 @@ def name_columns(
         return _from_headings(_owned(figures, header, with_names), header, with_names)
     naming = (
         _from_cells(figures, header, with_names)
-        or _from_above(figures, above)
+        or named_from_above(figures, above)
         or (_from_below(figures, header, body[0]) if body else None)
         or _by_player(header, headings, figures, with_names)
     )
@@ -64,19 +64,29 @@ def columns_of_names(header: Row, body: Sequence[Row]) -> list[int]:
     return [column for column in headed if rows and is_a_name(rows[0].text(column))]
 
 
+def own_and_opposing_columns(header: Row, with_names: Sequence[int]) -> tuple[list[int], list[int]]:
+    """Where a row is told from one side: its Player or Team, with any Partner; and its Opponents."""
+    column_of = {role_of(text): column for column, text in reversed(list(enumerate(header.texts)))}
+    own = [column_of.get("player", column_of.get("team")), column_of.get("partner")]
+    opposing = [column for column in with_names if is_opposing(header.text(column))]
+    return [] if own[0] is None else [column for column in own if column is not None], opposing
+
+
+def is_opposing(heading: str) -> bool:
+    return fold(heading).startswith("opp")
+
+
 def _by_player(header: Row, headings: Figures, figures: Figures, with_names: Sequence[int]) -> Naming | None:
     column_of = {role: column for column, (role, _) in reversed(headings.items())}
-    name_column = column_of.get("player", column_of.get("team"))
-    if name_column is None:
+    named_in, opponents = own_and_opposing_columns(header, with_names)
+    if not named_in:
         return None
     own = {column: heading for column, heading in figures.items() if not heading.owner}
     for column, heading in list(own.items()):
         is_the_teams = "team" in fold(header.text(column)) and heading.role in ("bid", "tricks")
         if is_the_teams and list(own.values()).count(heading) > 1:
             del own[column]
-    named_in = [name_column, *([column_of["partner"]] if "partner" in column_of else [])]
-    opponents = [column for column in with_names if fold(header.text(column)).startswith("opp")]
-    theirs = {at: Heading(role, "opp") for at, (role, owner) in figures.items() if fold(owner or "").startswith("opp")}
+    theirs = {at: Heading(role, "opp") for at, (role, owner) in figures.items() if is_opposing(owner or "")}
     if opponents and Heading("bid", "opp") in theirs.values():
         both = dict(sorted((own | theirs).items()))
         return Naming(f"{_BY_HAND}, with the names in it", both, {"": named_in, "opp": opponents})
@@ -142,7 +152,7 @@ def names_by_position(runs: Sequence[tuple[int, int]], header: Row, with_names: 
         size = min(2, *map(len, before))
         return [_without_team_label(columns, header)[-size:] for columns in before]
     partners = [column for column in with_names if "partner" in fold(header.text(column))]
-    likely = [column for column in with_names if _is_a_sides_heading(header.text(column))]
+    likely = [column for column in with_names if is_a_sides_heading(header.text(column))]
     for columns in (likely, list(with_names)):
         if len(columns) == len(runs) and not partners:
             return [[column] for column in columns]
@@ -157,8 +167,8 @@ def _without_team_label(columns: list[int], header: Row) -> list[int]:
     return players if has_players else columns
 
 
-def _is_a_sides_heading(text: str) -> bool:
-    words = ("team", "player", "partner", "pair", "side", "name", "opp", "home", "away", "visitor", "winner", "loser")
+def is_a_sides_heading(text: str) -> bool:
+    words = ("team", "player", "partner", "pair", "side", "name", "opp", "home", "away", "visitor", "winn", "los")
     return fold(text).startswith(words)
 
 
@@ -180,7 +190,7 @@ def _named(figures: Figures, names: Sequence[str]) -> Figures:
     return {column: Heading(figures[column].role, name) for group, name in pairs for column in group}
 
 
-def _from_above(figures: Figures, above: Row) -> Naming | None:
+def named_from_above(figures: Figures, above: Row) -> Naming | None:
     names, cells = [], []
     for group in _groups(figures):
         over_group = [above.cell(column) for column in range(group[0], group[-1] + 1) if above.text(column)]

@@ -15,7 +15,7 @@ low = ["range", "likely\nrange"]
 WITH lost AS (
     SELECT variant, player, game_id, margin, sum(penalty_points) AS penalty_points
     FROM seated LEFT JOIN scores USING (game_id, side)
-    WHERE winner IS NOT NULL AND NOT won AND (hands > 0 OR started IS NOT NULL)
+    WHERE winner IS NOT NULL AND NOT won AND (hands > 0 OR started IS NOT NULL) AND NOT forfeit
     GROUP BY ALL
 )
 SELECT variant, player, count(*) AS losses,

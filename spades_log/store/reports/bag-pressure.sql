@@ -15,7 +15,7 @@ bags_otherwise = "decimal"
 WITH marked AS (
     SELECT variant, player, coalesce(bags_to_penalty <= 3, false) AS near, count(*) AS hands,
         avg(contract) AS bid, avg(bags) AS bags
-    FROM seated JOIN scores USING (game_id, side)
+    FROM played
     WHERE contract > 0 AND bags IS NOT NULL AND bags_before IS NOT NULL
     GROUP BY ALL
 )

@@ -17,7 +17,7 @@ points_lost = "count"
 */
 SELECT variant, player, count(bags) AS hands, coalesce(sum(bags), 0) AS bags, avg(bags) AS bags_per_hand,
     coalesce(sum(penalties), 0) AS penalties, coalesce(sum(penalty_points), 0) AS points_lost
-FROM seated JOIN scores USING (game_id, side)
+FROM played
 WHERE contract IS NOT NULL
 GROUP BY ALL
 ORDER BY variant, bags_per_hand DESC, player

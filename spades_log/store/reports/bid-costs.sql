@@ -17,7 +17,7 @@ low = ["signed_span", "likely\nrange"]
 if_one_less = ["signed", "one\nless"]
 */
 -- Those who were not asked about are counted too, since a gain may be theirs.
-WITH compared AS (FROM seated UNION ALL FROM everyone ANTI JOIN seated USING (variant, player)),
+WITH compared AS (FROM took_part UNION ALL FROM in_games ANTI JOIN took_part USING (variant, player)),
 by_game AS (
     SELECT bids.game_id, bids.player AS spelling, partner.player AS partner_spelling, count(*) AS hands,
         sum(bids.if_one_more) AS one_more, sum(bids.if_one_more * bids.if_one_more) AS one_more_squared,
@@ -31,7 +31,7 @@ by_game AS (
 SELECT variant, compared.player, people.player AS partner, sum(by_game.hands) AS hands, sum(one_more) AS one_more,
     sum(one_more_squared) AS one_more_squared, sum(points_at_stake) AS points_at_stake,
     sum(hands_one_less) AS hands_one_less, coalesce(sum(one_less), 0) AS one_less,
-    (variant, compared.player) IN (SELECT (variant, player) FROM seated) AS is_asked
+    (variant, compared.player) IN (SELECT (variant, player) FROM took_part) AS is_asked
 FROM compared JOIN by_game USING (game_id, spelling) LEFT JOIN people ON people.spelling = partner_spelling
 GROUP BY variant, compared.player, people.player
 ORDER BY variant, compared.player, people.player

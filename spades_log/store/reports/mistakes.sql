@@ -17,12 +17,12 @@ play = "decimal"
 blunders = "count"
 */
 WITH by_hand AS (
-    SELECT variant, seated.player, strftime(date, '%Y-%m') AS month, seated.game_id, hand,
+    SELECT variant, took_part.player, strftime(date, '%Y-%m') AS month, took_part.game_id, hand,
         sum(if(for_the_game, 0, loss)) FILTER (decision = 'draw') AS draw,
         sum(if(for_the_game, 0, loss)) FILTER (decision = 'bid') AS bid,
         sum(if(for_the_game, 0, loss)) FILTER (decision = 'play') AS play,
         count(*) FILTER (grade = 'blunder') AS blunders
-    FROM seated JOIN spades_log_decisions d ON d.game_id = seated.game_id AND d.player = spelling
+    FROM took_part JOIN spades_log_decisions d ON d.game_id = took_part.game_id AND d.player = spelling
     GROUP BY ALL
 )
 SELECT variant, player, month, count(*) AS hands, avg(draw) AS draw, avg(bid) AS bid, avg(play) AS play,

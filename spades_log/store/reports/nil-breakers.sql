@@ -14,8 +14,10 @@ rate = "percent"
 low = ["range", "likely\nrange"]
 */
 WITH counts AS (
-    SELECT nils.variant, other.player AS breaker, nils.player, count(*) AS attempts, countif(NOT made) AS broken
-    FROM nils JOIN everyone other ON other.game_id = nils.game_id AND other.side <> nils.side
+    SELECT nils.variant, other.player AS breaker, nils.player, count(*) AS attempts, countif(NOT nils.made) AS broken
+    FROM nils
+    JOIN bids ON bids.game_id = nils.game_id AND bids.hand = nils.hand AND bids.side <> nils.side
+    JOIN people other ON other.spelling = bids.player
     GROUP BY ALL
 )
 SELECT *, broken / attempts AS rate, wilson_low(broken, attempts) AS low, wilson_high(broken, attempts) AS high

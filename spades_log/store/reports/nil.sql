@@ -33,9 +33,9 @@ counts AS (
     GROUP BY ALL
 ),
 other_hands AS (
-    SELECT variant, seated.player, avg(margins.margin) AS other_margin
-    FROM seated
-    JOIN bids ON bids.game_id = seated.game_id AND bids.player = spelling
+    SELECT variant, took_part.player, avg(margins.margin) AS other_margin
+    FROM took_part
+    JOIN bids ON bids.game_id = took_part.game_id AND bids.player = spelling
     JOIN margins ON margins.game_id = bids.game_id AND margins.hand = bids.hand AND margins.side = bids.side
     WHERE bid IS DISTINCT FROM 0
     GROUP BY ALL

@@ -34,7 +34,7 @@ counts AS (
     SELECT variant, player, coalesce(sum(games), 0) AS games, coalesce(sum(wins), 0) AS wins,
         sum(margin) / sum(margins) AS mean_margin, coalesce(max(wins), 0) AS best_streak,
         coalesce(arg_max(wins, run), 0) AS streak_now
-    FROM (SELECT DISTINCT variant, player FROM seated) LEFT JOIN runs USING (variant, player)
+    FROM (SELECT DISTINCT variant, player FROM took_part) LEFT JOIN runs USING (variant, player)
     GROUP BY variant, player
 )
 SELECT variant, player, games, wins,

@@ -17,11 +17,13 @@ nils = ["count", "Nils"]
 nils_made = ["count", "Nils\nmade"]
 */
 WITH results AS (
-    SELECT variant, player, count(winner) AS games, countif(won) AS wins FROM seated GROUP BY ALL
+    SELECT variant, player, count(winner) FILTER (has_result) AS games, count(*) FILTER (won) AS wins
+    FROM took_part
+    GROUP BY ALL
 ),
 habits AS (
     SELECT variant, player, avg(bags) FILTER (contract IS NOT NULL) AS bags_per_hand, sum(penalties) AS penalties
-    FROM seated JOIN scores USING (game_id, side)
+    FROM played
     GROUP BY ALL
 ),
 nil_bids AS (SELECT variant, player, count(*) AS nils, countif(made) AS nils_made FROM nils GROUP BY ALL)

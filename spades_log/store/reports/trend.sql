@@ -15,15 +15,16 @@ points_per_hand = ["whole", "points\na hand"]
 bags_per_hand = ["decimal", "bags\na hand"]
 */
 WITH results AS (
-    SELECT variant, player, strftime(date, '%Y-%m') AS month, count(winner) AS games, countif(won) AS wins
-    FROM seated
+    SELECT variant, player, strftime(date, '%Y-%m') AS month, count(winner) FILTER (has_result) AS games,
+        count(*) FILTER (won) AS wins
+    FROM took_part
     WHERE date IS NOT NULL
     GROUP BY ALL
 ),
 habits AS (
     SELECT variant, player, strftime(date, '%Y-%m') AS month, avg(points) AS points_per_hand,
         avg(bags) FILTER (contract IS NOT NULL) AS bags_per_hand
-    FROM seated JOIN scores USING (game_id, side)
+    FROM played
     GROUP BY ALL
 )
 SELECT variant, player, month, games, wins,

@@ -20,8 +20,10 @@ others_rate = ["percent", "others"]
 forced = "count"
 */
 WITH sides AS (
-    SELECT variant, player, against_nil, scores.made AND bags >= 2 AS underbid, game_id, side
-    FROM everyone JOIN scores USING (game_id, side)
+    SELECT variant, in_games.player, against_nil, scores.made AND bags >= 2 AS underbid, in_games.game_id
+    FROM in_games
+    JOIN bids ON bids.game_id = in_games.game_id AND bids.player = spelling
+    JOIN scores ON scores.game_id = bids.game_id AND scores.hand = bids.hand AND scores.side = bids.side
     WHERE contract > 0 AND bags IS NOT NULL
 ),
 field AS (
@@ -30,7 +32,7 @@ field AS (
 counts AS (
     SELECT variant, player, countif(NOT against_nil) AS hands, countif(underbid AND NOT against_nil) AS underbids,
         countif(underbid AND against_nil) AS forced
-    FROM sides SEMI JOIN seated USING (game_id, player)
+    FROM sides SEMI JOIN took_part USING (game_id, player)
     GROUP BY ALL
 )
 SELECT variant, player, hands, underbids,

@@ -13,8 +13,8 @@ choice = ["choice", "chose"]
 best = "choice"
 loss = "whole"
 */
-SELECT variant, seated.player, seated.game_id, hand, trick, decision, choice, best, loss, grade
-FROM seated JOIN spades_log_decisions d ON d.game_id = seated.game_id AND d.player = spelling
+SELECT variant, took_part.player, took_part.game_id, hand, trick, decision, choice, best, loss, grade
+FROM took_part JOIN spades_log_decisions d ON d.game_id = took_part.game_id AND d.player = spelling
 WHERE grade IS NOT NULL
-QUALIFY row_number() OVER (PARTITION BY variant, seated.player ORDER BY loss DESC, seated.game_id, hand, trick) <= 3
-ORDER BY variant, seated.player, loss DESC, seated.game_id, hand, trick
+QUALIFY row_number() OVER (PARTITION BY variant, took_part.player ORDER BY loss DESC, took_part.game_id, hand, trick) <= 3
+ORDER BY variant, took_part.player, loss DESC, took_part.game_id, hand, trick

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
+from spades_log.game.league import HOW_RANKED
 from spades_log.game.variants import VARIANTS
 from spades_log.store.ratings import ratings_over_time
 from spades_log.store.report import all_reports
@@ -20,6 +21,7 @@ Row = dict[str, Any]
 
 _REPORTS = (
     "standings",
+    "league",
     "ratings",
     "players",
     "head-to-head",
@@ -95,6 +97,7 @@ def club_html(connection: Connection, scope: Scope, links: bool = False) -> str:
         reports=reports,
         cautions=cautions(connection, scope),
         links=links,
+        how_ranked=HOW_RANKED,
         most_met=_MOST_MET,
         filters=describe_filters(scope),
         signed=format_signed,

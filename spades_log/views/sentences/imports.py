@@ -88,7 +88,7 @@ def ended_only_by_the_pad(games: Sequence[JudgedGame]) -> str | None:
     return (
         f"In {counted(len(rows), 'game')} (from {where}) the pad has a winner and the true score has none, so "
         f"{plural(len(rows), 'it counts', 'they count')} for nobody. Unless that is a typo, import again with "
-        "--as-agreed, and the pad's result stands."
+        "--as-agreed, and the pad's result stands. That also suits a game that was stopped on time."
     )
 
 
@@ -104,9 +104,13 @@ def _placed(game: JudgedGame) -> str:
 def _what_changed(pair: Pair) -> str:
     assert pair.earlier is not None
     old, new, parts = pair.earlier.as_it_stands, pair.game, []
-    came = [name for name in new.seating.players if name not in old.seating.players]
-    went = [name for name in old.seating.players if name not in new.seating.players]
-    if came:
+    came = [name for name in new.seating.everyone if name not in old.seating.everyone]
+    went = [name for name in old.seating.everyone if name not in new.seating.everyone]
+    if came and not went:
+        parts.append(f"{listed(came)} {plural(len(came), 'comes', 'come')} in")
+    elif came and old.seating.size != new.seating.size:
+        parts.append("who is in each team")
+    elif came:
         parts.append(f"{listed(went)} {plural(len(went), 'is', 'are')} now {listed(came)}")
     if old.timeline.game.date != new.timeline.game.date:
         parts.append("the date")
@@ -127,7 +131,11 @@ def _what_changed(pair: Pair) -> str:
             if new.winner_name
             else "the result is reversed"
         )
-    elif old.winner != new.winner or (new.is_result_only and old.standing != new.standing):
+    elif (
+        old.winner != new.winner
+        or old.is_forfeit != new.is_forfeit
+        or (new.is_result_only and old.standing != new.standing)
+    ):
         parts.append("the result")
     return "; ".join(parts) or ("its last hand" if pair.status is Status.EXTENDED else "the way that it is written")
 

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from spades_log.game.league import LeagueRow
 from spades_log.log.dates import long_date
 from spades_log.store.evenings import Evenings, Row
 from spades_log.text import counted, listed, plural
 
 _MOST_RESULTS = 12
 _MOST_NAMED = 6
+_MOST_IN_THE_TABLE = 48
 # Less than these is not worth a line.
 _COMEBACK, _STREAK = 100, 3
 
@@ -18,7 +20,12 @@ def recap_lines(evenings: Evenings) -> list[str]:
     results = [f"• {_result(game)}" for game in games[-_MOST_RESULTS:]]
     if len(games) > _MOST_RESULTS:
         results.insert(0, f"The last {_MOST_RESULTS} (spades-log stats games has them all):")
-    return [f"♠ Spades{_when(games)}: {counted(len(games), 'game')}", *results, *_highlights(evenings)]
+    return [
+        f"♠ Spades{_when(games)}: {counted(len(games), 'game')}",
+        *results,
+        *_highlights(evenings),
+        *_table(evenings.league),
+    ]
 
 
 def _when(games: Sequence[Row]) -> str:
@@ -37,6 +44,12 @@ def _result(game: Row) -> str:
 def _likeliest_result(game: Row) -> str:
     (first, *others), totals = game["names"], game["totals"]
     score = "" if None in totals else f", {totals[0]} to {listed(totals[1:])}"
+    if game["forfeit"]:
+        return f"{first} beat {listed(others)} by forfeit"
+    if game["is_a_draw"]:
+        level = [name for name, total in zip(others, totals[1:], strict=True) if total == totals[0]]
+        behind = f", ahead of {listed(others[len(level) :])}" if others[len(level) :] else ""
+        return f"{first} drew with {listed(level)}{behind}{score}"
     if game["has_winner"] and score and totals[0] <= max(totals[1:]):
         return f"{first} beat {listed(others)}, though the score stood at{score.removeprefix(',')}"
     if game["has_winner"]:
@@ -62,6 +75,21 @@ def _highlights(evenings: Evenings) -> Iterator[str]:
     if (streaks := evenings.streaks) and streaks[0]["wins"] >= _STREAK:
         has = plural(len(streaks), "has", "have")
         yield f"Streak: {_names([row['player'] for row in streaks])} {has} won {streaks[0]['wins']} in a row."
+
+
+def _table(league: Sequence[LeagueRow]) -> Iterator[str]:
+    """Partners who have played all evening together share a line."""
+    lines: dict[str, list[str]] = {}
+    for row in league:
+        lines.setdefault(f"{row.place}. {{}}: {row.wins}-{row.draws}-{row.losses}, {row.difference:+}", []).append(
+            row.player
+        )
+    if lines:
+        yield "Table (won-drawn-lost, points ahead):"
+    for line, names in list(lines.items())[:_MOST_IN_THE_TABLE]:
+        yield line.format(listed(names))
+    if len(lines) > _MOST_IN_THE_TABLE:
+        yield "spades-log stats league has the rest."
 
 
 def _nils(row: Row) -> str:

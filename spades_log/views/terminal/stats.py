@@ -74,7 +74,11 @@ def print_games(rows: Sequence[Row]) -> None:
     for row in rows:
         without_winner = "no winner" if row["finished"] else "unfinished"
         outcome = f"{row['winner']} won" if row["winner"] else without_winner
-        if row["in_doubt"]:
+        if row["drawn"]:
+            outcome = "a draw"
+        elif row["forfeit"]:
+            outcome += " by forfeit"
+        elif row["in_doubt"]:
             outcome = "in doubt"
         score = f"{row['score']}, " if row["score"] else ""
         hands = f"  hand {row['in_hands']}" if row["in_hands"] else ""

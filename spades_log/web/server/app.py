@@ -15,7 +15,7 @@ from urllib.parse import quote
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from spades_log.errors import SpadesError
@@ -44,6 +44,7 @@ class Routes:
             Route("/app.js", self._script),
             Route("/screen/recap", self._recap),
             Route("/screen/{name}", self._screen),
+            Route("/tonight", lambda _: RedirectResponse("./#tonight")),
             Route("/replay", self._replay),
             Route("/club", self._club),
             Route("/save", self._save),

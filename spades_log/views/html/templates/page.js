@@ -47,6 +47,7 @@ function remark(told) {
 function show(place, isAJump = false, asAPuzzle = false) {
   const address = `#${asAPuzzle ? "try" : ""}${place}`;
   clearTimeout(addressTimer);
+  recentSteps = recentSteps.filter((time) => performance.now() - time < TEN_SECONDS);
   if (isAJump) {
     if (addressTimer) history.replaceState(null, "", `#${current}`);
     if (address !== location.hash) history.pushState(null, "", address);

@@ -1,0 +1,29 @@
+/*
+title = "League table"
+question = "Who tops the league, or tonight's table?"
+notes = """
+Ranked by wins, a draw being half; then head to head among those tied; then the difference in points. A forfeit has no \
+points. --by points ranks by points scored.\
+"""
+place = 1
+fitted = "league"
+
+[columns]
+place = ["count", ""]
+player = "text"
+played = "count"
+wins = "count"
+draws = "count"
+losses = "count"
+points_for = ["count", "points\nfor"]
+points_against = ["count", "points\nagainst"]
+*/
+-- The results that the table is made from. Everyone's count, since a place depends on the others.
+WITH compared AS (
+    SELECT *, true AS asked FROM seated
+    UNION ALL SELECT *, false FROM everyone ANTI JOIN seated USING (variant, player)
+)
+SELECT variant, game_id, side, player, won, drawn, total AS points_for, total - margin AS points_against, asked
+FROM compared
+WHERE winner IS NOT NULL OR is_a_draw
+ORDER BY variant, game_id, seat

@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import shutil
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -93,6 +94,32 @@ class Phone:
 def serve(folder: Path) -> None:
     _a_full_room(folder)
     _a_hundred_games(folder)
+
+
+def tonight(folder: Path) -> None:
+    """A wall follows 12 tables through two rounds, and each screen that it is sent is checked for the new score."""
+    for games in (100, 10_000):
+        home = folder / f"tonight-{games}"
+        shutil.copytree(season(folder, games), home / "games", copy_function=os.link)
+        with Server(home=home) as server:
+            wall, times = Phone(server), []
+            wall.listen("tonight")
+            for _ in range(2):
+                tables = [Phone(server) for _ in range(_TABLES)]
+                for number, table in enumerate(tables):
+                    table.start([f"{name} {number}" for name in ("Ann", "Bob", "Cat", "Dan")], rules={"target": 350})
+                for _ in range(5):
+                    for number, table in enumerate(tables):
+                        table.tap(line="us: 7")
+                        table.tap(line="them: 5")
+                        time.sleep(0.2)
+                        before, start = wall.ask("/screen/tonight"), time.perf_counter()
+                        table.tap(line=f"tally us {7 + number % 2}")
+                        while (shown := wall.next_screen()) and wall.shown == before:
+                            pass
+                        times.append(1000 * (shown - start))
+            ratio(f"Tonight follows a scored hand, {games:,} games: median", median(times), 500, 1, "ms")
+            ratio(f"  the slowest of {len(times)}", max(times), 500, 1, "ms")
 
 
 def _a_full_room(folder: Path) -> None:

@@ -4,6 +4,7 @@ import sys
 from datetime import datetime
 from functools import cache
 from pathlib import Path
+from random import Random
 
 from spades_log.analysis.bots.simulate import simulated_game
 from spades_log.game.position import Position

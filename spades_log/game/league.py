@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
+HOW_RANKED = "Ranked by wins, a draw being half; then head to head among those tied; then the difference in points."
 RankBy = Literal["wins", "points"]
 
 

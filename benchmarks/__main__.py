@@ -12,7 +12,7 @@ from benchmarks import coaching, many_games, one_game, pads, phones, release, se
 JOBS = (
     one_game.recorder,
     phones.serve,
-    phones.tonight,
+    many_games.tonight,
     one_game.hindsight,
     coaching.coach,
     coaching.strength,

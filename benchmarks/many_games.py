@@ -8,8 +8,9 @@ import time
 from datetime import UTC, datetime, timedelta
 from functools import cache, partial
 from pathlib import Path
+from statistics import median
 
-from benchmarks.phones import Phone, Server
+from benchmarks.phones import TABLES, Phone, Server
 from benchmarks.timing import SPADES_LOG, Cost, best_costs, cost, fact, python, ratio, side_by_side
 from spades_log.audit.audit import audit_game
 from spades_log.collection.sources import games_in_logs
@@ -160,3 +161,29 @@ def collection(folder: Path) -> None:
             jobs = [partial(page, Phone(server), skip) for server, skip in zip((few, many), skips, strict=True)]
             of_few, of_many = side_by_side(jobs, 9)
             ratio(f"a {name} page of past games, 10,000 / 100", of_many, of_few, 2, "ms")
+
+
+def tonight(folder: Path) -> None:
+    """A wall follows 12 tables through two rounds, and each screen that it is sent is checked for the new score."""
+    for games in (100, 10_000):
+        home = folder / f"tonight-{games}"
+        shutil.copytree(season(folder, games), home / "games", copy_function=os.link)
+        with Server(home=home) as server:
+            wall, times = Phone(server), []
+            wall.listen("tonight")
+            for _ in range(2):
+                tables = [Phone(server) for _ in range(TABLES)]
+                for number, table in enumerate(tables):
+                    table.start([f"{name} {number}" for name in ("Ann", "Bob", "Cat", "Dan")], rules={"target": 350})
+                for _ in range(5):
+                    for number, table in enumerate(tables):
+                        table.tap(line="us: 7")
+                        table.tap(line="them: 5")
+                        time.sleep(0.2)
+                        before, start = wall.ask("/screen/tonight"), time.perf_counter()
+                        table.tap(line=f"tally us {7 + number % 2}")
+                        while (shown := wall.next_screen()) and wall.shown == before:
+                            pass
+                        times.append(1000 * (shown - start))
+            ratio(f"Tonight follows a scored hand, {games:,} games: median", median(times), 500, 1, "ms")
+            ratio(f"  the slowest of {len(times)}", max(times), 500, 1, "ms")

@@ -3,7 +3,6 @@
 import http.client
 import json
 import os
-import shutil
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -21,7 +20,7 @@ from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame
 from tests.generators.logs import with_times
 
-_TABLES, _TAPS = 12, 40
+TABLES, _TAPS = 12, 40
 _IDS = count()
 
 
@@ -96,36 +95,10 @@ def serve(folder: Path) -> None:
     _a_hundred_games(folder)
 
 
-def tonight(folder: Path) -> None:
-    """A wall follows 12 tables through two rounds, and each screen that it is sent is checked for the new score."""
-    for games in (100, 10_000):
-        home = folder / f"tonight-{games}"
-        shutil.copytree(season(folder, games), home / "games", copy_function=os.link)
-        with Server(home=home) as server:
-            wall, times = Phone(server), []
-            wall.listen("tonight")
-            for _ in range(2):
-                tables = [Phone(server) for _ in range(_TABLES)]
-                for number, table in enumerate(tables):
-                    table.start([f"{name} {number}" for name in ("Ann", "Bob", "Cat", "Dan")], rules={"target": 350})
-                for _ in range(5):
-                    for number, table in enumerate(tables):
-                        table.tap(line="us: 7")
-                        table.tap(line="them: 5")
-                        time.sleep(0.2)
-                        before, start = wall.ask("/screen/tonight"), time.perf_counter()
-                        table.tap(line=f"tally us {7 + number % 2}")
-                        while (shown := wall.next_screen()) and wall.shown == before:
-                            pass
-                        times.append(1000 * (shown - start))
-            ratio(f"Tonight follows a scored hand, {games:,} games: median", median(times), 500, 1, "ms")
-            ratio(f"  the slowest of {len(times)}", max(times), 500, 1, "ms")
-
-
 def _a_full_room(folder: Path) -> None:
     """Each table is in its eighth hand, every phone holds its player's cards, and a card comes every two seconds."""
     games = [
-        judge(simulated_game(4, number, 4, {"target": 2000, "hands": 9, "blind_nil": 0})) for number in range(_TABLES)
+        judge(simulated_game(4, number, 4, {"target": 2000, "hands": 9, "blind_nil": 0})) for number in range(TABLES)
     ]
     (folder / "room" / "games").mkdir(parents=True)
     for game in games:
@@ -136,7 +109,7 @@ def _a_full_room(folder: Path) -> None:
         (folder / "room" / "games" / f"{timeline.game.id}.jsonl").write_bytes(
             log_bytes([timeline.game, *timeline.events])
         )
-    with Server(home=folder / "room") as server, ThreadPoolExecutor(5 * _TABLES + 1) as pool:
+    with Server(home=folder / "room") as server, ThreadPoolExecutor(5 * TABLES + 1) as pool:
         tables = [[Phone(server, game.id) for _ in game.seating.seats] for game in games]
         for game, phones in zip(games, tables, strict=True):
             for seat, phone in enumerate(phones):

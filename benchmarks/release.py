@@ -24,7 +24,7 @@ from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.store import PUBLIC_TABLES
 from tests.generators.logs import DETAILS, at_detail, with_a_correction, with_a_fault, with_times
-from tests.helpers import ROOT, house_rules
+from tests.helpers import ROOT, format_2_rules
 
 BASELINE = "bb4a4d8"
 _VARIANTS = ((2, []), (3, []), (4, []), (4, ["solo=true"]))
@@ -76,7 +76,7 @@ def _mixed_game(number: int) -> list[Event]:
     rng = Random(number)
     seats, rules = _VARIANTS[number % len(_VARIANTS)]
     if rng.random() < 0.75:
-        rules = rules + [rule for rule in house_rules(rng, seats) if rule != "solo=true"]
+        rules = rules + [rule for rule in format_2_rules(rng, seats) if rule != "solo=true"]
     game = judge(simulated_game(5, number, seats, parse_options(rules)))
     events: list[Event] = [replace(game.timeline.game, id=f"mixed-{number:04}")]
     # Only whole hands are solved, and the table `reviews` must not be empty.

@@ -104,10 +104,15 @@ _SOMETIMES = (
 
 def house_rules(rng, seats):
     """A random table's rules, as --rule takes them."""
+    rules = format_2_rules(rng, seats)
+    return rules + club_rules(Random(repr(rules)), seats, rules)
+
+
+def format_2_rules(rng, seats):
     rules = [rule for rule in _SOMETIMES.split() if rng.random() < 0.35]
     if rng.random() < 0.4:
         rules += ["high_trumps=BJ,LJ,2D,2S"] if seats == 3 else ["high_trumps=BJ,LJ,2D,2S", "removed=2H,2C"]
-    return rules + club_rules(Random(repr(rules)), seats, rules)
+    return rules
 
 
 def club_rules(rng, seats, others):

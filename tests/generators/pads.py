@@ -14,7 +14,7 @@ from spades_log.log.events import BidEvent, Event, NewHand, Score, Tally
 from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame
 from tests.generators.slips import KINDS, SLIPS
-from tests.helpers import house_rules, replayed
+from tests.helpers import format_2_rules, replayed
 
 VARIANTS = {"two": (2, []), "three": (3, []), "partners": (4, []), "solo": (4, ["solo=true"])}
 # Ann's tenth bag came in hand 3. Or else that hand's points went in each other's columns, and the bags were Bob's.
@@ -32,7 +32,7 @@ def true_game(variant: str, seed: int, number: int) -> JudgedGame:
     """One table in four has house rules of its own."""
     seats, rules = VARIANTS[variant]
     if number % 4 == 0:
-        rules = rules + [rule for rule in house_rules(Random(number), seats) if rule != "solo=true"]
+        rules = rules + [rule for rule in format_2_rules(Random(number), seats) if rule != "solo=true"]
     return judge(simulated_game(seed, number, seats, parse_options(rules)))
 
 

@@ -33,13 +33,15 @@ def records(cli):
 @pytest.mark.parametrize(
     "sheet",
     [
-        "Hand,Team 1,Bid,Books,Team 2,Bid,Books|1,Ida & Jo,6,7,Kim & Lee,5,6|2,Ida & Jo,6,7,Max & Kim,5,6|3,Ida & Jo,6,7,Kim & Max,5,6",
+        "Hand,Team 1,Bid,Books,Team 2,Bid,Books|1,Ida & Jo,6,7,Kim & Lee,5,6"
+        "|2,Ida & Jo,6,7,Max & Kim,5,6|3,Ida & Jo,6,7,Kim & Max,5,6",
         "Hand,Player,Bid,Tricks|"
         + "|".join(
             f"{hand},Ida,3,3|{hand},Kim,3,3|{hand},Jo,3,4|{hand},{name},2,3"
             for hand, name in enumerate(["Lee", "Max", "Max"], 1)
         ),
-        "Hand,Ida bid,Ida tricks,Kim bid,Kim tricks,Jo bid,Jo tricks,Lee bid,Lee tricks,Max bid,Max tricks|1,3,3,3,3,3,4,2,3,,|2,3,3,3,3,3,4,,,2,3|3,3,3,3,3,3,4,,,2,3",
+        "Hand,Ida bid,Ida tricks,Kim bid,Kim tricks,Jo bid,Jo tricks,Lee bid,Lee tricks,Max bid,Max tricks"
+        "|1,3,3,3,3,3,4,2,3,,|2,3,3,3,3,3,4,,,2,3|3,3,3,3,3,3,4,,,2,3",
     ],
 )
 def test_a_substitute(cli, imported, sheet):
@@ -84,7 +86,8 @@ def test_each_hands_winner_is_not_the_games(cli, imported):
 def test_a_row_whose_bids_are_too_low_is_thrown_in(cli, imported, tricks):
     ida, jo = tricks.split(",")
     said = imported(
-        f"Hand,Ida bid,Ida books,Ida total,Jo bid,Jo books,Jo total|1,6,7,61,5,6,51|2,4,{ida},61,4,{jo},51|3,6,7,122,5,6,102",
+        f"Hand,Ida bid,Ida books,Ida total,Jo bid,Jo books,Jo total"
+        f"|1,6,7,61,5,6,51|2,4,{ida},61,4,{jo},51|3,6,7,122,5,6,102",
         "--rule",
         "min_total=11",
     )
@@ -95,7 +98,8 @@ def test_a_row_whose_bids_are_too_low_is_thrown_in(cli, imported, tricks):
 def test_draws_count_in_the_league_and_the_recap_and_not_in_the_rates(cli, imported):
     imported(f"{HEAD}|1,Ida,Jo,300,300|2,Ida,Kim,310,200|3,Jo,Kim,0,0")
     assert records(cli) == {"Ida": (1, 1, 0), "Jo": (0, 1, 0), "Kim": (0, 0, 1)}
-    assert [(row["player"], row["games"], row["rate"]) for row in report(cli, "players")][0] == ("Ida", 1, 1)
+    best = report(cli, "players")[0]
+    assert (best["player"], best["games"], best["rate"]) == ("Ida", 1, 1)
     recap = cli("recap").out.splitlines()
     assert "• Ida drew with Jo, 300 to 300" in recap
     assert recap[-3:] == ["1. Ida: 1-1-0, +110", "2. Jo: 0-1-0, +0", "3. Kim: 0-0-1, -110"]
@@ -135,7 +139,8 @@ def test_a_bye_is_named_and_counts_for_nobody(cli, imported, row):
         "Winning team,Losing team,Score|Ida / Jo,Kim / Lee,300-510",
         "Winner 1,Winner 2,Loser 1,Loser 2,Loser score,Winner score|Ida,Jo,Kim,Lee,300,510",
         "Round,Name,Partner,Opponent 1,Opponent 2,Score|1,Ida,Jo,Kim,Lee,510|1,Kim,Lee,Jo,Ida,300|1,Jo,Ida,Kim,Lee,510",
-        "Player,Partner,Opponent 1,Opponent 2,Score,Opp score|Ida,Jo,Kim,Lee,510,300|Jo,Ida,Kim,Lee,510,300|Lee,Kim,Jo,Ida,300,510",
+        "Player,Partner,Opponent 1,Opponent 2,Score,Opp score"
+        "|Ida,Jo,Kim,Lee,510,300|Jo,Ida,Kim,Lee,510,300|Lee,Kim,Jo,Ida,300,510",
         "Player,Partner,Opponent 1,Opponent 2,Result|Ida,Jo,Kim,Lee,W|Kim,Lee,Ida,Jo,L",
         "Game,Player,Partner,Score|1,Ida,Jo,510|1,Jo,Ida,510|1,Kim,Lee,300|1,Lee,Kim,300",
         ",Ida & Jo,Kim & Lee|Date,Score,Score|2026-01-01,510,300",

@@ -60,9 +60,14 @@ class HandReader:
         self.used: list[Cell] = []
         self.unplaced: list[str] = []
 
+    @property
+    def setup(self) -> Setup:
+        """With every substitute who has been read so far."""
+        return self._setup._replace(seating=self._seating)
+
     def for_a_look(self) -> "HandReader":
         """With the same players, but what it reads does not count as read."""
-        return HandReader(self._sheet, self._setup._replace(seating=self._seating), self._named_by_user)
+        return HandReader(self._sheet, self.setup, self._named_by_user)
 
     def hand(self, line: Line, number: int, in_progress: bool) -> ReadHand:
         read = ReadHand(line.place, may_open_a_game=line.after_gap and line.number_cell is None)

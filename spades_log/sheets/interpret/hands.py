@@ -74,7 +74,7 @@ def read_hands(game: SheetGame, options: SheetOptions) -> ReadGame | None:
         elif hands and _changes_the_score(hands[-1], reader.for_a_look(), line):
             message = "This row has a score but no bids or tricks. Fill them in, or add the score to its hand."
             raise game.sheet.error(line.place, message)
-    _check_tricks_add_up(game, setup, hands)
+    _check_tricks_add_up(game, reader.setup, hands)
     _keep_only_the_last_final(hands)
     game.sheet.mark_read(reader.used)
     unchecked = dict.fromkeys([*(heading for line in lines for heading in line.unplaced), *reader.unplaced])

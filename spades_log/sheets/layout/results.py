@@ -287,8 +287,10 @@ def _check_are_games(sheet: Worksheet, table: ResultsTable, results: Sequence[Sh
         return
     first, second = results[:2]
     same_players = [side.name for side in first.sides] == [side.name for side in second.sides]
-    highest = max(values.maybe_number(side.score.text) or 0 if side.score else 0 for side in first.sides)
-    if same_players and highest <= _ONE_HANDS_POINTS:
+    scores = [values.maybe_number(side.score.text) if side.score else None for side in first.sides]
+    numbers = sorted(score for score in scores if score is not None)
+    may_be_a_forfeit = len(numbers) < len(scores) or numbers == [0, 1]
+    if same_players and not may_be_a_forfeit and numbers[-1] <= _ONE_HANDS_POINTS:
         advice = "Add each player's bids, or keep only each game's final scores."
         raise sheet.error(first.place, f"These look like the totals after each hand of one game. {advice}")
 

@@ -25,7 +25,7 @@ from spades_log.log.events import (
     TimeCalled,
     TrickWon,
 )
-from spades_log.log.marks import CONFIRMED, FOR_TEAM, NAMED, Meta, has_mark, with_mark
+from spades_log.log.marks import CONFIRMED, DEVICE, FOR_TEAM, NAMED, Meta, has_mark, with_mark
 from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import game_versions
 from spades_log.recorder import commands
@@ -181,15 +181,17 @@ def _hold(draft: Draft, cards: tuple[str, ...], player: str) -> None:
 
 def _swap(draft: Draft, command: commands.SwapCards) -> None:
     bids, setup, seating = draft.begin_hand_if_needed().bidding.by_seat, draft.game.setup, draft.game.seating
+    meta = {DEVICE: command.device} if command.device else None
     if command.player is not None:
-        draft.add(Exchange(seating.player_named(command.player), command.gave, command.got, meta={NAMED: True}))
+        player = seating.player_named(command.player)
+        draft.add(Exchange(player, command.gave, command.got, meta=with_mark(meta, NAMED)))
         return
     entitled = [seating.players[seat] for seat, bid in enumerate(bids) if swap_limit(setup, bid) is not None]
     if not entitled:
         raise SpadesError("Nobody has made a bid that allows a swap under these house rules.")
     if len(entitled) > 1:
         raise SpadesError(f"Say who swaps, by starting the line with: {fold(entitled[0])}:")
-    draft.add(Exchange(entitled[0], command.gave, command.got))
+    draft.add(Exchange(entitled[0], command.gave, command.got, meta=meta))
 
 
 def _tally(draft: Draft, counts: Mapping[str, int]) -> None:

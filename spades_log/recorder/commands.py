@@ -59,6 +59,8 @@ class SwapCards:
     gave: tuple[str, ...]
     got: tuple[str, ...]
     player: str | None = None
+    # A device enters it at its own pace, so the referee takes it even after the first card.
+    device: str | None = None
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,7 @@ def view_of(logged: LoggedGame, game: JudgedGame, device: str | None) -> View:
 
 
 def from_device(command: commands.Command, device: str) -> commands.Command:
-    if isinstance(command, commands.Undo):
+    if isinstance(command, commands.Undo | commands.SwapCards):
         return replace(command, device=device)
     if isinstance(command, commands.DrawCard) and command.player:
         return replace(command, private=True)

@@ -14,7 +14,8 @@ from spades_log.analysis.bots import simulate
 from spades_log.analysis.bots.simulate import simulated_game
 from spades_log.analysis.coach.decision_points import HandReplay
 from spades_log.analysis.coach.evaluation import Effort, Evaluation
-from spades_log.analysis.coach.review import GRADES, coach_hands
+from spades_log.analysis.coach.results import GRADES
+from spades_log.analysis.coach.review import coach_hands
 from spades_log.log.writer import log_bytes
 from spades_log.parallel import in_parallel
 from spades_log.referee.judge import judge

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from benchmarks import yardstick
 from spades_log.analysis.bots.bot import Bot
 from spades_log.analysis.coach.advice import if_followed
-from spades_log.analysis.coach.evaluation import Effort, Evaluation, Option, has_a_choice
+from spades_log.analysis.coach.evaluation import Effort, Evaluation, has_a_choice
 from spades_log.analysis.coach.knowledge import Knowledge
+from spades_log.analysis.coach.results import Option
 from spades_log.game.bids import Bid
 from spades_log.game.cards import SPADES
 from spades_log.game.position import Position, winning_play

@@ -108,7 +108,8 @@ def _solve(connection: "Connection", game_ids: Collection[str], reviews: "Review
 def _coach(connection: "Connection", game_ids: Collection[str], deals: int | None, reviews: "Reviews | None") -> int:
     """Each game is stored as soon as it is done, so that a load that is stopped can be taken up again."""
     from spades_log.analysis.coach.evaluation import Effort
-    from spades_log.analysis.coach.review import Decision, coach_hands
+    from spades_log.analysis.coach.results import Decision
+    from spades_log.analysis.coach.review import coach_hands
     from spades_log.audit.audit import audit_game
     from spades_log.referee.results import JudgedGame, JudgedHand
     from spades_log.store.lines import stored_digests, stored_game

@@ -8,7 +8,7 @@ from spades_log.cli.common import options
 from spades_log.views.terminal.output import print_notice, print_text, write
 
 if TYPE_CHECKING:
-    from spades_log.analysis.coach.review import CoachedHand
+    from spades_log.analysis.coach.results import CoachedHand
     from spades_log.referee.results import JudgedGame, JudgedHand
 
 

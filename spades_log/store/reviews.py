@@ -9,7 +9,7 @@ from spades_log.store.packed import append_rows
 from spades_log.store.tables import COACHED_TABLES, DecisionRow, Solved
 
 if TYPE_CHECKING:
-    from spades_log.analysis.coach.review import Decision
+    from spades_log.analysis.coach.results import Decision
 
 
 def unsolved_deals(connection: Connection, game_ids: Collection[str]) -> list[str]:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from spades_log.analysis.coach.decision_points import HandReplay, why_not_legal
-from spades_log.analysis.coach.evaluation import Effort, Evaluation, Option
+from spades_log.analysis.coach.evaluation import Effort, Evaluation
 from spades_log.analysis.coach.knowledge import Knowledge
+from spades_log.analysis.coach.results import Option
 from spades_log.game.position import Position
 from spades_log.game.setup import Setup
 from spades_log.referee.results import JudgedGame

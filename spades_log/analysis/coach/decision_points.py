@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from spades_log.analysis.coach.draws import DROP, KEEP
 from spades_log.analysis.coach.knowledge import Knowledge
-from spades_log.analysis.coach.rollouts import Choice
+from spades_log.analysis.coach.results import DROP, KEEP, Choice
 from spades_log.analysis.solver.double_dummy import not_legal
 from spades_log.game.position import Position
 from spades_log.game.standing import Standing

@@ -6,11 +6,10 @@ from spades_log.analysis.bits import Cards, Condition, either, layout_of
 from spades_log.analysis.bots.strength import Strength
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.playouts import Bits
+from spades_log.analysis.coach.results import DROP, KEEP
 from spades_log.analysis.coach.sampling import Deals, each_bit
 from spades_log.game.bids import NIL, objection_to
 from spades_log.game.cards import SPADES
-
-KEEP, DROP = "keep", "drop"
 
 
 class DrawSampler:

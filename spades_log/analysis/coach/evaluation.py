@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spades_log.analysis.bits import layout_of
-from spades_log.analysis.coach.draws import DROP, KEEP, DrawSampler
+from spades_log.analysis.coach.draws import DrawSampler
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.playouts import Floats
-from spades_log.analysis.coach.rollouts import Choice, Ends, try_choices
+from spades_log.analysis.coach.results import DROP, KEEP, Choice, Option, Prospects
+from spades_log.analysis.coach.rollouts import Ends, try_choices
 from spades_log.analysis.coach.sampling import Deals, Sampler
 from spades_log.analysis.coach.values import SideResults, game_chances, lead, may_end
 from spades_log.game.setup import Setup
@@ -38,30 +39,6 @@ class Effort(NamedTuple):
 
     def deals_for(self, setup: Setup) -> int:
         return self.deals or USUAL_DEALS[setup.seating.variant.name]
-
-
-class Prospects(NamedTuple):
-    """What a choice leads to, on average. Sequences are by side, but `nils_made` is by seat."""
-
-    contract_points: Sequence[float]
-    nil_points: Sequence[float]
-    made: Sequence[float]
-    tricks: Sequence[float]
-    bags: Sequence[float]
-    worth: Sequence[float]
-    nils_made: Sequence[float]
-
-
-class Option(NamedTuple):
-    choice: Choice
-    # The side's mean lead on the hand, and the standard error of its gap to the best choice.
-    value: float
-    noise: float
-    # The chance that the side makes its contract, or the player the Nil.
-    made: float
-    prospects: Prospects
-    # The chance of winning the game, if this hand may well end it.
-    wins: float | None = None
 
 
 class _Tried(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,10 +10,10 @@ from spades_log.analysis.bits import layout_of
 from spades_log.analysis.coach.bidding import finish_bidding
 from spades_log.analysis.coach.decision_points import DecisionPoint, HandReplay, why_not_legal
 from spades_log.analysis.coach.draws import DrawSampler
-from spades_log.analysis.coach.evaluation import Effort, Evaluation, Option
-from spades_log.analysis.coach.knowledge import Knowledge
+from spades_log.analysis.coach.evaluation import Effort, Evaluation
 from spades_log.analysis.coach.playouts import Floats, Noise, Playouts
-from spades_log.analysis.coach.rollouts import Choice, play_out
+from spades_log.analysis.coach.results import AS_LIKELY, GRADES, CoachedHand, Decision, Shares
+from spades_log.analysis.coach.rollouts import play_out
 from spades_log.analysis.coach.values import lead
 from spades_log.game.position import Position
 from spades_log.game.scoring import worth
@@ -21,71 +21,9 @@ from spades_log.game.standing import Standing
 from spades_log.parallel import in_parallel
 from spades_log.referee.results import JudgedGame, JudgedHand
 
-Grade = Literal["inaccuracy", "mistake", "blunder"]
-# The least loss, in points, for each.
-GRADES: dict[Grade, float] = {"blunder": 30, "mistake": 12, "inaccuracy": 5}
 # A loss of fewer standard errors than this may be nothing but the sampling.
 _CLEAR_OF_NOISE = 2.5
-# A choice that wins the game within this of the best choice's chance is as good.
-_AS_LIKELY = 0.01
-_MOST_REMARKS = 6
 _REPLAYS, _NOISE_IN_A_REPLAY = 400, 0.15
-
-
-class Decision(NamedTuple):
-    hand: int
-    event_index: int
-    knowledge: Knowledge
-    choice: Choice
-    # The best first. There are none where the choice was plainly as good as any.
-    options: Sequence[Option] = ()
-    grade: Grade | None = None
-    # It gave up points, and no chance of winning the game.
-    for_the_game: bool = False
-
-    @property
-    def chosen(self) -> Option | None:
-        return next((option for option in self.options if option.choice == self.choice), None)
-
-    @property
-    def loss(self) -> float:
-        return self.options[0].value - self.chosen.value if self.chosen else 0.0
-
-    @property
-    def best(self) -> Choice:
-        return self.options[0].choice if self.loss else self.choice
-
-    @property
-    def is_a_gamble(self) -> bool:
-        """It gave up points for a better chance of winning the game."""
-        if not self.for_the_game or self.chosen is None:
-            return False
-        return (self.chosen.wins or 0) > (self.options[0].wins or 0) + 2 * _AS_LIKELY
-
-    @property
-    def trick(self) -> int | None:
-        return self.knowledge.position.trick_number if self.knowledge.decision == "play" else None
-
-
-class Shares(NamedTuple):
-    """A side's lead, and two of its parts. The rest is luck."""
-
-    lead: float
-    cards: float
-    decisions: float
-
-
-class CoachedHand(NamedTuple):
-    number: int
-    skipped: str | None = None
-    decisions: Sequence[Decision] = ()
-    # By side, if everyone's cards are known.
-    shares: Sequence[Shares] = ()
-    # The seats whose cards the log lacks, and those judged without all their discards.
-    unknown: Sequence[int] = ()
-    without_discards: Sequence[int] = ()
-    has_a_gap: bool = False
-    lacks_a_swap: bool = False
 
 
 class _Job(NamedTuple):
@@ -119,20 +57,6 @@ def coach_hands(
             advance(1)
 
 
-def worth_a_remark(hands: Sequence[CoachedHand]) -> list[Decision]:
-    """The few costliest, and then a gamble that might be taken for one. Of a single hand, all that are graded."""
-    decisions = sorted((each for hand in hands for each in hand.decisions), key=lambda decision: -decision.loss)
-    if len(hands) == 1:
-        return [each for each in decisions if each.grade or each.is_a_gamble]
-    # A chance that is missed trick after trick is one lesson.
-    costliest: dict[tuple[int, int, str], Decision] = {}
-    for each in decisions:
-        if each.grade:
-            costliest.setdefault((each.hand, each.knowledge.seat, each.knowledge.decision), each)
-    gambles = [each for each in decisions if each.is_a_gamble and each.loss >= GRADES["mistake"]]
-    return [*list(costliest.values())[:_MOST_REMARKS], *gambles[:1]]
-
-
 def _replay(game: JudgedGame, hand: JudgedHand) -> HandReplay | str:
     """Or why the hand is skipped."""
     if reason := why_not_legal(hand):
@@ -163,7 +87,7 @@ def _weighed(decision: Decision, effort: Effort, standing: Standing) -> Decision
         return decision
     best, chosen = evaluation.with_game_chances([decision.options[0], chosen], standing)
     options = [best, *(chosen if option.choice == chosen.choice else option for option in decision.options[1:])]
-    if best.wins is not None and chosen.wins is not None and chosen.wins >= best.wins - _AS_LIKELY:
+    if best.wins is not None and chosen.wins is not None and chosen.wins >= best.wins - AS_LIKELY:
         return decision._replace(options=options, for_the_game=True)
     return decision._replace(options=options, grade=grade)
 

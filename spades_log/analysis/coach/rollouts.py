@@ -11,6 +11,7 @@ from spades_log.analysis.coach.bidding import finish_bidding
 from spades_log.analysis.coach.draws import hands_after
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.playouts import Bids, Bits, Counts, Flags, Floats, Noise, Playouts
+from spades_log.analysis.coach.results import Choice
 from spades_log.analysis.coach.values import SideResults, lead, side_results
 from spades_log.analysis.solver.double_dummy import can_be_solved
 from spades_log.game.position import Position
@@ -18,9 +19,6 @@ from spades_log.game.position import Position
 # The opponents are ordinary players. They slip from the rule of thumb now and then, and with more than one of them at
 # the table they often see only to their own bid. Against strict and keen ones, the coach bid too low.
 _NOISE, _CHANCE_OF_TRYING_TO_SET = 0.2, 0.3
-
-# A bid, where 0 is Nil; a card; or in the draw, keep or drop.
-Choice = int | str
 
 
 class Ends(NamedTuple):

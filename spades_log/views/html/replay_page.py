@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from spades_log.analysis.coach.review import CoachedHand, Decision, worth_a_remark
+from spades_log.analysis.coach.results import CoachedHand, Decision, worth_a_remark
 from spades_log.analysis.solver.double_dummy import can_be_solved
 from spades_log.analysis.solver.hindsight import HandReview, Moment, costliest, review_hand
 from spades_log.audit.audit import Audit
@@ -200,12 +200,18 @@ class ReviewedHand(NamedTuple):
     links: Sequence[Link]
 
 
-def page_html(audit: Audit, coach: Coach, first_hand: int = 1, served: bool = False) -> str:
-    """A page that is `served` goes to the table's phones, so it has no advice until the game is over."""
+def page_html(audit: Audit, coach: Coach | None, first_hand: int = 1, served: bool = False) -> str:
+    """A page that is `served` goes to the table's phones, so it has no advice until the game is over.
+
+    The app has no `coach`.
+    """
     game, steps = audit.game, PageSteps(audit)
     may_advise = steps.has_cards and (game.finished or not served)
-    reviews = [review_hand(hand) for hand in game.hands] if may_advise and can_be_solved(game.seating) else []
-    coached = coach(game) if may_advise else []
+    reviews: list[HandReview] = []
+    coached: Sequence[CoachedHand] = []
+    if may_advise and coach:
+        reviews = [review_hand(hand) for hand in game.hands] if can_be_solved(game.seating) else []
+        coached = coach(game)
     remarks = [steps.to_decision(decision) for decision in worth_a_remark(coached)]
     findings = [steps.to_finding(finding) for finding in game.findings]
     reviewed = [_reviewed(review, audit, steps) for review in reviews if not review.skipped]
@@ -226,6 +232,7 @@ def page_html(audit: Audit, coach: Coach, first_hand: int = 1, served: bool = Fa
             findings=findings,
             outcome=[audit.consequence, *outcome] if audit.consequence else outcome,
             remarks=remarks,
+            lacks_the_coach=may_advise and not coach,
             is_coached=any(hand.decisions for hand in coached),
             shares=coach_words.share_rows(game, coached),
             coach_words=coach_words,

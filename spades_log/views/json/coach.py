@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from spades_log.analysis.coach.advice import Advice
-from spades_log.analysis.coach.evaluation import Option
-from spades_log.analysis.coach.review import CoachedHand, Decision
+from spades_log.analysis.coach.results import CoachedHand, Decision, Option
 from spades_log.referee.results import JudgedGame
 from spades_log.views.sentences.coach import remark_on, rounded_shares, what_was_lacking
 

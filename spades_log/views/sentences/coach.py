@@ -3,11 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from spades_log.analysis.coach.draws import KEEP
-from spades_log.analysis.coach.evaluation import Option
 from spades_log.analysis.coach.knowledge import Knowledge
-from spades_log.analysis.coach.review import CoachedHand, Decision, Shares
-from spades_log.analysis.coach.rollouts import Choice
+from spades_log.analysis.coach.results import KEEP, Choice, CoachedHand, Decision, Option, Shares
 from spades_log.game.bids import Bid, format_bid, format_side_bids
 from spades_log.game.cards import SUIT_NAMES, format_card, format_cards
 from spades_log.game.rules.house_rules import POINTS_A_TRICK

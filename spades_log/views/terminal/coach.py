@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from spades_log.analysis.coach.advice import Advice
-from spades_log.analysis.coach.review import GRADES, CoachedHand, worth_a_remark
+from spades_log.analysis.coach.results import GRADES, CoachedHand, worth_a_remark
 from spades_log.game.cards import format_cards
 from spades_log.referee.results import JudgedGame
 from spades_log.text import listed

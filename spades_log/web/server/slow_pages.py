@@ -16,7 +16,7 @@ from spades_log.parallel import Background
 from spades_log.views.terminal.output import print_notice
 
 if TYPE_CHECKING:
-    from spades_log.analysis.coach.review import CoachedHand
+    from spades_log.analysis.coach.results import CoachedHand
     from spades_log.referee.results import JudgedGame
 
 _REPLAYS_KEPT = 4

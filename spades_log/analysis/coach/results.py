@@ -1,0 +1,110 @@
+"""What the coach finds, as plain values. Showing them needs no NumPy."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from spades_log.analysis.coach.knowledge import Knowledge
+
+# A bid, where 0 is Nil; a card; or in the draw, keep or drop.
+Choice = int | str
+KEEP, DROP = "keep", "drop"
+Grade = Literal["inaccuracy", "mistake", "blunder"]
+# The least loss, in points, for each.
+GRADES: dict[Grade, float] = {"blunder": 30, "mistake": 12, "inaccuracy": 5}
+# A choice that wins the game within this of the best choice's chance is as good.
+AS_LIKELY = 0.01
+_MOST_REMARKS = 6
+
+
+class Prospects(NamedTuple):
+    """What a choice leads to, on average. Sequences are by side, but `nils_made` is by seat."""
+
+    contract_points: Sequence[float]
+    nil_points: Sequence[float]
+    made: Sequence[float]
+    tricks: Sequence[float]
+    bags: Sequence[float]
+    worth: Sequence[float]
+    nils_made: Sequence[float]
+
+
+class Option(NamedTuple):
+    choice: Choice
+    # The side's mean lead on the hand, and the standard error of its gap to the best choice.
+    value: float
+    noise: float
+    # The chance that the side makes its contract, or the player the Nil.
+    made: float
+    prospects: Prospects
+    # The chance of winning the game, if this hand may well end it.
+    wins: float | None = None
+
+
+class Decision(NamedTuple):
+    hand: int
+    event_index: int
+    knowledge: Knowledge
+    choice: Choice
+    # The best first. There are none where the choice was plainly as good as any.
+    options: Sequence[Option] = ()
+    grade: Grade | None = None
+    # It gave up points, and no chance of winning the game.
+    for_the_game: bool = False
+
+    @property
+    def chosen(self) -> Option | None:
+        return next((option for option in self.options if option.choice == self.choice), None)
+
+    @property
+    def loss(self) -> float:
+        return self.options[0].value - self.chosen.value if self.chosen else 0.0
+
+    @property
+    def best(self) -> Choice:
+        return self.options[0].choice if self.loss else self.choice
+
+    @property
+    def is_a_gamble(self) -> bool:
+        """It gave up points for a better chance of winning the game."""
+        if not self.for_the_game or self.chosen is None:
+            return False
+        return (self.chosen.wins or 0) > (self.options[0].wins or 0) + 2 * AS_LIKELY
+
+    @property
+    def trick(self) -> int | None:
+        return self.knowledge.position.trick_number if self.knowledge.decision == "play" else None
+
+
+class Shares(NamedTuple):
+    """A side's lead, and two of its parts. The rest is luck."""
+
+    lead: float
+    cards: float
+    decisions: float
+
+
+class CoachedHand(NamedTuple):
+    number: int
+    skipped: str | None = None
+    decisions: Sequence[Decision] = ()
+    # By side, if everyone's cards are known.
+    shares: Sequence[Shares] = ()
+    # The seats whose cards the log lacks, and those judged without all their discards.
+    unknown: Sequence[int] = ()
+    without_discards: Sequence[int] = ()
+    has_a_gap: bool = False
+    lacks_a_swap: bool = False
+
+
+def worth_a_remark(hands: Sequence[CoachedHand]) -> list[Decision]:
+    """The few costliest, and then a gamble that might be taken for one. Of a single hand, all that are graded."""
+    decisions = sorted((each for hand in hands for each in hand.decisions), key=lambda decision: -decision.loss)
+    if len(hands) == 1:
+        return [each for each in decisions if each.grade or each.is_a_gamble]
+    # A chance that is missed trick after trick is one lesson.
+    costliest: dict[tuple[int, int, str], Decision] = {}
+    for each in decisions:
+        if each.grade:
+            costliest.setdefault((each.hand, each.knowledge.seat, each.knowledge.decision), each)
+    gambles = [each for each in decisions if each.is_a_gamble and each.loss >= GRADES["mistake"]]
+    return [*list(costliest.values())[:_MOST_REMARKS], *gambles[:1]]

@@ -2,10 +2,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bench generated
+.PHONY: demo app test bench generated
 
 demo: .venv/.run
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh samples/demo.sh
+
+# The app for one phone, as a static site. Only this needs Node.
+app: .venv/.run
+	$(BIN)/python -m spades_log.web.app.build dist/app
 
 test: .venv/.dev
 	$(BIN)/ruff check .

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from enum import IntEnum
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from spades_log.collection.games import NoSuchGame
 from spades_log.collection.people import NearlyKnown
@@ -62,13 +63,18 @@ class Drawn(NamedTuple):
     version: int = 0
     hand: int = 0
 
+    @property
+    def headers(self) -> dict[str, str]:
+        game = quote(self.game_id, errors="replace")
+        return {"x-game": game, "x-version": str(self.version), "x-hand": str(self.hand)}
+
 
 class Handlers:
     def __init__(self, room: Room, usual_rules: Options) -> None:
         """`usual_rules` are offered first for a new game."""
         self.room, self._usual_rules = room, usual_rules
-        self._summaries = Summaries(room)
-        self._moves = Moves(room, self._summaries)
+        self.summaries = Summaries(room)
+        self._moves = Moves(room, self.summaries)
 
     def game(self, game_id: str | None, device: str | None) -> Answer:
         try:
@@ -78,7 +84,7 @@ class Handlers:
         return Answer(Status.OK, game_json(table.recorded.view(device) if table else None, self.version(table), device))
 
     def games(self) -> Answer:
-        return Answer(Status.OK, {"games": [self._summaries.as_json(game) for game in self._summaries.in_the_room()]})
+        return Answer(Status.OK, {"games": [self.summaries.as_json(game) for game in self.summaries.in_the_room()]})
 
     def start(self, body: bytes) -> Answer:
         try:
@@ -148,7 +154,7 @@ class Handlers:
                 screen.incoming if "sure" not in params and screen.incoming not in screen.game.seating.everyone else ""
             )
             html = render(
-                name, s=screen, doubts=self._summaries.name_doubts([incoming], screen.game) if incoming else []
+                name, s=screen, doubts=self.summaries.name_doubts([incoming], screen.game) if incoming else []
             )
         else:
             html = render(name, s=screen)
@@ -157,7 +163,7 @@ class Handlers:
     def _table_to_join(self, last_id: str) -> Table | None:
         """The one that this phone was at tonight, or else the only one that there is."""
         default_id = self.room.saved.state.game_id
-        games = [game for game in self._summaries.recent() if game.is_tonights or game.id == default_id]
+        games = [game for game in self.summaries.recent() if game.is_tonights or game.id == default_id]
         in_play = [game for game in games if not game.finished]
         joined = (
             [game for game in games if game.id == last_id]
@@ -169,9 +175,9 @@ class Handlers:
     def _room_screen(self, name: str, params: Params) -> str:
         collection = self.room.collection
         if name == "start":
-            return render(name, games=self._summaries.in_the_room(), own_id=params.get("game"))
+            return render(name, games=self.summaries.in_the_room(), own_id=params.get("game"))
         if name == "tonight":
-            return render(name, tonight=self._summaries.tonight(), how_ranked=HOW_RANKED)
+            return render(name, tonight=self.summaries.tonight(), how_ranked=HOW_RANKED)
         if name == "past":
             text, is_deleted = params.get("skip", ""), "deleted" in params
             skip = int(text) if text.isascii() and text.isdigit() and len(text) < 7 else 0
@@ -188,12 +194,12 @@ class Handlers:
                 has_deleted=has_deleted,
                 result_of=describe_result,
             )
-        form = new_game.new_game_form(params, self._summaries.recent(), self._usual_rules)
+        form = new_game.new_game_form(params, self.summaries.recent(), self._usual_rules)
         # Rules that make no game go back to their form, as they were typed.
         if (name == "rules" or ("edited" in params and form.problem)) and len(form.players) >= TWO.size:
             return render("rules", form=form, fields=new_game.form_fields(form), faces=faces_of_every_card())
         unanswered = [name for name in form.players if name not in params.get("sure", "").split("\n")]
-        doubts = [doubt for doubt in self._summaries.name_doubts(form.players) if doubt.name in unanswered]
+        doubts = [doubt for doubt in self.summaries.name_doubts(form.players) if doubt.name in unanswered]
         if params.get("then") == "pad":
             # A quarrel is as likely as not to be that very table's.
             doubts = [doubt for doubt in doubts if isinstance(doubt, NearlyKnown)]

@@ -46,9 +46,12 @@ def log_to_save(recorded: RecordedGame, raw: RawGame) -> SavedLog:
     """It stops short of any card that is still hidden, and so is simply an older copy of the game."""
     pairs = zip(recorded.logged.events, recorded.view(None).logged.events, strict=True)
     shown = next((index for index, (event, seen) in enumerate(pairs) if event != seen), len(recorded.logged.events))
-    # A phone's share sheet and file picker know .txt, and not .jsonl.
-    name = log_name(recorded.judged.id).removesuffix(".jsonl") + ".txt"
-    return SavedLog(name, RawGame.of(raw.file, raw.lines[:shown]).text)
+    return SavedLog(text_file_name(recorded.judged.id), RawGame.of(raw.file, raw.lines[:shown]).text)
+
+
+def text_file_name(game_id: str) -> str:
+    """A phone's share sheet and file picker know .txt, and not .jsonl."""
+    return log_name(game_id).removesuffix(".jsonl") + ".txt"
 
 
 def add_log(collection: Collection, data: bytes) -> str:

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, get_args
 from urllib.parse import urlencode
 
+from jinja2 import Environment
+
 from spades_log.audit.audit import Audit, audit_judged
 from spades_log.errors import SpadesError
 from spades_log.game.bids import format_bid
@@ -29,7 +31,7 @@ from spades_log.referee.judge import coming_moves
 from spades_log.referee.pad_result import agreed_end
 from spades_log.referee.results import JudgedGame, JudgedHand, JudgedMoves
 from spades_log.repair.apply import held_cards
-from spades_log.views.html.environment import templates
+from spades_log.views.html.environment import asset, templates
 from spades_log.views.html.faces import faces_of
 from spades_log.views.score_sheet import score_sheet
 from spades_log.views.sentences import audit as audit_words
@@ -79,8 +81,20 @@ def static_file(name: str) -> str:
     return (Path(__file__).with_name("static") / name).read_text("utf-8")
 
 
+def stylesheet() -> str:
+    return asset("base.css") + static_file("phone.css")
+
+
+@cache
+def environment() -> Environment:
+    """In the app, `app` is set. A template asks it before offering what only a computer can do."""
+    phones = templates("spades_log.web")
+    phones.globals["app"] = None
+    return phones
+
+
 def render(screen: str, **context: Any) -> str:
-    return templates("spades_log.web").get_template(f"{screen}.html").render(link=link, **context)
+    return environment().get_template(f"{screen}.html").render(link=link, **context)
 
 
 class Screen:

@@ -91,14 +91,20 @@ class Phone:
     def __init__(self, browser, server, width=390, height=664, **options):
         context = browser.new_context(viewport={"width": width, "height": height}, **options)
         context.add_init_script(_WITHOUT_SECURE_CONTEXT)
-        self.page, self.taps, self.errors = context.new_page(), 0, []
+        self.open(context.new_page(), server.url)
+
+    def open(self, page, url):
+        self.page, self.taps, self.errors = page, 0, []
         self.page.on("pageerror", self.errors.append)
-        self.page.goto(server.url)
+        self.page.goto(url)
         self.page.wait_for_selector("#screen[data-version]")
 
     def tap(self, *names):
         for name in names:
-            by_role = [self.page.get_by_role(role, name=str(name), exact=True) for role in ("button", "link")]
+            by_role = [
+                self.page.get_by_role(role, name=str(name) if isinstance(name, int) else name, exact=True)
+                for role in ("button", "link")
+            ]
             self._and_wait(by_role[0].or_(by_role[1]).click)
             self.taps += 1
 

@@ -10,7 +10,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
-from urllib.parse import quote
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -63,7 +62,7 @@ class Routes:
         return HTMLResponse(screens.render("page"))
 
     async def _style(self, _: Request) -> Response:
-        return Response(asset("base.css") + screens.static_file("phone.css"), media_type="text/css")
+        return Response(screens.stylesheet(), media_type="text/css")
 
     async def _script(self, _: Request) -> Response:
         return Response(screens.static_file("phone.js"), media_type="text/javascript")
@@ -143,12 +142,7 @@ def _json(status: int, answer: dict[str, Any]) -> Response:
 
 
 def _drawn(drawn: Drawn) -> Response:
-    headers = {
-        "x-game": quote(drawn.game_id, errors="replace"),
-        "x-version": str(drawn.version),
-        "x-hand": str(drawn.hand),
-    }
-    return HTMLResponse(drawn.html, headers=headers)
+    return HTMLResponse(drawn.html, headers=drawn.headers)
 
 
 def _whole_page(page: str, script: str | None = None) -> Response:

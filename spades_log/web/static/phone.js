@@ -3,12 +3,14 @@
 const $ = (id) => document.getElementById(id);
 const screen = $("screen");
 const PATIENCE = 5000, SILENCE = 25000, RETRY = 1000, BOUNCE = 350, FINGER = 24;
+// In the app, Python runs on this phone, and its shell.js answers in the place of a computer.
+const app = window.spadesApp;
 const NOT_LET_IN = "This phone is no longer let in. Scan the new QR code.";
 const kept = (name) => JSON.parse(sessionStorage.getItem(name));
 const keep = (name, value) => sessionStorage.setItem(name, JSON.stringify(value));
 // The game, version and hand that the screen shows. Every tap names them.
 let shown = {};
-let shownAt = null, drawing = 0, isStale = false, toastTimer = null, depth = 0, isCutOff = false, isSending = false;
+let shownAt = null, drawing = 0, isStale = false, toastTimer = null, depth = null, isCutOff = false, isSending = false;
 let stream = null, streamUrl = null, silence = null;
 const unsent = kept("unsent") || [];
 // A refused card, while an earlier one is being mended. It outlasts a reload, and is then sent again or said to be lost.
@@ -18,6 +20,7 @@ const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
 const place = () => location.hash.slice(1) || "table";
 const gameInAddress = () => new URLSearchParams(location.search).get("game") || "";
 const isMending = () => /^(card|pick)\?|^mine\?.*wrong=/.test(place());
+const isHeldUp = () => isCutOff || Boolean(app?.isStarting);
 // A screen that is being filled in is left alone.
 const isLive = () => Boolean(screen.querySelector("[data-live]"));
 
@@ -25,7 +28,7 @@ async function ask(url, options = {}, patience = PATIENCE) {
   const stop = new AbortController();
   const timer = setTimeout(() => stop.abort(), patience);
   try {
-    const response = await fetch(url, { ...options, signal: stop.signal });
+    const response = await (app ? app.answer(url, options.body) : fetch(url, { ...options, signal: stop.signal }));
     if (response.status === 503) throw new Error("busy");
     const [game, version, hand] = ["game", "version", "hand"].map((name) => response.headers.get(`x-${name}`));
     return { status: response.status, text: await response.text(), game: decodeURIComponent(game || ""), version: Number(version), hand: Number(hand) };
@@ -34,7 +37,7 @@ async function ask(url, options = {}, patience = PATIENCE) {
   }
 }
 
-const replyIn = (answer) => (answer.text.startsWith("{") ? JSON.parse(answer.text) : { message: answer.status === 401 ? NOT_LET_IN : "Something went wrong on the computer." });
+const replyIn = (answer) => (answer.text.startsWith("{") ? JSON.parse(answer.text) : { message: answer.status === 401 ? NOT_LET_IN : "Something went wrong." });
 
 function cutOff(is, why) {
   isCutOff = is;
@@ -77,10 +80,17 @@ async function draw() {
   if (turn !== drawing) return;
   if (answer.status === 401) return cutOff(true, NOT_LET_IN);
   if (answer.status !== 200) {
-    toast(answer.status === 404 && name !== "recap" ? "That screen no longer fits the game." : "The computer could not show that.");
+    toast(answer.status === 404 && name !== "recap" ? "That screen no longer fits the game." : "That could not be shown.");
     return wanted === "table" ? undefined : go("#table");
   }
   if (!unsent.length) cutOff(false);
+  show(answer, wanted);
+  app?.keepScreen(answer);
+  listen();
+}
+
+function show(answer, wanted) {
+  const [name] = wanted.split("?"), game = gameInAddress();
   const focused = [...screen.querySelectorAll("button, a, input")].indexOf(document.activeElement);
   const wasTyping = document.activeElement.name === "p";
   screen.innerHTML = answer.text;
@@ -96,7 +106,6 @@ async function draw() {
   else if (focused >= 0) screen.querySelectorAll("button, a, input")[focused]?.focus({ preventScroll: true });
   shownAt = name;
   $("spoken").textContent = [...screen.querySelectorAll("[data-say]")].map((part) => part.textContent).join(" ");
-  listen();
 }
 
 function go(address) {
@@ -115,7 +124,7 @@ function go(address) {
 function listen(afresh = false) {
   const isForTheRoom = Boolean(screen.querySelector("[data-live=room]")) || !gameInAddress();
   const url = `api/events?${new URLSearchParams(isForTheRoom || !shown.version ? { room: 1 } : { game: gameInAddress() })}`;
-  if (document.hidden || (url === streamUrl && !afresh)) return;
+  if (app || document.hidden || (url === streamUrl && !afresh)) return;
   stream?.close();
   [stream, streamUrl] = [new EventSource(url), url];
   const heard = () => {
@@ -165,7 +174,7 @@ function tapOn(command, then, label = "Your tap") {
 function send(tap) {
   // The screen has not moved on, so only another card is surely a new tap, and not the same one over again.
   const isAnotherCard = tap.command.do === "play" && unsent.every((other) => other.command.card !== tap.command.card);
-  if (isCutOff && unsent.length && !isAnotherCard) return toast(`${tap.label} was not recorded. Wait for the red bar to go.`);
+  if (isHeldUp() && unsent.length && !isAnotherCard) return toast(`${tap.label} was not recorded. Wait for the bar at the top to go.`);
   // What was said of the last tap must not be read as the answer to this one.
   $("toast").hidden = true;
   unsent.push({ ...tap, id: newId() });
@@ -346,6 +355,7 @@ screen.addEventListener("click", (event) => {
   if (sign !== undefined) return changeSign(target.nextElementSibling);
   if (isRepeated(event)) return event.preventDefault();
   if (slow !== undefined) toast("One moment. This can take a few seconds…");
+  if (app?.takesTap(target)) return event.preventDefault();
   // A name that was typed and not yet added goes along.
   const typed = screen.querySelector("[data-carry]")?.value.trim();
   if (typed && tap) addTypedName(typed);
@@ -377,7 +387,7 @@ function changeSign(input) {
 screen.addEventListener("submit", (event) => {
   event.preventDefault();
   const form = event.target, { tap, then, go: next } = form.dataset, fields = filledIn(form);
-  if (tap && unsent.length) return void (isCutOff && toast("Your last tap is not saved yet. Wait for the red bar to go."));
+  if (tap && unsent.length) return void (isHeldUp() && toast("Your last tap is not saved yet. Wait for the bar at the top to go."));
   if (tap) return send({ ...tapOn({ ...JSON.parse(tap), ...fields }, then, "What you filled in"), draft: draftName(form) });
   const query = Object.entries(fields).map(([name, value]) => `${name}=${encodeURIComponent(typeof value === "string" ? value : JSON.stringify(value))}`);
   go(next + (next.includes("?") ? "&" : "?") + query.join("&"));
@@ -387,7 +397,7 @@ screen.addEventListener("submit", (event) => {
 function arrive() {
   $("refusal").close();
   if (!isMending()) giveUpWaiting();
-  if (history.state === null) history.replaceState({ depth: shownAt === null ? 0 : depth + 1 }, "");
+  if (history.state === null) history.replaceState({ depth: depth === null ? 0 : depth + 1 }, "");
   depth = history.state.depth;
   return draw();
 }
@@ -405,4 +415,7 @@ addEventListener("pageshow", (event) => event.persisted && (($("toast").hidden =
 addEventListener("online", catchUp);
 addEventListener("pagehide", () => stream?.close());
 document.addEventListener("visibilitychange", catchUp);
-arrive().then(sendInOrder);
+Promise.resolve(app?.lastScreen).then((last) => {
+  if (last) show(last, place());
+  return arrive();
+}).then(sendInOrder);

@@ -1,0 +1,142 @@
+"""`make app` writes the static site. It needs Node, and fetches pinned packages by name with npm and pip."""
+
+import base64
+import gzip
+import hashlib
+import json
+import shutil
+import struct
+import subprocess
+import sys
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from spades_log.web import screens
+
+_HERE = Path(__file__).parent
+_PACKAGE = _HERE.parent.parent
+_PYODIDE = "314.0.8"
+# The last two serve only the build: Pyodide needs ws in Node, and its package has no licence texts.
+_FROM_NPM = (f"pyodide@{_PYODIDE}", "ws@8.23.4", "spdx-license-list@6.12.0")
+# MarkupSafe has no wheel for a browser. The Python files of its Linux wheel work alone.
+_FOR_PIP = ("--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32", "--platform=manylinux2014_x86_64")
+_LEFT_OUT = shutil.ignore_patterns("__pycache__", "cli", "api", "server", "static", "reports", "weights", "*.mjs")
+_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".mjs": "text/javascript",
+    ".json": "application/json",
+    ".png": "image/png",
+    ".wasm": "application/wasm",
+}
+# Not every host compresses what it sends, so a file this large is stored compressed.
+_WORTH_COMPRESSING = 100_000
+_FELT, _WHITE = b"\x1c\x5c\x40", b"\xff\xff\xff"
+
+
+def build(site: Path) -> None:
+    if not (shutil.which("node") and shutil.which("npm")):
+        sys.exit("Building the app needs Node.js and npm. Install them, and try again.")
+    with TemporaryDirectory(prefix="spades-log-") as folder:
+        files = _python_files(Path(folder))
+    static = {path.name: path.read_bytes() for path in sorted((_HERE / "static").iterdir())}
+    files |= static | {
+        "app.js": screens.static_file("phone.js").encode(),
+        "app.css": screens.stylesheet().encode() + static["app.css"],
+        "icon-192.png": _icon(192),
+        "icon-512.png": _icon(512),
+    }
+    write_site(site, files)
+
+
+def write_site(site: Path, files: dict[str, bytes]) -> None:
+    """With the page, and the list by which a phone fetches a version whole."""
+    version = hashlib.sha256(b"".join(data for _, data in sorted(files.items()))).hexdigest()[:12]
+    page = screens.render("page", app=True, version=version).encode()
+    if (site / "files.json").exists():
+        shutil.rmtree(site)
+    site.mkdir(parents=True, exist_ok=True)
+    listed = []
+    for name, data in (files | {"index.html": page}).items():
+        source, stored = name, data
+        if len(data) > _WORTH_COMPRESSING:
+            source, stored = f"{name}.gzip", gzip.compress(data, 6, mtime=0)
+        (site / source).write_bytes(stored)
+        digest = base64.b64encode(hashlib.sha256(data).digest()).decode()
+        kind = _TYPES.get(Path(name).suffix, "application/octet-stream")
+        listed.append({"name": name, "source": source, "size": len(stored), "type": kind, "sha256": digest})
+    (site / "files.json").write_text(json.dumps({"version": version, "files": listed}, indent=1))
+
+
+def _python_files(work: Path) -> dict[str, bytes]:
+    """The runtime, our code with its libraries as one bundle, and their licences."""
+    app, modules = work / "app", work / "node_modules"
+    (work / "out").mkdir()
+    _run("npm", "install", "--silent", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", work, *_FROM_NPM)
+    pip = (sys.executable, "-m", "pip", "--disable-pip-version-check", "install", "--quiet", "--no-compile")
+    _run(*pip, "--no-deps", "--only-binary=:all:", *_FOR_PIP, "--target", app, "-r", _HERE / "requirements.txt")
+    licences = screens.render("licences", licences=list(_licences(app, modules)))
+    for unused in (*app.glob("*.dist-info"), app / "pydantic" / "v1"):
+        shutil.rmtree(unused)
+    for unused in (*app.glob("markupsafe/*.so"), *app.rglob("*.pyi"), *app.rglob("*.c")):
+        unused.unlink()
+    shutil.copytree(_PACKAGE, app / _PACKAGE.name, ignore=_LEFT_OUT)
+    _run("node", _HERE / "compile.mjs", work)
+    bundle = {
+        f"/{path.relative_to(work).as_posix()}": path.read_bytes() for path in sorted(app.rglob("*")) if path.is_file()
+    }
+    runtime = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
+    return {name: (modules / "pyodide" / name).read_bytes() for name in runtime} | {
+        "python_stdlib.zip": (work / "out" / "python_stdlib.zip").read_bytes(),
+        "python.bin": b"".join(bundle.values()),
+        "python.json": json.dumps([[path, len(data)] for path, data in bundle.items()]).encode(),
+        "licences.html": licences.encode(),
+    }
+
+
+def _run(program: str, *arguments: object) -> None:
+    if subprocess.run([shutil.which(program) or program, *map(str, arguments)]).returncode:
+        sys.exit(f"The app was not built: {Path(program).name} failed, as it says above.")
+
+
+def _licences(app: Path, modules: Path) -> Iterator[tuple[str, str]]:
+    def standard(name: str) -> str:
+        return str(
+            json.loads((modules / "spdx-license-list" / "licenses" / f"{name}.json").read_bytes())["licenseText"]
+        )
+
+    yield "spades-log", (_PACKAGE.parent / "LICENSE").read_text("utf-8")
+    source = f"Its source, and that of the libraries built into it, is at github.com/pyodide/pyodide, tag {_PYODIDE}."
+    yield f"Pyodide {_PYODIDE}", f"{source}\n\n{standard('MPL-2.0')}"
+    yield "Python, whose library is here as bytecode", standard("Python-2.0.1")
+    yield (
+        "Emscripten and musl, which are built into Pyodide",
+        standard("MIT").replace("<year> <copyright holders>", "their authors"),
+    )
+    for licence in sorted(app.glob("*.dist-info/licenses/*")):
+        yield licence.parent.parent.stem.replace("-", " "), licence.read_text("utf-8")
+
+
+def _icon(size: int) -> bytes:
+    """A PNG, which an iPhone insists on: a white spade on green felt."""
+
+    def is_in_the_spade(x: float, y: float) -> bool:
+        is_in_a_lobe = (abs(x) - 0.115) ** 2 + (y - 0.05) ** 2 < 0.125**2
+        is_in_the_point = y < 0.05 and abs(x) < min(0.87 * (y + 0.275), 0.21)
+        return is_in_a_lobe or is_in_the_point or (0 < y < 0.27 and abs(x) < 0.012 + 1.2 * y**2)
+
+    def chunk(kind: bytes, data: bytes) -> bytes:
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+    steps = [(step + 0.5) / size - 0.5 for step in range(size)]
+    rows = b"".join(b"\0" + b"".join(_WHITE if is_in_the_spade(x, y) else _FELT for x in steps) for y in steps)
+    header = struct.pack(">IIBBBBB", size, size, 8, 2, 0, 0, 0)
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
+
+
+if __name__ == "__main__":
+    build(Path(sys.argv[1]))
+    print(f"The app is in {sys.argv[1]}")

@@ -1,0 +1,82 @@
+"""The app's site on loopback, under a sub-path, and a phone that keeps its storage from one launch to the next."""
+
+import gzip
+import json
+import os
+import shutil
+import signal
+import threading
+from contextlib import suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from spades_log.web.app.build import write_site
+from tests.web.serving import Phone
+
+
+class _Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+class Site:
+    def __init__(self, built, root):
+        self.folder, self._root, self.port = root / "our" / "club", root, 0
+        shutil.copytree(built, self.folder)
+        self.start()
+
+    def start(self):
+        self._server = ThreadingHTTPServer(("127.0.0.1", self.port), partial(_Quiet, directory=self._root))
+        self.port = self._server.server_port
+        self.url = f"http://127.0.0.1:{self.port}/our/club/"
+        threading.Thread(target=self._server.serve_forever, daemon=True).start()
+
+    def stop(self):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def publish_another_version(self):
+        """As a host does, it drops every file of the old one."""
+        files = {}
+        for file in json.loads((self.folder / "files.json").read_bytes())["files"]:
+            data = (self.folder / file["source"]).read_bytes()
+            files[file["name"]] = data if file["source"] == file["name"] else gzip.decompress(data)
+        write_site(self.folder, files | {"app.js": files["app.js"] + b"window.isNewer = true;"})
+
+
+class AppPhone(Phone):
+    def __init__(self, browser_type, profile, url, script="", width=390):
+        self._profile, self.requests = profile, []
+        self.context = browser_type.launch_persistent_context(
+            profile,
+            executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
+            viewport={"width": width, "height": 664},
+        )
+        self.context.set_default_timeout(120_000)
+        self.context.add_init_script(script)
+        self.context.on("request", lambda request: self.requests.append(request.url))
+        self.open(self.context.pages[0], url)
+
+    def wait_for_python(self):
+        self.page.wait_for_function("() => window.spadesApp && !spadesApp.isStarting")
+        self.page.evaluate("draw()")
+
+    def start_game(self, *players):
+        self.tap("New game")
+        for name in players:
+            self.add_player(name)
+        self.tap("Start the game")
+
+    def saved_file(self, button):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("link", name=button).click()
+        download.value.save_as(download.value.suggested_filename)
+        return Path(download.value.suggested_filename)
+
+    def kill(self):
+        """Every process of this browser, with no chance to write anything."""
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                if f"--user-data-dir={self._profile}".encode() in (process / "cmdline").read_bytes():
+                    os.killpg(os.getpgid(int(process.name)), signal.SIGKILL)

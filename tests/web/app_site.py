@@ -53,7 +53,7 @@ class AppPhone(Phone):
             executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
             viewport={"width": width, "height": 664},
         )
-        self.context.set_default_timeout(120_000)
+        self.context.set_default_timeout(60_000)
         self.context.add_init_script(script)
         self.context.on("request", lambda request: self.requests.append(request.url))
         self.open(self.context.pages[0], url)

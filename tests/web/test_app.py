@@ -1,10 +1,11 @@
-"""The app, built as `make app` builds it, and installed in Chromium."""
+"""The app, built as `make app` builds it, and installed in Chromium. BUILT_APP names one that is built already."""
 
 import json
 import os
 import re
 import shutil
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
@@ -27,6 +28,8 @@ navigator.share = async ({ files, text }) => {
 def built(tmp_path_factory):
     if not shutil.which("npm"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Node is missing, so the app is not built or tested.")
+    if ready := os.environ.get("BUILT_APP"):
+        return Path(ready)
     shared = tmp_path_factory.getbasetemp()
     shared = shared.parent if os.environ.get("PYTEST_XDIST_WORKER") else shared
     with FileLock(shared / "app.lock"):

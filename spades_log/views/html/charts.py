@@ -8,7 +8,6 @@ from spades_log.game.bids import format_bid
 from spades_log.game.scoring import SideScore
 from spades_log.game.seating import Seating
 from spades_log.referee.results import JudgedGame
-from spades_log.store.ratings import AVERAGE
 
 _WIDTH, _HEIGHT = 420, 230
 _LEFT, _RIGHT, _TOP, _BOTTOM = 42, 16, 16, 34
@@ -123,6 +122,8 @@ class RatingLines(NamedTuple):
 
 
 def rating_scale(rows: Sequence[Mapping[str, Any]]) -> RatingScale | None:
+    from spades_log.store.ratings import AVERAGE
+
     if not rows:
         return None
     return RatingScale(

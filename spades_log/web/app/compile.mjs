@@ -32,6 +32,8 @@ for source in list(Path("/app").rglob("*.py")):
 
 sys.path.insert(0, "/app")
 Path("/app/compiled").mkdir()
+# A page that needs a library which the app lacks stops the build here.
+import spades_log.views.html.replay_page
 from spades_log.web.app import routes
 routes.keep_compiled_templates("/app/compiled")
 for environment in (routes.screens.environment(), routes.templates()):

@@ -74,13 +74,14 @@ async function start() {
     transaction("readonly", (store) => done(store.getAll())),
   ];
   const { loadPyodide } = await import(ofThisVersion("pyodide.mjs"));
-  python = await loadPyodide({ env: { SPADES_LOG_HOME: HOME, PYDANTIC_DISABLE_PLUGINS: "__all__", PYTHONPATH: "/app" } });
+  python = await loadPyodide({ env: { SPADES_LOG_HOME: HOME, PYDANTIC_DISABLE_PLUGINS: "__all__" } });
   const [sizes, bundle, files] = await Promise.all(waiting);
   let offset = 0;
   for (const [path, size] of sizes) write(path, new Uint8Array(bundle, (offset += size) - size, size));
   for (const file of files) stored.set(file.path, file);
   python.runPython(`
-import gc
+import gc, sys
+sys.path.insert(0, "/app")
 gc.disable()
 from spades_log.web.app.routes import App, keep_compiled_templates
 keep_compiled_templates("/app/compiled")

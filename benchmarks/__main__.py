@@ -7,12 +7,13 @@ import tempfile
 from pathlib import Path
 
 import spades_log
-from benchmarks import coaching, many_games, one_game, pads, phones, release, season, typos
+from benchmarks import app, coaching, many_games, one_game, pads, phones, release, season, typos
 
 JOBS = (
     one_game.recorder,
     phones.serve,
     many_games.tonight,
+    app.app,
     one_game.hindsight,
     coaching.coach,
     coaching.strength,

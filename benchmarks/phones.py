@@ -122,7 +122,7 @@ def _a_full_room(folder: Path) -> None:
 
         def play(game: JudgedGame, phones: list[Phone]) -> list[float]:
             scorer, rng, times, span = Phone(server, game.id), Random(game.id), [], game.hands[7].span
-            for line in _lines(game.events[span.start : span.stop])[:_TAPS]:
+            for line in typed_moves(game.events[span.start : span.stop])[:_TAPS]:
                 shown = [pool.submit(phone.next_screen) for phone in phones]
                 time.sleep(rng.uniform(1, 3))
                 start = time.perf_counter()
@@ -153,7 +153,7 @@ def _a_hundred_games(folder: Path) -> None:
             game = judge(simulated_game(4, number, 2, {"blind_nil": 0}))
             phone.start(game.seating.players)
             for hand in game.hands:
-                phone.tap(line=" ".join(_lines(game.events[hand.span.start : hand.span.stop])))
+                phone.tap(line=" ".join(typed_moves(game.events[hand.span.start : hand.span.stop])))
                 phone.ask(f"/screen/table?game={phone.game_id}")
             for _ in range(10):
                 phone.listen().close()
@@ -161,7 +161,7 @@ def _a_hundred_games(folder: Path) -> None:
     ratio("memory, 100 games and 1,000 reconnections / 25", sizes[-1], sizes[24], 1.1, "MiB")
 
 
-def _lines(events: object) -> list[str]:
+def typed_moves(events: object) -> list[str]:
     moves = [event for event in events if isinstance(event, BidEvent | Play)]
     return [
         move.card if isinstance(move, Play) else f"{'blind ' if move.blind else ''}{move.bid or 'nil'}"

@@ -12,6 +12,7 @@ from spades_log.log.schema import schema_text
 from tests.helpers import ROOT
 
 COMMANDS = [command.name or command.callback.__name__ for command in app.registered_commands]
+COMMANDS += [group.name for group in app.registered_groups]
 
 
 def _help(command):

@@ -37,7 +37,7 @@ def test_a_house_rule(package):
     insert(
         package / "game/rules/house_rules.py",
         use,
-        before="        if self.ten_for_200 and contract >= 10:\n            return 200",
+        before="        if self.is_ten(contract):\n            return self.ten_win",
         indent=" " * 8,
     )
     run("record", "--players", "Ann,Bob", typed="row 7 8 101 / 4 5 41\n")

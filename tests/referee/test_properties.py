@@ -60,7 +60,7 @@ def thinned(record, rng):
 @given(st.integers(1, 40), SEATS, SEEDS)
 def test_a_legal_game_has_no_finding_whatever_went_unrecorded(number, seats, rng):
     whole = replayed(simulated(number, seats, house_rules(rng, seats)))
-    assert {hand.moves.detail for hand in whole.hands} == {"full"}
+    assert {hand.moves.detail for hand in whole.hands if not hand.moves.is_thrown_in} == {"full"}
     for _ in range(3):
         record = replayed(thinned(whole, rng))
         assert (record.findings, record.standing) == ((), whole.standing)
@@ -82,7 +82,10 @@ def hand_with_a_fault(rng, seats, fault, dealt, rules):
     events, line = [game, NewHand()], None
     if dealt:
         events += [Deal(name, cards) for name, cards in zip(game.players, position.held, strict=True)]
-    events += [BidEvent(player=game.players[seat], bid=4) for seat in position.bidding.waiting]
+    for seat in position.bidding.waiting:
+        bid = min(position.legal_bids(seat), key=lambda bid: abs(bid.tricks - 4))
+        position = position.with_bidding(position.bidding.with_bid(seat, bid))
+        events.append(BidEvent(player=game.players[seat], bid=bid.tricks))
     while position.tricks_left:
         is_due = line is None and (fault in ("spade_lead", "bad_lead") or len(position.tricks) >= start)
         if is_due and fault == "out_of_turn" and not position.current_trick and not position.card_due:
@@ -100,7 +103,8 @@ def hand_with_a_fault(rng, seats, fault, dealt, rules):
 @pytest.mark.parametrize("fault", ["revoke", "spade_lead", "bad_lead", "out_of_turn"])
 @given(SEEDS, SEATS, st.booleans())
 def test_one_planted_fault_is_one_finding_at_its_line(fault, rng, seats, dealt):
-    rules = parse_options(house_rules(rng, seats))
+    # The hand must be played, and with the cards that were dealt.
+    rules = parse_options(house_rules(rng, seats)) | {"min_total": 0, "nil_exchange": 0}
     events, line = hand_with_a_fault(rng, seats, fault, dealt, rules)
     record = replayed(events)
     assert placed(record) == ([(fault, line)] if line else [])

@@ -150,11 +150,11 @@ def test_player_and_partner(rows):
 
 
 def test_one_game_that_cannot_be_read_is_named_and_skip_bad_takes_the_rest(cli, home):
-    rows = ["1,1,Ann & Cat,7,8,71,Bob & Dan,4,5,41", "1,2,Ann & Eve,6,5,11,Bob & Dan,7,8,112"]
+    rows = ["1,1,Ann & Cat,7,8,71,Bob & Dan,4,5,41", "1,2,Fay & Eve,6,5,11,Bob & Dan,7,8,112"]
     rows += ["2,1,Ann & Bob,7,8,71,Cat & Dan,4,5,41"]
     Path("club.csv").write_text(CLUB + "".join(f"2026-09-03,1,{row}\n" for row in rows))
     refusal = cli("import", "club.csv", status=2).err
-    assert "row 3: Ann & Eve takes the place of Ann & Cat" in refusal and "--skip-bad" in refusal
+    assert "row 3: Fay & Eve takes the place of Ann & Cat" in refusal and "--skip-bad" in refusal
     assert not (home / "games").exists()
     assert "1 new" in cli("import", "club.csv", "--skip-bad").out
     report = audit_report("club.csv")
@@ -266,7 +266,7 @@ def impossible_date():
         ("Hand,Ann bid,Ann total,Bob bid,Bob total\n1,7,,4,\n2,6,11,7,112\n", "needs its score"),
         (HEADER + BODY.replace("1,7,", "1,2026-07-08,"), "turns 7/8 into a date"),
         ("Team 1,Team 2,Score 1,Score 2,Winner\nAnn,Bob,335,516,Cat\n", "winner 'Cat' is not Ann or Bob"),
-        ("Team 1,Team 2,Score 1,Score 2\nAnn & Cat,Bob,335,516\n", "needs two players"),
+        ("Team 1,Team 2,Score 1,Score 2\nAnn & Cat,Bob,335,516\n", "needs two teams of two"),
         (impossible_date, "damaged"),
         (lambda: as_xls([["Hand"]])[:700], "damaged"),
         (lambda: as_ods([["Hand"], [1]], last_row_repeats=10**9), "100,000 rows"),

@@ -99,12 +99,15 @@ def test_the_recap_takes_the_latest_evening_even_past_midnight(cli):
     save("games.jsonl", *games)
     lines = cli("recap", "games.jsonl").out.splitlines()
     assert lines[0] == "♠ Spades, Saturday 14 March 2026: 2 games"
-    assert lines[-5:] == [
+    assert lines[-8:] == [
         "Best hand: Ann, +100.",
         "Nils: Ann made 1 of 1.",
         "Bag penalties: Ann −100; Bob −100.",
         "Comeback: Ann won from 170 behind.",
         "Streak: Ann has won 3 in a row.",
+        "Table (won-drawn-lost, points ahead):",
+        "1. Ann: 2-0-0, +128",
+        "2. Bob: 0-0-2, -128",
     ]
     assert "3 games" in cli("recap", "games.jsonl", "--since", "2026-03-01").out
     assert "7 March" in cli("recap", "games.jsonl", "--until", "2026-03-13").out
@@ -122,7 +125,7 @@ def test_the_club_page_fits_needs_no_network_and_keeps_names_as_text(cli, browse
     page.on("request", lambda request: requests.append(request.url))
     page.goto(Path("club.html").absolute().as_uri())
     assert page.locator("h2").all_inner_texts() == [
-        "Standings", "Ratings", "Ratings over time", "Head to head", "What bags cost", "Nils",
+        "Standings", "League table", "Ratings", "Ratings over time", "Head to head", "What bags cost", "Nils",
         "Recent games", "Players",
     ]  # fmt: skip
     assert (len(requests), page.locator("img").count(), page.locator("details").count()) == (1, 0, 12)

@@ -14,6 +14,7 @@ from spades_log.analysis.bots.simulate import simulated_game
 from spades_log.analysis.solver.hindsight import review_hand, solve_deals
 from spades_log.collection.load import load_games
 from spades_log.collection.merge import Choices
+from spades_log.log.events import BidEvent, NewHand
 from spades_log.log.split import RawGame
 from spades_log.log.writer import log_bytes
 from spades_log.referee.judge import judge
@@ -143,6 +144,13 @@ def streaks(games):
     return {"best_streak": max(runs), "streak_now": runs[-1], "mean_margin": mean(game.margin for game in games)}
 
 
+def league_record(games):
+    wins = sum(game.won for game in games)
+    points = sum(hand.score.points for game in games for hand in game.hands)
+    against = points - sum(game.margin for game in games)
+    return {"wins": wins, "draws": 0, "losses": len(games) - wins, "points_for": points, "points_against": against}
+
+
 def sandbagging(hands):
     underbid = sum(max(0, min(h.tricks, h.review.most) - h.bid) for h in hands)
     handed = sum(h.score.new_bags for h in hands) - underbid
@@ -213,6 +221,7 @@ def plain_counts(games):
             ["player"],
             made,
         ),
+        "league": (games, ["player"], league_record),
         "trend": (games, ["player", "month"], won),
         "games": (games, ["game_id"], lambda g: {"hands": len(g[0].hands), "date": g[0].date}),
     }
@@ -231,6 +240,8 @@ def season():
 
 
 KEYS_NOT_SHOWN = {
+    "games": "drawn forfeit",
+    "head-to-head": "opponent_wins",
     "bid-costs": "named shared_with",
     "sandbagging": "hands mean_bid cards_worth bags_underbid bags_handed",
     "nil-review": "attempts sound lucky misplayed hopeless",
@@ -244,6 +255,8 @@ def test_a_report_agrees_with_a_plain_count(season, name):
     items, keys, figures = counts[name]
     result = run_report(connection, all_reports()[name], Scope())
     declared = [column.name for column in all_reports()[name].columns]
+    # The league's place is shown first, and comes last for programs.
+    declared.sort(key=lambda column: column == "place")
     only_for_programs = {"seats", "variant", "high", *KEYS_NOT_SHOWN.get(name, "").split()}
     assert declared == [column for column in result.columns if column not in only_for_programs]
     rows = {tuple(row[key] for key in ("variant", *keys)): row for row in result.dicts()}
@@ -258,7 +271,7 @@ def report(cli):
     games = [
         game_of(hand("B9 A0", Ann=0), name="a", date=date(2026, 1, 5), target=100),
         game_of(hand("B9 A0", Ann=1), name="b", date=date(2026, 2, 5), players=("ANN", "Bob")),
-        game_of(name="c", players=("Rob", "O'Neil {x}")),
+        game_of(NewHand(), BidEvent(player="O'Neil {x}", bid=4), name="c", players=("Rob", "O'Neil {x}")),
     ]
     cli("load", save("log.jsonl", *games))
     return lambda *args: cli("stats", *args, "--format", "json").json

@@ -61,9 +61,9 @@ class _Chooser:
         elif phrase := options_in_words(word):
             self._change(phrase)
         elif word in ("list", "change", "rules", "help", "?", "n", "no"):
+            print_text("Type a rule's number to change it.")
             for line in numbered_rules(self.setup, width()):
                 print_line(line)
-            print_text("Type a rule's number to change it.")
         elif "=" in answer:
             self._change(parse_typed_options(answer.removeprefix("rule ")))
         else:

@@ -24,7 +24,8 @@ def ask(url, body=None):
 reply = json.loads(ask("api/games", {"id": "start", "players": ["Ann", "Bob", "Cat", "Dan"]}))
 for number, line in enumerate(json.loads(sys.argv[1])):
     start = time.perf_counter()
-    reply = json.loads(ask("api/moves", {"id": str(number), "game": reply["game"], "version": reply["version"], "line": line}))
+    tap = {"id": str(number), "game": reply["game"], "version": reply["version"], "line": line}
+    reply = json.loads(ask("api/moves", tap))
     ask("screen/table?way=cards&game=" + reply["game"])
     print(1000 * (time.perf_counter() - start))
 """

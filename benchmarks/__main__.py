@@ -6,6 +6,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+# As the command itself does, before NumPy is loaded.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 import spades_log
 from benchmarks import app, coaching, many_games, one_game, pads, phones, release, season, typos
 
@@ -17,6 +20,7 @@ JOBS = (
     one_game.hindsight,
     coaching.coach,
     coaching.strength,
+    coaching.bots,
     one_game.sheets,
     season.club,
     season.underbidders,

@@ -1,109 +1,181 @@
 """Is the coach better than its pupil, are its odds true, and is it steady and quick?"""
 
+import itertools
 import time
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 from statistics import mean, stdev
 from unittest.mock import patch
 
+import numpy as np
+
 from benchmarks import yardstick
-from benchmarks.matches import Coach, Counter, Result, Thumb, Yardstick, match
-from benchmarks.timing import SPADES_LOG, cost, fact, python, ratio, side_by_side
+from benchmarks.matches import Coach, Keen, OldCoach, Result, Yardstick, match, unpack_old_coach
+from benchmarks.release import BASELINE, baseline_code
+from benchmarks.timing import SPADES_LOG, best_costs, cost, fact, python, ratio, side_by_side
+from spades_log.analysis.bits import count, layout_of
 from spades_log.analysis.bots import simulate
 from spades_log.analysis.bots.simulate import simulated_game
+from spades_log.analysis.coach import sampling
 from spades_log.analysis.coach.decision_points import HandReplay
-from spades_log.analysis.coach.evaluation import Effort, Evaluation
+from spades_log.analysis.coach.evaluation import Effort, Evaluation, has_a_choice
 from spades_log.analysis.coach.results import GRADES
 from spades_log.analysis.coach.review import coach_hands
+from spades_log.game.position import Position
+from spades_log.log.events import BidEvent, Deal, Game, NewHand, Play
+from spades_log.log.timeline import Timeline
 from spades_log.log.writer import log_bytes
 from spades_log.parallel import in_parallel
 from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame
 from tests.generators.logs import with_times
+from tests.generators.textbook import LESSONS
+from tests.helpers import ROOT
 
 # The tuning used the deals before this one.
-_FIRST_DEAL = 100_000
+FIRST_DEAL = 100_000
 _ENOUGH_CASES = 200
 _TITLES = {2: "two players", 3: "three players", 4: "partners"}
-_IN_A_TERMINAL = "import os, pty, sys; os.dup2(os.open(os.devnull, os.O_RDONLY), 0); pty.spawn(sys.argv[1:])"
+_DEALS_REVIEWED = 30
+_PANEL = (
+    (4, OldCoach, 300, "target +8"),
+    (2, OldCoach, 400, "target +3"),
+    (4, Keen, 110, "no target"),
+    (2, Keen, 200, "no target"),
+    (4, Yardstick, 70, "target +45"),
+    (2, Yardstick, 150, "target +22"),
+    (3, Yardstick, 20, "target +16"),
+)
 _STEPS = [*GRADES, None]
 
 
 def coach(folder: Path) -> None:
-    for seats, target in ((2, 15), (4, 30)):
-        _speed(folder, seats, target)
+    earlier = baseline_code(folder)
     for seats in (2, 4):
+        _speed(folder, seats, earlier)
         _steadiness(seats)
-        _odds_for_ordinary_play(seats)
+    _textbook()
+
+
+def bots(_: Path) -> None:
+    for seats in (2, 4):
         _bots(seats)
 
 
-def strength(_: Path) -> None:
-    for seats, deals, target in ((2, 1500, "+15"), (4, 1200, "+45"), (3, 120, "none")):
-        results = _lead(seats, Coach, Yardstick, deals, f"target {target}")
-        _calibration(f"{_TITLES[seats]}, advice followed", [odds for result in results for odds in result.odds])
-    for seats, deals in ((2, 400), (4, 200)):
-        _lead(seats, Coach, Counter, deals, "not tuned on")
-        _lead(seats, Thumb, Yardstick, 4000, "no sampling")
+def strength(folder: Path) -> None:
+    """It takes about an hour of one core."""
+    unpack_old_coach(folder)
+    against_the_strong = defaultdict(list)
+    for seats, theirs, deals, target in _PANEL:
+        results = match(seats, Coach, theirs, range(FIRST_DEAL, FIRST_DEAL + deals))
+        report_match(seats, theirs, results, target)
+        if theirs in (OldCoach, Keen):
+            against_the_strong[seats] += results
+    for seats, results in against_the_strong.items():
+        report_odds(seats, results)
+        report_inference(results)
 
 
-def _lead(seats: int, ours: type, theirs: type, deals: int, remark: str) -> list[Result]:
-    results = match(seats, ours, theirs, range(_FIRST_DEAL, _FIRST_DEAL + deals))
+def report_match(seats: int, theirs: type, results: Sequence[Result], target: str) -> None:
     leads = [result.lead for result in results]
-    words = f"{mean(leads):+.1f} ± {stdev(leads) / deals**0.5:.1f} a hand, {deals:,} mirrored deals ({remark})"
-    fact(f"{_TITLES[seats]}: {ours.__name__} v {theirs.__name__}", words)
-    return results
+    said = mean(each.value for result in results for each in result.said if each.when == "bid")
+    fact(
+        f"{_TITLES[seats]}: the coach v {theirs.__name__}",
+        f"{_with_error(leads)} a hand, {len(leads):,} mirrored deals ({target})",
+    )
+    fact("  the lead that it said at its bids", f"{said:+.1f}")
+    if seats != 3 and theirs is not OldCoach:
+        games = [(side, _as_a_game(end)) for result in results[:_DEALS_REVIEWED] for side, end in result.hands]
+        reviewed = coach_hands(((game, game.hands[0]) for _, game in games), Effort())
+        shares = [hand.shares[side] for (side, _), hand in zip(games, reviewed, strict=True)]
+        charged = [share.decisions for share in shares]
+        fact(
+            "  their charged points, less the coach's",
+            f"{_with_error(charged)}: {mean(charged) / mean(leads):.2f} of the lead (target 0.67 to 1.5)",
+        )
+        luck = stdev(share.lead - share.cards - share.decisions for share in shares)
+        fact("  the spread of luck, and of the margin", f"{luck:.0f} and {stdev(share.lead for share in shares):.0f}")
 
 
-def _calibration(title: str, odds: Sequence[tuple[int, float, bool]]) -> None:
-    for kind, is_nil in (("bids", False), ("Nils", True)):
-        for fifth in range(5):
-            cases = [
-                (said, made) for bid, said, made in odds if (bid == 0) == is_nil and min(4, int(5 * said)) == fifth
-            ]
-            if cases:
-                said, made = (100 * mean(column) for column in zip(*cases, strict=True))
-                verdict = "too few" if len(cases) < _ENOUGH_CASES else "met" if abs(said - made) <= 5 else "MISSED"
-                words = f"{len(cases):5} cases, said {said:.1f}, made {made:.1f}: {verdict}"
-                fact(f"  {title}: {kind}, {20 * fifth} to {20 * fifth + 20}", words)
+def report_odds(seats: int, results: Sequence[Result]) -> None:
+    cases = defaultdict(list)
+    for said in (said for result in results for said in result.said):
+        cases[said.when, said.is_for_a_nil, said.was_a_nil_bid, min(4, int(5 * said.chance))].append(said)
+    for (when, is_for_a_nil, was_a_nil_bid, fifth), of_kind in sorted(cases.items()):
+        said, made = (100 * mean(each.chance for each in of_kind), 100 * mean(each.came_true for each in of_kind))
+        verdict = "too few" if len(of_kind) < _ENOUGH_CASES else "met" if abs(said - made) <= 4 else "MISSED"
+        what = "Nils" if is_for_a_nil else "contracts beside a Nil" if was_a_nil_bid else "contracts"
+        if len(of_kind) >= _ENOUGH_CASES / 5:
+            words = f"{len(of_kind):5} cases, said {said:.1f}, made {made:.1f}: {verdict}"
+            fact(f"{_TITLES[seats]}: {what} at a {when}, {20 * fifth} to {20 * fifth + 20}", words)
 
 
-def _odds_for_ordinary_play(seats: int) -> None:
-    """The odds that a review gives, for the bids of simulated games."""
-    jobs = [(number, seats) for number in range(150)]
-    _calibration(f"{_TITLES[seats]}, review", [odds for part in in_parallel(_odds_of_bids, jobs) for odds in part])
+def report_inference(results: Sequence[Result]) -> None:
+    hands = [hand for result in results[:_DEALS_REVIEWED] for hand in result.hands]
+    with_it, without = np.mean(list(in_parallel(_share_placed_rightly, hands)), axis=0)
+    fact("  hidden cards placed rightly", f"{with_it:.1%} with inference from the play, {without:.1%} without")
 
 
-def _odds_of_bids(job: tuple[int, int]) -> list[tuple[int, float, bool]]:
-    game, odds = judge(simulated_game(7, *job)), []
-    for hand in game.hands:
-        for _, knowledge, bid in HandReplay(game, hand).turns:
-            if knowledge.decision == "bid":
-                options = Evaluation(knowledge, Effort(200), also=bid).options
-                made = hand.scores[knowledge.side].made if bid else hand.made_nil(knowledge.seat)
-                odds += [(bid, option.made, bool(made)) for option in options if option.choice == bid]
-    return odds
+def _share_placed_rightly(hand: tuple[int, Position]) -> np.ndarray:
+    side, end = hand
+    game, layout, rng, shares = _as_a_game(end), layout_of(end.setup.deck), np.random.default_rng(0), []
+    for _, knowledge, _ in HandReplay(game, game.hands[0]).turns:
+        position, others = knowledge.position, [seat for seat in end.setup.seating.seats if seat != knowledge.seat]
+        if knowledge.side != side or not position.plays or not has_a_choice(knowledge):
+            continue
+        true = np.array(
+            [[layout.of(set(end.cards_played_by(seat)) - set(position.cards_played_by(seat)))] for seat in others]
+        )
+        for fit in (sampling.fit_to_plays, lambda *_: 1):
+            with patch.object(sampling, "fit_to_plays", fit):
+                deals = sampling.Sampler(knowledge).deals(200, rng)
+            shares.append(count(deals.hands[others] & true).sum(axis=0) @ deals.weights / count(true).sum())
+    return np.reshape(shares, (-1, 2)).mean(axis=0)
+
+
+def _as_a_game(end: Position) -> JudgedGame:
+    names = end.setup.seating.players
+    deals = [Deal(name, tuple(end.cards_played_by(seat))) for seat, name in enumerate(names)]
+    bids = [BidEvent(player=names[seat], bid=end.bidding.by_seat[seat].tricks) for seat in end.bidding.order]
+    plays = [Play(names[seat], card) for seat, card in end.plays]
+    return judge(Timeline.of(Game(1, "match", names), [NewHand(), *deals, *bids, *plays]))
+
+
+def _with_error(figures: Sequence[float]) -> str:
+    return f"{mean(figures):+.1f} ± {stdev(figures) / len(figures) ** 0.5:.1f}"
+
+
+def _textbook() -> None:
+    wrong = [
+        lesson.title
+        for lesson, seed in itertools.product(LESSONS, range(3))
+        if Evaluation(known := lesson.knowledge(), Effort(seed=seed), lesson.standing(known)).options[0].choice
+        not in lesson.choices
+    ]
+    fact(
+        "textbook positions, on three seeds",
+        f"{3 * len(LESSONS) - len(wrong)} of {3 * len(LESSONS)} (target 95%) {wrong}",
+    )
 
 
 def _twelve_hands(seats: int) -> JudgedGame:
-    return next(game for number in count(1) if len((game := judge(simulated_game(1, number, seats))).hands) == 12)
+    return next(
+        game for number in itertools.count(1) if len((game := judge(simulated_game(1, number, seats))).hands) == 12
+    )
 
 
-def _speed(folder: Path, seats: int, target: int) -> None:
+def _speed(folder: Path, seats: int, earlier: Path) -> None:
     game, log = _twelve_hands(seats), folder / "twelve.jsonl"
     log.write_bytes(log_bytes(with_times([game.timeline.game, *game.events])))
-    start = min(cost(python(_IN_A_TERMINAL, "true")).seconds for _ in range(3))
-    jobs = [
-        lambda name=name: cost(python(_IN_A_TERMINAL, *SPADES_LOG, name, log)).seconds - start
-        for name in ("review", "audit")
-    ]
-    ratio(f"review / audit, 12 hands of {_TITLES[seats]}", *side_by_side(jobs, 3), target)
+    review = "import sys; sys.path.insert(0, sys.argv.pop()); from spades_log.cli.main import main; main()"
+    now, before = best_costs([python(review, "review", log, code) for code in (ROOT, earlier)], 3)
+    ratio(f"review, 12 hands of {_TITLES[seats]} / {BASELINE}'s", now.seconds, before.seconds, 1)
     fact("  its memory, workers included", f"{cost([*SPADES_LOG, 'review', log], True).mebibytes:.0f} MiB (target 500)")
 
 
 def _steadiness(seats: int) -> None:
-    games = [judge(simulated_game(5, number, seats)) for number in range(3)]
+    games = [judge(simulated_game(5, number, seats)) for number in range(2)]
     hands = [(game, hand) for game in games for hand in game.hands]
     first, second = (
         [_STEPS.index(each.grade) for hand in coach_hands(hands, Effort(seed=seed)) for each in hand.decisions]

@@ -6,9 +6,10 @@ import numpy as np
 
 from spades_log.analysis.bits import layout_of
 from spades_log.analysis.bots import weights
+from spades_log.analysis.bots.play_policy import PlayContext, PlayPolicy, tricks_wanted
 from spades_log.analysis.bots.strength import Strength
 from spades_log.analysis.coach.bidding import finish_bidding
-from spades_log.analysis.coach.playouts import Playouts
+from spades_log.analysis.coach.playouts import PlayerView, Playouts, Policy
 from spades_log.game.position import Position
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
@@ -18,6 +19,18 @@ _DEALS = 100_000
 _HEADER = (
     '''"""A weight for each feature in strength.py, and a constant. benchmarks/fit_weights.py writes this."""\n\n'''
 )
+
+
+def rule_of_thumb(position: Position) -> Policy:
+    """The bots' way of playing, for many deals at once."""
+    policy, sides = PlayPolicy(position.setup, layout_of(position.setup.deck)), len(position.setup.seating.sides)
+
+    def card(view: PlayerView) -> np.ndarray:
+        wanted = tricks_wanted(position, list(view.aims.needs[:sides]), view.tricks_left)[view.place % sides]
+        trick, nils = (view.led_suit, view.best, view.best_place), list(view.aims.whole_nils != 0)
+        return policy.card(PlayContext(view.place, view.hand, view.legal, view.unseen, *trick, wanted, nils))
+
+    return card
 
 
 def _deals(setup: Setup, rng: np.random.Generator, share_for_nil: float) -> np.ndarray:
@@ -39,8 +52,7 @@ def _first_seat(setup: Setup, rng: np.random.Generator, is_nil: bool) -> tuple[n
         hands, position = _deals(setup, rng, 0.9 if is_nil else 0.1), Position.start(setup, dealer)
         features.append([*(strength.nil_features if is_nil else strength.trick_features)(hands[0]), np.ones(_DEALS)])
         playouts = Playouts(position, hands, finish_bidding(position, hands, {0: np.full(_DEALS, not is_nil, np.int8)}))
-        while playouts.tricks_left:
-            playouts.play_trick()
+        playouts.play_out(rule_of_thumb(position))
         tricks.append(playouts.won[0])
     return np.hstack(features).T, np.hstack(tricks)
 

@@ -1,23 +1,37 @@
 """Mirrored deals: each is played again with the sides changed over, so that the luck of the deal cancels."""
 
+import io
+import subprocess
+import sys
+import tarfile
 from collections.abc import Sequence
 from functools import partial
+from importlib import import_module
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
+
 from benchmarks import yardstick
+from spades_log.analysis.bits import count, layout_of, lowest
 from spades_log.analysis.bots.bot import Bot
-from spades_log.analysis.coach.advice import if_followed
+from spades_log.analysis.coach.bidding import finish_bidding
 from spades_log.analysis.coach.evaluation import Effort, Evaluation, has_a_choice
 from spades_log.analysis.coach.knowledge import Knowledge
-from spades_log.analysis.coach.results import Option
+from spades_log.analysis.coach.playouts import PlayerView, Playouts
+from spades_log.analysis.coach.rollouts import Ends
+from spades_log.analysis.coach.sampling import Sampler
+from spades_log.analysis.coach.values import lead
 from spades_log.game.bids import Bid
-from spades_log.game.cards import SPADES
-from spades_log.game.position import Position, winning_play
+from spades_log.game.position import Position
 from spades_log.game.scoring import Outcome, TrickCount, score_side, worth
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
 from spades_log.parallel import batches, in_parallel
+
+OLD_COACH = "fb1385c"
+_MID_HAND = 6
 
 
 class Yardstick:
@@ -44,61 +58,111 @@ class Thumb(Yardstick):
         return 0 if may_bid_nil and self._bot.fits_nil(knowledge.position) else self._bot.bid(knowledge.position)
 
 
-class Counter:
-    """Another style, never used for tuning. It bids by counting top cards and spades, and leads from its long suit.
+class Keen(Thumb):
+    """It tries each card on deals that fit the voids, plays them out at random, and so always tries for a set."""
 
-    It takes each trick as cheaply as it can until every contract is made or set, and only then ducks.
-    """
-
-    def __init__(self, setup: Setup, seat: int) -> None:
-        self._setup, self._deck = setup, setup.deck
-
-    def bid(self, knowledge: Knowledge) -> int:
-        spades = [card for card in knowledge.hand if card[1] == SPADES]
-        tops = sum({"A": 1, "K": 0.7, "Q": 0.3}.get(card[0], 0) for card in knowledge.hand)
-        by_length = 0.7 * len(spades) - 0.5 if self._setup.seating.variant.drawn else max(0, len(spades) - 2.5)
-        return max(1, round(tops + by_length - 0.3))
+    deals = 300
 
     def play(self, knowledge: Knowledge) -> str:
-        seen, deck, seating = knowledge.position, self._deck, self._setup.seating
-        legal = sorted(seen.legal_plays(), key=lambda card: (card[1] == SPADES, deck.of_suit[card[1]].index(card)))
-        won = TrickCount.of(seating, seen.won).by_side
-        is_settled = not any(0 < seen.bidding.contract(side) - won[side] <= seen.tricks_left for side in seating.sides)
-        if not seen.current_trick:
-            longest = max("CDHS", key=lambda suit: sum(card[1] == suit for card in legal))
-            of_longest = [card for card in legal if card[1] == longest]
-            if is_settled or any(map(seen.bidding.is_nil, seating.seats)):
-                return legal[0]
-            return of_longest[-1] if of_longest[-1][0] in "AKQ" else of_longest[0]
-        best = winning_play(deck, seen.current_trick)
-        winners = [card for card in legal if deck.beats(card, best.card)]
-        losers = [card for card in legal if card not in winners]
-        if is_settled or (seen.bidding.is_nil(best.seat) and not seen.won[best.seat]):
-            return losers[-1] if losers else winners[0]
-        return (losers or winners)[0] if seating.side_of[best.seat] == knowledge.side else (winners or losers)[0]
+        position, legal = knowledge.position, knowledge.position.legal_plays()
+        if not has_a_choice(knowledge):
+            return legal[0]
+        rng = np.random.default_rng(knowledge.seed)
+        hands = np.tile(Sampler(knowledge).any_hands(self.deals, rng), len(legal))
+        playouts = Playouts(position, hands, finish_bidding(position, hands))
+        playouts.play(np.repeat([layout_of(position.setup.deck).bit[card] for card in legal], self.deals))
+        playouts.play_out(partial(any_legal_card, rng))
+        worths = [side.worth for side in Ends(playouts.bids, playouts.won).results(position)]
+        return legal[lead(worths, knowledge.side).reshape(len(legal), -1).mean(axis=1).argmax()]
+
+
+def any_legal_card(rng: np.random.Generator, view: PlayerView) -> np.ndarray:
+    cards, passed_over = view.legal.copy(), (rng.random(len(view.legal)) * count(view.legal)).astype(np.int8)
+    for step in range(passed_over.max()):
+        cards &= cards - (passed_over > step)
+    return lowest(cards)
+
+
+class OldCoach:
+    """The coach of the commit OLD_COACH, run from its own code. Call `unpack_old_coach` first."""
+
+    def __init__(self, setup: Setup, seat: int) -> None:
+        seating, setups = import_module("old_spades.game.seating"), import_module("old_spades.game.setup")
+        self._setup, self._coach = (
+            setups.setup_for(seating.Names(setup.seating.players)),
+            import_module("old_spades.analysis.coach"),
+        )
+
+    def bid(self, knowledge: Knowledge) -> int | str:
+        seen, seat = knowledge.position, knowledge.seat
+        position = import_module("old_spades.game.position").Position.start(self._setup, 0)
+        position = position.with_cards(seat, [*seen.held[seat], *seen.cards_played_by(seat)])
+        for bidder in seen.bidding.order:
+            if bid := seen.bidding.by_seat[bidder]:
+                position = position.with_bidding(
+                    position.bidding.with_bid(bidder, import_module("old_spades.game.bids").Bid(bid.tricks))
+                )
+        for _, card in seen.plays:
+            position = position.play(card)
+        known = import_module("old_spades.analysis.knowledge").Knowledge(position, seat, knowledge.discards)
+        return self._coach.Weighing(known, self._coach.Effort()).options[0].choice
+
+    def play(self, knowledge: Knowledge) -> str:
+        return self.bid(knowledge) if has_a_choice(knowledge) else knowledge.position.legal_plays()[0]
+
+
+def unpack_old_coach(folder: Path) -> None:
+    """Under another name, so that both coaches can play in one process."""
+    archive = subprocess.run(["git", "archive", OLD_COACH, "spades_log"], capture_output=True, check=True).stdout
+    with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
+        for member in (member for member in tar if member.name.endswith(".py")):
+            file = folder / member.name.replace("spades_log", "old_spades")
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(tar.extractfile(member).read().replace(b"spades_log", b"old_spades"))
+    sys.path.append(str(folder))
+
+
+class Said(NamedTuple):
+    """Odds that the coach gave."""
+
+    # "bid", or "card" for one in the middle of the hand.
+    when: str
+    is_for_a_nil: bool
+    # By then.
+    was_a_nil_bid: bool
+    chance: float
+    value: float
+    came_true: bool | None = None
 
 
 class Coach:
     effort = Effort()
 
     def __init__(self, setup: Setup, seat: int) -> None:
-        self.chosen: Option | None = None
+        self.said: dict[str, Said] = {}
 
     def bid(self, knowledge: Knowledge) -> int:
-        self.chosen = if_followed(Evaluation(knowledge, self.effort).options, knowledge)[0]
-        return self.chosen.choice
+        return self._choose(knowledge, "bid")
 
     def play(self, knowledge: Knowledge) -> str:
         if not has_a_choice(knowledge):
             return knowledge.position.legal_plays()[0]
-        return Evaluation(knowledge, self.effort).options[0].choice
+        return self._choose(knowledge, "card" if knowledge.position.trick_number >= _MID_HAND else None)
+
+    def _choose(self, knowledge: Knowledge, when: str | None) -> int | str:
+        best, position = Evaluation(knowledge, self.effort).options[0], knowledge.position
+        is_for_a_nil = best.choice == 0 or position.bidding.is_nil(knowledge.seat)
+        if when:
+            was_a_nil_bid = any(map(position.bidding.is_nil, position.setup.seating.seats))
+            self.said.setdefault(when, Said(when, is_for_a_nil, was_a_nil_bid, best.made, best.value))
+        return best.choice
 
 
 class Result(NamedTuple):
-    """`odds` has each bid of the coach's, the chance that it gave, and whether it was made."""
-
     lead: float
-    odds: list[tuple[int, float, bool]]
+    said: list[Said]
+    # Each hand's final position, with the side that was ours.
+    hands: list[tuple[int, Position]]
 
 
 def setup_of(seats: int) -> Setup:
@@ -118,10 +182,8 @@ def dealt(setup: Setup, rng: Random) -> list[tuple[list[str], list[str]]]:
     return piles
 
 
-def played_hand(setup: Setup, dealer: int, piles: Sequence[tuple[list[str], list[str]]], kinds: Sequence[type]) -> list:
-    """Each side's worth, and the coach's odds. `kinds` has each side's kind of player."""
-    seating, position = setup.seating, Position.start(setup, dealer)
-    players = [kinds[seating.side_of[seat]](setup, seat) for seat in seating.seats]
+def _played(setup: Setup, piles: Sequence[tuple[list[str], list[str]]], players: list) -> Position:
+    position = Position.start(setup, 0)
     for seat, (hand, _) in enumerate(piles):
         position = position.with_cards(seat, hand)
     while position.tricks_left:
@@ -131,25 +193,26 @@ def played_hand(setup: Setup, dealer: int, piles: Sequence[tuple[list[str], list
             position = position.with_bidding(position.bidding.with_bid(seat, Bid(players[seat].bid(knowledge))))
         else:
             position = position.play(players[seat].play(knowledge))
-    count = TrickCount.of(seating, position.won)
-    scores = [score_side(setup.rules, Outcome.of(position, count, side)) for side in seating.sides]
-    odds = []
-    for seat, player in enumerate(players):
-        if isinstance(player, Coach):
-            made = bool(scores[seating.side_of[seat]].made) if player.chosen.choice else not position.won[seat]
-            odds.append((player.chosen.choice, player.chosen.made, made))
-    return [[worth(setup.rules, score) for score in scores], odds]
+    return position
 
 
 def _mirrored(seats: int, ours: type, theirs: type, numbers: list[int]) -> list[Result]:
     setup, results = setup_of(seats), []
+    seating = setup.seating
     for number in numbers:
-        piles, sides, leads, odds = dealt(setup, Random(number)), setup.seating.sides, [], []
-        for side in sides:
-            worths, of_hand = played_hand(setup, 0, piles, [ours if each == side else theirs for each in sides])
-            leads.append(worths[side] - (sum(worths) - worths[side]) / (len(sides) - 1))
-            odds += of_hand
-        results.append(Result(sum(leads) / len(leads), odds))
+        piles, leads, said, hands = dealt(setup, Random(number)), [], [], []
+        for side in seating.sides:
+            players = [(ours if seating.side_of[seat] == side else theirs)(setup, seat) for seat in seating.seats]
+            end = _played(setup, piles, players)
+            tricks = TrickCount.of(seating, end.won)
+            scores = [score_side(setup.rules, Outcome.of(end, tricks, each)) for each in seating.sides]
+            leads.append(float(lead([worth(setup.rules, score) for score in scores], side)))
+            hands.append((side, end))
+            for seat in seating.members[side]:
+                for each in getattr(players[seat], "said", {}).values():
+                    came_true = not end.won[seat] if each.is_for_a_nil else scores[side].made is not False
+                    said.append(each._replace(came_true=came_true))
+        results.append(Result(sum(leads) / len(leads), said, hands))
     return results
 
 

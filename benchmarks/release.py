@@ -52,7 +52,7 @@ def release(folder: Path, games: int = 2000, reviewed: int = 300, coached: int =
             shutil.copy(log, folder / "reviewed")
         if number <= coached:
             shutil.copy(log, folder / "coached")
-    then = _answers(_baseline_code(folder), folder, folder / "then.duckdb")
+    then = _answers(baseline_code(folder), folder, folder / "then.duckdb")
     now = _answers(ROOT, folder, folder / "now.duckdb")
     read = then["audit"]["games"]
     codes = Counter(finding["code"] for game in read for finding in game["findings"])
@@ -64,7 +64,7 @@ def release(folder: Path, games: int = 2000, reviewed: int = 300, coached: int =
             print(f"  {difference[:300]}")
 
 
-def _baseline_code(folder: Path) -> Path:
+def baseline_code(folder: Path) -> Path:
     archive = subprocess.check_output(["git", "archive", BASELINE, "spades_log"], cwd=ROOT)
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder / BASELINE, filter="data")

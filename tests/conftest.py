@@ -9,6 +9,8 @@ from typer.testing import CliRunner
 
 from spades_log.cli.main import app
 
+# As the command does, before NumPy is loaded.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 

@@ -80,7 +80,7 @@ def count(cards: Cards) -> Count:
         return cards.bit_count()
     import numpy as np
 
-    return np.bitwise_count(cards).view("int8")
+    return np.bitwise_count(cards).view(np.int8)
 
 
 def otherwise(cards: Cards, fallback: Cards) -> Cards:

@@ -107,6 +107,7 @@ def _solve(connection: "Connection", game_ids: Collection[str], reviews: "Review
 
 def _coach(connection: "Connection", game_ids: Collection[str], deals: int | None, reviews: "Reviews | None") -> int:
     """Each game is stored as soon as it is done, so that a load that is stopped can be taken up again."""
+    from spades_log.analysis.coach import COACH_VERSION
     from spades_log.analysis.coach.evaluation import Effort
     from spades_log.analysis.coach.results import Decision
     from spades_log.analysis.coach.review import coach_hands
@@ -114,6 +115,7 @@ def _coach(connection: "Connection", game_ids: Collection[str], deals: int | Non
     from spades_log.referee.results import JudgedGame, JudgedHand
     from spades_log.store.lines import stored_digests, stored_game
     from spades_log.store.reviews import decision_row, store_decisions, uncoached_games
+    from spades_log.store.tables import Coached
     from spades_log.views.terminal.progress import progress
 
     waiting, digests = uncoached_games(connection, game_ids, deals), stored_digests(connection)
@@ -133,9 +135,10 @@ def _coach(connection: "Connection", game_ids: Collection[str], deals: int | Non
         for coached in coach_hands(hands(), Effort(deals), advance):
             of_game += coached.decisions
             if game := sent.popleft():
-                rows, deals_used = list(map(decision_row, of_game)), Effort(deals).deals_for(game.setup)
+                rows = list(map(decision_row, of_game))
+                how = Coached(COACH_VERSION, Effort(deals).deals_for(game.setup))
                 if reviews:
-                    reviews.add_decisions(digests[game.id], deals_used, rows)
-                store_decisions(connection, game.id, deals_used, rows)
+                    reviews.add_decisions(digests[game.id], how, rows)
+                store_decisions(connection, game.id, how, rows)
                 judged, of_game = judged + len(of_game), []
     return judged

@@ -142,6 +142,8 @@ def _with_home(argument: str) -> str:
 
 
 def main() -> None:
+    # The coach has a process on each core, and threads within NumPy would only get in their way.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_garbage_less_often()
     set_up_streams()
     try:

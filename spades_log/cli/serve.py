@@ -1,5 +1,6 @@
 import gc
 import sys
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -70,10 +71,10 @@ def serve(
         key = instance.key_of(home.folder(), new_key)
         with Room(open_collection(print_notice, also=file), saved, print_notice, file) as room:
             room.begin(wanted, new_game)
-            app = AuthMiddleware(Routes(Handlers(room, wanted.options)).app(), key, port)
+            routes = Routes(Handlers(room, wanted.options))
             _announce([addresses.address_of(each, port, key) for each in hosts], host is None, all_codes)
             try:
-                _run(app, sockets)
+                _run(AuthMiddleware(routes.app(), key, port), sockets, routes.review_as_games_end)
             finally:
                 print_notice(f"Saved in {room.collection.also or room.collection.home.games}")
 
@@ -99,7 +100,7 @@ def _announce(links: list[str], is_for_phones: bool, all_codes: bool) -> None:
     print_notice("Leave this window open while you play. Ctrl-C stops it, and every game is kept.")
 
 
-def _run(app: "ASGIApp", sockets: "list[socket.socket]") -> None:
+def _run(app: "ASGIApp", sockets: "list[socket.socket]", meanwhile: Callable[[], Coroutine[None, None, None]]) -> None:
     import asyncio
 
     import uvicorn
@@ -125,7 +126,9 @@ def _run(app: "ASGIApp", sockets: "list[socket.socket]") -> None:
     try:
         # Windows' usual loop closes a listener for good after one connection that fails as it is accepted.
         with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            task = runner.get_loop().create_task(meanwhile())
             runner.run(uvicorn.Server(config).serve(sockets))
+            task.cancel()
     finally:
         stop_workers()
 

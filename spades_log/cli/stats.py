@@ -87,6 +87,7 @@ def stats(
       spades-log stats --html club.html
     """
     from spades_log.cli.common.database import games_to_count
+    from spades_log.store.report import reports_under
     from spades_log.store.stats import HANDS_WITH, Scope, cautions, check_names, checked_rank_by, report_sql, run_report
     from spades_log.views.terminal.rows import write_rows
 
@@ -127,7 +128,7 @@ def stats(
                 print_notice(remark)
         if not is_list_of_games and not html:
             print_caution = print_text if is_for_people else print_notice
-            for caution in cautions(connection, scope):
+            for caution in cautions(connection, scope, [report, *reports_under(report.name)]):
                 print_caution(caution)
     problems.exit_if_any()
 

@@ -20,7 +20,7 @@ from spades_log.store.lines import stored_digests, stored_games
 from spades_log.store.packed import append_rows
 from spades_log.store.people import name_people
 from spades_log.store.replay import replay_games
-from spades_log.store.reviews import coached_deals, store_decisions, store_solved, stored_solved
+from spades_log.store.reviews import coached_games, store_decisions, store_solved, stored_solved
 from spades_log.store.rows import Replayed
 from spades_log.store.writer import LINES_A_COMMIT, write_games
 from spades_log.text import counted, plural
@@ -90,8 +90,8 @@ def _keep_last_copies(connection: Connection, game_ids: set[str], home: Home, no
 def _update_reviews(connection: Connection, reviews: Reviews) -> None:
     known = {deal for deal, _, _ in stored_solved(connection)}
     store_solved(connection, {solved[0]: solved for solved in reviews.solved() if solved[0] not in known}.values())
-    most_deals, coached = reviews.most_deals(), coached_deals(connection)
+    best, coached = reviews.best(), coached_games(connection)
     for game_id, digest in stored_digests(connection).items():
-        deals = most_deals.get(digest, 0)
-        if deals > coached.get(game_id, 0) and (decisions := reviews.decisions(digest, deals)) is not None:
-            store_decisions(connection, game_id, deals, decisions)
+        how = best.get(digest)
+        if how and how > coached.get(game_id, ()) and (decisions := reviews.decisions(digest, how)) is not None:
+            store_decisions(connection, game_id, how, decisions)

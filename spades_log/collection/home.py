@@ -51,6 +51,10 @@ class Home(NamedTuple):
         return self.folder / "reviews"
 
     @property
+    def pages(self) -> Path:
+        return self.folder / "pages"
+
+    @property
     def replaced(self) -> Path:
         return self.folder / "replaced"
 

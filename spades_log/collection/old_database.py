@@ -18,7 +18,7 @@ from spades_log.log.writer import log_name
 from spades_log.parallel import batches
 from spades_log.store.connection import DatabaseInUse, NoDatabase, connect, temporary_copy
 from spades_log.store.lines import stored_digests, stored_games
-from spades_log.store.reviews import coached_deals, stored_decisions, stored_solved
+from spades_log.store.reviews import coached_games, stored_decisions, stored_solved
 from spades_log.store.versions import is_current, table_names
 from spades_log.text import counted
 
@@ -98,5 +98,5 @@ def _relations(stored: RawGame, copies: list[Entry]) -> set[Relation]:
 
 def _write_out_reviews(connection: Connection, reviews: Reviews, digests: dict[str, str], has_coached: bool) -> None:
     reviews.add_solved(sorted(set(stored_solved(connection)) - set(reviews.solved())))
-    for game_id, deals in coached_deals(connection).items() if has_coached else ():
-        reviews.add_decisions(digests[game_id], deals, stored_decisions(connection, game_id))
+    for game_id, how in coached_games(connection).items() if has_coached else ():
+        reviews.add_decisions(digests[game_id], how, stored_decisions(connection, game_id))

@@ -107,6 +107,18 @@ class Position(NamedTuple):
         owed = self.owed_suits
         return "" if self.setup.deck.suit[card] in owed else owed
 
+    def voids(self) -> list[str]:
+        """By seat, the suits that each has shown to be out of, by not following or by leading a spade too soon."""
+        deck, voids = self.setup.deck, [set[str]() for _ in self.held]
+        spades_open = not self.setup.rules.break_spades
+        for plays in (*(trick.plays for trick in self.tricks), self.current_trick):
+            for place, (seat, card) in enumerate(plays):
+                owed = _owed_suits(deck, plays[:place], spades_open)
+                if deck.suit[card] not in owed:
+                    voids[seat].update(owed)
+                spades_open = spades_open or deck.suit[card] == SPADES
+        return ["".join(suit for suit in SUITS if suit in of_seat) for of_seat in voids]
+
     def cards_played_by(self, seat: int) -> list[str]:
         return [card for player, card in self.plays if player == seat]
 

@@ -172,11 +172,15 @@ def _draw(draft: Draft, command: commands.DrawCard) -> None:
 
 
 def _hold(draft: Draft, cards: tuple[str, ...], player: str) -> None:
-    size = draft.game.setup.hand_size
-    if len(cards) != size:
-        raise SpadesError(f"A hand has {size} cards, and this line has {len(cards)}.")
+    deal = deal_event(draft.game.setup, player, cards)
     draft.begin_hand_if_needed()
-    draft.add(Deal(draft.game.seating.player_named(player), cards))
+    draft.add(deal)
+
+
+def deal_event(setup: Setup, player: str, cards: tuple[str, ...]) -> Deal:
+    if len(cards) != setup.hand_size:
+        raise SpadesError(f"A hand has {setup.hand_size} cards, and this line has {len(cards)}.")
+    return Deal(setup.seating.player_named(player), cards)
 
 
 def _swap(draft: Draft, command: commands.SwapCards) -> None:

@@ -190,7 +190,7 @@ class FixPad:
     pad: WritePad
 
 
-Edit = CardEdit | FixBid | FixTally | FixPad
+Edit = CardEdit | FixBid | FixTally | FixPad | HoldCards
 
 # These correct what is already in the game.
 

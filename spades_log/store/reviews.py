@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection as Connection
 
+from spades_log.analysis.coach import COACH_VERSION
 from spades_log.store.packed import append_rows
-from spades_log.store.tables import COACHED_TABLES, DecisionRow, Solved
+from spades_log.store.tables import COACHED_TABLES, Coached, DecisionRow, Solved
 
 if TYPE_CHECKING:
+    from spades_log.analysis.coach.knowledge import Knowledge
     from spades_log.analysis.coach.results import Decision
 
 
@@ -24,13 +26,13 @@ def store_solved(connection: Connection, solved: Iterable[Solved]) -> None:
 
 
 def uncoached_games(connection: Connection, game_ids: Collection[str], deals: int | None) -> dict[str, int]:
-    """Those that have any cards, each with its number of hands. One that was judged on fewer deals is judged again."""
+    """Those that have any cards, each with its number of hands. An older coach's, or a rougher review, is redone."""
     from spades_log.analysis.coach.evaluation import USUAL_DEALS
 
     usual = " ".join(f"WHEN '{variant}' THEN {deals or number}" for variant, number in USUAL_DEALS.items())
     rows = connection.execute(f"""
         SELECT game_id, hands FROM games LEFT JOIN spades_log_coached USING (game_id)
-        WHERE coalesce(deals, 0) < CASE variant {usual} END
+        WHERE (coalesce(coach, 0) < {COACH_VERSION} OR coach = {COACH_VERSION} AND deals < CASE variant {usual} END)
         AND game_id IN (SELECT game_id FROM plays UNION SELECT game_id FROM draws
             UNION SELECT game_id FROM bids WHERE spades IS NOT NULL)
         ORDER BY date DESC, game_id
@@ -38,13 +40,13 @@ def uncoached_games(connection: Connection, game_ids: Collection[str], deals: in
     return {game_id: hands for game_id, hands in rows if game_id in game_ids}
 
 
-def store_decisions(connection: Connection, game_id: str, deals: int, decisions: Iterable[DecisionRow]) -> None:
+def store_decisions(connection: Connection, game_id: str, how: Coached, decisions: Iterable[DecisionRow]) -> None:
     """A game's, all or none."""
     connection.begin()
     for table in COACHED_TABLES:
         connection.execute(f"DELETE FROM {table} WHERE game_id = ?", [game_id])
     append_rows(connection, "spades_log_decisions", [(game_id, *decision) for decision in decisions])
-    append_rows(connection, "spades_log_coached", [(game_id, deals)])
+    append_rows(connection, "spades_log_coached", [(game_id, how.deals, how.coach)])
     connection.commit()
 
 
@@ -52,9 +54,10 @@ def stored_solved(connection: Connection) -> list[Solved]:
     return connection.execute("FROM spades_log_solved").fetchall()
 
 
-def coached_deals(connection: Connection) -> dict[str, int]:
-    """For each game that has been reviewed, on how many deals."""
-    return dict(connection.execute("FROM spades_log_coached").fetchall())
+def coached_games(connection: Connection) -> dict[str, Coached]:
+    """Also from an earlier release's database, which knew only the first coach."""
+    rows = connection.execute("FROM spades_log_coached").fetchall()
+    return {game_id: Coached(coach[0] if coach else 1, deals) for game_id, deals, *coach in rows}
 
 
 def stored_decisions(connection: Connection, game_id: str) -> list[DecisionRow]:
@@ -77,4 +80,14 @@ def decision_row(decision: "Decision") -> DecisionRow:
         turned_up=knowledge.turned_up,
         odds=round(chosen.made, 3) if chosen and not knowledge.turned_up else None,
         nil_odds=next((round(option.made, 3) for option in decision.options if option.choice == 0), None),
+    )
+
+
+def is_the_turn(row: DecisionRow, knowledge: "Knowledge") -> bool:
+    """Given that it is in the row's hand."""
+    is_that_trick = row.trick in (None, knowledge.position.trick_number)
+    return is_that_trick and (row.player, row.decision, row.turned_up) == (
+        knowledge.player,
+        knowledge.decision,
+        knowledge.turned_up,
     )

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from duckdb import DuckDBPyConnection as Connection
 
+from spades_log.analysis.coach import COACH_VERSION
 from spades_log.errors import SpadesError
 from spades_log.game import league
 from spades_log.game.league import RankBy
@@ -20,6 +21,7 @@ from spades_log.store.connection import literal
 from spades_log.store.people import people_sql
 from spades_log.store.query import Result, run
 from spades_log.store.report import FOLDER, Report
+from spades_log.store.tables import DecisionRow
 from spades_log.text import counted, did_you_mean, fold, listed, quoted
 
 if TYPE_CHECKING:
@@ -38,6 +40,10 @@ HANDS_WITH = {
 }
 _POOLED = "SELECT variant, count(DISTINCT rules) AS sets FROM seated GROUP BY variant HAVING sets > 1 ORDER BY variant"
 _IN_DOUBT = "SELECT count(DISTINCT game_id) FROM seated WHERE in_doubt"
+_BY_COACH = f"""
+    SELECT count(*) FILTER (coach < {COACH_VERSION}), count(*) FILTER (coach >= {COACH_VERSION})
+    FROM spades_log_coached SEMI JOIN took_part USING (game_id)
+"""
 _MOST_PLAYERS_LISTED = 12
 _MOST_IN_A_REMARK = 6
 
@@ -191,7 +197,7 @@ def check_names(connection: Connection, scope: Scope) -> None:
             raise SpadesError(f"Nobody named {quoted(name)} has played.{hint}")
 
 
-def cautions(connection: Connection, scope: Scope) -> list[str]:
+def cautions(connection: Connection, scope: Scope, reports: Sequence[Report]) -> list[str]:
     """What a reader of these figures should know."""
     [(rule_sets, undated, in_doubt)] = connection.execute(
         "SELECT count(DISTINCT rules), countif(date IS NULL), countif(in_doubt) FROM games WHERE NOT empty"
@@ -206,6 +212,14 @@ def cautions(connection: Connection, scope: Scope) -> list[str]:
         [(games,)] = connection.execute(in_scope(_IN_DOUBT, scope)).fetchall()
         if games:
             sentences.append(f"The winner of {counted(games, 'game')} is in doubt, and the likeliest is counted.")
+    if any(report.coached for report in reports):
+        [(older, newer)] = connection.execute(in_scope(_BY_COACH, scope)).fetchall()
+        if older:
+            pooled = f", and pooled with {counted(newer, 'game')} that this one judged" if newer else ""
+            sentences.append(
+                f"An older coach, whose figures were less true, judged {counted(older, 'game')}, counted here{pooled}. "
+                "To have them judged again: spades-log load --review"
+            )
     if undated and (scope.since or scope.until):
         sentences.append(f"Games with no date are left out ({undated}).")
     return sentences
@@ -256,3 +270,14 @@ def latest_results(connection: Connection, scope: Scope, most: int) -> list[dict
             ) AS place
         FROM seated WHERE finished QUALIFY place <= {most} ORDER BY place"""
     return run(connection, in_scope(query, scope)).dicts()
+
+
+def costliest_mistakes(connection: Connection, scope: Scope, most: int) -> list[tuple[str, DecisionRow]]:
+    """Each with its game's id, and at most one from a hand. An unfinished game's cards are not yet for showing."""
+    query = f"""
+        SELECT d.* FROM took_part JOIN spades_log_decisions d ON d.game_id = took_part.game_id AND d.player = spelling
+        WHERE grade IS NOT NULL AND finished
+        QUALIFY row_number() OVER (PARTITION BY d.game_id, hand ORDER BY loss DESC, trick) = 1
+        ORDER BY loss DESC, d.game_id, hand LIMIT {most}
+    """
+    return [(game_id, DecisionRow(*row)) for game_id, *row in connection.execute(in_scope(query, scope)).fetchall()]

@@ -147,3 +147,10 @@ class DecisionRow(NamedTuple):
     turned_up: str | None
     odds: float | None
     nil_odds: float | None
+
+
+class Coached(NamedTuple):
+    """How a game was reviewed. A greater one takes the place of a lesser."""
+
+    coach: int
+    deals: int

@@ -14,6 +14,7 @@ from spades_log.game.rules.options import Options
 from spades_log.game.variants import TWO
 from spades_log.log.journal import NotSaved
 from spades_log.log.reader import LoggedGame
+from spades_log.log.split import RawGame
 from spades_log.messages.scores import describe_result
 from spades_log.recorder.refusals import Refusal
 from spades_log.referee.results import JudgedGame
@@ -120,6 +121,15 @@ class Handlers:
 
     def game_to_replay(self, game_id: str) -> LoggedGame:
         return self._shown(game_id).recorded.view(None).logged
+
+    def finished_log(self, game_id: str) -> RawGame | None:
+        """If the game is over, and no card in it is hidden any more."""
+        recorded = self.room.table(game_id).recorded
+        entry = self.room.collection.contents().games.get(game_id)
+        if not entry or not recorded.judged.finished or recorded.view(None).taken_out:
+            return None
+        raw = entry.read()
+        return raw if len(raw.lines) == len(recorded.logged.events) else None
 
     def table(self, game_id: str | None) -> Table | None:
         """With no id, the default game's, if there is one."""

@@ -309,6 +309,7 @@ _COMMANDS: dict[str, Callable[[Tap, JudgedGame], commands.Command]] = {
     "fix-bid": _fix(lambda tap, _: commands.FixBid(tap.needs("name"), _bid(tap), tap.nil_tricks)),
     "fix-tally": _fix(lambda tap, _: commands.FixTally(tap.needs("counts"))),
     "fix-pad": _fix(lambda tap, _: commands.FixPad(commands.WritePad(tap.needs("totals"), {}))),
+    "fix-holds": _fix(_holds),
     "fix-card": _fix(lambda tap, _: edits.ReplaceCard(tap.play, tap.needs("other"))),
     "fix-held": _fix(
         lambda tap, _: edits.ReplaceHeldCard(tap.needs("card"), tap.needs("other"), last=tap.where == "after")

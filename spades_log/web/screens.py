@@ -66,6 +66,7 @@ GAME_SCREENS = (
     "renege",
     "sub",
     "held",
+    "judge",
     "delete",
 )
 _WAYS = get_args(Way)
@@ -327,6 +328,14 @@ class Screen:
         if self.who is not None and self.who < self.seating.size:
             return self.who
         return next(iter(device_state.seats_entered(self.game, self._device)), None)
+
+    def without_cards(self, hand: JudgedHand) -> list[int]:
+        """The bidders whose bids the coach could judge, if it had their cards for this finished hand."""
+        moves = hand.moves
+        if not hand.scores or moves.card_indexes or hand.findings:
+            return []
+        bidders = [seat for seat, bid in enumerate(moves.bidding.by_seat) if bid and not bid.blind]
+        return [seat for seat in bidders if seat not in moves.holder.values()]
 
     def is_entered_elsewhere(self, seat: int) -> bool:
         return seat in self._view.held_elsewhere

@@ -7,6 +7,7 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from spades_log.collection.home import usable_aliases
+from spades_log.collection.index import Entry
 from spades_log.collection.people import InPlay, NameDoubt, doubts_about
 from spades_log.errors import SpadesError
 from spades_log.game.league import LeagueRow, Result, league_table
@@ -45,6 +46,8 @@ class Summary(NamedTuple):
     winner: str | None
     # For the league table, if it was won or drawn.
     results: Sequence[Result]
+    # It is over, and has cards for the coach, none of which is hidden.
+    can_be_reviewed: bool
 
     @classmethod
     def of(cls, recorded: RecordedGame) -> "Summary":
@@ -67,6 +70,9 @@ class Summary(NamedTuple):
             is_timed_out=game.standing.is_timed_out,
             winner=game.winner_name,
             results=game.league_results,
+            can_be_reviewed=game.finished
+            and not recorded.view(None).taken_out
+            and any(hand.moves.card_indexes or hand.moves.holder for hand in game.hands),
         )
 
     @property
@@ -123,6 +129,12 @@ class Summaries:
             if is_listed:
                 games.append(game)
         return games
+
+    def worth_a_review(self) -> list[Entry]:
+        """The latest first."""
+        games = [game for game in self.recent() if game.can_be_reviewed]
+        entries = self._room.collection.contents(ignoring=self._room.held_files).games
+        return [entries[game.id] for game in games if game.id in entries and entries[game.id].length == game.events]
 
     def name_doubts(self, names: Sequence[str], own: JudgedGame | None = None) -> list[NameDoubt]:
         """For a new game, or with `own` for a substitute in that one."""

@@ -1,6 +1,7 @@
 """The fast kernels, held to `Position` and to the scoring in game/."""
 
 from collections import Counter
+from functools import partial
 from itertools import combinations
 from random import Random
 
@@ -9,12 +10,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.fit_weights import rule_of_thumb
+from benchmarks.matches import any_legal_card
+from benchmarks.train_policy import dealt_playouts, leads_by_seat
 from spades_log.analysis.bits import layout_of
 from spades_log.analysis.bots.bot import Bot
-from spades_log.analysis.coach import endings
 from spades_log.analysis.coach.bidding import finish_bidding
+from spades_log.analysis.coach.inference import fit_to_plays
 from spades_log.analysis.coach.knowledge import Knowledge
-from spades_log.analysis.coach.playouts import Noise, Playouts
+from spades_log.analysis.coach.playouts import Playouts
+from spades_log.analysis.coach.policy import WEIGHTS_FOLDER, LearnedPolicy
 from spades_log.analysis.coach.sampling import Sampler
 from spades_log.analysis.coach.values import side_results
 from spades_log.game.bids import BLIND_NIL, Bid
@@ -23,7 +28,8 @@ from spades_log.game.rules.options import parse_options
 from spades_log.game.scoring import Outcome, TrickCount, score_side, worth
 from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
-from tests.helpers import FOUR, JOKERS, TWO, house_rules, random_deal, replayed, simulated
+from spades_log.game.variants import VARIANTS
+from tests.helpers import FOUR, TWO, house_rules, random_deal, replayed, simulated
 
 
 def any_position(rng):
@@ -45,58 +51,71 @@ def as_bits(position, copies=1):
     return np.repeat(np.array([layout.of(cards) for cards in position.held])[:, None], copies, axis=1)
 
 
-def stepped(position, playouts, slips, deal):
-    """Each position that the kernel's cards lead to, if every one is legal there."""
-    layout, size = layout_of(position.setup.deck), position.setup.seating.size
+def stepped(position, playouts, policy, deal):
+    """Each position that the kernel's cards lead to, if it agrees on every one."""
+    layout = layout_of(position.setup.deck)
     while playouts.tricks_left:
-        playouts.play_trick(noise=slips)
-        left = {(playouts.leader[deal] + place) % size: hand for place, hand in enumerate(playouts.hands[:, deal])}
-        for seat in position.to_play:
-            [card] = set(position.held[seat]) - set(layout.cards_in(left[seat]))
-            assert card in position.legal_plays()
-            yield position, card
-            position = position.play(card)
+        view = playouts.view()
+        cards = policy(view)
+        [card] = layout.cards_in(cards[deal])
+        assert set(layout.cards_in(view.legal[deal])) == set(position.legal_plays()) >= {card}
+        voids = [
+            sum(map(layout.suit.get, position.voids()[seat]))
+            for seat in position.setup.seating.round_from(position.leader)
+        ]
+        assert list(view.voids[:, deal]) == voids
+        yield position, card
+        position = position.play(card)
+        playouts.play(cards)
         assert (position.leader, position.won) == (playouts.leader[deal], tuple(playouts.won[:, deal]))
 
 
-@given(st.integers(0, 10**6), st.sampled_from([0.1, 0.9]))
-def test_playouts_are_legal_and_are_won_and_scored_as_the_game_says(seed, slip):
+@given(st.integers(0, 10**6), st.booleans())
+def test_playouts_are_legal_and_are_won_and_scored_as_the_game_says(seed, is_learned):
     position = any_position(Random(seed))
-    hands, setup = as_bits(position, copies=3), position.setup
-    playouts = Playouts(position, hands, finish_bidding(position, hands))
-    slips = Noise(np.random.default_rng(seed), [slip] * setup.seating.size, 3)
-    *_, (last, card) = stepped(position, playouts, slips, deal=2)
+    hands, setup = as_bits(position, copies=2), position.setup
+    playouts = Playouts(position, hands, finish_bidding(position, hands)).copies(np.array([1, 0, 1]))
+    policy = LearnedPolicy(setup) if is_learned else partial(any_legal_card, np.random.default_rng(seed))
+    *_, (last, card) = stepped(position, playouts, policy, deal=2)
     count = TrickCount.of(setup.seating, last.play(card).won)
     for side in setup.seating.sides:
         score = score_side(setup.rules, Outcome.of(position, count, side))
-        assert side_results(position, playouts.bids, playouts.won, side).worth[2] == worth(setup.rules, score)
+        expected = 0 if position.bidding.is_thrown_in(setup.rules) else worth(setup.rules, score)
+        assert side_results(position, playouts.bids, playouts.won, side).worth[2] == expected
 
 
 @given(st.integers(0, 10**6))
-def test_a_bot_plays_the_very_cards_of_a_playout(seed):
+def test_a_bot_plays_the_very_cards_that_its_weights_were_fitted_to(seed):
     position = any_position(Random(seed))
     hands, bots = as_bits(position), [Bot(position.setup, seat, 0) for seat in position.setup.seating.seats]
-    for before, card in stepped(position, Playouts(position, hands, finish_bidding(position, hands)), None, deal=0):
+    playouts = Playouts(position, hands, finish_bidding(position, hands))
+    for before, card in stepped(position, playouts, rule_of_thumb(position), deal=0):
         assert bots[before.turn].play(before.seen_by(before.turn)) == card
 
 
-def best_for(position, seat, payoffs):
-    if not any(position.held):
-        return payoffs[position.won[seat]]
-    results = [best_for(position.play(card), seat, payoffs) for card in position.legal_plays()]
-    return max(results) if position.turn == seat else min(results)
+@pytest.mark.parametrize(("variant", "least"), [("two", 8), ("three", 7), ("partners", 18), ("solo", 2)])
+def test_the_learned_policy_beats_the_rule_of_thumb_with_the_same_bids(variant, least):
+    setup = setup_for(Names(FOUR[: VARIANTS[variant].size]), {"solo": variant == "solo"})
+    learned, leads = LearnedPolicy(setup), []
+    for side in setup.seating.sides:
+        playouts = dealt_playouts(setup, 1000, np.random.default_rng(1))
+        while playouts.tricks_left:
+            view = playouts.view()
+            is_ours = (playouts.leader + view.place) % len(setup.seating.sides) == side
+            playouts.play(np.where(is_ours, learned(view), rule_of_thumb(playouts.position)(view)))
+        leads.append(leads_by_seat(playouts)[side].mean())
+    assert np.mean(leads) > least
+    assert sum(file.stat().st_size for file in WEIGHTS_FOLDER.iterdir()) < 1_000_000
 
 
-def test_exact_endings_match_an_unpruned_search_for_any_payoffs():
-    for seed in range(300):
-        rng = Random(seed)
-        setup, size = setup_for(Names(TWO), rng.choice([{}, JOKERS])), rng.randint(1, endings.MOST_TRICKS)
-        position = random_deal(rng, setup, size, setup.deck.cards[rng.choice([0, 13, 26]) :])
-        position = position.with_spades_open() if rng.random() < 0.4 else position
-        payoffs = [rng.randrange(-3, 4) for _ in range(size + 1)]
-        hands, is_open = as_bits(position)[list(position.to_play)], np.array([position.spades_open])
-        [tricks] = endings.leaders_tricks(layout_of(setup.deck), hands, is_open, np.array(payoffs, float)[:, None])
-        assert payoffs[tricks] == best_for(position, position.leader, payoffs), seed
+def test_a_nil_bidder_who_ducks_with_a_low_card_is_unlikely_to_hold_a_higher_one():
+    position = Position.start(setup_for(Names(FOUR)), 3)
+    for seat, bid in enumerate((4, 0, 4, 4)):
+        position = position.with_bidding(position.bidding.with_bid(seat, Bid(bid)))
+    layout, low = layout_of(position.setup.deck), "2S 3S 2H 2D 3D 4D 5D 2C 3C 4C 5C"
+    hands = np.array([[0, layout.of([*low.split(), last]), 0, 0] for last in ("6C", "QH")]).T
+    without_the_queen, with_it = fit_to_plays(Knowledge(position.play("KH").play("3H"), 0), hands)
+    assert without_the_queen > 1.5 * with_it
 
 
 @given(st.integers(0, 10**6))
@@ -119,13 +138,13 @@ def test_every_deal_fits_all_that_the_player_knows(seed):
             again = again.play(card)
 
 
-def test_with_no_bids_to_go_by_every_deal_that_fits_the_voids_is_as_likely_as_any_other():
+def test_before_it_is_weighed_every_deal_that_fits_the_voids_is_as_likely_as_any_other():
     rng, setup = Random(1), setup_for(Names(FOUR), {"first_hand": "itself"})
     position = random_deal(rng, setup)
     while position.tricks_left > 2:
         position = position.play(rng.choice(position.legal_plays()))
     knowledge, layout = Knowledge(position.seen_by(position.turn), position.turn), layout_of(setup.deck)
-    others, voids = position.to_play[1:], knowledge.voids()
+    others, voids = position.to_play[1:], knowledge.position.voids()
     unseen = {card for seat in others for card in position.held[seat]}
     splits = [(a, b, unseen - {*a, *b}) for a in combinations(unseen, 2) for b in combinations(unseen - set(a), 2)]
     fitting = [
@@ -133,7 +152,7 @@ def test_with_no_bids_to_go_by_every_deal_that_fits_the_voids_is_as_likely_as_an
         for split in splits
         if not any(card[1] in voids[seat] for seat, cards in zip(others, split, strict=True) for card in cards)
     ]
-    dealt = Counter(map(tuple, Sampler(knowledge).deals(20_000, np.random.default_rng(1)).hands[list(others)].T))
+    dealt = Counter(map(tuple, Sampler(knowledge).any_hands(20_000, np.random.default_rng(1))[list(others)].T))
     assert 1 < len(fitting) < len(splits) and set(dealt) == set(fitting)
     assert all(times == pytest.approx(20_000 / len(fitting), rel=0.25) for times in dealt.values())
 

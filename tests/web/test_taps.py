@@ -60,6 +60,12 @@ TWINS = [
     (TWO, TWO_DEALS, {"do": "fix-tally", "hand": 1, "counts": {"Ann": 7}}, "fix hand 1 tally ann 7"),
     (TWO, TWO_PADS, {"do": "fix-pad", "hand": 1, "totals": {"Ann": 70}}, "fix hand 1 pad ann 70 !"),
     (TWO, TWO_DEALS, {"do": "fix-card", "hand": 1, "card": "2H", "other": "3H"}, "fix hand 1 2h 3h"),
+    (
+        TWO,
+        ["4 7", "tally ann 8"],
+        {"do": "fix-holds", "name": "Bob", "cards": HELD.split(), "hand": 1},
+        f"fix holds bob {HELD}",
+    ),
     (TWO, ["ann: keep as drop 2c"], {"do": "fix-held", "card": "AS", "other": "KS"}, "fix draw last as ks"),
     (TWO, TWO_DEALS, {"do": "fix-order", "hand": 1, "card": "9C", "other": "AC"}, "fix hand 1 swap 9c ac"),
     (

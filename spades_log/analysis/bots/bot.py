@@ -50,9 +50,7 @@ class Bot:
             led_suit=layout.suit[seen.owed_suits] if best else 0,
             best=layout.bit[best.card] if best else 0,
             best_place=order.index(best.seat) if best else 0,
-            wanted=tricks_wanted(seen, self._needs(seen, won), seen.tricks_left, [True] * len(seating.sides))[
-                seating.side_of[self.seat]
-            ],
+            wanted=tricks_wanted(seen, self._needs(seen, won), seen.tricks_left)[seating.side_of[self.seat]],
             nils=nils if any(nils) else [],
         )
         card: int = self._policy.card(turn)

@@ -39,11 +39,8 @@ class PlayContext(NamedTuple):
     nils: Sequence[Condition]
 
 
-def tricks_wanted(position: Position, needs: Sequence[Count], left: int, setters: Sequence[Condition]) -> list[Count]:
-    """By side: what its contract needs while that can be made, or all that it can get if another side may be set.
-
-    `setters` says which sides think of setting another at all.
-    """
+def tricks_wanted(position: Position, needs: Sequence[Count], left: int) -> list[Count]:
+    """By side: what its contract needs while that can be made, or all that it can get if another side may be set."""
     rules = position.setup.rules
     if position.bidding.bids_itself or rules.bag_points >= rules.penalty_a_bag:
         return [need * 0 + _ALL_IT_CAN for need in needs]
@@ -51,7 +48,7 @@ def tricks_wanted(position: Position, needs: Sequence[Count], left: int, setters
     spare = left - sum(in_reach)
     # With so few tricks to spare, a set is worth the risk of bags.
     is_scarce = spare <= (1 if position.setup.seating.variant.drawn else 2)
-    tries = [is_scarce & (spare + own < left) & is_a_setter for own, is_a_setter in zip(in_reach, setters, strict=True)]
+    tries = [is_scarce & (spare + own < left) for own in in_reach]
     return [either(tries_to_set, _ALL_IT_CAN, own) for tries_to_set, own in zip(tries, in_reach, strict=True)]
 
 

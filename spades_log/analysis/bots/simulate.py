@@ -5,8 +5,10 @@ from random import Random
 from zlib import crc32
 
 from spades_log.analysis.bots.bot import Bot
+from spades_log.errors import SpadesError
 from spades_log.game.bids import BLIND_NIL, NIL, SUICIDE_BID, Bid, objection_to
 from spades_log.game.cards import SPADES
+from spades_log.game.fields import MAX_NUMBER
 from spades_log.game.position import Position
 from spades_log.game.rules.options import Options, format_options
 from spades_log.game.scoring import Outcome, TrickCount
@@ -45,6 +47,8 @@ def simulated_game(seed: int, number: int, seats: int = 2, options: Options | No
             continue
         _, standing = standing.scored(setup.rules, hand.outcomes())
         standing = standing.decided(setup.rules)
+        if max(map(abs, standing.totals)) > MAX_NUMBER:
+            raise SpadesError(f"These rules bring scores past {MAX_NUMBER:,}, which no log can hold. Use smaller ones.")
         events.append(Score(dict(zip(seating.side_names, standing.totals, strict=True))))
         if standing.winner is not None:
             break

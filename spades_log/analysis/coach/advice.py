@@ -7,12 +7,12 @@ from spades_log.analysis.coach.decision_points import HandReplay, why_not_legal
 from spades_log.analysis.coach.evaluation import Effort, Evaluation
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.results import Option
+from spades_log.errors import SpadesError
+from spades_log.game.cards import format_card
 from spades_log.game.position import Position
 from spades_log.game.setup import Setup
+from spades_log.referee.judge import coming_moves
 from spades_log.referee.results import JudgedGame
-
-# The coach plays better than its playouts do. Over a whole hand, that multiplies the odds by about this much.
-_EDGE_IN_A_CONTRACT, _EDGE_IN_A_NIL = 1.6, 2.2
 
 
 class Advice(NamedTuple):
@@ -44,14 +44,13 @@ def advise_game(game: JudgedGame, effort: Effort) -> Advice:
     if knowledge is None and hand.moves.play_began and replay.has_unrecorded_swap(seat):
         return advice._replace(reason="a Nil may have swapped cards, and the log does not say which")
     if knowledge is None and 0 < len(hand.moves.draw_indexes[seat]) < game.setup.hand_size:
-        return advice._replace(reason=f"{advice.player}'s draw is not over")
+        return advice._replace(
+            reason=f"{advice.player}'s draw is not over. To ask about a card in it, add --turned-up CARD"
+        )
     if knowledge is None:
         return advice._replace(reason=f"the log does not have {advice.player}'s cards")
-    evaluation = Evaluation(knowledge, effort)
-    options = evaluation.with_game_chances(evaluation.options, replay.standing_at(len(game.events)))
-    return advice._replace(
-        knowledge=knowledge, options=if_followed(options, knowledge), lacks_discards=replay.lacks_discards(seat)
-    )
+    options = Evaluation(knowledge, effort, replay.standing_at(len(game.events))).options
+    return advice._replace(knowledge=knowledge, options=options, lacks_discards=replay.lacks_discards(seat))
 
 
 def advise_hand(setup: Setup, cards: Sequence[str], effort: Effort) -> Advice:
@@ -59,15 +58,37 @@ def advise_hand(setup: Setup, cards: Sequence[str], effort: Effort) -> Advice:
     position = Position.start(setup, dealer=0, hand=2)
     knowledge = Knowledge(position.with_cards(position.to_move, cards), position.to_move)
     options = Evaluation(knowledge, effort).options
-    return Advice(
-        None, "bid", None, knowledge, if_followed(options, knowledge), lacks_discards=setup.seating.variant.drawn
-    )
+    return Advice(None, "bid", None, knowledge, options, lacks_discards=setup.seating.variant.drawn)
 
 
-def if_followed(options: Sequence[Option], knowledge: Knowledge) -> list[Option]:
-    position, followed = knowledge.position, []
-    for option in options:
-        is_nil = option.choice == 0 or position.bidding.is_nil(knowledge.seat)
-        edge = (_EDGE_IN_A_NIL if is_nil else _EDGE_IN_A_CONTRACT) ** (position.tricks_left / position.setup.hand_size)
-        followed.append(option._replace(made=edge * option.made / (edge * option.made + 1 - option.made)))
-    return followed
+def advise_draw(game: JudgedGame, turned_up: str, player: str | None, effort: Effort) -> Advice:
+    """By default for whoever's draw it is, or if only one player's draws are being recorded, for that one."""
+    setup, hand, moves = game.setup, game.open_hand, coming_moves(game)
+    if not game.seating.variant.drawn:
+        return Advice(reason="only two players draw their hands")
+    if game.finished:
+        return Advice(reason="the game is over")
+    if hand and (reason := why_not_legal(hand)):
+        return Advice(reason=f"in hand {hand.number}, {reason}")
+    drawn = [len(indexes) for indexes in moves.draw_indexes]
+    seat = moves.next_to_draw if max(drawn) - min(drawn) <= 1 else drawn.index(max(drawn))
+    seat = seat if player is None else game.seating.seat_named(game.seating.player_named(player))
+    advice, knowledge = Advice(game.seating.players[seat], "draw"), Knowledge(moves.position.seen_by(seat), seat)
+    standing = game.standing
+    if hand and not hand.moves.is_thrown_in:
+        replay = HandReplay(game, hand)
+        knowledge, standing = replay.knowledge_in_the_draw(seat), replay.standing_at(len(game.events))
+    bid = moves.bidding.by_seat[seat]
+    if max(drawn[seat], len(knowledge.hand)) == setup.hand_size or moves.play_began or (bid and not bid.blind):
+        return advice._replace(reason=f"{advice.player}'s draw is over")
+    if len(knowledge.hand) < drawn[seat]:
+        return advice._replace(reason=f"the log lacks some of the cards that {advice.player} has kept")
+    if turned_up not in setup.deck.suit:
+        raise SpadesError(f"{format_card(turned_up)} is not in this game's deck.")
+    if turned_up in (*knowledge.hand, *knowledge.discards):
+        raise SpadesError(
+            f"{advice.player} has already seen the {format_card(turned_up)} in this draw. Check the card."
+        )
+    knowledge = knowledge._replace(turned_up=turned_up)
+    options = Evaluation(knowledge, effort, standing).options
+    return advice._replace(knowledge=knowledge, options=options, lacks_discards=len(knowledge.discards) < drawn[seat])

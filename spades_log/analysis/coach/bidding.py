@@ -12,6 +12,8 @@ from spades_log.game.bids import NIL, SUICIDE_BID, is_tied_to_spades
 from spades_log.game.position import Position
 from spades_log.game.swaps import swap_limit
 
+_HOPELESS = 0.05
+
 
 def finish_bidding(position: Position, hands: Bits, chosen: dict[int, Counts] | None = None) -> Bids:
     """`chosen` has, by seat, bids that are not left to the rule. Nils that may swap do so, which changes `hands`."""
@@ -45,7 +47,10 @@ def finish_bidding(position: Position, hands: Bits, chosen: dict[int, Counts] | 
         bids.contracts[side] += bid
         bids.nils[seat] = bid == 0
         # The others go by what the hand deserves, or the coach would learn to fool them with a false bid.
-        heard.append(usual * (bid > 0))
+        is_a_true_nil = bid == 0
+        if chosen and seat in chosen:
+            is_a_true_nil &= strength.nil_chance(hands[seat]) > _HOPELESS
+        heard.append(usual * ~is_a_true_nil)
     if waiting and (cards := swap_limit(setup, NIL)):
         for seat in seating.seats:
             _swap(

@@ -49,6 +49,12 @@ class HandReplay:
             return None
         return Knowledge(position.seen_by(seat), seat, self._discards[seat], self._passed[seat])
 
+    def knowledge_in_the_draw(self, seat: int) -> Knowledge:
+        """Of the bids, only the blind ones have been made by then."""
+        return Knowledge(
+            self._after_blind_bids().with_cards(seat, self.position.held[seat]), seat, self._discards[seat]
+        )
+
     def standing_at(self, index: int) -> Standing:
         """With whatever has been agreed since the hand began."""
         standing = self._hand.before
@@ -64,12 +70,16 @@ class HandReplay:
         seen = sum(draw.discarded is not None for draw in drawn)
         return self._seating.variant.drawn and seen < self._game.setup.hand_size
 
-    def _draws(self) -> Iterator[DecisionPoint]:
-        """They come first, wherever they stand in the log, and after nothing but the blind bids."""
-        blind = self.position
+    def _after_blind_bids(self) -> Position:
+        position = starting_position(self._game, self._hand)
         for index, event in self._events:
             if isinstance(event, BidEvent) and event.blind:
-                blind = self._with_bid(blind, index)
+                position = self._with_bid(position, index)
+        return position
+
+    def _draws(self) -> Iterator[DecisionPoint]:
+        """They come first, wherever they stand in the log, and after nothing but the blind bids."""
+        blind = self._after_blind_bids()
         kept: list[list[str | None]] = [[] for _ in self._seating.seats]
         for index, event in self._events:
             if isinstance(event, Draw):

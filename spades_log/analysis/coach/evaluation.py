@@ -1,33 +1,38 @@
 """What each draw, bid or card is worth, from what its player could see.
 
-Every choice is played out on the same few deals, and those that might still be the best on many more.
+Every choice is played out on the same few deals, and those that might still be the best on more and more.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from spades_log.analysis.bits import layout_of
 from spades_log.analysis.coach.draws import DrawSampler
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.playouts import Floats
-from spades_log.analysis.coach.results import DROP, KEEP, Choice, Option, Prospects
-from spades_log.analysis.coach.rollouts import Ends, try_choices
-from spades_log.analysis.coach.sampling import Deals, Sampler
+from spades_log.analysis.coach.results import DROP, GRADES, KEEP, POINTS_FOR_A_WIN, Choice, Option, Prospects
+from spades_log.analysis.coach.rollouts import try_choices
+from spades_log.analysis.coach.sampling import Sampler
 from spades_log.analysis.coach.values import SideResults, game_chances, lead, may_end
 from spades_log.game.setup import Setup
 from spades_log.game.standing import Standing
 
-USUAL_DEALS = {"two": 2000, "three": 1000, "partners": 1000, "solo": 1000}
-_SHARE_FOR_ALL = 0.2
-# A bid is worth more care than a card: there are few of them, and their odds are shown.
-_MORE_FOR_A_BID = 2
-# A choice stays in while it is within this many standard errors of the best.
-_IN_REACH = 2.5
+# A review has hundreds of decisions to weigh, and advice only one.
+USUAL_DEALS = {"two": 480, "three": 300, "partners": 330, "solo": 330}
+_DEALS_FOR_ADVICE = {"two": 800, "three": 500, "partners": 600, "solo": 600}
+# Each round of trying goes on to this share of the deals.
+_ROUNDS = (0.25, 1)
+_ROUNDS_FOR_A_BID = (0.05, 0.3, 1)
+# A bid or a draw is worth more care than a card: more hangs on the deal, and a bid's odds are shown.
+_MORE_BEFORE_THE_PLAY = 2
+# A choice stays in while it is within this many standard errors of the best, and might beat it by this many points.
+_IN_REACH, _WORTH_KNOWING = 2.0, 0.5
 # More playouts than this at once no longer fit in the processor's cache.
-_MOST_IN_STEP = 16_000
+_MOST_IN_STEP = 2500
+_DEALS_FOR_FAIR_ODDS = 190
 # Chances, below which a Nil's exact odds and the end of the game are of no interest.
 _NIL_WORTH_ODDS, _MAY_WELL_END = 0.15, 0.1
 
@@ -42,115 +47,134 @@ class Effort(NamedTuple):
 
 
 class _Tried(NamedTuple):
-    """One choice on one round of deals."""
+    """One choice, on the first so many deals."""
 
-    ends: Ends
-    results: list[SideResults]
     leads: Floats
-
-
-class _Round(NamedTuple):
-    weights: Floats
-    tried: dict[Choice, _Tried]
+    # Whether the game ends, and the chance of winning it. They are 0 where it cannot end.
+    ends: Floats
+    wins: Floats
+    # By side and then figure, and by seat.
+    results: Floats
+    nils_made: Floats
 
 
 class Evaluation:
-    """One decision. `options` are the best first."""
+    """One decision. `options` are the best first: by points, or where the game may well end, by winning it."""
 
-    def __init__(self, knowledge: Knowledge, effort: Effort, also: Choice | None = None) -> None:
-        """`also` is a choice to be measured with care even if it is clearly not the best."""
-        self._knowledge = knowledge
-        self._rng = np.random.default_rng([knowledge.seed, effort.seed])
-        self._sampler = DrawSampler(knowledge) if knowledge.decision == "draw" else Sampler(knowledge)
-        is_a_bid = knowledge.decision == "bid"
-        self._stands_for = _distinct_choices(knowledge)
-        choices = list(dict.fromkeys(self._stands_for.values()))
-        for_a_card = effort.deals_for(knowledge.position.setup)
-        deals = for_a_card * (_MORE_FOR_A_BID if is_a_bid else 1)
-        few = max(1, round(for_a_card * _SHARE_FOR_ALL))
-        self._rounds = [self._round(choices, few)]
-        leader = max(choices, key=lambda choice: self._gap(choice, choices[0])[0])
-        gaps = {choice: self._gap(leader, choice) for choice in choices}
-        in_reach = [choice for choice, (gap, noise) in gaps.items() if gap <= _IN_REACH * noise]
-        if 0 in choices and 0 not in in_reach and self._made(0, self._prospects(0)) > _NIL_WORTH_ODDS:
-            in_reach.append(0)
-        also_tried = [self._stands_for[also]] if also in self._stands_for and also is not None else []
-        again = list(dict.fromkeys([*in_reach, *also_tried]))
-        if len(again) > 1 or is_a_bid:
-            self._rounds.append(self._round(again, max(1, deals - few)))
-        self._best = max(in_reach, key=lambda choice: self._gap(choice, leader)[0])
+    def __init__(
+        self, knowledge: Knowledge, effort: Effort, standing: Standing | None = None, made: Choice | None = None
+    ) -> None:
+        """With the choice that was `made`, all that is asked is how much that one cost."""
+        self._knowledge, self._stands_for = knowledge, _distinct_choices(knowledge)
+        self._standing = standing if standing and may_end(knowledge.position.setup, standing) else None
+        self._made = None if made is None else self._stands_for.get(made)
+        how_many = (
+            effort.deals
+            or (_DEALS_FOR_ADVICE if made is None else USUAL_DEALS)[knowledge.position.setup.seating.variant.name]
+        )
+        if knowledge.decision != "play":
+            how_many *= _MORE_BEFORE_THE_PLAY
+        sampler = DrawSampler(knowledge) if knowledge.decision == "draw" else Sampler(knowledge)
+        self._hands, self._weights = sampler.deals(how_many, np.random.default_rng([knowledge.seed, effort.seed]))
+        self._how_many, self._tried = how_many, dict[Choice, _Tried]()
+        self._is_for_the_win = False
+        in_reach = list(dict.fromkeys(self._stands_for.values()))
+        shares = _ROUNDS_FOR_A_BID if knowledge.decision == "bid" else _ROUNDS
+        stops = dict.fromkeys(min(len(self._weights), max(1, round(share * how_many))) for share in shares)
+        for start, stop in pairwise([0, *stops]):
+            self._try(in_reach, start, stop)
+            if not start:
+                self._is_for_the_win = self._may_well_end(in_reach)
+            self._best = max(in_reach, key=self._rank)
+            if not (in_reach := self._worth_more_deals(in_reach)):
+                break
         self.options = self._options()
 
-    def with_game_chances(self, options: Sequence[Option], standing: Standing) -> list[Option]:
-        """These options, each with its chance of winning the game, unless the hand is unlikely to end it."""
-        position, side = self._knowledge.position, self._knowledge.side
-        if not may_end(position.setup, standing):
-            return list(options)
-        ends, wins = {}, {}
-        for choice in {self._stands_for[option.choice] for option in options}:
-            rounds = self._rounds_with(choice)
-            by_round = [game_chances(position, *each.tried[choice].ends, side, standing) for each in rounds]
-            ends[choice], wins[choice] = _mean(rounds, [np.array(figures) for figures in by_round])
-        if max(ends[self._stands_for[option.choice]] for option in options[:2]) < _MAY_WELL_END:
-            return list(options)
-        return [option._replace(wins=float(wins[self._stands_for[option.choice]])) for option in options]
-
-    def _round(self, choices: Sequence[Choice], how_many: int) -> _Round:
-        deals: Deals = self._sampler.deals(how_many, self._rng)
-        size, tried = len(deals.weights), {}
-        at_once, luck = max(1, _MOST_IN_STEP // size), self._rng.integers(1 << 62)
+    def _try(self, choices: Sequence[Choice], start: int, stop: int) -> None:
+        knowledge, position, size = self._knowledge, self._knowledge.position, stop - start
+        at_once = max(1, _MOST_IN_STEP // size)
         for first in range(0, len(choices), at_once):
             some = choices[first : first + at_once]
-            ends = try_choices(self._knowledge, some, deals.hands, np.random.default_rng(luck))
-            results = ends.results(self._knowledge.position)
-            leads = lead([side.worth for side in results], self._knowledge.side)
+            ends = try_choices(knowledge, some, self._hands[:, start:stop])
+            results = ends.results(position)
+            leads = lead([side.worth for side in results], knowledge.side)
+            chances = (np.zeros_like(leads),) * 2
+            if self._standing and (not start or self._is_for_the_win):
+                chances = game_chances(position, *ends, knowledge.side, self._standing)
+            together = _Tried(leads, chances[0], chances[1], np.array(results), (ends.won == 0).astype(float))
             for place, choice in enumerate(some):
-                own = slice(place * size, (place + 1) * size)
-                own_results = [SideResults(*(figure[own] for figure in side)) for side in results]
-                tried[choice] = _Tried(ends.part(own.start, own.stop), own_results, leads[own])
-        return _Round(deals.weights * how_many, tried)
+                own = _Tried(*(figures[..., place * size : (place + 1) * size] for figures in together))
+                if start:
+                    own = _Tried(
+                        *(np.concatenate(both, axis=-1) for both in zip(self._tried[choice], own, strict=True))
+                    )
+                self._tried[choice] = own
 
-    def _rounds_with(self, *choices: Choice) -> list[_Round]:
-        return [each for each in self._rounds if all(choice in each.tried for choice in choices)]
+    def _may_well_end(self, choices: Sequence[Choice]) -> bool:
+        richest = max(choices, key=lambda choice: float(self._mean(self._tried[choice].leads)))
+        surest = max(choices, key=lambda choice: float(self._mean(self._tried[choice].wins)))
+        return any(self._mean(self._tried[choice].ends) >= _MAY_WELL_END for choice in (richest, surest))
+
+    def _rank(self, choice: Choice) -> tuple[float, float]:
+        tried = self._tried[choice]
+        return round(float(self._mean(tried.wins)), 3) if self._is_for_the_win else 0, float(self._mean(tried.leads))
+
+    def _worth_more_deals(self, choices: Sequence[Choice]) -> list[Choice]:
+        gaps = {choice: self._gap(self._best, choice) for choice in choices}
+        wanted = [choice for choice, (gap, noise) in gaps.items() if _IN_REACH * noise - gap > _WORTH_KNOWING]
+        if self._made is not None:
+            may_cost = max(gap + _IN_REACH * noise for gap, noise in (self._gap(each, self._made) for each in choices))
+            wanted = [*wanted, self._made] if may_cost >= min(GRADES.values()) else []
+        has_fair_odds = self._made is not None and len(self._tried[self._made].leads) >= _DEALS_FOR_FAIR_ODDS
+        if self._knowledge.decision == "bid" and (wanted or not has_fair_odds):
+            has_nil_odds = 0 in choices and self._chance_made(0, self._prospects(0)) > _NIL_WORTH_ODDS
+            wanted += [self._best if self._made is None else self._made, *([0] if has_nil_odds else [])]
+        return list(dict.fromkeys([self._best, *wanted])) if wanted else []
 
     def _gap(self, choice: Choice, other: Choice) -> tuple[float, float]:
-        """How much better the choice did on the deals that both were tried on, and the standard error of that."""
-        rounds = self._rounds_with(choice, other)
-        weights = np.concatenate([each.weights for each in rounds])
-        gaps = np.concatenate([each.tried[choice].leads - each.tried[other].leads for each in rounds])
-        mean = (weights * gaps).sum() / weights.sum()
-        return float(mean), float(np.sqrt(((weights * (gaps - mean)) ** 2).sum()) / weights.sum())
+        """How much better the choice is, in points or their worth in winning, and the standard error of that."""
+        gaps = (
+            self._gaps(choice, other, "wins") * POINTS_FOR_A_WIN if self._is_for_the_win else self._gaps(choice, other)
+        )
+        weights, mean = self._weights[: len(gaps)], float(self._mean(gaps))
+        # A deal that was drawn many times is known as well as that many.
+        times = np.maximum(weights * self._how_many, 1) if len(gaps) == len(self._weights) < self._how_many / 4 else 1
+        return mean, float(np.sqrt(((weights * (gaps - mean)) ** 2 / times).sum()) / weights.sum())
+
+    def _gaps(self, choice: Choice, other: Choice, figure: str = "leads") -> Floats:
+        """On each of the deals that both were tried on."""
+        one, two = (getattr(self._tried[each], figure) for each in (choice, other))
+        gaps: Floats = one[: len(two)] - two[: len(one)]
+        return gaps
+
+    def _mean(self, figures: Floats) -> Floats:
+        weights = self._weights[: figures.shape[-1]]
+        mean: Floats = (figures * weights).sum(axis=-1) / weights.sum()
+        return mean
 
     def _options(self) -> list[Option]:
-        rounds = self._rounds_with(self._best)
-        best_value = float(_mean(rounds, [each.tried[self._best].leads for each in rounds]))
-        distinct = {}
-        for choice in self._rounds[0].tried:
-            (gap, noise), prospects = self._gap(self._best, choice), self._prospects(choice)
-            distinct[choice] = Option(
-                choice, best_value - max(0.0, gap), noise, self._made(choice, prospects), prospects
-            )
+        best, distinct = self._best, {}
+        best_wins, best_value = self._rank(best)
+        for choice in self._tried:
+            (gap, noise), prospects = self._gap(best, choice), self._prospects(choice)
+            value, wins = best_value - max(0.0, gap), None
+            if self._is_for_the_win:
+                value = best_value - float(self._mean(self._gaps(best, choice)))
+                wins = max(0.0, best_wins - max(0.0, round(gap / POINTS_FOR_A_WIN, 3)))
+            distinct[choice] = Option(choice, value, noise, self._chance_made(choice, prospects), prospects, wins)
         options = [distinct[tried]._replace(choice=choice) for choice, tried in self._stands_for.items()]
-        return sorted(options, key=lambda option: (-option.value, self._stands_for[option.choice] != self._best))
+        return sorted(options, key=lambda each: (-(each.wins or 0), -each.value, self._stands_for[each.choice] != best))
 
     def _prospects(self, choice: Choice) -> Prospects:
-        rounds = self._rounds_with(choice)
-        means = SideResults(*_mean(rounds, [np.array(each.tried[choice].results) for each in rounds]).T.tolist())
-        nils_made = _mean(rounds, [each.tried[choice].ends.won == 0 for each in rounds]).tolist()
-        return Prospects(**means._asdict(), nils_made=nils_made)
+        tried = self._tried[choice]
+        means = SideResults(*self._mean(tried.results).T.tolist())
+        return Prospects(**means._asdict(), nils_made=self._mean(tried.nils_made).tolist())
 
-    def _made(self, choice: Choice, prospects: Prospects) -> float:
+    def _chance_made(self, choice: Choice, prospects: Prospects) -> float:
         knowledge = self._knowledge
         if choice == 0 or knowledge.position.bidding.is_nil(knowledge.seat):
             return prospects.nils_made[knowledge.seat]
         return prospects.made[knowledge.side]
-
-
-def _mean(rounds: Sequence[_Round], figures: Sequence[NDArray[Any]]) -> Floats:
-    """Over all the deals of these rounds. Each round's figures have the deal as their last axis."""
-    totals = [(of_round * each.weights).sum(axis=-1) for each, of_round in zip(rounds, figures, strict=True)]
-    mean: Floats = np.sum(totals, axis=0) / sum(each.weights.sum() for each in rounds)
-    return mean
 
 
 def _distinct_choices(knowledge: Knowledge) -> dict[Choice, Choice]:

@@ -3,7 +3,6 @@
 import hashlib
 from typing import Literal, NamedTuple
 
-from spades_log.game.cards import SUITS
 from spades_log.game.position import Position
 
 
@@ -46,14 +45,3 @@ class Knowledge(NamedTuple):
             *(card for _, card in self.position.plays),
         ]
         return int.from_bytes(hashlib.sha256(" ".join(facts).encode()).digest()[:8])
-
-    def voids(self) -> list[str]:
-        """By seat, the suits that each has shown to be out of, by not following or by leading a spade too soon."""
-        setup, voids = self.position.setup, [set[str]() for _ in self.position.held]
-        replayed = Position.start(setup, dealer=0)
-        for seat, card in self.position.plays:
-            if not replayed.current_trick:
-                replayed = replayed.with_leader(seat)
-            voids[seat].update(replayed.void_shown_by(card))
-            replayed = replayed.play(card, seat)
-        return ["".join(suit for suit in SUITS if suit in of_seat) for of_seat in voids]

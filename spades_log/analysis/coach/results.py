@@ -11,8 +11,11 @@ KEEP, DROP = "keep", "drop"
 Grade = Literal["inaccuracy", "mistake", "blunder"]
 # The least loss, in points, for each.
 GRADES: dict[Grade, float] = {"blunder": 30, "mistake": 12, "inaccuracy": 5}
+# Where the game may end, a loss is in the chance of winning it, and all of that chance counts as this many points.
+POINTS_FOR_A_WIN = 200
 # A choice that wins the game within this of the best choice's chance is as good.
 AS_LIKELY = 0.01
+NO_CARDS = "nobody's cards are recorded"
 _MOST_REMARKS = 6
 
 
@@ -45,10 +48,14 @@ class Decision(NamedTuple):
     event_index: int
     knowledge: Knowledge
     choice: Choice
+    # The side's, as the hand began.
+    bags: int = 0
     # The best first. There are none where the choice was plainly as good as any.
     options: Sequence[Option] = ()
+    # What it is charged, which is 0 for a gap that may be nothing but the sampling, and for a chance missed again.
+    loss: float = 0
     grade: Grade | None = None
-    # It gave up points, and no chance of winning the game.
+    # It gave up `loss` points, and no chance of winning the game.
     for_the_game: bool = False
 
     @property
@@ -56,23 +63,35 @@ class Decision(NamedTuple):
         return next((option for option in self.options if option.choice == self.choice), None)
 
     @property
-    def loss(self) -> float:
-        return self.options[0].value - self.chosen.value if self.chosen else 0.0
+    def richest(self) -> Option:
+        return max(self.options, key=lambda option: option.value)
 
     @property
     def best(self) -> Choice:
-        return self.options[0].choice if self.loss else self.choice
+        is_beaten = self.chosen is not None and cost_of(self.chosen, self.options[0]) > 0
+        return self.options[0].choice if is_beaten else self.choice
 
     @property
     def is_a_gamble(self) -> bool:
         """It gave up points for a better chance of winning the game."""
         if not self.for_the_game or self.chosen is None:
             return False
-        return (self.chosen.wins or 0) > (self.options[0].wins or 0) + 2 * AS_LIKELY
+        return (self.chosen.wins or 0) > (self.richest.wins or 0) + 2 * AS_LIKELY
 
     @property
     def trick(self) -> int | None:
         return self.knowledge.position.trick_number if self.knowledge.decision == "play" else None
+
+
+def cost_of(option: Option, best: Option) -> float:
+    """In points, or where the game may end, in what the lost chance of winning it counts as."""
+    if option.wins is None or best.wins is None:
+        return best.value - option.value
+    return (best.wins - option.wins) * POINTS_FOR_A_WIN
+
+
+def grade_of(loss: float) -> Grade | None:
+    return next((grade for grade, least in GRADES.items() if round(loss) >= least), None)
 
 
 class Shares(NamedTuple):
@@ -101,7 +120,6 @@ def worth_a_remark(hands: Sequence[CoachedHand]) -> list[Decision]:
     decisions = sorted((each for hand in hands for each in hand.decisions), key=lambda decision: -decision.loss)
     if len(hands) == 1:
         return [each for each in decisions if each.grade or each.is_a_gamble]
-    # A chance that is missed trick after trick is one lesson.
     costliest: dict[tuple[int, int, str], Decision] = {}
     for each in decisions:
         if each.grade:

@@ -10,11 +10,24 @@ from spades_log.analysis.bits import layout_of
 from spades_log.analysis.coach.bidding import finish_bidding
 from spades_log.analysis.coach.decision_points import DecisionPoint, HandReplay, why_not_legal
 from spades_log.analysis.coach.draws import DrawSampler
-from spades_log.analysis.coach.evaluation import Effort, Evaluation
-from spades_log.analysis.coach.playouts import Floats, Noise, Playouts
-from spades_log.analysis.coach.results import AS_LIKELY, GRADES, CoachedHand, Decision, Shares
-from spades_log.analysis.coach.rollouts import play_out
-from spades_log.analysis.coach.values import lead
+from spades_log.analysis.coach.evaluation import Effort, Evaluation, has_a_choice
+from spades_log.analysis.coach.inference import is_the_policys_choice
+from spades_log.analysis.coach.knowledge import Knowledge
+from spades_log.analysis.coach.playouts import Floats, Playouts
+from spades_log.analysis.coach.policy import LearnedPolicy
+from spades_log.analysis.coach.results import (
+    AS_LIKELY,
+    NO_CARDS,
+    POINTS_FOR_A_WIN,
+    Choice,
+    CoachedHand,
+    Decision,
+    Shares,
+    cost_of,
+    grade_of,
+)
+from spades_log.analysis.coach.rollouts import Ends
+from spades_log.analysis.coach.values import is_likely_the_last, lead
 from spades_log.game.position import Position
 from spades_log.game.scoring import worth
 from spades_log.game.standing import Standing
@@ -22,8 +35,8 @@ from spades_log.parallel import in_parallel
 from spades_log.referee.results import JudgedGame, JudgedHand
 
 # A loss of fewer standard errors than this may be nothing but the sampling.
-_CLEAR_OF_NOISE = 2.5
-_REPLAYS, _NOISE_IN_A_REPLAY = 400, 0.15
+_CLEAR_OF_NOISE = 2
+_REPLAYS = 100
 
 
 class _Job(NamedTuple):
@@ -64,32 +77,51 @@ def _replay(game: JudgedGame, hand: JudgedHand) -> HandReplay | str:
     if not hand.moves.over:
         return "it is not finished"
     replay = HandReplay(game, hand)
-    return replay if replay.turns else "nobody's cards are recorded"
+    return replay if replay.turns else NO_CARDS
 
 
 def _judge_turns(effort: Effort, job: _Job) -> list[Decision]:
     decisions = []
-    for index, knowledge, choice in job.turns:
-        decision = Decision(job.hand, index, knowledge, choice)
+    for turn in job.turns:
+        knowledge = turn.knowledge
         if knowledge.decision == "play" and len(knowledge.position.legal_plays()) < 2:
             continue
-        is_plain = knowledge.decision == "draw" and DrawSampler(knowledge).is_plainly_right(str(choice))
-        decisions.append(decision if is_plain else _weighed(decision, effort, job.standing))
-    return decisions
+        if _is_plainly_right(knowledge, turn.choice, job.standing):
+            decisions.append(Decision(job.hand, *turn))
+        else:
+            decisions.append(judged_turn(job.hand, turn, job.standing, effort))
+    return _each_chance_once(decisions)
 
 
-def _weighed(decision: Decision, effort: Effort, standing: Standing) -> Decision:
-    evaluation = Evaluation(decision.knowledge, effort, also=decision.choice)
-    decision = decision._replace(options=evaluation.options)
-    chosen, loss = decision.chosen, decision.loss
-    grade = next((grade for grade, least in GRADES.items() if round(loss) >= least), None)
-    if chosen is None or grade is None or loss < _CLEAR_OF_NOISE * chosen.noise:
+def _is_plainly_right(knowledge: Knowledge, choice: Choice, standing: Standing) -> bool:
+    if knowledge.decision == "draw":
+        return DrawSampler(knowledge).is_plainly_right(str(choice))
+    if knowledge.decision == "bid":
+        return False
+    # The policy plays for points, and knows nothing of the end of the game.
+    is_for_points = not is_likely_the_last(knowledge.position, standing)
+    return not has_a_choice(knowledge) or (is_for_points and is_the_policys_choice(knowledge, str(choice)))
+
+
+def judged_turn(hand: int, turn: DecisionPoint, standing: Standing, effort: Effort) -> Decision:
+    options = Evaluation(turn.knowledge, effort, standing, made=turn.choice).options
+    decision = Decision(hand, *turn, standing.bags[turn.knowledge.side], options)
+    if (chosen := decision.chosen) is None:
         return decision
-    best, chosen = evaluation.with_game_chances([decision.options[0], chosen], standing)
-    options = [best, *(chosen if option.choice == chosen.choice else option for option in decision.options[1:])]
-    if best.wins is not None and chosen.wins is not None and chosen.wins >= best.wins - AS_LIKELY:
-        return decision._replace(options=options, for_the_game=True)
-    return decision._replace(options=options, grade=grade)
+    loss, given_up = cost_of(chosen, options[0]), decision.richest.value - chosen.value
+    if loss < _CLEAR_OF_NOISE * chosen.noise:
+        loss = 0
+    if chosen.wins is not None and loss <= AS_LIKELY * POINTS_FOR_A_WIN and grade_of(given_up):
+        return decision._replace(loss=given_up, for_the_game=True)
+    return decision._replace(loss=loss, grade=grade_of(loss))
+
+
+def _each_chance_once(decisions: Sequence[Decision]) -> list[Decision]:
+    """Where the same card was the best at turn after turn, and was never played, only the costliest turn is charged."""
+    cards = [each for each in decisions if each.trick and each.loss and not each.for_the_game]
+    costliest = {each.best: each for each in sorted(cards, key=lambda each: each.loss)}
+    repeats = {each.event_index for each in cards if costliest[each.best] is not each}
+    return [each._replace(loss=0, grade=None) if each.event_index in repeats else each for each in decisions]
 
 
 def _coached(hand: JudgedHand, replay: HandReplay | str, by_seat: Sequence[Sequence[Decision]]) -> CoachedHand:
@@ -114,25 +146,24 @@ def _shares(hand: JudgedHand, replay: HandReplay, by_seat: Sequence[Sequence[Dec
     scored = np.array([worth(setup.rules, score) for score in hand.scores])
     gained, gained_in_the_draw = np.zeros(len(sides)), np.zeros(len(sides))
     for side, decisions in zip(setup.seating.side_of, by_seat, strict=True):
-        draws, bids, plays = (
-            [each.loss for each in decisions if each.knowledge.decision == kind] for kind in ("draw", "bid", "play")
+        gained[side] -= sum(each.loss for each in decisions if not each.for_the_game)
+        gained_in_the_draw[side] -= sum(
+            each.loss for each in decisions if each.knowledge.turned_up and not each.for_the_game
         )
-        # A chance that is missed trick after trick is charged each time, and can be lost only once.
-        gained[side] -= sum(draws) + sum(bids) + max(plays, default=0)
-        gained_in_the_draw[side] -= sum(draws)
     # A hand that was drawn badly is a decision, and not the cards.
     cards = _usual_worths(hand, replay) - gained_in_the_draw
     return [Shares(*(float(lead(list(part), side)) for part in (scored, cards, gained))) for side in sides]
 
 
 def _usual_worths(hand: JudgedHand, replay: HandReplay) -> Floats:
-    """What each side makes of this very deal, when ordinary players bid it and play it many times."""
+    """What each side makes of this very deal, when it is bid and played in many ways."""
     setup, bidding = hand.start.setup, hand.moves.bidding
     position, layout = Position.start(setup, hand.moves.dealer, hand.number), layout_of(setup.deck)
     blind = [tuple(bid if bid and bid.blind else None for bid in bids) for bids in (bidding.by_seat, bidding.by_team)]
     position = position.with_bidding(bidding._replace(by_seat=blind[0], by_team=blind[1]))
     held = replay.hands_at_the_lead if bidding.blind_nil_seats else replay.hands_as_bid
     hands = np.repeat(np.array([layout.of(cards) for cards in held])[:, None], _REPLAYS, axis=1)
-    noise = Noise(np.random.default_rng(0), [_NOISE_IN_A_REPLAY] * setup.seating.size, _REPLAYS)
-    ends = play_out(Playouts(position, hands, finish_bidding(position, hands)), noise)
+    playouts, policy = Playouts(position, hands, finish_bidding(position, hands)), LearnedPolicy(setup)
+    playouts.play_out(partial(policy.drawn_card, np.random.default_rng(0)))
+    ends = Ends(playouts.bids, playouts.won)
     return np.array([side.worth.mean() for side in ends.results(position)])

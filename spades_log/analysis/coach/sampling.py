@@ -1,7 +1,7 @@
 """Dealing the cards that a player cannot see, in ways that fit all that they know.
 
-Every deal fits the cards and the voids by construction, so nothing is ever dealt again. The bids only make some deals
-count for more than others.
+Every deal fits the cards and the voids by construction, so nothing is ever dealt again. The bids, and the cards that
+others chose to play, only make some deals count for more than others.
 """
 
 import math
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from spades_log.analysis.bits import count, layout_of
 from spades_log.analysis.bots.strength import Strength
+from spades_log.analysis.coach.inference import fit_to_plays
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.playouts import Bits, Floats
 from spades_log.game.bids import SUICIDE_BID, is_tied_to_spades
@@ -22,6 +23,7 @@ from spades_log.game.cards import SUITS
 
 # How many deals are made for each that is kept, where there are bids to fit.
 _CANDIDATES, _CANDIDATES_FOR_A_NIL = 3, 8
+_CANDIDATES_FOR_PLAYS, _FEW_ENOUGH_TO_KEEP = 1.5, 0.3
 # How far, in tricks, bids stray from the rule of thumb's, and how often one is nothing like it.
 _STRAY, _ODD_BID = 0.8, 0.01
 _FORCED_NIL = 0.3
@@ -42,7 +44,7 @@ class Deals(NamedTuple):
 class Sampler:
     def __init__(self, knowledge: Knowledge) -> None:
         position, seat = knowledge.position, knowledge.seat
-        self._position, self._setup = position, position.setup
+        self._knowledge, self._position, self._setup = knowledge, position, position.setup
         self._layout = layout = layout_of(position.setup.deck)
         self._strength = Strength(position.setup, layout)
         seating = position.setup.seating
@@ -55,24 +57,34 @@ class Sampler:
         self._room = [
             position.setup.hand_size - (self._played[other] | self._known[other]).bit_count() for other in self._others
         ]
-        voids = knowledge.voids()
+        voids = knowledge.position.voids()
         self._voids = [voids[other] for other in self._others]
         self._splits = None if seating.variant.drawn else self._ways_to_split()
 
     def deals(self, how_many: int, rng: np.random.Generator) -> Deals:
-        """At most this many, since a likely deal is kept once with more weight."""
+        """At most this many, in no order, since a likely deal is kept once with more weight."""
+        has_plays = any(seat in self._others for seat, _ in self._position.plays)
+        hands, weights = self._that_fit_the_bids(round(how_many * (_CANDIDATES_FOR_PLAYS if has_plays else 1)), rng)
+        if has_plays:
+            # Late in a hand, the same few deals come up again and again.
+            hands, weights = _distinct(hands, weights)
+            weights = _not_too_few(weights * fit_to_plays(self._knowledge, hands))
+            if len(weights) > how_many * _FEW_ENOUGH_TO_KEEP:
+                hands, weights = _resampled(hands, weights, how_many, rng)
+        order = rng.permutation(len(weights))
+        return Deals(hands[:, order], weights[order] / weights.sum())
+
+    def _that_fit_the_bids(self, how_many: int, rng: np.random.Generator) -> Deals:
         bids = [self._position.bidding.bid_for(other) for other in self._others]
         telling = [bid for bid in bids if bid and not bid.blind]
         if not telling:
-            return Deals(self._hands(how_many, rng), np.full(how_many, 1 / how_many))
+            return Deals(self.any_hands(how_many, rng), np.full(how_many, 1 / how_many))
         is_hard_to_fit = self._setup.rules.bids_spades or any(bid.is_nil for bid in telling)
-        hands = self._hands(how_many * (_CANDIDATES_FOR_A_NIL if is_hard_to_fit else _CANDIDATES), rng)
-        weights = _not_too_few(self._fit_to_bids(hands))
-        steps = (np.arange(how_many) + rng.random()) / how_many * weights.sum()
-        kept, times = np.unique(np.cumsum(weights)[:-1].searchsorted(steps), return_counts=True)
-        return Deals(hands[:, kept], times / how_many)
+        hands = self.any_hands(how_many * (_CANDIDATES_FOR_A_NIL if is_hard_to_fit else _CANDIDATES), rng)
+        return _resampled(hands, _not_too_few(self._fit_to_bids(hands)), how_many, rng)
 
-    def _hands(self, how_many: int, rng: np.random.Generator) -> Bits:
+    def any_hands(self, how_many: int, rng: np.random.Generator) -> Bits:
+        """That fit the cards and the voids."""
         hands = np.repeat(np.array(self._known)[:, None], how_many, axis=1)
         if self._splits is None:
             hands[self._others[0]] = self._drawn(how_many, rng)
@@ -170,12 +182,25 @@ class Sampler:
         return fit
 
 
+def _resampled(hands: Bits, weights: Floats, how_many: int, rng: np.random.Generator) -> Deals:
+    steps = (np.arange(how_many) + rng.random()) / how_many * weights.sum()
+    kept, times = np.unique(np.cumsum(weights)[:-1].searchsorted(steps), return_counts=True)
+    return Deals(hands[:, kept], times / how_many)
+
+
+def _distinct(hands: Bits, weights: Floats) -> Deals:
+    in_order = np.lexsort(hands)
+    hands = hands[:, in_order]
+    firsts = np.flatnonzero(np.diff(hands, prepend=-1).any(axis=0))
+    return Deals(hands[:, firsts], np.add.reduceat(weights[in_order], firsts))
+
+
 def _closeness(usual: Floats, bid: int, stray: float) -> Floats:
     return np.exp(-0.5 * ((usual - bid) / stray) ** 2) + _ODD_BID
 
 
 def _not_too_few(weights: Floats) -> Floats:
-    """Bids that fit hardly any deal are believed less, rather than resting everything on a handful."""
+    """Bids and cards that fit hardly any deal are believed less, rather than resting everything on a handful."""
     while weights.sum() ** 2 < _LEAST_SHARE_THAT_COUNTS * len(weights) * (weights**2).sum():
         weights = weights**0.8
     return weights

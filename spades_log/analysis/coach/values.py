@@ -1,5 +1,6 @@
 """What the ends of many playouts are worth. Every score comes from `game/`, once for each different outcome."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spades_log.analysis.coach.playouts import Bids, Counts, Flags, Floats
-from spades_log.game.bids import Bid
+from spades_log.game.bids import NIL, Bid
 from spades_log.game.position import Position
 from spades_log.game.rules.house_rules import Rules
 from spades_log.game.scoring import Nil, Outcome, score_side, widest_swing, worth
@@ -16,6 +17,7 @@ from spades_log.game.standing import Standing
 
 # A hand moves one side's lead by about this much, and brings the leader about this much nearer the target.
 _SWING_OF_A_HAND, _PACE = 90, 55
+_A_FEW_BAGS = 4
 
 
 class _Kind(NamedTuple):
@@ -92,21 +94,43 @@ def may_end(setup: Setup, standing: Standing) -> bool:
     return is_near_the_floor or max(standing.totals) + swing >= rules.target
 
 
+def is_likely_the_last(position: Position, standing: Standing) -> bool:
+    """Whether the game ends if every bid is made, with a few tricks over."""
+    setup, bidding = position.setup, position.bidding
+    outcomes = []
+    for side in setup.seating.sides:
+        nils = tuple(Nil(seat, bidding.by_seat[seat] or NIL, 0) for seat in bidding.nil_seats(side))
+        contract = bidding.contract(side) or 0
+        outcomes.append(Outcome(contract, min(contract + _A_FEW_BAGS, setup.hand_size), setup.hand_size, nils))
+    with_no_bags = standing._replace(bags=(0,) * len(outcomes))
+    return with_no_bags.scored(setup.rules, outcomes)[1].decided(setup.rules).winner is not None
+
+
 def game_chances(position: Position, bids: Bids, won: Counts, side: int, standing: Standing) -> tuple[Floats, Floats]:
     """By deal: whether the game ends, and the side's chance of winning it, which is only a guess where it goes on."""
-    rules, kinds = position.setup.rules, [_kind(position, each) for each in position.setup.seating.sides]
+    kinds = tuple(_kind(position, each) for each in position.setup.seating.sides)
     numbers = np.array([_numbers(kind, position, bids, won, each) for each, kind in enumerate(kinds)])
     as_one = np.ravel_multi_index(tuple(numbers), [_table(kind).shape[1] for kind in kinds])
-    _, firsts, which = np.unique(as_one, return_index=True, return_inverse=True)
-    ends, chances = [], []
-    for column in numbers[:, firsts].T:
-        outcomes = [kind.outcome(number) for kind, number in zip(kinds, column, strict=True)]
-        after = standing.scored(rules, outcomes)[1].decided(rules)
-        ends.append(after.winner is not None)
-        chances.append(_chance_from(rules, after, side) if after.winner is None else after.winner == side)
+    distinct, firsts, which = np.unique(as_one, return_index=True, return_inverse=True)
+    known = _known_chances(kinds, standing, side)
+    for number, first in zip(distinct.tolist(), firsts, strict=True):
+        if number not in known:
+            outcomes = [kind.outcome(each) for kind, each in zip(kinds, numbers[:, first], strict=True)]
+            known[number] = _chances_after(position.setup.rules, standing, outcomes, side)
+    ends, chances = np.array([known[number] for number in distinct.tolist()], float)[which].T
     is_played = ~_is_thrown_in(position, bids)
-    as_it_stands = _chance_from(rules, standing, side)
-    return np.array(ends, float)[which] * is_played, np.where(is_played, np.array(chances, float)[which], as_it_stands)
+    return ends * is_played, np.where(is_played, chances, _chance_from(position.setup.rules, standing, side))
+
+
+@lru_cache(maxsize=8)
+def _known_chances(kinds: tuple[_Kind, ...], standing: Standing, side: int) -> dict[int, tuple[bool, float]]:
+    """It is filled as outcomes turn up, and serves all of a player's turns in a hand."""
+    return {}
+
+
+def _chances_after(rules: Rules, standing: Standing, outcomes: list[Outcome], side: int) -> tuple[bool, float]:
+    after = standing.scored(rules, outcomes)[1].decided(rules)
+    return (False, _chance_from(rules, after, side)) if after.winner is None else (True, after.winner == side)
 
 
 def _chance_from(rules: Rules, standing: Standing, side: int) -> float:
@@ -115,9 +139,11 @@ def _chance_from(rules: Rules, standing: Standing, side: int) -> float:
         hands_left = 1
     elif rules.hands:
         hands_left = min(hands_left, max(1, rules.hands - standing.hands))
-    totals = np.array(standing.totals) - rules.penalty_a_bag * np.array(standing.bags) / 2
-    odds = np.exp(1.7 * (totals - totals.max()) / (_SWING_OF_A_HAND * hands_left**0.5))
-    return float(odds[side] / odds.sum())
+    totals = [
+        total - rules.penalty_a_bag * bags / 2 for total, bags in zip(standing.totals, standing.bags, strict=True)
+    ]
+    odds = [math.exp(1.7 * (total - max(totals)) / (_SWING_OF_A_HAND * math.sqrt(hands_left))) for total in totals]
+    return odds[side] / sum(odds)
 
 
 def _kind(position: Position, side: int) -> _Kind:

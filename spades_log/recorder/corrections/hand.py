@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid, format_bid
-from spades_log.log.events import Adjust, Amend, GameEvent, Score, Tally
+from spades_log.log.events import Adjust, Amend, Deal, GameEvent, Score, Tally
 from spades_log.log.marks import CONFIRMED, NAMED, in_entry_of, with_mark
 from spades_log.log.timeline import Timeline
 from spades_log.messages.events import describe_dealer, describe_events
 from spades_log.messages.repairs import describe_edit
 from spades_log.recorder import commands
-from spades_log.recorder.additions import bid_event, pad_event, tally_event
+from spades_log.recorder.additions import bid_event, deal_event, pad_event, tally_event
 from spades_log.recorder.corrections.dealer import with_another_dealer
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.repair import edits
@@ -86,6 +86,8 @@ def _check_they_played(game: JudgedGame, hand: JudgedHand, edit: commands.Edit) 
         named = [edit.bidder]
     elif isinstance(edit, commands.FixTally):
         named = list(edit.counts)
+    elif isinstance(edit, commands.HoldCards):
+        named = [edit.player]
     for name in named:
         if name in game.seating.everyone and name not in (*hand.seating.players, *game.seating.side_names):
             in_place = hand.seating.players[game.seating.seat_named(name)]
@@ -114,7 +116,7 @@ def _hand_meant(game: JudgedGame, edit: commands.Edit) -> JudgedHand:
         raise SpadesError("No hand has begun, so there is nothing to fix.", hint="To take back a line, type: undo")
     if isinstance(edit, commands.FixPad):
         candidates = [hand for hand in game.hands if hand.pad] or [hand for hand in game.hands if hand.moves.over]
-    elif isinstance(edit, commands.FixTally):
+    elif isinstance(edit, commands.FixTally | commands.HoldCards):
         candidates = [hand for hand in game.hands if hand.moves.over]
     elif isinstance(edit, commands.FixBid):
         candidates = [hand for hand in game.hands if hand.moves.play_began or _has_bid(game, hand, edit.bidder)]
@@ -138,7 +140,7 @@ class _FigureEditor:
         self._events = game.events
         self.replacements: Replacements = {}
 
-    def make(self, edit: commands.FixBid | commands.FixTally | commands.FixPad) -> str:
+    def make(self, edit: commands.FixBid | commands.FixTally | commands.FixPad | commands.HoldCards) -> str:
         """Make the edit, and describe it."""
         match edit:
             case commands.FixBid(bidder, bid, took):
@@ -148,6 +150,20 @@ class _FigureEditor:
                 return self._tally(counts)
             case commands.FixPad(pad):
                 return self._pad(pad)
+            case commands.HoldCards(cards, player):
+                return self._holds(deal_event(self._game.setup, player, cards))
+
+    def _holds(self, deal: Deal) -> str:
+        """The cards are not named, since everyone is told of a correction."""
+        if not self._moves.over:
+            raise SpadesError(f"Hand {self._hand.number} is not over.", hint="Type: NAME: holds as ks ...")
+        if self._seating.seat_named(deal.player) in self._moves.holder.values():
+            raise SpadesError(
+                f"{deal.player}'s cards for hand {self._hand.number} are entered already.",
+                hint="To correct one, see: help fix",
+            )
+        self._insert_after(self._hand.span.start, deal)
+        return f"{deal.player}'s cards are added"
 
     def _bid(self, bidder: str, bid: Bid) -> str:
         event = bid_event(self._seating, bidder, bid, {NAMED: True})

@@ -10,7 +10,7 @@ from spades_log.repair.notation import EDIT_WORDS, parse_fix
 from spades_log.text import listed
 from spades_log.typed_line import TypedLine
 
-FIX_WORDS = ("hand", "first", "name", "date", "result", "cancel", "bid", "tally", "pad", *EDIT_WORDS)
+FIX_WORDS = ("hand", "first", "name", "date", "result", "cancel", "bid", "tally", "pad", "holds", *EDIT_WORDS)
 FIX_HELP = {
     "fix 2h qh": "the 2♥ was really the Q♥",
     "fix swap 9c ac": "two cards the wrong way round",
@@ -20,6 +20,7 @@ FIX_HELP = {
     "fix remove qh": "a card too many",
     "fix draw 2h qh": "a card that was drawn, dealt or swapped",
     "fix trick 4 won bob": "a trick's winner",
+    "fix holds ann as ks ...": "her cards in a finished hand, for the coach",
     "fix bid ann 5": "a bid",
     "fix tally ann 7": "the hand's tricks",
     "fix pad ann 71": "the pad's figure",
@@ -74,6 +75,9 @@ def _edit(line: TypedLine) -> commands.Edit:
         return commands.FixTally(read_counts(line))
     if line.take("pad"):
         return commands.FixPad(read_pad(line))
+    if line.take("holds"):
+        player = line.player()
+        return commands.HoldCards(line.cards(), player)
     return parse_fix(line)
 
 

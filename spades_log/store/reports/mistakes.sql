@@ -6,6 +6,7 @@ given up to win a game are left out.\
 """
 place = 60
 coached = true
+after_variant = ["draw_hands", "bid_hands", "play_hands"]
 
 [columns]
 player = "text"
@@ -26,7 +27,8 @@ WITH by_hand AS (
     GROUP BY ALL
 )
 SELECT variant, player, month, count(*) AS hands, avg(draw) AS draw, avg(bid) AS bid, avg(play) AS play,
-    sum(blunders) AS blunders
+    sum(blunders) AS blunders, count(by_hand.draw) AS draw_hands, count(by_hand.bid) AS bid_hands,
+    count(by_hand.play) AS play_hands
 FROM by_hand
 GROUP BY variant, player, month
 ORDER BY variant, player, month

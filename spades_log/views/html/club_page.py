@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
@@ -30,6 +31,7 @@ _REPORTS = (
     "bid-costs",
     "sandbagging",
     "nil",
+    "mistakes",
     "games",
 )
 _RECENT_GAMES = 15
@@ -70,6 +72,8 @@ class League(NamedTuple):
     players: Sequence[Player]
     # Each player's part of the page, by name.
     anchors: dict[str, str]
+    # The coach's figures for each player, over all months.
+    mistakes: Sequence[Row]
 
 
 def club_html(connection: Connection, scope: Scope, links: bool = False) -> str:
@@ -95,7 +99,7 @@ def club_html(connection: Connection, scope: Scope, links: bool = False) -> str:
         leagues=leagues,
         about=about,
         reports=reports,
-        cautions=cautions(connection, scope),
+        cautions=cautions(connection, scope, [reports[name] for name in _REPORTS]),
         links=links,
         how_ranked=HOW_RANKED,
         most_met=_MOST_MET,
@@ -143,7 +147,20 @@ def _league(
         recent=dated_first[::-1][:_RECENT_GAMES],
         players=players,
         anchors={player.name: f"{variant}-{number}" for number, player in enumerate(players, 1)},
+        mistakes=_over_all_months(rows["mistakes"]),
     )
+
+
+def _over_all_months(by_month: Sequence[Row]) -> list[Row]:
+    rows = []
+    for player, group in groupby(by_month, key=lambda row: row["player"]):
+        months = list(group)
+        row = {"player": player} | {key: sum(month[key] for month in months) for key in ("hands", "blunders")}
+        for kind in ("draw", "bid", "play"):
+            hands = sum(month[f"{kind}_hands"] for month in months)
+            row[kind] = sum((month[kind] or 0) * month[f"{kind}_hands"] for month in months) / hands if hands else None
+        rows.append(row)
+    return rows
 
 
 def _players(rows: dict[str, list[Row]], results: Sequence[Row]) -> list[Player]:

@@ -15,7 +15,6 @@ from spades_log.messages.scores import describe_result
 from spades_log.referee import faults
 from spades_log.referee.findings import Finding
 from spades_log.referee.results import JudgedGame, JudgedHand
-from spades_log.text import counted
 from spades_log.views.hindsight import HINDSIGHT, moment_words, worth_words
 from spades_log.views.html.charts import chart_of
 from spades_log.views.html.environment import as_page_text, templates
@@ -112,13 +111,11 @@ class PageSteps:
         """The table as the player saw it, and what each choice costs."""
         knowledge, best = decision.knowledge, decision.options[0]
         players = knowledge.position.setup.seating.players
-        name, face_up = players[knowledge.seat], dict(knowledge.position.current_trick)
-        questions = {"bid": f"What should {name} bid?", "play": f"Tap the card that {name} should play."}
-        answers = {}
-        for option in sorted(decision.options, key=lambda option: option.choice):
-            loss = round(best.value - option.value)
-            verdict = f"costs {counted(loss, 'point')}" if loss else "is best"
-            answers[option.choice] = coach_words.format_choice(option.choice), verdict, not loss
+        face_up = dict(knowledge.position.current_trick)
+        answers = {
+            option.choice: (coach_words.format_choice(option.choice), *coach_words.verdict_on(option, best))
+            for option in sorted(decision.options, key=lambda option: option.choice)
+        }
         if knowledge.turned_up:
             face_up = {knowledge.seat: knowledge.turned_up}
         return {
@@ -126,7 +123,7 @@ class PageSteps:
             "held": knowledge.hand[::-1],
             "face_up": [face_up.get(seat) for seat in self._game.seating.seats],
             "leader": knowledge.position.leader if knowledge.position.current_trick else None,
-            "question": as_page_text(questions.get(knowledge.decision, f"Should {name} keep this card?")),
+            "question": as_page_text(coach_words.question_for(knowledge)),
             "answers": answers,
             "earlier": [
                 (

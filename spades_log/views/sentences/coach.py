@@ -4,17 +4,19 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from spades_log.analysis.coach.knowledge import Knowledge
-from spades_log.analysis.coach.results import KEEP, Choice, CoachedHand, Decision, Option, Shares
+from spades_log.analysis.coach.results import KEEP, NO_CARDS, Choice, CoachedHand, Decision, Option, Shares, cost_of
 from spades_log.game.bids import Bid, format_bid, format_side_bids
 from spades_log.game.cards import SUIT_NAMES, format_card, format_cards
 from spades_log.game.rules.house_rules import POINTS_A_TRICK
 from spades_log.game.scoring import TrickCount
 from spades_log.referee.results import JudgedGame
-from spades_log.text import counted, listed
+from spades_log.text import counted, fold, listed
 from spades_log.views.sentences.audit import hands_named
+from spades_log.views.sentences.lessons import lessons
 
 FROM_WHAT_WAS_SEEN = "Each decision is judged from what its player could see at the time."
 WHAT_A_LEAD_IS = (
+    "Decisions is what the others gave up, less what this side did. The rest of a margin is the cards and luck. "
     "The margin is not the pad's: here each bag already costs its share of the penalty, which is usually 10 points."
 )
 # A second reason is given if it is at least this share of the loss.
@@ -46,15 +48,35 @@ def remark_on(decision: Decision) -> Remark:
     assert chosen is not None
     name = knowledge.player
     when = f"trick {decision.trick}" if decision.trick else f"the {knowledge.decision}"
-    did, cost = f"{name} {_did(knowledge, decision.choice)}", counted(round(decision.loss), "point")
+    did = f"{name} {_did(knowledge, decision.choice)}"
     if decision.for_the_game:
         excuse = "is sound so near the end of the game" if decision.is_a_gamble else "hardly matters to the result"
-        headline = f"{did}, which gives up {cost} but {excuse}."
-        why = _game_chances(knowledge, best, chosen)
+        headline = f"{did}, which gives up {counted(round(decision.loss), 'point')} but {excuse}."
+        why = _game_chances(knowledge, decision.richest, chosen)
     else:
-        headline = f"{did}: {'an' if decision.grade == 'inaccuracy' else 'a'} {decision.grade}, costing {cost}."
+        headline = (
+            f"{did}: {'an' if decision.grade == 'inaccuracy' else 'a'} {decision.grade}, costing {_cost(chosen, best)}."
+        )
         why = " ".join(_why(decision, best, chosen))
     return Remark(f"Hand {decision.hand}, {when}", headline, situation(knowledge, name), why)
+
+
+def verdict_on(option: Option, best: Option) -> tuple[str, bool]:
+    """For a choice that is tried in the place of the one that was made, and whether it is as good as any."""
+    is_best = not round(cost_of(option, best))
+    return "is best" if is_best else f"costs {_cost(option, best)}", is_best
+
+
+def question_for(knowledge: Knowledge) -> str:
+    name = knowledge.player
+    questions = {"bid": f"What should {name} bid?", "play": f"Tap the card that {name} should play."}
+    return questions.get(knowledge.decision, f"Should {name} keep this card?")
+
+
+def _cost(option: Option, best: Option) -> str:
+    if option.wins is None or best.wins is None:
+        return counted(round(best.value - option.value), "point")
+    return f"{max(1, round(100 * best.wins) - round(100 * option.wins))} in 100 of the chance of winning the game"
 
 
 def situation(knowledge: Knowledge, name: str) -> str:
@@ -88,7 +110,7 @@ def in_a_hundred(chance: float) -> str:
 
 
 def as_good_as_the_best(options: Sequence[Option]) -> list[Choice]:
-    return [option.choice for option in options if option.value == options[0].value]
+    return [option.choice for option in options if (option.wins, option.value) == (options[0].wins, options[0].value)]
 
 
 def rounded_shares(shares: Sequence[Shares]) -> tuple[int, int, int, int]:
@@ -98,7 +120,7 @@ def rounded_shares(shares: Sequence[Shares]) -> tuple[int, int, int, int]:
 
 
 def share_rows(game: JudgedGame, hands: Sequence[CoachedHand]) -> list[list[str]]:
-    """For each hand the side that did best, and then the sides over all of them."""
+    """The margin and the decisions' part: for the side that did best in each hand, and then over all of them."""
     names, with_shares = game.seating.side_names, [hand for hand in hands if hand.shares]
     rows = [(str(hand.number), [hand], 1) for hand in with_shares]
     if len(with_shares) > 1:
@@ -107,7 +129,7 @@ def share_rows(game: JudgedGame, hands: Sequence[CoachedHand]) -> list[list[str]
     for label, of_row, how_many in rows:
         by_side = [(rounded_shares([hand.shares[side] for hand in of_row]), name) for side, name in enumerate(names)]
         for figures, name in sorted(by_side, key=lambda pair: -pair[0][0])[:how_many]:
-            lines.append([label, name, *(f"{figure:+}" if figure else "0" for figure in figures)])
+            lines.append([label, name, *(f"{figure:+}" if figure else "0" for figure in (figures[0], figures[2]))])
     return lines
 
 
@@ -125,7 +147,17 @@ def what_was_lacking(game: JudgedGame, hands: Sequence[CoachedHand]) -> list[str
         ]
         for reason in filter(None, reasons):
             by_reason.setdefault(reason, []).append(hand.number)
-    return [reason.replace("{}", hands_named(numbers), 1) for reason, numbers in by_reason.items()]
+    sentences = [reason.replace("{}", hands_named(numbers), 1) for reason, numbers in by_reason.items()]
+    if lacking := [hand.number for hand in hands if hand.skipped == NO_CARDS]:
+        size, example = (
+            game.setup.hand_size,
+            f"fix hand {lacking[-1]} holds {fold(game.during(lacking[-1]).seating.players[0])} as ks ...",
+        )
+        sentences.append(
+            f"Your own {size} cards and the count are enough to have your bid judged. "
+            f"Enter them on the phone, under that hand in the Sheet, or type: {example}"
+        )
+    return sentences
 
 
 def _did(knowledge: Knowledge, choice: Choice) -> str:
@@ -157,6 +189,10 @@ def _why(decision: Decision, best: Option, chosen: Option) -> Iterator[str]:
     told = [*reasons[:1], *(reason for reason in reasons[1:2] if reason.points >= _WORTH_SAYING * decision.loss)]
     instead = _doing(knowledge, chosen.choice)
     yield f"Better was {better}."
+    yield from lessons(decision)
+    if best.wins is not None:
+        ours, theirs = in_a_hundred(best.wins), in_a_hundred(chosen.wins or 0)
+        yield f"That wins the game about {ours} of the time ({theirs} after {instead})."
     if knowledge.decision == "bid":
         yield from (_bid_outlook(knowledge, option) for option in (best, chosen))
         safer = next(option for option in decision.options if option.choice != 0)
@@ -229,7 +265,7 @@ def _reasons_in_side(knowledge: Knowledge, best: Option, chosen: Option, side: i
 
 
 def _known_voids(knowledge: Knowledge, leads: Sequence[str]) -> Iterator[str]:
-    setup, voids = knowledge.position.setup, knowledge.voids()
+    setup, voids = knowledge.position.setup, knowledge.position.voids()
     suits = dict.fromkeys(setup.deck.suit[card] for card in leads)
     for suit in suits if len(suits) > 1 else ():
         if out := [setup.seating.players[seat] for seat in setup.seating.seats if suit in voids[seat]]:

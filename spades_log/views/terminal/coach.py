@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from spades_log.analysis.coach.advice import Advice
 from spades_log.analysis.coach.results import GRADES, CoachedHand, worth_a_remark
-from spades_log.game.cards import format_cards
+from spades_log.game.cards import format_card, format_cards
 from spades_log.referee.results import JudgedGame
 from spades_log.text import listed
 from spades_log.views.sentences import coach as coach_words
@@ -25,8 +25,8 @@ def print_coaching(game: JudgedGame, hands: Sequence[CoachedHand]) -> None:
         _print_remarks(hands)
         _print_losses(game, hands)
     if rows := coach_words.share_rows(game, hands):
-        _heading("The cards, the decisions and luck")
-        write("".join(plain_grid(["hand", "ahead", "margin", "cards", "decisions", "luck"], rows, left=[1])))
+        _heading("How much of the margin was decisions")
+        write("".join(plain_grid(["hand", "ahead", "margin", "decisions"], rows, left=[1])))
         print_text(coach_words.WHAT_A_LEAD_IS, "dim")
     lacking = coach_words.what_was_lacking(game, hands) if hands else ["No hand has been played."]
     if lacking:
@@ -40,10 +40,13 @@ def print_advice(advice: Advice) -> None:
     if knowledge is None:
         print_text(f"No advice: {advice.reason}.")
         return
-    verb = "bid" if advice.decision == "bid" else "play"
+    verb = advice.decision or ""
     best = listed(map(format_choice, coach_words.as_good_as_the_best(options)), "or")
-    print_text(f"{advice.player or 'You'} should {verb} {best}.", "bold")
-    print_text(f"Holding {format_cards(knowledge.hand[::-1])}, with {knowledge.position.setup.seating.variant.title}.")
+    what = f"{best} the {format_card(knowledge.turned_up)}" if knowledge.turned_up else f"{verb} {best}"
+    why = "" if options[0].wins is None else ", for the best chance of winning the game"
+    print_text(f"{advice.player or 'You'} should {what}{why}.", "bold")
+    held = format_cards(knowledge.hand[::-1]) or "nothing yet"
+    print_text(f"Holding {held}, with {knowledge.position.setup.seating.variant.title}.")
     if advice.decision == "bid":
         options = [option for place, option in enumerate(options) if place < _MOST_BIDS_SHOWN or option.choice == 0]
     has_wins = options[0].wins is not None
@@ -62,9 +65,9 @@ def print_advice(advice: Advice) -> None:
     whose = "the team's contract" if knowledge.position.setup.seating.partnered else "the bid"
     legend = f"points: how far ahead the hand leaves you, on average. made: how often {whose}, or your Nil, is made."
     print_text(legend, "dim")
-    surest = max(advice.options, key=lambda option: option.wins or 0)
-    if (surest.wins or 0) > (options[0].wins or 0) + 0.03:
-        print_text(f"But the game may end here, and {format_choice(surest.choice)} is likelier to win it.", "bold")
+    richest = max(advice.options, key=lambda option: option.value)
+    if round(richest.value) > round(options[0].value):
+        print_text(f"The most points come from {format_choice(richest.choice)}, but the game may end in this hand.")
     if advice.lacks_discards:
         print_text("The player's discards are not known, so this leaves them out.", "dim")
 

@@ -46,6 +46,7 @@ class Routes:
             Route("/tonight", lambda _: RedirectResponse("./#tonight")),
             Route("/replay", self._replay),
             Route("/club", self._club),
+            Route("/practice", self._practice),
             Route("/save", self._save),
             Route("/api/game", self._game),
             Route("/api/games", self._games),
@@ -57,6 +58,9 @@ class Routes:
         app = Starlette(routes=routes, exception_handlers={SpadesError: _not_there, 404: _not_there})
         app.router.redirect_slashes = False
         return app
+
+    async def review_as_games_end(self) -> None:
+        await self._slow.review_as_games_end(self._handlers.summaries.worth_a_review)
 
     async def _page(self, _: Request) -> Response:
         return HTMLResponse(screens.render("page"))
@@ -114,8 +118,17 @@ class Routes:
         return _whole_page(await self._slow.club(self._room.collection.also))
 
     async def _replay(self, request: Request) -> Response:
-        logged = await run_in_threadpool(self._handlers.game_to_replay, request.query_params.get("game", ""))
-        return _whole_page(await self._slow.replay(logged), script=asset("page.js"))
+        game_id = request.query_params.get("game", "")
+        logged = await run_in_threadpool(self._handlers.game_to_replay, game_id)
+        raw = await run_in_threadpool(self._handlers.finished_log, game_id)
+        return _whole_page(
+            await (self._slow.reviewed(raw) if raw else self._slow.replay(logged)), script=asset("page.js")
+        )
+
+    async def _practice(self, request: Request) -> Response:
+        return _whole_page(
+            await self._slow.practice(self._room.collection.also, request.query_params.get("player", ""))
+        )
 
     def _save(self, request: Request) -> Response:
         name, text = self._handlers.file_to_save(request.query_params.get("game", ""))

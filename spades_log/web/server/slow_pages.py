@@ -3,38 +3,59 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from spades_log.collection import home
+from spades_log.collection.index import Entry
 from spades_log.errors import SpadesError
 from spades_log.log.reader import LoggedGame
+from spades_log.log.split import RawGame
 from spades_log.messages.audience import Audience
 from spades_log.parallel import Background
 from spades_log.views.terminal.output import print_notice
+from spades_log.web.server import coaching
 
-if TYPE_CHECKING:
-    from spades_log.analysis.coach.results import CoachedHand
-    from spades_log.referee.results import JudgedGame
-
-_REPLAYS_KEPT = 4
+_SECONDS_BETWEEN_LOOKS = 3
 
 
 class SlowPages:
     def __init__(self) -> None:
         # DuckDB lets a process open a file in only one way at a time, so one process has it.
-        self._replays, self._database = Background(), Background()
-        # When a game ends, everyone opens its page at once, and they share one review.
-        self._made: list[tuple[LoggedGame, asyncio.Future[str]]] = []
+        self._replays, self._reviews, self._database = Background(), Background(), Background()
+        # By digest. When a game ends, everyone opens its page at once, and they share one review.
+        self._being_reviewed: dict[str, asyncio.Future[str]] = {}
 
     async def replay(self, logged: LoggedGame) -> str:
-        page = next((page for made_of, page in self._made if made_of.events == logged.events), None)
-        if page is None or (page.done() and page.exception()):
-            page = asyncio.ensure_future(_made_by(self._replays, partial(_replay, logged)))
-            self._made = [(logged, page), *self._made][:_REPLAYS_KEPT]
-        return await asyncio.shield(page)
+        """For a game that is still being played, which gets no advice."""
+        return await _made_by(self._replays, partial(_replay, logged))
+
+    async def reviewed(self, raw: RawGame, is_awaited: bool = True) -> str:
+        """The page of a finished game."""
+        with suppress(OSError):
+            return (await asyncio.to_thread(coaching.kept_page(raw.digest).read_bytes)).decode()
+        if raw.digest not in self._being_reviewed:
+            worker, job = (self._replays, coaching.review) if is_awaited else (self._reviews, coaching.review_quietly)
+            self._being_reviewed[raw.digest] = page = asyncio.ensure_future(_made_by(worker, partial(job, raw)))
+            page.add_done_callback(lambda _: self._being_reviewed.pop(raw.digest))
+        return await asyncio.shield(self._being_reviewed[raw.digest])
+
+    async def review_as_games_end(self, finished_games: Callable[[], list[Entry]]) -> None:
+        """For ever: the latest first, and one at a time."""
+        seen = set[str]()
+        while True:
+            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+            with suppress(SpadesError):
+                while entry := next(
+                    (each for each in await asyncio.to_thread(finished_games) if each.digest not in seen), None
+                ):
+                    seen.add(entry.digest)
+                    await self.reviewed(await asyncio.to_thread(entry.read), is_awaited=False)
+
+    async def practice(self, also: Path | None, player: str) -> str:
+        return await _made_by(self._database, partial(coaching.practice, also, player))
 
     async def club(self, also: Path | None) -> str:
         return await _made_by(self._database, partial(_club, also))
@@ -54,14 +75,7 @@ def _replay(logged: LoggedGame) -> str:
     from spades_log.audit.audit import audit_game
     from spades_log.views.html.replay_page import page_html
 
-    return page_html(audit_game(logged, audience=Audience.PLAYER), _coach, served=True)
-
-
-def _coach(game: "JudgedGame") -> "list[CoachedHand]":
-    from spades_log.analysis.coach.evaluation import Effort
-    from spades_log.analysis.coach.review import coach_hands
-
-    return list(coach_hands(((game, hand) for hand in game.hands), Effort()))
+    return page_html(audit_game(logged, audience=Audience.PLAYER), None, served=True)
 
 
 def _club(also: Path | None) -> str:

@@ -1,0 +1,72 @@
+"""The plain facts behind a better choice. Each is said only where the cards prove it."""
+
+from collections.abc import Iterator
+
+from spades_log.analysis.coach.knowledge import Knowledge
+from spades_log.analysis.coach.results import Decision
+from spades_log.game.cards import SUIT_NAMES, format_card
+from spades_log.game.position import Position, winning_play
+from spades_log.game.scoring import Outcome, TrickCount, score_side
+
+_ORDINALS = {3: "third", 5: "fifth", 7: "seventh", 10: "tenth"}
+
+
+def lessons(decision: Decision) -> Iterator[str]:
+    knowledge = decision.knowledge
+    if knowledge.decision != "play":
+        return
+    chosen, better = str(decision.choice), str(decision.options[0].choice)
+    yield from _of_the_trick(knowledge, chosen, better)
+    for card, other in ((better, chosen), (chosen, better)):
+        if _is_top(knowledge, card) and not _is_top(knowledge, other):
+            yield f"{format_card(card)} was the top {SUIT_NAMES[knowledge.position.setup.deck.suit[card]]}."
+    if _brings_a_penalty(decision, chosen) and not _brings_a_penalty(decision, better):
+        limit, seating = knowledge.position.setup.rules.bag_limit, knowledge.position.setup.seating
+        bag = f"{_ORDINALS[limit]} bag" if limit in _ORDINALS else f"bag number {limit}"
+        yield f"That trick made {seating.side_names[knowledge.side]}'s {bag}."
+
+
+def _of_the_trick(knowledge: Knowledge, chosen: str, better: str) -> Iterator[str]:
+    position, deck, seating = knowledge.position, knowledge.position.setup.deck, knowledge.position.setup.seating
+    if not position.current_trick:
+        return
+    winning = winning_play(deck, position.current_trick)
+    name, is_partner = seating.players[winning.seat], winning.seat == seating.partner(knowledge.seat)
+    overtook, should_overtake = deck.beats(chosen, winning.card), deck.beats(better, winning.card)
+    if overtook == should_overtake:
+        return
+    if _has_a_whole_nil(position, knowledge.seat) and overtook:
+        yield f"{format_card(better)} would have stayed under the {format_card(winning.card)}."
+    elif _has_a_whole_nil(position, winning.seat) and is_partner and should_overtake:
+        yield f"Partner {name}'s Nil was winning the trick, and needed covering."
+    elif _has_a_whole_nil(position, winning.seat) and not is_partner and overtook:
+        yield f"{name}'s Nil was winning the trick, and {format_card(chosen)} saved it."
+    elif is_partner and overtook:
+        yield f"Partner {name} was already winning the trick."
+
+
+def _has_a_whole_nil(position: Position, seat: int) -> bool:
+    return position.bidding.is_nil(seat) and not position.won[seat]
+
+
+def _is_top(knowledge: Knowledge, card: str) -> bool:
+    """It would be winning the trick, and this player knew that no higher card of its suit was out."""
+    position, deck = knowledge.position, knowledge.position.setup.deck
+    if position.current_trick and not deck.beats(card, winning_play(deck, position.current_trick).card):
+        return False
+    of_suit = deck.of_suit[deck.suit[card]]
+    seen = {*knowledge.hand, *knowledge.discards, *(played.card for played in position.plays)}
+    higher = of_suit[of_suit.index(card) + 1 :]
+    # Nobody needs telling that an ace is high.
+    return bool(higher) and seen.issuperset(higher) and not set(knowledge.hand).issuperset(higher)
+
+
+def _brings_a_penalty(decision: Decision, card: str) -> bool:
+    """As the trick's last card."""
+    knowledge = decision.knowledge
+
+    def penalties(position: Position) -> int:
+        outcome = Outcome.of(position, TrickCount.of(position.setup.seating, position.won), knowledge.side)
+        return score_side(position.setup.rules, outcome, decision.bags).penalties
+
+    return penalties(knowledge.position.play(card)) > penalties(knowledge.position)

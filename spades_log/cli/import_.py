@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -81,8 +82,10 @@ def import_(
     is_one_file = len(given.sheets) == 1 and not given.logs and not given.homes
     sheets = _read_sheets(given.sheets, sheet_options, skip_bad, list_all, is_one_file)
 
-    for path in given.homes:
-        with other_home(path) as other:
+    with ExitStack() as stack:
+        # Every one is opened before any is written.
+        others = {path: stack.enter_context(other_home(path)) for path in given.homes}
+        for path, other in others.items():
             _import_logs(offer_of_home(other), path, choices, skip_bad, list_all)
     if given.logs:
         _import_logs(offer_of_logs(given.logs), None, choices, skip_bad, list_all)

@@ -13,6 +13,7 @@ from spades_log.collection.reviews import Reviews
 from spades_log.errors import Notice, SpadesError
 from spades_log.log.disk import write_whole, write_without_loss
 from spades_log.log.reader import read_game
+from spades_log.log.writer import log_name
 from spades_log.parallel import LINES_A_JOB, batches, in_parallel
 from spades_log.referee.judge import judge
 
@@ -62,7 +63,17 @@ def offer_of_home(collection: Collection) -> Offer:
 
 def import_logs(collection: Collection, offer: Offer, choices: Choices, skip_bad: bool = False) -> Imported:
     with collection.writing() as before:
-        merge, problems = _merged(collection, offer, choices)
+        # A game whose copies differ there comes as it is, so that this home asks the same question.
+        undecided = (
+            {each: error for each, error in offer.contents.in_question.items() if each not in before.copies}
+            if offer.contents
+            else {}
+        )
+        merge, problems = _merged(
+            collection,
+            offer._replace(problems=[each for each in offer.problems if each not in undecided.values()]),
+            choices,
+        )
         questions = [error for error in problems if isinstance(error, TwoPasts | Lookalike)]
         unreadable = [error for error in problems if not isinstance(error, TwoPasts | Lookalike | Notice)]
         if questions or (unreadable and not skip_bad):
@@ -72,6 +83,10 @@ def import_logs(collection: Collection, offer: Offer, choices: Choices, skip_bad
             catalog.take_removals(offer.contents.catalog)
             collection.save_catalog(catalog)
         stored = collection.store(merge.changes, restoring=offer.home is not None)
+        for game_id in undecided:
+            for copy in offer.contents.copies[game_id] if offer.contents else ():
+                write_without_loss(collection.home.games / log_name(game_id), copy.read().text)
+            problems.append(Notice(f"Game {game_id} came with copies that differ, and counts once you choose one."))
         settings = _merge_the_rest(offer.home, collection.home, choices) if offer.home else None
         after = collection.contents()
     counts, still_removed = Counter[Arrival](), []
@@ -94,7 +109,7 @@ def _merged(collection: Collection, offer: Offer, choices: Choices) -> tuple[Mer
     for entry in offer.entries:
         if entry not in errors:
             merge.offer(entry.game_id, entry.read)
-    merge.finish()
+    merge.finish(offer.contents.removed if offer.contents else ())
     return merge, problems
 
 

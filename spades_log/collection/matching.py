@@ -225,8 +225,9 @@ def _of_results(new: Sketch, old: Sketch) -> tuple[Likeness, int]:
     same_scores = has_scores and figures == old_figures
     if not _are_the_same_sides(new, old):
         return Likeness.FAINT if same_scores else Likeness.DIFFERENT, 0
-    if same_scores or (has_scores and set(figures) & set(old_figures)):
-        return Likeness.LIKELY, len(set(figures) & set(old_figures))
+    shared = set(figures) & set(old_figures)
+    if any(abs(figure) >= _TELLING_SCORE for figure in shared):
+        return Likeness.LIKELY, len(shared)
     return Likeness.POSSIBLE if new.date else Likeness.FAINT, 0
 
 

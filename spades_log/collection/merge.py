@@ -1,7 +1,7 @@
 """What becomes of each game in a log that is offered to the collection, or to a database. It writes nothing."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from enum import Enum
 from typing import NamedTuple, Protocol
 
@@ -130,9 +130,13 @@ class Merge:
         """Such a change is settled only by `finish`."""
         return was_imported(game_id) and game_id not in self._held.digests
 
-    def finish(self) -> None:
+    def finish(self, removed_there: Container[str] = ()) -> None:
         """Look for new imported games that are others over again. Those that were offered by id are spoken for."""
-        new = {each: change for each, change in self.changes.items() if change and self.awaits_matching(each)}
+        new = {
+            each: change
+            for each, change in self.changes.items()
+            if change and self.awaits_matching(each) and each not in removed_there
+        }
         if not new or self._choices.keep_both:
             return
         sketches = sketches_of(change() for change in new.values())
@@ -182,9 +186,11 @@ class Merge:
             return Arrival.GROWN
         # A log written straight from a sheet has no revision either, and may be the newer.
         is_outdated = relation is Relation.OUTDATED and (revision_in(raw) > 0 or self._source is Source.BACKUP)
-        if relation is Relation.SHORTER or is_outdated:
+        if relation is Relation.SHORTER or (is_outdated and not _was_amended(raw)):
             return Arrival.OLDER
-        if relation is Relation.CORRECTED and not _was_amended(held):
+        # Each home counts its own corrections, so another's higher count may not include those made here.
+        may_have_parted = self._source is Source.BACKUP and revision_in(held) > 0
+        if relation is Relation.CORRECTED and not _was_amended(held) and not may_have_parted:
             return Arrival.REPLACED
         if game_id in self.changes and game_id not in self._held.digests:
             self._withdraw(game_id)

@@ -98,8 +98,13 @@ def sort_out(paths: Iterable[str]) -> Sorted:
         if os.path.isdir(path) and is_a_home(Path(path)):
             found.homes.append(Path(path))
         elif os.path.isdir(path):
-            logs, sheets = logs_in(path), sheets_in(path)
-            if not logs and not sheets:
+            homes = _homes_in(Path(path))
+            logs, sheets = (
+                [file for file in files if not _is_kept_by(homes, Path(file))]
+                for files in (logs_in(path), sheets_in(path))
+            )
+            found.homes.extend(homes)
+            if not logs and not sheets and not homes:
                 raise SpadesError("This folder holds no logs and no score sheets.", path)
             found.logs.extend(logs)
             found.sheets.extend(sheets)
@@ -110,6 +115,26 @@ def sort_out(paths: Iterable[str]) -> Sorted:
         else:
             found.sheets.append(path)
     return found
+
+
+def _is_kept_by(homes: list[Path], file: Path) -> bool:
+    """One that only lies beside a home's own folders is not."""
+    return any(file.is_relative_to(home) and file.parent != home for home in homes)
+
+
+def _homes_in(folder: Path) -> list[Path]:
+    """Backups and home folders, at any depth."""
+    import zipfile
+
+    from spades_log.collection.home import Home
+
+    catalog = Home(Path()).catalog.name
+    homes = [file.parent for file in sorted(folder.rglob(catalog)) if Home(file.parent).games.is_dir()]
+    for file in sorted(folder.rglob("*.zip")):
+        with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(file) as zipped:
+            if catalog in zipped.namelist():
+                homes.append(file)
+    return homes
 
 
 def _is_a_zip_but_no_workbook(path: str) -> bool:

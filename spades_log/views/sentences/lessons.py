@@ -17,9 +17,10 @@ def lessons(decision: Decision) -> Iterator[str]:
         return
     chosen, better = str(decision.choice), str(decision.options[0].choice)
     yield from _of_the_trick(knowledge, chosen, better)
-    for card, other in ((better, chosen), (chosen, better)):
-        if _is_top(knowledge, card) and not _is_top(knowledge, other):
-            yield f"{format_card(card)} was the top {SUIT_NAMES[knowledge.position.setup.deck.suit[card]]}."
+    # That the card which was played was top is a lesson only to someone who wants no trick.
+    card, other = (chosen, better) if _has_a_whole_nil(knowledge.position, knowledge.seat) else (better, chosen)
+    if _is_top(knowledge, card) and not _is_top(knowledge, other):
+        yield f"{format_card(card)} was the top {SUIT_NAMES[knowledge.position.setup.deck.suit[card]]}."
     if _brings_a_penalty(decision, chosen) and not _brings_a_penalty(decision, better):
         limit, seating = knowledge.position.setup.rules.bag_limit, knowledge.position.setup.seating
         bag = f"{_ORDINALS[limit]} bag" if limit in _ORDINALS else f"bag number {limit}"

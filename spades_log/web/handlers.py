@@ -174,7 +174,8 @@ class Handlers:
         """The one that this phone was at tonight, or else the only one that there is."""
         default_id = self.room.saved.state.game_id
         games = [game for game in self.summaries.recent() if game.is_tonights or game.id == default_id]
-        in_play = [game for game in games if not game.finished]
+        # One that was begun elsewhere may be another server's, and is joined only by a tap.
+        in_play = [game for game in games if not game.finished and game.id in self.room.saved.state.games]
         joined = (
             [game for game in games if game.id == last_id]
             or in_play

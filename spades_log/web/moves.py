@@ -96,7 +96,8 @@ class Moves:
         is_at_own_pace = isinstance(request, commands.Entry) and is_private(request, game)
         if tap.version is None and not is_at_own_pace:
             raise _needs_a_version()
-        if tap.version is not None and not is_at_own_pace:
+        # A finished hand's cards take a while to tick, and nothing that the table does meanwhile bears on them.
+        if tap.version is not None and not is_at_own_pace and not (tap.do == "fix-holds" and tap.hand):
             table.check_version(tap.version)
         if isinstance(request, commands.Entry) and tap.hand is not None:
             _check_hand(request.commands, tap.hand, game, is_at_own_pace)
@@ -169,7 +170,7 @@ def _check_hand(entry: Sequence[commands.Command], hand: int, game: JudgedGame, 
     if hand in (hand_on_screen(game), game.next_hand_number):
         return
     if is_at_own_pace and hand > game.next_hand_number:
-        then = f"What you tapped stays on this phone, unseen, to be saved when hand {hand} comes."
+        then = f"Enter it when hand {hand} comes. A whole hand that you ticked stays on this phone, unseen."
         raise MovedOn(f"Hand {game.next_hand_number} has been opened again", then)
     raise MovedOn(f"That was for hand {hand}, and the table is at hand {hand_on_screen(game)}")
 

@@ -63,15 +63,16 @@ def add_log(collection: Collection, data: bytes) -> str:
         if not offer.entries:
             raise SpadesError("That file is not a saved game. A score sheet or a backup is imported on the computer.")
         try:
-            imported = import_logs(collection, offer, Choices())
+            imported = import_logs(collection, offer, Choices(keep_amended=True))
         except NotImported as refusal:
-            why = "A game in it differs from one that is here" if refusal.questions else "Part of it is damaged"
+            why = "A game in it may be one that is here" if refusal.questions else "Part of it is damaged"
             raise SpadesError(f"Nothing was added. {why}. Import the file on the computer to see more.") from None
     counts = imported.counts
     sentences = {
         "Added {games}.": counts[Arrival.NEW] + counts[Arrival.BROUGHT_BACK],
         "Brought {games} up to date.": counts[Arrival.GROWN] + counts[Arrival.REPLACED],
         "{games} {was} here already.": counts[Arrival.UNCHANGED] + counts[Arrival.OLDER],
+        "{games} had gone another way here, and {was} not changed.": counts[Arrival.KEPT],
         "{games} that you deleted {was} left out.": len(imported.still_removed),
     }
     return " ".join(

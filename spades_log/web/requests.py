@@ -193,6 +193,8 @@ def request_of(tap: Tap, game: JudgedGame) -> commands.Entry | commands.Rematch:
 
 
 def _in_hand(command: commands.Command, hand: int, game: JudgedGame) -> commands.Command:
+    if hand > game.next_hand_number and isinstance(command, commands.ForAnyHand):
+        raise SpadesError(f"There is no hand {hand}.")
     if isinstance(command, commands.ForAnyHand) and command.hand is None and hand <= len(game.hands):
         return replace(command, hand=hand)
     return command

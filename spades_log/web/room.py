@@ -119,6 +119,8 @@ class Room:
         if game and (game.file in self._held or game.stamp == stamp_of(game.file)):
             return self._as_table(game)
         contents = self.collection.contents(ignoring=self.held_files)
+        if game_id not in contents.copies:
+            contents = self.collection.contents()
         if game and game_id not in contents.copies and game.file.is_file():
             # It was begun by `serve FILE`, and is not in the home.
             file, entry = game.file, None
@@ -189,11 +191,15 @@ class Room:
         finally:
             for file in held:
                 with self._file_lock(file), suppress(SpadesError):
-                    for game in [game for game in self._games.values() if game.file == file]:
+                    for game in self._games_in(file):
                         self._keep(_read(file, game.recorded.judged.id))
                     self._hold(file)
             for game_id in list(self._games):
                 self.on_change(game_id)
+
+    def _games_in(self, file: Path) -> list[_OpenGame]:
+        with self._lock:
+            return [game for game in self._games.values() if game.file == file]
 
     def _go_on_with(self, session: Session, last_id: str | None) -> None:
         table = self._keep_written(session)
@@ -243,9 +249,8 @@ class Room:
                 if is_whole:
                     with suppress(SpadesError):
                         self._tell(session.finish())
-                for game in list(self._games.values()):
-                    if game.file == file:
-                        game.stamp = stamp_of(file) if is_whole and session.saved_in == file else (-1, -1)
+                for game in self._games_in(file):
+                    game.stamp = stamp_of(file) if is_whole and session.saved_in == file else (-1, -1)
                 del self._held[file]
 
     @contextmanager
@@ -273,7 +278,7 @@ class Room:
         if self._file == file:
             self._file = self.collection.also = whole
         try:
-            for game in [game for game in self._games.values() if game.file == file]:
+            for game in self._games_in(file):
                 game_id = self._keep(_read(whole, game.recorded.judged.id)).recorded.judged.id
                 if game_id == self.saved.state.game_id:
                     self.saved.state.file = str(whole.absolute())
@@ -307,7 +312,7 @@ class Room:
             # Whoever is writing to it tidies up afterwards.
             if lock.acquire(blocking=False):
                 try:
-                    of_file = [game.recorded.judged for game in list(self._games.values()) if game.file == file]
+                    of_file = [game.recorded.judged for game in self._games_in(file)]
                     if all(game.finished for game in of_file):
                         self._let_go(file)
                 finally:

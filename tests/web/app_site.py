@@ -36,13 +36,13 @@ class Site:
         self._server.shutdown()
         self._server.server_close()
 
-    def publish_another_version(self):
+    def publish_another_version(self, script="app.js", addition=b"window.isNewer = true;"):
         """As a host does, it drops every file of the old one."""
         files = {}
         for file in json.loads((self.folder / "files.json").read_bytes())["files"]:
             data = (self.folder / file["source"]).read_bytes()
             files[file["name"]] = data if file["source"] == file["name"] else gzip.decompress(data)
-        write_site(self.folder, files | {"app.js": files["app.js"] + b"window.isNewer = true;"})
+        write_site(self.folder, files | {script: files[script] + addition})
 
 
 class AppPhone(Phone):
@@ -72,6 +72,7 @@ class AppPhone(Phone):
         with self.page.expect_download() as download:
             self.page.get_by_role("link", name=button).click()
         download.value.save_as(download.value.suggested_filename)
+        self.page.get_by_role("button", name="I have sent it").click()
         return Path(download.value.suggested_filename)
 
     def kill(self):

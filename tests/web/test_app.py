@@ -170,8 +170,26 @@ def test_a_tap_before_python_is_ready_waits_and_a_second_tab_is_turned_away(laun
     second.get_by_text("open in another tab").wait_for()
     assert not second.locator("#screen button").count()
     phone.tap(7)
-    phone.page.close()
+    second.get_by_role("button", name="Use it here instead").click()
     second.get_by_text("How many tricks did Ann take?").wait_for()
+    phone.sees("open in another tab")
+
+
+def test_a_new_version_that_cannot_start_gives_way_to_the_old_one(launch, site):
+    phone = launch()
+    phone.start_game("Ann", "Bob")
+    phone.tap(4, 7, 8, "More", "Concede, or stop the game", "End it with no winner")
+    version = phone.page.get_attribute("meta[name=version]", "content")
+    site.publish_another_version("worker.js", b"not a program")
+    phone.page.reload()
+    phone.page.wait_for_selector("html.new-version")
+    phone.wait_for_python()
+    phone.page.reload(wait_until="commit")
+    phone.page.wait_for_timeout(1000)
+    phone.wait_for_python()
+    phone.sees("71")
+    assert phone.page.get_attribute("meta[name=version]", "content") == version
+    phone.errors.clear()
 
 
 def test_a_full_store_refuses_the_tap_and_keeps_the_game(launch, site):

@@ -22,9 +22,6 @@ def test_a_bid_is_judged_from_cards_entered_after_the_hand_and_tried_again_with_
     script.send("7")
     ann.tick(HELD)
     ann.tap("Save 13 of 13")
-    ann.sees("Someone else got there first")
-    ann.page.get_by_role("button", name="OK").click()
-    ann.tap("Save 13 of 13")
     ann.sees("Ann's cards are added")
     game_id = script.game["id"]
     assert "blunder" not in script.get(f"/replay?game={game_id}").text

@@ -251,3 +251,14 @@ def test_a_game_begun_last_week_is_in_tonights_recap(serve, cli, home):
     script.send("concede bob", game="old-game")
     for recap in (script.get("/screen/recap?game=old-game").text, cli("recap").out):
         assert "Ann beat Bob" in recap and "Cat v Dan" in recap and "March" not in recap
+
+
+def test_a_move_for_a_hand_that_is_not_there_goes_to_no_other(serve):
+    script = serve("--players", "Ann,Bob").script()
+    script.send("4 7")
+    assert "no hand 9" in script.send("renege ann", hand=9, status=422).json["message"]
+
+
+def test_a_phone_is_not_put_at_another_servers_table(serve):
+    serve("--players", "Ann,Bob").script().send("4")
+    assert "Pick your table" in serve().device().get("/screen/table?game=").text

@@ -269,3 +269,22 @@ def test_a_game_is_saved_deleted_brought_back_and_added_from_its_file(serve, pho
     cat.sees("Added 1 game.")
     cat.tap("Open")
     cat.sees("Ann +71")
+
+
+def test_a_second_tap_on_a_screen_that_has_not_moved_is_not_taken_for_the_next_question(serve, phone):
+    ann = phone(serve("--players", "Ann,Bob"))
+    ann.page.evaluate("for (const _ of [1, 2]) document.querySelectorAll('.numbers button')[4].click()")
+    ann.sees("still being saved")
+    ann.sees("What does Ann bid?")
+
+
+def test_a_penalty_that_is_saved_again_after_a_refusal_keeps_its_hand(serve, phone):
+    server = serve("--players", "Ann,Bob")
+    script = server.script()
+    script.send("row 7 8 / 4 5")
+    ann = phone(server)
+    ann.go("#adjust")
+    ann.page.get_by_label("Tricks for Ann").fill("-3")
+    script.send("5")
+    ann.tap("Save")
+    assert ann.page.input_value("[name=hand]") == "1"

@@ -61,7 +61,8 @@ class App:
         return json.dumps(reply._asdict())
 
     def is_in_mid_game(self) -> bool:
-        return any(game.is_tonights and not game.finished for game in self._handlers.summaries.recent())
+        """Whether the latest game, or any that has been tapped since the app was opened, is unfinished."""
+        return any(not table.recorded.judged.finished for table in self._room.open_tables())
 
     @property
     def unsent(self) -> list[str]:

@@ -174,7 +174,7 @@ function tapOn(command, then, label = "Your tap") {
 function send(tap) {
   // The screen has not moved on, so only another card is surely a new tap, and not the same one over again.
   const isAnotherCard = tap.command.do === "play" && unsent.every((other) => other.command.card !== tap.command.card);
-  if (isHeldUp() && unsent.length && !isAnotherCard) return toast(`${tap.label} was not recorded. Wait for the bar at the top to go.`);
+  if (unsent.length && !isAnotherCard) return toast(`${tap.label} was not recorded. ${isHeldUp() ? "Wait for the bar at the top to go." : "Your last tap was still being saved."}`);
   // What was said of the last tap must not be read as the answer to this one.
   $("toast").hidden = true;
   unsent.push({ ...tap, id: newId() });
@@ -214,7 +214,7 @@ async function afterSaved(tap, reply) {
   if (["new", "rematch"].includes(command.do)) await go(`?${new URLSearchParams({ game: reply.game })}${then}`);
   else await (then && command.game === gameInAddress() ? go(then) : draw());
   unsent.shift();
-  // Taps that came quicker than the answers follow on from this one. Hidden cards, which wait for nobody, prove nothing.
+  // Cards that came quicker than the answers follow on from this one. Hidden cards, which wait for nobody, prove nothing.
   const isOwnPace = ["draw", "holds", "swap", "fix-held", "undo-mine"].includes(command.do);
   for (const next of isOwnPace ? [] : unsent) {
     if (next.command.game === command.game && next.command.version === command.version) next.command.version = reply.version;
@@ -226,6 +226,8 @@ async function afterRefused(tap, reply, status) {
   const wasLive = isLive();
   if (!isMending()) giveUpWaiting(status === 409 ? "Someone else got there first." : "");
   if (status === 409 || wasLive || !screen.querySelector("form")) await draw();
+  // Cards for a hand that is yet to come must not be ticked again into this one.
+  if (status === 409 && tap.command.hand > shown.hand && place().startsWith("mine")) await go("#table");
   const lost = unsent.splice(0).slice(1).map((other) => other.label).join(", ");
   const words = reply.words || reply.message, alsoLost = lost && `\n\nNot recorded either: ${lost}.`;
   if (reply.fact) refuse({ ...reply, fact: reply.fact + alsoLost }, tap);
@@ -323,7 +325,9 @@ function countTicks() {
 screen.addEventListener("input", ({ target }) => {
   const form = draftForm();
   if (!form?.contains(target)) return;
-  const values = { ...kept(draftName(form))?.values, [inputName(target)]: target.type === "checkbox" ? target.checked : target.value };
+  // The hand is kept even if it was not touched, since a fresh screen may offer a later one first.
+  const hand = form.elements.hand ? { [inputName(form.elements.hand)]: form.elements.hand.value } : {};
+  const values = { ...kept(draftName(form))?.values, ...hand, [inputName(target)]: target.type === "checkbox" ? target.checked : target.value };
   keep(draftName(form), { at: draftPlace(form), values });
   countTicks();
 });

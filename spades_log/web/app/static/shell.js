@@ -3,11 +3,11 @@
 "use strict";
 window.spadesApp = (() => {
   const HOME = new URL(".", location).href, VERSION = document.querySelector("meta[name=version]").content;
-  const LOCK_PATIENCE = 1000, MAX_FILE = 32 << 20;
-  const bar = document.getElementById("starting"), [words, progress] = bar.children;
+  const LOCK_PATIENCE = 1000, MAX_FILE = 32 << 20, HOUR = 3600e3, ROOM_FOR_A_VERSION = 80e6;
+  const bar = document.getElementById("starting"), [words, progress, useHere] = bar.children;
   const never = new Promise(() => {});
   const mark = (name, isSo) => document.documentElement.classList.toggle(name, Boolean(isSo));
-  let worker, letGo, installPrompt, newest = VERSION, chosen = null, isInMidGame = true;
+  let worker, letGo, isStolen, installPrompt, newest = VERSION, chosen = null, lookedAt = 0, isInMidGame = true;
 
   function say(text) {
     words.textContent = text;
@@ -24,15 +24,23 @@ window.spadesApp = (() => {
 
   const keep = async (name, response) => (await caches.open(`${HOME} state`)).put(HOME + name, response);
   const kept = (name) => caches.match(HOME + name, { cacheName: `${HOME} state` });
+  const keptText = async (name) => (await kept(name))?.text();
+  const isWhole = (version) => caches.match(`${HOME}files.json`, { cacheName: `${HOME} ${version}` });
 
   // Two tabs would each write over the other's taps.
   async function beTheOnlyTab() {
     if (!navigator.locks || !navigator.serviceWorker || !window.DecompressionStream) {
       await stop("Spades needs an https address, in Safari 16.4, Chrome 112 or a newer browser, and not in a private window.");
     }
-    const timer = setTimeout(() => stop("Spades is open in another tab or window. Use that one, or close it to go on here."), LOCK_PATIENCE);
-    await new Promise((granted) => navigator.locks.request(HOME, () => new Promise((release) => granted((letGo = release)))));
+    const turnAway = () => ((useHere.hidden = false), stop("Spades is open in another tab or window. Use that one, or close it."));
+    const timer = setTimeout(turnAway, LOCK_PATIENCE);
+    useHere.onclick = () => navigator.locks.request(HOME, { steal: true }, () => (location.reload(), never));
+    await new Promise((granted) => {
+      const held = navigator.locks.request(HOME, () => new Promise((release) => granted((letGo = release))));
+      held.catch(() => (worker?.terminate(), (isStolen = true), turnAway()));
+    });
     clearTimeout(timer);
+    useHere.hidden = true;
     say("Starting…");
   }
 
@@ -44,20 +52,25 @@ window.spadesApp = (() => {
     const total = files.reduce((sum, file) => sum + file.size, 0);
     let received = 0;
     const counter = () => new TransformStream({ transform: (chunk, out) => (advance((received += chunk.length), total), out.enqueue(chunk)) });
-    await Promise.all(files.map(async ({ name, source, type, sha256 }) => {
+    const fetched = await Promise.allSettled(files.map(async ({ name, source, type, sha256 }) => {
       const counted = (await fetch(`${source}?download=${version}`, { cache: "no-store" })).body.pipeThrough(counter());
       const bytes = await new Response(source === name ? counted : counted.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
       const digest = btoa(String.fromCharCode(...new Uint8Array(await crypto.subtle.digest("SHA-256", bytes))));
       if (digest !== sha256) throw new Error(`${name} is not of version ${version}`);
       await cache.put(name, new Response(bytes, { headers: { "content-type": type } }));
     }));
+    const failed = fetched.find((result) => result.reason);
+    if (failed) {
+      await caches.delete(`${HOME} ${version}`);
+      throw failed.reason;
+    }
     await cache.put("files.json", listing);
     return version;
   }
 
   async function install() {
-    chosen = await (await kept("version"))?.text();
-    if (!chosen || !(await caches.match(`${HOME}files.json`, { cacheName: `${HOME} ${chosen}` }))) {
+    chosen = await keptText("version");
+    if (!(await isWhole(chosen))) {
       progress.hidden = false;
       chosen = await download((received, total) => {
         Object.assign(progress, { value: received, max: total });
@@ -84,11 +97,29 @@ window.spadesApp = (() => {
   }
 
   async function lookForNewVersion() {
-    newest = await download();
+    const { quota = Infinity, usage = 0 } = (await navigator.storage?.estimate?.()) || {};
+    if (Date.now() - lookedAt < HOUR || quota - usage < ROOM_FOR_A_VERSION) return;
+    lookedAt = Date.now();
+    const version = await download();
+    newest = version === (await keptText("failed")) ? VERSION : version;
     mark("new-version", newest !== VERSION);
     await chooseVersion();
-    const inUse = ["state", VERSION, newest, chosen].map((name) => `${HOME} ${name}`);
+    const inUse = ["state", VERSION, version, chosen, await keptText("started")].map((name) => `${HOME} ${name}`);
     for (const name of await caches.keys()) if (name.startsWith(`${HOME} `) && !inUse.includes(name)) await caches.delete(name);
+  }
+
+  // A new version that cannot start gives way to the last one that did. If that one keeps failing, a later one may mend it.
+  async function afterAFailedStart() {
+    const [started, failed] = [await keptText("started"), await keptText("failed")];
+    await keep("failed", new Response(VERSION));
+    if (started !== VERSION && (await isWhole(started))) {
+      await keep("version", new Response(started));
+      location.reload();
+    } else if (failed === VERSION) {
+      isInMidGame = false;
+      lookForNewVersion().catch(() => {});
+    }
+    await stop("Spades could not start. Your games are untouched. Close it, and open it again.");
   }
 
   async function start() {
@@ -97,14 +128,11 @@ window.spadesApp = (() => {
       console.error(error);
       return stop(error.name === "QuotaExceededError" ? "This phone has no room for Spades. Free some space, and open it again." : "Spades could not be fetched. Check your connection, and open it again.");
     });
+    if (isStolen) await never;
     worker = new Worker(`worker.js?version=${VERSION}`, { type: "module" });
     const news = await new Promise((resolve) => Object.assign(worker, { onmessage: resolve, onerror: resolve }));
-    if (news.data !== "ready") {
-      // A later version may mend it.
-      isInMidGame = false;
-      lookForNewVersion().catch(() => {});
-      await stop("Spades could not start. Your games are untouched. Close it, and open it again.");
-    }
+    if (news.data !== "ready") await afterAFailedStart();
+    keep("started", new Response(VERSION)).catch(console.error);
     shell.isStarting = false;
     say("");
     navigator.storage?.persisted().then((isLasting) => mark("may-be-cleared", !isLasting));
@@ -118,6 +146,7 @@ window.spadesApp = (() => {
     worker.postMessage({ url, body: bytes }, [port2]);
     const { data: reply } = await new Promise((resolve) => (port1.onmessage = resolve));
     port1.close();
+    if (!reply) await stop("Spades has stopped. All that it showed is saved. Close it, and open it again.");
     isInMidGame = reply.isInMidGame;
     await chooseVersion();
     if (["api/games", "api/files"].includes(url)) navigator.storage?.persist().then((isLasting) => mark("may-be-cleared", !isLasting));
@@ -147,12 +176,13 @@ window.spadesApp = (() => {
     const noteAsSent = () => answer("api/sent", response.headers.get("x-digests")).then(draw);
     const save = () => {
       Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name }).click();
-      toast(`Saved among your downloads as ${file.name}. Send it on from there.`);
-      return noteAsSent();
+      showDialog("Among your downloads", `${file.name}\n\nSend it on from there, since a lost phone would take that with it.`, [["I have sent it", noteAsSent], ["Later", () => {}, "main"]]);
     };
     // A share sheet opens only just after a tap, and making the file may have taken too long.
     const share = () => navigator.share({ files: [file] }).then(noteAsSent, (error) => {
-      if (error.name !== "AbortError") showDialog("The file is ready", file.name, [["Send it", share, "main"], ["Save it on this phone", save], ["Not now", () => {}]]);
+      // In an installed iPhone app, a download leaves no way back.
+      const orSave = navigator.standalone ? [] : [["Save it on this phone", save]];
+      if (error.name !== "AbortError") showDialog("The file is ready", file.name, [["Send it", share, "main"], ...orSave, ["Not now", () => {}]]);
     });
     return navigator.canShare?.({ files: [file] }) ? share() : save();
   }

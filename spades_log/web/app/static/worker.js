@@ -107,7 +107,7 @@ async function answer({ url, body }) {
   }
 }
 
-// One request at a time, in the order that they came.
+// One request at a time, in the order that they came. The reply is empty if Python itself has died.
 let queue = start();
 queue.then(() => postMessage("ready"), (error) => (console.error(error), postMessage("failed")));
-onmessage = ({ data, ports: [port] }) => (queue = queue.then(async () => port.postMessage(await answer(data))));
+onmessage = ({ data, ports: [port] }) => (queue = queue.then(() => answer(data)).catch(console.error).then((reply) => port.postMessage(reply)));

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -7,7 +8,7 @@ import typer
 
 from spades_log.cli.common import options
 from spades_log.errors import SpadesError
-from spades_log.text import counted, plural, typed_argument
+from spades_log.text import counted, fold, plural, typed_argument
 from spades_log.views.terminal.output import print_notice, print_text
 
 if TYPE_CHECKING:
@@ -191,7 +192,7 @@ def _write_whole(read: "ReadSheet", out: Path) -> "tuple[list[JudgedGame], list[
 def _write_paired(
     collection: "Collection", read: "ReadSheet", sheet: Path, choices: "Choices", list_all: bool
 ) -> "tuple[list[JudgedGame], list[str]]":
-    from spades_log.collection.pairing import earlier_imports, pair_games
+    from spades_log.collection.pairing import earlier_imports, pair_games, recorded_at_the_table
     from spades_log.collection.sheet_import import keep
     from spades_log.views.sentences import imports as import_words
 
@@ -200,14 +201,40 @@ def _write_paired(
         pairs = pair_games(read.read, earlier, choices)
         if problem := import_words.undecided(pairs, str(sheet)):
             raise problem
+        recorded = {} if choices.keep_both else recorded_at_the_table(pairs, contents)
+        pairs = [pair for pair in pairs if pair not in recorded]
         stored, gone = keep(collection, pairs, earlier, sheet.name)
     done = [import_words.summary(pairs)]
     for sentences in import_words.changes(pairs, gone):
         done += _shortened(sentences, list_all)
+    done += _shortened(
+        [
+            f"Left out {pair.game.seating.title}, recorded as {game_id}. If it is another game, add --keep-both."
+            for pair, game_id in recorded.items()
+        ],
+        list_all,
+    )
+    if stored.new_logs:
+        done += _shortened(_likely_misspellings(collection, [pair.game for pair in pairs]), list_all)
     if stored.has_replaced:
         done.append(f"The earlier lines of each corrected game are kept in {collection.home.replaced}")
     done += [f"Wrote {log}" for log in stored.new_logs]
     return [pair.game for pair in pairs], done
+
+
+def _likely_misspellings(collection: "Collection", games: "Sequence[JudgedGame]") -> list[str]:
+    from spades_log.collection.home import usable_aliases
+    from spades_log.game.people import likely_misspellings
+    from spades_log.views.sentences.imports import describe_misspelling
+
+    aliases, spellings, games_of = usable_aliases(), dict[str, str](), defaultdict[str, set[str]](set)
+    for entry in collection.contents().past_games:
+        for name in (aliases.get(fold(name), name) for name in entry.names.split("\n")):
+            games_of[spellings.setdefault(fold(name), name)].add(entry.game_id)
+    imported = {fold(name) for game in games for name in game.seating.everyone}
+    return [
+        describe_misspelling(*names, games_of) for names in likely_misspellings(games_of) if fold(names[0]) in imported
+    ]
 
 
 def _shortened(sentences: list[str], list_all: bool) -> list[str]:

@@ -5,7 +5,7 @@ import typer
 from spades_log.cli.common import options
 from spades_log.collection import home
 from spades_log.errors import SpadesError
-from spades_log.text import counted, did_you_mean, fold, quoted, typed_argument
+from spades_log.text import did_you_mean, fold, quoted, typed_argument
 from spades_log.views.terminal.output import print_notice, print_text
 
 people = typer.Typer(rich_markup_mode=None)
@@ -25,8 +25,10 @@ def list_people(
     if context.invoked_subcommand:
         return
     from spades_log.cli.common.database import for_questions
-    from spades_log.store.people import Person, everyone, games_by_person, likely_misspellings
+    from spades_log.game.people import likely_misspellings
+    from spades_log.store.people import Person, everyone, games_by_person
     from spades_log.store.query import Result
+    from spades_log.views.sentences.imports import describe_misspelling
     from spades_log.views.terminal.rows import write_rows
 
     aliases = home.aliases()
@@ -39,10 +41,7 @@ def list_people(
     rows = [(*person[:-1], ", ".join(person.other_spellings)) for person in listed]
     write_rows(Result(list(Person._fields), iter(rows)), kind)
     for rare, usual in likely_misspellings(games):
-        (print_text if is_for_people else print_notice)(
-            f"{rare} ({counted(len(games[rare]), 'game')}) may be {usual} ({counted(len(games[usual]), 'game')}). "
-            f"If so: spades-log people merge {typed_argument(rare)} {typed_argument(usual)}"
-        )
+        (print_text if is_for_people else print_notice)(describe_misspelling(rare, usual, games))
 
 
 @people.command()
@@ -91,9 +90,10 @@ def _checked_merge(old: str, new: str, games: dict[str, set[str]], aliases: dict
     for name in (old, new):
         if fold(aliases.get(fold(name), name)) not in spelled:
             raise SpadesError(f"Nobody named {quoted(name)} has played.{did_you_mean(name, games)}")
-    old, new = spelled[fold(old)], spelled[fold(aliases.get(fold(new), new))]
+    typed, old, new = new, spelled[fold(old)], spelled[fold(aliases.get(fold(new), new))]
     if old == new:
-        raise SpadesError(f"Those are one person already: {new}.")
+        hint = f"To turn that round, first: spades-log people merge --undo {typed_argument(typed)}"
+        raise SpadesError(f"Those are one person already: {new}.", hint=hint if fold(typed) in aliases else "")
     if together := games[old] & games[new]:
         raise SpadesError(f"{old} and {new} both played in game {min(together)}, so they are two people.")
     return old, new

@@ -7,7 +7,7 @@ from spades_log.cli.common import options
 from spades_log.collection import home
 from spades_log.errors import SpadesError
 from spades_log.text import counted, did_you_mean, quoted, typed_argument
-from spades_log.views.terminal.output import print_notice, print_text
+from spades_log.views.terminal.output import print_line, print_notice, print_text
 
 
 def remove(
@@ -37,7 +37,7 @@ def remove(
         print_text(f"Brought back {games}.")
     else:
         collection.remove(game_ids)
-        print_text(f"Removed {games}. To bring one back: spades-log remove --undo {typed_argument(game_ids[0])}")
+        print_line(f"Removed {games}. To bring one back: spades-log remove --undo {typed_argument(game_ids[0])}")
     if collection.home.database.exists():
         from spades_log.cli.common.database import for_questions
 

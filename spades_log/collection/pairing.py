@@ -8,6 +8,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from spades_log.collection.games import Contents
+from spades_log.collection.index import Entry
 from spades_log.collection.matching import Likeness, as_imported, matches, sketch_of
 from spades_log.collection.merge import Choices
 from spades_log.errors import SpadesError
@@ -21,6 +22,7 @@ from spades_log.referee.judge import judge
 from spades_log.referee.pad_result import AS_AGREED
 from spades_log.referee.results import JudgedGame
 from spades_log.sheets.convert import ImportedGame, as_agreed
+from spades_log.text import fold
 
 
 @dataclass(eq=False)
@@ -179,3 +181,28 @@ def _agree(sheet: JudgedGame, amended: JudgedGame) -> bool:
     same_start = (one.players, one.date, sheet.rules) == (other.players, other.date, amended.rules)
     untimed = [replace(event, at=None, meta=None) for event in amended.events]
     return same_start and untimed == [replace(event, meta=None) for event in sheet.events]
+
+
+def recorded_at_the_table(pairs: Sequence[Pair], contents: Contents) -> dict[Pair, str]:
+    """The new results that have the day, the players and the scores of a recorded game, each with that game's id."""
+    by_day: dict[str, list[Entry]] = defaultdict(list)
+    for entry in contents.games.values():
+        if not was_imported(entry.game_id):
+            by_day[entry.played.partition(" ")[0]].append(entry)
+    found: dict[Pair, str] = {}
+    for pair in pairs:
+        if pair.status is not Status.NEW or not (pair.game.is_result_only and pair.game.has_totals):
+            continue
+        totals = _totals_by_person(pair.game).items()
+        for entry in by_day.get(str(pair.game.timeline.game.date), ()):
+            if entry.game_id not in found.values() and dict(totals).keys() <= set(map(fold, entry.names.split("\n"))):
+                with suppress(SpadesError):
+                    game = judge(read_game(entry.read()).timeline())
+                    if game.seating.size == pair.game.seating.size and totals <= _totals_by_person(game).items():
+                        found[pair] = entry.game_id
+                        break
+    return found
+
+
+def _totals_by_person(game: JudgedGame) -> dict[str, int]:
+    return {fold(name): game.standing.totals[game.seating.side_named(name)] for name in game.seating.everyone}

@@ -56,6 +56,8 @@ def games_in_logs(paths: Iterable[str], each_once: bool = False) -> Iterator[Raw
             yield file
         elif is_sheet(file):
             yield SpadesError("This is a score sheet. Bring it in with: spades-log import", file)
+        elif file.lower().endswith(".zip"):
+            yield SpadesError("A backup is brought in with: spades-log import", file)
         elif not each_once:
             yield from raw_games_in(file)
     if each_once:
@@ -63,7 +65,9 @@ def games_in_logs(paths: Iterable[str], each_once: bool = False) -> Iterator[Raw
 
 
 def _logs_among(files: Iterable[str | SpadesError]) -> list[str]:
-    return [file for file in files if isinstance(file, str) and not is_sheet(file)]
+    return [
+        file for file in files if isinstance(file, str) and not is_sheet(file) and not file.lower().endswith(".zip")
+    ]
 
 
 def _games_in_sheet(file: str, options: "SheetOptions | None") -> "Iterator[LoggedGame | SpadesError]":

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import combinations, takewhile
 
 from spades_log.text import fold
@@ -46,3 +46,9 @@ def _letters_shared(one: str, other: str) -> int:
 
 def _plain(name: str) -> str:
     return "".join(char for char in unicodedata.normalize("NFKD", fold(name)) if not unicodedata.combining(char))
+
+
+def likely_misspellings(games: Mapping[str, set[str]]) -> list[tuple[str, str]]:
+    """Each name, with the commoner one that it may be. Two who have sat at one table are two people."""
+    pairs = [pair for pair in sorted(near_pairs(games)) if games[pair[0]].isdisjoint(games[pair[1]])]
+    return [(one, other) if len(games[one]) <= len(games[other]) else (other, one) for one, other in pairs]

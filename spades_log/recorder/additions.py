@@ -244,7 +244,9 @@ def _concede(draft: Draft, loser: str) -> None:
     """The highest of the others wins, unless they tie."""
     seating = draft.game.seating
     winner = draft.game.standing.highest(seating.other_sides(seating.side_named(loser)))
-    _stop(draft, End(None if winner is None else seating.side_names[winner], f"{loser} conceded"))
+    # A side of one keeps its starter's name, but it is whoever sits there now that gives up.
+    name = loser if seating.partnered else seating.players[seating.side_named(loser)]
+    _stop(draft, End(None if winner is None else seating.side_names[winner], f"{name} conceded"))
 
 
 def _forfeit(draft: Draft, loser: str) -> None:

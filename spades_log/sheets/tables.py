@@ -55,7 +55,7 @@ def _add_hands(found: Found, sheet: Worksheet, options: SheetOptions) -> bool:
             for layout in layouts:
                 is_unfolded = "hands across the columns" in how
                 found.layouts[", ".join(how if is_unfolded else [layout.description, *how])] = None
-            lanes.append(games_in(sheet, lines))
+            lanes.append(games_in(sheet, lines, has_redeals=bool(options.rules.get("min_total"))))
     games = [game for lane in lanes for game in lane]
     if len(lanes) > 1:
         # Games side by side are read as a page is: across, and then down.

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
-from spades_log.game.people import near_pairs
 from spades_log.store.connection import literal
 from spades_log.text import fold
 
@@ -66,9 +65,3 @@ def games_by_person(connection: Connection, aliases: Mapping[str, str]) -> dict[
     for person, game_id in connection.execute(query).fetchall():
         games[person].add(game_id)
     return games
-
-
-def likely_misspellings(games: Mapping[str, set[str]]) -> list[tuple[str, str]]:
-    """Each name, with the commoner one that it may be. Two who have sat at one table are two people."""
-    pairs = [pair for pair in sorted(near_pairs(games)) if games[pair[0]].isdisjoint(games[pair[1]])]
-    return [(one, other) if len(games[one]) <= len(games[other]) else (other, one) for one, other in pairs]

@@ -1,6 +1,7 @@
 """The coach plays to win, names its lessons, and helps those who keep only the count."""
 
 import shutil
+from dataclasses import replace
 
 import duckdb
 import pytest
@@ -8,10 +9,10 @@ import pytest
 from spades_log.analysis.coach.decision_points import DecisionPoint
 from spades_log.analysis.coach.evaluation import Effort, Evaluation
 from spades_log.analysis.coach.review import judged_turn
-from spades_log.log.events import Adjust, Draw, NewHand, Tally
+from spades_log.log.events import Adjust, Draw, NewHand, Tally, TimeCalled
 from spades_log.views.sentences.coach import remark_on
 from tests.generators.textbook import LESSONS
-from tests.helpers import FOUR, bids, deal, game_of, hand, plays, save, simulated
+from tests.helpers import FOUR, bids, deal, first_hand, game_of, hand, plays, save, simulated
 
 BY_TITLE = {lesson.title: lesson for lesson in LESSONS}
 HELD = "AS KS QS JS TS 9S AH KH AD KD AC 3C 2C"
@@ -134,3 +135,12 @@ def test_simulate_refuses_rules_whose_scores_no_log_can_hold(cli, tmp_path):
         "no log can hold" in cli("simulate", "--games", 1, "--out", "out", "--rule", "bag_points=1000000", status=2).err
     )
     assert not list(tmp_path.glob("out/*"))
+
+
+def test_a_bid_is_not_judged_by_time_that_was_called_after_it(cli):
+    def bids_judged(events):
+        judged = cli("review", save("log.jsonl", events), "--json", "--deals", 50).json["decisions"]
+        return [each for each in judged if each["decision"] == "bid"]
+
+    events = first_hand(1, 4)
+    assert bids_judged([replace(events[0], format=3), *events[1:-6], TimeCalled(), *events[-6:]]) == bids_judged(events)

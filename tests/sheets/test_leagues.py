@@ -197,3 +197,42 @@ def test_a_roster_that_will_not_do_gets_one_message_and_nothing_is_written(cli, 
         f"{HEAD}|1,Larkz,Moles,510,300|2,Larkz,Newts,510,300", "--teams", "roster.csv", "--skip-bad", status=2
     )
     assert said.count("roster.csv") == 1 and words in said and not games(cli)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "winner", "is_a_forfeit"),
+    [
+        ("Winner 1,Winner 2,Winner Score,Loser 1,Loser 2,Loser Score|Ida,Jo,210,Kim,Lee,340", "Ida & Jo", False),
+        ("Game,Player,Opponent,Result|1,Fay,Ida,F", "Ida", True),
+        ("Game,Player,Result|1,Kim,L|1,Lee,L|1,Ida,W|1,Jo,W", "Ida & Jo", False),
+    ],
+)
+def test_the_named_winner_wins(cli, imported, sheet, winner, is_a_forfeit):
+    imported(sheet)
+    assert [(game["winner"], game["forfeit"]) for game in report(cli, "games")] == [(winner, is_a_forfeit)]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "words"),
+    [
+        ("Game,Player,Score|1,Ida,400|1,Jo,400|1,Kim,400|1,Lee,400", "who are partners"),
+        ("Game,Player,Partner,Opponent 1,Opponent 2,Result|1,Ida,Jo,Kim,Lee,W|1,Kim,Lee,Ida,Jo,W", "both sides"),
+        ("Home,Away,Home Score,Away Score,Winner|Owls,Hares,W,,Hares", "both sides"),
+    ],
+)
+def test_a_result_that_would_take_a_guess_is_refused(imported, sheet, words):
+    assert words in imported(sheet, status=2)
+
+
+def test_a_redeal_may_have_the_number_of_the_hand_that_was_thrown_in(cli, imported):
+    imported("Hand,Ida bid,Ida books,Jo bid,Jo books|1,3,,4,|1,6,7,5,6|2,3,,4,|2,6,7,5,6", "--rule", "min_total=10")
+    assert games(cli) == [("Ida v Jo", "122 to 102", None)]
+
+
+def test_a_result_that_was_recorded_at_the_table_counts_once_and_a_near_name_is_pointed_out(cli, imported):
+    cli("record", "--players", "John,Ida", "--date", "2026-03-01", stdin="row 7 8 / 4 5\ntime\n")
+    sheet = "Date,Team 1,Team 2,Score 1,Score 2|2026-03-01,Ida,John,41,71|2026-03-01,Jon,Kim,500,300"
+    said = imported(sheet)
+    assert "Left out Ida v John" in said and "people merge Jon John" in said and len(games(cli)) == 2
+    imported(sheet, "--keep-both")
+    assert len(games(cli)) == 3

@@ -21,7 +21,7 @@ from spades_log.game.setup import Setup
 from spades_log.game.standing import Standing
 
 # A review has hundreds of decisions to weigh, and advice only one.
-USUAL_DEALS = {"two": 480, "three": 300, "partners": 330, "solo": 330}
+USUAL_DEALS = {"two": 480, "three": 300, "partners": 280, "solo": 280}
 _DEALS_FOR_ADVICE = {"two": 800, "three": 500, "partners": 600, "solo": 600}
 # Each round of trying goes on to this share of the deals.
 _ROUNDS = (0.25, 1)
@@ -32,7 +32,7 @@ _MORE_BEFORE_THE_PLAY = 2
 _IN_REACH, _WORTH_KNOWING = 2.0, 0.5
 # More playouts than this at once no longer fit in the processor's cache.
 _MOST_IN_STEP = 2500
-_DEALS_FOR_FAIR_ODDS = 190
+_DEALS_FOR_FAIR_ODDS = 160
 # Chances, below which a Nil's exact odds and the end of the game are of no interest.
 _NIL_WORTH_ODDS, _MAY_WELL_END = 0.15, 0.1
 

@@ -52,11 +52,17 @@ class Decision(NamedTuple):
     bags: int = 0
     # The best first. There are none where the choice was plainly as good as any.
     options: Sequence[Option] = ()
-    # What it is charged, which is 0 for a gap that may be nothing but the sampling, and for a chance missed again.
+    # The points that it is charged, which is 0 for a gap that may be nothing but sampling, or a chance missed again.
     loss: float = 0
     grade: Grade | None = None
     # It gave up `loss` points, and no chance of winning the game.
     for_the_game: bool = False
+    # Where the game may end, the chance of winning it that was lost. The grade then goes by this.
+    wins_lost: float | None = None
+
+    @property
+    def severity(self) -> float:
+        return self.loss if self.wins_lost is None else self.wins_lost * POINTS_FOR_A_WIN
 
     @property
     def chosen(self) -> Option | None:
@@ -117,7 +123,7 @@ class CoachedHand(NamedTuple):
 
 def worth_a_remark(hands: Sequence[CoachedHand]) -> list[Decision]:
     """The few costliest, and then a gamble that might be taken for one. Of a single hand, all that are graded."""
-    decisions = sorted((each for hand in hands for each in hand.decisions), key=lambda decision: -decision.loss)
+    decisions = sorted((each for hand in hands for each in hand.decisions), key=lambda decision: -decision.severity)
     if len(hands) == 1:
         return [each for each in decisions if each.grade or each.is_a_gamble]
     costliest: dict[tuple[int, int, str], Decision] = {}

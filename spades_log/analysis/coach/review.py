@@ -36,13 +36,16 @@ from spades_log.referee.results import JudgedGame, JudgedHand
 
 # A loss of fewer standard errors than this may be nothing but the sampling.
 _CLEAR_OF_NOISE = 2
+# A grade whose standard error is more than this share of its loss is tried again.
+_SHAKY = 0.25
+_TRICKS_ALWAYS_TRIED = 4
 _REPLAYS = 100
 
 
 class _Job(NamedTuple):
     hand: int
-    standing: Standing
-    turns: Sequence[DecisionPoint]
+    # Each with the score as it then stood.
+    turns: Sequence[tuple[DecisionPoint, Standing]]
 
 
 def coach_hands(
@@ -55,11 +58,13 @@ def coach_hands(
         for game, hand in hands:
             replay = _replay(game, hand)
             waiting.append((hand, replay))
-            turns, standing = [], hand.before
-            if not isinstance(replay, str):
-                turns, standing = replay.turns, replay.standing_at(replay.turns[-1].event_index)
+            turns = (
+                []
+                if isinstance(replay, str)
+                else [(turn, replay.standing_at(turn.event_index)) for turn in replay.turns]
+            )
             for seat in game.seating.seats:
-                yield _Job(hand.number, standing, [turn for turn in turns if turn.knowledge.seat == seat])
+                yield _Job(hand.number, [(turn, standing) for turn, standing in turns if turn.knowledge.seat == seat])
 
     by_seat: list[list[Decision]] = []
     for decisions in in_parallel(partial(_judge_turns, effort), jobs()):
@@ -82,14 +87,14 @@ def _replay(game: JudgedGame, hand: JudgedHand) -> HandReplay | str:
 
 def _judge_turns(effort: Effort, job: _Job) -> list[Decision]:
     decisions = []
-    for turn in job.turns:
+    for turn, standing in job.turns:
         knowledge = turn.knowledge
         if knowledge.decision == "play" and len(knowledge.position.legal_plays()) < 2:
             continue
-        if _is_plainly_right(knowledge, turn.choice, job.standing):
+        if _is_plainly_right(knowledge, turn.choice, standing):
             decisions.append(Decision(job.hand, *turn))
         else:
-            decisions.append(judged_turn(job.hand, turn, job.standing, effort))
+            decisions.append(judged_turn(job.hand, turn, standing, effort))
     return _each_chance_once(decisions)
 
 
@@ -98,30 +103,45 @@ def _is_plainly_right(knowledge: Knowledge, choice: Choice, standing: Standing) 
         return DrawSampler(knowledge).is_plainly_right(str(choice))
     if knowledge.decision == "bid":
         return False
-    # The policy plays for points, and knows nothing of the end of the game.
-    is_for_points = not is_likely_the_last(knowledge.position, standing)
-    return not has_a_choice(knowledge) or (is_for_points and is_the_policys_choice(knowledge, str(choice)))
+    if not has_a_choice(knowledge):
+        return True
+    # The policy knows nothing of the end of the game, and in the last tricks its slips are dear and plain to see.
+    if knowledge.position.tricks_left <= _TRICKS_ALWAYS_TRIED or is_likely_the_last(knowledge.position, standing):
+        return False
+    return is_the_policys_choice(knowledge, str(choice))
 
 
 def judged_turn(hand: int, turn: DecisionPoint, standing: Standing, effort: Effort) -> Decision:
+    decision = _weighed(hand, turn, standing, effort)
+    if decision.grade and decision.chosen and decision.chosen.noise > _SHAKY * decision.severity:
+        # Among many choices, one looks good by luck. Fresh deals are free of that.
+        again = Effort(2 * effort.deals_for(turn.knowledge.position.setup), effort.seed + 1)
+        return _weighed(hand, turn, standing, again)
+    return decision
+
+
+def _weighed(hand: int, turn: DecisionPoint, standing: Standing, effort: Effort) -> Decision:
     options = Evaluation(turn.knowledge, effort, standing, made=turn.choice).options
     decision = Decision(hand, *turn, standing.bags[turn.knowledge.side], options)
     if (chosen := decision.chosen) is None:
         return decision
-    loss, given_up = cost_of(chosen, options[0]), decision.richest.value - chosen.value
-    if loss < _CLEAR_OF_NOISE * chosen.noise:
-        loss = 0
-    if chosen.wins is not None and loss <= AS_LIKELY * POINTS_FOR_A_WIN and grade_of(given_up):
+    best, cost, given_up = options[0], cost_of(chosen, options[0]), decision.richest.value - chosen.value
+    if chosen.wins is not None and cost <= AS_LIKELY * POINTS_FOR_A_WIN and grade_of(given_up):
         return decision._replace(loss=given_up, for_the_game=True)
-    return decision._replace(loss=loss, grade=grade_of(loss))
+    if cost < _CLEAR_OF_NOISE * chosen.noise:
+        return decision
+    wins_lost = None if chosen.wins is None else cost / POINTS_FOR_A_WIN
+    return decision._replace(loss=max(0.0, best.value - chosen.value), wins_lost=wins_lost, grade=grade_of(cost))
 
 
 def _each_chance_once(decisions: Sequence[Decision]) -> list[Decision]:
     """Where the same card was the best at turn after turn, and was never played, only the costliest turn is charged."""
-    cards = [each for each in decisions if each.trick and each.loss and not each.for_the_game]
-    costliest = {each.best: each for each in sorted(cards, key=lambda each: each.loss)}
+    cards = [each for each in decisions if each.trick and each.severity and not each.for_the_game]
+    costliest = {each.best: each for each in sorted(cards, key=lambda each: each.severity)}
     repeats = {each.event_index for each in cards if costliest[each.best] is not each}
-    return [each._replace(loss=0, grade=None) if each.event_index in repeats else each for each in decisions]
+    return [
+        each._replace(loss=0, wins_lost=None, grade=None) if each.event_index in repeats else each for each in decisions
+    ]
 
 
 def _coached(hand: JudgedHand, replay: HandReplay | str, by_seat: Sequence[Sequence[Decision]]) -> CoachedHand:

@@ -59,6 +59,13 @@ def _drop(line: TypedLine) -> commands.DrawCard:
     return commands.DrawCard(kept, discarded, took, line.whose)
 
 
+def _time(line: TypedLine) -> commands.CallTime:
+    if line.take("is"):
+        line.take("up")
+    line.take("called")
+    return commands.CallTime(is_dealt=line.take("dealt") is not None)
+
+
 def _holds(line: TypedLine) -> commands.HoldCards:
     cards = line.cards()
     if line:
@@ -267,7 +274,7 @@ WORDS = (
     ),
     Word(
         "time",
-        lambda line: commands.CallTime(is_dealt=line.take("dealt") is not None),
+        lambda line: _time,
         "club",
         {
             "time": "finish the hand, and then the leader wins",

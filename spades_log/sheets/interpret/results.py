@@ -31,17 +31,23 @@ def read_result(result: SheetResult, options: SheetOptions) -> tuple[Setup, End]
         raise
     except SpadesError as error:
         raise result.sheet.error(result.place, error.message) from None
-    if end := _end_by_marks(result, sides, seating):
-        return setup, end
+    named = [(view, _winner_named(view, seating, options)) for view in result.views or [result] if view.winner]
+    by_marks = _end_by_marks(result, sides, seating)
+    winners = {side for _, side in named} | ({seating.side_named(by_marks.winner or "")} if by_marks else set())
+    if len(winners) > 1:
+        raise result.sheet.error(result.place, "This game is given to both sides. Correct one.")
+    if by_marks:
+        return setup, by_marks
     totals = _totals(result, sides, seating)
-    if result.winner:
-        winner = _winner_named(result, sides, seating)
-    elif totals:
+    if winners:
+        winner = winners.pop()
+    elif result.first_side_won or not totals:
+        winner = sides[0]
+    else:
         standing = Standing.at_start(seating)._replace(totals=tuple(totals[side] for side in seating.sides))
         winner = standing.highest(seating.sides)
-    else:
-        # Under Winners and Losers.
-        winner = sides[0]
+    if winner is not None and any(view.winner and _is_a_forfeit(view.winner.text, seating) for view, _ in named):
+        return setup, End(seating.side_names[winner], FORFEIT)
     by_name = {seating.side_names[side]: totals[side] for side in sorted(totals)}
     return setup, End(None if winner is None else seating.side_names[winner], totals=by_name or None)
 
@@ -64,9 +70,13 @@ def _setup(result: SheetResult, options: SheetOptions) -> Setup:
     distinct: dict[object, Played] = {}
     for place, side in enumerate(result.sides):
         is_a_team = len(values.members_of(side.name)) > 1
-        key = values.name_key(side.name) if is_a_team or result.has_several_views else place
+        key = values.name_key(side.name) if is_a_team or result.views else place
         if key not in distinct or distinct[key].score is None:
             distinct[key] = distinct.get(key, side)._replace(score=side.score)
+    scores = {side.score.text if side.score else "" for side in distinct.values()}
+    is_a_row_each = not any(side.heading for side in result.sides)
+    if is_a_row_each and len(distinct) == 4 and len(scores) == 1 and not options.rules.get("solo"):
+        raise SpadesError("All four have the same score, so it does not show who are partners. Add a Partner column.")
     in_seats = _partners_opposite(list(distinct.values()), options.rules.get("solo", False))
     return options.setup(names_of([side.name for side in in_seats], options))
 
@@ -83,7 +93,7 @@ def _totals(result: SheetResult, sides: Sequence[int], seating: Seating) -> dict
             if totals.setdefault(side, figure) != figure:
                 advice = (
                     "Correct one."
-                    if result.has_several_views or len(values.members_of(played.name)) > 1
+                    if result.views or len(values.members_of(played.name)) > 1
                     else "If everyone played alone, add --rule solo=true."
                 )
                 raise SpadesError(f"Partners have different scores here. {advice}")
@@ -118,13 +128,18 @@ def _partners_opposite(players: Sequence[Played], solo: bool) -> Sequence[Played
     return [players[0], one, players[partner], other]
 
 
-def _winner_named(result: SheetResult, sides: Sequence[int], seating: Seating) -> int | None:
+def _is_a_forfeit(written: str, seating: Seating) -> bool:
+    return fold(written) in _FORFEITED and not seating.is_player(written)
+
+
+def _winner_named(result: SheetResult, seating: Seating, options: SheetOptions) -> int | None:
     """By name, or by the heading over the name, as in `Team 1` or just `1`."""
     assert result.winner is not None
     written = fold(result.winner.text)
+    sides = [seating.side_named(resolve(side.name, seating, bool(options.names))) for side in result.sides]
     if written in _NO_WINNER and not seating.is_player(written):
         return None
-    if written in _WON + _LOST and len(seating.sides) == 2 and not seating.is_player(written):
+    if written in _WON + _LOST + _FORFEITED and len(seating.sides) == 2 and not seating.is_player(written):
         return sides[0] if written in _WON else seating.other_sides(sides[0])[0]
     is_a_player = seating.is_player(written)
     for side, played in zip(sides, result.sides, strict=True):

@@ -25,16 +25,16 @@ class SheetGame:
         return next((line.date for line in self.lines if line.date), None)
 
 
-def games_in(sheet: Worksheet, lines: Iterable[Line]) -> list[SheetGame]:
-    sorter = _Sorter(sheet)
+def games_in(sheet: Worksheet, lines: Iterable[Line], has_redeals: bool = False) -> list[SheetGame]:
+    sorter = _Sorter(sheet, has_redeals)
     for line in lines:
         sorter.add(line)
     return sorter.games
 
 
 class _Sorter:
-    def __init__(self, sheet: Worksheet) -> None:
-        self._sheet = sheet
+    def __init__(self, sheet: Worksheet, has_redeals: bool) -> None:
+        self._sheet, self._has_redeals = sheet, has_redeals
         self.games: list[SheetGame] = []
         # The latest game under each label, and of each set of players under it. Several tables' rows may be mixed.
         self._by_label: dict[object, SheetGame] = {}
@@ -64,6 +64,8 @@ class _Sorter:
 
     def _is_another_game(self, line: Line, game: SheetGame) -> bool:
         last, previous = game.last_number, game.lines[-1]
+        if self._is_a_redeal(line, game):
+            return False
         if line.number is not None and last is not None:
             if line.number <= min(last, 1) or (line.number <= last and line.day != previous.day):
                 return True
@@ -75,6 +77,12 @@ class _Sorter:
             return True
         goes_by_date = is_interrupted or (line.number_cell is None and not line.game)
         return line.after_header or (goes_by_date and bool(previous.day) and line.day != previous.day)
+
+    def _is_a_redeal(self, line: Line, game: SheetGame) -> bool:
+        """It has the number of a hand that was bid and thrown in."""
+        previous = game.lines[-1]
+        is_unplayed = previous.has_column("tricks") and not previous.has("tricks")
+        return self._has_redeals and is_unplayed and line.number is not None and line.number == game.last_number
 
     def _with_other_names(self, line: Line, game: SheetGame | None) -> SheetGame | None:
         """The game that this hand goes on with, although its players are not quite that game's."""
@@ -98,7 +106,7 @@ class _Sorter:
 
     def _out_of_order(self, line: Line, game: SheetGame) -> SpadesError | None:
         number, last = line.number or 0, game.last_number
-        if last is None or last < number <= last + 1 + MOST_MISSING_HANDS:
+        if last is None or last < number <= last + 1 + MOST_MISSING_HANDS or self._is_a_redeal(line, game):
             return None
         message = f"Hand {number} follows hand {last}. Put the hands in order, and start each game at 1."
         return self._sheet.error(line.number_cell or line.place, message)

@@ -72,7 +72,9 @@ class SheetResult(NamedTuple):
     cells: Sequence[Cell]
     # Its game, round or table, where the sheet has such columns.
     label: tuple[str, ...]
-    has_several_views: bool = False
+    # Where each player has a row of their own, all of those rows.
+    views: "Sequence[SheetResult]" = ()
+    first_side_won: bool = False
 
 
 class Bye(NamedTuple):
@@ -126,8 +128,12 @@ def _table_at(rows: Sequence[Row], place: int, players_are_named: bool) -> Resul
         sides = [_Side("", with_names[-2:] if "partner" in first_of else with_names[-1:], scores[0])]
     elif not sides and is_a_list_of_games and (scores != numbers or winner is not None or players_are_named):
         sides = _sides_named_in_headings(header, scores)
+    if not sides and not scores and winner is not None and len(with_names) == 1 and "game" in first_of:
+        # A row for each player, with W or L in the place of a score.
+        return table._replace(sides=[_Side("", with_names, winner)], winner=None)
     if (
         not sides
+        and scores
         and is_a_list_of_games
         and (naming := named_from_above(dict.fromkeys(scores, Heading("score")), above))
     ):
@@ -230,7 +236,8 @@ def results_in(sheet: Worksheet, table: ResultsTable) -> Iterator[SheetResult | 
         elif is_played or (is_a_part and sides and sides[0].score):
             cells = [*map(row.cell, placed), *([date] if date else [])]
             label = (date.text if date else "", *labels.values())
-            results.append((label, SheetResult(sheet, row.place, date, sides, winner, cells, tuple(labels.values()))))
+            result = SheetResult(sheet, row.place, date, sides, winner, cells, tuple(labels.values()))
+            results.append((label, result._replace(first_side_won=table.is_by_winners)))
             sums = [so_far + score for so_far, score in zip(sums, scores, strict=True)]
     if table.is_by_player:
         yield from _views_joined(results)
@@ -259,7 +266,7 @@ def _views_joined(views: Sequence[tuple[tuple[str, ...], SheetResult]]) -> Itera
     # A row of nothing but zeros is a game still to be played.
     for rows in games.values():
         if rows[0].winner or any(side.score and side.score.text != "0" for row in rows for side in row.sides):
-            yield _joined(rows)._replace(has_several_views=True)
+            yield _joined(rows)._replace(views=rows)
 
 
 def _joined(parts: Sequence[SheetResult]) -> SheetResult:

@@ -48,6 +48,7 @@ def _decision_json(decision: Decision) -> dict[str, Any]:
         "choice": decision.choice,
         "best": decision.best,
         "loss": round(decision.loss, 1),
+        "wins_lost": None if decision.wins_lost is None else round(decision.wins_lost, 3),
         "grade": decision.grade,
         "turned_up": decision.knowledge.turned_up,
         "for_the_game": decision.for_the_game,

@@ -1,7 +1,7 @@
 """What an import did, in sentences."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from spades_log.collection.log_import import NotImported
 from spades_log.collection.merge import Arrival, Lookalike, TwoPasts
@@ -10,7 +10,7 @@ from spades_log.errors import SpadesError
 from spades_log.log.events import NewHand
 from spades_log.referee.pad_result import agreed_end
 from spades_log.referee.results import JudgedGame, JudgedHand
-from spades_log.text import counted, fold, listed, plural
+from spades_log.text import counted, fold, listed, plural, typed_argument
 from spades_log.views.sentences.audit import hands_named
 
 MOST_LISTED = 8
@@ -160,3 +160,10 @@ def _figures(game: JudgedGame, hand: JudgedHand) -> object:
     bidding, opening = hand.moves.bidding, game.events[hand.span.start]
     dealer = hand.moves.dealer if isinstance(opening, NewHand) and opening.dealer else None
     return bidding.by_seat, bidding.by_team, hand.moves.final_count, [entry[:3] for entry in hand.pad], dealer
+
+
+def describe_misspelling(rare: str, usual: str, games: Mapping[str, set[str]]) -> str:
+    return (
+        f"{rare} ({counted(len(games[rare]), 'game')}) may be {usual} ({counted(len(games[usual]), 'game')}). "
+        f"If so: spades-log people merge {typed_argument(rare)} {typed_argument(usual)}"
+    )

@@ -20,7 +20,10 @@ def lessons(decision: Decision) -> Iterator[str]:
     # That the card which was played was top is a lesson only to someone who wants no trick.
     card, other = (chosen, better) if _has_a_whole_nil(knowledge.position, knowledge.seat) else (better, chosen)
     if _is_top(knowledge, card) and not _is_top(knowledge, other):
-        yield f"{format_card(card)} was the top {SUIT_NAMES[knowledge.position.setup.deck.suit[card]]}."
+        deck = knowledge.position.setup.deck
+        highest = [each for each in knowledge.hand if deck.suit[each] == deck.suit[card]][-1]
+        as_high = "" if highest == card else f", and {format_card(card)} was as good"
+        yield f"{format_card(highest)} was the top {SUIT_NAMES[deck.suit[card]]}{as_high}."
     if _brings_a_penalty(decision, chosen) and not _brings_a_penalty(decision, better):
         limit, seating = knowledge.position.setup.rules.bag_limit, knowledge.position.setup.seating
         bag = f"{_ORDINALS[limit]} bag" if limit in _ORDINALS else f"bag number {limit}"

@@ -88,7 +88,7 @@ def practice(also: Path | None, player: str) -> str:
         game = games[game_id]
         replay = HandReplay(game, game.hand_numbered(row.hand))
         for turn in (turn for turn in replay.turns if is_the_turn(row, turn.knowledge)):
-            decision = judged_turn(row.hand, turn, replay.standing_at(replay.turns[-1].event_index), Effort())
+            decision = judged_turn(row.hand, turn, replay.standing_at(turn.event_index), Effort())
             if decision.grade:
                 mistakes.append(Mistake(game, decision))
     return practice_html(player, mistakes)

@@ -52,7 +52,10 @@ class SlowPages:
                     (each for each in await asyncio.to_thread(finished_games) if each.digest not in seen), None
                 ):
                     seen.add(entry.digest)
-                    await self.reviewed(await asyncio.to_thread(entry.read), is_awaited=False)
+                    try:
+                        await self.reviewed(await asyncio.to_thread(entry.read), is_awaited=False)
+                    except Exception as error:
+                        print_notice(f"The coach could not review game {entry.game_id}: {error}")
 
     async def practice(self, also: Path | None, player: str) -> str:
         return await _made_by(self._database, partial(coaching.practice, also, player))

@@ -233,7 +233,9 @@ def _likely_misspellings(collection: "Collection", games: "Sequence[JudgedGame]"
             games_of[spellings.setdefault(fold(name), name)].add(entry.game_id)
     imported = {fold(name) for game in games for name in game.seating.everyone}
     return [
-        describe_misspelling(*names, games_of) for names in likely_misspellings(games_of) if fold(names[0]) in imported
+        describe_misspelling(*names, games_of)
+        for names in likely_misspellings(games_of)
+        if not imported.isdisjoint(map(fold, names))
     ]
 
 

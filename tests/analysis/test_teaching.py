@@ -69,7 +69,7 @@ def test_a_card_is_called_top_once_the_higher_ones_have_gone():
 
 
 def test_a_chance_that_is_missed_twice_is_charged_once(cli):
-    held = deal("Ann", "KH 3H 9D 8D 7D 6D 5D 4D 3D 2D 2H 3S 2S")
+    held = deal("Ann", "KH JD TD 9D 8D 7D 6D 5D 4D 3D 2D 3S 2S")
     cards = plays("B:AC C:4C D:6C A:2D B:KC C:5C D:7C A:3D")
     events = game_of(
         NewHand(), held, bids("B4 C4 D4 A0"), cards, Tally({"Ann": 1, "Cat": 4, "Bob": 4, "Dan": 4}), players=FOUR

@@ -233,6 +233,6 @@ def test_a_result_that_was_recorded_at_the_table_counts_once_and_a_near_name_is_
     cli("record", "--players", "John,Ida", "--date", "2026-03-01", stdin="row 7 8 / 4 5\ntime\n")
     sheet = "Date,Team 1,Team 2,Score 1,Score 2|2026-03-01,Ida,John,41,71|2026-03-01,Jon,Kim,500,300"
     said = imported(sheet)
-    assert "Left out Ida v John" in said and "people merge Jon John" in said and len(games(cli)) == 2
+    assert "Left out Ida v John" in said and "people merge John Jon" in said and len(games(cli)) == 2
     imported(sheet, "--keep-both")
     assert len(games(cli)) == 3

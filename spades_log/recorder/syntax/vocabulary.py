@@ -274,7 +274,7 @@ WORDS = (
     ),
     Word(
         "time",
-        lambda line: _time,
+        _time,
         "club",
         {
             "time": "finish the hand, and then the leader wins",

@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spades_log import __version__
 from spades_log.analysis.coach import COACH_VERSION
 from spades_log.collection import home
 from spades_log.collection.reviews import Reviews
@@ -29,7 +28,14 @@ _MISTAKES_TO_TRY = 10
 
 def kept_page(digest: str) -> Path:
     """Where a finished game's page is, once it has been made."""
-    made_with = [digest, __version__, ENGINE_VERSION, COACH_VERSION, *map(asset, ("page.html", "page.js", "page.css"))]
+    # This file's time changes with every install.
+    made_with = [
+        digest,
+        stamp_of(__file__),
+        ENGINE_VERSION,
+        COACH_VERSION,
+        *map(asset, ("page.html", "page.js", "page.css")),
+    ]
     return home.this_home().pages / f"{hashlib.sha256(ascii(made_with).encode()).hexdigest()[:32]}.html"
 
 

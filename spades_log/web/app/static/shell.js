@@ -135,7 +135,7 @@ window.spadesApp = (() => {
     keep("started", new Response(VERSION)).catch(console.error);
     shell.isStarting = false;
     say("");
-    navigator.storage?.persisted().then((isLasting) => mark("may-be-cleared", !isLasting));
+    Promise.resolve(navigator.storage?.persisted()).then((isLasting) => mark("may-be-cleared", !isLasting));
     lookForNewVersion().catch(() => {});
   }
 

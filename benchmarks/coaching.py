@@ -5,13 +5,14 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from random import Random
 from statistics import mean, stdev
 from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks import yardstick
-from benchmarks.matches import Coach, Keen, OldCoach, Result, Yardstick, match, unpack_old_coach
+from benchmarks.matches import Coach, Keen, OldCoach, Result, Yardstick, dealt, match, unpack_old_coach
 from benchmarks.release import BASELINE, baseline_code
 from benchmarks.timing import SPADES_LOG, best_costs, cost, fact, python, ratio, side_by_side
 from spades_log.analysis.bits import count, layout_of
@@ -23,7 +24,7 @@ from spades_log.analysis.coach.evaluation import Effort, Evaluation, has_a_choic
 from spades_log.analysis.coach.results import GRADES
 from spades_log.analysis.coach.review import coach_hands
 from spades_log.game.position import Position
-from spades_log.log.events import BidEvent, Deal, Game, NewHand, Play
+from spades_log.log.events import BidEvent, Deal, Draw, Game, NewHand, Play
 from spades_log.log.timeline import Timeline
 from spades_log.log.writer import log_bytes
 from spades_log.parallel import in_parallel
@@ -37,7 +38,7 @@ from tests.helpers import ROOT
 FIRST_DEAL = 100_000
 _ENOUGH_CASES = 200
 _TITLES = {2: "two players", 3: "three players", 4: "partners"}
-_DEALS_REVIEWED = 30
+_DEALS_REVIEWED = {2: 100, 4: 40}
 _PANEL = (
     (4, OldCoach, 300, "target +8"),
     (2, OldCoach, 400, "target +3"),
@@ -86,7 +87,11 @@ def report_match(seats: int, theirs: type, results: Sequence[Result], target: st
     )
     fact("  the lead that it said at its bids", f"{said:+.1f}")
     if seats != 3 and theirs is not OldCoach:
-        games = [(side, _as_a_game(end)) for result in results[:_DEALS_REVIEWED] for side, end in result.hands]
+        games = [
+            (side, _as_a_game(end, number))
+            for number, result in enumerate(results[: _DEALS_REVIEWED[seats]], FIRST_DEAL)
+            for side, end in result.hands
+        ]
         reviewed = coach_hands(((game, game.hands[0]) for _, game in games), Effort())
         shares = [hand.shares[side] for (side, _), hand in zip(games, reviewed, strict=True)]
         charged = [share.decisions for share in shares]
@@ -112,7 +117,7 @@ def report_odds(seats: int, results: Sequence[Result]) -> None:
 
 
 def report_inference(results: Sequence[Result]) -> None:
-    hands = [hand for result in results[:_DEALS_REVIEWED] for hand in result.hands]
+    hands = [hand for result in results[:30] for hand in result.hands]
     with_it, without = np.mean(list(in_parallel(_share_placed_rightly, hands)), axis=0)
     fact("  hidden cards placed rightly", f"{with_it:.1%} with inference from the play, {without:.1%} without")
 
@@ -134,9 +139,15 @@ def _share_placed_rightly(hand: tuple[int, Position]) -> np.ndarray:
     return np.reshape(shares, (-1, 2)).mean(axis=0)
 
 
-def _as_a_game(end: Position) -> JudgedGame:
+def _as_a_game(end: Position, deal: int | None = None) -> JudgedGame:
+    """With the number of its deal, each player's discards are in it too."""
     names = end.setup.seating.players
     deals = [Deal(name, tuple(end.cards_played_by(seat))) for seat, name in enumerate(names)]
+    if deal is not None and end.setup.seating.variant.drawn:
+        piles = [zip(*pile, strict=True) for pile in dealt(end.setup, Random(deal))]
+        deals = [
+            Draw(name, *cards) for turn in zip(*piles, strict=True) for name, cards in zip(names, turn, strict=True)
+        ]
     bids = [BidEvent(player=names[seat], bid=end.bidding.by_seat[seat].tricks) for seat in end.bidding.order]
     plays = [Play(names[seat], card) for seat, card in end.plays]
     return judge(Timeline.of(Game(1, "match", names), [NewHand(), *deals, *bids, *plays]))

@@ -245,7 +245,8 @@ function afterMend(mend, reply) {
 }
 
 // Each choice is its words, what it does, and any class.
-function showDialog(title, words, choices) {
+function showDialog(title, words, choices, isGoodNews = false) {
+  $("refusal").classList.toggle("good-news", isGoodNews);
   $("refusal-title").textContent = title;
   $("refusal-fact").textContent = words;
   $("refusal-choices").replaceChildren(...choices.map(([textContent, action, className = ""]) => {
@@ -364,7 +365,7 @@ screen.addEventListener("click", (event) => {
   const typed = screen.querySelector("[data-carry]")?.value.trim();
   if (typed && tap) addTypedName(typed);
   else if (tap) send(tapOn(JSON.parse(tap), then, labelOf(target)));
-  else if (next) go(next);
+  else if (next) goOn(next, labelOf(target));
   else if (instead !== undefined) go(typed ? `${href}${href.includes("?") ? "&" : "?"}${new URLSearchParams({ p: typed })}` : href);
   else if (back !== undefined && depth > 0) history.back();
   else if (href?.startsWith("?")) (history.pushState(null, "", href), arrive());
@@ -376,6 +377,15 @@ screen.addEventListener("click", (event) => {
   } else return;
   event.preventDefault();
 });
+
+// Such a tap answers a question too, so a second one on the same screen must not take its place.
+let isGoingOn = false;
+async function goOn(address, label) {
+  if (isGoingOn && isHeldUp()) return toast(`${label} was not recorded. Wait for the bar at the top to go.`);
+  isGoingOn = true;
+  await go(address);
+  isGoingOn = false;
+}
 
 function addTypedName(name) {
   screen.querySelector("[data-carry]").form.requestSubmit();

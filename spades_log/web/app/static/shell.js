@@ -176,13 +176,13 @@ window.spadesApp = (() => {
     const noteAsSent = () => answer("api/sent", response.headers.get("x-digests")).then(draw);
     const save = () => {
       Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name }).click();
-      showDialog("Among your downloads", `${file.name}\n\nSend it on from there, since a lost phone would take that with it.`, [["I have sent it", noteAsSent], ["Later", () => {}, "main"]]);
+      showDialog("Saved in Downloads", `${file.name}\n\nSend it somewhere else too, in case you lose this phone.`, [["I have sent it", noteAsSent], ["Later", () => {}, "main"]], true);
     };
     // A share sheet opens only just after a tap, and making the file may have taken too long.
     const share = () => navigator.share({ files: [file] }).then(noteAsSent, (error) => {
       // In an installed iPhone app, a download leaves no way back.
       const orSave = navigator.standalone ? [] : [["Save it on this phone", save]];
-      if (error.name !== "AbortError") showDialog("The file is ready", file.name, [["Send it", share, "main"], ...orSave, ["Not now", () => {}]]);
+      if (error.name !== "AbortError") showDialog("The file is ready", file.name, [["Send it", share, "main"], ...orSave, ["Not now", () => {}]], true);
     });
     return navigator.canShare?.({ files: [file] }) ? share() : save();
   }
@@ -197,12 +197,12 @@ window.spadesApp = (() => {
     return true;
   }
 
-  // It is shown while Python starts. The home screen's icon has no game in its address, so that is put back too.
+  // It is shown while Python starts. The home screen's icon and a replay's way back name no screen, so its address is put back too.
   async function lastScreen() {
     await isTheOnlyTab;
     const last = await (await kept("screen"))?.json();
     if (!last) return null;
-    if (!location.search && !location.hash) history.replaceState(history.state, "", last.address);
+    if ((!location.search || document.referrer.startsWith(`${HOME}replay`)) && !location.hash) history.replaceState(history.state, "", last.address);
     const placeOf = (url) => url.search + (url.hash || "#table");
     return placeOf(location) === placeOf(new URL(last.address)) ? last.answer : null;
   }

@@ -38,15 +38,15 @@ from tests.helpers import ROOT
 FIRST_DEAL = 100_000
 _ENOUGH_CASES = 200
 _TITLES = {2: "two players", 3: "three players", 4: "partners"}
-_DEALS_REVIEWED = {2: 100, 4: 40}
+_DEALS_REVIEWED = {2: 60, 4: 30}
 _PANEL = (
-    (4, OldCoach, 300, "target +8"),
+    (4, OldCoach, 250, "target +8"),
     (2, OldCoach, 400, "target +3"),
-    (4, Keen, 110, "no target"),
+    (4, Keen, 80, "no target"),
     (2, Keen, 200, "no target"),
-    (4, Yardstick, 70, "target +45"),
+    (4, Yardstick, 50, "target +45"),
     (2, Yardstick, 150, "target +22"),
-    (3, Yardstick, 20, "target +16"),
+    (3, Yardstick, 40, "target +16"),
 )
 _STEPS = [*GRADES, None]
 

@@ -274,10 +274,12 @@ def latest_results(connection: Connection, scope: Scope, most: int) -> list[dict
 
 def costliest_mistakes(connection: Connection, scope: Scope, most: int) -> list[tuple[str, DecisionRow]]:
     """Each with its game's id, and at most one from a hand. An unfinished game's cards are not yet for showing."""
+    # A blunder that loses the game may lose few points.
+    worst_first = "grade <> 'blunder', grade <> 'mistake', loss DESC"
     query = f"""
         SELECT d.* FROM took_part JOIN spades_log_decisions d ON d.game_id = took_part.game_id AND d.player = spelling
         WHERE grade IS NOT NULL AND finished
-        QUALIFY row_number() OVER (PARTITION BY d.game_id, hand ORDER BY loss DESC, trick) = 1
-        ORDER BY loss DESC, d.game_id, hand LIMIT {most}
+        QUALIFY row_number() OVER (PARTITION BY d.game_id, hand ORDER BY {worst_first}, trick) = 1
+        ORDER BY {worst_first}, d.game_id, hand LIMIT {most}
     """
     return [(game_id, DecisionRow(*row)) for game_id, *row in connection.execute(in_scope(query, scope)).fetchall()]

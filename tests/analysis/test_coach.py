@@ -104,7 +104,7 @@ def test_throwing_a_nil_away_is_a_blunder_whatever_the_other_hand_held(cli):
     bid, card = review["decisions"]
     assert (bid["grade"], card["grade"], card["best"]) == (None, "blunder", "2H") and card["loss"] > 100
     assert "Ann's Nil holds" in card["message"] and "(0% after K♥)" in card["message"]
-    assert "lacks the cards of Bob" in review["notes"][0] and "lacks some of the draw of Ann" in review["notes"][1]
+    assert "cards of Bob were not entered" in review["notes"][0] and "all that Ann threw away" in review["notes"][1]
 
 
 def test_dropping_the_ace_of_spades_costs_points_and_keeping_it_none(cli):

@@ -40,7 +40,8 @@ def test_where_the_game_may_end_the_chance_of_winning_it_comes_first(cli):
         "log.jsonl", game_of(events, bids(f"A{richest}"), Tally({"Ann": 7, "Cat": 0, "Bob": 6, "Dan": 0}), players=FOUR)
     )
     [decision] = cli("review", log, "--json").json["decisions"]
-    assert decision["best"] == 5 and decision["grade"] and "of the chance of winning" in decision["message"]
+    assert decision["best"] == 5 and decision["grade"] and "cutting the chance of winning" in decision["message"]
+    assert decision["wins_lost"] > 0.05 and "began at Ann & Cat 454" in decision["message"]
 
 
 @pytest.mark.parametrize(
@@ -107,7 +108,7 @@ def test_a_game_kept_by_count_says_how_to_have_a_bid_judged_and_that_works(cli):
     [decision] = cli("review", log, "--json", "--deals", 100).json["decisions"]
     assert (decision["hand"], decision["player"], decision["grade"]) == (1, "Ann", "blunder")
     assert "entered already" in cli("amend", log, *f"hand 1 holds ann {HELD}".split(), status=2).err
-    assert "new finding" in cli("amend", log, *f"hand 1 holds bob {HELD}".split(), status=2).err
+    assert "Ann has entered the A♠ too" in cli("amend", log, *f"hand 1 holds bob {HELD}".split(), status=2).err
 
 
 @pytest.mark.parametrize("where", ["home", "database"])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from spades_log.analysis.coach.knowledge import Knowledge
+from spades_log.game.standing import Standing
 
 # A bid, where 0 is Nil; a card; or in the draw, keep or drop.
 Choice = int | str
@@ -48,8 +49,8 @@ class Decision(NamedTuple):
     event_index: int
     knowledge: Knowledge
     choice: Choice
-    # The side's, as the hand began.
-    bags: int = 0
+    # The score as it then stood.
+    standing: Standing
     # The best first. There are none where the choice was plainly as good as any.
     options: Sequence[Option] = ()
     # The points that it is charged, which is 0 for a gap that may be nothing but sampling, or a chance missed again.

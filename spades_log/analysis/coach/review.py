@@ -92,7 +92,7 @@ def _judge_turns(effort: Effort, job: _Job) -> list[Decision]:
         if knowledge.decision == "play" and len(knowledge.position.legal_plays()) < 2:
             continue
         if _is_plainly_right(knowledge, turn.choice, standing):
-            decisions.append(Decision(job.hand, *turn))
+            decisions.append(Decision(job.hand, *turn, standing))
         else:
             decisions.append(judged_turn(job.hand, turn, standing, effort))
     return _each_chance_once(decisions)
@@ -122,7 +122,7 @@ def judged_turn(hand: int, turn: DecisionPoint, standing: Standing, effort: Effo
 
 def _weighed(hand: int, turn: DecisionPoint, standing: Standing, effort: Effort) -> Decision:
     options = Evaluation(turn.knowledge, effort, standing, made=turn.choice).options
-    decision = Decision(hand, *turn, standing.bags[turn.knowledge.side], options)
+    decision = Decision(hand, *turn, standing, options)
     if (chosen := decision.chosen) is None:
         return decision
     best, cost, given_up = options[0], cost_of(chosen, options[0]), decision.richest.value - chosen.value

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid, format_bid
+from spades_log.game.cards import format_card
 from spades_log.log.events import Adjust, Amend, Deal, GameEvent, Score, Tally
 from spades_log.log.marks import CONFIRMED, NAMED, in_entry_of, with_mark
 from spades_log.log.timeline import Timeline
@@ -162,8 +163,12 @@ class _FigureEditor:
                 f"{deal.player}'s cards for hand {self._hand.number} are entered already.",
                 hint="To correct one, see: help fix",
             )
+        for card in (card for card in deal.cards if card in self._moves.holder):
+            other = self._seating.players[self._moves.holder[card]]
+            advice = f"Check yours, or correct {other}'s under hand {self._hand.number} in the sheet."
+            raise SpadesError(f"{other} has entered the {format_card(card)} too. {advice}")
         self._insert_after(self._hand.span.start, deal)
-        return f"{deal.player}'s cards are added"
+        return f"{deal.player}'s cards are added, for the coach to judge once the game is over"
 
     def _bid(self, bidder: str, bid: Bid) -> str:
         event = bid_event(self._seating, bidder, bid, {NAMED: True})

@@ -2,7 +2,7 @@
 title = "Sandbagging"
 question = "Who bids below their cards? (after load --review)"
 notes = """
-Sandbagging is bidding below your cards, so it takes the cards and load --review. "below the coach" is how far, on \
+Sandbagging is bidding below your cards, so the coach must have judged them. "below the coach" is how far, on \
 average, a bid fell short of the best one for what the player could see. \
 A "low bid" clearly cost points, and the bags that it brought are "by choice". The others were "handed".\
 """

@@ -1,6 +1,6 @@
 /*
 title = "Each player's worst decisions"
-notes = "To see one: spades-log review --game ID --hand N"
+notes = "In a last hand, a blunder may lose few points and still lose the game. To see one: spades-log review --game ID --hand N"
 under = "mistakes"
 coached = true
 
@@ -16,5 +16,5 @@ loss = "whole"
 SELECT variant, took_part.player, took_part.game_id, hand, trick, decision, choice, best, loss, grade
 FROM took_part JOIN spades_log_decisions d ON d.game_id = took_part.game_id AND d.player = spelling
 WHERE grade IS NOT NULL
-QUALIFY row_number() OVER (PARTITION BY variant, took_part.player ORDER BY loss DESC, took_part.game_id, hand, trick) <= 3
-ORDER BY variant, took_part.player, loss DESC, took_part.game_id, hand, trick
+QUALIFY row_number() OVER (PARTITION BY variant, took_part.player ORDER BY grade <> 'blunder', grade <> 'mistake', loss DESC, took_part.game_id, hand, trick) <= 3
+ORDER BY variant, took_part.player, grade <> 'blunder', grade <> 'mistake', loss DESC, took_part.game_id, hand, trick

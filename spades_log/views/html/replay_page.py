@@ -123,7 +123,7 @@ class PageSteps:
             "held": knowledge.hand[::-1],
             "face_up": [face_up.get(seat) for seat in self._game.seating.seats],
             "leader": knowledge.position.leader if knowledge.position.current_trick else None,
-            "question": as_page_text(coach_words.question_for(knowledge)),
+            "question": as_page_text(coach_words.question_for(knowledge) + coach_words.at_stake(decision)),
             "answers": answers,
             "earlier": [
                 (

@@ -54,17 +54,16 @@ def remark_on(decision: Decision) -> Remark:
         headline = f"{did}, which gives up {counted(round(decision.loss), 'point')} but {excuse}."
         why = _game_chances(knowledge, decision.richest, chosen)
     else:
-        headline = (
-            f"{did}: {'an' if decision.grade == 'inaccuracy' else 'a'} {decision.grade}, costing {_cost(chosen, best)}."
-        )
+        article, cost = "an" if decision.grade == "inaccuracy" else "a", _cost(chosen, best, ("costing", "cutting"))
+        headline = f"{did}: {article} {decision.grade}, {cost}."
         why = " ".join(_why(decision, best, chosen))
-    return Remark(f"Hand {decision.hand}, {when}", headline, situation(knowledge, name), why)
+    return Remark(f"Hand {decision.hand}, {when}", headline, situation(knowledge, name) + at_stake(decision), why)
 
 
 def verdict_on(option: Option, best: Option) -> tuple[str, bool]:
     """For a choice that is tried in the place of the one that was made, and whether it is as good as any."""
     is_best = not round(cost_of(option, best))
-    return "is best" if is_best else f"costs {_cost(option, best)}", is_best
+    return "is best" if is_best else _cost(option, best, ("costs", "cuts")), is_best
 
 
 def question_for(knowledge: Knowledge) -> str:
@@ -73,10 +72,18 @@ def question_for(knowledge: Knowledge) -> str:
     return questions.get(knowledge.decision, f"Should {name} keep this card?")
 
 
-def _cost(option: Option, best: Option) -> str:
+def _cost(option: Option, best: Option, verbs: tuple[str, str]) -> str:
     if option.wins is None or best.wins is None:
-        return counted(round(best.value - option.value), "point")
-    return f"{max(1, round(100 * best.wins) - round(100 * option.wins))} in 100 of the chance of winning the game"
+        return f"{verbs[0]} {counted(round(best.value - option.value), 'point')}"
+    return f"{verbs[1]} the chance of winning the game from {in_a_hundred(best.wins)} to {in_a_hundred(option.wins)}"
+
+
+def at_stake(decision: Decision) -> str:
+    """The score, where it is what the choice turns on."""
+    if decision.options[0].wins is None:
+        return ""
+    totals = zip(decision.knowledge.position.setup.seating.side_names, decision.standing.totals, strict=True)
+    return f" The game could end in this hand, which began at {', '.join(f'{name} {total}' for name, total in totals)}."
 
 
 def situation(knowledge: Knowledge, name: str) -> str:
@@ -140,8 +147,8 @@ def what_was_lacking(game: JudgedGame, hands: Sequence[CoachedHand]) -> list[str
         without = listed(game.during(hand.number).seating.players[seat] for seat in hand.without_discards)
         reasons = [
             f"Skipped {{}}: {hand.skipped}." if hand.skipped else "",
-            f"In {{}}, the log lacks the cards of {unknown}, who went unjudged." if unknown else "",
-            f"In {{}}, the log lacks some of the draw of {without}, who knew more than the coach." if without else "",
+            f"In {{}}, the cards of {unknown} were not entered, so their choices were not judged." if unknown else "",
+            f"In {{}}, the coach did not know all that {without} threw away in the draw." if without else "",
             "In {}, some cards were played unrecorded, so those after them went unjudged." if hand.has_a_gap else "",
             "In {}, a Nil may have swapped cards, and the log does not say which." if hand.lacks_a_swap else "",
         ]
@@ -190,16 +197,17 @@ def _why(decision: Decision, best: Option, chosen: Option) -> Iterator[str]:
     instead = _doing(knowledge, chosen.choice)
     yield f"Better was {better}."
     yield from lessons(decision)
-    if best.wins is not None:
-        ours, theirs = in_a_hundred(best.wins), in_a_hundred(chosen.wins or 0)
-        yield f"That wins the game about {ours} of the time ({theirs} after {instead})."
     if knowledge.decision == "bid":
         yield from (_bid_outlook(knowledge, option) for option in (best, chosen))
         safer = next(option for option in decision.options if option.choice != 0)
         if best.choice == 0 and safer.choice != chosen.choice:
             yield f"Short of Nil, the best bid was {safer.choice}."
         in_others = _reasons_in_others(knowledge, best, chosen)
-        yield from (f"Also, with {better}, {reason.told(instead)}." for reason in told if reason in in_others)
+        yield from (
+            f"Also, with {better}, {reason.told(instead)}."
+            for reason in told
+            if reason in in_others and best.wins is None
+        )
     elif told:
         yield f"Then {', and '.join(reason.told(instead) for reason in told)}."
     if knowledge.decision == "play" and not knowledge.position.current_trick:

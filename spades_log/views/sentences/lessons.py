@@ -71,6 +71,6 @@ def _brings_a_penalty(decision: Decision, card: str) -> bool:
 
     def penalties(position: Position) -> int:
         outcome = Outcome.of(position, TrickCount.of(position.setup.seating, position.won), knowledge.side)
-        return score_side(position.setup.rules, outcome, decision.bags).penalties
+        return score_side(position.setup.rules, outcome, decision.standing.bags[knowledge.side]).penalties
 
     return penalties(knowledge.position.play(card)) > penalties(knowledge.position)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from spades_log.analysis.coach.advice import Advice
-from spades_log.analysis.coach.results import GRADES, CoachedHand, worth_a_remark
+from spades_log.analysis.coach.results import GRADES, CoachedHand, cost_of, grade_of, worth_a_remark
 from spades_log.game.cards import format_card, format_cards
 from spades_log.referee.results import JudgedGame
 from spades_log.text import listed
@@ -47,6 +47,9 @@ def print_advice(advice: Advice) -> None:
     print_text(f"{advice.player or 'You'} should {what}{why}.", "bold")
     held = format_cards(knowledge.hand[::-1]) or "nothing yet"
     print_text(f"Holding {held}, with {knowledge.position.setup.seating.variant.title}.")
+    runner_up = next((option for option in options if cost_of(option, options[0]) > 0), None)
+    if runner_up and not grade_of(cost_of(runner_up, options[0])):
+        print_text(f"It is close: {format_choice(runner_up.choice)} is nearly as good.")
     if advice.decision == "bid":
         options = [option for place, option in enumerate(options) if place < _MOST_BIDS_SHOWN or option.choice == 0]
     has_wins = options[0].wins is not None
@@ -63,6 +66,7 @@ def print_advice(advice: Advice) -> None:
     print_text()
     write("".join(plain_grid([verb, "points", "made", "bags", *(["wins game"] if has_wins else [])], rows, left=[0])))
     whose = "the team's contract" if knowledge.position.setup.seating.partnered else "the bid"
+    whose = "the bid that you go on to make" if knowledge.turned_up else whose
     legend = f"points: how far ahead the hand leaves you, on average. made: how often {whose}, or your Nil, is made."
     print_text(legend, "dim")
     richest = max(advice.options, key=lambda option: option.value)

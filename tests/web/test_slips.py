@@ -75,9 +75,11 @@ def test_cards_ticked_for_the_next_hand_stay_secret_and_are_kept_for_it(serve, p
     script.send("undo")
     bob.tap("Save 13 of 13")
     bob.sees("Hand 1 has been opened again")
-    assert '"AH"' not in Path("log.jsonl").read_text()
+    assert '"AH"' not in Path("log.jsonl").read_text() and not bob.page.locator("[name=cards]").count()
     script.send("tally ann 7")
     bob.page.reload()
+    bob.sees("What does Ann bid?")
+    bob.go("mine?who=1&whole=1")
     bob.tap("Save 13 of 13")
     assert device_of(bob, server).game["my_cards"] == {"Bob": HEARTS[::-1]} and script.game["hand"] == 2
 

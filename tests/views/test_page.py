@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from spades_log.log.events import Deal, Draw, NewHand, Note, Play
+from spades_log.views.html.charts import chart_of
 from spades_log.views.html.faces import faces_of_every_card
-from tests.helpers import JOKERS, SAMPLES, first_hand, game_of, plays, save, simulated, started
+from tests.helpers import JOKERS, SAMPLES, first_hand, game_of, hand, judged, plays, save, simulated, started
 
 
 @pytest.fixture
@@ -157,3 +158,9 @@ def test_the_buttons_stay_under_the_thumb_as_remarks_come_and_go(open_page):
         page.evaluate("new Promise(requestAnimationFrame)")
         assert button.bounding_box() == box
     assert page.evaluate("current") == first - 12
+
+
+def test_the_lowest_score_stays_above_the_charts_row_of_hand_numbers():
+    chart = chart_of(judged(hand("B4 A9", Ann=2)))
+    lowest = max(float(point.split(",")[1]) for line in chart.lines for point in line.split())
+    assert lowest < chart.height - 24

@@ -93,8 +93,6 @@ def _round_step(span: int) -> int:
         power *= 10
 
 
-_WIDTH, _HEIGHT = 420, 250
-_LEFT, _RIGHT, _TOP, _BOTTOM = 42, 10, 10, 26
 _MARGIN = 20
 _MOST_FAINT_LINES = 24
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks import yardstick
 from benchmarks.matches import Coach, Keen, OldCoach, Result, Yardstick, dealt, match, unpack_old_coach
-from benchmarks.release import BASELINE, baseline_code
+from benchmarks.release import code_of
 from benchmarks.timing import SPADES_LOG, best_costs, cost, fact, python, ratio, side_by_side
 from spades_log.analysis.bits import count, layout_of
 from spades_log.analysis.bots import simulate
@@ -36,6 +36,7 @@ from tests.helpers import ROOT
 
 # The tuning used the deals before this one.
 FIRST_DEAL = 100_000
+_LAST_WITH_THE_OLD_COACH = "4c2dac1"
 _ENOUGH_CASES = 200
 _TITLES = {2: "two players", 3: "three players", 4: "partners"}
 _DEALS_REVIEWED = {2: 60, 4: 30}
@@ -46,13 +47,14 @@ _PANEL = (
     (2, Keen, 200, "no target"),
     (4, Yardstick, 50, "target +45"),
     (2, Yardstick, 150, "target +22"),
+    (3, OldCoach, 30, "no target"),
     (3, Yardstick, 40, "target +16"),
 )
 _STEPS = [*GRADES, None]
 
 
 def coach(folder: Path) -> None:
-    earlier = baseline_code(folder)
+    earlier = code_of(_LAST_WITH_THE_OLD_COACH, folder)
     for seats in (2, 4):
         _speed(folder, seats, earlier)
         _steadiness(seats)
@@ -181,7 +183,7 @@ def _speed(folder: Path, seats: int, earlier: Path) -> None:
     log.write_bytes(log_bytes(with_times([game.timeline.game, *game.events])))
     review = "import sys; sys.path.insert(0, sys.argv.pop()); from spades_log.cli.main import main; main()"
     now, before = best_costs([python(review, "review", log, code) for code in (ROOT, earlier)], 3)
-    ratio(f"review, 12 hands of {_TITLES[seats]} / {BASELINE}'s", now.seconds, before.seconds, 1)
+    ratio(f"review, 12 hands of {_TITLES[seats]} / the old coach", now.seconds, before.seconds, 1)
     fact("  its memory, workers included", f"{cost([*SPADES_LOG, 'review', log], True).mebibytes:.0f} MiB (target 500)")
 
 

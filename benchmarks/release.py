@@ -52,7 +52,7 @@ def release(folder: Path, games: int = 2000, reviewed: int = 300, coached: int =
             shutil.copy(log, folder / "reviewed")
         if number <= coached:
             shutil.copy(log, folder / "coached")
-    then = _answers(baseline_code(folder), folder, folder / "then.duckdb")
+    then = _answers(code_of(BASELINE, folder), folder, folder / "then.duckdb")
     now = _answers(ROOT, folder, folder / "now.duckdb")
     read = then["audit"]["games"]
     codes = Counter(finding["code"] for game in read for finding in game["findings"])
@@ -64,11 +64,11 @@ def release(folder: Path, games: int = 2000, reviewed: int = 300, coached: int =
             print(f"  {difference[:300]}")
 
 
-def baseline_code(folder: Path) -> Path:
-    archive = subprocess.check_output(["git", "archive", BASELINE, "spades_log"], cwd=ROOT)
+def code_of(commit: str, folder: Path) -> Path:
+    archive = subprocess.check_output(["git", "archive", commit, "spades_log"], cwd=ROOT)
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(folder / BASELINE, filter="data")
-    return folder / BASELINE
+        files.extractall(folder / commit, filter="data")
+    return folder / commit
 
 
 def _mixed_game(number: int) -> list[Event]:

@@ -5,8 +5,8 @@ the hand out, and compares the scores. The network is then moved towards the cho
 one true deal, which is as fair a sample as any, and sees only what the player could. With `--go-on`, it starts from the
 stored weights. Use one thread: OPENBLAS_NUM_THREADS=1.
 
-The stored weights took an hour of one core: partners 400 rounds and then 350, two players 500 and 350, three 90, and
-solo 110. The two players' first 500 had no false bids.
+The stored weights took an hour of one core: partners 400 rounds and then 350, two players 500 and 350, three 90
+and 110, and solo 110. The two players' first 500 had no false bids.
 """
 
 import sys

@@ -1,7 +1,7 @@
 """Sets of cards as the bits of a number.
 
-Everything here takes either one number or a NumPy array with a number for each deal. So the rule of thumb is written
-once, for a bot's single hand and for thousands of playouts in step, and a bot needs no NumPy.
+Everything here takes either one number or a NumPy array with a number for each deal. So it serves both a bot's
+single hand and the coach's playouts in step, and a bot needs no NumPy.
 """
 
 from collections.abc import Iterable

@@ -39,6 +39,12 @@ class Imported(NamedTuple):
     settings: Path | None
 
 
+class _Undecided(NamedTuple):
+    game_id: str
+    question: SpadesError
+    copies: Sequence[Entry]
+
+
 class NotImported(SpadesError):
     """Nothing was written."""
 
@@ -63,17 +69,8 @@ def offer_of_home(collection: Collection) -> Offer:
 
 def import_logs(collection: Collection, offer: Offer, choices: Choices, skip_bad: bool = False) -> Imported:
     with collection.writing() as before:
-        # A game whose copies differ there comes as it is, so that this home asks the same question.
-        undecided = (
-            {each: error for each, error in offer.contents.in_question.items() if each not in before.copies}
-            if offer.contents
-            else {}
-        )
-        merge, problems = _merged(
-            collection,
-            offer._replace(problems=[each for each in offer.problems if each not in undecided.values()]),
-            choices,
-        )
+        undecided = _undecided(offer, before)
+        merge, problems = _merged(collection, offer, choices, undecided)
         questions = [error for error in problems if isinstance(error, TwoPasts | Lookalike)]
         unreadable = [error for error in problems if not isinstance(error, TwoPasts | Lookalike | Notice)]
         if questions or (unreadable and not skip_bad):
@@ -83,8 +80,8 @@ def import_logs(collection: Collection, offer: Offer, choices: Choices, skip_bad
             catalog.take_removals(offer.contents.catalog)
             collection.save_catalog(catalog)
         stored = collection.store(merge.changes, restoring=offer.home is not None)
-        for game_id in undecided:
-            for copy in offer.contents.copies[game_id] if offer.contents else ():
+        for game_id, _, copies in undecided:
+            for copy in copies:
                 write_without_loss(collection.home.games / log_name(game_id), copy.read().text)
             problems.append(Notice(f"Game {game_id} came with copies that differ, and counts once you choose one."))
         settings = _merge_the_rest(offer.home, collection.home, choices) if offer.home else None
@@ -99,8 +96,22 @@ def import_logs(collection: Collection, offer: Offer, choices: Choices, skip_bad
     return Imported(counts, newly_removed, still_removed, problems, stored.has_replaced, settings)
 
 
-def _merged(collection: Collection, offer: Offer, choices: Choices) -> tuple[Merge, list[SpadesError]]:
-    problems, held = list(offer.problems), HeldInCollection(collection)
+def _undecided(offer: Offer, here: Contents) -> list[_Undecided]:
+    """A new game whose copies differ in the other home comes as it is, so that this home asks the same question."""
+    if offer.contents is None:
+        return []
+    return [
+        _Undecided(game_id, question, offer.contents.copies[game_id])
+        for game_id, question in offer.contents.in_question.items()
+        if game_id not in here.copies
+    ]
+
+
+def _merged(
+    collection: Collection, offer: Offer, choices: Choices, undecided: Sequence[_Undecided]
+) -> tuple[Merge, list[SpadesError]]:
+    left_open = [game.question for game in undecided]
+    problems, held = [each for each in offer.problems if each not in left_open], HeldInCollection(collection)
     merge = Merge(held, offer.source, choices, problems.append)
     unseen = [entry for entry in offer.entries if held.digests.get(entry.game_id) != entry.digest]
     checked = in_parallel(_errors_in, batches(unseen, lambda entry: entry.length, LINES_A_JOB))

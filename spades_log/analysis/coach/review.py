@@ -58,11 +58,9 @@ def coach_hands(
         for game, hand in hands:
             replay = _replay(game, hand)
             waiting.append((hand, replay))
-            turns = (
-                []
-                if isinstance(replay, str)
-                else [(turn, replay.standing_at(turn.event_index)) for turn in replay.turns]
-            )
+            turns = []
+            if not isinstance(replay, str):
+                turns = [(turn, replay.standing_at(turn.event_index)) for turn in replay.turns]
             for seat in game.seating.seats:
                 yield _Job(hand.number, [(turn, standing) for turn, standing in turns if turn.knowledge.seat == seat])
 
@@ -135,7 +133,7 @@ def _weighed(hand: int, turn: DecisionPoint, standing: Standing, effort: Effort)
 
 
 def _each_chance_once(decisions: Sequence[Decision]) -> list[Decision]:
-    """Where the same card was the best at turn after turn, and was never played, only the costliest turn is charged."""
+    """Where the same card was the best at several turns that missed it, only the costliest turn is charged."""
     cards = [each for each in decisions if each.trick and each.severity and not each.for_the_game]
     costliest = {each.best: each for each in sorted(cards, key=lambda each: each.severity)}
     repeats = {each.event_index for each in cards if costliest[each.best] is not each}

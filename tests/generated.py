@@ -5,14 +5,14 @@ import re
 from typer.testing import CliRunner
 
 from spades_log.audit.rule_search import common_rules
+from spades_log.cli.commands import SUMMARIES
 from spades_log.cli.main import app
 from spades_log.game.rules.house_rules import RULES
 from spades_log.game.rules.options import format_defaults, format_options
 from spades_log.log.schema import schema_text
 from tests.helpers import ROOT
 
-COMMANDS = [command.name or command.callback.__name__ for command in app.registered_commands]
-COMMANDS += [group.name for group in app.registered_groups]
+COMMANDS = list(SUMMARIES)
 
 
 def _help(command):

@@ -1,1 +1,1 @@
-"""The commands. Each imports its heavy libraries only when it runs, so that the others start quickly."""
+"""The commands, a module for each. commands.py lists them, and loads only the one that is called."""

@@ -9,6 +9,9 @@ from spades_log.collection import home
 from spades_log.errors import SpadesError
 from spades_log.views.terminal.output import print_notice, print_text
 
+# A correction may hold a negative number, which is not an option.
+COMMAND_SETTINGS = {"context_settings": {"ignore_unknown_options": True}}
+
 
 def amend(
     file: options.FileArgument = None,

@@ -6,29 +6,10 @@ import sys
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from spades_log import __version__
-from spades_log.cli import (
-    advise,
-    amend,
-    audit,
-    backup,
-    export,
-    import_,
-    load,
-    people,
-    recap,
-    record,
-    reference,
-    remove,
-    replay,
-    review,
-    serve,
-    simulate,
-    sql,
-    stats,
-)
+from spades_log.cli.commands import SUMMARIES, SUMMARIES_BY_JOB, load_command
 from spades_log.cli.common.problems import BAD_INPUT
 from spades_log.errors import SpadesError
 from spades_log.log.disk import on_windows
@@ -36,27 +17,28 @@ from spades_log.parallel import collect_garbage_less_often
 from spades_log.views.terminal.output import flush, print_notice, set_up_streams, write
 
 _INTERRUPTED = 130
-_COMMANDS_BY_JOB = {
-    "Record a game": ("serve", "record", "import", "amend"),
-    "Settle a score, and learn from a game": ("audit", "replay", "review", "advise"),
-    "Ask about many games": ("stats", "recap", "people", "sql"),
-    "Look after your games": ("backup", "remove", "load", "export"),
-    "Reference": ("rules", "home", "schema", "simulate"),
-}
 
 
 class _Commands(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        # Placeholders are enough for the help's list, and for "Did you mean".
+        self.commands = {name: TyperCommand(name, help=summary) for name, summary in SUMMARIES.items()}
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        return load_command(cmd_name) if cmd_name in SUMMARIES else None
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         longest = max(map(len, self.commands))
         room = formatter.width - longest - 6
-        for job, names in _COMMANDS_BY_JOB.items():
+        for job, names in SUMMARIES_BY_JOB.items():
             with formatter.section(job):
                 formatter.write_dl(
                     [(name.ljust(longest), self.commands[name].get_short_help_str(room)) for name in names]
                 )
 
     def invoke(self, ctx: Any) -> Any:
-        """Typer would exit 1 on any failure, and 1 means that the audit has findings."""
+        """Run the command, and turn its errors into messages. Typer would exit 1, which here means findings."""
         try:
             try:
                 return super().invoke(ctx)
@@ -112,31 +94,8 @@ def _options(
     """
 
 
-app.command()(serve.serve)
-app.command()(record.record)
-app.command()(audit.audit)
-app.command()(replay.replay)
-app.command()(review.review)
-app.command()(advise.advise)
-# A correction may hold a negative number, and a query may start with a comment: neither is an option.
-app.command(context_settings={"ignore_unknown_options": True})(amend.amend)
-app.command("import")(import_.import_)
-app.command(cls=stats.ListingReports)(stats.stats)
-app.command()(recap.recap)
-app.add_typer(people.people, name="people")
-app.command(context_settings={"ignore_unknown_options": True})(sql.sql)
-app.command()(load.load)
-app.command()(remove.remove)
-app.command()(backup.backup)
-app.command()(export.export)
-app.command()(simulate.simulate)
-app.command()(reference.rules)
-app.command()(reference.schema)
-app.command()(reference.home)
-
-
-def _with_home(argument: str) -> str:
-    """On Windows no shell spells out a path's ~."""
+def _expand_home(argument: str) -> str:
+    """Expand a path's ~ on Windows, where no shell does."""
     is_from_home = argument == "~" or argument.startswith(("~/", "~\\"))
     return os.path.expanduser(argument) if on_windows() and is_from_home else argument
 
@@ -148,7 +107,7 @@ def main() -> None:
     set_up_streams()
     try:
         # Typer would expand patterns and variables in every argument on Windows, a query's too.
-        app([_with_home(argument) for argument in sys.argv[1:]], prog_name="spades-log", windows_expand_args=False)
+        app([_expand_home(argument) for argument in sys.argv[1:]], prog_name="spades-log", windows_expand_args=False)
     finally:
         # Python would otherwise search every object for cycles on its way out.
         gc.freeze()

@@ -4,6 +4,9 @@ import typer
 
 from spades_log.cli.common import options
 
+# A query may start with a comment, which is not an option.
+COMMAND_SETTINGS = {"context_settings": {"ignore_unknown_options": True}}
+
 
 def sql(
     query: Annotated[str, typer.Argument(metavar="QUERY", help="A question in DuckDB's SQL.")],

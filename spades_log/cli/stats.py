@@ -36,6 +36,9 @@ class ListingReports(TyperCommand):
             formatter.write_dl([(report.name, report.title) for report in _listed_under(None) if not report.question])
 
 
+COMMAND_SETTINGS = {"cls": ListingReports}
+
+
 def _listed_under(name: str | None) -> "Iterator[Report]":
     from spades_log.store.report import reports_under
 

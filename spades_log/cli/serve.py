@@ -1,9 +1,11 @@
+"""The `serve` command: it opens the room, listens, and prints the address."""
+
 import gc
 import sys
-from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -14,7 +16,11 @@ from spades_log.views.terminal.output import print_notice, write
 if TYPE_CHECKING:
     import socket
 
-    from starlette.types import ASGIApp
+    import uvicorn
+
+    from spades_log.recorder.session import GameFilter
+    from spades_log.web.room import Room
+    from spades_log.web.server.app import Routes
 
 # Windows can wait on 512 sockets at once.
 _MAX_CONNECTIONS = 500
@@ -48,11 +54,39 @@ def serve(
       spades-log serve
       spades-log serve --players Ann,Bob --rule target=300
     """
+    from spades_log.log.paths import one_matching
+    from spades_log.recorder.session import GameFilter
+
+    file = Path(one_matching(str(file))) if file else None
+    wanted = GameFilter(*options.names_and_rules(players, rule, table))
+    with open_server(file, wanted, host, port, new_key) as server:
+        _announce(server.links, host is None, all_codes)
+        try:
+            _run(server)
+        finally:
+            collection = server.room.collection
+            print_notice(f"Saved in {collection.also or collection.home.games}")
+
+
+class OpenServer(NamedTuple):
+    """A server that has its room and its sockets, and has yet to be run."""
+
+    room: "Room"
+    routes: "Routes"
+    config: "uvicorn.Config"
+    sockets: "list[socket.socket]"
+    links: list[str]
+
+
+@contextmanager
+def open_server(
+    file: Path | None, wanted: "GameFilter", host: str | None, port: int | None, new_key: bool
+) -> Iterator[OpenServer]:
+    import uvicorn
+
     from spades_log.collection.opening import open_collection
     from spades_log.game.setup import setup_for
-    from spades_log.log.paths import one_matching
     from spades_log.recorder.new_game import NewGame
-    from spades_log.recorder.session import GameFilter
     from spades_log.web.handlers import Handlers
     from spades_log.web.room import Room, describe_wanted
     from spades_log.web.saved_state import StateFile
@@ -60,8 +94,6 @@ def serve(
     from spades_log.web.server.app import Routes
     from spades_log.web.server.auth import AuthMiddleware
 
-    file = Path(one_matching(str(file))) if file else None
-    wanted = GameFilter(*options.names_and_rules(players, rule, table))
     new_game = NewGame(setup_for(wanted.names, wanted.options)) if wanted.names else None
     hosts = [addresses.checked_host(host)] if host else [*addresses.own_private_addresses(), addresses.LOOPBACK]
     with instance.own_state_file(home.folder(), describe_wanted(wanted), port) as state_file:
@@ -72,11 +104,19 @@ def serve(
         with Room(open_collection(print_notice, also=file), saved, print_notice, file) as room:
             room.begin(wanted, new_game)
             routes = Routes(Handlers(room, wanted.options))
-            _announce([addresses.address_of(each, port, key) for each in hosts], host is None, all_codes)
-            try:
-                _run(AuthMiddleware(routes.app(), key, port), sockets, routes.review_as_games_end)
-            finally:
-                print_notice(f"Saved in {room.collection.also or room.collection.home.games}")
+            config = uvicorn.Config(
+                AuthMiddleware(routes.app(), key, port),
+                # A log of requests would hold the key.
+                access_log=False,
+                log_level="error",
+                lifespan="off",
+                ws="none",
+                proxy_headers=False,
+                server_header=False,
+                limit_concurrency=_MAX_CONNECTIONS,
+                timeout_graceful_shutdown=3,
+            )
+            yield OpenServer(room, routes, config, sockets, [addresses.address_of(each, port, key) for each in hosts])
 
 
 def _announce(links: list[str], is_for_phones: bool, all_codes: bool) -> None:
@@ -100,7 +140,7 @@ def _announce(links: list[str], is_for_phones: bool, all_codes: bool) -> None:
     print_notice("Leave this window open while you play. Ctrl-C stops it, and every game is kept.")
 
 
-def _run(app: "ASGIApp", sockets: "list[socket.socket]", meanwhile: Callable[[], Coroutine[None, None, None]]) -> None:
+def _run(server: OpenServer) -> None:
     import asyncio
 
     import uvicorn
@@ -111,23 +151,11 @@ def _run(app: "ASGIApp", sockets: "list[socket.socket]", meanwhile: Callable[[],
     sys.setswitchinterval(_SWITCH_SECONDS)
     # Unlike a replay, each request leaves cycles behind, so garbage is collected at Python's usual pace.
     gc.set_threshold(700, 10, 10)
-    config = uvicorn.Config(
-        app,
-        # A log of requests would hold the key.
-        access_log=False,
-        log_level="error",
-        lifespan="off",
-        ws="none",
-        proxy_headers=False,
-        server_header=False,
-        limit_concurrency=_MAX_CONNECTIONS,
-        timeout_graceful_shutdown=3,
-    )
     try:
         # Windows' usual loop closes a listener for good after one connection that fails as it is accepted.
         with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-            task = runner.get_loop().create_task(meanwhile())
-            runner.run(uvicorn.Server(config).serve(sockets))
+            task = runner.get_loop().create_task(server.routes.review_as_games_end())
+            runner.run(uvicorn.Server(server.config).serve(server.sockets))
             task.cancel()
     finally:
         stop_workers()

@@ -1,12 +1,24 @@
-"""A real server on loopback, and the two kinds of caller: a device that speaks HTTP, and a phone with a browser."""
+"""A server on loopback, and the two kinds of caller: a device that speaks HTTP, and a phone with a browser."""
 
+import asyncio
 import http.client
 import json
 import subprocess
+import time
+from argparse import ArgumentParser
+from contextlib import ExitStack
+from functools import partial
 from itertools import count
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+import uvicorn
+from anyio.from_thread import start_blocking_portal
+
+from spades_log.cli.common.options import names_and_rules
+from spades_log.cli.serve import open_server
+from spades_log.recorder.session import GameFilter
 from spades_log.views.html.faces import faces_of_every_card
 from tests.helpers import COMMAND
 
@@ -16,23 +28,67 @@ _WITHOUT_SECURE_CONTEXT = """
 for (const name of ["clipboard", "share", "serviceWorker", "wakeLock"]) delete Navigator.prototype[name];
 delete Crypto.prototype.randomUUID; delete Crypto.prototype.subtle;
 """
+_FLAGS = ArgumentParser()
+_FLAGS.add_argument("file", nargs="?", type=Path)
+_FLAGS.add_argument("--players")
+_FLAGS.add_argument("--rule", action="append")
+_FLAGS.add_argument("--table")
+_FLAGS.add_argument("--new-key", action="store_true")
 
 
 class Server:
+    """What `serve` runs, in a thread of the test's own process."""
+
     def __init__(self, *args):
-        self.args, self.port = [str(arg) for arg in args], 0
+        self.args, self.port, self.is_running = [str(arg) for arg in args], 0, False
         self.start()
 
     def start(self, *more):
-        command = [*COMMAND, "serve", "--host", "127.0.0.1", "--port", str(self.port), *self.args, *more]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-        self.url = self.process.stdout.readline().strip()
-        assert self.url, self.process.stderr.read()
-        self.port, self.key = urlsplit(self.url).port, self.url.partition("key=")[2]
+        self.url = self._launch([*self.args, *more])
+        self.port, self.key, self.is_running = urlsplit(self.url).port, self.url.partition("key=")[2], True
 
-    def kill(self):
-        self.process.kill()
-        assert "Traceback" not in self.process.communicate()[1]
+    def stop(self):
+        self.is_running = False
+        self._halt()
+
+    def restart(self, *more):
+        self.stop()
+        self.start(*more)
+
+    def _launch(self, args):
+        flags = _FLAGS.parse_args(args)
+        wanted = GameFilter(*names_and_rules(flags.players, flags.rule, flags.table))
+        with ExitStack() as stack:
+            opened = stack.enter_context(open_server(flags.file, wanted, "127.0.0.1", self.port, flags.new_key))
+            portal = stack.enter_context(start_blocking_portal())
+            self.room, self._uvicorn, self.faults = opened.room, uvicorn.Server(opened.config), []
+            opened.config.load()
+            opened.config.loaded_app = partial(self._noting_faults, opened.config.loaded_app)
+            portal.start_task_soon(self._uvicorn.serve, opened.sockets)
+            while not self._uvicorn.started:
+                time.sleep(0.001)
+            stack.callback(portal.call, portal.stop, True)
+            stack.callback(portal.call, self._drop_connections)
+            self._stack = stack.pop_all()
+        return opened.links[0]
+
+    async def _noting_faults(self, app, *request):
+        try:
+            await app(*request)
+        except Exception as fault:
+            self.faults.append(fault)
+            raise
+
+    async def _drop_connections(self):
+        for listener in self._uvicorn.servers:
+            listener.close()
+        for connection in list(self._uvicorn.server_state.connections):
+            connection.transport.abort()
+        await asyncio.gather(*self._uvicorn.server_state.tasks)
+
+    def _halt(self):
+        self._stack.close()
+        assert not self.faults
 
     def script(self):
         return Device(self, {"Authorization": f"Bearer {self.key}"})
@@ -40,6 +96,22 @@ class Server:
     def device(self):
         cookie = Device(self, {}).get(f"/?key={self.key}").headers["set-cookie"]
         return Device(self, {"Cookie": cookie.partition(";")[0]})
+
+
+class ServerProcess(Server):
+    """The command itself, for a test of a kill or of its workers. To stop it is to kill it."""
+
+    def _launch(self, args):
+        command = [*COMMAND, "serve", "--host", "127.0.0.1", "--port", str(self.port), *args]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        url = self.process.stdout.readline().strip()
+        assert url, self.process.stderr.read()
+        return url
+
+    def _halt(self):
+        if self.process.returncode is None:
+            self.process.kill()
+            assert "Traceback" not in self.process.communicate()[1]
 
 
 class Answer(NamedTuple):

@@ -52,11 +52,9 @@ def test_a_named_host_and_a_write_from_another_origin_are_refused(serve):
 def test_a_restart_keeps_the_key_until_a_new_one_is_asked_for(serve):
     server = serve()
     url, device = server.url, server.device()
-    server.kill()
-    server.start()
+    server.restart()
     assert (server.url, device.get("/").status) == (url, 200)
-    server.kill()
-    server.start("--new-key")
+    server.restart("--new-key")
     assert server.url != url and device.get("/").status == 401
 
 

@@ -241,6 +241,7 @@ def events_of(game, number):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", "4"))))
+@pytest.mark.slow
 def test_no_fresh_button_is_refused_no_write_goes_astray_and_no_hidden_card_shows(home, seed):
     club = Club(home, Random(seed))
     games = [club.start(*table) for table in (TABLES * 2)[seed % len(TABLES) :][:2]]

@@ -14,7 +14,7 @@ from spades_log.web.app.build import build
 from tests.helpers import FOUR, SAMPLES
 from tests.web.app_site import AppPhone, Site
 
-pytestmark = pytest.mark.timeout(900)
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 _SHARE_SHEET = """
 navigator.canShare = () => true;
 navigator.share = async ({ files, text }) => {

@@ -2,6 +2,8 @@
 
 import os
 
+import pytest
+
 
 def start(phone, *names):
     phone.go("#new")
@@ -14,6 +16,7 @@ def league_on(wall):
     return [row.split() for row in wall.page.locator(".league tbody tr").all_inner_texts()]
 
 
+@pytest.mark.slow
 def test_a_night_with_a_late_arrival_called_time_and_a_quarrel(serve, phone, cli):
     server = serve()
     wall, one, two, three = (

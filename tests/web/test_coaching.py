@@ -2,6 +2,8 @@
 
 import time
 
+import pytest
+
 from tests.helpers import save, simulated
 
 HELD = ["AS", "KS", "QS", "JS", "TS", "9S", "AH", "KH", "AD", "KD", "AC", "3C", "2C"]
@@ -14,9 +16,10 @@ def reviews_in(home, how_many):
         time.sleep(0.2)
 
 
-def test_a_bid_is_judged_from_cards_entered_after_the_hand_and_tried_again_with_the_rest(serve, phone, cli, home):
+@pytest.mark.slow
+def test_a_bid_is_judged_from_cards_entered_after_the_hand_and_tried_again(serve_process, phone, cli, home):
     cli("import", save("old.jsonl", simulated(3, 2, ["hands=1"])))
-    server = serve("--players", "Ann,Bob", "--rule", "hands=2")
+    server = serve_process("--players", "Ann,Bob", "--rule", "hands=2")
     ann, script = phone(server, width=320), server.script()
     ann.tap(2, 4, 11, "Was my bid right? Enter my cards", "Ann")
     script.send("7")
@@ -29,8 +32,7 @@ def test_a_bid_is_judged_from_cards_entered_after_the_hand_and_tried_again_with_
     script.send("tally ann 7")
 
     reviews_in(home, 2)
-    server.kill()
-    server.start()
+    server.restart()
     for page in home.glob("pages/*.html"):
         page.write_bytes(page.read_bytes() + b"as it was kept")
     replay = script.get(f"/replay?game={game_id}").text

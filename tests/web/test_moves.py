@@ -26,12 +26,12 @@ def test_two_who_tap_the_same_card_enter_it_once(serve):
     assert len(events_of("play")) == 1
 
 
-def test_a_tap_that_is_sent_again_is_written_once_even_after_a_kill(serve):
-    server = serve("log.jsonl", "--players", "Ann,Bob")
+@pytest.mark.slow
+def test_a_tap_that_is_sent_again_is_written_once_even_after_a_kill(serve_process):
+    server = serve_process("log.jsonl", "--players", "Ann,Bob")
     version = server.script().send("4", id="once", version=1).json["version"]
     assert server.script().send("4", id="once", version=1).json["version"] == version
-    server.kill()
-    server.start()
+    server.restart()
     assert server.script().send("4", id="once", version=1).json["version"] == version
     assert len(events_of("bid")) == 1
 
@@ -71,6 +71,7 @@ def test_a_bad_request_gets_a_clear_4xx_and_changes_nothing(serve):
     assert Path("log.jsonl").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_no_tap_or_address_breaks_the_server_or_the_log(serve, cli):
     rng, script = Random(1), serve("log.jsonl", "--players", "Ann,Bob,Cat,Dan", "--rule", "nil_exchange=2").device()
     names, cards = ["Ann", "Bob", "Dan", "Ann & Cat", "Zed"], ["KH", "AH", "2C", "3S", "BJ"]
@@ -107,9 +108,9 @@ def test_no_tap_or_address_breaks_the_server_or_the_log(serve, cli):
     assert cli("replay", "log.jsonl", "--html", "page.html")
 
 
-def test_either_door_resumes_the_others_game_and_reports_run_meanwhile(serve, cli):
+def test_either_door_resumes_the_others_game_and_reports_run_meanwhile(serve_process, cli):
     cli("record", "--players", "Ann,Bob", stdin="4 7\ntally ann 8\n")
-    server = serve()
+    server = serve_process()
     script, [game] = server.script(), cli("audit", "--json").json["games"]
     script.send(do="resume", text=game["id"])
     script.send("row 5 5 / 7 8")
@@ -142,8 +143,7 @@ def test_the_same_command_goes_on_with_a_game_that_the_phones_have_changed(serve
     for line in ("4 7", "fix name Ann Zoe", "rule target=200"):
         server.script().send(line)
     before = server.script().game
-    server.kill()
-    server.start()
+    server.restart()
     assert server.script().game == before
 
 

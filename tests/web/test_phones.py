@@ -65,6 +65,7 @@ def hand_by_taps(phones, events):
 
 
 @pytest.mark.parametrize("seats", [2, 4])
+@pytest.mark.slow
 def test_a_game_with_every_card_by_taps_gets_the_audit_of_the_same_game_typed(serve, phone, cli, seats):
     events = [event for event in simulated(1, seats, ["hands=2"]) if not isinstance(event, Score)]
     game = replayed(events)
@@ -100,6 +101,7 @@ def test_a_newcomer_starts_a_game_and_a_hand_takes_three_taps(serve, phone):
     ann.sees("What does Ann bid?")
 
 
+@pytest.mark.slow
 def test_four_bids_take_five_taps_a_nil_one_more_and_team_bids_three(serve, phone, cli):
     ann = phone(serve("tapped.jsonl", "--players", ",".join(FOUR)))
     ann.tap(3, 4, 2, 3, 7)
@@ -117,6 +119,7 @@ def test_four_bids_take_five_taps_a_nil_one_more_and_team_bids_three(serve, phon
     assert audit_of(cli, "tapped.jsonl") == audit_of(cli, "typed.jsonl")
 
 
+@pytest.mark.slow
 def test_a_correction_is_tapped_in_the_sheet_and_every_phone_sees_it(serve, phone):
     server = serve("--players", "Ann,Bob")
     ann, bob = phone(server), phone(server)
@@ -129,6 +132,7 @@ def test_a_correction_is_tapped_in_the_sheet_and_every_phone_sees_it(serve, phon
     ann.sees("What does Ann bid?")
 
 
+@pytest.mark.slow
 def test_a_refused_card_offers_its_repair_and_that_it_really_happened(serve, phone, cli):
     server = serve("--players", "Ann,Bob")
     server.script().send("4 7 kh 2h 5d 6d")
@@ -149,6 +153,7 @@ def refused_for_an_earlier_slip(serve, phone):
     return ann, server.script()
 
 
+@pytest.mark.slow
 def test_a_repair_says_what_to_check_and_then_the_refused_card_is_recorded(serve, phone):
     ann, script = refused_for_an_earlier_slip(serve, phone)
     version, offer = script.game["version"], "It fits if trick 3's 8♠ was a club. Check…"
@@ -161,6 +166,7 @@ def test_a_repair_says_what_to_check_and_then_the_refused_card_is_recorded(serve
     assert script.game["undo"] == "Ann Q♣"
 
 
+@pytest.mark.slow
 def test_the_card_that_a_refusal_names_opens_and_the_refused_card_is_recorded_or_said_not_to_be(serve, phone):
     ann, script = refused_for_an_earlier_slip(serve, phone)
     ann.tap("Correct trick 3's 8♠…", "‹ Back")
@@ -178,6 +184,7 @@ def test_the_card_that_a_refusal_names_opens_and_the_refused_card_is_recorded_or
     assert script.game["undo"] == "Ann Q♣"
 
 
+@pytest.mark.slow
 def test_a_refused_card_is_not_sent_again_if_the_table_moved_on_before_the_mend(serve, phone):
     ann, script = refused_for_an_earlier_slip(serve, phone)
     script.send("2s")
@@ -189,6 +196,7 @@ def test_a_refused_card_is_not_sent_again_if_the_table_moved_on_before_the_mend(
     assert "card=QC" not in script.get("/screen/hand?hand=1").text
 
 
+@pytest.mark.slow
 def test_a_paper_pad_is_typed_in_and_the_quarrel_settled(serve, phone):
     ann = phone(serve())
     ann.tap("Settle a quarrel over a paper pad")
@@ -206,6 +214,7 @@ def test_a_paper_pad_is_typed_in_and_the_quarrel_settled(serve, phone):
     ann.sees("No findings")
 
 
+@pytest.mark.slow
 def test_a_winner_in_doubt_is_settled_by_entering_the_tricks_that_are_asked_for(serve, phone):
     server = serve("log.jsonl", "--players", "Ann,Bob", "--rule", "target=300")
     for row in IN_DOUBT:
@@ -218,11 +227,12 @@ def test_a_winner_in_doubt_is_settled_by_entering_the_tricks_that_are_asked_for(
     assert "in doubt" not in ann.page.inner_text(".over") and not server.script().game["in_doubt"]
 
 
-def test_the_phones_carry_on_by_themselves_when_the_server_is_killed(serve, phone):
-    server = serve("log.jsonl", "--players", "Ann,Bob")
+@pytest.mark.slow
+def test_the_phones_carry_on_by_themselves_when_the_server_is_killed(serve_process, phone):
+    server = serve_process("log.jsonl", "--players", "Ann,Bob")
     ann, bob = phone(server), phone(server)
     ann.tap(4)
-    server.kill()
+    server.stop()
     ann.page.get_by_role("button", name="7", exact=True).click()
     ann.sees("not saved yet")
     bob.sees("Cut off")
@@ -234,6 +244,7 @@ def test_the_phones_carry_on_by_themselves_when_the_server_is_killed(serve, phon
     assert ann.page.is_hidden("#cut-off") and Path("log.jsonl").read_text().count('"type":"bid"') == 2
 
 
+@pytest.mark.slow
 def test_every_screen_fits_320_px_and_names_stay_text(serve, phone):
     server = serve("--table", "jokers")
     script, names = server.script(), ["<img src=x>", "Wolfeschlegelsteinhausen", "שרה", "{{7*7}}"]
@@ -257,6 +268,7 @@ def test_every_screen_fits_320_px_and_names_stay_text(serve, phone):
         assert (ann.page.evaluate("document.documentElement.scrollWidth"), ann.page.locator("img").count()) == (320, 0)
 
 
+@pytest.mark.slow
 def test_a_double_tap_and_a_penalty_from_two_phones_are_each_written_once(serve, phone):
     server = serve("log.jsonl", "--players", "Ann,Bob")
     ann, bob = phone(server), phone(server)
@@ -274,6 +286,7 @@ def test_a_double_tap_and_a_penalty_from_two_phones_are_each_written_once(serve,
     assert (log.count('"type":"bid"'), log.count('"type":"adjust"')) == (2, 1)
 
 
+@pytest.mark.slow
 def test_no_partners_outlasts_picking_rules_and_a_new_game_moves_nobody_else(serve, phone):
     server = serve("--players", "Ann,Bob")
     server.script().send("4 7")
@@ -287,6 +300,7 @@ def test_no_partners_outlasts_picking_rules_and_a_new_game_moves_nobody_else(ser
     cat.sees("What does B bid?")
 
 
+@pytest.mark.slow
 def test_a_finger_that_bounces_answers_only_one_question(serve, phone):
     server = serve("log.jsonl", "--players", "Ann,Bob")
     ann = phone(server, has_touch=True)
@@ -302,6 +316,7 @@ def test_a_finger_that_bounces_answers_only_one_question(serve, phone):
 
 
 @pytest.mark.parametrize(("players", "loser", "winner"), [(TWO, "Ann", "Bob"), (FOUR, "Bob & Dan", "Ann & Cat")])
+@pytest.mark.slow
 def test_the_stop_screen_concedes_for_the_name_that_is_tapped(serve, phone, cli, players, loser, winner):
     ann = phone(serve("log.jsonl", "--players", ",".join(players)))
     ann.go("more")

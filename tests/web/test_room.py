@@ -50,8 +50,7 @@ def test_a_move_in_one_game_never_makes_anothers_version_stale(serve, cli, file)
         first: ({"Ann": 50, "Bob": 71}, False, script.of(first)["version"]),
         second: ({"Cat": 71, "Dan": 41}, True, script.game["version"]),
     }
-    server.kill()
-    server.start()
+    server.restart()
     assert script.get("/api/games").json["games"] == listed and script.game["id"] == second
     script.send("fix tally cat 6", game=second)
     assert [game["totals"] for game in cli("audit", *(file or ["home/games"]), "--json").json["games"]] == [
@@ -79,10 +78,11 @@ def test_an_unknown_game_is_not_found_and_a_browser_gets_a_page(serve):
         assert answer.status == 404 and "‹ The table" in answer.text and "home" not in answer.text
 
 
-def test_the_same_id_starts_the_same_game_even_if_the_kill_came_before_it_was_noted(serve, home):
-    server = serve()
+@pytest.mark.slow
+def test_the_same_id_starts_the_same_game_even_if_the_kill_came_before_it_was_noted(serve_process, home):
+    server = serve_process()
     game_id = server.script().start(*TWO, id="once")
-    server.kill()
+    server.stop()
     (home / "serve.json").unlink()
     server.start()
     assert server.script().start(*TWO, id="once") == game_id == server.script().game["id"]
@@ -158,7 +158,7 @@ def test_two_servers_on_one_home_leave_each_other_alone(serve):
     first.script().start("Eve", "Fay")
     keys = {second.key}
     for server in (first, second):
-        server.kill()
+        server.stop()
     for server in (second, first):
         server.args = [arg for arg in server.args if arg != "--new-key"]
         server.start()
@@ -233,8 +233,7 @@ def test_all_are_told_while_a_hand_whose_cards_were_on_show_is_open_again(serve)
     for _ in range(2):
         ann.send("undo")
         assert "on show" in bob.get("/screen/table").text
-    server.kill()
-    server.start()
+    server.restart()
     assert "on show" in bob.get("/screen/table").text
     ann.send("tally ann 13")
     bob.send(do="holds", name="Bob", cards=HEARTS)

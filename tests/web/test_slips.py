@@ -2,9 +2,13 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.helpers import FOUR, TWO
 from tests.web.test_phones import audit_of
 from tests.web.test_secrets import CLUBS, DIAMONDS, HEARTS, SPADES
+
+pytestmark = pytest.mark.slow
 
 
 def device_of(phone, server):
@@ -26,8 +30,7 @@ def test_a_phone_picks_its_table_and_stays_there(serve, phone):
     ann = phone(server)
     ann.page.get_by_text("Ann v Bob").click()
     ann.sees("What does Bob bid?")
-    server.kill()
-    server.start()
+    server.restart()
     ann.page.goto(server.url)
     ann.tap(4)
     assert (script.of(first)["next"], script.of(second)["next"]) == ("Ann to bid", "Dan to bid")
@@ -239,7 +242,7 @@ def test_cards_that_are_tapped_while_cut_off_are_kept_or_named(serve, phone):
     ann = phone(server)
 
     def tap_while_cut_off(*cards):
-        server.kill()
+        server.stop()
         for card in cards:
             ann.page.get_by_role("button", name=card).click()
         ann.sees("are not saved yet")

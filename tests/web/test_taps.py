@@ -129,7 +129,7 @@ def written_by(tmp_path_factory):
         return [json.loads(line, object_hook=without_marks) for line in after[len(before) :].splitlines()]
 
     yield written
-    server.kill()
+    server.stop()
 
 
 def without_marks(fields):

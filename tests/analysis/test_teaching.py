@@ -24,7 +24,7 @@ def test_the_textbook_positions():
         knowledge = lesson.knowledge()
         if Evaluation(knowledge, Effort(), lesson.standing(knowledge)).options[0].choice not in lesson.choices:
             wrong.append(lesson.title)
-    assert len(LESSONS) == 30 and len(wrong) <= 1, wrong
+    assert (len(LESSONS), wrong) == (30, [])
 
 
 def test_where_the_game_may_end_the_chance_of_winning_it_comes_first(cli):

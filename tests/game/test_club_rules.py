@@ -203,6 +203,12 @@ def test_the_table_goes_by_wins_then_head_to_head_then_the_difference():
     assert table_of("Ann 2 Bob 1", "Bob 9 Cat 1", "Cat 3 Ann 1") == [(1, "Bob"), (2, "Ann"), (3, "Cat")]
 
 
+def test_two_partners_who_are_beaten_together_are_one_meeting_in_head_to_head():
+    # Zoe, Ann and Cat have a win each. Zoe is 1-1 with those two, as Ann is, so the difference parts her from Ann.
+    games = ["Zoe+Bob 2 Ann+Cat 1", "Ann+Bob 9 Zoe+Eve 1", "Cat+Bob 5 Dan+Eve 1"]
+    assert table_of(*games)[:4] == [(1, "Bob"), (2, "Ann"), (3, "Zoe"), (4, "Cat")]
+
+
 def test_two_draws_are_a_win_and_partners_share_a_place():
     assert table_of("Ann 5 Bob 5", "Ann 5 Cat 5", "Dan 6 Eve 5")[:2] == [(1, "Dan"), (2, "Ann")]
     assert table_of("Cat+Ann 5 Bob+Dan 4") == [(1, "Ann"), (1, "Cat"), (3, "Bob"), (3, "Dan")]

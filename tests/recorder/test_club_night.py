@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from spades_log.errors import SpadesError
-from spades_log.log.events import NewHand, Substitute, TimeCalled
+from spades_log.log.events import NewHand, Substitute, TimeCalled, TrickWon
 from spades_log.log.rename import renamed
 from spades_log.messages.scores import describe_result
 from spades_log.recorder.new_game import rematch_of
@@ -44,6 +44,7 @@ def test_a_seats_result_goes_to_whoever_played_most_or_else_the_starter(before, 
         (["sub eve for bob", "sub fay for bob"], "Bob has left the table"),
         (["sub eve for bob", "sub bob for ann"], "may come back only for Eve"),
         (["sub eve for bob", "bob: qs"], "Bob has left the table"),
+        (["sub eve for bob", "4 7", "won bob"], "Bob has left the table"),
         ([ROW, "sub eve for bob", ROW, "fix hand 1 bid eve 3"], "Eve did not play hand 1"),
         (["sub eve"], "Say who comes in"),
         (["fix name Bob Rob", "sub bob for ann"], "was once another player's name"),
@@ -65,6 +66,7 @@ def test_a_log_with_a_substitute_in_mid_hand_or_a_move_after_leaving_is_unreadab
     for events, words in [
         ([*bids, Substitute("Eve", "Bob"), tally], "during a hand"),
         ([Substitute("Eve", "Bob"), *started()], "has left"),
+        ([Substitute("Eve", "Bob"), NewHand(), TrickWon("Bob")], "Bob has left"),
     ]:
         with pytest.raises(SpadesError, match=words):
             replayed(game_of(events))

@@ -2,6 +2,7 @@ import csv
 import io
 import signal
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -144,6 +145,7 @@ def test_sql_json_is_valid_for_awkward_values(ask):
     ]
 
 
+@pytest.mark.slow
 def test_sql_streams_and_stops_on_a_closed_pipe_or_ctrl_c():
     with subprocess.Popen(
         [*COMMAND, "sql", "FROM range(1e13::BIGINT)"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
@@ -165,17 +167,36 @@ def test_sql_streams_and_stops_on_a_closed_pipe_or_ctrl_c():
             slow.kill()
 
 
+# The kill comes from inside: one batch is committed, and the second has its games' rows but not yet their cards.
+KILLED_IN_THE_SECOND_BATCH = """
+import os
+from spades_log.store import replay, writer
+writer.LINES_A_COMMIT = 1_000
+insert_packed, tables = replay.insert_packed, []
+def insert_or_die(connection, table, games):
+    tables.append(table)
+    if tables.count("plays") == 2:
+        assert tables.count("games") == 2
+        os.kill(os.getpid(), 9)
+    insert_packed(connection, table, games)
+replay.insert_packed = insert_or_die
+from spades_log.cli.main import main
+main()
+"""
+
+
 def test_a_killed_load_leaves_only_whole_games_and_the_next_finishes(cli, ask):
     one = Path(save("one.jsonl", simulated(1))).read_text()
-    Path("many.jsonl").write_text("".join(one.replace("simulated-", f"{number}-") for number in range(1200)))
-    with subprocess.Popen([*COMMAND, "load", "many.jsonl", "--db", "a.duckdb"]) as load:
-        while load.poll() is None and sum(file.stat().st_size for file in Path().glob("a.duckdb*")) < 2_000_000:
-            time.sleep(0.01)
-        load.kill()
-    whole = "SELECT count(*), (SELECT count(*) FROM plays) - 26 * coalesce(sum(hands), 0) FROM games"
-    assert ask(whole, "--db", "a.duckdb")[0][1] == 0
-    cli("load", "many.jsonl", "--db", "a.duckdb")
-    assert ask(whole, "--db", "a.duckdb") == [(1200, 0)]
+    Path("many.jsonl").write_text("".join(one.replace("simulated-", f"{number}-") for number in range(12)))
+    load = ["load", "many.jsonl", "--db", "a.duckdb"]
+    assert subprocess.run([sys.executable, "-c", KILLED_IN_THE_SECOND_BATCH, *load]).returncode == -9
+    counts = """
+        SELECT count(*), (SELECT count(*) FROM spades_log_lines), 26 * sum(hands) - (SELECT count(*) FROM plays)
+        FROM games"""
+    [(games, logs, cards_missing)] = ask(counts, "--db", "a.duckdb")
+    assert 0 < games < 12 and (logs, cards_missing) == (games, 0)
+    assert f"{12 - games} new" in cli(*load).out
+    assert ask(counts, "--db", "a.duckdb") == [(12, 12, 0)]
 
 
 def test_no_hand_is_solved_twice(cli, ask):

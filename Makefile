@@ -1,8 +1,9 @@
 # Each target makes its own environment in this folder, and none touches your own games or database.
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: demo app test bench generated
+.PHONY: demo app test test-all bench generated
 
 demo: .venv/.run
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh samples/demo.sh
@@ -11,13 +12,18 @@ demo: .venv/.run
 app: .venv/.run
 	$(BIN)/python -m spades_log.web.app.build dist/app
 
+# What to run before a commit.
 test: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python -m compileall -q spades_log
-	$(BIN)/pytest -n auto
+	$(PYTEST) -m "not slow"
+
+# Adds the browser, install, kill, fuzz and statistical tests.
+test-all: test
+	$(PYTEST) -m slow
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ONLY)

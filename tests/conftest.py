@@ -1,18 +1,39 @@
+"""What every test starts with, and the ways to a command and a browser."""
+
 import json
 import os
 import shutil
 from dataclasses import dataclass
+from functools import cache
 
 import pytest
+import typer.main
 from hypothesis import settings
 from typer.testing import CliRunner
 
 from spades_log.cli.main import app
+from spades_log.parallel import collect_garbage_less_often, without_workers
 
 # As the command does, before NumPy is loaded.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+collect_garbage_less_often()
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def in_one_process():
+    """Workers take seconds to start, and pytest already has every core. test_workers.py is where they run."""
+    with without_workers():
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def commands_built_once():
+    """Typer would build every command anew for each call, which takes longer than most commands do."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("typer.testing._get_command", cache(typer.main.get_command))
+        yield
 
 
 @pytest.fixture(autouse=True)

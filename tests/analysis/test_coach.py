@@ -218,6 +218,7 @@ def test_a_users_own_table_named_decisions_is_left_alone(cli, home):
     assert cli("sql", "FROM decisions", "--format", "json").json == [{"whose": "ours"}]
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_a_load_and_the_next_goes_on_from_there(cli, home):
     log = save("log.jsonl", *(first_hand(number) for number in range(1, 61)))
     # A test run that was started in the background ignores Ctrl-C, and so would its children.

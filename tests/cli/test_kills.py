@@ -78,6 +78,7 @@ def rows_recorded():
     return log.read_bytes().count(b'"tally"') if log.exists() else 0
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="There a leftover is known by its age.")
 @pytest.mark.parametrize("name", COMMANDS)
 def test_after_a_kill_the_same_command_ends_as_if_there_had_been_none(cli, tmp_path, monkeypatch, name):
@@ -100,6 +101,7 @@ def test_after_a_kill_the_same_command_ends_as_if_there_had_been_none(cli, tmp_p
         assert rows_recorded() == kept + again.stdout.count("Recorded:")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_a_kill_while_duckdb_first_makes_its_file_leaves_nothing_in_the_way(cli, tmp_path, monkeypatch, seed):
     start_in(tmp_path / "killed", monkeypatch)

@@ -65,6 +65,7 @@ def test_an_unplayed_card_leaves_the_screen_and_the_history():
         assert not any(secret in screen for secret in ("Q♠", "9♦", "qs", "9d"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_killed_at_random_moments_it_resumes_with_every_acknowledged_card(seed):
     rng, events = Random(seed), first_hand(seed + 1, types=("hand", "bid", "play"))

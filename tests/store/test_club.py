@@ -114,6 +114,7 @@ def test_the_recap_takes_the_latest_evening_even_past_midnight(cli):
     assert "no games yet" in cli("recap").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [320, 1200])
 def test_the_club_page_fits_needs_no_network_and_keeps_names_as_text(cli, browser, width):
     name = "<img src=x onerror=alert(1)>[b]\u202e"

@@ -27,6 +27,7 @@ def open_page(browser, cli):
     assert not trouble
 
 
+@pytest.mark.slow
 def test_keys_step_through_the_draw_and_the_tricks(open_page):
     page = open_page(SAMPLES / "clean.jsonl")
     page.keyboard.press("ArrowRight")
@@ -39,6 +40,7 @@ def test_keys_step_through_the_draw_and_the_tricks(open_page):
     assert page.locator("svg .penalty").count() and page.locator("svg circle").count()
 
 
+@pytest.mark.slow
 def test_findings_and_review_remarks_jump_to_their_card(open_page, cli):
     [finding] = cli("audit", SAMPLES / "revoke.jsonl", "--json", status=1).json["games"][0]["findings"]
     page = open_page(SAMPLES / "revoke.jsonl")
@@ -54,6 +56,7 @@ def test_findings_and_review_remarks_jump_to_their_card(open_page, cli):
     assert page.inner_text("#caption").startswith(f"{moment['player']} plays") and page.locator(".better").count()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", ["clean", "partners"])
 def test_on_a_dark_phone_it_fits_and_steps_by_tap(open_page, sample):
     page = open_page(
@@ -66,6 +69,7 @@ def test_on_a_dark_phone_it_fits_and_steps_by_tap(open_page, sample):
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(21, 24, 27)"
 
 
+@pytest.mark.slow
 def test_names_and_notes_stay_text(open_page):
     name, note = "<img src=x onerror=alert(1)>", "</script><script>throw 1</script><!--"
     page = open_page(save("log.jsonl", game_of(NewHand(), Note(note), Draw(name, "AS"), players=(name, "{{7*7}}"))))
@@ -74,6 +78,7 @@ def test_names_and_notes_stay_text(open_page):
     assert page.locator(".who b").all_inner_texts() == [name, "{{7*7}}"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seats", "rules", "held"), [(3, ["high_trumps=BJ,LJ"], 54), (4, ["solo=true"], 52)])
 def test_a_game_of_three_or_four_sides_fits_a_phone(open_page, seats, rules, held):
     page = open_page(save("log.jsonl", simulated(1, seats, rules)), viewport={"width": 360, "height": 700})
@@ -81,6 +86,7 @@ def test_a_game_of_three_or_four_sides_fits_a_phone(open_page, seats, rules, hel
     assert page.evaluate("document.querySelector('.scrolls').scrollWidth <= 360")
 
 
+@pytest.mark.slow
 def test_reload_back_and_a_shared_link_keep_the_place(open_page):
     page = open_page(SAMPLES / "clean.jsonl")
     page.keyboard.press("n")
@@ -93,6 +99,7 @@ def test_reload_back_and_a_shared_link_keep_the_place(open_page):
     assert page.inner_text("#cards") == place
 
 
+@pytest.mark.slow
 def test_a_hand_ends_with_its_score_and_the_game_with_its_winner(open_page, cli):
     [game] = cli("audit", SAMPLES / "clean.jsonl", "--json").json["games"]
     page = open_page(SAMPLES / "clean.jsonl")
@@ -104,6 +111,7 @@ def test_a_hand_ends_with_its_score_and_the_game_with_its_winner(open_page, cli)
     assert f"{game['winner']} won" in page.inner_text("#caption")
 
 
+@pytest.mark.slow
 def test_a_card_that_was_not_held_is_not_shown_as_held(open_page):
     events = first_hand(1, 4)
     place, play = next((at, event) for at, event in enumerate(events) if isinstance(event, Play))
@@ -113,6 +121,7 @@ def test_a_card_that_was_not_held_is_not_shown_as_held(open_page):
     assert [seat.locator(".card").count() for seat in page.locator(".held").all()] == [13] * 4
 
 
+@pytest.mark.slow
 def test_partners_see_who_led_and_each_teams_contract_and_a_raised_card_says_it_is_a_spade(open_page):
     page = open_page(SAMPLES / "partners.jsonl")
     page.keyboard.press("Shift+ArrowRight")
@@ -123,6 +132,7 @@ def test_partners_see_who_led_and_each_teams_contract_and_a_raised_card_says_it_
     assert page.get_attribute(".played .trump", "aria-label") == "2 of diamonds, a spade here"
 
 
+@pytest.mark.slow
 def test_a_game_of_tallies_has_no_card_table_and_its_finding_leads_to_the_sheet(open_page):
     page = open_page(SAMPLES / "disputed.jsonl", viewport={"width": 390, "height": 700})
     page.click("#findings .jump")
@@ -130,6 +140,7 @@ def test_a_game_of_tallies_has_no_card_table_and_its_finding_leads_to_the_sheet(
     assert "line " not in page.inner_text("body") and "--rule" not in page.inner_text("body")
 
 
+@pytest.mark.slow
 def test_a_mistake_can_be_tried_again_with_the_other_hand_face_down(open_page, cli):
     decisions = cli("review", SAMPLES / "clean.jsonl", "--json", "--deals", 100).json["decisions"]
     worst = max((each for each in decisions if each["grade"] and each["trick"]), key=lambda each: each["loss"])
@@ -147,6 +158,7 @@ def test_a_mistake_can_be_tried_again_with_the_other_hand_face_down(open_page, c
     assert page.locator(".played .blamed").count() and page.locator("#luck .all").count()
 
 
+@pytest.mark.slow
 def test_the_buttons_stay_under_the_thumb_as_remarks_come_and_go(open_page):
     page = open_page(SAMPLES / "clean.jsonl", viewport={"width": 390, "height": 664})
     page.click("#coach .jump")

@@ -1,21 +1,30 @@
+"""`spades-log advise`: ask the coach what to do now."""
+
 import json
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from spades_log.analysis.coach.advice import Advice, advise_draw, advise_game, advise_hand
+from spades_log.analysis.coach.evaluation import Effort
+from spades_log.audit.audit import audit_game
 from spades_log.cli.common import options
+from spades_log.cli.common.find_game import find_game
 from spades_log.cli.common.problems import Problems
+from spades_log.collection.sources import games_in
 from spades_log.errors import SpadesError
+from spades_log.game.cards import format_card, parse_card
+from spades_log.game.seating import Names
+from spades_log.game.setup import Setup, setup_for
+from spades_log.game.variants import SOLO, TWO
+from spades_log.referee.results import JudgedGame
 from spades_log.text import counted, quoted
+from spades_log.views.json.coach import advice_json
+from spades_log.views.terminal.coach import print_advice
 from spades_log.views.terminal.output import print_text, write
-
-if TYPE_CHECKING:
-    from spades_log.analysis.coach.advice import Advice
-    from spades_log.game.setup import Setup
-    from spades_log.referee.results import JudgedGame
 
 
 def advise(
@@ -49,11 +58,6 @@ def advise(
       spades-log advise friday.jsonl --turned-up qh
       spades-log advise --seats 4 --holds "as ks 9s 4s ah 7h 2h kd 8d 3d qc 6c 5c"
     """
-    from spades_log.analysis.coach.advice import advise_draw, advise_game, advise_hand
-    from spades_log.analysis.coach.evaluation import Effort
-    from spades_log.views.json.coach import advice_json
-    from spades_log.views.terminal.coach import print_advice
-
     effort, problems = Effort(deals, seed), Problems()
     answers: Iterator[tuple[str | None, Advice]]
     if holds is not None and paths:
@@ -86,12 +90,8 @@ def advise(
 
 
 def _for_each_game(
-    paths: list[str] | None, ask: "Callable[[JudgedGame], Advice]", problems: Problems
-) -> "Iterator[tuple[str, Advice]]":
-    from spades_log.audit.audit import audit_game
-    from spades_log.cli.common.find_game import find_game
-    from spades_log.collection.sources import games_in
-
+    paths: list[str] | None, ask: Callable[[JudgedGame], Advice], problems: Problems
+) -> Iterator[tuple[str, Advice]]:
     for source in problems.sift(games_in(paths)) if paths else [find_game(None, None)]:
         try:
             game = audit_game(source).game
@@ -102,11 +102,7 @@ def _for_each_game(
             yield game.id, advice
 
 
-def _setup(seats: int | None, flags: options.RuleFlags) -> "Setup":
-    from spades_log.game.seating import Names
-    from spades_log.game.setup import setup_for
-    from spades_log.game.variants import SOLO, TWO
-
+def _setup(seats: int | None, flags: options.RuleFlags) -> Setup:
     players = ("North", "East", "South", "West")
     usual = SOLO if flags.options_for(Names(players)).get("solo") else TWO
     names = Names(players[: seats or usual.size])
@@ -114,17 +110,13 @@ def _setup(seats: int | None, flags: options.RuleFlags) -> "Setup":
 
 
 def _card(typed: str) -> str:
-    from spades_log.game.cards import parse_card
-
     card = parse_card(typed.strip())
     if card is None:
         raise SpadesError(f"{quoted(typed)} is not a card. Write each as as, 10h or q♠, with spaces between.")
     return card
 
 
-def _cards(typed: str, setup: "Setup") -> list[str]:
-    from spades_log.game.cards import format_card
-
+def _cards(typed: str, setup: Setup) -> list[str]:
     cards: list[str] = []
     for word in re.findall(r"[^\s,;]+", typed):
         card = _card(word)

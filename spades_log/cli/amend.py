@@ -1,3 +1,5 @@
+"""`spades-log amend`: add a correction to a log."""
+
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -5,8 +7,19 @@ from typing import Annotated
 import typer
 
 from spades_log.cli.common import options
+from spades_log.cli.common.find_game import find_game, pick_game
 from spades_log.collection import home
 from spades_log.errors import SpadesError
+from spades_log.game.rules.options import parse_options
+from spades_log.log.paths import one_matching
+from spades_log.log.split import RawGame
+from spades_log.log.versions import id_of
+from spades_log.recorder.commands import ChangeRules, Entry
+from spades_log.recorder.plan import plan
+from spades_log.recorder.session import Session
+from spades_log.recorder.syntax.parse import parse_correction, starts_a_correction
+from spades_log.repair.merge import with_repairs
+from spades_log.views.sentences.audit import verdict
 from spades_log.views.terminal.output import print_notice, print_text
 
 # A correction may hold a negative number, which is not an option.
@@ -31,18 +44,6 @@ def amend(
       spades-log amend friday.jsonl hand 3 2h qh
       spades-log amend friday.jsonl --rule set=zero
     """
-    from spades_log.cli.common.find_game import find_game, pick_game
-    from spades_log.game.rules.options import parse_options
-    from spades_log.log.paths import one_matching
-    from spades_log.log.split import RawGame
-    from spades_log.log.versions import id_of
-    from spades_log.recorder.commands import ChangeRules, Entry
-    from spades_log.recorder.plan import plan
-    from spades_log.recorder.session import Session
-    from spades_log.recorder.syntax.parse import parse_correction, starts_a_correction
-    from spades_log.repair.merge import with_repairs
-    from spades_log.views.sentences.audit import verdict
-
     words = words or []
     if file is not None and not Path(file).exists() and starts_a_correction(file):
         words, file = [file, *words], None

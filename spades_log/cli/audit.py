@@ -1,19 +1,23 @@
+"""`spades-log audit`: check games, and print their findings."""
+
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from spades_log.cli.common import options
+from spades_log.cli.common.find_game import find_game, pick_game
 from spades_log.cli.common.problems import FINDINGS, Problems
+from spades_log.collection.sources import every_copy_in, games_in
 from spades_log.errors import SpadesError
+from spades_log.log.reader import LoggedGame
+from spades_log.log.split import RawGame
+from spades_log.sheets.options import SheetOptions
 from spades_log.text import counted
+from spades_log.views.audit_reports import Audited, Form, Source, audit_games, report_chunks
+from spades_log.views.terminal.audit import print_blocks
 from spades_log.views.terminal.output import print_text, write
-
-if TYPE_CHECKING:
-    from spades_log.log.reader import LoggedGame
-    from spades_log.log.split import RawGame
-    from spades_log.views.audit_reports import Audited, Source
 
 _SHOWN_IN_FULL = 3
 
@@ -41,10 +45,6 @@ def audit(
     Example:
       spades-log audit friday.jsonl --rule set=zero
     """
-    from spades_log.cli.common.find_game import find_game
-    from spades_log.collection.sources import every_copy_in, games_in
-    from spades_log.sheets.options import SheetOptions
-    from spades_log.views.audit_reports import Form, audit_games, report_chunks
 
     names, what_if = options.names_and_rules(players, rule)
     sheets = SheetOptions(names, what_if, day_first, encoding=encoding, roster=options.roster_option(teams, players))
@@ -71,13 +71,12 @@ def audit(
         raise typer.Exit(FINDINGS)
 
 
-def _one_game_and_errors(sources: "Iterable[Source]", game_id: str, problems: Problems) -> "Iterator[Source]":
+def _one_game_and_errors(sources: Iterable[Source], game_id: str, problems: Problems) -> Iterator[Source]:
     """The game may be in a file that can't be read, so those errors are told whether or not it is found."""
-    from spades_log.cli.common.find_game import pick_game
 
     errors: list[SpadesError] = []
 
-    def readable() -> "Iterator[RawGame | LoggedGame]":
+    def readable() -> Iterator[RawGame | LoggedGame]:
         for source in sources:
             if isinstance(source, SpadesError):
                 errors.append(source)
@@ -101,7 +100,7 @@ class _Counter:
         self.games = 0
         self.with_findings = 0
 
-    def watch(self, results: "Iterable[Audited | SpadesError]") -> "Iterator[Audited | SpadesError]":
+    def watch(self, results: Iterable[Audited | SpadesError]) -> Iterator[Audited | SpadesError]:
         for result in results:
             if isinstance(result, SpadesError):
                 self._problems.report(result)
@@ -112,7 +111,7 @@ class _Counter:
             yield result
 
 
-def _look_ahead(games: "Iterator[Source]") -> "tuple[list[Source], bool]":
+def _look_ahead(games: Iterator[Source]) -> tuple[list[Source], bool]:
     """The first few, and whether they are all that there is. A few games get the whole report, and more a line each."""
     first, count = [], 0
     for game in games:
@@ -124,8 +123,7 @@ def _look_ahead(games: "Iterator[Source]") -> "tuple[list[Source], bool]":
     return first, True
 
 
-def _print_audits(results: "Iterable[Audited | SpadesError]", counter: _Counter, in_full: bool) -> None:
-    from spades_log.views.terminal.audit import print_blocks
+def _print_audits(results: Iterable[Audited | SpadesError], counter: _Counter, in_full: bool) -> None:
 
     for result in counter.watch(results):
         if not isinstance(result, SpadesError):

@@ -1,3 +1,5 @@
+"""`spades-log export`: write out the tables or the logs."""
+
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -5,7 +7,9 @@ from typing import Annotated
 import typer
 
 from spades_log.cli.common import options
+from spades_log.cli.common.database import with_people_named
 from spades_log.errors import SpadesError
+from spades_log.store.export import export_logs, export_tables
 from spades_log.text import counted
 from spades_log.views.terminal.output import print_text
 
@@ -32,9 +36,6 @@ def export(
       spades-log export --out tables --excel
       spades-log export --out tables --format parquet
     """
-    from spades_log.cli.common.database import with_people_named
-    from spades_log.store.export import export_logs, export_tables
-
     if excel and kind != ExportFormat.csv:
         raise SpadesError("--excel is for CSV. Leave out --format.")
     with with_people_named(db) as connection:

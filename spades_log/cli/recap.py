@@ -1,10 +1,16 @@
+"""`spades-log recap`: sum up an evening."""
+
 from typing import Annotated
 
 import typer
 
 from spades_log.cli.common import options
+from spades_log.cli.common.database import games_to_count
 from spades_log.cli.common.problems import Problems
 from spades_log.collection import home
+from spades_log.store.evenings import evenings_in
+from spades_log.store.stats import Scope
+from spades_log.views.sentences.recap import recap_lines
 from spades_log.views.terminal.output import print_line
 
 
@@ -22,11 +28,6 @@ def recap(
     Example:
       spades-log recap --since monday
     """
-    from spades_log.cli.common.database import games_to_count
-    from spades_log.store.evenings import evenings_in
-    from spades_log.store.stats import Scope
-    from spades_log.views.sentences.recap import recap_lines
-
     scope = Scope(
         since=options.date_option("--since", since), until=options.date_option("--until", until), aliases=home.aliases()
     )

@@ -1,3 +1,5 @@
+"""`spades-log record`: record a game from the keyboard or a pipe."""
+
 import os
 import sys
 from pathlib import Path
@@ -6,7 +8,11 @@ from typing import Annotated
 import typer
 
 from spades_log.cli.common import options
+from spades_log.cli.interactive.new_game import open_game
+from spades_log.cli.interactive.plain_lines import read_lines
 from spades_log.collection import home
+from spades_log.log.paths import one_matching
+from spades_log.recorder.session import GameFilter, Session
 from spades_log.views.terminal.output import print_text
 
 
@@ -28,11 +34,6 @@ def record(
       spades-log record --players Ann,Bob --date thursday
       spades-log record friday.jsonl --players Ann,Bob --rule target=300
     """
-    from spades_log.cli.interactive.new_game import open_game
-    from spades_log.cli.interactive.plain_lines import read_lines
-    from spades_log.log.paths import one_matching
-    from spades_log.recorder.session import GameFilter, Session
-
     if file is not None:
         file = Path(one_matching(str(file)))
     at_terminal = sys.stdin.isatty()

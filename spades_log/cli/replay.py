@@ -1,3 +1,5 @@
+"""`spades-log replay`: show a game in the terminal, or write its page."""
+
 import sys
 from functools import partial
 from pathlib import Path
@@ -5,9 +7,12 @@ from typing import Annotated
 
 import typer
 
+from spades_log.audit.audit import audit_game
 from spades_log.cli.common import options
+from spades_log.cli.common.find_game import chosen_hands, find_game
 from spades_log.errors import SpadesError
 from spades_log.messages.audience import Audience
+from spades_log.views.terminal.replay import print_replay
 
 
 def replay(
@@ -28,14 +33,11 @@ def replay(
       spades-log replay friday.jsonl --hand 3
       spades-log replay --html game.html
     """
-    from spades_log.audit.audit import audit_game
-    from spades_log.cli.common.find_game import chosen_hands, find_game
-
     audit = audit_game(find_game(file, game), audience=Audience.PLAYER if html else Audience.AUDITOR)
     hands = chosen_hands(audit.game, hand)
     if html:
+        from spades_log.cli.common.coach import coached
         from spades_log.cli.common.pages import write_page
-        from spades_log.cli.review import coached
         from spades_log.views.html.replay_page import page_html
 
         coach = partial(coached, deals=deals)
@@ -47,6 +49,4 @@ def replay(
 
         Stepper(audit.game, hands[0].number).run()
     else:
-        from spades_log.views.terminal.replay import print_replay
-
         print_replay(audit.game, hands)

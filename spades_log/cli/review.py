@@ -1,15 +1,16 @@
+"""`spades-log review`: print the coach's verdicts on a game."""
+
 import json
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from spades_log.analysis.solver.double_dummy import can_be_solved
+from spades_log.analysis.solver.hindsight import review_hand
 from spades_log.cli.common import options
+from spades_log.cli.common.find_game import chosen_hands, one_audit
+from spades_log.views.hindsight import print_review, review_json, two_players_only
 from spades_log.views.terminal.output import print_notice, print_text, write
-
-if TYPE_CHECKING:
-    from spades_log.analysis.coach.results import CoachedHand
-    from spades_log.referee.results import JudgedGame, JudgedHand
 
 
 def review(
@@ -31,16 +32,12 @@ def review(
     Example:
       spades-log review friday.jsonl --hand 3
     """
-    from spades_log.analysis.solver.double_dummy import can_be_solved
-    from spades_log.analysis.solver.hindsight import review_hand
-    from spades_log.cli.common.find_game import chosen_hands, one_audit
-    from spades_log.views.hindsight import print_review, review_json, two_players_only
-
     judged = one_audit(file, game).game
     hands, is_solvable = chosen_hands(judged, hand), can_be_solved(judged.seating)
     if as_json:
         answer = review_json(judged, [review_hand(played) for played in hands])
         if not hindsight:
+            from spades_log.cli.common.coach import coached
             from spades_log.views.json.coach import coaching_json
 
             answer |= coaching_json(judged, coached(judged, hands, deals, seed))
@@ -48,6 +45,7 @@ def review(
             print_notice(two_players_only(judged))
         write(json.dumps(answer) + "\n")
     elif not hindsight:
+        from spades_log.cli.common.coach import coached
         from spades_log.views.terminal.coach import print_coaching
 
         print_coaching(judged, coached(judged, hands, deals, seed))
@@ -55,15 +53,3 @@ def review(
         print_review(judged, [review_hand(played) for played in hands])
     else:
         print_text(two_players_only(judged))
-
-
-def coached(
-    game: "JudgedGame", hands: "Sequence[JudgedHand] | None" = None, deals: int | None = None, seed: int = 0
-) -> "list[CoachedHand]":
-    from spades_log.analysis.coach.evaluation import Effort
-    from spades_log.analysis.coach.review import coach_hands
-    from spades_log.views.terminal.progress import progress
-
-    hands = game.hands if hands is None else hands
-    with progress("Reviewing", len(hands)) as advance:
-        return list(coach_hands(((game, hand) for hand in hands), Effort(deals, seed), advance))

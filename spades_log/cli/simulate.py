@@ -1,12 +1,19 @@
+"""`spades-log simulate`: write the logs of games between bots."""
+
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from spades_log.analysis.bots.simulate import simulated_game
 from spades_log.cli.common import options
 from spades_log.errors import SpadesError
+from spades_log.game.rules.options import parse_options
 from spades_log.game.variants import SOLO, TWO
+from spades_log.log.disk import replacing
+from spades_log.log.writer import log_bytes
+from spades_log.parallel import batches, in_parallel
 from spades_log.text import counted
 from spades_log.views.terminal.output import print_text
 from spades_log.views.terminal.progress import progress
@@ -27,9 +34,6 @@ def simulate(
     Example:
       spades-log simulate --games 20 --out season --seed 7
     """
-    from spades_log.game.rules.options import parse_options
-    from spades_log.parallel import batches, in_parallel
-
     rules = parse_options(rule or ())
     usual = SOLO if rules.get("solo") else TWO
     play = partial(_write_games, out, seed, options.checked_seats(seats) or usual.size, rules)
@@ -41,10 +45,6 @@ def simulate(
 
 
 def _write_games(folder: Path, seed: int, seats: int, rules: dict[str, Any], numbers: list[int]) -> int:
-    from spades_log.analysis.bots.simulate import simulated_game
-    from spades_log.log.disk import replacing
-    from spades_log.log.writer import log_bytes
-
     for number in numbers:
         timeline = simulated_game(seed, number, seats, rules)
         path, data = folder / f"{timeline.game.id}.jsonl", log_bytes([timeline.game, *timeline.events])

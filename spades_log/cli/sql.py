@@ -1,8 +1,14 @@
+"""`spades-log sql`: run a user's query."""
+
 from typing import Annotated
 
 import typer
 
 from spades_log.cli.common import options
+from spades_log.cli.common.database import with_people_named
+from spades_log.store.connection import seal
+from spades_log.store.query import users_query
+from spades_log.views.terminal.rows import write_rows
 
 # A query may start with a comment, which is not an option.
 COMMAND_SETTINGS = {"context_settings": {"ignore_unknown_options": True}}
@@ -21,11 +27,6 @@ def sql(
     Example:
       spades-log sql "SELECT side, sum(bags) FROM scores GROUP BY side"
     """
-    from spades_log.cli.common.database import with_people_named
-    from spades_log.store.connection import seal
-    from spades_log.store.query import users_query
-    from spades_log.views.terminal.rows import write_rows
-
     with with_people_named(db) as connection:
         seal(connection)
         with users_query(connection, query) as result:

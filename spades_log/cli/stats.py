@@ -1,33 +1,41 @@
+"""`spades-log stats`: run a report, or write the club's page."""
+
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
+from duckdb import DuckDBPyConnection as Connection
 from typer.core import TyperCommand
 
 from spades_log.cli.common import options
+from spades_log.cli.common.database import games_to_count
 from spades_log.cli.common.problems import Problems
 from spades_log.collection import home
 from spades_log.errors import SpadesError
 from spades_log.game.variants import VARIANTS
 from spades_log.log.paths import matching
+from spades_log.store.report import DEFAULT_REPORT, Report, all_reports, report_named, reports_under
+from spades_log.store.stats import (
+    HANDS_WITH,
+    Scope,
+    cautions,
+    check_names,
+    checked_rank_by,
+    report_sql,
+    run_report,
+    run_together,
+)
 from spades_log.text import did_you_mean, fold, listed, quoted
 from spades_log.views.terminal.output import print_notice, print_text, write
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection as Connection
-
-    from spades_log.store.report import Report
-    from spades_log.store.stats import Scope
+from spades_log.views.terminal.rows import write_rows
 
 
 class ListingReports(TyperCommand):
     """The help lists the reports as they declare themselves. They are read only when it is asked for."""
 
     def format_help_text(self, ctx: Any, formatter: Any) -> None:
-        from spades_log.store.report import all_reports
-
         super().format_help_text(ctx, formatter)
         reports = all_reports().values()
         with formatter.section("Questions (the first is the default)"):
@@ -39,9 +47,7 @@ class ListingReports(TyperCommand):
 COMMAND_SETTINGS = {"cls": ListingReports}
 
 
-def _listed_under(name: str | None) -> "Iterator[Report]":
-    from spades_log.store.report import reports_under
-
+def _listed_under(name: str | None) -> Iterator[Report]:
     for report in reports_under(name):
         yield report
         yield from _listed_under(report.name)
@@ -89,11 +95,6 @@ def stats(
       spades-log stats bags --player ann --since 2026-01-01
       spades-log stats --html club.html
     """
-    from spades_log.cli.common.database import games_to_count
-    from spades_log.store.report import reports_under
-    from spades_log.store.stats import HANDS_WITH, Scope, cautions, check_names, checked_rank_by, report_sql, run_report
-    from spades_log.views.terminal.rows import write_rows
-
     report, paths = _report_and_paths(words or [])
     if html and (len(paths) < len(words or []) or show_sql or kind != options.Format.table):
         raise SpadesError("--html writes the whole club's page. Leave out the report, --format and --show-sql.")
@@ -144,9 +145,7 @@ def _checked_variant(typed: str | None) -> str | None:
     return fold(typed)
 
 
-def _report_and_paths(words: list[str]) -> "tuple[Report, list[str]]":
-    from spades_log.store.report import DEFAULT_REPORT, all_reports, report_named
-
+def _report_and_paths(words: list[str]) -> tuple[Report, list[str]]:
     reports = all_reports()
     if words and (report := report_named(words[0])):
         return report, words[1:]
@@ -158,10 +157,7 @@ def _report_and_paths(words: list[str]) -> "tuple[Report, list[str]]":
     return reports[DEFAULT_REPORT], words
 
 
-def _print_for_people(connection: "Connection", report: "Report", scope: "Scope", is_stored: bool) -> None:
-    from spades_log.store.report import all_reports
-    from spades_log.store.stats import run_together
-
+def _print_for_people(connection: Connection, report: Report, scope: Scope, is_stored: bool) -> None:
     reports = [report, all_reports()[report.answered_by]] if report.answered_by else [report]
     with run_together(connection, reports, scope) as results:
         # Loading rich takes as long as a query, so the two overlap.
@@ -182,7 +178,7 @@ def _print_for_people(connection: "Connection", report: "Report", scope: "Scope"
         stats_view.print_further_reports(report)
 
 
-def _why_empty(connection: "Connection", report: "Report") -> str:
+def _why_empty(connection: Connection, report: Report) -> str:
     [(stored,)] = connection.execute("SELECT count(*) FROM games WHERE NOT empty").fetchall()
     if not stored:
         return "There are no games yet. Start with spades-log record, import or load."

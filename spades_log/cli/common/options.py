@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from datetime import date
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
@@ -8,12 +9,12 @@ import typer
 
 from spades_log.collection import home
 from spades_log.errors import SpadesError
+from spades_log.game.rules.options import parse_options
 from spades_log.game.seating import Names, parse_names
 from spades_log.game.variants import variant_for
+from spades_log.log.dates import parse_typed_date
 
 if TYPE_CHECKING:
-    from datetime import date
-
     from spades_log.sheets.roster import Roster
 
 
@@ -76,8 +77,6 @@ class RuleFlags(NamedTuple):
         return self.table is not None or bool(self.rules)
 
     def options_for(self, names: Names) -> dict[str, Any]:
-        from spades_log.game.rules.options import parse_options
-
         named = home.NamedTable() if self.table is None else home.named_table(self.table)
         return named.rules_for(names) | parse_options(self.rules)
 
@@ -86,8 +85,6 @@ def names_and_rules(
     players: str | None, rules: list[str] | None, table: str | None = None
 ) -> tuple[Names | None, dict[str, Any]]:
     """Who plays, and how, as --players, --rule and --table give it."""
-    from spades_log.game.rules.options import parse_options
-
     named = home.NamedTable() if table is None else home.named_table(table)
     # In an ASCII locale, the bytes of a name such as Zoë arrive undecoded.
     typed = named.players if players is None else players.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
@@ -95,9 +92,7 @@ def names_and_rules(
     return names, named.rules_for(names) | parse_options(rules or ())
 
 
-def date_option(flag: str, text: str | None) -> "date | None":
-    from spades_log.log.dates import parse_typed_date
-
+def date_option(flag: str, text: str | None) -> date | None:
     try:
         return None if text is None else parse_typed_date(text)
     except SpadesError as error:
@@ -123,6 +118,7 @@ def roster_option(teams: str | None, players: str | None) -> "Roster | None":
         return None
     if players:
         raise SpadesError("Give --players for one table, or --teams for a league, not both.")
+    # Only --teams needs the readers of spreadsheets.
     from spades_log.sheets.roster import Roster
 
     return Roster(teams)

@@ -32,7 +32,7 @@ def templates(package: str = "spades_log.views.html") -> Environment:
 
 @cache
 def asset(name: str) -> str:
-    """A stylesheet or a script."""
+    """The text of a stylesheet, a script, or head.html, with which every plain page begins."""
     return (Path(__file__).with_name("templates") / name).read_text("utf-8")
 
 

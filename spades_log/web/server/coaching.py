@@ -48,19 +48,15 @@ def review_quietly(raw: RawGame) -> str:
 def review(raw: RawGame) -> str:
     """It gives a finished game's page, and keeps that and the coach's figures in the home."""
     from spades_log.analysis.coach.evaluation import Effort
-    from spades_log.analysis.coach.review import coach_hands
     from spades_log.audit.audit import audit_game
-    from spades_log.store.reviews import decision_row
-    from spades_log.store.tables import Coached
+    from spades_log.store.coaching import review_games
     from spades_log.views.html.replay_page import page_html
 
     def coach(game: "JudgedGame") -> "list[CoachedHand]":
-        hands = list(coach_hands(((game, hand) for hand in game.hands), Effort()))
-        rows = [decision_row(decision) for hand in hands for decision in hand.decisions]
+        [review] = review_games([game], Effort())
         with suppress(SpadesError):
-            how = Coached(COACH_VERSION, Effort().deals_for(game.setup))
-            Reviews(home.this_home()).add_decisions(raw.digest, how, rows)
-        return hands
+            Reviews(home.this_home()).add_decisions(raw.digest, review.how, review.rows)
+        return review.hands
 
     page, file = (
         page_html(audit_game(read_game(raw), audience=Audience.PLAYER), coach, served=True),

@@ -9,7 +9,7 @@ RankBy = Literal["wins", "points"]
 
 
 class Result(NamedTuple):
-    """One player's part in a game that was won or drawn. A forfeit has no points."""
+    """One player's part in a game. A forfeit has no points."""
 
     game_id: str
     side: str
@@ -23,6 +23,12 @@ class Result(NamedTuple):
     @property
     def half_wins(self) -> int:
         return 2 * self.won + self.drawn
+
+    @property
+    def margin(self) -> int | None:
+        if self.points_for is None or self.points_against is None:
+            return None
+        return self.points_for - self.points_against
 
 
 class LeagueRow(NamedTuple):

@@ -317,16 +317,21 @@ class JudgedGame(NamedTuple):
         return tuple(owner_of_seat(starter, [players[seat] for players in played]) for seat, starter in starters)
 
     @property
-    def league_results(self) -> list[Result]:
-        """By seat. There are none unless the game was won or drawn."""
+    def seat_results(self) -> list[Result]:
+        """Each seat's result so far, under the name of the player whom it counts for."""
         results = []
-        for seat, player in enumerate(self.seat_owners) if self.winner is not None or self.drawn_sides else ():
+        for seat, player in enumerate(self.seat_owners):
             side = self.seating.side_of[seat]
             total = self.standing.totals[side]
             points = (total, total - self.standing.lead(side)) if self.has_totals else (None, None)
             name = self.seating.side_names[side]
             results.append(Result(self.id, name, player, side == self.winner, side in self.drawn_sides, *points))
         return results
+
+    @property
+    def league_results(self) -> list[Result]:
+        """The results that count in a league: none, unless the game was won or drawn."""
+        return self.seat_results if self.winner is not None or self.drawn_sides else []
 
     @property
     def has_totals(self) -> bool:

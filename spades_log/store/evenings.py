@@ -40,8 +40,8 @@ _QUERIES = {
         SELECT player, kind = 'blind_nil' AS blind, count(*) AS tries, countif(made) AS made
         FROM nils SEMI JOIN chosen USING (game_id) GROUP BY ALL ORDER BY made DESC, tries, player""",
     "results": """
-        SELECT game_id, side, player, won, drawn, total AS points_for, total - margin AS points_against
-        FROM chosen WHERE winner IS NOT NULL OR is_a_draw""",
+        SELECT game_id, side, player, won, drawn, points_for, points_against
+        FROM chosen WHERE is_decided""",
     "penalties": """
         SELECT name, sum(penalty_points) AS points FROM sides JOIN scores USING (game_id, side)
         WHERE penalty_points > 0 GROUP BY ALL ORDER BY points DESC, name""",

@@ -129,18 +129,17 @@ def _in_utc(time: datetime) -> datetime:
 
 
 def _player_rows(game: JudgedGame) -> Iterator[tables.PlayerRow]:
-    for seat, player in enumerate(game.seat_owners):
-        side = game.seating.side_of[seat]
+    for seat, result in enumerate(game.seat_results):
         yield tables.PlayerRow(
-            player=player,
-            side=game.seating.side_names[side],
+            player=result.player,
+            side=result.side,
             seat=seat + 1,
-            won=game.winner == side,
-            total=game.standing.totals[side] if game.has_totals else None,
-            margin=game.standing.lead(side) if game.has_totals else None,
-            name_key=fold(player),
-            person=player,
-            drawn=side in game.drawn_sides,
+            won=result.won,
+            total=result.points_for,
+            margin=result.margin,
+            name_key=fold(result.player),
+            person=result.player,
+            drawn=result.drawn,
         )
 
 

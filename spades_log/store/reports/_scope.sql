@@ -2,6 +2,8 @@
 in_games AS MATERIALIZED (
     SELECT games.* EXCLUDE (empty, drawn) REPLACE (variant::$variants AS variant), games.drawn AS is_a_draw, people.*,
         side, seat, won, sat.drawn, total, margin, has_result,
+        -- For a league's rows.
+        winner IS NOT NULL OR games.drawn AS is_decided, total AS points_for, total - margin AS points_against,
         -- Imported games have no time, and were stored in their sheet's order.
         if(starts_with(game_id, 'sheet-'), coalesce(place, stored_as), 0) AS sheet_place
     FROM games JOIN sat USING (game_id) JOIN people ON spelling = sat.player

@@ -23,7 +23,7 @@ WITH compared AS (
     SELECT *, true AS asked FROM seated
     UNION ALL SELECT *, false FROM everyone ANTI JOIN seated USING (variant, player)
 )
-SELECT variant, game_id, side, player, won, drawn, total AS points_for, total - margin AS points_against, asked
+SELECT variant, game_id, side, player, won, drawn, points_for, points_against, asked
 FROM compared
-WHERE winner IS NOT NULL OR is_a_draw
+WHERE is_decided
 ORDER BY variant, game_id, seat

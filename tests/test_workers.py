@@ -46,7 +46,7 @@ def test_load_with_its_solver_and_its_coach(cli, with_workers, log, monkeypatch)
         return [cli("sql", f"FROM {table} ORDER BY ALL", "--db", db, "--format", "json").json for table in tables]
 
     monkeypatch.setattr("spades_log.store.replay.LINES_A_JOB", 1)
-    monkeypatch.setattr("spades_log.cli.load._DEALS_A_JOB", 1)
+    monkeypatch.setattr("spades_log.cli.common.load_reviews._DEALS_A_JOB", 1)
     with_workers("load", log, "--review", "--deals", 50, "--db", "shared.duckdb", pools_started=3)
     cli("load", log, "--review", "--deals", 50, "--db", "alone.duckdb")
     alone = stored("alone.duckdb")

@@ -33,7 +33,7 @@ _MAY_START_WORKERS = ContextVar("may_start_workers", default=True)
 
 
 def collect_garbage_less_often() -> None:
-    """A replay makes many small objects and no cycles, so Python's usual checks would find nothing to free."""
+    """Raise the garbage collector's thresholds. A replay makes many small objects and no cycles for it to find."""
     gc.set_threshold(100_000, 50, 100)
 
 
@@ -52,7 +52,10 @@ def batches(items: Iterable[T], weigh: Callable[[T], int], weight: int) -> Itera
 
 
 def in_parallel(job: Callable[[T], R], inputs: Iterable[T]) -> Iterator[R]:
-    """The results, in order. A few inputs are done here, since starting workers would take longer."""
+    """Run the job on each input, and yield the results in order.
+
+    A few inputs need no workers, which are slow to start.
+    """
     waiting = iter(inputs)
     first = list(islice(waiting, _INPUTS_WORTH_A_POOL))
     workers = min(_cores(), _MAX_WORKERS) if _MAY_START_WORKERS.get() else 1
@@ -65,7 +68,7 @@ def in_parallel(job: Callable[[T], R], inputs: Iterable[T]) -> Iterator[R]:
 
 @contextmanager
 def without_workers() -> Iterator[None]:
-    """For someone else's program: a new worker would run that program's script again."""
+    """Keep all work in this process. In someone else's program, a new worker would run that program's script again."""
     token = _MAY_START_WORKERS.set(False)
     try:
         yield
@@ -99,7 +102,10 @@ def _in_pool(job: Callable[[T], R], inputs: Iterable[T], workers: int) -> Iterat
 
 
 def _may_fork() -> bool:
-    """A forked worker is spared the imports, but would inherit the locks of any thread, and any open database."""
+    """Whether it is safe to fork a worker.
+
+    A forked worker is spared the imports, but would inherit the locks of any thread, and any open database.
+    """
     return sys.platform == "linux" and threading.active_count() == 1 and "duckdb" not in sys.modules
 
 
@@ -135,7 +141,7 @@ class Background:
 
 
 def stop_workers() -> None:
-    """At once, whatever they are doing."""
+    """Kill every worker at once, whatever it is doing."""
     from multiprocessing import active_children
 
     for worker in active_children():

@@ -11,7 +11,7 @@ _LEGACY_ENCODING = "cp1252"
 
 
 def detect_encoding(data: bytes) -> str | None:
-    """For a file that people write, such as a sheet. None if it is not text."""
+    """Guess the encoding of a file that people write, such as a sheet. None if it is not text."""
     import chardet
 
     encodings = (*UNICODE_ENCODINGS, _LEGACY_ENCODING)
@@ -48,7 +48,7 @@ def quoted(text: object) -> str:
 
 
 def typed_argument(text: str) -> str:
-    """As one argument of a command. Double quotes are the only kind that every shell knows."""
+    """Quote text as one argument of a command. Double quotes are the only kind that every shell knows."""
     return text if re.fullmatch(r"[\w./:=+@-]+", text) else f'"{text}"'
 
 
@@ -61,7 +61,7 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
 
 
 def unquoted(typed: str) -> str:
-    """Less any quotes round the whole of it. cmd.exe passes single ones on, and a phone makes them curly."""
+    """Strip any quotes round the whole text. cmd.exe passes single ones on, and a phone makes them curly."""
     text = typed.strip()
     if len(text) > 1 and text[0] + text[-1] in ("''", '""', "\u2018\u2019", "\u201c\u201d"):
         return text[1:-1]

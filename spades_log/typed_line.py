@@ -19,7 +19,7 @@ def typed_players(seating: Seating) -> dict[str, str]:
 
 
 def typed_names(seating: Seating) -> dict[str, str]:
-    """The same for players and teams. Teams with no names of their own answer to `us` and `them`."""
+    """What may be typed for each player and team. Teams with no names of their own answer to `us` and `them`."""
     names = typed_players(seating)
     if seating.partnered:
         for name, word in zip(seating.side_names, ("us", "them"), strict=True):
@@ -54,7 +54,10 @@ def check_not_a_team(word: str, seating: Seating) -> None:
 
 
 class TypedLine:
-    """A `maybe_` method takes the next word only if it is of that kind. The others refuse the line if it is not."""
+    """A line that is read a word at a time.
+
+    A `maybe_` method takes the next word only if it is of that kind. The others refuse the line if it is not.
+    """
 
     def __init__(self, text: str, game: JudgedGame, whose: str | None = None) -> None:
         self.game = game
@@ -170,7 +173,7 @@ class TypedLine:
         return self._one_of(typed_players(self.seating))
 
     def maybe_name(self) -> str | None:
-        """A player's or a team's."""
+        """Take a player's or a team's name, if one comes next."""
         return self._maybe_one_of(typed_names(self.seating))
 
     def name(self) -> str:

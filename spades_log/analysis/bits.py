@@ -66,7 +66,7 @@ def highest(cards: Cards) -> Cards:
 
 
 def above(card: Cards) -> Cards:
-    """Every bit higher than this one."""
+    """The mask of every bit higher than this one."""
     return -(card + card)
 
 
@@ -89,7 +89,7 @@ def otherwise(cards: Cards, fallback: Cards) -> Cards:
 
 
 def either(condition: Condition, if_so: Any, if_not: Any) -> Any:
-    """It is quicker than np.where, which stumbles on a condition with no pattern."""
+    """Pick `if_so` where the condition holds, else `if_not`. np.where is slower on a condition with no pattern."""
     return if_not + (if_so - if_not) * condition
 
 

@@ -43,7 +43,7 @@ def for_programs(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def warn(problem: SpadesError | str) -> None:
-    """For what a command would print and go on."""
+    """Give a Python warning, where a command would print a notice and go on."""
     message = problem if isinstance(problem, str) else str(_reworded(problem))
     warnings.warn(message, stacklevel=2)
 

@@ -75,7 +75,7 @@ def audit_report(*paths: PathLike, rules: dict[str, Any] | None = None) -> dict[
 
 
 def sources_in(paths: Iterable[PathLike], sheets: SheetOptions | None = None) -> Iterator[RawGame | LoggedGame]:
-    """What can't be read is raised, and what a command would remark on is a warning."""
+    """Yield the games at these paths. What can't be read is raised, and a command's notices are warnings."""
     for source in games_in([os.fspath(path) for path in paths], sheets):
         if not isinstance(source, SpadesError):
             yield source

@@ -197,7 +197,7 @@ class Game:
 
 
 def recorded_of(game: Game) -> RecordedGame:
-    """For the rest of the API."""
+    """The recorded game inside a `Game`, for the rest of the API."""
     return game._recorded
 
 

@@ -31,7 +31,7 @@ class Cause(NamedTuple):
 
 
 def likely_causes(game: JudgedGame, hand: int, wrong: Mismatch, beside: Sequence[Mismatch]) -> list[Cause]:
-    """`beside` are the other sides' wrong figures in the same hand."""
+    """The slips that would explain a wrong figure. `beside` are the other sides' wrong figures in the same hand."""
     return _CauseSearch(game, hand, wrong, beside).causes()
 
 
@@ -82,7 +82,7 @@ class _CauseSearch:
         return {hand.number: hand.scores[self.side] for hand in self._hands(first, last) if hand.scores}
 
     def _missed_adjustment(self) -> Iterator[Cause]:
-        """The pad's last figure may have been written before that hand's penalty was agreed."""
+        """Try a penalty that the pad lacks: its last figure may have been written before that was agreed."""
         for hand in self._hands(self.wrong.since, self.hand):
             if hand.scores and hand.adjustments:
                 unadjusted = standing_without_adjustments(hand)
@@ -90,7 +90,7 @@ class _CauseSearch:
                     yield _cause(MISSED_ADJUSTMENT, hand.number)
 
     def _in_one_hand(self) -> Iterator[Cause]:
-        """The latest hand first, since it is the one whose figure is written."""
+        """Try a slip in each single hand. The latest comes first, since it is the one whose figure is written."""
         if not self.scores:
             yield from self._matching(self.hand, mistakes_in_figure(self.due, self.rules.bag_penalty))
         total = self.due
@@ -106,7 +106,7 @@ class _CauseSearch:
         return (_cause(mistake, hand) for mistake in mistakes if mistake.delta == self.delta)
 
     def _over_several_hands(self) -> Iterator[Cause]:
-        """Habits, which a total shows only in sum."""
+        """Try the habits that run over several hands, which a total shows only in sum."""
         hands = [number for number, score in self.scores.items() if score.penalties]
         if hands and self.rules.bag_penalty:
             missed, rest = divmod(self.delta, self.rules.bag_penalty)

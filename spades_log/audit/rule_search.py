@@ -33,7 +33,7 @@ def describe_choice(choice: Options) -> str:
 
 
 def _is_worth_trying(game: JudgedGame, name: str, value: Any) -> bool:
-    """Most games have no use for most rules."""
+    """Whether this rule could change this game's score. Most games have no use for most rules."""
     if getattr(game.rules, name) == value:
         return False
     if game.hands_on_trust:
@@ -58,7 +58,7 @@ def _is_worth_trying(game: JudgedGame, name: str, value: Any) -> bool:
 
 
 def _may_have_a_boston(hand: JudgedHand) -> bool:
-    """Where the tricks are not written: all but one side have lost points, or bid none."""
+    """Whether a side may have taken every trick. With no tricks written, at most one side's contract has scored."""
     if not hand.scores:
         return False
     if not hand.moves.left_to_pad:

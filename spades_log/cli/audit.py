@@ -72,7 +72,7 @@ def audit(
 
 
 def _one_game_and_errors(sources: Iterable[Source], game_id: str, problems: Problems) -> Iterator[Source]:
-    """The game may be in a file that can't be read, so those errors are told whether or not it is found."""
+    """The game with this id, after the errors of every file that can't be read, since it may be in one of those."""
 
     errors: list[SpadesError] = []
 

@@ -1,3 +1,5 @@
+"""`spades-log backup`: put the home in one file."""
+
 from pathlib import Path
 from typing import Annotated
 

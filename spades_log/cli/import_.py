@@ -1,3 +1,5 @@
+"""`spades-log import`: bring in sheets, logs and backups."""
+
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack

@@ -1,3 +1,5 @@
+"""`spades-log load`: store logs in a database, and review them."""
+
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

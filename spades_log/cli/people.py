@@ -1,3 +1,5 @@
+"""`spades-log people`: list the players, and merge two names."""
+
 from typing import Annotated
 
 import typer

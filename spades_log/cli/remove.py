@@ -1,3 +1,5 @@
+"""`spades-log remove`: take games out of every count."""
+
 from pathlib import Path
 from typing import Annotated
 

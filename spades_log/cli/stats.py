@@ -33,7 +33,7 @@ from spades_log.views.terminal.rows import write_rows
 
 
 class ListingReports(TyperCommand):
-    """The help lists the reports as they declare themselves. They are read only when it is asked for."""
+    """A command whose help lists the reports as they declare themselves. They are read only when it is asked for."""
 
     def format_help_text(self, ctx: Any, formatter: Any) -> None:
         super().format_help_text(ctx, formatter)

@@ -9,7 +9,7 @@ from spades_log.game.seating import Seating, replaced
 
 
 class Bid(NamedTuple):
-    """`blind` is a bid made before the cards were seen."""
+    """A number of tricks, where 0 is Nil. `blind` is a bid made before the cards were seen."""
 
     tricks: int
     blind: bool = False
@@ -27,7 +27,10 @@ class Bid(NamedTuple):
         return self.blind and not self.is_nil
 
     def counts_as_blind(self, rules: Rules) -> bool:
-        """Where blind numbers are not played there is no price for one, so it is scored as any other bid."""
+        """Whether the bid is scored as a blind one.
+
+        Where blind numbers are not played there is no price for one, so it is scored as any other bid.
+        """
         return self.is_blind_nil or (self.blind and rules.blind_bid > 0)
 
 
@@ -80,7 +83,7 @@ def objection_to_team_bid(rules: Rules, bid: Bid, behind: int = 0) -> Objection 
 
 
 def _objection_to_contract(rules: Rules, contract: int | None) -> Objection | None:
-    """A side that has bid only Nil, or has a bid still to make, has no contract to be too low."""
+    """Object to a contract below the minimum. A side with only Nil, or with a bid still to make, has none."""
     return Objection.BELOW_MINIMUM if contract and contract < rules.min_bid else None
 
 
@@ -122,7 +125,7 @@ class Bidding(NamedTuple):
 
     @property
     def total(self) -> int:
-        """Of the contracts that are in."""
+        """The sum of the contracts that are in."""
         return sum(self.contract(side) or 0 for side in self.seating.sides)
 
     def is_thrown_in(self, rules: Rules) -> bool:
@@ -153,7 +156,7 @@ class Bidding(NamedTuple):
         return _objection_to_contract(rules, self.with_bid(seat, bid).contract(side))
 
     def turn_of(self, player: str | None) -> int:
-        """For putting a pad's row in order. A team's bid has no player, and comes first."""
+        """A bidder's place in the round, for sorting a pad's row. A team's bid has no player, and comes first."""
         return -1 if player is None else self.order.index(self.seating.seat_named(player))
 
     def is_nil(self, seat: int) -> bool:

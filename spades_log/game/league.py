@@ -52,7 +52,7 @@ class LeagueRow(NamedTuple):
 
 
 def league_table(results: Iterable[Result], by: RankBy = "wins") -> list[LeagueRow]:
-    """The first is the top. By points, the usual order parts those who have scored the same."""
+    """Rank the players, the top first. By points, the usual order parts those who have scored the same."""
     by_player: dict[str, list[Result]] = defaultdict(list)
     by_game: dict[str, list[Result]] = defaultdict(list)
     for result in results:

@@ -9,7 +9,7 @@ from spades_log.game.rules.house_rules import Rules
 
 
 class PadRow(NamedTuple):
-    """Bids and tricks are by player or team, and totals by side."""
+    """One hand as a pad has it. Bids and tricks are by player or team, and totals by side."""
 
     # A hand that bids itself has none.
     bids: Mapping[str, Bid]

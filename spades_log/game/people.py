@@ -12,7 +12,10 @@ _LONG_ENOUGH = 4
 
 
 def is_nearly(one: str, other: str) -> bool:
-    """They differ only in accents, or by one slip of the finger. An initial or a number sets people apart."""
+    """Whether two names differ only in accents, or by one slip of the finger.
+
+    An initial or a number sets them apart.
+    """
     if fold(one) == fold(other):
         return False
     one, other = _plain(one), _plain(other)
@@ -40,7 +43,7 @@ def near_pairs(names: Iterable[str]) -> set[tuple[str, str]]:
 
 
 def _letters_shared(one: str, other: str) -> int:
-    """From the start."""
+    """How many letters the two share from the start."""
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))
 
 

@@ -28,7 +28,10 @@ class Trick(NamedTuple):
 
 
 class Position(NamedTuple):
-    """Cards that nobody has told us about are a normal state: `held` has only those that are known."""
+    """A hand at one moment: its bids, its tricks and who holds what.
+
+    Cards that nobody has told us about are a normal state: `held` has only those that are known.
+    """
 
     setup: Setup
     bidding: Bidding
@@ -155,7 +158,7 @@ class Position(NamedTuple):
         return self._replace(current_trick=(), leader=seat, to_play=self.setup.seating.round_from(seat))
 
     def with_spades_open(self) -> "Position":
-        """A card went unseen, and may have been a spade."""
+        """The position with spades free to be led, since a card went unseen that may have been a spade."""
         return self._replace(spades_open=True)
 
     def swap(self, seat: int, gave: Sequence[str], got: Sequence[str]) -> "Position":

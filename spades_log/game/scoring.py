@@ -15,7 +15,7 @@ ContractKind = Literal["none", "bid", "blind", "itself", "boston", "written"]
 
 
 class TrickCount(NamedTuple):
-    """A seat's count is None where only its team's is known."""
+    """The tricks that were taken, by seat and by side. A seat's count is None where only its team's is known."""
 
     by_seat: tuple[int | None, ...]
     by_side: tuple[int, ...]
@@ -128,7 +128,7 @@ def are_scored_together(rules: Rules, nils: Sequence[Nil]) -> bool:
 
 
 def nil_points(rules: Rules, nils: Sequence[Nil]) -> int:
-    """For all of one side's Nils."""
+    """The points for all of one side's Nils together."""
     if are_scored_together(rules, nils):
         return rules.both_nil if all(nil.made for nil in nils) else -rules.both_nil
     return sum([nil.points(rules) for nil in nils])
@@ -212,7 +212,7 @@ def _score_contract(rules: Rules, outcome: Outcome, counted: int) -> ContractSco
 
 
 def _score_unbid(rules: Rules, counted: int, forced_set: bool) -> ContractScore:
-    """The tricks are the bid, but never less than the lowest allowed."""
+    """Score a hand that bids itself: the tricks are the bid, but never less than the lowest allowed."""
     if counted < rules.min_bid or forced_set:
         return ContractScore("itself", False, rules.set_points(max(counted, rules.min_bid), counted))
     return ContractScore("itself", None, POINTS_A_TRICK * counted)

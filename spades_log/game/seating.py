@@ -19,7 +19,9 @@ class Names(NamedTuple):
 
 
 class Seating:
-    """Seats and sides are numbered from 0. A side is one player, or partners, who are then called a team.
+    """Who sits where, and with whom.
+
+    Seats and sides are numbered from 0. A side is one player, or partners, who are then called a team.
 
     `names` are those that began the game, and `players` those who are seated now. A substitute changes no side's name.
     """
@@ -81,7 +83,10 @@ class Seating:
 
     @property
     def names_now(self) -> Names:
-        """For another game with those who are seated. Teams that were called after their players follow them."""
+        """The names for another game with those who are seated.
+
+        Teams that were called after their players follow them.
+        """
         has_own_names = self.side_names != tuple(self.joined_names(side) for side in self.sides)
         if self.players == self.names.players or has_own_names:
             return self.names._replace(players=self.players)
@@ -103,7 +108,7 @@ class Seating:
         return self.players[self.seated(name)]
 
     def name_as_spelled(self, name: str) -> str:
-        """A player's or a team's, as the game spells it."""
+        """A player's or a team's name, as the game spells it."""
         team = self.team_named(name)
         return self.players[self.seat_named(name)] if team is None else self.side_names[team]
 
@@ -158,7 +163,7 @@ def owner_of_seat(starter: str, played_by: Sequence[str]) -> str:
 
 
 def parse_names(text: str) -> Names:
-    """From `Ann,Bob,Cat` or `Us=Ann+Cat,Them=Bob+Dan`."""
+    """Read the players, and any teams, from `Ann,Bob,Cat` or `Us=Ann+Cat,Them=Bob+Dan`."""
     parts = [part.strip() for part in unquoted(text).split(",")]
     if len(parts) == 2 and all("+" in part for part in parts):
         return _parse_teams(parts)

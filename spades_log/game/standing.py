@@ -9,7 +9,7 @@ from spades_log.game.seating import Seating, replaced
 
 
 class Standing(NamedTuple):
-    """Tuples are by side. `hands` counts those that were scored."""
+    """The score between hands. Tuples are by side. `hands` counts those that were scored."""
 
     totals: tuple[int, ...]
     bags: tuple[int, ...]

@@ -36,7 +36,7 @@ VARIANTS = {variant.name: variant for variant in (TWO, THREE, PARTNERS, SOLO)}
 
 
 def variant_for(players: int, solo: bool = False) -> Variant:
-    """`solo` matters only where the players could be partners."""
+    """The variant for this many players. `solo` matters only where the players could be partners."""
     if solo and players == SOLO.size:
         return SOLO
     for variant in VARIANTS.values():

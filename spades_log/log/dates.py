@@ -19,7 +19,7 @@ class AmbiguousDate(SpadesError):
 
 
 def parse_typed_date(text: str, today: date | None = None) -> date:
-    """At the command line, a date may also be today, yesterday or the latest such weekday, which may be today."""
+    """Read a date from the command line. It may also be today, yesterday or the latest such weekday, today included."""
     word, today = fold(text), today or date.today()
     days_ago = {"today": 0, "yesterday": 1}
     for number, weekday in enumerate(_WEEKDAYS):
@@ -79,7 +79,7 @@ def long_date(day: date) -> str:
 
 
 def evening_of(time: datetime) -> date:
-    """The small hours belong to the evening before."""
+    """The date of the evening that this time is part of. The small hours belong to the evening before."""
     if time.hour < _EVENING_ENDS and time.date() > date.min:
         return time.date() - timedelta(days=1)
     return time.date()

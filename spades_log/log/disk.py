@@ -36,7 +36,7 @@ def file_error(error: OSError, file: str, doing: str = "read") -> SpadesError:
 
 
 def stamp_of(path: str | Path) -> Stamp:
-    """(0, 0) for a file that is not there."""
+    """A file's size and time of change, or (0, 0) for a file that is not there."""
     try:
         status = os.stat(path)
     except OSError:
@@ -45,7 +45,10 @@ def stamp_of(path: str | Path) -> Stamp:
 
 
 def retry_if_locked(action: Callable[[], T]) -> T:
-    """On Windows a virus scanner or a sync tool holds a file for a moment, and nobody else may touch it."""
+    """Run the action, and try again for a while if its file is locked.
+
+    On Windows a virus scanner or a sync tool holds a file for a moment, and nobody else may touch it.
+    """
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while True:
         try:
@@ -65,7 +68,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def replacing_by_name(path: Path) -> Iterator[Path]:
-    """The same, for a writer that opens the temporary file itself."""
+    """Like `replacing`, for a writer that opens the temporary file itself."""
     target = Path(os.path.realpath(path))
     with temporary_beside(path) as temporary:
         yield temporary
@@ -78,7 +81,7 @@ def replacing_by_name(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def temporary_beside(path: Path) -> Iterator[Path]:
-    """A hidden name, which is gone afterwards. A failure is told of `path`, the name that the user knows."""
+    """Yield a hidden temporary path, and delete it afterwards. Errors name `path`, which the user knows."""
     target = Path(os.path.realpath(path))
     temporary = target.with_name(f".spades-log-{os.getpid()}-{target.name[:50]}.tmp")
     try:
@@ -168,7 +171,7 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def write_without_loss(wanted: Path, content: bytes) -> Path:
-    """Under that name, or a numbered one if it has something else in it."""
+    """Write under that name, or under a numbered one if it has something else in it. Return the path."""
     path = name_for(content, wanted)
     write_whole(path, content)
     return path

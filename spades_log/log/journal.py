@@ -31,11 +31,11 @@ _GAME_START = b'{"type":"game"'
 
 
 class NotSaved(SpadesError):
-    """The disk would not take it."""
+    """A write that the disk would not take."""
 
 
 class LogChanged(SpadesError):
-    """No further line can be written until the game is resumed."""
+    """Another program has changed the log. No further line can be written until the game is resumed."""
 
 
 @contextmanager
@@ -67,10 +67,13 @@ def open_journal(path: Path, spare_folder: Path | None = None) -> Iterator["Jour
 
 
 class Journal:
-    """It remembers the whole file, so that it can tell any change by another program, and make good a loss."""
+    """A log that is open for writing.
+
+    It remembers the whole file, so that it can tell any change by another program, and make good a loss.
+    """
 
     def __init__(self, path: Path, spare_folder: Path | None = None) -> None:
-        """`spare_folder` takes the log if its own folder goes, as when a drive is pulled out."""
+        """Read the log. `spare_folder` takes it if its own folder goes, as when a drive is pulled out."""
         self.path = path
         # It is another file only if another program has spoilt this one.
         self.saved_in = path
@@ -98,12 +101,12 @@ class Journal:
         return self._split()
 
     def take_notices(self) -> list[str]:
-        """What it has had to do to the file, and has not yet told."""
+        """Return and forget the notices of what had to be done to the file."""
         notices, self._notices = self._notices, []
         return notices
 
     def keep_whole(self) -> None:
-        """Before it is left: see that all that was written is still on disk, here or beside it."""
+        """Before the log is left, see that all that was written is still on disk, here or beside it."""
         found = self._on_disk()
         if found is None and self._content:
             self._write_out_again()

@@ -66,7 +66,7 @@ def entry_of(event: Event) -> Hashable | None:
 
 
 def in_entry_of(original: Event, event: E) -> E:
-    """For a correction, which counts as typed when the event that it replaces was."""
+    """Mark a correction as part of the entry that wrote the event which it replaces."""
     timed = replace(event, at=original.at)
     number = original.meta.get(ENTRY) if original.meta else None
     return with_value(timed, ENTRY, number) if isinstance(number, int) else timed

@@ -26,7 +26,7 @@ class Origin(NamedTuple):
 
 
 class Timeline(NamedTuple):
-    """Parallel sequences. The rest of the code names an event by its index here."""
+    """A game's events with its corrections applied, in parallel sequences. Other code names an event by its index."""
 
     game: Game
     events: tuple[GameEvent, ...]
@@ -173,5 +173,5 @@ def _objection(amend: Amend, number: int, game: Game, events: Sequence[Event]) -
 
 
 def _is_a_bare_stop(event: GameEvent) -> bool:
-    """A sheet's tie with no scores looks the same, but no recorder wrote it."""
+    """Whether a recorder stopped the game with no result. A sheet's tie looks the same, but no recorder wrote it."""
     return isinstance(event, End) and event.winner is None and event.totals is None and entry_of(event) is not None

@@ -64,7 +64,10 @@ def compare(raw: RawGame, other: RawGame) -> Relation:
 
 
 def newest(copies: Sequence[RawGame]) -> RawGame:
-    """Refused unless it leaves every other copy behind. Among equals, the file that bears the game's id."""
+    """The copy that leaves every other behind, or SpadesError if none does.
+
+    Among equals, it is the one in the file that bears the game's id.
+    """
     game_id = id_of(copies[0])
     best = max(copies, key=lambda copy: (revision_in(copy), len(copy.lines), Path(copy.file).stem == game_id))
     for copy in copies:
@@ -78,7 +81,10 @@ def newest(copies: Sequence[RawGame]) -> RawGame:
 
 
 def warnings_of_longer_copies(game: RawGame) -> Iterator[str]:
-    """For a file that the user named. Only files named like it are read, since its folder may hold thousands."""
+    """Warn if a file beside the one that the user named has more of its game.
+
+    Only files named like it are read, since its folder may hold thousands.
+    """
     path, game_id = Path(game.file), id_of(game)
     for other in path.parent.glob("*.jsonl"):
         is_named_alike = other.stem.startswith(path.stem) or path.stem.startswith(other.stem)
@@ -138,7 +144,10 @@ def _shared_ids(files: Sequence[str]) -> dict[str, int]:
 
 
 def _ids_in(file: str) -> list[str]:
-    """Most files are small and hold one game, which has the only list of players. Their first line is enough."""
+    """The ids of the file's games.
+
+    Most files are small and hold one game, which has the only list of players. Their first line is enough.
+    """
     with suppress(OSError):
         if file != "-" and os.path.isfile(file) and os.path.getsize(file) <= _SMALL_FILE:
             text = Path(file).read_bytes()
@@ -149,7 +158,7 @@ def _ids_in(file: str) -> list[str]:
 
 
 def _games_in(file: str) -> Iterator[RawGame]:
-    """A pipe can be read only once, so it is left for its real reader."""
+    """The file's games, or none for a pipe, which can be read only once and is left for its real reader."""
     if file != "-" and os.path.isfile(file):
         yield from (game for game in raw_games_in(file) if isinstance(game, RawGame))
 

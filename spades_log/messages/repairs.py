@@ -61,7 +61,9 @@ def describe_repair(
     audience: Audience = Audience.AUDITOR,
     is_own_view: bool = False,
 ) -> RepairMessage:
-    """At the table, a card that fits is not named if it may be a hidden one, or is a mere guess.
+    """Put a repair into words.
+
+    At the table, a card that fits is not named if it may be a hidden one, or is a mere guess.
 
     A device's own view has no hidden card in it.
     """

@@ -22,7 +22,7 @@ def short_working(score: SideScore, rules: Rules) -> str:
 
 
 def working(hand: JudgedHand, side: int, with_total: bool = True) -> str:
-    """For a hand that has a score."""
+    """How a side's score was reached, in words. The hand must have a score."""
     assert hand.scores is not None
     score, setup = hand.scores[side], hand.start.setup
     if score.kind == "written":
@@ -129,7 +129,7 @@ def describe_substitution(game: JudgedGame, substitution: Substitution) -> str:
 
 
 def describe_result(game: JudgedGame) -> str:
-    """Everything that tells a game's result tells this."""
+    """A game's result in words, with any doubt. Everything that tells a result uses this."""
     if not game.is_winner_in_doubt:
         return describe_reading(game)
     sentences = ["The winner is in doubt.", f"Likeliest: {describe_reading(game)}"]
@@ -166,7 +166,7 @@ def counts_in_question(game: JudgedGame) -> list[tuple[int, str]]:
 
 
 def _whose_tricks_differ(hand: JudgedHand, other: JudgedHand) -> list[str]:
-    """Only where the points differ too: a set is a set, by however many tricks."""
+    """The names whose tricks, and points too, differ in two readings: a set is a set, by however many tricks."""
     seating, names = hand.start.setup.seating, []
     for side, (one, two) in enumerate(zip(hand.scores or (), other.scores or (), strict=False)):
         if one.points == two.points or one.outcome == two.outcome:

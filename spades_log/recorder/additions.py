@@ -241,7 +241,7 @@ def adjustments_for(game: JudgedGame, command: commands.AdjustScores | commands.
 
 
 def _concede(draft: Draft, loser: str) -> None:
-    """The highest of the others wins, unless they tie."""
+    """End the game with this side's concession. The highest of the others wins, unless they tie."""
     seating = draft.game.seating
     winner = draft.game.standing.highest(seating.other_sides(seating.side_named(loser)))
     # A side of one keeps its starter's name, but it is whoever sits there now that gives up.

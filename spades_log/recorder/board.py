@@ -58,7 +58,7 @@ class Board(NamedTuple):
 
 
 def board_of(game: JudgedGame) -> Board:
-    """A finished hand stays up until the next one's first move."""
+    """The board to show for a game. A finished hand stays up until the next one's first move."""
     moves = game.hands[-1].moves if game.hands else coming_moves(game)
     number = max(1, len(game.hands))
     goal = "time is called" if game.standing.is_timed_out else f"game to {game.rules.target}"
@@ -108,7 +108,10 @@ def _player(game: JudgedGame, moves: JudgedMoves, seat: int) -> PlayerFigures:
 
 
 def _contract_needs(game: JudgedGame, moves: JudgedMoves, side: int) -> str:
-    """Once the hand is over its score has the last word. Until then, agreed penalties count as they will in it."""
+    """What a side still needs, or how it fared, in words.
+
+    Once the hand is over its score has the last word. Until then, agreed penalties count as they will in it.
+    """
     hand = game.hands[-1] if game.hands else None
     if hand and moves.over:
         if not hand.scores:

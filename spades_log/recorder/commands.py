@@ -65,7 +65,7 @@ class SwapCards:
 
 @dataclass(frozen=True)
 class CountTricks:
-    """By player or team. The last count may be left out."""
+    """A tally of tricks, by player or team. The last count may be left out."""
 
     counts: Mapping[str, int]
 
@@ -98,7 +98,7 @@ class AddNote:
 
 @dataclass(frozen=True)
 class AdjustScores:
-    """With no hand, here as for a renege, the one in play or just finished."""
+    """Agreed points, bags or tricks. With no hand, here as for a renege, it is the one in play or just finished."""
 
     adjustments: Sequence[Adjust]
     hand: int | None = None
@@ -128,7 +128,7 @@ class Concede:
 
 @dataclass(frozen=True)
 class Forfeit:
-    """The side that did not play."""
+    """A forfeit by the side that did not play."""
 
     side: str
 
@@ -197,7 +197,7 @@ Edit = CardEdit | FixBid | FixTally | FixPad | HoldCards
 
 @dataclass(frozen=True)
 class Fix:
-    """With no hand, the latest that has the thing to be corrected."""
+    """An edit to a hand's cards. With no hand, it is the latest that has the thing to be corrected."""
 
     edit: Edit
     hand: int | None = None
@@ -211,7 +211,7 @@ class FixDealer:
 
 @dataclass(frozen=True)
 class FixSubstitute:
-    """One who came in for that hand, and was not entered then."""
+    """Enter a substitute who came in for that hand, and was not entered then."""
 
     substitute: SubstitutePlayer
     hand: int
@@ -219,7 +219,7 @@ class FixSubstitute:
 
 @dataclass(frozen=True)
 class Rename:
-    """Players' or teams' names: the right spelling, by the wrong one."""
+    """Respell players' or teams' names: the right spelling, by the wrong one."""
 
     names: Mapping[str, str]
 
@@ -229,7 +229,10 @@ Cancellable = Literal["adjust", "note", "pad", "swap", "nil", "sub", "time", "en
 
 @dataclass(frozen=True)
 class Cancel:
-    """Something that should never have been entered. By default the last of its kind, or else it is counted from 1."""
+    """Strike out something that should never have been entered.
+
+    By default it is the last of its kind, or else it is counted from 1.
+    """
 
     what: Cancellable
     hand: int | None = None
@@ -238,7 +241,7 @@ class Cancel:
 
 @dataclass(frozen=True)
 class FixResult:
-    """The scores of a game that has no hands."""
+    """Correct the scores of a game that has no hands."""
 
     totals: Mapping[str, int]
 
@@ -255,7 +258,7 @@ class FixDate:
 
 @dataclass(frozen=True)
 class Undo:
-    """A `device` passes over the hidden cards that other devices entered."""
+    """Take back the last entry. A `device` passes over the hidden cards that other devices entered."""
 
     device: str | None = None
     only_hidden: bool = False

@@ -24,7 +24,7 @@ class NewGame(NamedTuple):
 
 
 def new_game_event(setup: Setup, now: datetime, random_bytes: int = 2, day: date | None = None) -> Game:
-    """The id's random ending need only tell apart one table's games of one day."""
+    """The event that begins a game. The id's random ending need only tell apart one table's games of one day."""
     names, day = setup.seating.names, day or now.date()
     parts = [day.isoformat(), slug(" ".join(setup.seating.side_names)), os.urandom(random_bytes).hex()]
     game_id = "-".join(part for part in parts if part)
@@ -41,7 +41,7 @@ def begin_game(event: Game, dealer: int, now: datetime, file: str = "", line: in
 
 
 def rematch_of(game: JudgedGame) -> NewGame:
-    """If a past evening's game has just been copied in, the next is of that evening too."""
+    """The same table's next game. If a past evening's game has just been copied in, the next is of that evening too."""
     if not game.finished:
         raise SpadesError("This game is not over.", hint="To stop it early, type: end")
     opening = game.timeline.game

@@ -46,7 +46,9 @@ class Plan(NamedTuple):
 
 
 def plan(game: RecordedGame, entry: commands.Entry, viewer: str | None = None, *, now: datetime) -> Plan:
-    """It writes nothing and changes nothing. An entry is taken whole, or refused with a SpadesError.
+    """Work out an entry's events and its reply.
+
+    It writes nothing and changes nothing. An entry is taken whole, or refused with a SpadesError.
 
     A `viewer` is a device, whose entry is vetted against its own view. With none, the whole log is in sight.
     """
@@ -69,7 +71,7 @@ def plan(game: RecordedGame, entry: commands.Entry, viewer: str | None = None, *
 
 
 def _for_the_log(game: RecordedGame, entry: commands.Entry, device: str, draft: Draft, reply: Reply) -> Plan:
-    """From a draft on a device's view: with the real cards back, and marked as that device's."""
+    """The plan for a draft on a device's view: with the real cards back, and marked as that device's."""
     view = game.view(device)
     visibility.check_hidden_cards_still_fit(view, draft.game)
     events = view.restored(draft.events)
@@ -198,7 +200,10 @@ def _correct(
 
 
 def _redeal_if_thrown_in(draft: Draft) -> list[str]:
-    """It begins the next deal in the same entry, so that one undo takes back both. Gives what to say of it."""
+    """Begin the next deal if the bids throw this one in, and return what to say of it.
+
+    That is part of the same entry, so that one undo takes back both.
+    """
     hand = draft.game.open_hand
     if hand is None or not hand.moves.is_thrown_in:
         return []
@@ -210,7 +215,7 @@ def _redeal_if_thrown_in(draft: Draft) -> list[str]:
 
 
 def _place_in_play(finding: Finding) -> Hashable:
-    """A correction moves events about, so a finding is known again by this."""
+    """A key by which a finding is known again after a correction has moved the events about."""
     return finding.code, finding.hand, finding.trick, finding.seat, finding.mismatch
 
 

@@ -72,7 +72,7 @@ class Refusal(SpadesError):
 
     @cached_property
     def offers(self) -> list[Offer]:
-        """The search is slow, and the Python API never asks for it."""
+        """The repairs to offer, found on first use. The search is slow, and the Python API never asks for it."""
         return self._find_offers()
 
     @property
@@ -102,7 +102,7 @@ class Refusal(SpadesError):
 
 
 class GameOver(SpadesError):
-    """A move after the end. `game` has the move in it."""
+    """The refusal of a move after the end. `game` has the move in it."""
 
     def __init__(self, game: JudgedGame) -> None:
         super().__init__("The game is over.", hint="Type rematch, undo or quit.")
@@ -155,7 +155,7 @@ def _reason(finding: Finding, game: JudgedGame, first_new: int) -> str:
 
 
 def _rule_that_allows(finding: Finding, game: JudgedGame) -> str | None:
-    """For a move that many tables play, and the default rules don't."""
+    """The house rule, as it is typed, that would allow a move which many tables play and the default rules don't."""
     match finding.fault:
         case ForbiddenBid(bid, Objection.ONLY_NIL_IS_BLIND):
             return f"blind_bid={min(bid.tricks, _USUAL_BLIND_BID)}"
@@ -167,7 +167,7 @@ def _rule_that_allows(finding: Finding, game: JudgedGame) -> str | None:
 
 
 def _offers_for(finding: Finding, game: JudgedGame, first_new: int, is_own_view: bool) -> list[Offer]:
-    """`game` has the refused cards in it, from index `first_new` on."""
+    """Find the repairs to offer. `game` has the refused cards in it, from index `first_new` on."""
     hand = game.hands[-1]
     if finding.hand != hand.number or not is_about_cards(finding, hand):
         return []

@@ -53,7 +53,9 @@ ANY_GAME = GameFilter(None, {})
 
 
 class Session:
-    """Use it in a `with`, and `start`, `resume`, `pick` or `take_up` a game before anything else.
+    """Records games, writing each entry to its log.
+
+    Use it in a `with`, and `start`, `resume`, `pick` or `take_up` a game before anything else.
 
     A call that fails leaves it with the game that it had.
     """
@@ -89,7 +91,7 @@ class Session:
 
     @property
     def saved_in(self) -> Path:
-        """Another file than `path` only if another program has spoilt that one."""
+        """The file that holds the game. It differs from `path` only if another program has spoilt that one."""
         return self._journal.saved_in
 
     @property
@@ -98,7 +100,7 @@ class Session:
         return self.file is not None and not self._journal.is_new
 
     def start(self, setup: Setup, dealer: int = 0, tap: str | None = None, day: date | None = None) -> Reply:
-        """`day` is when it was played, if that is not today."""
+        """Begin a new game. `day` is when it was played, if that is not today."""
         now = _now()
         game = new_game_event(setup, now, day=day)
         while self._is_taken(game.id):
@@ -155,7 +157,7 @@ class Session:
         return self.recorded
 
     def submit(self, entry: commands.Entry, viewer: str | None = None) -> Reply:
-        """Once this returns, the entry is on disk. If it raises, none of it is."""
+        """Record an entry. Once this returns, it is on disk. If this raises, none of it is."""
         assert self.recorded is not None
         events, reply, after = plan(self.recorded, entry, viewer, now=_now())
         self._journal.repair_last_line()
@@ -184,7 +186,7 @@ class Session:
 
     @contextmanager
     def _going_on_in(self, file: Path | None) -> Iterator[Journal]:
-        """That file's journal, or with none the present one. The present one is let go only if all goes well."""
+        """Switch to that file's journal, or with none keep the present one, which is let go only if all goes well."""
         if self.recorded is not None:
             self._journal.keep_whole()
             self._notices += self._journal.take_notices()

@@ -23,7 +23,7 @@ class RecordedGame:
         self._views: dict[str | None, View] = {}
 
     def view(self, device: str | None) -> View:
-        """As this device may know it, or with none, as everyone may."""
+        """The game as this device may know it, or with none, as everyone may."""
         holder = device if device != SCRIPT and device in holders_of_secrets(self.judged) else None
         if holder not in self._views:
             self._views[holder] = view_of(self.logged, self.judged, holder)
@@ -31,7 +31,9 @@ class RecordedGame:
 
 
 class Draft:
-    """`logged` and `game` are as they would be with `events` written. A draft that is dropped leaves no trace.
+    """An entry's events as they are built up.
+
+    `logged` and `game` are as they would be with `events` written. A draft that is dropped leaves no trace.
 
     The referee hears each event at once, so that it knows whose turn is next.
     """
@@ -55,7 +57,7 @@ class Draft:
         self.game = judge(self.logged.timeline())
 
     def mark(self, place: int, mark: str) -> None:
-        """On one of `events`, for a mark that is nothing to the referee."""
+        """Put a mark on one of `events`. It must be one that is nothing to the referee."""
         self.events[place] = replace(self.events[place], meta=with_mark(self.events[place].meta, mark))
 
     def begin_hand_if_needed(self) -> JudgedMoves:
@@ -70,7 +72,10 @@ class Draft:
             self.add(NewHand(redeal=True))
 
     def _raise_format(self, coming: Sequence[Event]) -> None:
-        """It goes first, so that an older release says that it is too old, and not that the log is wrong."""
+        """Raise the log's format number, if the coming events need that.
+
+        It goes first, so that an older release says that it is too old, and not that the log is wrong.
+        """
         game, needed = self.game.timeline.game, max(map(format_needed, coming), default=1)
         # Recorders have always written format 2's events under either number.
         if needed > max(game.format, 2):

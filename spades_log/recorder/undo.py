@@ -34,7 +34,7 @@ def undo_last_entry(events: Sequence[Event], device: str | None = None, only_hid
 
 
 def describe_undo(amendments: Sequence[Amend], events: Sequence[Event]) -> str:
-    """`events` are those that came before the undo."""
+    """Say what an undo took back. `events` are those that came before the undo."""
     # A change of format goes with the entry that needed it.
     amendments = [amend for amend in amendments if amend.replaces != 1] or amendments
     if not any(amend.events for amend in amendments):
@@ -48,7 +48,10 @@ def describe_undo(amendments: Sequence[Amend], events: Sequence[Event]) -> str:
 
 
 def _within_reach(changes: list[Change], events: Sequence[Event], device: str, only_hidden: bool) -> list[Change]:
-    """Another device's hidden cards stay, and so does the start of their hand, and all that came before it."""
+    """The changes that this device may undo.
+
+    Another device's hidden cards stay, and so does the start of their hand, and all that came before it.
+    """
     owners = [device_of(events[change.number - 1]) for change in changes]
     starts = [place for place, change in enumerate(changes) if isinstance(events[change.number - 1], NewHand)]
     others = [place for place, owner in enumerate(owners) if owner not in (None, device)]
@@ -69,7 +72,10 @@ def _within_reach(changes: list[Change], events: Sequence[Event], device: str, o
 
 
 def _has_its_own_entry(event: Event, events: Sequence[Event]) -> bool:
-    """Where `entry_of` has only a time to go by, another program may have given it to a whole hand, or a whole game."""
+    """Whether the event can be told to belong to one typed line or tap.
+
+    Where `entry_of` has only a time to go by, another program may have given it to a whole hand, or a whole game.
+    """
     time = entry_of(event)
     if not isinstance(time, datetime):
         return time is not None

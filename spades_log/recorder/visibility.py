@@ -22,7 +22,10 @@ _STANDS_FOR = "stands_for"
 
 
 class View(NamedTuple):
-    """Its events have the numbers of the log's own, so a correction that is drafted on it fits the log."""
+    """A game as one device may know it.
+
+    Its events have the numbers of the log's own, so a correction that is drafted on it fits the log.
+    """
 
     logged: LoggedGame
     game: JudgedGame
@@ -59,7 +62,7 @@ def holders_of_secrets(game: JudgedGame) -> set[str]:
 
 
 def view_of(logged: LoggedGame, game: JudgedGame, device: str | None) -> View:
-    """With no device, what everyone may know."""
+    """The game without the cards that this device may not see. With no device, what everyone may know."""
     if game.open_hand is None:
         return View(logged, game)
     first_slot = game.timeline.slots[game.open_hand.first_index]
@@ -119,7 +122,10 @@ def is_hidden(entry: commands.Entry, events: Sequence[Event], view: View) -> boo
 
 
 def check_against_secrets(command: commands.Command, view: View, device: str) -> None:
-    """This depends on whose cards are hidden, which everyone knows, and never on the cards."""
+    """Refuse cards for a player whose own are hidden on another device.
+
+    This depends on whose cards are hidden, which everyone knows, and never on the cards.
+    """
     seating = view.game.seating
     if not isinstance(command, commands.HoldCards | commands.DrawCard) or not command.player or device == SCRIPT:
         return
@@ -128,7 +134,10 @@ def check_against_secrets(command: commands.Command, view: View, device: str) ->
 
 
 def check_hidden_cards_still_fit(view: View, after: JudgedGame) -> None:
-    """Whatever the hidden cards are, since to refuse only for some would give them away."""
+    """Refuse a change that hidden cards might not survive.
+
+    It is refused whatever the hidden cards are, since to refuse only for some would give them away.
+    """
     if view.taken_out and set(after.setup.deck.cards) != set(view.game.setup.deck.cards):
         raise SpadesError("Someone has entered their cards, so change the deck when this hand is over.")
     subs, subs_before = ([(each.seat, each.player) for each in game.substitutions] for game in (after, view.game))

@@ -39,7 +39,7 @@ class ForbiddenBid:
 
 @dataclass(frozen=True)
 class FalseBid:
-    """It is not the number of spades held. `spades` are one more than it, or none if the bidder had too few."""
+    """A bid that is not the number of spades held. `spades` are one more than it, or none if the bidder had too few."""
 
     bid: Bid
     spades: tuple[str, ...]
@@ -189,7 +189,7 @@ class CardNotHeld:
 
 @dataclass(frozen=True)
 class MoveAfterHand:
-    """`move` is the event's type."""
+    """A move after its hand was over. `move` is the event's type."""
 
     move: str
     card: str | None = None

@@ -30,7 +30,10 @@ FALSE_VOIDS = (Code.REVOKE, Code.SPADE_LEAD)
 
 
 class Finding(NamedTuple):
-    """`event_index` and `evidence` are indexes in the timeline. Hand 0 is before the first."""
+    """A fault, with its place and its player. `event_index` and `evidence` are indexes in the timeline.
+
+    Hand 0 is before the first.
+    """
 
     code: Code
     hand: int

@@ -87,7 +87,7 @@ def judge_hand_events(start: HandStart, events: Sequence[GameEvent], is_cut_shor
 
 
 def follow_turns(start: HandStart) -> MoveChecker:
-    """For going through a hand an event at a time, and asking whose turn it is."""
+    """A checker for going through a hand an event at a time, and asking whose turn it is."""
     return MoveChecker(start)
 
 
@@ -116,7 +116,7 @@ def pad_agrees_with(hand: JudgedHand, count: TrickCount) -> bool:
 
 
 def standing_without_adjustments(hand: JudgedHand) -> Standing:
-    """After this hand, had the table agreed on nothing in it."""
+    """The standing after this hand, had the table agreed on nothing in it."""
     [truth] = true_scores(hand.start.setup.rules, hand.number, hand.moves, hand.before, (), ())
     return truth.after
 
@@ -238,14 +238,14 @@ def _with_hands(game: JudgedGame, starts: Sequence[int], reading: Reading | None
 
 
 def _by_the_pad(game: JudgedGame, starts: Sequence[int]) -> JudgedGame:
-    """`game` has no hands yet. It is scored by the likeliest reading of its pad, and again by each other."""
+    """Score `game`, which has no hands yet, by the likeliest reading of its pad, and again by each other."""
     readings = readings_of(game.rules, game.standing, _rows(_all_hands(game, starts)))
     likeliest, *others = filter(None, (_with_hands(game, starts, reading) for reading in readings))
     return likeliest._replace(other_readings=tuple(others))
 
 
 def _all_hands(game: JudgedGame, starts: Sequence[int]) -> Iterator[HandToScore]:
-    """Up to where the table stopped, whoever had won by then."""
+    """Every hand up to where the table stopped, whoever had won by then."""
     deals, previous = (range(start, stop) for start, stop in pairwise(starts)), None
     for first_deal in deals:
         played = _play_hand(game, previous, game.standing, first_deal, deals)
@@ -256,7 +256,7 @@ def _all_hands(game: JudgedGame, starts: Sequence[int]) -> Iterator[HandToScore]
 
 
 def _rows(hands: Iterable[HandToScore]) -> tuple[Row, ...]:
-    """A last hand that is still being played is no row."""
+    """The pad's rows for these hands. A last hand that is still being played is no row."""
     *earlier, last = hands
     if last.moves.over or last.is_missing:
         earlier.append(last)

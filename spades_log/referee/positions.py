@@ -8,7 +8,7 @@ from spades_log.referee.results import JudgedGame, JudgedHand
 
 
 def after_event(position: Position, event: GameEvent, is_counted: bool) -> Position:
-    """`is_counted` is false for a card or a trick that the referee ignored."""
+    """The position after an event. `is_counted` is false for a card or a trick that the referee ignored."""
     seat_named = position.setup.seating.seat_named
     match event:
         case Draw(player, kept) if kept:
@@ -25,7 +25,10 @@ def after_event(position: Position, event: GameEvent, is_counted: bool) -> Posit
 
 
 def starting_position(game: JudgedGame, hand: JudgedHand) -> Position:
-    """With the cards held before any draw. A card that was played was held, so the hand is run backwards."""
+    """The position with the cards held before any draw.
+
+    A card that was played was held, so the hand is run backwards.
+    """
     seat_named = game.seating.seat_named
     order = swaps_before_play(game.events, hand.span)
     events = [game.events[index] for index in order]

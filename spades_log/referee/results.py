@@ -160,7 +160,10 @@ class Carried(NamedTuple):
 
 
 class JudgedHand(NamedTuple):
-    """A hand that is thrown in and begun again is one hand: `moves`, `start` and `span` are those of its last deal."""
+    """A hand with its scores and findings.
+
+    A hand that is thrown in and begun again is one hand: `moves`, `start` and `span` are those of its last deal.
+    """
 
     start: HandStart
     moves: JudgedMoves
@@ -188,7 +191,7 @@ class JudgedHand(NamedTuple):
 
     @property
     def seating(self) -> Seating:
-        """With those who played it."""
+        """The seating, with those who played this hand."""
         return self.start.setup.seating
 
     @property
@@ -335,7 +338,7 @@ class JudgedGame(NamedTuple):
 
     @property
     def has_totals(self) -> bool:
-        """A sheet may keep just who won."""
+        """Whether the game has scores. A forfeit has none, and a sheet may keep just who won."""
         if self.is_forfeit:
             return False
         return (
@@ -363,7 +366,7 @@ class JudgedGame(NamedTuple):
 
     @property
     def hands_on_trust(self) -> list[int]:
-        """Those whose figures no count of tricks explains, and which stand as they are written."""
+        """The hands whose figures no count of tricks explains, and which stand as they are written."""
         return [finding.hand for finding in self.findings if isinstance(finding.fault, NoCountFits)]
 
     @property
@@ -392,7 +395,7 @@ class JudgedGame(NamedTuple):
         return self.hands[number - 1]
 
     def setup_at(self, index: int) -> Setup:
-        """With those who were seated as that event came."""
+        """The setup with those who were seated as that event came."""
         return next((each.before for each in self.substitutions if each.event_index >= index), self.setup)
 
     def during(self, hand: int) -> "JudgedGame":

@@ -38,7 +38,7 @@ class HandToScore(NamedTuple):
 
 
 class ScoredHand(NamedTuple):
-    """`moves` now has any count that was left to the pad."""
+    """A hand's scores, and what it carries on. `moves` now has any count that was left to the pad."""
 
     moves: JudgedMoves
     scores: tuple[SideScore, ...] | None
@@ -55,7 +55,7 @@ def score_counted(setup: Setup, hand: HandToScore, carried: Carried) -> ScoredHa
 
 
 def score_inferred(setup: Setup, hand: HandToScore, carried: Carried, inferred: InferredHand) -> ScoredHand:
-    """The same in a game that is scored by a reading of its pad."""
+    """Score a hand by a reading of the game's pad, and check the pad against it."""
     ways = inferred.step.ways
     if ways is None:
         scored = _unscored(setup, hand, carried)
@@ -105,7 +105,7 @@ def _scored(
 
 
 def _across_the_gap(setup: Setup, before: Carried, scored: ScoredHand) -> ScoredHand:
-    """The pad's next totals are all that is known of a missing hand, so they become the score."""
+    """Carry the score across a missing hand. The pad's next totals are all that is known of it, so they stand."""
     after = scored.carried
     if scored.findings or any(column.unscored_hands for column in after.pad_columns):
         return scored._replace(carried=after._replace(has_a_gap=not scored.findings))
@@ -160,7 +160,7 @@ def _count(seating: Seating, ways: Sequence[Way], possible: Sequence[Sequence[Wa
 
 
 def _as_written(setup: Setup, hand: HandToScore, carried: Carried, ways: Sequence[Way]) -> ScoredHand:
-    """Figures that no count explains stand, unproven. They may be a typo, so they end no game."""
+    """Score a hand by figures that no count explains. They stand unproven, and may be a typo, so they end no game."""
     before, scores = carried.standing, tuple(way.score for way in ways)
     after = adjusted(before.after_hand(setup.rules, scores), hand.adjustments)
     columns, _ = check_pad(setup, carried.pad_columns, [TrueScore(hand.number, scores, before, after)], hand.pad)

@@ -78,7 +78,10 @@ def adjusted(standing: Standing, adjustments: Iterable[Adjustment]) -> Standing:
 
 
 def without_contract_penalties(adjustments: Iterable[Adjustment]) -> tuple[Adjustment, ...]:
-    """A hand that is thrown in takes its contracts with it. Points and bags that were agreed in it stand."""
+    """The adjustments that outlast a thrown-in hand.
+
+    It takes its contracts with it. Points and bags that were agreed in it stand.
+    """
     return tuple(
         adjustment._replace(event=replace(adjustment.event, tricks=0, set=False))
         for adjustment in adjustments

@@ -26,7 +26,7 @@ class Substitution(NamedTuple):
 
 
 def read_substitutions(setup: Setup, events: Sequence[GameEvent]) -> tuple[Substitution, ...]:
-    """`setup` has those who began the game."""
+    """Each substitution in the events, with the setup after it. `setup` has those who began the game."""
     substitutions = []
     for index, event in enumerate(events):
         if type(event) is Substitute:
@@ -40,12 +40,12 @@ def read_substitutions(setup: Setup, events: Sequence[GameEvent]) -> tuple[Subst
 
 
 def first_move(events: Sequence[GameEvent], span: range) -> int:
-    """Whoever is seated by then plays the deal. It is the span's end if nobody has moved."""
+    """The index of the span's first move, or its end if nobody has moved. Whoever is seated by then plays the deal."""
     return next((index for index in span if isinstance(events[index], Move)), span.stop)
 
 
 def check_all_are_seated(seating: Seating, events: Sequence[GameEvent], span: range) -> None:
-    """A move is its player's own, unlike a count or a score, which may stand under a side's name."""
+    """Refuse a move by a player who is not seated. Only a count or a score may stand under a side's name."""
     for index in span:
         event = events[index]
         name = event.winner if isinstance(event, TrickWon) else None

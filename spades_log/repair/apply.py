@@ -77,7 +77,7 @@ class HandEditor:
         return with_replacements(self.game.events, self.hand.span, replacements)
 
     def replacements_in_place(self, edit: edits.CardEdit) -> Replacements:
-        """Just the edit's own place, before any card is handed back."""
+        """The replacements at just the edit's own place, before any card is given to another player."""
         replacements = self._replacements(edit, self.locate(edit))
         cards = self.hand.moves.card_indexes
         if self.game.setup.opening_card and cards and min(replacements) <= cards[0]:

@@ -37,7 +37,10 @@ class Candidate(NamedTuple):
 
 
 def play_candidates(editor: HandEditor, prefilter: Prefilter, must_finish: bool) -> Iterator[Candidate]:
-    """`must_finish` says that the hand is over, so that an edit must leave it with all its cards."""
+    """The edits to the play that might mend a hand.
+
+    `must_finish` says that the hand is over, so that an edit must leave it with all its cards.
+    """
     return _PlayCandidates(editor, prefilter).all(must_finish)
 
 
@@ -55,7 +58,7 @@ def cards_short(game: JudgedGame, steps: list[Step]) -> int:
 
 
 def held_candidates(game: JudgedGame, hand: JudgedHand) -> Iterator[Candidate]:
-    """Slips in the draws, deals and swaps: among the cards that a finding rests on."""
+    """The edits to the draws, deals and swaps that might mend a hand, among the cards that a finding rests on."""
     recorded = [(index, card) for index in hand.span for card in held_cards(game.events[index])]
     unplaced = [card for card in game.setup.deck.cards if card not in hand.moves.holder]
     played = {card for _, card in hand.moves.position.plays}
@@ -188,7 +191,10 @@ class _PlayCandidates:
                 )
 
     def _trick_left_out(self) -> Iterator[Candidate]:
-        """With its cards if only they are left. Otherwise no card is made up, and only its winner is put in."""
+        """The edits that put in a whole trick.
+
+        It has its cards if only they are left. Otherwise no card is made up, and only its winner is put in.
+        """
         size = len(self._seats)
         orders = list(permutations(self._unplayed)) if len(self._unplayed) == size else []
         for step, index, where, place in self._gaps():

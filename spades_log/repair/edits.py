@@ -48,7 +48,7 @@ class InsertCards:
 
 @dataclass(frozen=True)
 class InsertTrick:
-    """A trick whose cards are not known."""
+    """Put in a trick whose cards are not known."""
 
     play: PlayRef
     where: Where
@@ -57,7 +57,7 @@ class InsertTrick:
 
 @dataclass(frozen=True)
 class ReplaceWinner:
-    """Of a trick whose cards are not known."""
+    """Change the winner of a trick whose cards are not known."""
 
     trick: int
     winner: str
@@ -65,7 +65,7 @@ class ReplaceWinner:
 
 @dataclass(frozen=True)
 class ReplaceHeldCard:
-    """A card that was drawn, dealt or swapped."""
+    """Change a card that was drawn, dealt or swapped."""
 
     wrong: str
     right: str

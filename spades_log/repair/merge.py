@@ -17,7 +17,7 @@ _FOLLOW_FROM_THE_SCORE = (Code.SCORE_MISMATCH, Code.AFTER_GAME_END)
 
 
 def with_repairs(game: JudgedGame) -> JudgedGame:
-    """The same game and the same score. Only its findings change."""
+    """Add repairs to a game's findings. The game and its score stay the same."""
     if not game.findings:
         return game
     faulty = [hand for hand in game.hands if any(is_about_cards(finding, hand) for finding in hand.findings)]
@@ -56,7 +56,10 @@ def _repaired(game: JudgedGame, repairs: Mapping[int, Repair]) -> JudgedGame:
 
 
 def _knock_on(game: JudgedGame, repairs: Mapping[int, Repair]) -> dict[int, list[Finding]]:
-    """A slip that changes who won a trick makes an honest pad look wrong, then or hands later."""
+    """The later findings that each hand's repair would clear too.
+
+    A slip that changes who won a trick makes an honest pad look wrong, then or hands later.
+    """
     by_hand: dict[int, list[Finding]] = {number: [] for number in repairs}
     first = min(repairs)
     later = [finding for finding in game.findings if finding.code in _FOLLOW_FROM_THE_SCORE and finding.hand >= first]

@@ -46,7 +46,7 @@ def parse_fix(line: TypedLine) -> edits.CardEdit:
 
 
 def format_fix(edit: edits.CardEdit, hide_cards: bool = False) -> str:
-    """With `hide_cards`, each card that has not been played is SOME_CARD."""
+    """An edit as it is typed after `fix`. With `hide_cards`, each card that has not been played is SOME_CARD."""
 
     def unplayed(*cards: str) -> str:
         return " ".join(SOME_CARD if hide_cards else card.lower() for card in cards)

@@ -95,7 +95,7 @@ class Plausibility:
         return is_void * within_suit * (1 - trumps) / (1 + other_discards)
 
     def _chances_of_holding(self, so_far: _SoFar, seat: int, suit: str) -> dict[str, float]:
-        """For each unplayed card of the suit, weakest first."""
+        """The chance that the seat holds each unplayed card of the suit, weakest first."""
         position, played, voids, _ = so_far
         unplayed = [card for card in self._deck.of_suit[suit] if card not in played]
         share = 0.0
@@ -111,7 +111,7 @@ class Plausibility:
 
 
 def _chance_within_suit(card: str, holds: Mapping[str, float], winners: Sequence[str], habits: _Habits) -> float:
-    """That the player has this card, and would pick it from its suit."""
+    """The chance that the player has this card, and would pick it from its suit."""
     if card not in holds:
         return 0
     cards, chances = list(holds), list(holds.values())

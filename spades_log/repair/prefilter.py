@@ -105,7 +105,7 @@ class Prefilter:
         return rest and Ending(winners + rest.winners, renames or rest.renames)
 
     def _ending_from(self, state: _State, place: int) -> Ending | None:
-        """Most edits leave a trick's end in one of a few states, so each is played on only once."""
+        """Play on from this state, with a cache: most edits leave a trick's end in one of a few states."""
         position = state.position
         key = place, len(position.tricks), position.leader, position.spades_open, position.held, state.voids
         if key not in self._endings:

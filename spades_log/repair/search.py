@@ -47,7 +47,10 @@ def is_about_cards(finding: Finding, hand: JudgedHand) -> bool:
 
 
 def would_give_a_card_away(hand: JudgedHand) -> bool:
-    """Which slips fit a card that is known to be elsewhere depends on who holds it, so the table can't be told them."""
+    """Whether offering repairs would reveal a hidden card.
+
+    Which slips fit a card that is known to be elsewhere depends on who holds it, so the table can't be told them.
+    """
     return any(isinstance(finding.fault, faults.CardNotHeld | faults.HeldTwice) for finding in hand.moves.findings)
 
 
@@ -74,7 +77,9 @@ def find_repairs(game: JudgedGame, hand: JudgedHand) -> list[Repair]:
 
 
 def repairs_in_play(game: JudgedGame, hand: JudgedHand, use_held_cards: bool) -> Iterator[Repair]:
-    """For a hand that stops at a refused card: the likeliest first, one for each kind of slip in each place.
+    """Repairs for a hand that stops at a refused card.
+
+    The likeliest come first, one for each kind of slip in each place.
 
     No count or pad can yet tell the edits apart, so each is weighed by how plausible it leaves the play.
     """
@@ -115,7 +120,7 @@ class _Search:
         self._odds_of_count: dict[tuple[int, ...], float] = {}
 
     def candidates(self) -> Iterator[Candidate]:
-        """Those that pass the prefilter, with odds that allow for the rest of the log."""
+        """The edits that pass the prefilter, with odds that allow for the rest of the log."""
         game, hand = self._game, self._hand
         yield from held_candidates(game, hand)
         if self._is_held_twice:
@@ -133,7 +138,7 @@ class _Search:
                 yield candidate._replace(odds=odds)
 
     def candidates_in_play(self, use_held_cards: bool) -> Iterator[Candidate]:
-        """Those that pass the prefilter, with odds that allow for the play that each would leave."""
+        """The edits that pass the prefilter, with odds that allow for the play that each would leave."""
         game, moves, prefilter = self._game, self._hand.moves, Prefilter(self._editor)
         start = Position.start(game.setup, moves.dealer, self._hand.number)
         holder, known_hands = (moves.holder, moves.known_hands) if use_held_cards and moves.holder_is_sure else ({}, ())

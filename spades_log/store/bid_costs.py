@@ -43,7 +43,7 @@ def errors_needed(compared: int) -> float:
 
 
 def bid_costs(gains: Iterable[Gains]) -> list[BidCost]:
-    """For one variant's players, the surest gain first."""
+    """What each of one variant's players would gain by another bid, the surest gain first."""
     by_player: dict[str, list[Gains]] = defaultdict(list)
     for each in gains:
         by_player[each.player].append(each)

@@ -29,15 +29,15 @@ _LOADING = {"memory_limit": "400MB", "checkpoint_threshold": "64MB"}
 
 
 class NoDatabase(SpadesError):
-    """Nothing has been stored there yet."""
+    """A database in which nothing has been stored yet."""
 
 
 class DatabaseInUse(SpadesError):
-    """Another program holds it."""
+    """A database that another program holds."""
 
 
 class DatabaseDamaged(SpadesError):
-    """It is no database at all, or cannot be read as one."""
+    """A file that is no database at all, or cannot be read as one."""
 
 
 def literal(text: str) -> str:
@@ -67,7 +67,7 @@ def connect(path: Path | None, write: bool) -> Iterator[Connection]:
 
 @contextmanager
 def temporary_copy(path: Path) -> Iterator[Path]:
-    """For a database that is in use. The copy is missing if the file can't be read, or changes meanwhile."""
+    """Yield a copy of a database that is in use. It is missing if the file can't be read, or changes meanwhile."""
     with TemporaryDirectory(prefix="spades-log-", ignore_cleanup_errors=True) as folder:
         copy = Path(folder, path.name)
         try:
@@ -92,7 +92,7 @@ def empty_in_memory() -> Connection:
 
 
 def seal(connection: Connection) -> None:
-    """From here on, no query can reach a file or the network, or undo that."""
+    """Lock the connection down, so that no query can reach a file or the network, or undo that."""
     connection.execute("SET enable_external_access = false")
     connection.execute("SET disabled_filesystems = 'LocalFileSystem'")
     connection.execute("SET lock_configuration = true")
@@ -100,7 +100,10 @@ def seal(connection: Connection) -> None:
 
 @contextmanager
 def _stopping_on_ctrl_c(connection: Connection) -> Iterator[None]:
-    """DuckDB misses Ctrl-C while one of its own threads has the work, so a thread of ours listens for it."""
+    """Interrupt the running query on Ctrl-C.
+
+    DuckDB misses Ctrl-C while one of its own threads has the work, so a thread of ours listens for it.
+    """
     if threading.current_thread() is not threading.main_thread():
         # Signals reach only the main thread, and only it may ask for them.
         yield
@@ -145,7 +148,10 @@ def _open(path: Path, write: bool) -> Connection:
 
 
 def _is_there(path: Path) -> bool:
-    """A file that ends within DuckDB's headers is what a crash left of a database that never held anything."""
+    """Whether there is a database at this path.
+
+    A file that ends within DuckDB's headers is what a crash left of a database that never held anything.
+    """
     try:
         with open(path, "rb") as stream:
             start = stream.read(_HEADER_BYTES)
@@ -163,7 +169,7 @@ def _is_there(path: Path) -> bool:
 
 
 def _make_empty(path: Path) -> None:
-    """Under another name first, so that a kill or a full disk leaves nothing in the way."""
+    """Create an empty database, under another name first, so that a kill or a full disk leaves nothing in the way."""
     if path.suffix.lower() in (".jsonl", ".json", ".csv", ".tsv", ".xlsx", ".parquet", ".ndjson", ".gz", ".zst"):
         raise SpadesError("This is no name for a database. Give --db one such as games.duckdb.", str(path))
     target = Path(os.path.realpath(path))

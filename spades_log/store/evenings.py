@@ -62,7 +62,7 @@ _QUERIES = {
 
 
 class Evenings(NamedTuple):
-    """Where there is a best, the rows are all that tie for it."""
+    """The rows that a recap is made from. Where there is a best, the rows are all that tie for it."""
 
     games: list[Row]
     best_hands: list[Row]

@@ -18,7 +18,7 @@ _BYTE_ORDER_MARK = "\ufeff"
 
 
 def export_tables(connection: Connection, folder: Path, kind: str, force: bool, for_excel: bool) -> list[Path]:
-    """`kind` is csv or parquet."""
+    """Write each public table to a file in the folder, and return the files. `kind` is csv or parquet."""
     targets = {table: folder / f"{table}.{kind}" for table in PUBLIC_TABLES}
     _refuse_overwriting(targets.values(), force)
     for table, target in targets.items():

@@ -21,7 +21,7 @@ class StoredLines(NamedTuple):
 
 
 def stored_digests(connection: Connection) -> dict[str, str]:
-    """By id, in the order that they were stored."""
+    """Each stored game's digest by id, in the order that they were stored."""
     return dict(connection.execute("SELECT game_id, digest FROM spades_log_lines ORDER BY rowid").fetchall())
 
 
@@ -30,7 +30,10 @@ def stored_game(connection: Connection, game_id: str) -> RawGame | None:
 
 
 def stored_games(connection: Connection, game_ids: Container[str] | None = None) -> Iterator[tuple[str, RawGame]]:
-    """All or some, each with its id. No query is left open, so the caller may write between games."""
+    """Yield all the stored games or some, with their ids.
+
+    No query is left open, so the caller may write between games.
+    """
     stored = connection.execute("SELECT rowid, game_id FROM spades_log_lines ORDER BY 1").fetchall()
     rows = [row for row, game_id in stored if game_ids is None or game_id in game_ids]
     for start in range(0, len(rows), _GAMES_AT_ONCE):

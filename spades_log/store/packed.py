@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 
 def insert_packed(connection: Connection, table: str, games: Sequence[tuple[str, str]]) -> None:
-    """`games` has each game's id, and what `rows.pack` made of its rows for this table."""
+    """Insert rows in bulk. `games` has each game's id, and what `rows.pack` made of its rows for this table."""
     described = connection.execute(f"DESCRIBE {table}").fetchall()
     types = {name: [column_type] for name, column_type, *_ in described if name != "game_id"}
     columns = ", ".join(f'unnest(columns."{name}")' for name in types)

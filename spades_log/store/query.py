@@ -36,7 +36,7 @@ def run(connection: Connection, query: str) -> Result:
 
 
 def _distinct(names: list[str]) -> list[str]:
-    """JSON would keep only one of two columns with the same name."""
+    """Number any repeated column names. JSON would keep only one of two columns with the same name."""
     distinct: list[str] = []
     for name in names:
         new, repeats = name, 0

@@ -50,7 +50,7 @@ class Rating(NamedTuple):
 
 
 class Ratings(NamedTuple):
-    """The highest first."""
+    """One variant's ratings, the highest first."""
 
     rated: list[Rating]
     # Sets of players between which no game has been played, and players who have only ever played together.
@@ -59,7 +59,7 @@ class Ratings(NamedTuple):
 
 
 def fit_ratings(seats: Sequence[Seat]) -> Ratings:
-    """For games of one variant."""
+    """Fit each player's rating to the games of one variant."""
     names = sorted({seat.player for seat in seats})
     if len(names) > MAX_PLAYERS:
         raise SpadesError(
@@ -92,7 +92,7 @@ def _as_arrays(seats: Sequence[Seat], names: Sequence[str]) -> tuple[NDArray[np.
 
 
 def _fit(players: NDArray[np.intp], won: Floats, count: int) -> tuple[Floats, Floats]:
-    """Newton's steps. Each also moves the prior's width towards the spread that the fit shows."""
+    """Fit the strengths by Newton's method. Each step also moves the prior's width towards the spread that it finds."""
     games, sides, members = players.shape
     seated = players.reshape(games, -1)
     side_of = np.repeat(np.arange(sides), members)

@@ -60,7 +60,7 @@ def all_reports() -> dict[str, Report]:
 
 
 def reports_under(name: str | None) -> list[Report]:
-    """With None, the main reports."""
+    """The reports that are listed under this one, or with None the main reports."""
     return [report for report in all_reports().values() if report.under == name]
 
 
@@ -72,7 +72,7 @@ def read_report(path: Path) -> Report:
 
 
 def _column(name: str, declared: Any) -> Column:
-    """A column is declared as its format, or as its format and its heading."""
+    """Read a column, which is declared as its format, or as its format and its heading."""
     if isinstance(declared, str):
         declared = [declared, name.replace("_", "\n")]
     return Column(name, *declared)

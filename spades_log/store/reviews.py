@@ -26,7 +26,10 @@ def store_solved(connection: Connection, solved: Iterable[Solved]) -> None:
 
 
 def uncoached_games(connection: Connection, game_ids: Collection[str], deals: int | None) -> dict[str, int]:
-    """Those that have any cards, each with its number of hands. An older coach's, or a rougher review, is redone."""
+    """The games with cards that need a review, each with its number of hands.
+
+    An older coach's, or a rougher review, is redone.
+    """
     from spades_log.analysis.coach.evaluation import USUAL_DEALS
 
     usual = " ".join(f"WHEN '{variant}' THEN {deals or number}" for variant, number in USUAL_DEALS.items())
@@ -41,7 +44,7 @@ def uncoached_games(connection: Connection, game_ids: Collection[str], deals: in
 
 
 def store_decisions(connection: Connection, game_id: str, how: Coached, decisions: Iterable[DecisionRow]) -> None:
-    """A game's, all or none."""
+    """Replace a game's stored decisions, all or none."""
     connection.begin()
     for table in COACHED_TABLES:
         connection.execute(f"DELETE FROM {table} WHERE game_id = ?", [game_id])
@@ -55,7 +58,7 @@ def stored_solved(connection: Connection) -> list[Solved]:
 
 
 def coached_games(connection: Connection) -> dict[str, Coached]:
-    """Also from an earlier release's database, which knew only the first coach."""
+    """How each game was reviewed. It also reads an earlier release's database, which knew only the first coach."""
     rows = connection.execute("FROM spades_log_coached").fetchall()
     return {game_id: Coached(coach[0] if coach else 1, deals) for game_id, deals, *coach in rows}
 
@@ -84,7 +87,7 @@ def decision_row(decision: "Decision") -> DecisionRow:
 
 
 def is_the_turn(row: DecisionRow, knowledge: "Knowledge") -> bool:
-    """Given that it is in the row's hand."""
+    """Whether a stored decision was made at this turn, given that the turn is in the row's hand."""
     is_that_trick = row.trick in (None, knowledge.position.trick_number)
     return is_that_trick and (row.player, row.decision, row.turned_up) == (
         knowledge.player,

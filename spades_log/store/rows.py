@@ -206,7 +206,7 @@ def _bid_rows(
 
 
 def _nil_points(rules: Rules, score: SideScore, nil: Nil) -> int:
-    """Two that are scored together have half each."""
+    """One Nil's points. Two that are scored together have half each."""
     return score.nil_points // 2 if are_scored_together(rules, score.outcome.nils) else nil.points(rules)
 
 

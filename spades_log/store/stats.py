@@ -144,7 +144,7 @@ def _ratings(connection: Connection, report: Report, scope: Scope) -> Result:
 
 
 def rated_seats(connection: Connection, report: Report, scope: Scope) -> dict[str, RatedSeats]:
-    """By variant."""
+    """The seats that ratings are fitted to, by variant."""
     from spades_log.store.ratings import Seat
 
     by_variant: dict[str, RatedSeats] = defaultdict(lambda: RatedSeats([], set()))
@@ -273,7 +273,10 @@ def latest_results(connection: Connection, scope: Scope, most: int) -> list[dict
 
 
 def costliest_mistakes(connection: Connection, scope: Scope, most: int) -> list[tuple[str, DecisionRow]]:
-    """Each with its game's id, and at most one from a hand. An unfinished game's cards are not yet for showing."""
+    """The worst decisions, each with its game's id, and at most one from a hand.
+
+    An unfinished game's cards are not yet for showing.
+    """
     # A blunder that loses the game may lose few points.
     worst_first = "grade <> 'blunder', grade <> 'mistake', loss DESC"
     query = f"""

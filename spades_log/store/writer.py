@@ -16,7 +16,7 @@ LINES_A_COMMIT = 250_000
 
 
 def write_games(connection: Connection, games: Mapping[str, tuple[RawGame, Replayed] | None]) -> None:
-    """One commit. Each takes the place of any stored game with its id, and None just takes that out."""
+    """Store games in one commit. Each takes the place of any stored game with its id, and None just takes that out."""
     if not games:
         return
     outgoing = games.keys() & stored_digests(connection).keys()

@@ -33,7 +33,7 @@ class Audited(NamedTuple):
 
 
 def audit_games(games: Iterable[Source], what_if: Options, form: Form) -> Iterator[Audited | SpadesError]:
-    """A game that can't be read comes out as its error, and the rest go on."""
+    """Audit the games on every core, in order. One that can't be read comes out as its error, and the rest go on."""
     for results in in_parallel(partial(_audit_batch, what_if, form), batches(games, _lines_in, LINES_A_JOB)):
         yield from results
 

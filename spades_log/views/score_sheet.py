@@ -79,7 +79,7 @@ def footnotes(game: JudgedGame) -> list[str]:
 
 
 def sheet_grid(sheet: ScoreSheet) -> "Table":
-    """Side by side where that fits, and otherwise a row for each side."""
+    """The score sheet as a grid: side by side where that fits, and otherwise a row for each side."""
     names = [clipped(name, _NAME_ROOM) for name in sheet.side_names]
     columns = [_columns_of(sheet, side) for side in range(len(names))]
     needed = len(_HAND_HEADING)
@@ -114,7 +114,7 @@ def _if_known(figure: int | None) -> str:
 
 
 def _columns_of(sheet: ScoreSheet, side: int) -> Sequence[str]:
-    """The pad's column, which is the last, appears only where the pad differs."""
+    """A side's columns. The pad's, which is the last, appears only where the pad differs."""
     if any(row.cells[side].pad for row in sheet.rows):
         return SheetCell._fields
     return SheetCell._fields[:-1]

@@ -15,7 +15,7 @@ from spades_log.referee.results import JudgedGame, JudgedHand, JudgedMoves
 
 
 class Step(NamedTuple):
-    """Sequences are by seat. `trick` is 0 before the play."""
+    """The table at one moment of a replay. Sequences are by seat. `trick` is 0 before the play."""
 
     hand: int
     event_index: int
@@ -32,7 +32,10 @@ class Step(NamedTuple):
 
 
 def caption(event: GameEvent, revealed: bool) -> str:
-    """The cards of a hand that is still being played stay hidden: the replay may be on the table's screen."""
+    """A replay's words for an event.
+
+    The cards of a hand that is still being played stay hidden: the replay may be on the table's screen.
+    """
     if isinstance(event, Draw) and revealed and (event.kept or event.discarded):
         return f"{event.player} {' and '.join(_draw_in_order(event))}"
     if isinstance(event, Exchange) and revealed and event.gave:

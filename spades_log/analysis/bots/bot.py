@@ -18,7 +18,7 @@ class Bot:
         self._policy = PlayPolicy(setup, self._layout)
 
     def danger(self, card: str) -> int:
-        """It is higher for a card that is more likely to win a trick."""
+        """A card's rank by how likely it is to win a trick: the higher, the likelier."""
         return self._layout.bit[card]
 
     def keeps(self, card: str, for_nil: bool) -> bool:

@@ -40,7 +40,7 @@ class PlayContext(NamedTuple):
 
 
 def tricks_wanted(position: Position, needs: Sequence[Count], left: int) -> list[Count]:
-    """By side: what its contract needs while that can be made, or all that it can get if another side may be set."""
+    """What each side tries to take: what its contract needs while in reach, or all if another side may be set."""
     rules = position.setup.rules
     if position.bidding.bids_itself or rules.bag_points >= rules.penalty_a_bag:
         return [need * 0 + _ALL_IT_CAN for need in needs]
@@ -114,13 +114,13 @@ class PlayPolicy:
         return otherwise(sure_or_ruff, highest(in_suit)) if turn.place == self._size - 2 else sure_or_ruff
 
     def _cover(self, turn: PlayContext, winners: Cards) -> tuple[Condition, Cards]:
-        """Whether a partner's Nil needs covering, and with what."""
+        """Whether a partner's Nil needs covering, and the card to do it with."""
         if turn.place < 2:
             return turn.nils[turn.place + 2], otherwise(highest(winners & turn.led_suit), lowest(winners))
         return turn.nils[turn.place - 2] & (turn.best_place == turn.place - 2), lowest(winners)
 
     def _hunts_a_nil(self, turn: PlayContext) -> Condition:
-        """An opponent's Nil is winning this trick, or has still to play to one that can be spared."""
+        """Whether to duck for an opponent's Nil that is winning this trick, or has still to play to one to spare."""
         can_spare_it = (turn.wanted == _ALL_IT_CAN) | (turn.wanted < count(turn.hand))
         hunts = self._opponent_has_nil(turn, range(turn.place + 1, self._size)) & can_spare_it
         for earlier in range(turn.place):

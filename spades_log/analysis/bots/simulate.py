@@ -114,7 +114,7 @@ class _BotHand:
         return [Outcome.of(self._position, count, side) for side in self._seating.sides]
 
     def _bid_blind(self, standing: Standing) -> Bot | None:
-        """One bot may bid blind. It is returned if that was a Blind Nil."""
+        """Perhaps have one bot bid blind, and return that bot if it bid Blind Nil."""
         bot, bidding = self._rng.choice(self._bots), self._position.bidding
         side = self._seating.side_of[bot.seat]
         behind = -standing.lead(side)

@@ -14,7 +14,7 @@ _LOW_ENOUGH = ((1, 10), (1, 8), (1, 5), (2, 7), (2, 4), (3, 5), (3, 2))
 
 
 class _Habits(NamedTuple):
-    """In tricks. They did best when the rule played itself."""
+    """How a bot shades its bids, in tricks. These did best when the rule played itself."""
 
     # How far below its tricks a hand is bid.
     caution: float
@@ -70,14 +70,14 @@ class Strength:
         return features
 
     def tricks(self, hand: Cards) -> Any:
-        """The tricks that it takes on average, if everyone tries for all that they can."""
+        """The tricks that the hand takes on average, if everyone tries for all that they can."""
         return _weighted(self._trick_weights, self.trick_features(hand))
 
     def nil_chance(self, hand: Cards) -> Any:
         return 1 / (1 + math.e ** -_weighted(self._nil_weights, self.nil_features(hand)))
 
     def usual_bid(self, hand: Cards, earlier: Sequence[Count]) -> Any:
-        """Before it is rounded, and after these bids by others."""
+        """What the rule of thumb bids after these bids by others, before it is rounded."""
         habits, tricks = self._habits, self.tricks(hand)
         expected = (self._setup.hand_size - tricks) / (self._setup.seating.size - 1) - habits.caution
         bid = tricks - habits.caution
@@ -86,7 +86,7 @@ class Strength:
         return bid
 
     def is_heading_for_nil(self, drawn: Cards) -> Condition:
-        """Half the hand is drawn, with no spade or honour to speak of."""
+        """Whether half the hand is drawn, with no spade or honour to speak of."""
         dangerous = self._layout.at_depths(0, 1) | (self._layout.spades & self._layout.at_depths(0, 8))
         return (
             (count(drawn) > self._setup.hand_size // 2)
@@ -105,5 +105,5 @@ def _positive(number: Count) -> Count:
 
 
 def _weighted(weights: Sequence[float], features: Sequence[Count]) -> Any:
-    """The last weight stands alone."""
+    """The weighted sum of the features. The last weight is the intercept."""
     return sum((weight * feature for weight, feature in zip(weights, features, strict=False)), weights[-1])

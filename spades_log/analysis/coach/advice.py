@@ -16,7 +16,7 @@ from spades_log.referee.results import JudgedGame
 
 
 class Advice(NamedTuple):
-    """It has either options, the best first, or the reason why not."""
+    """The coach's answer: either options, the best first, or the reason why it has none."""
 
     player: str | None = None
     decision: str | None = None
@@ -54,7 +54,7 @@ def advise_game(game: JudgedGame, effort: Effort) -> Advice:
 
 
 def advise_hand(setup: Setup, cards: Sequence[str], effort: Effort) -> Advice:
-    """For the first to bid, at the start of a game."""
+    """Advise whoever holds these cards, as the first to bid at the start of a game."""
     position = Position.start(setup, dealer=0, hand=2)
     knowledge = Knowledge(position.with_cards(position.to_move, cards), position.to_move)
     options = Evaluation(knowledge, effort).options
@@ -62,7 +62,10 @@ def advise_hand(setup: Setup, cards: Sequence[str], effort: Effort) -> Advice:
 
 
 def advise_draw(game: JudgedGame, turned_up: str, player: str | None, effort: Effort) -> Advice:
-    """By default for whoever's draw it is, or if only one player's draws are being recorded, for that one."""
+    """Advise whether to keep a card.
+
+    By default for whoever's draw it is, or if only one player's draws are being recorded, for that one.
+    """
     setup, hand, moves = game.setup, game.open_hand, coming_moves(game)
     if not game.seating.variant.drawn:
         return Advice(reason="only two players draw their hands")

@@ -16,7 +16,10 @@ _HOPELESS = 0.05
 
 
 def finish_bidding(position: Position, hands: Bits, chosen: dict[int, Counts] | None = None) -> Bids:
-    """`chosen` has, by seat, bids that are not left to the rule. Nils that may swap do so, which changes `hands`."""
+    """Make the bids that are still due, in every deal.
+
+    `chosen` has, by seat, bids that are not left to the rule. Nils that may swap do so, which changes `hands`.
+    """
     setup, bidding, deals = position.setup, position.bidding, hands.shape[1]
     seating, strength = setup.seating, Strength(setup, layout_of(setup.deck))
     bids = Bids(np.zeros((len(seating.sides), deals), np.int8), np.zeros((seating.size, deals), bool))

@@ -43,20 +43,20 @@ class HandReplay:
         self.turns += self._bids_and_cards()
 
     def knowledge_of(self, seat: int) -> Knowledge | None:
-        """As the hand now stands."""
+        """What this seat knows as the hand now stands, or None unless all its cards are known."""
         position = self.position
         if len(position.held[seat]) + len(position.cards_played_by(seat)) != position.setup.hand_size:
             return None
         return Knowledge(position.seen_by(seat), seat, self._discards[seat], self._passed[seat])
 
     def knowledge_in_the_draw(self, seat: int) -> Knowledge:
-        """Of the bids, only the blind ones have been made by then."""
+        """What this seat knows during the draw. Of the bids, only the blind ones have been made by then."""
         return Knowledge(
             self._after_blind_bids().with_cards(seat, self.position.held[seat]), seat, self._discards[seat]
         )
 
     def standing_at(self, index: int) -> Standing:
-        """With whatever has been agreed since the hand began."""
+        """The standing at this event, with whatever has been agreed since the hand began."""
         standing = self._hand.before
         for event in self._game.events[self._hand.first_index : index]:
             if isinstance(event, Adjust):
@@ -78,7 +78,7 @@ class HandReplay:
         return position
 
     def _draws(self) -> Iterator[DecisionPoint]:
-        """They come first, wherever they stand in the log, and after nothing but the blind bids."""
+        """The draws' decision points. They come first, wherever they stand in the log, after only the blind bids."""
         blind = self._after_blind_bids()
         kept: list[list[str | None]] = [[] for _ in self._seating.seats]
         for index, event in self._events:
@@ -115,7 +115,7 @@ class HandReplay:
                 self.is_followed = False
 
     def _begin_play(self, leader: int) -> None:
-        """A swap that was not recorded shows only in the cards that were played."""
+        """Set up the first lead. A swap that was not recorded shows only in the cards that were played."""
         for seat in self._seating.seats:
             if self.has_unrecorded_swap(seat):
                 self.position = self.position.with_cards(seat, self._hand.moves.first_lead_hand(seat) or ())
@@ -147,7 +147,7 @@ class HandReplay:
         return any(swap_limit(self._game.setup, bids[member]) and member not in swapped for member in members)
 
     def _has_every_draw(self, seat: int) -> bool:
-        """With some left out, it is not known which were made first."""
+        """Whether all this seat's draws are recorded. With some left out, it is not known which were made first."""
         return len(self._hand.moves.draw_indexes[seat]) == self._game.setup.hand_size
 
     def _may_have_held_others(self, seat: int) -> bool:

@@ -13,7 +13,10 @@ from spades_log.game.cards import SPADES
 
 
 class DrawSampler:
-    """Its deals have both hands after a keep, and then both after a drop. The other's draws so far are never used."""
+    """Samples how a two-player draw may end.
+
+    Its deals have both hands after a keep, and then both after a drop. The other's draws so far are never used.
+    """
 
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge, self._setup = knowledge, knowledge.position.setup

@@ -142,7 +142,7 @@ class Evaluation:
         return mean, float(np.sqrt(((weights * (gaps - mean)) ** 2 / times).sum()) / weights.sum())
 
     def _gaps(self, choice: Choice, other: Choice, figure: str = "leads") -> Floats:
-        """On each of the deals that both were tried on."""
+        """How much better the choice is than the other, on each of the deals that both were tried on."""
         one, two = (getattr(self._tried[each], figure) for each in (choice, other))
         gaps: Floats = one[: len(two)] - two[: len(one)]
         return gaps

@@ -16,7 +16,10 @@ _PLAINLY_ITS_CHOICE = 0.5
 
 
 def discards_in(knowledge: Knowledge, hands: Bits) -> Bits | None:
-    """By seat, in each deal. Where a player saw all their own, the other's are the cards that are left over."""
+    """Each seat's discards in each deal, or None if they are not in use.
+
+    Where a player saw all their own, the other's are the cards that are left over.
+    """
     position, layout = knowledge.position, layout_of(knowledge.position.setup.deck)
     if not knowledge.discards or knowledge.turned_up:
         return None
@@ -54,7 +57,7 @@ def is_the_policys_choice(knowledge: Knowledge, card: str) -> bool:
 
 
 def _chance_of(card: int, suit: int, view: PlayerView, policy: LearnedPolicy) -> Floats:
-    """Of that card, or another that is just as high for all that its player knows."""
+    """The policy's chance of playing that card, or another that is just as high for all that its player knows."""
     moves, scores = policy.scored_moves(view)
     odds = np.exp(scores - scores.max(axis=0))
     others = (view.unseen | view.best) & suit

@@ -36,7 +36,7 @@ class Knowledge(NamedTuple):
 
     @property
     def seed(self) -> int:
-        """The same knowledge always brings the same deals."""
+        """A seed made from this knowledge alone, so that the same knowledge always brings the same deals."""
         facts = [
             *self.hand,
             self.turned_up or "/",

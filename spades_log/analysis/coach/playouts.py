@@ -28,7 +28,7 @@ class Bids(NamedTuple):
 
 
 class Aims(NamedTuple):
-    """As the trick began, by place in it. The leader has place 0."""
+    """Each player's contract, needs and Nil as the trick began, by place in it. The leader has place 0."""
 
     contracts: Counts
     # The tricks that each player's side still needs.
@@ -62,7 +62,7 @@ class Playouts:
     """The same position with many deals."""
 
     def __init__(self, position: Position, hands: Bits, bids: Bids, discards: Bits | None = None) -> None:
-        """`hands` and `discards` are by seat."""
+        """Start a playout of each deal from this position. `hands` and `discards` are by seat."""
         self.position, self.bids = position, bids
         self._layout = layout = layout_of(position.setup.deck)
         self._suit_at_place = np.array(layout.suit_at_place)
@@ -84,7 +84,7 @@ class Playouts:
 
     @property
     def hands(self) -> Bits:
-        """By place."""
+        """The cards that each player holds, by place in the trick."""
         hands: Bits = self._cards[0]
         return hands
 
@@ -118,7 +118,7 @@ class Playouts:
             self.play(policy(self.view()) if self.tricks_left > 1 else self.hands[self._place].copy())
 
     def copies(self, deals: NDArray[np.intp]) -> "Playouts":
-        """These deals alone, as they stand. One may be named many times."""
+        """Playouts of these deals alone, as they stand. One may be named many times."""
         some = copy.copy(self)
         for name, value in vars(self).items():
             if isinstance(value, np.ndarray) and name != "_suit_at_place":
@@ -168,7 +168,7 @@ class Playouts:
 
 
 def _rotated(rows: NDArray[Any], first: Counts) -> NDArray[Any]:
-    """Each of `rows` has a figure for each player in each deal. The player at `first` comes to the front."""
+    """Turn `rows`, which have a figure for each player in each deal, so that the player at `first` is in front."""
     kinds, size, deals = rows.shape
     index = (first + np.arange(size)[:, None]) * deals + np.arange(deals)
     rotated: NDArray[Any] = rows.reshape(kinds, size * deals).take(index, axis=1, mode="wrap")

@@ -39,7 +39,7 @@ class LearnedPolicy:
         return card
 
     def drawn_card(self, rng: np.random.Generator, view: PlayerView) -> Bits:
-        """Not always the best: each move is as likely as its score says."""
+        """Sample a card: not always the best, but each move as often as its score says."""
         moves, scores = self.scored_moves(view)
         card: Bits = moves[(scores + rng.gumbel(size=scores.shape)).argmax(axis=0), np.arange(moves.shape[1])]
         return card
@@ -91,7 +91,10 @@ class LearnedPolicy:
         return np.concatenate(moves), np.concatenate(features, dtype=np.int8)
 
     def _suits_in_order(self, view: PlayerView) -> Bits:
-        """Spades, then any side suit that was led, and then the longest. So what is learned of one holds for all."""
+        """Order the suits as the network sees them.
+
+        Spades, then any side suit that was led, and then the longest. So what is learned of one holds for all.
+        """
         keys = count(self._side_suits & view.hand) * np.int8(4) + np.arange(3, dtype=np.int8)[:, None]
         keys = np.maximum(keys, (self._side_suits == view.led_suit) * (keys | np.int8(124)))
         first, last = keys.max(axis=0) & 3, keys.min(axis=0) & 3

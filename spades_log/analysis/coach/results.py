@@ -80,7 +80,7 @@ class Decision(NamedTuple):
 
     @property
     def is_a_gamble(self) -> bool:
-        """It gave up points for a better chance of winning the game."""
+        """Whether the choice gave up points for a better chance of winning the game."""
         if not self.for_the_game or self.chosen is None:
             return False
         return (self.chosen.wins or 0) > (self.richest.wins or 0) + 2 * AS_LIKELY
@@ -91,7 +91,7 @@ class Decision(NamedTuple):
 
 
 def cost_of(option: Option, best: Option) -> float:
-    """In points, or where the game may end, in what the lost chance of winning it counts as."""
+    """An option's loss against the best: points, or where the game may end, the lost chance of winning as points."""
     if option.wins is None or best.wins is None:
         return best.value - option.value
     return (best.wins - option.wins) * POINTS_FOR_A_WIN
@@ -123,7 +123,10 @@ class CoachedHand(NamedTuple):
 
 
 def worth_a_remark(hands: Sequence[CoachedHand]) -> list[Decision]:
-    """The few costliest, and then a gamble that might be taken for one. Of a single hand, all that are graded."""
+    """The decisions to comment on.
+
+    The few costliest, and then a gamble that might be taken for one. Of a single hand, all that are graded.
+    """
     decisions = sorted((each for hand in hands for each in hand.decisions), key=lambda decision: -decision.severity)
     if len(hands) == 1:
         return [each for each in decisions if each.grade or each.is_a_gamble]

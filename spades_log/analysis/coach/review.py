@@ -51,7 +51,7 @@ class _Job(NamedTuple):
 def coach_hands(
     hands: Iterable[tuple[JudgedGame, JudgedHand]], effort: Effort, advance: Callable[[int], None] = lambda _: None
 ) -> Iterator[CoachedHand]:
-    """In order, on every core. `advance` is told of each hand that is done."""
+    """Judge these hands on every core, and yield them in order. `advance` is told of each hand that is done."""
     waiting: list[tuple[JudgedHand, HandReplay | str]] = []
 
     def jobs() -> Iterator[_Job]:
@@ -74,7 +74,7 @@ def coach_hands(
 
 
 def _replay(game: JudgedGame, hand: JudgedHand) -> HandReplay | str:
-    """Or why the hand is skipped."""
+    """The hand's replay, or the reason why the hand is skipped."""
     if reason := why_not_legal(hand):
         return reason
     if not hand.moves.over:
@@ -133,7 +133,7 @@ def _weighed(hand: int, turn: DecisionPoint, standing: Standing, effort: Effort)
 
 
 def _each_chance_once(decisions: Sequence[Decision]) -> list[Decision]:
-    """Where the same card was the best at several turns that missed it, only the costliest turn is charged."""
+    """Where the same card was the best at several turns that missed it, charge only the costliest turn."""
     cards = [each for each in decisions if each.trick and each.severity and not each.for_the_game]
     costliest = {each.best: each for each in sorted(cards, key=lambda each: each.severity)}
     repeats = {each.event_index for each in cards if costliest[each.best] is not each}

@@ -28,7 +28,7 @@ class Ends(NamedTuple):
 
 
 def try_choices(knowledge: Knowledge, choices: Sequence[Choice], hands: Bits) -> Ends:
-    """All of the first choice's playouts, then all of the second's, and so on."""
+    """Play out each choice on each deal: all of the first choice's playouts, then the second's, and so on."""
     position, deals = knowledge.position, hands.shape[1]
     if knowledge.decision == "draw":
         hands = np.hstack([hands_after(str(choice), hands) for choice in choices])

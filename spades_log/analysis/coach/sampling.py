@@ -35,7 +35,7 @@ Indexes = NDArray[np.intp]
 
 
 class Deals(NamedTuple):
-    """`hands` are by seat. The weights add up to 1."""
+    """Sampled deals and their weights, which add up to 1. `hands` are by seat."""
 
     hands: Bits
     weights: Floats
@@ -62,7 +62,7 @@ class Sampler:
         self._splits = None if seating.variant.drawn else self._ways_to_split()
 
     def deals(self, how_many: int, rng: np.random.Generator) -> Deals:
-        """At most this many, in no order, since a likely deal is kept once with more weight."""
+        """Sample at most this many deals, in no order. A likely deal is kept once, with more weight."""
         has_plays = any(seat in self._others for seat, _ in self._position.plays)
         hands, weights = self._that_fit_the_bids(round(how_many * (_CANDIDATES_FOR_PLAYS if has_plays else 1)), rng)
         if has_plays:
@@ -84,7 +84,7 @@ class Sampler:
         return _resampled(hands, _not_too_few(self._fit_to_bids(hands)), how_many, rng)
 
     def any_hands(self, how_many: int, rng: np.random.Generator) -> Bits:
-        """That fit the cards and the voids."""
+        """Sample hands that fit the cards and the voids, whatever was bid."""
         hands = np.repeat(np.array(self._known)[:, None], how_many, axis=1)
         if self._splits is None:
             hands[self._others[0]] = self._drawn(how_many, rng)
@@ -93,7 +93,7 @@ class Sampler:
         return hands
 
     def _drawn(self, how_many: int, rng: np.random.Generator) -> Bits:
-        """The only opponent's hand, which is rich in the cards that such a bidder keeps (Pareto sampling)."""
+        """Sample the only opponent's hand, which is rich in the cards that such a bidder keeps (Pareto sampling)."""
         layout, [room], [voids] = self._layout, self._room, self._voids
         possible = self._unseen & ~sum(layout.suit[suit] for suit in voids)
         if possible.bit_count() < room:
@@ -132,7 +132,7 @@ class Sampler:
         return by_suit
 
     def _dealt(self, by_suit: Sequence[tuple[Indexes, Floats]], how_many: int, rng: np.random.Generator) -> Bits:
-        """Every deal that fits is as likely as any other."""
+        """Deal the unseen cards to the others, so that every deal that fits is as likely as any other."""
         hands = np.zeros((len(self._others), how_many), np.int64)
         state = np.full(how_many, len(by_suit[0][1]) - 1)
         strides = _strides([room + 1 for room in self._room[:-1]])
@@ -200,7 +200,7 @@ def _closeness(usual: Floats, bid: int, stray: float) -> Floats:
 
 
 def _not_too_few(weights: Floats) -> Floats:
-    """Bids and cards that fit hardly any deal are believed less, rather than resting everything on a handful."""
+    """Flatten the weights until enough deals count, rather than resting everything on a handful."""
     while weights.sum() ** 2 < _LEAST_SHARE_THAT_COUNTS * len(weights) * (weights**2).sum():
         weights = weights**0.8
     return weights

@@ -32,7 +32,10 @@ class _Kind(NamedTuple):
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """An outcome's number is made of its contract, its tricks, and for each member 0 or one more than a Nil's."""
+        """The dimensions by which outcomes are numbered.
+
+        An outcome's number is made of its contract, its tricks, and for each member 0 or one more than a Nil's.
+        """
         members = len(self.blind_nils)
         return (members * self.hand_size + 1, self.hand_size + 1, *[self.hand_size + 2] * members)
 
@@ -46,7 +49,7 @@ class _Kind(NamedTuple):
 
 
 class SideResults(NamedTuple):
-    """By deal, or as means over the deals."""
+    """A side's figures at the end of the playouts: by deal, or as means over the deals."""
 
     worth: Floats
     contract_points: Floats
@@ -71,20 +74,20 @@ def side_results(position: Position, bids: Bids, won: Counts, side: int) -> Side
 
 
 def _is_thrown_in(position: Position, bids: Bids) -> Flags:
-    """By deal."""
+    """For each deal, whether its bids are too low for the hand to be played."""
     least = 0 if position.bidding.bids_itself else position.setup.rules.min_total
     is_too_low: Flags = bids.contracts.sum(axis=0) < least
     return is_too_low
 
 
 def lead(worths: list[Floats], side: int) -> Floats:
-    """Over the mean of the other sides."""
+    """The side's lead over the mean of the other sides."""
     others: Floats = (np.sum(worths, axis=0) - worths[side]) / (len(worths) - 1)
     return worths[side] - others
 
 
 def may_end(setup: Setup, standing: Standing) -> bool:
-    """False only where no hand could end the game."""
+    """Whether the next hand might end the game. It is False only where no hand could."""
     rules, swing = setup.rules, widest_swing(setup)
     if standing.is_timed_out or rules.max_sets or rules.sets_in_a_row:
         return True
@@ -124,7 +127,7 @@ def game_chances(position: Position, bids: Bids, won: Counts, side: int, standin
 
 @lru_cache(maxsize=8)
 def _known_chances(kinds: tuple[_Kind, ...], standing: Standing, side: int) -> dict[int, tuple[bool, float]]:
-    """It is filled as outcomes turn up, and serves all of a player's turns in a hand."""
+    """The cache of `_chances_after`, by outcome. It serves all of a player's turns in a hand."""
     return {}
 
 
@@ -154,7 +157,7 @@ def _kind(position: Position, side: int) -> _Kind:
 
 @lru_cache(maxsize=8)
 def _table(kind: _Kind) -> Floats:
-    """It is filled as outcomes turn up."""
+    """The cache of `SideResults`, by outcome number. An outcome is NaN until it turns up."""
     return np.full((len(SideResults._fields), int(np.prod(kind.shape))), np.nan)
 
 

@@ -126,7 +126,7 @@ class _Reviewer:
         return self._hand.moves.bidding.by_seat[seat] or NIL
 
     def _made(self, seat: int) -> bool:
-        """By the tricks alone, whatever penalty the table agreed."""
+        """Whether the seat made its bid by the tricks alone, whatever penalty the table agreed."""
         score = score_side(self._setup.rules, self._hand.moves.outcome_so_far(seat))
         return score.made is not False and all(nil.made for nil in score.outcome.nils)
 
@@ -136,7 +136,10 @@ class _Reviewer:
         return Goal(seat, self._setup.hand_size - opponents_bid.tricks + 1, ducking=False)
 
     def _note_bags(self, seat: int, bid: int) -> None:
-        """Only once the bid is in hand is it sure to be safe whatever is ducked."""
+        """Note bags that could have been ducked.
+
+        Only once the bid is in hand is it sure to be safe whatever is ducked.
+        """
         safe_from = next(place for place, turn in enumerate(self._turns) if turn.position.won[seat] == bid)
         own_turns = [turn for turn in self._turns[safe_from:] if turn.position.turn == seat]
         fewest = min(self._best(turn.position, seat, ducking=True) for turn in own_turns)
@@ -155,7 +158,7 @@ class _Reviewer:
         return misplay
 
     def _misplay(self, goal: Goal, first_turn: int) -> Misplay | None:
-        """The goal was missed, so the last turn at which it could be forced is where it went."""
+        """The card that lost a missed goal: that of the last turn at which it could still be forced."""
         for position, card, index in reversed(self._turns[first_turn:]):
             if position.turn == goal.seat and self._can_force(position, goal):
                 legal = self._setup.deck.in_order(position.legal_plays())

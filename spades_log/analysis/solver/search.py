@@ -26,7 +26,10 @@ class _Lead(NamedTuple):
 
 
 class Solver:
-    """Both players try to win tricks, or with `ducking` to lose them. A point is a trick that went their way."""
+    """An exact search of a two-player hand.
+
+    Both players try to win tricks, or with `ducking` to lose them. A point is a trick that went their way.
+    """
 
     def __init__(self, deck: Deck, ducking: bool) -> None:
         self.deck = deck
@@ -133,7 +136,7 @@ class Solver:
     def _holds_against_void(
         self, suits: _Suits, trump: bool, is_open: bool, left: int, need_if_won: int, stops_us: int
     ) -> bool:
-        """The follower is out of the suit led, and may ruff or throw any other card."""
+        """Whether a lead holds when the follower is out of its suit, and may ruff or throw any other card."""
         spades, x, y, z = suits
         if not trump:
             for ruffed in _throws(spades, self.ducking):
@@ -147,7 +150,10 @@ class Solver:
 
 
 def tricks_to_play(position: Position) -> int:
-    """The trick in progress included. An ending that was set up by hand may be shorter than its deal says."""
+    """The tricks left, with the one in progress.
+
+    An ending that was set up by hand may be shorter than its deal says.
+    """
     return len(position.held[position.turn])
 
 

@@ -58,7 +58,7 @@ def _game_with_id(games: Iterable[G], wanted: str) -> G:
 
 
 def find_game(file: str | None, game_id: str | None) -> RawGame | LoggedGame:
-    """With no file, it is one of the collection's."""
+    """The game with that id, or else the latest: in the file, or with no file in the collection."""
     if file is not None:
         return pick_game(games_in([file]) if game_id is None else every_copy_in([file]), game_id)
     collection = open_collection(print_notice)

@@ -61,7 +61,7 @@ def recent_games() -> list[tuple[Path | None, JudgedGame]]:
 
 
 def _unfinished(recent: list[tuple[Path | None, JudgedGame]], wanted: GameFilter) -> tuple[Path, JudgedGame] | None:
-    """A game with nothing in it is worth resuming only while it is the latest, as a rematch may be."""
+    """The latest unfinished game that fits. An empty one counts only while it is the latest, as a rematch may be."""
     for place, (file, game) in enumerate(recent):
         if file and not game.finished and (place == 0 or not game.timeline.is_empty):
             with suppress(SpadesError):

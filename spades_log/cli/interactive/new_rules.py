@@ -71,7 +71,10 @@ class _Chooser:
             self._change(_with_value(name, value) if value else self._ask_value(name))
 
     def _take_set(self, name: str) -> None:
-        """A set with a deck of its own takes the place of the last such set. The table's other changes stay."""
+        """Apply a named set of rules.
+
+        A set with a deck of its own takes the place of the last such set. The table's other changes stay.
+        """
         _, options = self._sets[name]
         kept = {} if name in _WHOLE_SETS else self.setup.options
         has_a_deck = not options.keys().isdisjoint(_DECK_RULES)
@@ -110,7 +113,7 @@ class _Chooser:
 
 
 def _named_tables() -> dict[str, home.NamedTable]:
-    """A mistake in the settings must not keep a game from starting."""
+    """The tables on offer. If the settings have a mistake, just the built-in ones, so that a game can still start."""
     try:
         return {name: home.named_table(name) for name in home.table_names()}
     except SpadesError as error:
@@ -130,7 +133,7 @@ def _takes(name: str) -> str:
 
 
 def _rule_and_value(answer: str) -> tuple[str, str]:
-    """From `4`, `boston`, or `points to win 300`. The value may be empty."""
+    """Read a rule's name and value from `4`, `boston`, or `points to win 300`. The value may be empty."""
     words = answer.replace(":", " ").split()
     for size in range(len(words), 0, -1):
         matches = _rules_called(" ".join(words[:size]))

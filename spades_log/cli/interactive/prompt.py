@@ -105,7 +105,7 @@ class Prompt(Completer):
         self._buffer.document = Document(before + after.replace(f" {SOME_CARD}", ""), len(before))
 
     def _on_paste(self, event: KeyPressEvent) -> None:
-        """Pasted lines stop at the first refusal, as piped ones do."""
+        """Enter pasted lines one by one. They stop at the first refusal, as piped ones do."""
         *whole, last = event.data.replace("\r\n", "\n").replace("\r", "\n").split("\n")
         for line in whole:
             self._buffer.insert_text(line)
@@ -144,7 +144,7 @@ class Prompt(Completer):
                 self._message.append(Paragraph("The refused line is not recorded yet. Enter records it.", "bold"))
 
     def _line_that_waits(self) -> str:
-        """A card that was refused for an earlier slip comes back once that is mended."""
+        """The refused line to put back in the prompt, once the earlier slip that it was refused for is mended."""
         refused = self._refused
         if refused is None or not refused.is_cards or not self._buffer.text.startswith("fix "):
             return ""
@@ -219,7 +219,7 @@ class Prompt(Completer):
         return rendered(render_board(board_of(self._session.game)))
 
     def _sheet_that_fits(self) -> str:
-        """The last hands. Each takes one line, or where the sheet is too wide, a line for each side."""
+        """The score sheet's last hands. Each takes one line, or where the sheet is too wide, a line for each side."""
         game = self._session.game
         room = shutil.get_terminal_size().lines - _LINES_BELOW_THE_BOARD
         for lines_a_hand in (1, len(game.seating.sides)):

@@ -7,7 +7,7 @@ from spades_log.views.terminal.output import print_text, safe
 
 
 def ask(question: str) -> str:
-    """Ctrl-C or the end of the input leaves quietly: nothing has been begun."""
+    """Ask, and return the answer. Ctrl-C or the end of the input leaves quietly: nothing has been begun."""
     try:
         return input(f"{safe(question)} ").strip()
     except (EOFError, KeyboardInterrupt):

@@ -12,7 +12,10 @@ class RuleSet(NamedTuple):
     options: dict[str, Any]
 
     def options_for(self, players: int | None) -> dict[str, Any]:
-        """Both jokers make a deck that divides among three as it is, so three players take no card out."""
+        """The set's options for this many players.
+
+        Both jokers make a deck that divides among three as it is, so three players take no card out.
+        """
         if players == THREE.size:
             return {name: value for name, value in self.options.items() if name != "removed"}
         return dict(self.options)

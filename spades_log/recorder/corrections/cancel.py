@@ -92,7 +92,10 @@ def _may_go(game: JudgedGame, hand: int, index: int) -> bool:
 
 
 def _go_together(events: Sequence[GameEvent], earlier: Sequence[int], index: int) -> bool:
-    """A swap may be entered on both partners' phones, and a renege may change both sides' tricks."""
+    """Whether this event is cancelled along with those earlier ones.
+
+    A swap may be entered on both partners' phones, and a renege may change both sides' tricks.
+    """
     first, event = events[earlier[0]], events[index]
     if isinstance(first, Exchange) and isinstance(event, Exchange):
         return first.player == event.player

@@ -32,7 +32,10 @@ def with_another_dealer(game: JudgedGame, first: JudgedHand, dealer: int) -> tup
 
 
 def _typed_in_turn(event: GameEvent) -> bool:
-    """A sheet's or another program's events always name their player."""
+    """Whether the recorder gave the event to whoever's turn it was.
+
+    A sheet or another program always names a player.
+    """
     return entry_of(event) is not None and not has_mark(event, NAMED)
 
 
@@ -42,7 +45,10 @@ def _names_its_dealer(game: JudgedGame, hand: JudgedHand) -> bool:
 
 
 def _hand_draws_back(game: JudgedGame, hand: JudgedHand, dealer: int, replacements: Replacements) -> int:
-    """After a named draw, the hand's later draws were that player's, and not typed in turn."""
+    """Give the draws that were typed in turn to their new players, and count those that moved.
+
+    After a named draw, the hand's later draws were that player's, and not typed in turn.
+    """
     seating, moved, seat = hand.seating, 0, dealer
     for index in hand.span:
         draw = game.events[index]
@@ -88,7 +94,7 @@ def _hand_bids_back(game: JudgedGame, hand: JudgedHand, dealer: int, replacement
 
 
 def _bids_typed_in_turn(game: JudgedGame, hand: JudgedHand) -> dict[int, BidEvent]:
-    """A team's bid is typed with its name, unless it is a blind number."""
+    """The bids that were typed with no name, by index. A team's is typed with its name, unless it is a blind number."""
     events, moves = game.events, hand.moves
     # A `row` has its bids and its tally in one entry.
     rows = {entry_of(events[index]) for index in hand.span if isinstance(events[index], Tally)}
@@ -113,7 +119,10 @@ def _seats_bidding(seating: Seating, bid: BidEvent) -> Sequence[int]:
 
 
 def _put_in_turn(seating: Seating, order: Sequence[int], bids: dict[int, BidEvent]) -> dict[int, BidEvent]:
-    """Named bids were typed in the order that the recorder asked for, which was not the table's. Blind ones stay."""
+    """Sort the bids into this order of seats.
+
+    Named bids were typed in the order that the recorder asked for, which was not the table's. Blind ones stay.
+    """
     places = [index for index, bid in bids.items() if not bid.blind]
     in_order = sorted((bids[index] for index in places), key=lambda bid: order.index(seating.seat_named(bid.bidder)))
     return bids | dict(zip(places, in_order, strict=True))

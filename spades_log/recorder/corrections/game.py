@@ -39,7 +39,7 @@ def fix_date(game: JudgedGame, day: date) -> tuple[Amend, str]:
 
 
 def fix_result(game: JudgedGame, totals: Mapping[str, int]) -> tuple[list[Amend], str]:
-    """The higher score then wins."""
+    """The amendments that correct a result's totals, and their words. The higher score then wins."""
     if not game.is_result_only or game.end is None:
         raise SpadesError("This game's score comes from its hands. Correct one of those.")
     names = game.seating.side_names

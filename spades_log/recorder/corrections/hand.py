@@ -48,7 +48,10 @@ def fix_dealer(game: JudgedGame, fix: commands.FixDealer) -> tuple[list[Amend], 
 
 
 def pad_before_open_hand(game: JudgedGame, hand: JudgedHand, pad: commands.WritePad) -> list[Amend]:
-    """Totals typed after the next hand has begun are still the last hand's, with any points agreed since."""
+    """The amendments that put these totals before the open hand.
+
+    Totals typed after the next hand has begun are still the last hand's, with any points agreed since.
+    """
     agreed = [
         adjustment.event_index
         for adjustment in hand.adjustments
@@ -70,7 +73,7 @@ def adjust_earlier_hand(game: JudgedGame, hand: JudgedHand, adjustments: Sequenc
 
 
 def amendments_for(timeline: Timeline, replacements: Replacements, reason: str) -> list[Amend]:
-    """An amendment restates all that stands in its slot."""
+    """Turn replacements into amendments. Each restates all that stands in its slot."""
     changed_slots = {timeline.slots[index] for index, new in replacements.items() if new != [timeline.events[index]]}
     if not changed_slots:
         raise SpadesError("That is what the log already says.")
@@ -155,7 +158,10 @@ class _FigureEditor:
                 return self._holds(deal_event(self._game.setup, player, cards))
 
     def _holds(self, deal: Deal) -> str:
-        """The cards are not named, since everyone is told of a correction."""
+        """Enter a player's cards after the hand.
+
+        They are not named in the reply, since everyone is told of a correction.
+        """
         if not self._moves.over:
             raise SpadesError(f"Hand {self._hand.number} is not over.", hint="Type: NAME: holds as ks ...")
         if self._seating.seat_named(deal.player) in self._moves.holder.values():
@@ -191,7 +197,10 @@ class _FigureEditor:
         return f"{bidder}'s bid becomes {format_bid(bid)}"
 
     def _nil(self, bidder: str, took: int | None) -> str:
-        """What goes with a Nil: only one may stand beside a team's bid, and its bidder's tricks are counted."""
+        """Make the other edits that a new Nil needs.
+
+        Only one may stand beside a team's bid, and its bidder's tricks are counted.
+        """
         moves, seating, words = self._moves, self._seating, ""
         seat = seating.seat_named(seating.player_named(bidder))
         side, partner = seating.side_of[seat], seating.partner(seat)

@@ -28,13 +28,16 @@ def without(game: JudgedGame, substitution: Substitution) -> Replacements:
 
 
 def respelled(game: JudgedGame, spellings: dict[str, str]) -> Replacements:
-    """Substitutes are not named in the `game` event, so each of their events is respelled."""
+    """Respell these names in every event, since substitutes are not named in the `game` event."""
     by_folded = {fold(old): new for old, new in spellings.items()}
     return {index: [renamed(event, by_folded)] for index, event in enumerate(game.events)}
 
 
 def _handed_over(game: JudgedGame, start: int, old: str, new: str) -> Replacements:
-    """Up to the seat's next substitute, who is struck out too if that is the new player, and so already there."""
+    """Give one player's events to another, from `start` on.
+
+    It stops at the seat's next substitute, who is struck out too if that is the new player, and so already there.
+    """
     replacements: Replacements = {}
     for index in range(start, len(game.events)):
         event: GameEvent = renamed(game.events[index], {fold(old): new})

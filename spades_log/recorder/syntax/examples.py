@@ -45,7 +45,7 @@ def tally_example(moves: JudgedMoves) -> str:
 
 
 def fix_bid_example(moves: JudgedMoves) -> str | None:
-    """For the side that opened, if it has a bid to change."""
+    """An example of a fix to the bid of the side that opened, if it has a bid to change."""
     bidding, seating = moves.bidding, moves.position.setup.seating
     side = seating.side_of[bidding.opener]
     bidder = seating.side_names[side] if bidding.by_team[side] else seating.players[bidding.opener]

@@ -50,7 +50,7 @@ def read_fix(line: TypedLine) -> commands.Correction:
 
 
 def maybe_hand(line: TypedLine) -> int | None:
-    """As in `hand 3`. With no number after it, the word may begin a reason."""
+    """Read a hand's number, as in `hand 3`. With no number after it, the word may begin a reason."""
     ahead = line.ahead()
     if not ahead.take("hand") or ahead.maybe_number() is None:
         return None

@@ -48,7 +48,7 @@ def examples(game: JudgedGame) -> str:
 
 
 def help_text(topic: str | None) -> str:
-    """One topic, which fits a screen of 80 by 24 above the prompt, or with None all of them."""
+    """The help on one topic, which fits a screen of 80 by 24 above the prompt, or with None on all of them."""
     blocks = []
     for shown in [topic] if topic else get_args(Topic):
         entries = dict(BARE_MOVES) if shown == "moves" else {}

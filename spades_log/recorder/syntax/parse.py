@@ -18,7 +18,7 @@ _AMEND_WORDS = ("fix", "undo", "rule", "renege", "adjust", "sub", "time")
 
 
 def is_blank(typed: str) -> bool:
-    """In a file of lines, an empty one or a comment."""
+    """Whether a line in a file of lines is empty, or a comment."""
     return typed.strip()[:1] in ("", "#")
 
 
@@ -40,7 +40,7 @@ def parse_typed(typed: str, game: JudgedGame) -> commands.Parsed:
 
 
 def parse_correction(typed: str, game: JudgedGame) -> commands.Entry:
-    """The words of `amend`, where `fix` may be left out."""
+    """Read the words of `amend`, where `fix` may be left out."""
     if _first_word(typed) not in _AMEND_WORDS:
         typed = f"fix {typed}"
     entry = parse_typed(typed, game)
@@ -72,7 +72,7 @@ def _split_name(text: str, game: JudgedGame) -> tuple[str | None, str]:
 
 
 def _bare_moves(line: TypedLine) -> list[commands.Addition]:
-    """Bids, cards and tricks' winners, any number to a line. A name is for the one move that follows it."""
+    """Read bids, cards and tricks' winners, any number to a line. A name is for the one move that follows it."""
     if not line:
         raise line.expected("a bid or a card")
     coming = coming_moves(line.game)

@@ -159,7 +159,7 @@ def _note(line: TypedLine) -> commands.AddNote:
 
 
 def _ignoring_words(line: TypedLine, command: C) -> C:
-    """As in `quit now`. A figure is never passed over."""
+    """Skip the words after a command, as in `quit now`. A figure is never skipped."""
     while line and not any(char.isdigit() for char in line.next):
         line.skip()
     return command

@@ -80,7 +80,7 @@ class BidChecker:
             self.check_round()
 
     def close(self, index: int) -> None:
-        """Play has begun, or the tricks are counted: every bid is needed now."""
+        """Close the round, since play has begun or the tricks are counted. Every bid is needed now."""
         self.closing_index = index
         self.check_round()
 
@@ -99,7 +99,7 @@ class BidChecker:
                 self._findings.add(Code.BAD_BID, self.closing_index, faults.NoSuicideNil(side))
 
     def _bid_in_unbid_hand(self, index: int, seat: int | None = None, team: int | None = None) -> None:
-        """One finding covers all of that hand's bids."""
+        """Object to a bid in a hand that bids itself. One finding covers all of that hand's bids."""
         if not self._has_stray_bid:
             self._findings.add(Code.BAD_BID, index, faults.BidInUnbidHand(team), seat=seat)
         self._has_stray_bid = True

@@ -142,7 +142,10 @@ class DealChecker:
         self.trusted = False
 
     def _check_turn_to_draw(self, seat: int, index: int) -> None:
-        """Each player's draws may stand in one run. More runs show that they were written turn by turn."""
+        """Check that this draw is in turn.
+
+        Each player's draws may stand in one run. More runs show that they were written turn by turn.
+        """
         if seat != self._last_to_draw:
             self._runs += 1
         if seat != self._due_to_draw and self._first_out_of_turn is None:

@@ -81,7 +81,10 @@ class MoveChecker:
         return self._cards.position.card_due is not None
 
     def take_run(self, run: Sequence[GameEvent], indexes: Sequence[int]) -> None:
-        """Events of one type that stand together. The ordinary draw, and the ordinary play, go straight through."""
+        """Take events of one type that stand together.
+
+        The ordinary draw, and the ordinary play, go straight through.
+        """
         if isinstance(run[0], Play) and not self._over:
             if self._bids.closing_index is None:
                 self._begin_play(indexes[0])
@@ -172,7 +175,10 @@ class MoveChecker:
         check_spade_bids(cards.position, self._bids, seen, self._findings)
 
     def _throw_in(self) -> None:
-        """Whatever was played, the hand is still to be dealt. A pad's row with no tricks shows no play."""
+        """Void a hand whose bids are too low.
+
+        Whatever was played, the hand is still to be dealt. A pad's row with no tricks shows no play.
+        """
         began = self._bids.closing_index
         if began is not None and not self._left_to_pad:
             self._findings.add(Code.BAD_BID, began, faults.PlayedThoughThrownIn(self._bids.bidding.total))
@@ -355,7 +361,7 @@ def _has_cards_held_late(runs: Sequence[Sequence[GameEvent]]) -> bool:
 
 
 def _cards_held_first(setup: Setup, events: Sequence[GameEvent], span: range) -> Sequence[int]:
-    """What a player held may be written down after a swap, or after the play."""
+    """The span's indexes, with what each player held moved first. It may be written after a swap, or after the play."""
     early: list[int] = []
     later: list[int] = []
     last_late = None

@@ -13,7 +13,10 @@ from spades_log.referee.findings import Code, HandFindings
 
 
 class PlayChecker:
-    """Its position holds only what is face up. What is known of the other cards is in `revokes`."""
+    """Checks each card that is played.
+
+    Its position holds only what is face up. What is known of the other cards is in `revokes`.
+    """
 
     def __init__(self, position: Position, holdings: DealChecker, findings: HandFindings) -> None:
         self._holdings = holdings
@@ -92,7 +95,10 @@ class PlayChecker:
         self.trick_ends.append(index)
 
     def _check_opening(self, seat: int, card: str, index: int) -> bool:
-        """Where one card must be led, its holder leads, so no name is out of turn. Say whether another card came."""
+        """Check the opening lead, and return whether it was the wrong card.
+
+        Where one card must be led, its holder leads, so no name is out of turn.
+        """
         due = self.position.card_due
         if due is None:
             return False
@@ -136,7 +142,10 @@ class PlayChecker:
         return bool(plays) and plays[-1] == (seat, card)
 
     def _impossible_card(self, seat: int, card: str, index: int) -> None:
-        """The card can't be the one that was played. It fills its place in the trick, and proves nothing."""
+        """Object to a card that can't be the one that was played.
+
+        It fills its place in the trick, and proves nothing.
+        """
         first_index = self.revokes.play_index.get(card)
         if first_index is not None:
             first_trick = bisect_left(self.trick_ends, first_index) + 1

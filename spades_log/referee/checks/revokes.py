@@ -35,7 +35,7 @@ class RevokeChecker:
         self._come_unseen = [0] * setup.seating.size
 
     def void_suits(self) -> list[str]:
-        """By seat."""
+        """The suits that each seat has claimed to be out of."""
         return ["".join([void.suits for void in voids]) for voids in self.voids]
 
     def unrecorded_swaps(self, bidding: Bidding) -> dict[int, int]:

@@ -31,7 +31,10 @@ class _Claim(NamedTuple):
 def check_spade_bids(
     position: Position, bids: BidChecker, seen: Mapping[str, Sighting], findings: HandFindings
 ) -> None:
-    """A finding stays the same as more cards come, so that the table need confirm it only once."""
+    """Check the bids that must equal the spades held.
+
+    A finding stays the same as more cards come, so that the table need confirm it only once.
+    """
     setup, seating = position.setup, position.setup.seating
     for bid, seats, index, team in _claims(bids):
         # The cards that were played are not those that were bid on.

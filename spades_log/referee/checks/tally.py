@@ -19,7 +19,7 @@ class PossibleTricks(NamedTuple):
 
 
 def possible_tricks(setup: Setup, tally: Tally, won: Sequence[int]) -> PossibleTricks:
-    """`won` has the tricks that were recorded one by one."""
+    """The counts that a tally leaves possible. `won` has the tricks that were recorded one by one."""
     seating, past_most = setup.seating, setup.hand_size + 1
     failed = {seating.seat_named(name) for name in tally.failed_nils}
     by_seat = [range(max(won[seat], 1 if seat in failed else 0), past_most) for seat in seating.seats]

@@ -37,7 +37,7 @@ class Uncertainty:
         self._findings.withdraw(lambda finding: finding in knock_on)
 
     def doubt_first_appearance(self, index: int, trick: int) -> None:
-        """A repeated card's first appearance may be the typo, so nobody is accused on the strength of it."""
+        """Withdraw the findings that rest on a repeated card's first appearance, which may be the typo."""
         if index in self._doubted_indexes or self.sure_tricks is not None:
             return
         self._doubted_indexes.add(index)
@@ -51,7 +51,7 @@ class Uncertainty:
         self._revokes.drop_voids(lambda void: void.trick == trick)
 
     def excuse_gaps(self, position: Position) -> None:
-        """The trick in progress stays incomplete, so what looked out of turn may follow an unrecorded card."""
+        """Withdraw findings of play out of turn in an incomplete trick, since an unrecorded card may explain them."""
         if not position.current_trick:
             return
         trick = position.trick_number
@@ -68,7 +68,7 @@ class Uncertainty:
             self._revokes.forget_from(trick)
 
     def allow_for_one_missing(self, position: Position) -> None:
-        """A hand that ends one card short may have lost that card anywhere."""
+        """Stop trusting the tricks of a hand that ends one card short, which may have lost that card anywhere."""
         if position.tricks_left == 1 and len(position.to_play) == 1:
             sure_tricks = tricks_in_step(position, next_leader=None)
             if sure_tricks < len(position.tricks):

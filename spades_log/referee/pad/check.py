@@ -94,7 +94,10 @@ class _ColumnChecker:
         self._score = truth.scores[self._side] if truth.scores else None
 
     def _nearest_truth(self, entry: PadEntry) -> TrueScore:
-        """A penalty agreed later is no fault of the pad's: it may show the score with the penalty, or without."""
+        """The true score that these figures come nearest to.
+
+        A penalty agreed later is no fault of the pad's: it may show the score with the penalty, or without.
+        """
         side, column = self._side, self.column
 
         def distance(truth: TrueScore) -> tuple[int, int, int]:

@@ -89,7 +89,7 @@ class ColumnReader:
         self._options: dict[tuple[object, ...], list[Option]] = {}
 
     def options(self, hand: int, side: int, row: SideRow, column: Column, leeway: Leeway) -> list[Option]:
-        """The likeliest first."""
+        """The groups of ways that fit one side's row, the likeliest first."""
         key = hand, side, row.total, row.points, column, leeway
         if key not in self._options:
             self._options[key] = _grouped(self._ways(hand, side, row, column, leeway))
@@ -152,7 +152,7 @@ class ColumnReader:
         return self._accounts[key]
 
     def counts_that_may_give(self, hand: int, side: int, row: SideRow, gain: int | None) -> Sequence[Count]:
-        """Those that give this gain with no slip, after some number of penalties. It spares trying the others."""
+        """The counts that give this gain with no slip, after some number of penalties. It spares trying the others."""
         if gain is None or row.agreed:
             return row.counts
         if (hand, side) not in self._counts_by_points:
@@ -173,7 +173,10 @@ class ColumnReader:
     def _explain_figures(
         self, hand: int, side: int, row: SideRow, total_before: int | None, count: Count, worked: Way, leeway: Leeway
     ) -> Iterator[_Explained]:
-        """`worked` is what the scorekeeper should have made of this count."""
+        """The slips that would explain a row's figures.
+
+        `worked` is what the scorekeeper should have made of this count.
+        """
         stages = [worked]
         if row.agreed and not row.agreed[-1].before_the_pad:
             # The pad may have been written before an adjustment was agreed.

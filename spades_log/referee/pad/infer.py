@@ -116,7 +116,10 @@ def rows_that_fit(rules: Rules, start: Standing, rows: Sequence[Row]) -> int:
 
 
 def _has_a_slip_to_spare(node: _Node, others: Sequence[_Node]) -> bool:
-    """A slip that leaves a legal pad could be added to any reading, even of a right pad. It is no cause for doubt."""
+    """Whether another reading needs only some of this one's slips.
+
+    A slip that leaves a legal pad could be added to any reading, even of a right pad. It is no cause for doubt.
+    """
     return any(other.slips < node.slips for other in others)
 
 
@@ -311,7 +314,10 @@ class _Search:
         yield from extended((), weight, {0})
 
     def _follow_swaps(self, node: _Node, weight: float, row: Row, leeway: Leeway) -> None:
-        """Only a row that is hard to explain is tried with a swap and another slip together."""
+        """Follow the readings in which two sides' figures were swapped.
+
+        Only a row that is hard to explain is tried with a swap and another slip together.
+        """
         with_a_slip = leeway is Leeway.ANY_SLIP and not row.is_counted
         totals = tuple(column.total_before for column in node.state.columns)
         if totals not in self._swaps:
@@ -362,7 +368,10 @@ class _Search:
             self._add(node, chance, row, Step(chosen, possible, slips), columns)
 
     def _unscored(self, node: _Node, weight: float, row: Row) -> None:
-        """The pad's total is taken on trust, and the bags may be anything, unless the pad left the hand out too."""
+        """Follow a row that has no score.
+
+        The pad's total is taken on trust, and the bags may be anything, unless the pad left the hand out too.
+        """
         columns = []
         for side, column in zip(row.sides, node.state.columns, strict=True):
             agreed = sum(each.points for each in side.agreed)

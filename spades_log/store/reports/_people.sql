@@ -1,3 +1,4 @@
+-- Who sat in each game, and which person each spelling of a name is.
 WITH aliases(alias_key, person_key, name) AS (VALUES $aliases),
 -- Everyone who sat in each game. With substitutes, a seat's result is only one of theirs.
 sat AS NOT MATERIALIZED (

@@ -17,7 +17,7 @@ _MARK_SPACING = 15
 
 
 class Mark(NamedTuple):
-    """`kind` is penalty, made or failed."""
+    """A marked point on the score chart. `kind` is penalty, made or failed."""
 
     x: float
     y: float
@@ -102,7 +102,7 @@ class RatingScale(NamedTuple):
     high: float
 
     def place(self, rating: float) -> float:
-        """As a percentage of the way across."""
+        """A rating's place, as a percentage of the way across."""
         return round(100 * (rating - self.low) / (self.high - self.low), 1)
 
 

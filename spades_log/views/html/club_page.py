@@ -77,7 +77,7 @@ class League(NamedTuple):
 
 
 def club_html(connection: Connection, scope: Scope, links: bool = False) -> str:
-    """With `links`, it is served beside the table's page, and each game leads to its replay."""
+    """The club's page. With `links`, it is served beside the table's page, and each game leads to its replay."""
     reports = all_reports()
     by_variant: dict[str, dict[str, list[Row]]] = defaultdict(lambda: {name: [] for name in _REPORTS})
     remarks: dict[str, Sequence[str]] = {}

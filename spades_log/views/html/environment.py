@@ -15,7 +15,7 @@ _RIGHT_TO_LEFT = re.compile(f"{_LETTER}+(?: {_LETTER}+)*")
 
 @cache
 def templates(package: str = "spades_log.views.html") -> Environment:
-    """Those in the package's templates/ folder."""
+    """The Jinja environment for the package's templates/ folder."""
     environment = Environment(
         loader=PackageLoader(package),
         autoescape=True,
@@ -37,11 +37,14 @@ def asset(name: str) -> str:
 
 
 def as_page_text(text: str) -> str:
-    """A name that runs from right to left is set apart, or it would reorder the words and figures around it."""
+    """Make users' text safe to show in a page.
+
+    A name that runs from right to left is set apart, or it would reorder the words and figures around it.
+    """
     return _RIGHT_TO_LEFT.sub("\u2068\\g<0>\u2069", safe(text))
 
 
 def is_our_page(path: Path) -> bool:
-    """A page that we wrote holds nothing but what the logs do, so it may be written again."""
+    """Whether we wrote this page. If so it holds nothing but what the logs do, and may be written again."""
     with open(path, "rb") as stream:
         return b'<meta name="generator" content="spades-log">' in stream.read(1000)

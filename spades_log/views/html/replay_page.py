@@ -198,7 +198,7 @@ class ReviewedHand(NamedTuple):
 
 
 def page_html(audit: Audit, coach: Coach | None, first_hand: int = 1, served: bool = False) -> str:
-    """A page that is `served` goes to the table's phones, so it has no advice until the game is over.
+    """A game's replay page. One that is `served` goes to the table's phones, so has no advice until the game is over.
 
     The app has no `coach`.
     """

@@ -74,7 +74,7 @@ def about(game: JudgedGame, audience: Audience = Audience.AUDITOR) -> str:
 
 
 def hands_named(numbers: Sequence[int]) -> str:
-    """`hand 2`, `hands 2 and 5`, `hands 1 to 12`."""
+    """Name hands by number: `hand 2`, `hands 2 and 5`, `hands 1 to 12`."""
     runs: list[list[int]] = []
     for number in numbers:
         if runs and number == runs[-1][-1] + 1:
@@ -112,7 +112,7 @@ def fitting_rules_in_words(audit: Audit) -> list[tuple[str, Options]]:
 
 def corrections(audit: Audit) -> list[str]:
     def typed_as(numbered: tuple[int, Amend]) -> object:
-        """One typed correction can be many amendments."""
+        """A key that groups the amendments of one typed correction, which can be many."""
         number, amend = numbered
         return entry_of(amend) or number, amend.reason
 

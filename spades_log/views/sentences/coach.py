@@ -31,7 +31,10 @@ class Remark(NamedTuple):
 
 
 class _Reason(NamedTuple):
-    """`words` have a place for the figure with the best choice. `otherwise` is that with the choice that was made."""
+    """Why the best choice is better, and by how many points.
+
+    `words` have a place for the figure with the best choice. `otherwise` is that with the choice that was made.
+    """
 
     points: float
     words: str
@@ -61,7 +64,7 @@ def remark_on(decision: Decision) -> Remark:
 
 
 def verdict_on(option: Option, best: Option) -> tuple[str, bool]:
-    """For a choice that is tried in the place of the one that was made, and whether it is as good as any."""
+    """Words for a choice that is tried in the place of the one that was made, and whether it is as good as any."""
     is_best = not round(cost_of(option, best))
     return "is best" if is_best else _cost(option, best, ("costs", "cuts")), is_best
 
@@ -225,7 +228,7 @@ def _bid_outlook(knowledge: Knowledge, option: Option) -> str:
 
 
 def _reasons(knowledge: Knowledge, best: Option, chosen: Option) -> list[_Reason]:
-    """Only those that favour the best choice, by figures that visibly differ."""
+    """The reasons that favour the best choice, by figures that visibly differ."""
     side, position = knowledge.side, knowledge.position
     if knowledge.turned_up and not position.bidding.is_nil(knowledge.seat):
         # The bids differ from deal to deal, so how often they are made says nothing.
@@ -250,7 +253,7 @@ def _reasons_in_others(knowledge: Knowledge, best: Option, chosen: Option) -> li
 
 
 def _reasons_in_side(knowledge: Knowledge, best: Option, chosen: Option, side: int, share: float) -> Iterator[_Reason]:
-    """`share` is how much of that side's points go to the player's lead."""
+    """The reasons in one side's figures. `share` is how much of that side's points go to the player's lead."""
     bidding, seating = knowledge.position.bidding, knowledge.position.setup.seating
     one, other, name = best.prospects, chosen.prospects, seating.side_names[side]
     contract_gain = one.contract_points[side] - other.contract_points[side]

@@ -52,7 +52,7 @@ def finding_place(finding: Finding, game: JudgedGame, audience: Audience = Audie
 
 
 def replay_audience(finding: Finding, game: JudgedGame, usual: Audience = Audience.AUDITOR) -> Audience:
-    """A replay may be on the table's screen while that hand is still being played."""
+    """Whom to word a finding for. A replay may be on the table's screen while that hand is still being played."""
     if game.open_hand is not None and finding.hand == game.open_hand.number:
         return Audience.TABLE
     return usual
@@ -81,7 +81,7 @@ def finding_details(finding: Finding, audit: Audit) -> list[str]:
 
 
 def _was_penalised(finding: Finding, game: JudgedGame) -> bool:
-    """The table has then settled that it was no typo."""
+    """Whether the table penalised this revoke or spade lead, and so has settled that it was no typo."""
     if finding.code not in FALSE_VOIDS or finding.seat is None:
         return False
     return game.hand_numbered(finding.hand).has_a_penalty(game.seating.side_of[finding.seat])

@@ -23,7 +23,7 @@ def summary(pairs: Sequence[Pair]) -> str:
 
 
 def changes(pairs: Sequence[Pair], gone: Sequence[Earlier]) -> Iterator[list[str]]:
-    """Lists of sentences, each of one kind."""
+    """What an import changed, as lists of sentences, each of one kind."""
     changed = [pair for pair in pairs if pair.status in (Status.CORRECTED, Status.EXTENDED)]
     yield [f"{_WORDS[pair.status].capitalize()}: {_placed(pair.game)}: {_what_changed(pair)}." for pair in changed]
     removed = [pair for pair in pairs if pair.status is Status.UNCHANGED and pair.earlier and pair.earlier.removed]

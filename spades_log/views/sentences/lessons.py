@@ -54,7 +54,7 @@ def _has_a_whole_nil(position: Position, seat: int) -> bool:
 
 
 def _is_top(knowledge: Knowledge, card: str) -> bool:
-    """It would be winning the trick, and this player knew that no higher card of its suit was out."""
+    """Whether the card would be winning the trick, and this player knew that no higher card of its suit was out."""
     position, deck = knowledge.position, knowledge.position.setup.deck
     if position.current_trick and not deck.beats(card, winning_play(deck, position.current_trick).card):
         return False
@@ -66,7 +66,7 @@ def _is_top(knowledge: Knowledge, card: str) -> bool:
 
 
 def _brings_a_penalty(decision: Decision, card: str) -> bool:
-    """As the trick's last card."""
+    """Whether this card, as the trick's last, brings a bag penalty."""
     knowledge = decision.knowledge
 
     def penalties(position: Position) -> int:

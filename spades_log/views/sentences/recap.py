@@ -78,7 +78,7 @@ def _highlights(evenings: Evenings) -> Iterator[str]:
 
 
 def _table(league: Sequence[LeagueRow]) -> Iterator[str]:
-    """Partners who have played all evening together share a line."""
+    """The league table's lines. Partners who have played all evening together share one."""
     lines: dict[str, list[str]] = {}
     for row in league:
         lines.setdefault(f"{row.place}. {{}}: {row.wins}-{row.draws}-{row.losses}, {row.difference:+}", []).append(

@@ -54,7 +54,7 @@ def describe_rules(setup: Setup) -> str:
 
 
 def rules_in_phrases(setup: Setup) -> str:
-    """The same for a page, where a rule's name is of no use since nobody types it."""
+    """What differs from the usual rules, for a page, where a rule's name is of no use since nobody types it."""
     phrases = []
     for name in setup.options:
         value = getattr(setup.rules, name)
@@ -83,7 +83,7 @@ def numbered_rules(setup: Setup, columns: int) -> list[str]:
 
 
 def rules_in_force(setup: Setup, columns: int) -> list[str]:
-    """For the recorder: this table's own rules, and then the others in the form that `rule` takes."""
+    """List the rules for the recorder: this table's own, and then the others in the form that `rule` takes."""
     own = setup.options
     lines = [f"This game's rules are the usual ones{', except:' if own else '.'}"]
     for name, typed in zip(own, format_options(own), strict=True):

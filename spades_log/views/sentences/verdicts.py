@@ -19,7 +19,7 @@ _MOST_RIVALS = 3
 
 
 def verdicts(report: Report, rows: Sequence[Row]) -> list[str]:
-    """For the rows of one variant."""
+    """What a report concludes from the rows of one variant, in sentences."""
     return _VERDICTS[report.verdict](rows) if report.verdict and rows else []
 
 
@@ -203,7 +203,7 @@ _VERDICTS: dict[str, Callable[[Sequence[Row]], list[str]]] = {
 
 
 def describe_filters(scope: Scope) -> str:
-    """Empty if every game and player counts."""
+    """Which games and players a report counts, in words. Empty if it counts them all."""
     parts = {
         f"{scope.player}'s figures": scope.player,
         f"games against {scope.opponent}": scope.opponent,

@@ -64,7 +64,7 @@ def _name(name: str, on_turn: bool, indent: str = "") -> Text:
 
 
 def _tricks(board: Board) -> list[Text]:
-    """Always as many lines, so that what is below them stays still."""
+    """The board's tricks, always in as many lines, so that what is below them stays still."""
     players = [player.name for side in board.sides for player in side.players]
     finished = [trick for trick in board.tricks if trick.winner][-_FINISHED_TRICKS_SHOWN:]
     lines = [styled(trick_line(trick, players)) for trick in finished]

@@ -37,7 +37,7 @@ class Paragraph(NamedTuple):
 
 
 def set_up_streams() -> None:
-    """Where the locale lacks a character, print the nearest plain one."""
+    """Set up the output's encoding. Where the locale lacks a character, the nearest plain one is printed."""
     codecs.register_error("spades-plain", _plainly)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -80,7 +80,7 @@ def new_grid(*headings: str, left: Collection[int] = (0,)) -> "Table":
 
 
 def plain_grid(headings: Sequence[str], lines: Sequence[Sequence[str]], left: Collection[int]) -> Iterator[str]:
-    """The same look for a long table, whose lines are never wrapped."""
+    """A long table that looks like `new_grid`'s, and whose lines are never wrapped."""
     from rich.cells import cell_len
 
     heading_lines = zip(
@@ -108,7 +108,7 @@ def rendered(*things: "RenderableType", columns: int | None = None) -> str:
 
 
 def write(output: str, stream: TextIO | None = None, flush: bool = False) -> None:
-    """If the reader has gone, the command still finishes its work and exits as it would have."""
+    """Write to standard output. If the reader has gone, the command still finishes and exits as it would have."""
     stream = stream or sys.stdout
     if "\x1b" in output and _is_classic_console():
         output = _COLOUR_CODE.sub("", output)
@@ -165,7 +165,7 @@ def print_notice(message: object) -> None:
 
 
 def _is_classic_console() -> bool:
-    """That of cmd.exe, which would show the codes for colours, and not the colours."""
+    """Whether this is the console of cmd.exe, which would show the codes for colours, and not the colours."""
     from rich.console import detect_legacy_windows
 
     return detect_legacy_windows()

@@ -10,7 +10,7 @@ _SECONDS_A_FRAME = 0.25
 
 @contextmanager
 def progress(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
-    """Yields a function that takes the amount just done."""
+    """Show a progress bar, and yield a function that takes the amount just done."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return

@@ -70,7 +70,7 @@ def print_further_reports(report: Report) -> None:
 
 
 def print_games(rows: Sequence[Row]) -> None:
-    """A line for each, with the id whole so that it can be copied."""
+    """Print a line for each game, with the id whole so that it can be copied."""
     for row in rows:
         without_winner = "no winner" if row["finished"] else "unfinished"
         outcome = f"{row['winner']} won" if row["winner"] else without_winner
@@ -114,7 +114,7 @@ def _room_needed(headings: Sequence[str], lines: Sequence[Sequence[str]]) -> int
 
 
 def _place_for_bar(report: Report) -> int:
-    """After its figure, and after that figure's range."""
+    """The column at which a report's bar goes: after its figure, and after that figure's range."""
     place = [column.name for column in report.columns].index(report.bar or "") + 1
     if place < len(report.columns) and report.columns[place].format == "range":
         return place + 1

@@ -1,3 +1,4 @@
+// Steps through a game on its replay page.
 "use strict";
 const game = JSON.parse(document.getElementById("game").textContent);
 const steps = game.steps;

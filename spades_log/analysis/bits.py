@@ -11,8 +11,8 @@ from typing import Any
 from spades_log.game.cards import SIDE_SUITS, SPADES, SUITS, Deck
 
 # Each is one value, or an array of them.
-Cards = Any
-Count = Any
+CardSet = Any
+Quantity = Any
 Condition = Any
 
 _EXPONENT_OF_A_FLOAT = 0x7FF << 52
@@ -45,7 +45,7 @@ class CardBits:
     def at_depths(self, first: int, last: int = 53) -> int:
         return self._shallower[last + 1] & ~self._shallower[first]
 
-    def beating(self, best: Cards, led_suit: Cards) -> Cards:
+    def beating(self, best: CardSet, led_suit: CardSet) -> CardSet:
         return above(best) & (led_suit | self.spades)
 
 
@@ -54,28 +54,28 @@ def layout_of(deck: Deck) -> CardBits:
     return CardBits(deck)
 
 
-def lowest(cards: Cards) -> Cards:
+def lowest(cards: CardSet) -> CardSet:
     return cards & -cards
 
 
-def highest(cards: Cards) -> Cards:
+def highest(cards: CardSet) -> CardSet:
     if isinstance(cards, int):
         return 1 << cards.bit_length() >> 1
     # A float without its fraction is the power of two below it.
     return (cards.astype("float64").view("int64") & _EXPONENT_OF_A_FLOAT).view("float64").astype("int64")
 
 
-def above(card: Cards) -> Cards:
+def above(card: CardSet) -> CardSet:
     """The mask of every bit higher than this one."""
     return -(card + card)
 
 
-def above_all(cards: Cards) -> Cards:
+def above_all(cards: CardSet) -> CardSet:
     """Every bit higher than all of these, which is every bit if there are none."""
     return -highest(cards + cards + 1)
 
 
-def count(cards: Cards) -> Count:
+def count(cards: CardSet) -> Quantity:
     if isinstance(cards, int):
         return cards.bit_count()
     import numpy as np
@@ -83,7 +83,7 @@ def count(cards: Cards) -> Count:
     return np.bitwise_count(cards).view(np.int8)
 
 
-def otherwise(cards: Cards, fallback: Cards) -> Cards:
+def otherwise(cards: CardSet, fallback: CardSet) -> CardSet:
     """These cards, or if there are none, the fallback."""
     return cards | (fallback & ((cards - 1) >> 63))
 

@@ -29,7 +29,7 @@ class IllegalMove(SpadesError):
         self.finding = finding or {}
 
 
-def for_programs(function: Callable[P, R]) -> Callable[P, R]:
+def translate_errors(function: Callable[P, R]) -> Callable[P, R]:
     @wraps(function)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> R:
         try:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from spades_log.api.errors import for_programs, warn
+from spades_log.api.errors import translate_errors, warn
 from spades_log.api.game import Game, names_of, recorded_of
 from spades_log.collection.opening import open_collection
 from spades_log.collection.sources import SheetSummary, games_in
@@ -25,7 +25,7 @@ from spades_log.sheets.options import SheetOptions
 PathLike = str | os.PathLike[str]
 
 
-@for_programs
+@translate_errors
 def read_games(
     *paths: PathLike,
     players: Iterable[str] | str | None = None,
@@ -43,7 +43,7 @@ def read_games(
     return [Game(RecordedGame(read_game(game) if isinstance(game, RawGame) else game)) for game in sources]
 
 
-@for_programs
+@translate_errors
 def write_games(path: PathLike, games: Iterable[Game] | Game, *, overwrite: bool = False) -> None:
     """Write one log, whole or not at all. Without `overwrite`, a file is replaced only if nothing in it is lost."""
     given = [games] if isinstance(games, Game) else list(games)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
-from spades_log.api.errors import IllegalMove, for_programs
+from spades_log.api.errors import IllegalMove, translate_errors
 from spades_log.audit.audit import audit_judged
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid
@@ -45,7 +45,7 @@ class Game:
         self._recorded = recorded
 
     @staticmethod
-    @for_programs
+    @translate_errors
     def new(
         players: Iterable[str] | str,
         rules: Mapping[str, Any] | None = None,
@@ -61,7 +61,7 @@ class Game:
 
     # Moves.
 
-    @for_programs
+    @translate_errors
     def bid(self, tricks: int | str, *, player: str | None = None, blind: bool = False) -> "Game":
         """0 or "nil" is Nil. `player` may be a team, and is by default whoever's turn it is."""
         number = 0 if isinstance(tricks, str) and fold(tricks) == "nil" else tricks
@@ -77,7 +77,7 @@ class Game:
             raise _illegal(message, Code.BAD_BID, game.next_hand_number, None, bidder or self.turn)
         return self._after(commands.Entry([commands.MakeBid(Bid(int(number), bool(blind)), bidder)]))
 
-    @for_programs
+    @translate_errors
     def play(self, card: str, *, player: str | None = None) -> "Game":
         """A card such as "KH", "10h" or "Q♠", by default from whoever's turn it is."""
         parsed = parse_card(card) if isinstance(card, str) else None
@@ -85,7 +85,7 @@ class Game:
             raise SpadesError(f"{quoted(card)} is not a card. Write rank then suit, such as KH, 10H or 2C.")
         return self._after(commands.Entry([commands.PlayCard(parsed, player)]))
 
-    @for_programs
+    @translate_errors
     def enter(self, line: str) -> "Game":
         """Any line that `record` takes, or several. One that only shows something gives the same game."""
         game = self

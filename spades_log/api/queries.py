@@ -8,7 +8,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 
-from spades_log.api.errors import for_programs, names_an_argument, warn
+from spades_log.api.errors import names_an_argument, translate_errors, warn
 from spades_log.api.files import PathLike, sources_in
 from spades_log.api.game import day_of
 from spades_log.collection import home
@@ -28,7 +28,7 @@ from spades_log.text import did_you_mean, fold, listed, quoted
 from spades_log.views.json.rows import row_json
 
 
-@for_programs
+@translate_errors
 def connect(*paths: PathLike) -> Connection:
     """A database in memory, with the games of these logs, folders or sheets, or with no paths the home's.
 
@@ -49,7 +49,7 @@ def connect(*paths: PathLike) -> Connection:
     return connection
 
 
-@for_programs
+@translate_errors
 def report(
     name: str,
     *paths: PathLike,

@@ -73,11 +73,11 @@ def _explain(game: JudgedGame, hand: int, wrong: Mismatch, in_same_hand: Sequenc
         details.append(f"It also fits if they {listed((cause.words for cause in causes[1:]), 'or')}.")
     if carried := _how_it_carried(game, hand, wrong):
         details.append(carried)
-    gist = _gist(game, hand, wrong, causes[0] if causes else None)
+    gist = _summary(game, hand, wrong, causes[0] if causes else None)
     return Explanation([cause.code for cause in causes], gist, details)
 
 
-def _gist(game: JudgedGame, hand: int, wrong: Mismatch, cause: Cause | None) -> list[str]:
+def _summary(game: JudgedGame, hand: int, wrong: Mismatch, cause: Cause | None) -> list[str]:
     slipped_in = cause.hand if cause else hand
     scores = game.hand_numbered(slipped_in).scores if slipped_in else None
     sentences = []

@@ -15,7 +15,7 @@ from spades_log.log.reader import LoggedGame
 from spades_log.log.split import RawGame
 from spades_log.sheets.options import SheetOptions
 from spades_log.text import counted
-from spades_log.views.audit_reports import Audited, Form, Source, audit_games, report_chunks
+from spades_log.views.audit_reports import Audited, Form, GameOrError, audit_games, report_chunks
 from spades_log.views.terminal.audit import print_blocks
 from spades_log.views.terminal.output import print_text, write
 
@@ -49,7 +49,7 @@ def audit(
     names, what_if = options.names_and_rules(players, rule)
     sheets = SheetOptions(names, what_if, day_first, encoding=encoding, roster=options.roster_option(teams, players))
     problems = Problems()
-    games: Iterator[Source]
+    games: Iterator[GameOrError]
     if not paths:
         games = iter([find_game(None, game)])
     elif game is not None:
@@ -71,7 +71,7 @@ def audit(
         raise typer.Exit(FINDINGS)
 
 
-def _one_game_and_errors(sources: Iterable[Source], game_id: str, problems: Problems) -> Iterator[Source]:
+def _one_game_and_errors(sources: Iterable[GameOrError], game_id: str, problems: Problems) -> Iterator[GameOrError]:
     """The game with this id, after the errors of every file that can't be read, since it may be in one of those."""
 
     errors: list[SpadesError] = []
@@ -111,7 +111,7 @@ class _Counter:
             yield result
 
 
-def _look_ahead(games: Iterator[Source]) -> tuple[list[Source], bool]:
+def _look_ahead(games: Iterator[GameOrError]) -> tuple[list[GameOrError], bool]:
     """The first few, and whether they are all that there is. A few games get the whole report, and more a line each."""
     first, count = [], 0
     for game in games:

@@ -6,7 +6,7 @@ import typer
 
 from spades_log.cli.common import options
 from spades_log.cli.common.database import with_people_named
-from spades_log.store.connection import seal
+from spades_log.store.connection import lock_down
 from spades_log.store.query import users_query
 from spades_log.views.terminal.rows import write_rows
 
@@ -28,6 +28,6 @@ def sql(
       spades-log sql "SELECT side, sum(bags) FROM scores GROUP BY side"
     """
     with with_people_named(db) as connection:
-        seal(connection)
+        lock_down(connection)
         with users_query(connection, query) as result:
             write_rows(result, kind)

@@ -163,7 +163,7 @@ def _print_for_people(connection: Connection, report: Report, scope: Scope, is_s
         # Loading rich takes as long as a query, so the two overlap.
         from spades_log.views.terminal import stats as stats_view
 
-        together = [stats_view.Counted(each, *result) for each, result in zip(reports, results, strict=True)]
+        together = [stats_view.ReportRows(each, *result) for each, result in zip(reports, results, strict=True)]
     rows = together[0].rows
     if not rows and not is_stored and report.coached:
         print_text("This report needs the coach's work. Run spades-log load PATH --review, and then ask with no PATH.")

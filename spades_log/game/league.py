@@ -8,7 +8,7 @@ HOW_RANKED = "Ranked by wins, a draw being half; then head to head among those t
 RankBy = Literal["wins", "points"]
 
 
-class Result(NamedTuple):
+class SeatResult(NamedTuple):
     """One player's part in a game. A forfeit has no points."""
 
     game_id: str
@@ -51,10 +51,10 @@ class LeagueRow(NamedTuple):
         return self.points_for - self.points_against
 
 
-def league_table(results: Iterable[Result], by: RankBy = "wins") -> list[LeagueRow]:
+def league_table(results: Iterable[SeatResult], by: RankBy = "wins") -> list[LeagueRow]:
     """Rank the players, the top first. By points, the usual order parts those who have scored the same."""
-    by_player: dict[str, list[Result]] = defaultdict(list)
-    by_game: dict[str, list[Result]] = defaultdict(list)
+    by_player: dict[str, list[SeatResult]] = defaultdict(list)
+    by_game: dict[str, list[SeatResult]] = defaultdict(list)
     for result in results:
         by_player[result.player].append(result)
         by_game[result.game_id].append(result)
@@ -77,7 +77,7 @@ def league_table(results: Iterable[Result], by: RankBy = "wins") -> list[LeagueR
     ]
 
 
-def _row(player: str, results: Sequence[Result]) -> LeagueRow:
+def _row(player: str, results: Sequence[SeatResult]) -> LeagueRow:
     wins, draws = sum(result.won for result in results), sum(result.drawn for result in results)
     return LeagueRow(
         player=player,

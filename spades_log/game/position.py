@@ -10,19 +10,19 @@ from spades_log.game.setup import Setup
 from spades_log.game.variants import PARTNERS
 
 
-class Played(NamedTuple):
+class TrickCard(NamedTuple):
     seat: int
     card: str
 
 
 # A season has millions of plays, and only these few hundred different ones.
-_PLAYED = [{card: Played(seat, card) for card in STANDARD_CARDS + JOKERS} for seat in range(PARTNERS.size)]
+_PLAYED = [{card: TrickCard(seat, card) for card in STANDARD_CARDS + JOKERS} for seat in range(PARTNERS.size)]
 
 
 class Trick(NamedTuple):
     """A finished trick. It has fewer cards than players if some went unseen."""
 
-    plays: tuple[Played, ...]
+    plays: tuple[TrickCard, ...]
     leader: int
     winner: int
 
@@ -38,7 +38,7 @@ class Position(NamedTuple):
     held: tuple[tuple[str, ...], ...]
     tricks: tuple[Trick, ...]
     # The trick in progress: its cards, whose lead it was, and the seats that have still to play, in turn.
-    current_trick: tuple[Played, ...]
+    current_trick: tuple[TrickCard, ...]
     leader: int
     to_play: tuple[int, ...]
     # Spades may be led: they are broken, may have been broken unseen, or need no breaking.
@@ -85,7 +85,7 @@ class Position(NamedTuple):
         return tuple(map(winners.count, self.setup.seating.seats))
 
     @property
-    def plays(self) -> list[Played]:
+    def plays(self) -> list[TrickCard]:
         """Every card seen so far, in order."""
         return [played for trick in self.tricks for played in trick.plays] + list(self.current_trick)
 
@@ -184,7 +184,7 @@ class Position(NamedTuple):
         """Any number of cards, each from whoever's turn it is."""
         setup, bidding, held, tricks, current_trick, leader, to_play, spades_open = self
         deck = setup.deck
-        plays: list[Played] = []
+        plays: list[TrickCard] = []
         voids = {}
         for card in cards:
             seat, to_play, suit = to_play[0], to_play[1:], deck.suit[card]
@@ -214,18 +214,18 @@ class Run(NamedTuple):
     """What came of some cards that were played in turn."""
 
     position: Position
-    plays: list[Played]
+    plays: list[TrickCard]
     # By place in `plays`, what `void_shown_by` gave for each card that showed one.
     voids: dict[int, str]
 
 
-def _owed_suits(deck: Deck, current_trick: Sequence[Played], spades_open: bool) -> str:
+def _owed_suits(deck: Deck, current_trick: Sequence[TrickCard], spades_open: bool) -> str:
     if current_trick:
         return deck.suit[current_trick[0].card]
     return SUITS if spades_open else SIDE_SUITS
 
 
-def winning_play(deck: Deck, plays: Sequence[Played]) -> Played:
+def winning_play(deck: Deck, plays: Sequence[TrickCard]) -> TrickCard:
     """The card that wins a trick, or is winning it so far."""
     best = plays[0]
     for played in plays[1:]:

@@ -86,7 +86,7 @@ def temporary_beside(path: Path) -> Iterator[Path]:
     temporary = target.with_name(f".spades-log-{os.getpid()}-{target.name[:50]}.tmp")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        clear_leftovers(target.parent)
+        delete_stale_temporaries(target.parent)
         yield temporary
     except OSError as error:
         raise file_error(error, str(path), "written") from None
@@ -104,7 +104,7 @@ def name_for(content: bytes | bytearray, wanted: Path) -> Path:
 
 
 @cache
-def clear_leftovers(folder: Path) -> None:
+def delete_stale_temporaries(folder: Path) -> None:
     """Delete the temporary files of commands that were killed. Once for each folder is enough."""
     with suppress(OSError):
         for name in os.listdir(folder):

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from spades_log.errors import SpadesError
 from spades_log.log.disk import (
-    clear_leftovers,
+    delete_stale_temporaries,
     file_error,
     name_for,
     replacing,
@@ -24,7 +24,7 @@ from spades_log.log.disk import (
 )
 from spades_log.log.events import Event
 from spades_log.log.paths import check_log_name
-from spades_log.log.split import MAX_LINE, CutOff, RawGame, is_cut_off, split_games, unjoined
+from spades_log.log.split import MAX_LINE, CutOff, RawGame, is_cut_off, split_at_game_starts, split_games
 from spades_log.log.writer import log_bytes
 
 _GAME_START = b'{"type":"game"'
@@ -53,7 +53,7 @@ def open_journal(path: Path, spare_folder: Path | None = None) -> Iterator["Jour
     except OSError as error:
         raise file_error(error, str(path), "written") from None
     try:
-        clear_leftovers(Path(os.path.realpath(path)).parent)
+        delete_stale_temporaries(Path(os.path.realpath(path)).parent)
         yield Journal(path, spare_folder)
     except OSError as error:
         if isinstance(error, BrokenPipeError):
@@ -92,7 +92,7 @@ class Journal:
         return not self._content.removeprefix(codecs.BOM_UTF8).strip() or (cut_short and begins_a_game)
 
     def games(self) -> Iterator[RawGame]:
-        if not self._is_plain():
+        if not self._is_utf8_lines():
             raise SpadesError(
                 "Only a UTF-8 log with one event a line can be added to, and this file is not one.",
                 str(self.path),
@@ -105,11 +105,11 @@ class Journal:
         notices, self._notices = self._notices, []
         return notices
 
-    def keep_whole(self) -> None:
+    def ensure_saved(self) -> None:
         """Before the log is left, see that all that was written is still on disk, here or beside it."""
         found = self._on_disk()
         if found is None and self._content:
-            self._write_out_again()
+            self._recreate()
         elif found is not None and not found.startswith(self._content):
             self._notices.append(self._rescue(found))
 
@@ -139,7 +139,7 @@ class Journal:
         game = next(islice(self.games(), place, None))
         lines = bytes(self._content).splitlines(keepends=True)
         last = game.line_numbers[-1] - 1
-        parts = unjoined(lines[last])
+        parts = split_at_game_starts(lines[last])
         if game.lines[-1] in parts[:-1]:
             # The next game starts on this same line.
             end = parts.index(game.lines[-1]) + 1
@@ -156,7 +156,7 @@ class Journal:
 
     def replace_games(self, new_texts: Mapping[str, bytes]) -> None:
         """Put other lines, or none, in the place of each game whose text has one of these digests."""
-        if self._is_plain():
+        if self._is_utf8_lines():
             self.repair_last_line()
         games = [(game.digest, game) for game in self._split()]
         if problem := next((game.problem for _, game in games if game.problem), None):
@@ -173,7 +173,7 @@ class Journal:
             retry_if_locked(self.path.unlink)
         self._content = content
 
-    def _is_plain(self) -> bool:
+    def _is_utf8_lines(self) -> bool:
         start = bytes(self._content[:MAX_LINE])
         is_utf8 = json.detect_encoding(start).startswith("utf-8")
         return is_utf8 and not start.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"[")
@@ -201,7 +201,7 @@ class Journal:
         if (found or b"") == self._content:
             return
         if found is None:
-            self._write_out_again()
+            self._recreate()
         elif found.startswith(self._content):
             message = "Another program added to this file, so the line was not written. Quit, and resume it."
             raise LogChanged(message, str(self.path))
@@ -209,20 +209,20 @@ class Journal:
             raise LogChanged(f"{self._rescue(found)} The line was not written. Quit, and resume one.", str(self.path))
 
     def _rescue(self, found: bytes) -> str:
-        self.saved_in = self._saved_as(self.path.with_stem(self.path.stem + "-whole"))
+        self.saved_in = self._save_copy(self.path.with_stem(self.path.stem + "-whole"))
         what = "put back an older version of" if self._content.startswith(found) else "changed"
         return f"Another program {what} this log. The whole game, as it was recorded here, is in {self.saved_in}."
 
-    def _write_out_again(self) -> None:
+    def _recreate(self) -> None:
         try:
-            self._saved_as(self.path)
+            self._save_copy(self.path)
         except SpadesError:
             if self._spare_folder is None:
                 raise
-            self.path = self.saved_in = self._saved_as(self._spare_folder / self.path.name)
+            self.path = self.saved_in = self._save_copy(self._spare_folder / self.path.name)
         self._notices.append(f"The log had been deleted or moved. The whole game is written out again in {self.path}")
 
-    def _saved_as(self, wanted: Path) -> Path:
+    def _save_copy(self, wanted: Path) -> Path:
         path = name_for(self._content, wanted)
         with replacing(path) as stream:
             stream.write(self._content)
@@ -232,7 +232,7 @@ class Journal:
         try:
             self._check_unchanged()
             if self.path.exists():
-                self._add_to_the_end(data)
+                self._append_bytes(data)
             else:
                 # A game that fails to begin leaves no file.
                 write_whole(self.path, data)
@@ -243,7 +243,7 @@ class Journal:
             raise NotSaved(f"{problem.message} That line is not saved; the log is as it was.", problem.file) from None
         self._content += data
 
-    def _add_to_the_end(self, data: bytes) -> None:
+    def _append_bytes(self, data: bytes) -> None:
         with retry_if_locked(lambda: open(self.path, "ab", buffering=0)) as stream:
             try:
                 written = 0

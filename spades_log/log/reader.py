@@ -105,7 +105,7 @@ def parse_line(line: bytes) -> Event:
     except ValidationError as error:
         # A misspelt key is also a missing one, and the misspelling is the cause.
         unknown_keys = [problem for problem in error.errors() if problem["type"] == "unexpected_keyword_argument"]
-        raise SpadesError(_in_plain_words((unknown_keys or error.errors())[0])) from None
+        raise SpadesError(_describe_validation_error((unknown_keys or error.errors())[0])) from None
     return event
 
 
@@ -147,7 +147,7 @@ def _deeper_than(value: Any, levels: int) -> bool:
     return levels == 0 or any(_deeper_than(item, levels - 1) for item in inner)
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _refuse_duplicate_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     seen: dict[str, Any] = {}
     for key, value in pairs:
         if key in seen:
@@ -160,10 +160,10 @@ def _refuse_constant(name: str) -> NoReturn:
     raise SpadesError(f"{name} is not a number that a log may hold. Write a whole number.")
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=_refuse_constant)
+_DECODER = json.JSONDecoder(object_pairs_hook=_refuse_duplicate_keys, parse_constant=_refuse_constant)
 
 
-def _in_plain_words(problem: ErrorDetails) -> str:
+def _describe_validation_error(problem: ErrorDetails) -> str:
     kind, given = problem["type"], problem["input"]
     if kind == "union_tag_not_found":
         return 'This event has no "type".'

@@ -113,7 +113,7 @@ def starts_game(line: bytes) -> bool:
     return False
 
 
-def unjoined(line: bytes) -> list[bytes]:
+def split_at_game_starts(line: bytes) -> list[bytes]:
     """The line, cut wherever a game starts in it, as when logs without a final newline were joined."""
     parts = []
     while len(line) <= MAX_LINE and _JOIN.search(line):
@@ -191,13 +191,15 @@ def _text_lines(chunks: Iterable[bytes]) -> Iterator[_Block]:
         if overlong > MAX_ARRAY:
             raise SpadesError(f"This line is longer than the limit of {MAX_LINE // 1024} KiB.", line=number)
         if _JOIN.search(text, 0, end):
-            yield from ((number + place, [part]) for place, line in enumerate(lines) for part in unjoined(line))
+            yield from (
+                (number + place, [part]) for place, line in enumerate(lines) for part in split_at_game_starts(line)
+            )
         else:
             yield number, lines
         number += len(lines)
     if not rest.endswith(b"\r") and is_cut_off(rest):
         raise CutOff("The last line was cut off, perhaps by a crash. Everything before it was read.", line=number)
-    yield from ((number, [part]) for part in unjoined(rest.removesuffix(b"\r")))
+    yield from ((number, [part]) for part in split_at_game_starts(rest.removesuffix(b"\r")))
 
 
 def _array_elements(chunks: Iterable[bytes]) -> Iterator[_Block]:

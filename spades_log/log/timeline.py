@@ -81,7 +81,7 @@ class Timeline(NamedTuple):
 UNDO = "undo"
 
 
-class Change(NamedTuple):
+class SlotChange(NamedTuple):
     """Event `number` filled or changed a slot, which held `before` until then."""
 
     number: int
@@ -143,15 +143,15 @@ def game_versions(events: Sequence[Event]) -> list[Game]:
     return versions
 
 
-def changes_not_undone(events: Sequence[Event]) -> list[Change]:
+def changes_not_undone(events: Sequence[Event]) -> list[SlotChange]:
     contents: dict[int, tuple[GameEvent, ...]] = {}
-    by_slot: dict[int, list[Change]] = defaultdict(list)
+    by_slot: dict[int, list[SlotChange]] = defaultdict(list)
     for number, event in enumerate(events, 1):
         slot, content = (event.replaces, event.events) if isinstance(event, Amend) else (number, (event,))
         if isinstance(event, Amend) and event.reason == UNDO:
             del by_slot[slot][-1:]
         elif number > 1:
-            by_slot[slot].append(Change(number, slot, contents.get(slot, ())))
+            by_slot[slot].append(SlotChange(number, slot, contents.get(slot, ())))
         contents[slot] = content
     changes = [change for of_slot in by_slot.values() for change in of_slot]
     return sorted(changes, key=lambda change: change.number)

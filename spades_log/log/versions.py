@@ -76,7 +76,7 @@ def newest(copies: Sequence[RawGame]) -> RawGame:
             if best.file == copy.file:
                 where, advice = f"from line {best.line_numbers[0]}", "Delete the wrong one's lines in a text editor."
             message = f"Game {game_id} has a different past {where}: the two part at this line. {advice}"
-            raise SpadesError(message, copy.file, _where_they_part(copy, best))
+            raise SpadesError(message, copy.file, _first_differing_line(copy, best))
     return best
 
 
@@ -171,6 +171,6 @@ def _unmarked(raw: RawGame) -> tuple[list[Event], int]:
     return [without_pairing_marks(first), *rest], revision_of(first)
 
 
-def _where_they_part(raw: RawGame, other: RawGame) -> int:
+def _first_differing_line(raw: RawGame, other: RawGame) -> int:
     pairs = zip(raw.line_numbers, _unmarked(raw)[0], _unmarked(other)[0], strict=False)
     return next(line for line, event, other_event in pairs if event != other_event)

@@ -108,7 +108,7 @@ class Session:
         game = replace(game, meta={TAP: tap} if tap else None)
         own_file = None if self.file else self._games_folder / f"{game.id}.jsonl"
         line = self.recorded.logged.lines[-1] + 1 if self.file and self.recorded else 1
-        with self._going_on_in(own_file) as journal:
+        with self._switching_journal(own_file) as journal:
             recorded = begin_game(game, dealer, now, str(journal.path), line)
             journal.repair_last_line()
             journal.append(recorded.logged.events)
@@ -117,7 +117,7 @@ class Session:
 
     def resume(self, wanted: GameFilter = ANY_GAME, file: Path | None = None) -> Reply:
         """Go on with the last game of the session's own file, or of another."""
-        with self._going_on_in(file) as journal:
+        with self._switching_journal(file) as journal:
             for raw in journal.games():
                 last = raw
             recorded = RecordedGame(read_game(last))
@@ -176,7 +176,7 @@ class Session:
         """What to say on leaving, once the game is known to be on disk."""
         if self.recorded is None:
             return Reply()
-        self._journal.keep_whole()
+        self._journal.ensure_saved()
         return self._with_notices(Reply([f"Saved in {self._journal.saved_in}"]))
 
     def _is_taken(self, game_id: str) -> bool:
@@ -185,10 +185,10 @@ class Session:
         return (self._games_folder / f"{game_id}.jsonl").exists()
 
     @contextmanager
-    def _going_on_in(self, file: Path | None) -> Iterator[Journal]:
+    def _switching_journal(self, file: Path | None) -> Iterator[Journal]:
         """Switch to that file's journal, or with none keep the present one, which is let go only if all goes well."""
         if self.recorded is not None:
-            self._journal.keep_whole()
+            self._journal.ensure_saved()
             self._notices += self._journal.take_notices()
         if file is None:
             yield self._journal

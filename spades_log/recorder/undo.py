@@ -6,7 +6,7 @@ from datetime import datetime
 from spades_log.errors import SpadesError
 from spades_log.log.events import Amend, BidEvent, Event, NewHand, Play
 from spades_log.log.marks import device_of, entry_of
-from spades_log.log.timeline import UNDO, Change, changes_not_undone
+from spades_log.log.timeline import UNDO, SlotChange, changes_not_undone
 from spades_log.messages.events import describe_events
 
 # The most that a line usually writes: a hand, four bids, a tally and the pad.
@@ -19,7 +19,7 @@ def undo_last_entry(events: Sequence[Event], device: str | None = None, only_hid
     """Amendments that put back what the last entry not yet undone changed."""
     changes = changes_not_undone(events)
     if device:
-        changes = _within_reach(changes, events, device, only_hidden)
+        changes = _undoable_changes(changes, events, device, only_hidden)
     if not changes:
         raise SpadesError("There is nothing to undo.")
     undone = [changes.pop()]
@@ -47,7 +47,9 @@ def describe_undo(amendments: Sequence[Amend], events: Sequence[Event]) -> str:
     return f"the correction “{reason.removesuffix('.')}”" if reason else "a correction"
 
 
-def _within_reach(changes: list[Change], events: Sequence[Event], device: str, only_hidden: bool) -> list[Change]:
+def _undoable_changes(
+    changes: list[SlotChange], events: Sequence[Event], device: str, only_hidden: bool
+) -> list[SlotChange]:
     """The changes that this device may undo.
 
     Another device's hidden cards stay, and so does the start of their hand, and all that came before it.

@@ -49,7 +49,7 @@ class View(NamedTuple):
         return replace(real, player=event.player) if isinstance(event, Draw) else real
 
 
-def is_a_stand_in(event: GameEvent) -> bool:
+def is_a_placeholder(event: GameEvent) -> bool:
     """Whether, in a view, it takes the place of another device's cards."""
     return _STANDS_FOR in (event.meta or {})
 

@@ -20,7 +20,7 @@ from spades_log.referee.faults import StrayHand
 from spades_log.referee.findings import Code, Finding, is_pad_wrong
 from spades_log.referee.pad.check import blank_pad, check_pad
 from spades_log.referee.pad.infer import InferredHand, Reading, readings_of, rows_that_fit
-from spades_log.referee.pad.rows import Row, row_of
+from spades_log.referee.pad.rows import HandRow, row_of
 from spades_log.referee.results import Carried, HandStart, JudgedGame, JudgedHand, JudgedMoves
 from spades_log.referee.score import HandToScore, ScoredHand, score_counted, score_inferred, true_scores
 from spades_log.referee.score_events import (
@@ -255,7 +255,7 @@ def _all_hands(game: JudgedGame, starts: Sequence[int]) -> Iterator[HandToScore]
         previous = played.start
 
 
-def _rows(hands: Iterable[HandToScore]) -> tuple[Row, ...]:
+def _rows(hands: Iterable[HandToScore]) -> tuple[HandRow, ...]:
     """The pad's rows for these hands. A last hand that is still being played is no row."""
     *earlier, last = hands
     if last.moves.over or last.is_missing:

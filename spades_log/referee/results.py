@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bidding
-from spades_log.game.league import Result
+from spades_log.game.league import SeatResult
 from spades_log.game.position import Position
 from spades_log.game.rules.house_rules import Rules
 from spades_log.game.rules.options import Options
@@ -21,7 +21,7 @@ from spades_log.referee.checks.tally import PossibleTricks, uncounted_nils
 from spades_log.referee.faults import NoCountFits
 from spades_log.referee.findings import Finding
 from spades_log.referee.pad.check import PadColumn
-from spades_log.referee.score_events import Adjustment, PadEntry
+from spades_log.referee.score_events import Adjustment, PadFigures
 from spades_log.referee.substitutes import Substitution, first_move
 from spades_log.text import counted
 
@@ -174,7 +174,7 @@ class JudgedHand(NamedTuple):
     carried_out: Carried
     scores: tuple[SideScore, ...] | None
     adjustments: tuple[Adjustment, ...]
-    pad: tuple[PadEntry, ...]
+    pad: tuple[PadFigures, ...]
     findings: tuple[Finding, ...]
     # By side, for a hand that was worked out from the pad: each score that fits. None do if it stands unproven.
     possible_scores: Sequence[Sequence[SideScore]] | None = None
@@ -320,7 +320,7 @@ class JudgedGame(NamedTuple):
         return tuple(owner_of_seat(starter, [players[seat] for players in played]) for seat, starter in starters)
 
     @property
-    def seat_results(self) -> list[Result]:
+    def seat_results(self) -> list[SeatResult]:
         """Each seat's result so far, under the name of the player whom it counts for."""
         results = []
         for seat, player in enumerate(self.seat_owners):
@@ -328,11 +328,11 @@ class JudgedGame(NamedTuple):
             total = self.standing.totals[side]
             points = (total, total - self.standing.lead(side)) if self.has_totals else (None, None)
             name = self.seating.side_names[side]
-            results.append(Result(self.id, name, player, side == self.winner, side in self.drawn_sides, *points))
+            results.append(SeatResult(self.id, name, player, side == self.winner, side in self.drawn_sides, *points))
         return results
 
     @property
-    def league_results(self) -> list[Result]:
+    def league_results(self) -> list[SeatResult]:
         """The results that count in a league: none, unless the game was won or drawn."""
         return self.seat_results if self.winner is not None or self.drawn_sides else []
 

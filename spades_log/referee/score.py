@@ -12,11 +12,11 @@ from spades_log.game.standing import Standing
 from spades_log.referee import faults
 from spades_log.referee.findings import Code, Finding
 from spades_log.referee.pad.check import TrueScore, check_pad
-from spades_log.referee.pad.column import Way
+from spades_log.referee.pad.column import WayPlayed
 from spades_log.referee.pad.infer import InferredHand
 from spades_log.referee.pad.mistakes import SWAPPED_SIDES
 from spades_log.referee.results import Carried, JudgedMoves
-from spades_log.referee.score_events import Adjustment, PadEntry, adjusted, with_penalties
+from spades_log.referee.score_events import Adjustment, PadFigures, adjusted, with_penalties
 
 # Each costs a scoring of the hand, and no table agrees more than this.
 _MOST_LATE_ADJUSTMENTS = 10
@@ -26,7 +26,7 @@ class HandToScore(NamedTuple):
     number: int
     moves: JudgedMoves
     adjustments: tuple[Adjustment, ...]
-    pad: tuple[PadEntry, ...]
+    pad: tuple[PadFigures, ...]
     # The sheet skips its number.
     is_missing: bool = False
     is_timed_out: bool = False
@@ -75,7 +75,7 @@ def true_scores(
     moves: JudgedMoves | None,
     before: Standing,
     adjustments: Sequence[Adjustment],
-    pad: Sequence[PadEntry],
+    pad: Sequence[PadFigures],
 ) -> list[TrueScore]:
     """The score as it stood before each adjustment that came after the pad, and last the final one."""
     truths: list[TrueScore] = []
@@ -127,7 +127,7 @@ def _unscored(setup: Setup, hand: HandToScore, carried: Carried) -> ScoredHand:
 
 
 def _as_read(
-    setup: Setup, hand: HandToScore, carried: Carried, ways: Sequence[Way], inferred: InferredHand
+    setup: Setup, hand: HandToScore, carried: Carried, ways: Sequence[WayPlayed], inferred: InferredHand
 ) -> ScoredHand:
     counted = hand._replace(moves=hand.moves._replace(final_count=_count(setup.seating, ways, [[way] for way in ways])))
     # The reading has settled which penalties fell, so the check need not allow for any.
@@ -149,7 +149,7 @@ def _as_read(
     return ScoredHand(moves, scored.scores, scored.carried, findings, possible_scores)
 
 
-def _count(seating: Seating, ways: Sequence[Way], possible: Sequence[Sequence[Way]]) -> TrickCount:
+def _count(seating: Seating, ways: Sequence[WayPlayed], possible: Sequence[Sequence[WayPlayed]]) -> TrickCount:
     """The sides' tricks in `ways`, with each player's where all that are `possible` agree on them."""
     by_seat: list[int | None] = [None] * seating.size
     for members, of_side in zip(seating.members, possible, strict=True):
@@ -159,7 +159,7 @@ def _count(seating: Seating, ways: Sequence[Way], possible: Sequence[Sequence[Wa
     return TrickCount(tuple(by_seat), tuple(way.score.outcome.tricks for way in ways))
 
 
-def _as_written(setup: Setup, hand: HandToScore, carried: Carried, ways: Sequence[Way]) -> ScoredHand:
+def _as_written(setup: Setup, hand: HandToScore, carried: Carried, ways: Sequence[WayPlayed]) -> ScoredHand:
     """Score a hand by figures that no count explains. They stand unproven, and may be a typo, so they end no game."""
     before, scores = carried.standing, tuple(way.score for way in ways)
     after = adjusted(before.after_hand(setup.rules, scores), hand.adjustments)

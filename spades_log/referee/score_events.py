@@ -29,7 +29,7 @@ class Adjustment(NamedTuple):
     event_index: int
 
 
-class PadEntry(NamedTuple):
+class PadFigures(NamedTuple):
     """A `score` event's figures, by side."""
 
     totals: dict[int, int]
@@ -39,7 +39,7 @@ class PadEntry(NamedTuple):
 
 
 class ScoreEvents(NamedTuple):
-    pad: tuple[PadEntry, ...]
+    pad: tuple[PadFigures, ...]
     adjustments: tuple[Adjustment, ...]
     end: End | None
     is_timed_out: bool
@@ -52,7 +52,7 @@ def read_score_events(seating: Seating, events: Sequence[GameEvent], span: range
             match event := events[index]:
                 case Score():
                     totals, points, bags = map(seating.by_side, (event.totals, event.points, event.bags))
-                    pad.append(PadEntry(totals, points, bags, index))
+                    pad.append(PadFigures(totals, points, bags, index))
                 case Adjust():
                     adjustments.append(Adjustment(hand, seating.side_named(event.side), event, index))
                 case End():

@@ -68,7 +68,7 @@ class HandEditor:
         replacements = self.replacements_in_place(edit)
         if isinstance(edit, edits.ReplaceHeldCard):
             return replacements, 0
-        moved = hand_cards_back(self.game, self.hand.span, self.hand.start, self.in_turn, replacements)
+        moved = reassign_cards(self.game, self.hand.span, self.hand.start, self.in_turn, replacements)
         return replacements, moved
 
     def events_after(self, edit: edits.CardEdit) -> list[GameEvent]:
@@ -200,7 +200,7 @@ def goes_by_turn(card: Play, index: int, events: Sequence[GameEvent], in_turn: s
     return card.player == WHOEVER_IS_ON_TURN or (index in in_turn and keeps_its_name)
 
 
-def hand_cards_back(
+def reassign_cards(
     game: JudgedGame, span: range, start: HandStart, in_turn: set[int], replacements: Replacements
 ) -> int:
     """Add to `replacements` those cards of `in_turn` that now fall on another player's turn, and count them."""

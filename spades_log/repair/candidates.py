@@ -12,7 +12,7 @@ from spades_log.referee import faults
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.repair import edits
 from spades_log.repair.apply import HandEditor, held_cards
-from spades_log.repair.prefilter import Prefilter, Step
+from spades_log.repair.prefilter import PlayStep, Prefilter
 
 # Each kind of slip is taken to be about as common as any other, and shares that chance among the ways to make it.
 # These are judgements: nobody has counted the slips of real tables.
@@ -44,7 +44,7 @@ def play_candidates(editor: HandEditor, prefilter: Prefilter, must_finish: bool)
     return _PlayCandidates(editor, prefilter).all(must_finish)
 
 
-def cards_short(game: JudgedGame, steps: list[Step]) -> int:
+def cards_short(game: JudgedGame, steps: list[PlayStep]) -> int:
     """How many more cards would finish the hand. It is negative if there are too many."""
     size = game.seating.size
     whole_tricks = len([step for step in steps if step.card is None])
@@ -118,7 +118,7 @@ class _PlayCandidates:
         if short == size or (short > size and not must_finish):
             yield from self._trick_left_out()
 
-    def _may_be_slip(self, step: Step) -> bool:
+    def _may_be_slip(self, step: PlayStep) -> bool:
         return not has_mark(self._game.events[step.event_index], CONFIRMED)
 
     def _cards_too_many(self, is_repeat: bool) -> Iterator[Candidate]:

@@ -25,14 +25,14 @@ def with_repairs(game: JudgedGame) -> JudgedGame:
     repairs = {number: of_hand for number, of_hand in found.items() if of_hand}
     if not repairs:
         return game
-    knock_on = _knock_on(game, {number: of_hand[0] for number, of_hand in repairs.items()})
+    knock_on = _consequent_findings(game, {number: of_hand[0] for number, of_hand in repairs.items()})
     # Each finding that a slip explains, and what takes its place.
     instead: dict[Finding, Finding | None] = {}
     for number, of_hand in repairs.items():
         hand = game.hand_numbered(number)
         explained = [finding for finding in hand.findings if is_about_cards(finding, hand)]
         instead |= dict.fromkeys([*explained, *knock_on[number]])
-        instead[explained[0]] = _as_one(hand, explained, knock_on[number], of_hand)
+        instead[explained[0]] = _merged_finding(hand, explained, knock_on[number], of_hand)
     findings = [kept for finding in game.findings if (kept := instead.get(finding, finding))]
     by_hand: dict[int, list[Finding]] = {}
     for finding in findings:
@@ -55,7 +55,7 @@ def _repaired(game: JudgedGame, repairs: Mapping[int, Repair]) -> JudgedGame:
     return judge(Timeline.of(game.timeline.game, events), game.what_if)
 
 
-def _knock_on(game: JudgedGame, repairs: Mapping[int, Repair]) -> dict[int, list[Finding]]:
+def _consequent_findings(game: JudgedGame, repairs: Mapping[int, Repair]) -> dict[int, list[Finding]]:
     """The later findings that each hand's repair would clear too.
 
     A slip that changes who won a trick makes an honest pad look wrong, then or hands later.
@@ -64,18 +64,20 @@ def _knock_on(game: JudgedGame, repairs: Mapping[int, Repair]) -> dict[int, list
     first = min(repairs)
     later = [finding for finding in game.findings if finding.code in _FOLLOW_FROM_THE_SCORE and finding.hand >= first]
     if later:
-        remaining = {_about(finding) for finding in _repaired(game, repairs).findings}
+        remaining = {_finding_key(finding) for finding in _repaired(game, repairs).findings}
         for finding in later:
-            if _about(finding) not in remaining:
+            if _finding_key(finding) not in remaining:
                 by_hand[max(number for number in repairs if number <= finding.hand)].append(finding)
     return by_hand
 
 
-def _about(finding: Finding) -> tuple[Code, int, int | None]:
+def _finding_key(finding: Finding) -> tuple[Code, int, int | None]:
     return finding.code, finding.hand, finding.mismatch.side if finding.mismatch else None
 
 
-def _as_one(hand: JudgedHand, explained: list[Finding], knock_on: list[Finding], repairs: list[Repair]) -> Finding:
+def _merged_finding(
+    hand: JudgedHand, explained: list[Finding], knock_on: list[Finding], repairs: list[Repair]
+) -> Finding:
     first, otherwise = explained[0], (*explained, *knock_on)
     if len(otherwise) == 1:
         return first._replace(repairs=tuple(repairs))

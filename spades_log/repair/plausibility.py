@@ -11,10 +11,10 @@ from typing import NamedTuple
 from spades_log.game.cards import SPADES, SUITS
 from spades_log.game.position import Position, winning_play
 from spades_log.game.seating import replaced
-from spades_log.repair.prefilter import Step
+from spades_log.repair.prefilter import PlayStep
 
 
-class _Habits(NamedTuple):
+class _PlayHabits(NamedTuple):
     """How often a player picks each card of a suit. Like the odds of the slips, these are judgements."""
 
     lowest: float
@@ -24,15 +24,15 @@ class _Habits(NamedTuple):
     at_random: float
 
 
-_LEADING = _Habits(lowest=0.35, cheapest_winner=0, highest=0.4, at_random=0.25)
-_FOLLOWING = _Habits(lowest=0.3, cheapest_winner=0.4, highest=0.1, at_random=0.2)
+_LEADING = _PlayHabits(lowest=0.35, cheapest_winner=0, highest=0.4, at_random=0.25)
+_FOLLOWING = _PlayHabits(lowest=0.3, cheapest_winner=0.4, highest=0.1, at_random=0.2)
 # How often a player who can't follow, and has a spade, trumps.
 _TRUMPS = 0.65
 # The chances are rough, so nothing that is legal is taken to be impossible.
 _LEAST_CHANCE = 1e-4
 
 
-class _SoFar(NamedTuple):
+class _PlayHistory(NamedTuple):
     position: Position
     played: frozenset[str]
     # By seat, the suits that each has shown to be out of.
@@ -47,10 +47,10 @@ class Plausibility:
         self._holder, self._known_hands = holder, known_hands
         self._unknown_hands = [seat for seat in self._setup.seating.seats if seat not in known_hands]
         # Edits share their first cards, so each run of steps is weighed once.
-        self._start = _SoFar(start, frozenset(), ("",) * self._setup.seating.size, 1)
-        self._next: dict[tuple[int, Step], _SoFar] = {}
+        self._start = _PlayHistory(start, frozenset(), ("",) * self._setup.seating.size, 1)
+        self._next: dict[tuple[int, PlayStep], _PlayHistory] = {}
 
-    def chance_of(self, steps: Iterable[Step]) -> float:
+    def chance_of(self, steps: Iterable[PlayStep]) -> float:
         so_far = self._start
         for step in steps:
             key = id(so_far), step
@@ -59,7 +59,7 @@ class Plausibility:
             so_far = self._next[key]
         return so_far.chance
 
-    def _after(self, so_far: _SoFar, step: Step) -> _SoFar:
+    def _after(self, so_far: _PlayHistory, step: PlayStep) -> _PlayHistory:
         position, played, voids, chance = so_far
         seat = position.turn if step.seat is None or (step.goes_by_turn and not position.card_due) else step.seat
         if step.card is None:
@@ -70,9 +70,9 @@ class Plausibility:
             chance *= max(_LEAST_CHANCE, self._chance_of_card(so_far, seat, step.card))
         if not step.is_beside_gap:
             voids = replaced(voids, seat, voids[seat] + position.void_shown_by(step.card))
-        return _SoFar(position.play(step.card, seat), played | {step.card}, voids, chance)
+        return _PlayHistory(position.play(step.card, seat), played | {step.card}, voids, chance)
 
-    def _chance_of_card(self, so_far: _SoFar, seat: int, card: str) -> float:
+    def _chance_of_card(self, so_far: _PlayHistory, seat: int, card: str) -> float:
         position, suit = so_far.position, self._deck.suit[card]
         holds = self._chances_of_holding(so_far, seat, suit)
         if not position.current_trick:
@@ -94,7 +94,7 @@ class Plausibility:
         trumps = 0 if owed == SPADES else _TRUMPS * (1 - lacks[SPADES])
         return is_void * within_suit * (1 - trumps) / (1 + other_discards)
 
-    def _chances_of_holding(self, so_far: _SoFar, seat: int, suit: str) -> dict[str, float]:
+    def _chances_of_holding(self, so_far: _PlayHistory, seat: int, suit: str) -> dict[str, float]:
         """The chance that the seat holds each unplayed card of the suit, weakest first."""
         position, played, voids, _ = so_far
         unplayed = [card for card in self._deck.of_suit[suit] if card not in played]
@@ -110,7 +110,7 @@ class Plausibility:
         return {card: float(self._holder[card] == seat) if card in self._holder else share for card in unplayed}
 
 
-def _chance_within_suit(card: str, holds: Mapping[str, float], winners: Sequence[str], habits: _Habits) -> float:
+def _chance_within_suit(card: str, holds: Mapping[str, float], winners: Sequence[str], habits: _PlayHabits) -> float:
     """The chance that the player has this card, and would pick it from its suit."""
     if card not in holds:
         return 0

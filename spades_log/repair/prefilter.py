@@ -14,7 +14,7 @@ from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.repair.apply import WHOEVER_IS_ON_TURN, HandEditor, Replacements, goes_by_turn
 
 
-class Step(NamedTuple):
+class PlayStep(NamedTuple):
     """A card, or with none a trick's winner. A card that is put in has no seat yet."""
 
     event_index: int
@@ -33,7 +33,7 @@ class Ending(NamedTuple):
     renames: bool
 
 
-class _State(NamedTuple):
+class _PlayState(NamedTuple):
     position: Position
     # By seat, the suits that each has shown to be out of.
     voids: tuple[str, ...]
@@ -55,7 +55,7 @@ class Prefilter:
         self._indexes = [step.event_index for step in self.steps]
         self._endings: dict[Hashable, Ending | None] = {}
         # The state before each step, as far as the hand is legal. A slip can be no later than that.
-        self._states = [_State(self._first_position(hand), ("",) * game.seating.size)]
+        self._states = [_PlayState(self._first_position(hand), ("",) * game.seating.size)]
         for step in self.steps:
             if (state := self._after(self._states[-1], step)) is None:
                 break
@@ -76,8 +76,8 @@ class Prefilter:
         changed = self.steps_with(self.steps[first : last + 1], replacements)
         return self._play_on(self._states[first], changed, last + 1, tricks_before=0)
 
-    def steps_with(self, steps: Sequence[Step], replacements: Replacements) -> list[Step]:
-        changed: list[Step] = []
+    def steps_with(self, steps: Sequence[PlayStep], replacements: Replacements) -> list[PlayStep]:
+        changed: list[PlayStep] = []
         for step in steps:
             if step.event_index in replacements:
                 changed += [self._step(event, step.event_index) for event in replacements[step.event_index]]
@@ -85,7 +85,7 @@ class Prefilter:
                 changed.append(step)
         return changed
 
-    def _play_on(self, state: _State, changed: Sequence[Step], place: int, tricks_before: int) -> Ending | None:
+    def _play_on(self, state: _PlayState, changed: Sequence[PlayStep], place: int, tricks_before: int) -> Ending | None:
         """Take the changed steps, and then the log's own from `place`, to the end of a trick and on from there."""
         renames, taken = False, 0
         while taken < len(changed) or (place < len(self.steps) and (state.position.current_trick or not taken)):
@@ -104,7 +104,7 @@ class Prefilter:
         rest = self._ending_from(state, place)
         return rest and Ending(winners + rest.winners, renames or rest.renames)
 
-    def _ending_from(self, state: _State, place: int) -> Ending | None:
+    def _ending_from(self, state: _PlayState, place: int) -> Ending | None:
         """Play on from this state, with a cache: most edits leave a trick's end in one of a few states."""
         position = state.position
         key = place, len(position.tricks), position.leader, position.spades_open, position.held, state.voids
@@ -112,14 +112,14 @@ class Prefilter:
             self._endings[key] = self._play_on(state, (), place, len(position.tricks))
         return self._endings[key]
 
-    def _after(self, state: _State, step: Step) -> _State | None:
+    def _after(self, state: _PlayState, step: PlayStep) -> _PlayState | None:
         position, voids = state
         if not position.tricks_left:
             return None
         seat = position.turn if step.seat is None else step.seat
         if step.card is None:
             # Any of the known cards may have gone to this trick.
-            return _State(position.give_trick(seat)._replace(held=((),) * len(voids)), voids)
+            return _PlayState(position.give_trick(seat)._replace(held=((),) * len(voids)), voids)
         if position.card_due:
             if step.card != position.card_due and not step.is_beside_gap:
                 return None
@@ -137,16 +137,16 @@ class Prefilter:
             if any(self._suit[card] in void for card in position.held[seat]):
                 return None
             voids = replaced(voids, seat, "".join(sorted({*voids[seat], *void})))
-        return _State(position.play(step.card, seat), voids)
+        return _PlayState(position.play(step.card, seat), voids)
 
-    def _step(self, event: GameEvent, index: int) -> Step:
+    def _step(self, event: GameEvent, index: int) -> PlayStep:
         seating = self._game.seating
         if isinstance(event, TrickWon):
-            return Step(index, None, seating.seat_named(event.winner))
+            return PlayStep(index, None, seating.seat_named(event.winner))
         assert isinstance(event, Play)
         seat = None if event.player == WHOEVER_IS_ON_TURN else seating.seat_named(event.player)
         by_turn = goes_by_turn(event, index, self._game.events, self._in_turn)
-        return Step(index, event.card, seat, by_turn, index in self._beside_gaps)
+        return PlayStep(index, event.card, seat, by_turn, index in self._beside_gaps)
 
     def _first_position(self, hand: JudgedHand) -> Position:
         position = Position.start(self._game.setup, hand.moves.dealer, hand.number)

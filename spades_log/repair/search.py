@@ -58,7 +58,7 @@ def find_repairs(game: JudgedGame, hand: JudgedHand) -> list[Repair]:
     """The single edits that clear all of the hand's findings about cards: the likeliest first, one for each place."""
     if not _is_searchable(hand):
         return []
-    search = _Search(game, hand)
+    search = _RepairSearch(game, hand)
     by_place: dict[tuple[int, ...], list[Candidate]] = defaultdict(list)
     for candidate in sorted(search.candidates(), key=lambda candidate: -candidate.odds):
         by_place[candidate.place].append(candidate)
@@ -85,7 +85,7 @@ def repairs_in_play(game: JudgedGame, hand: JudgedHand, use_held_cards: bool) ->
     """
     if not _is_searchable(hand):
         return
-    search = _Search(game, hand)
+    search = _RepairSearch(game, hand)
     by_slip: dict[tuple[tuple[int, ...], type], list[Candidate]] = defaultdict(list)
     for candidate in sorted(search.candidates_in_play(use_held_cards), key=lambda candidate: -candidate.odds):
         by_slip[candidate.place, type(candidate.edit)].append(candidate)
@@ -108,7 +108,7 @@ def _odds_of(candidates: list[Candidate]) -> float:
     return round(_total_odds(candidates), 9)
 
 
-class _Search:
+class _RepairSearch:
     def __init__(self, game: JudgedGame, hand: JudgedHand) -> None:
         self._game, self._hand = game, hand
         about_cards = [finding for finding in hand.moves.findings if is_about_cards(finding, hand)]

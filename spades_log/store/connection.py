@@ -16,7 +16,7 @@ import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.errors import SpadesError
-from spades_log.log.disk import Stamp, clear_leftovers, on_windows, stamp_of, sync_folder, temporary_beside
+from spades_log.log.disk import Stamp, delete_stale_temporaries, on_windows, stamp_of, sync_folder, temporary_beside
 
 _PATIENCE_SECONDS = 3
 _HEADER_BYTES = 3 * 4096
@@ -53,12 +53,12 @@ def connect(path: Path | None, write: bool) -> Iterator[Connection]:
     try:
         with _open(path, write) if path else empty_in_memory() as connection:
             connection.execute("SET enable_progress_bar = false")
-            with _stopping_on_ctrl_c(connection):
+            with _interrupt_on_ctrl_c(connection):
                 yield connection
     except duckdb.InterruptException:
         raise KeyboardInterrupt from None
     except duckdb.Error as error:
-        raise _in_plain_words(error).at(name) from None
+        raise _translate_error(error).at(name) from None
     except RuntimeError as error:
         if "interrupted" in str(error).lower():
             raise KeyboardInterrupt from None
@@ -91,7 +91,7 @@ def empty_in_memory() -> Connection:
     return duckdb.connect(config=_OFFLINE)
 
 
-def seal(connection: Connection) -> None:
+def lock_down(connection: Connection) -> None:
     """Lock the connection down, so that no query can reach a file or the network, or undo that."""
     connection.execute("SET enable_external_access = false")
     connection.execute("SET disabled_filesystems = 'LocalFileSystem'")
@@ -99,7 +99,7 @@ def seal(connection: Connection) -> None:
 
 
 @contextmanager
-def _stopping_on_ctrl_c(connection: Connection) -> Iterator[None]:
+def _interrupt_on_ctrl_c(connection: Connection) -> Iterator[None]:
     """Interrupt the running query on Ctrl-C.
 
     DuckDB misses Ctrl-C while one of its own threads has the work, so a thread of ours listens for it.
@@ -130,8 +130,8 @@ def _stopping_on_ctrl_c(connection: Connection) -> Iterator[None]:
 
 
 def _open(path: Path, write: bool) -> Connection:
-    clear_leftovers(Path(os.path.realpath(path)).parent)
-    if not _is_there(path):
+    delete_stale_temporaries(Path(os.path.realpath(path)).parent)
+    if not _database_exists(path):
         if not write:
             raise NoDatabase("There is no database here yet.", str(path), hint="Put games in it with: spades-log load")
         _make_empty(path)
@@ -147,7 +147,7 @@ def _open(path: Path, write: bool) -> Connection:
             time.sleep(0.1)
 
 
-def _is_there(path: Path) -> bool:
+def _database_exists(path: Path) -> bool:
     """Whether there is a database at this path.
 
     A file that ends within DuckDB's headers is what a crash left of a database that never held anything.
@@ -177,9 +177,9 @@ def _make_empty(path: Path) -> None:
         try:
             duckdb.connect(temporary, config=_OFFLINE).close()
         except duckdb.Error as error:
-            problem = _in_plain_words(error).problem
+            problem = _translate_error(error).problem
             raise SpadesError(problem.replace(str(temporary), str(path)), str(path)) from None
-        if _is_there(path):
+        if _database_exists(path):
             return
         if target.exists():
             target.unlink()
@@ -198,7 +198,7 @@ def _is_busy(error: duckdb.Error) -> bool:
     return bool(re.search(r"set lock|another process|already open|different configuration", str(error)))
 
 
-def _in_plain_words(error: duckdb.Error) -> SpadesError:
+def _translate_error(error: duckdb.Error) -> SpadesError:
     text = str(error).split("\n")[0]
     if _is_busy(error):
         holder = re.search(r"(?:held in|open in)\s+(.+?\(PID \d+\))", str(error))

@@ -2,15 +2,13 @@
 
 import datetime
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
-from spades_log.game.league import LeagueRow, Result, league_table
-from spades_log.store.query import run
+from spades_log.game.league import LeagueRow, SeatResult, league_table
+from spades_log.store.query import DictRow, run
 from spades_log.store.stats import Scope, in_scope
-
-Row = dict[str, Any]
 
 # Games with no date are taken for one evening, if no game has one.
 _CHOSEN = """,
@@ -64,17 +62,17 @@ _QUERIES = {
 class Evenings(NamedTuple):
     """The rows that a recap is made from. Where there is a best, the rows are all that tie for it."""
 
-    games: list[Row]
-    best_hands: list[Row]
-    nils: list[Row]
-    penalties: list[Row]
-    comebacks: list[Row]
-    streaks: list[Row]
-    results: list[Row]
+    games: list[DictRow]
+    best_hands: list[DictRow]
+    nils: list[DictRow]
+    penalties: list[DictRow]
+    comebacks: list[DictRow]
+    streaks: list[DictRow]
+    results: list[DictRow]
 
     @property
     def league(self) -> list[LeagueRow]:
-        return league_table(Result(**row) for row in self.results)
+        return league_table(SeatResult(**row) for row in self.results)
 
 
 def evenings_in(connection: Connection, scope: Scope) -> Evenings:

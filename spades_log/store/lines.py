@@ -51,7 +51,7 @@ def replace_lines(connection: Connection, games: Sequence[StoredLines]) -> None:
         )
 
 
-def among(column: str, values: Iterable[str]) -> str:
+def sql_in(column: str, values: Iterable[str]) -> str:
     return f"{column} IN ({', '.join(map(literal, values))})"
 
 

@@ -14,6 +14,9 @@ _ROWS_AT_ONCE = 2000
 # A spreadsheet takes a cell that starts like this for a formula, unless an apostrophe comes first.
 FORMULA_START = r"^\s*[=+@-]|^[\t\r]"
 
+# One row of a result, by column.
+DictRow = dict[str, Any]
+
 
 class Result(NamedTuple):
     columns: list[str]
@@ -21,7 +24,7 @@ class Result(NamedTuple):
     # By variant, what a reader of these rows should know.
     remarks: Mapping[str, Sequence[str]] = {}
 
-    def dicts(self) -> list[dict[str, Any]]:
+    def dicts(self) -> list[DictRow]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
 
@@ -32,10 +35,10 @@ def run(connection: Connection, query: str) -> Result:
         while batch := connection.fetchmany(_ROWS_AT_ONCE):
             yield from batch
 
-    return Result(_distinct([name for name, *_ in connection.description or ()]), rows())
+    return Result(_unique_column_names([name for name, *_ in connection.description or ()]), rows())
 
 
-def _distinct(names: list[str]) -> list[str]:
+def _unique_column_names(names: list[str]) -> list[str]:
     """Number any repeated column names. JSON would keep only one of two columns with the same name."""
     distinct: list[str] = []
     for name in names:
@@ -49,7 +52,7 @@ def _distinct(names: list[str]) -> list[str]:
 
 @contextmanager
 def users_query(connection: Connection, query: str) -> Iterator[Result]:
-    """A user's own SQL, on a connection that `seal` has closed off."""
+    """A user's own SQL, on a connection that `lock_down` has closed off."""
     try:
         if not connection.extract_statements(query):
             raise SpadesError('The query is empty. Try: spades-log sql "SELECT * FROM games"')
@@ -57,10 +60,10 @@ def users_query(connection: Connection, query: str) -> Iterator[Result]:
     except duckdb.InterruptException:
         raise
     except (duckdb.Error, UnicodeError, OverflowError) as error:
-        raise SpadesError(_in_plain_words(error)) from None
+        raise SpadesError(_describe_query_error(error)) from None
 
 
-def _in_plain_words(error: Exception) -> str:
+def _describe_query_error(error: Exception) -> str:
     text = str(error)
     if "read-only" in text or "read only" in text or "configuration has been locked" in text:
         return "sql only reads: it cannot change the database or its settings. To take a game out, use remove."

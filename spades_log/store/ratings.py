@@ -98,7 +98,7 @@ def _fit(players: NDArray[np.intp], won: Floats, count: int) -> tuple[Floats, Fl
     side_of = np.repeat(np.arange(sides), members)
     same_side = side_of[:, None] == side_of[None, :]
     pairs = (seated[:, :, None] * count + seated[:, None, :]).ravel()
-    to_mates, to_mean = _pull_to_table_mates(pairs, count), np.eye(count) / _SPREAD_OF_DIVISIONS**2
+    to_mates, to_mean = _prior_matrix(pairs, count), np.eye(count) / _SPREAD_OF_DIVISIONS**2
     pulls = np.linalg.eigvalsh(to_mates)
     strength, variance = np.zeros(count), _USUAL_SPREAD**2
     for _ in range(_MOST_STEPS):
@@ -122,7 +122,7 @@ def _fit(players: NDArray[np.intp], won: Floats, count: int) -> tuple[Floats, Fl
     return strength, covariance
 
 
-def _pull_to_table_mates(pairs: NDArray[np.intp], count: int) -> Floats:
+def _prior_matrix(pairs: NDArray[np.intp], count: int) -> Floats:
     """The matrix that sums the squares of how far each player is from the mean of their usual tables."""
     met = np.bincount(pairs, minlength=count * count).reshape(count, count).astype(np.float64)
     np.fill_diagonal(met, 0)
@@ -143,7 +143,7 @@ def _groups(players: NDArray[np.intp], names: Sequence[str]) -> list[list[str]]:
         np.minimum.at(joined, seated, group[seated].min(axis=1, keepdims=True))
         joined = joined[joined]
         if (joined == group).all():
-            return _gathered(zip(group.tolist(), names, strict=True))
+            return _group_by_label(zip(group.tolist(), names, strict=True))
         group = joined
 
 
@@ -157,7 +157,7 @@ def _inseparable(players: NDArray[np.intp], names: Sequence[str], games: NDArray
     return [[names[first], names[second]] for first, second in zip(one[always], other[always], strict=True)]
 
 
-def _gathered(labelled: Iterable[tuple[int, str]]) -> list[list[str]]:
+def _group_by_label(labelled: Iterable[tuple[int, str]]) -> list[list[str]]:
     by_label = defaultdict(list)
     for label, name in labelled:
         by_label[label].append(name)

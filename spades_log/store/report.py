@@ -16,14 +16,14 @@ DEFAULT_REPORT = "standings"
 
 # A `range` is the low end of a rate's likely range, and is shown with the column `high`. A `span` is the same for
 # a whole number, and a `signed_span` for a gain or a loss.
-Format = Literal[
+CellFormat = Literal[
     "text", "count", "whole", "decimal", "percent", "range", "span", "signed", "signed_span", "card", "choice", "kind"
 ]
 
 
 class Column(NamedTuple):
     name: str
-    format: Format
+    format: CellFormat
     heading: str
 
 

@@ -101,10 +101,10 @@ def run_report(connection: Connection, report: Report, scope: Scope) -> Result:
 
 
 def _league(connection: Connection, report: Report, scope: Scope) -> Result:
-    by_variant: dict[str, list[league.Result]] = defaultdict(list)
+    by_variant: dict[str, list[league.SeatResult]] = defaultdict(list)
     asked = set()
     for variant, *result, is_asked in run(connection, in_scope(f"FROM ({report.query})", scope)).rows:
-        by_variant[variant].append(league.Result(*result))
+        by_variant[variant].append(league.SeatResult(*result))
         if is_asked:
             asked.add((variant, by_variant[variant][-1].player))
     rows = [
@@ -157,13 +157,13 @@ def rated_seats(connection: Connection, report: Report, scope: Scope) -> dict[st
 
 def _cannot_be_compared(ratings: "Ratings", asked: set[str]) -> Iterator[str]:
     if len(ratings.groups) > 1:
-        groups = _some([_some(group, ", ") for group in ratings.groups], "; ")
+        groups = _truncated_list([_truncated_list(group, ", ") for group in ratings.groups], "; ")
         yield f"These groups have never met, so their ratings can't be compared: {groups}."
     if pairs := [" & ".join(pair) for pair in ratings.inseparable if not asked.isdisjoint(pair)]:
-        yield f"Partners who always play together can't be told apart: {_some(pairs, '; ')}."
+        yield f"Partners who always play together can't be told apart: {_truncated_list(pairs, '; ')}."
 
 
-def _some(names: Sequence[str], separator: str) -> str:
+def _truncated_list(names: Sequence[str], separator: str) -> str:
     more = f" and {len(names) - _MOST_IN_A_REMARK:,} more" if len(names) > _MOST_IN_A_REMARK else ""
     return separator.join(names[:_MOST_IN_A_REMARK]) + more
 

@@ -6,7 +6,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.log.marks import was_imported
 from spades_log.log.split import RawGame
-from spades_log.store.lines import StoredLines, among, replace_lines, stored_digests
+from spades_log.store.lines import StoredLines, replace_lines, sql_in, stored_digests
 from spades_log.store.packed import append_rows
 from spades_log.store.replay import insert_replayed
 from spades_log.store.rows import Replayed
@@ -35,4 +35,4 @@ def write_games(connection: Connection, games: Mapping[str, tuple[RawGame, Repla
 
 def _delete(connection: Connection, game_ids: Collection[str], tables: Collection[str]) -> None:
     for table in tables if game_ids else ():
-        connection.execute(f"DELETE FROM {table} WHERE {among('game_id', game_ids)}")
+        connection.execute(f"DELETE FROM {table} WHERE {sql_in('game_id', game_ids)}")

@@ -15,7 +15,7 @@ from spades_log.parallel import LINES_A_JOB, batches, in_parallel
 from spades_log.views.json.audit import game_json
 from spades_log.views.terminal.audit import Block, brief_report, full_report
 
-Source = RawGame | LoggedGame | SpadesError
+GameOrError = RawGame | LoggedGame | SpadesError
 
 
 class Form(Enum):
@@ -32,7 +32,7 @@ class Audited(NamedTuple):
     blocks: tuple[Block, ...] = ()
 
 
-def audit_games(games: Iterable[Source], what_if: Options, form: Form) -> Iterator[Audited | SpadesError]:
+def audit_games(games: Iterable[GameOrError], what_if: Options, form: Form) -> Iterator[Audited | SpadesError]:
     """Audit the games on every core, in order. One that can't be read comes out as its error, and the rest go on."""
     for results in in_parallel(partial(_audit_batch, what_if, form), batches(games, _lines_in, LINES_A_JOB)):
         yield from results
@@ -54,7 +54,7 @@ def report_chunks(results: Iterable[Audited | SpadesError]) -> Iterator[str]:
     yield f'],\n"errors": {json.dumps(errors)},\n"warnings": {json.dumps(warnings)}}}\n'
 
 
-def _audit_batch(what_if: Options, form: Form, games: list[Source]) -> list[Audited | SpadesError]:
+def _audit_batch(what_if: Options, form: Form, games: list[GameOrError]) -> list[Audited | SpadesError]:
     results: list[Audited | SpadesError] = []
     for game in games:
         try:
@@ -64,7 +64,7 @@ def _audit_batch(what_if: Options, form: Form, games: list[Source]) -> list[Audi
     return results
 
 
-def _lines_in(game: Source) -> int:
+def _lines_in(game: GameOrError) -> int:
     return 1 if isinstance(game, SpadesError) else len(game.lines)
 
 

@@ -9,7 +9,7 @@ from spades_log.log.marks import MISSING, has_mark
 from spades_log.messages.events import describe_adjustment
 from spades_log.messages.scores import describe_substitution, short_working
 from spades_log.referee.results import JudgedGame, JudgedHand
-from spades_log.views.terminal.output import clipped, new_grid, styled, width
+from spades_log.views.terminal.output import new_grid, styled, truncated, width
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -80,7 +80,7 @@ def footnotes(game: JudgedGame) -> list[str]:
 
 def sheet_grid(sheet: ScoreSheet) -> "Table":
     """The score sheet as a grid: side by side where that fits, and otherwise a row for each side."""
-    names = [clipped(name, _NAME_ROOM) for name in sheet.side_names]
+    names = [truncated(name, _NAME_ROOM) for name in sheet.side_names]
     columns = [_columns_of(sheet, side) for side in range(len(names))]
     needed = len(_HAND_HEADING)
     for side, name in enumerate(names):

@@ -10,7 +10,7 @@ from spades_log.collection.home import usable_aliases
 from spades_log.collection.index import Entry
 from spades_log.collection.people import InPlay, NameDoubt, doubts_about
 from spades_log.errors import SpadesError
-from spades_log.game.league import LeagueRow, Result, league_table
+from spades_log.game.league import LeagueRow, SeatResult, league_table
 from spades_log.game.rules.options import Options
 from spades_log.log.dates import evening_of
 from spades_log.log.marks import TAP
@@ -45,7 +45,7 @@ class Summary(NamedTuple):
     is_timed_out: bool
     winner: str | None
     # For the league table, if it was won or drawn.
-    results: Sequence[Result]
+    results: Sequence[SeatResult]
     # It is over, and has cards for the coach, none of which is hidden.
     can_be_reviewed: bool
 

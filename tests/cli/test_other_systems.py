@@ -94,7 +94,7 @@ def test_a_closed_pipe_is_a_quiet_stop(windows, monkeypatch):
     with ClosedPipe("pipe", "w") as pipe:
         monkeypatch.setattr(sys, "stdout", pipe)
         output.write("anything")
-        assert output.reader_has_gone()
+        assert output.is_stdout_closed()
 
 
 @pytest.mark.parametrize("refusals", [2, 1000])

@@ -11,7 +11,7 @@ from spades_log.analysis.coach.bidding import finish_bidding
 from spades_log.analysis.coach.evaluation import Effort
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid
-from spades_log.game.league import Result, league_table
+from spades_log.game.league import SeatResult, league_table
 from spades_log.game.people import is_nearly, near_pairs
 from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
@@ -190,7 +190,7 @@ def table_of(*games, by="wins"):
         one, ours, other, theirs = (int(word) if word.isdigit() else word for word in game.split())
         for side, scored, against in ((one, ours, theirs), (other, theirs, ours)):
             results += [
-                Result(str(number), side, name, scored > against, scored == against, scored, against)
+                SeatResult(str(number), side, name, scored > against, scored == against, scored, against)
                 for name in side.split("+")
             ]
     return [(row.place, row.player) for row in league_table(results, by)]

@@ -121,13 +121,13 @@ def test_seeded_pads_get_their_true_totals_and_no_wrong_winner(variant):
 
 
 def test_readings_do_not_multiply_where_the_pad_settles_no_count(monkeypatch):
-    widths, after_row = [], infer._Search._after_row
+    widths, after_row = [], infer._ReadingSearch._after_row
 
     def counted(search, nodes, row):
         widths.append(len(nodes))
         return after_row(search, nodes, row)
 
-    monkeypatch.setattr(infer._Search, "_after_row", counted)
+    monkeypatch.setattr(infer._ReadingSearch, "_after_row", counted)
     rows = ["row " + " / ".join([f"2 ? {20 * number}"] * 4) for number in range(1, 13)]
     game = typed(*rows, players=FOUR, solo=True, bag_points=0, bag_limit=0).game
     assert (game.findings, game.standing.totals, max(widths)) == ((), (240,) * 4, 1)

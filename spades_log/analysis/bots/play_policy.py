@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from spades_log.analysis.bits import (
     CardBits,
-    Cards,
+    CardSet,
     Condition,
-    Count,
+    Quantity,
     above_all,
     count,
     either,
@@ -27,19 +27,19 @@ class PlayContext(NamedTuple):
     """What a player knows on turn. A place is counted from the leader, who has place 0."""
 
     place: int
-    hand: Cards
-    legal: Cards
+    hand: CardSet
+    legal: CardSet
     # The cards that are neither in this hand nor played.
-    unseen: Cards
-    led_suit: Cards
-    best: Cards
-    best_place: Count
-    wanted: Count
+    unseen: CardSet
+    led_suit: CardSet
+    best: CardSet
+    best_place: Quantity
+    wanted: Quantity
     # By place, whether that player has a Nil that is still whole. Empty if nobody has.
     nils: Sequence[Condition]
 
 
-def tricks_wanted(position: Position, needs: Sequence[Count], left: int) -> list[Count]:
+def tricks_wanted(position: Position, needs: Sequence[Quantity], left: int) -> list[Quantity]:
     """What each side tries to take: what its contract needs while in reach, or all if another side may be set."""
     rules = position.setup.rules
     if position.bidding.bids_itself or rules.bag_points >= rules.penalty_a_bag:
@@ -58,13 +58,13 @@ class PlayPolicy:
         self._size, self._partnered = setup.seating.size, setup.seating.partnered
         self._drawn = setup.seating.variant.drawn
 
-    def card(self, turn: PlayContext) -> Cards:
+    def card(self, turn: PlayContext) -> CardSet:
         spades = self._layout.spades
         # Top spades will win anyway, so they are counted as tricks in hand.
         wants_tricks = turn.wanted > count(turn.hand & spades & above_all((turn.unseen | turn.best) & spades))
         return self._follow(turn, wants_tricks) if turn.place else self._lead(turn, wants_tricks)
 
-    def _lead(self, turn: PlayContext, wants_tricks: Condition) -> Cards:
+    def _lead(self, turn: PlayContext, wants_tricks: Condition) -> CardSet:
         side_cards = otherwise(turn.legal & ~self._layout.spades, turn.legal)
         to_win = self._lead_to_win(turn, side_cards)
         if turn.nils:
@@ -74,7 +74,7 @@ class PlayPolicy:
             wants_tricks = wants_tricks & unless(turn.nils[0])
         return either(wants_tricks, to_win, lowest(turn.legal))
 
-    def _lead_to_win(self, turn: PlayContext, side_cards: Cards) -> Cards:
+    def _lead_to_win(self, turn: PlayContext, side_cards: CardSet) -> CardSet:
         """A card that is top of its suit, or one from a short suit, to make way for a ruff."""
         layout, short, tops = self._layout, 0, 0
         for suit in layout.side_suits:
@@ -88,7 +88,7 @@ class PlayPolicy:
         top_spades = turn.legal & layout.spades & above_all(turn.unseen & layout.spades)
         return otherwise(highest(turn.legal & tops), lowest(otherwise(top_spades, otherwise(short, side_cards))))
 
-    def _follow(self, turn: PlayContext, wants_tricks: Condition) -> Cards:
+    def _follow(self, turn: PlayContext, wants_tricks: Condition) -> CardSet:
         place, legal = turn.place, turn.legal
         beating = self._layout.beating(turn.best, turn.led_suit)
         winners = legal & beating
@@ -107,13 +107,13 @@ class PlayPolicy:
             wants_tricks = wants_tricks & unless(turn.nils[place])
         return either(wants_tricks, otherwise(to_win, lowest(legal)), to_duck)
 
-    def _winner_before_others(self, turn: PlayContext, winners: Cards) -> Cards:
+    def _winner_before_others(self, turn: PlayContext, winners: CardSet) -> CardSet:
         """The cheapest sure winner in the suit, or a low ruff. Next to last, failing those, the highest."""
         in_suit = winners & turn.led_suit
         sure_or_ruff = lowest((in_suit & above_all(turn.unseen & turn.led_suit)) | (winners ^ in_suit))
         return otherwise(sure_or_ruff, highest(in_suit)) if turn.place == self._size - 2 else sure_or_ruff
 
-    def _cover(self, turn: PlayContext, winners: Cards) -> tuple[Condition, Cards]:
+    def _cover(self, turn: PlayContext, winners: CardSet) -> tuple[Condition, CardSet]:
         """Whether a partner's Nil needs covering, and the card to do it with."""
         if turn.place < 2:
             return turn.nils[turn.place + 2], otherwise(highest(winners & turn.led_suit), lowest(winners))

@@ -143,7 +143,7 @@ class _BotHand:
             self.events.append(Deal(self._names[seat], tuple(cards)))
 
     def _draw(self, dealer: int, blind: Bot | None) -> None:
-        for_nil = [bot is blind or self._fancies_nil() for bot in self._bots]
+        for_nil = [bot is blind or self._wants_nil() for bot in self._bots]
         seat = dealer
         while self._stock:
             first, second = self._stock.pop(), self._stock.pop()
@@ -159,7 +159,7 @@ class _BotHand:
                 for_nil[seat] = False
             seat = self._seating.after(seat)
 
-    def _fancies_nil(self) -> bool:
+    def _wants_nil(self) -> bool:
         return not objection_to(self._rules, NIL) and self._rng.random() < _CHANCE_OF_DRAWING_FOR_NIL
 
     def _swap(self, bot: Bot) -> None:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from spades_log.analysis.bits import CardBits, Cards, Condition, Count, count, either
+from spades_log.analysis.bits import CardBits, CardSet, Condition, Quantity, count, either
 from spades_log.analysis.bots.weights import NIL_WEIGHTS, TRICK_WEIGHTS
 from spades_log.game.bids import NIL, objection_to
 from spades_log.game.setup import Setup
@@ -13,7 +13,7 @@ from spades_log.game.setup import Setup
 _LOW_ENOUGH = ((1, 10), (1, 8), (1, 5), (2, 7), (2, 4), (3, 5), (3, 2))
 
 
-class _Habits(NamedTuple):
+class _BidHabits(NamedTuple):
     """How a bot shades its bids, in tricks. These did best when the rule played itself."""
 
     # How far below its tricks a hand is bid.
@@ -26,10 +26,10 @@ class _Habits(NamedTuple):
 
 
 _HABITS = {
-    "two": _Habits(0.8, 0.35, after_a_nil=2, odds_for_nil=0.6),
-    "three": _Habits(0.7, 0.1, odds_for_nil=0.52),
-    "partners": _Habits(0.3, 0.25),
-    "solo": _Habits(0.5, 0.15),
+    "two": _BidHabits(0.8, 0.35, after_a_nil=2, odds_for_nil=0.6),
+    "three": _BidHabits(0.7, 0.1, odds_for_nil=0.52),
+    "partners": _BidHabits(0.3, 0.25),
+    "solo": _BidHabits(0.5, 0.15),
 }
 
 
@@ -44,7 +44,7 @@ class Strength:
         self.kept_for_tricks = layout.spades | layout.at_depths(0, 2)
         self.kept_for_nil = layout.at_depths(4) & ~layout.spades
 
-    def trick_features(self, hand: Cards) -> list[Count]:
+    def trick_features(self, hand: CardSet) -> list[Quantity]:
         spades = count(hand & self._layout.spades)
         lengths = [count(hand & suit) for suit in self._layout.side_suits]
         usual = self._setup.hand_size // 4
@@ -58,7 +58,7 @@ class Strength:
             sum(_positive(length - usual - 1) for length in lengths),
         ]
 
-    def nil_features(self, hand: Cards) -> list[Count]:
+    def nil_features(self, hand: CardSet) -> list[Quantity]:
         layout, features = self._layout, self.trick_features(hand)
         lengths = [count(hand & suit) for suit in layout.side_suits]
         for place, depth in _LOW_ENOUGH:
@@ -69,14 +69,14 @@ class Strength:
             features.append(lacking)
         return features
 
-    def tricks(self, hand: Cards) -> Any:
+    def tricks(self, hand: CardSet) -> Any:
         """The tricks that the hand takes on average, if everyone tries for all that they can."""
         return _weighted(self._trick_weights, self.trick_features(hand))
 
-    def nil_chance(self, hand: Cards) -> Any:
+    def nil_chance(self, hand: CardSet) -> Any:
         return 1 / (1 + math.e ** -_weighted(self._nil_weights, self.nil_features(hand)))
 
-    def usual_bid(self, hand: Cards, earlier: Sequence[Count]) -> Any:
+    def usual_bid(self, hand: CardSet, earlier: Sequence[Quantity]) -> Any:
         """What the rule of thumb bids after these bids by others, before it is rounded."""
         habits, tricks = self._habits, self.tricks(hand)
         expected = (self._setup.hand_size - tricks) / (self._setup.seating.size - 1) - habits.caution
@@ -85,7 +85,7 @@ class Strength:
             bid = bid + either(other == 0, habits.after_a_nil, habits.heed * (expected - other))
         return bid
 
-    def is_heading_for_nil(self, drawn: Cards) -> Condition:
+    def is_heading_for_nil(self, drawn: CardSet) -> Condition:
         """Whether half the hand is drawn, with no spade or honour to speak of."""
         dangerous = self._layout.at_depths(0, 1) | (self._layout.spades & self._layout.at_depths(0, 8))
         return (
@@ -94,16 +94,16 @@ class Strength:
             & (drawn & dangerous == 0)
         )
 
-    def bids_nil(self, hand: Cards) -> Condition:
+    def bids_nil(self, hand: CardSet) -> Condition:
         if objection_to(self._setup.rules, NIL):
             return hand < 0
         return self.nil_chance(hand) >= self._habits.odds_for_nil
 
 
-def _positive(number: Count) -> Count:
+def _positive(number: Quantity) -> Quantity:
     return number * (number > 0)
 
 
-def _weighted(weights: Sequence[float], features: Sequence[Count]) -> Any:
+def _weighted(weights: Sequence[float], features: Sequence[Quantity]) -> Any:
     """The weighted sum of the features. The last weight is the intercept."""
     return sum((weight * feature for weight, feature in zip(weights, features, strict=False)), weights[-1])

@@ -5,7 +5,7 @@ This is a fast kernel, which encodes the ways of bidding again. A test holds it 
 
 import numpy as np
 
-from spades_log.analysis.bits import Count, count, highest, layout_of, lowest
+from spades_log.analysis.bits import Quantity, count, highest, layout_of, lowest
 from spades_log.analysis.bots.strength import Strength
 from spades_log.analysis.coach.playouts import Bids, Bits, Counts, Flags
 from spades_log.game.bids import NIL, SUICIDE_BID, is_tied_to_spades
@@ -23,7 +23,7 @@ def finish_bidding(position: Position, hands: Bits, chosen: dict[int, Counts] | 
     setup, bidding, deals = position.setup, position.bidding, hands.shape[1]
     seating, strength = setup.seating, Strength(setup, layout_of(setup.deck))
     bids = Bids(np.zeros((len(seating.sides), deals), np.int8), np.zeros((seating.size, deals), bool))
-    heard: list[Count] = [bid.tricks for bid in bidding.by_seat if bid and not bid.blind]
+    heard: list[Quantity] = [bid.tricks for bid in bidding.by_seat if bid and not bid.blind]
     for side, members in enumerate(seating.members):
         made = [bidding.by_team[side], *(bidding.by_seat[seat] for seat in members)]
         bids.contracts[side] = bidding.contract(side) or sum(bid.tricks for bid in made if bid)

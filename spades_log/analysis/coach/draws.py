@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spades_log.analysis.bits import Cards, Condition, either, layout_of
+from spades_log.analysis.bits import CardSet, Condition, either, layout_of
 from spades_log.analysis.bots.strength import Strength
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.playouts import Bits
@@ -52,7 +52,7 @@ class DrawSampler:
             hand = hand | either((first & keepers) != 0, first, second)
         return hand
 
-    def _draws_for_nil(self, seat: int, hand: Cards) -> Condition:
+    def _draws_for_nil(self, seat: int, hand: CardSet) -> Condition:
         if self._knowledge.position.bidding.is_nil(seat):
             return True
         if self._knowledge.position.bidding.bids_itself or objection_to(self._setup.rules, NIL):

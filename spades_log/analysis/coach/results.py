@@ -122,7 +122,7 @@ class CoachedHand(NamedTuple):
     lacks_a_swap: bool = False
 
 
-def worth_a_remark(hands: Sequence[CoachedHand]) -> list[Decision]:
+def notable_decisions(hands: Sequence[CoachedHand]) -> list[Decision]:
     """The decisions to comment on.
 
     The few costliest, and then a gamble that might be taken for one. Of a single hand, all that are graded.

@@ -93,7 +93,7 @@ def _judge_turns(effort: Effort, job: _Job) -> list[Decision]:
             decisions.append(Decision(job.hand, *turn, standing))
         else:
             decisions.append(judged_turn(job.hand, turn, standing, effort))
-    return _each_chance_once(decisions)
+    return _charge_repeats_once(decisions)
 
 
 def _is_plainly_right(knowledge: Knowledge, choice: Choice, standing: Standing) -> bool:
@@ -132,7 +132,7 @@ def _weighed(hand: int, turn: DecisionPoint, standing: Standing, effort: Effort)
     return decision._replace(loss=max(0.0, best.value - chosen.value), wins_lost=wins_lost, grade=grade_of(cost))
 
 
-def _each_chance_once(decisions: Sequence[Decision]) -> list[Decision]:
+def _charge_repeats_once(decisions: Sequence[Decision]) -> list[Decision]:
     """Where the same card was the best at several turns that missed it, charge only the costliest turn."""
     cards = [each for each in decisions if each.trick and each.severity and not each.for_the_game]
     costliest = {each.best: each for each in sorted(cards, key=lambda each: each.severity)}

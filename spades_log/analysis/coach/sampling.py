@@ -68,7 +68,7 @@ class Sampler:
         if has_plays:
             # Late in a hand, the same few deals come up again and again.
             hands, weights = _distinct(hands, weights)
-            weights = _not_too_few(weights * fit_to_plays(self._knowledge, hands))
+            weights = _tempered(weights * fit_to_plays(self._knowledge, hands))
             if len(weights) > how_many * _FEW_ENOUGH_TO_KEEP:
                 hands, weights = _resampled(hands, weights, how_many, rng)
         order = rng.permutation(len(weights))
@@ -81,7 +81,7 @@ class Sampler:
             return Deals(self.any_hands(how_many, rng), np.full(how_many, 1 / how_many))
         is_hard_to_fit = self._setup.rules.bids_spades or any(bid.is_nil for bid in telling)
         hands = self.any_hands(how_many * (_CANDIDATES_FOR_A_NIL if is_hard_to_fit else _CANDIDATES), rng)
-        return _resampled(hands, _not_too_few(self._fit_to_bids(hands)), how_many, rng)
+        return _resampled(hands, _tempered(self._fit_to_bids(hands)), how_many, rng)
 
     def any_hands(self, how_many: int, rng: np.random.Generator) -> Bits:
         """Sample hands that fit the cards and the voids, whatever was bid."""
@@ -142,7 +142,7 @@ class Sampler:
             chosen = shares.ravel().searchsorted(state + rng.uniform(1e-9, 1 - 1e-9, how_many)) % len(splits)
             state = state - (splits[:, :-1] @ strides)[chosen]
             cards = self._unseen & self._layout.suit[suit]
-            tops, given = _tops_of_shuffles(cards, rng), np.zeros(how_many, np.int64)
+            tops, given = _shuffle_prefixes(cards, rng), np.zeros(how_many, np.int64)
             shuffle = rng.integers(len(tops), size=how_many)
             for hand, ends in zip(hands, splits.cumsum(axis=1).T, strict=True):
                 top = tops[shuffle, ends[chosen]]
@@ -199,7 +199,7 @@ def _closeness(usual: Floats, bid: int, stray: float) -> Floats:
     return np.exp(-0.5 * ((usual - bid) / stray) ** 2) + _ODD_BID
 
 
-def _not_too_few(weights: Floats) -> Floats:
+def _tempered(weights: Floats) -> Floats:
     """Flatten the weights until enough deals count, rather than resting everything on a handful."""
     while weights.sum() ** 2 < _LEAST_SHARE_THAT_COUNTS * len(weights) * (weights**2).sum():
         weights = weights**0.8
@@ -214,7 +214,7 @@ def _strides(shape: Sequence[int]) -> Indexes:
     return np.array([math.prod(shape[place + 1 :]) for place in range(len(shape))])
 
 
-def _tops_of_shuffles(cards: int, rng: np.random.Generator, shuffles: int = 1024) -> Bits:
+def _shuffle_prefixes(cards: int, rng: np.random.Generator, shuffles: int = 1024) -> Bits:
     """For each shuffle of a suit, the set of its top 0, 1, 2… cards. Deals share these, for speed."""
     bits = each_bit(cards)
     tops = np.zeros((shuffles, len(bits) + 1), np.int64)

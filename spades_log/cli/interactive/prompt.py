@@ -29,7 +29,7 @@ from spades_log.repair.notation import SOME_CARD
 from spades_log.views.score_sheet import score_sheet, sheet_grid
 from spades_log.views.sentences.rules import rules_in_force
 from spades_log.views.terminal.board import render_board, reply_paragraphs
-from spades_log.views.terminal.output import Paragraph, clipped, print_text, rendered, safe, styled, width
+from spades_log.views.terminal.output import Paragraph, print_text, rendered, safe, styled, truncated, width
 
 # The message, the typed line and the hint; and a sheet's headings.
 _LINES_BELOW_THE_BOARD = 5
@@ -176,7 +176,7 @@ class Prompt(Completer):
     def _asking(self) -> str:
         if self._to_confirm is not None:
             return f"{safe(self._question)}? [y/N] "
-        return f"{safe(clipped(hints.expected(self._session.game), 40))}> "
+        return f"{safe(truncated(hints.expected(self._session.game), 40))}> "
 
     def _hint(self) -> str:
         if state := self._buffer.complete_state:

@@ -15,7 +15,7 @@ from spades_log.referee.results import JudgedGame
 from spades_log.views.sentences.findings import replayed_message
 from spades_log.views.steps import Step, steps_of
 from spades_log.views.terminal.board import render_board
-from spades_log.views.terminal.output import clipped, rendered, styled
+from spades_log.views.terminal.output import rendered, styled, truncated
 
 
 class _Stride(NamedTuple):
@@ -73,5 +73,5 @@ class Stepper:
         ]
         for name, cards in zip(step.players, step.held, strict=True):
             if cards:
-                lines.append(styled(f"{clipped(name, 10):<10} {format_cards(cards)}"))
+                lines.append(styled(f"{truncated(name, 10):<10} {format_cards(cards)}"))
         return ANSI(rendered(render_board(board_of(so_far)), *lines))

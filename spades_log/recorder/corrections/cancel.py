@@ -11,7 +11,7 @@ from spades_log.recorder import commands
 from spades_log.recorder.additions import RENEGE_BY
 from spades_log.recorder.corrections.hand import amendments_for
 from spades_log.recorder.corrections.substitutes import without
-from spades_log.recorder.visibility import is_a_stand_in
+from spades_log.recorder.visibility import is_a_placeholder
 from spades_log.referee.results import JudgedGame
 from spades_log.repair.apply import Replacements
 
@@ -68,16 +68,16 @@ def cancellable(game: JudgedGame, what: commands.Cancellable, hand: int | None =
             continue
         for index in range(start, stop):
             event = game.events[index]
-            if not isinstance(event, _KINDS[what]) or not _may_go(game, number, index):
+            if not isinstance(event, _KINDS[what]) or not _is_cancellable(game, number, index):
                 continue
-            if found and found[-1].hand == number and _go_together(game.events, found[-1].indexes, index):
+            if found and found[-1].hand == number and _are_cancelled_together(game.events, found[-1].indexes, index):
                 found[-1].indexes.append(index)
             else:
                 found.append(Entered(number, [index]))
     return found
 
 
-def _may_go(game: JudgedGame, hand: int, index: int) -> bool:
+def _is_cancellable(game: JudgedGame, hand: int, index: int) -> bool:
     event = game.events[index]
     if isinstance(event, BidEvent):
         # Any other bid is needed, and is corrected instead.
@@ -88,10 +88,10 @@ def _may_go(game: JudgedGame, hand: int, index: int) -> bool:
         return not game.is_result_only or (game.is_forfeit and entry_of(event) is not None)
     if isinstance(event, Score):
         return not hand or not game.hand_numbered(hand).moves.left_to_pad
-    return not is_a_stand_in(event)
+    return not is_a_placeholder(event)
 
 
-def _go_together(events: Sequence[GameEvent], earlier: Sequence[int], index: int) -> bool:
+def _are_cancelled_together(events: Sequence[GameEvent], earlier: Sequence[int], index: int) -> bool:
     """Whether this event is cancelled along with those earlier ones.
 
     A swap may be entered on both partners' phones, and a renege may change both sides' tricks.

@@ -7,7 +7,7 @@ from spades_log.game.seating import Seating
 from spades_log.log.events import BidEvent, Draw, Exchange, GameEvent, NewHand, Tally
 from spades_log.log.marks import NAMED, entry_of, has_mark
 from spades_log.referee.results import JudgedGame, JudgedHand
-from spades_log.repair.apply import Replacements, cards_in_turn, hand_cards_back
+from spades_log.repair.apply import Replacements, cards_in_turn, reassign_cards
 from spades_log.text import fold
 
 
@@ -23,10 +23,10 @@ def with_another_dealer(game: JudgedGame, first: JudgedHand, dealer: int) -> tup
     for hand in game.hands[first.number - 1 :]:
         if dealer == hand.moves.dealer or (hand is not first and _names_its_dealer(game, hand)):
             break
-        moved += _hand_draws_back(game, hand, dealer, replacements)
-        moved += _hand_bids_back(game, hand, dealer, replacements)
+        moved += _reassign_draws(game, hand, dealer, replacements)
+        moved += _reassign_bids(game, hand, dealer, replacements)
         unnamed = {index for index in cards_in_turn(game, hand) if _typed_in_turn(game.events[index])}
-        moved += hand_cards_back(game, hand.span, hand.start._replace(dealer=dealer), unnamed, replacements)
+        moved += reassign_cards(game, hand.span, hand.start._replace(dealer=dealer), unnamed, replacements)
         dealer = game.setup.next_dealer(dealer)
     return replacements, moved
 
@@ -44,7 +44,7 @@ def _names_its_dealer(game: JudgedGame, hand: JudgedHand) -> bool:
     return any(isinstance(event, NewHand) and event.dealer for event in openings)
 
 
-def _hand_draws_back(game: JudgedGame, hand: JudgedHand, dealer: int, replacements: Replacements) -> int:
+def _reassign_draws(game: JudgedGame, hand: JudgedHand, dealer: int, replacements: Replacements) -> int:
     """Give the draws that were typed in turn to their new players, and count those that moved.
 
     After a named draw, the hand's later draws were that player's, and not typed in turn.
@@ -63,7 +63,7 @@ def _hand_draws_back(game: JudgedGame, hand: JudgedHand, dealer: int, replacemen
     return moved
 
 
-def _hand_bids_back(game: JudgedGame, hand: JudgedHand, dealer: int, replacements: Replacements) -> int:
+def _reassign_bids(game: JudgedGame, hand: JudgedHand, dealer: int, replacements: Replacements) -> int:
     seating, events = hand.seating, game.events
     order = seating.round_from(game.setup.opener(dealer))
     bids = {index: _bid_at(game, index) for index in hand.moves.bid_index.values()}

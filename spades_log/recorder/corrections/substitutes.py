@@ -16,7 +16,7 @@ def substitute_from(game: JudgedGame, hand: JudgedHand, event: Substitute) -> tu
     seat = seated.seat_named(event.player)
     # After any other substitute who came in as this hand was dealt.
     dealt = max([start, *(each.event_index for each in game.substitutions if game.first_hand_of(each) == hand.number)])
-    replacements = _handed_over(game, dealt + 1, hand.seating.players[seat], seated.players[seat])
+    replacements = _reassigned_events(game, dealt + 1, hand.seating.players[seat], seated.players[seat])
     replacements[dealt] = [game.events[dealt], event]
     description = f"From hand {hand.number}, {seated.players[seat]} plays for {hand.seating.players[seat]}."
     return amendments_for(game.timeline, replacements, description), description
@@ -24,7 +24,7 @@ def substitute_from(game: JudgedGame, hand: JudgedHand, event: Substitute) -> tu
 
 def without(game: JudgedGame, substitution: Substitution) -> Replacements:
     index = substitution.event_index
-    return _handed_over(game, index + 1, substitution.player, substitution.out) | {index: []}
+    return _reassigned_events(game, index + 1, substitution.player, substitution.out) | {index: []}
 
 
 def respelled(game: JudgedGame, spellings: dict[str, str]) -> Replacements:
@@ -33,7 +33,7 @@ def respelled(game: JudgedGame, spellings: dict[str, str]) -> Replacements:
     return {index: [renamed(event, by_folded)] for index, event in enumerate(game.events)}
 
 
-def _handed_over(game: JudgedGame, start: int, old: str, new: str) -> Replacements:
+def _reassigned_events(game: JudgedGame, start: int, old: str, new: str) -> Replacements:
     """Give one player's events to another, from `start` on.
 
     It stops at the seat's next substitute, who is struck out too if that is the new player, and so already there.

@@ -190,7 +190,7 @@ class MoveChecker:
         if event.card not in self._in_deck:
             raise _not_in_deck(event.card)
         if self._over:
-            self._overrun(seat, faults.MoveAfterHand(event.type, event.card), index)
+            self._object_after_hand(seat, faults.MoveAfterHand(event.type, event.card), index)
             return
         if self._bids.closing_index is None:
             self._begin_play(index)
@@ -200,7 +200,7 @@ class MoveChecker:
     def _trick_won(self, event: TrickWon, index: int) -> None:
         seat = self._seating.seat_named(event.winner)
         if self._over:
-            self._overrun(seat, faults.MoveAfterHand(event.type), index)
+            self._object_after_hand(seat, faults.MoveAfterHand(event.type), index)
             return
         if self._bids.closing_index is None:
             self._begin_play(index)
@@ -213,7 +213,7 @@ class MoveChecker:
         if self._may_draw():
             self._holdings.draw(seat, event.kept, event.discarded, index, has_a_turn=not event.private)
         elif self._over:
-            self._overrun(seat, faults.MoveAfterHand(event.type), index)
+            self._object_after_hand(seat, faults.MoveAfterHand(event.type), index)
         elif self._bids.closing_index is not None:
             self._holdings.bad_draw(seat, index, faults.BadDraw.AFTER_PLAY_BEGAN)
         else:
@@ -253,7 +253,7 @@ class MoveChecker:
             raise SpadesError(f"{quoted(event.side)} is no player, and this game has no teams. Give each player's bid.")
         seat = self._seating.seat_named(event.bidder)
         if self._over and seat not in self._bids.bidding.waiting:
-            self._overrun(seat, faults.MoveAfterHand(event.type), index)
+            self._object_after_hand(seat, faults.MoveAfterHand(event.type), index)
             return
         draw_indexes = self._holdings.draw_indexes[seat]
         self._bids.player_bids(seat, event.value, draw_indexes[0] if draw_indexes else None, index)
@@ -319,7 +319,7 @@ class MoveChecker:
     def _finish(self, count: TrickCount | None, index: int) -> None:
         self._count, self._over, self._count_index = count, True, index
 
-    def _overrun(self, seat: int, fault: faults.MoveAfterHand, index: int) -> None:
+    def _object_after_hand(self, seat: int, fault: faults.MoveAfterHand, index: int) -> None:
         if not self._has_overrun:
             self._findings.add(Code.OUT_OF_TURN, index, fault, seat=seat)
         self._has_overrun = True

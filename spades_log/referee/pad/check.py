@@ -8,7 +8,7 @@ from spades_log.game.setup import Setup
 from spades_log.game.standing import Standing
 from spades_log.referee.faults import Mismatch
 from spades_log.referee.findings import Code, Finding
-from spades_log.referee.score_events import PadEntry
+from spades_log.referee.score_events import PadFigures
 
 
 class PadColumn(NamedTuple):
@@ -44,7 +44,7 @@ def blank_pad(setup: Setup) -> tuple[PadColumn, ...]:
 
 
 def check_pad(
-    setup: Setup, columns: Sequence[PadColumn], truths: Sequence[TrueScore], entries: Sequence[PadEntry]
+    setup: Setup, columns: Sequence[PadColumn], truths: Sequence[TrueScore], entries: Sequence[PadFigures]
 ) -> tuple[tuple[PadColumn, ...], list[Finding]]:
     """The columns after what was written for one hand, and the findings on it. The last of `truths` is final."""
     checked, findings, truth = [], [], truths[-1]
@@ -61,21 +61,21 @@ def check_pad(
 class _ColumnChecker:
     def __init__(self, setup: Setup, side: int, column: PadColumn, truths: Sequence[TrueScore]) -> None:
         self._setup, self._side, self._truths = setup, side, truths
-        self._go_by(truths[-1])
+        self._set_truth(truths[-1])
         self.column = column
 
-    def skip_unscored(self, entries: Sequence[PadEntry]) -> None:
+    def skip_unscored(self, entries: Sequence[PadFigures]) -> None:
         self.column = self.column._replace(unscored_hands=self.column.unscored_hands + 1, bags_unknown=True)
         for entry in entries:
             if self._side in entry.totals:
                 self._trust(entry.totals[self._side] - self._truth.after.totals[self._side])
 
-    def check(self, entries: Sequence[PadEntry]) -> list[Finding]:
+    def check(self, entries: Sequence[PadFigures]) -> list[Finding]:
         side, findings = self._side, []
         knock_on = self._follow_believed_bags()
         for entry in entries:
             if len(self._truths) > 1:
-                self._go_by(self._nearest_truth(entry))
+                self._set_truth(self._nearest_truth(entry))
             wrong_total = wrong_points = wrong_bags = None
             if side in entry.points:
                 wrong_points = self._check_points(entry.points[side], knock_on)
@@ -89,11 +89,11 @@ class _ColumnChecker:
                 findings.append(Finding(Code.SCORE_MISMATCH, self._truth.hand, entry.event_index, mismatch))
         return findings
 
-    def _go_by(self, truth: TrueScore) -> None:
+    def _set_truth(self, truth: TrueScore) -> None:
         self._truth = truth
         self._score = truth.scores[self._side] if truth.scores else None
 
-    def _nearest_truth(self, entry: PadEntry) -> TrueScore:
+    def _nearest_truth(self, entry: PadFigures) -> TrueScore:
         """The true score that these figures come nearest to.
 
         A penalty agreed later is no fault of the pad's: it may show the score with the penalty, or without.

@@ -8,7 +8,7 @@ from spades_log.game.rules.house_rules import Rules
 from spades_log.game.scoring import Outcome, SideScore, score_side
 from spades_log.referee.pad import mistakes
 from spades_log.referee.pad.mistakes import CHANCES, Mistake
-from spades_log.referee.pad.rows import Agreed, Count, SideRow
+from spades_log.referee.pad.rows import Agreed, SideCount, SideRow
 from spades_log.referee.results import Slip
 
 # The chance that a total puts the pad's earlier error right, and that a figure is wrong in no usual way.
@@ -23,7 +23,7 @@ Bags = frozenset[tuple[int, int]]
 NOT_FOLLOWED: Bags = frozenset()
 
 
-class Column(NamedTuple):
+class ColumnState(NamedTuple):
     """All that one row passes on to the next, for one side."""
 
     # What the pad carries on from, and how far that is from the truth.
@@ -38,7 +38,7 @@ class Column(NamedTuple):
         return None if self.is_behind else self.total
 
 
-class Way(NamedTuple):
+class WayPlayed(NamedTuple):
     """One side's hand as it really went."""
 
     shares: tuple[int | None, ...]
@@ -49,7 +49,7 @@ class Way(NamedTuple):
     bags_out: int
 
 
-class Option(NamedTuple):
+class WayGroup(NamedTuple):
     """The ways that have the same true gain and the same slips."""
 
     chance: float
@@ -60,7 +60,7 @@ class Option(NamedTuple):
     is_unusual: bool
     # By the side's tricks: how likely those are, and each way with the bags that the scorekeeper believes in after it.
     chances: dict[int, float]
-    ways: dict[int, list[tuple[Way, int]]]
+    ways: dict[int, list[tuple[WayPlayed, int]]]
 
 
 class Leeway(IntEnum):
@@ -84,21 +84,21 @@ class ColumnReader:
         self._rules = rules
         self._scores: dict[tuple[Outcome, int], SideScore] = {}
         self._mistakes: dict[tuple[object, ...], list[Mistake]] = {}
-        self._counts_by_points: dict[tuple[int, int], dict[int, list[Count]]] = {}
-        self._accounts: dict[tuple[object, ...], list[tuple[Count, Way, _Explained]]] = {}
-        self._options: dict[tuple[object, ...], list[Option]] = {}
+        self._counts_by_points: dict[tuple[int, int], dict[int, list[SideCount]]] = {}
+        self._accounts: dict[tuple[object, ...], list[tuple[SideCount, WayPlayed, _Explained]]] = {}
+        self._options: dict[tuple[object, ...], list[WayGroup]] = {}
 
-    def options(self, hand: int, side: int, row: SideRow, column: Column, leeway: Leeway) -> list[Option]:
+    def options(self, hand: int, side: int, row: SideRow, column: ColumnState, leeway: Leeway) -> list[WayGroup]:
         """The groups of ways that fit one side's row, the likeliest first."""
         key = hand, side, row.total, row.points, column, leeway
         if key not in self._options:
             self._options[key] = _grouped(self._ways(hand, side, row, column, leeway))
         return self._options[key]
 
-    def way(self, count: Count, bags: int, agreed: Sequence[Agreed]) -> Way:
+    def way(self, count: SideCount, bags: int, agreed: Sequence[Agreed]) -> WayPlayed:
         if not agreed:
             score = self._score(count.outcome, bags)
-            return Way(count.shares, score, score.points, bags, score.bags_after)
+            return WayPlayed(count.shares, score, score.points, bags, score.bags_after)
         outcome = count.outcome
         for each in agreed:
             outcome = outcome.with_penalty(each.tricks, each.set)
@@ -106,7 +106,7 @@ class ColumnReader:
         afterwards = sum(each.bags for each in agreed) - in_play
         score = self._score(outcome, max(0, bags + in_play))
         gain = score.points + sum(each.points for each in agreed)
-        return Way(count.shares, score, gain, bags, max(0, score.bags_after + afterwards))
+        return WayPlayed(count.shares, score, gain, bags, max(0, score.bags_after + afterwards))
 
     def _score(self, outcome: Outcome, bags: int) -> SideScore:
         if (outcome, bags) not in self._scores:
@@ -114,8 +114,8 @@ class ColumnReader:
         return self._scores[outcome, bags]
 
     def _ways(
-        self, hand: int, side: int, row: SideRow, column: Column, leeway: Leeway
-    ) -> Iterator[tuple[_Explained, Count, Way, int]]:
+        self, hand: int, side: int, row: SideRow, column: ColumnState, leeway: Leeway
+    ) -> Iterator[tuple[_Explained, SideCount, WayPlayed, int]]:
         total_before = None if row.total is None else column.total_before
         for bags, believed in sorted(column.bags) or [(0, 0)]:
             for count, worked, figures in self._accounts_of(hand, side, row, total_before, believed, leeway):
@@ -136,11 +136,11 @@ class ColumnReader:
 
     def _accounts_of(
         self, hand: int, side: int, row: SideRow, total_before: int | None, bags: int, leeway: Leeway
-    ) -> list[tuple[Count, Way, _Explained]]:
+    ) -> list[tuple[SideCount, WayPlayed, _Explained]]:
         """Each count that gives the row's total and points, as the scorekeeper would work it from these bags."""
         key = hand, side, row.total, row.points, total_before, bags, leeway
         if key not in self._accounts:
-            counts: Iterable[Count] = row.counts
+            counts: Iterable[SideCount] = row.counts
             if leeway is Leeway.NO_SLIP:
                 counts = self.counts_that_may_give(hand, side, row, row.gain_from(total_before))
             ways = [(count, self.way(count, bags, row.agreed)) for count in counts]
@@ -151,7 +151,7 @@ class ColumnReader:
             ]
         return self._accounts[key]
 
-    def counts_that_may_give(self, hand: int, side: int, row: SideRow, gain: int | None) -> Sequence[Count]:
+    def counts_that_may_give(self, hand: int, side: int, row: SideRow, gain: int | None) -> Sequence[SideCount]:
         """The counts that give this gain with no slip, after some number of penalties. It spares trying the others."""
         if gain is None or row.agreed:
             return row.counts
@@ -171,7 +171,14 @@ class ColumnReader:
         ]
 
     def _explain_figures(
-        self, hand: int, side: int, row: SideRow, total_before: int | None, count: Count, worked: Way, leeway: Leeway
+        self,
+        hand: int,
+        side: int,
+        row: SideRow,
+        total_before: int | None,
+        count: SideCount,
+        worked: WayPlayed,
+        leeway: Leeway,
     ) -> Iterator[_Explained]:
         """The slips that would explain a row's figures.
 
@@ -215,8 +222,8 @@ class ColumnReader:
 
 
 def _explain_bags(
-    hand: int, side: int, row: SideRow, column: Column, way: Way, worked: Way, leeway: Leeway
-) -> Iterator[tuple[float, tuple[Slip, ...], Way, int]]:
+    hand: int, side: int, row: SideRow, column: ColumnState, way: WayPlayed, worked: WayPlayed, leeway: Leeway
+) -> Iterator[tuple[float, tuple[Slip, ...], WayPlayed, int]]:
     """Each account of the bags after the row: its chance and slips, the way, and the count then believed in."""
     if row.bags is not None and column.bags == NOT_FOLLOWED:
         yield 1, (), way._replace(bags_out=max(0, row.bags)), max(0, row.bags)
@@ -233,15 +240,15 @@ def _explain_bags(
         yield _WRONG_BAGS, (Slip(hand, side, None, "miscounted the bags"),), way, max(0, row.bags)
 
 
-def _grouped(ways: Iterator[tuple[_Explained, Count, Way, int]]) -> list[Option]:
-    options: dict[tuple[object, ...], Option] = {}
-    chances: dict[tuple[object, ...], dict[Count, float]] = {}
+def _grouped(ways: Iterator[tuple[_Explained, SideCount, WayPlayed, int]]) -> list[WayGroup]:
+    options: dict[tuple[object, ...], WayGroup] = {}
+    chances: dict[tuple[object, ...], dict[SideCount, float]] = {}
     for explained, count, way, believed in ways:
         # A set is kept apart from a made bid with the same points, since sets can end a game.
         key = way.gain, explained.delta, explained.slips, way.score.made
         if key not in options:
             is_unusual = any(slip.words == _UNUSUAL_SLIP for slip in explained.slips)
-            options[key] = Option(0, way.gain, explained.delta, explained.slips, is_unusual, {}, {})
+            options[key] = WayGroup(0, way.gain, explained.delta, explained.slips, is_unusual, {}, {})
             chances[key] = {}
         options[key].ways.setdefault(count.outcome.tricks, []).append((way, believed))
         chances[key][count] = max(chances[key].get(count, 0), explained.chance * count.chance)

@@ -15,9 +15,9 @@ from typing import NamedTuple
 from spades_log.game.rules.house_rules import Rules
 from spades_log.game.scoring import score_as_written
 from spades_log.game.standing import Standing
-from spades_log.referee.pad.column import NOT_FOLLOWED, Bags, Column, ColumnReader, Leeway, Option, Way
+from spades_log.referee.pad.column import NOT_FOLLOWED, Bags, ColumnReader, ColumnState, Leeway, WayGroup, WayPlayed
 from spades_log.referee.pad.mistakes import CHANCES, MANY_SLIPS, SWAPPED_SIDES
-from spades_log.referee.pad.rows import Row, SideRow
+from spades_log.referee.pad.rows import HandRow, SideRow
 from spades_log.referee.results import Slip
 
 
@@ -39,21 +39,21 @@ _MOST_OPEN_BAGS = 36
 _MOST_RIVAL_PATHS = 6
 
 
-class Step(NamedTuple):
+class RowReading(NamedTuple):
     """One row in one reading."""
 
     # One way that it went, by side, or None if it has no score. And by side, every way that is as good.
-    ways: Sequence[Way] | None
-    possible: Sequence[Sequence[Way]] = ()
+    ways: Sequence[WayPlayed] | None
+    possible: Sequence[Sequence[WayPlayed]] = ()
     slips: tuple[Slip, ...] = ()
     # No count explains its figures, which stand as they are written.
     is_as_written: bool = False
 
 
 class InferredHand(NamedTuple):
-    step: Step
+    step: RowReading
     # By side, the ways in every reading that is not far less likely, and whether those leave its bags open.
-    possible: Sequence[Sequence[Way]]
+    possible: Sequence[Sequence[WayPlayed]]
     open_bags: Sequence[bool]
 
 
@@ -61,47 +61,47 @@ class InferredHand(NamedTuple):
 Reading = Sequence[InferredHand]
 
 
-class _State(NamedTuple):
-    columns: tuple[Column, ...]
+class _ReadingState(NamedTuple):
+    columns: tuple[ColumnState, ...]
     # The true one. It stays as it is once the game is won, though later rows are still evidence.
     standing: Standing
     has_a_gap: bool = False
 
 
 # Each row's step, with the state after it.
-_Path = list[tuple[_State, Step]]
+_Path = list[tuple[_ReadingState, RowReading]]
 
 
 @dataclass(eq=False)
 class _Node:
-    state: _State
+    state: _ReadingState
     chance: float = 0
     # Those on its likeliest path.
     slips: frozenset[Slip] = frozenset()
     # Each way of coming here: its chance, the node before, and the step from it.
-    arrivals: list[tuple[float, "_Node", Step]] = field(default_factory=list)
+    arrivals: list[tuple[float, "_Node", RowReading]] = field(default_factory=list)
 
     @cached_property
-    def likeliest_arrival(self) -> tuple["_Node", Step]:
+    def likeliest_arrival(self) -> tuple["_Node", RowReading]:
         # Of two that are equally likely, the one with its slip later: a slip tends to show soon.
         _, before, step = max(self.arrivals, key=lambda each: (round(each[0] / self.chance, 9), len(each[2].slips)))
         return before, step
 
 
 @lru_cache(maxsize=8)
-def readings_of(rules: Rules, start: Standing, rows: tuple[Row, ...]) -> list[Reading]:
+def readings_of(rules: Rules, start: Standing, rows: tuple[HandRow, ...]) -> list[Reading]:
     """The likeliest reading, and then the likeliest with each other winner or totals that can't be ruled out.
 
     Last come other ways to those other winners, since it takes an answer to each to settle the doubt.
     It is cached because the recorder judges a game again after each event of a row.
     """
-    layers = _Search(rules, slips=False).layers(start, rows)
+    layers = _ReadingSearch(rules, slips=False).layers(start, rows)
     if len(layers) > len(rows):
         return [_reading(_likeliest_path(layers[-1][0]), _possible(layers, least_share=0))]
-    layers = _Search(rules, slips=True).layers(start, rows)
-    layers[-1] = [end for end in layers[-1] if not _has_a_slip_to_spare(end, layers[-1])]
+    layers = _ReadingSearch(rules, slips=True).layers(start, rows)
+    layers[-1] = [end for end in layers[-1] if not _has_a_needless_slip(end, layers[-1])]
     possible = _possible(layers, _DOUBTS_A_FIGURE)
-    likeliest, *others = _ends_worth_telling(layers[-1])
+    likeliest, *others = _ends_to_report(layers[-1])
     paths = [_likeliest_path(end) for end in (likeliest, *others)]
     rivals = {end.state.standing.winner for end in others} - {likeliest.state.standing.winner}
     rival_ends = [end for end in layers[-1] if end.state.standing.winner in rivals]
@@ -110,12 +110,12 @@ def readings_of(rules: Rules, start: Standing, rows: tuple[Row, ...]) -> list[Re
     return [_reading(path, possible) for path in paths]
 
 
-def rows_that_fit(rules: Rules, start: Standing, rows: Sequence[Row]) -> int:
+def rows_that_fit(rules: Rules, start: Standing, rows: Sequence[HandRow]) -> int:
     """How many of the first rows need no slip."""
-    return len(_Search(rules, slips=False).layers(start, rows)) - 1
+    return len(_ReadingSearch(rules, slips=False).layers(start, rows)) - 1
 
 
-def _has_a_slip_to_spare(node: _Node, others: Sequence[_Node]) -> bool:
+def _has_a_needless_slip(node: _Node, others: Sequence[_Node]) -> bool:
     """Whether another reading needs only some of this one's slips.
 
     A slip that leaves a legal pad could be added to any reading, even of a right pad. It is no cause for doubt.
@@ -138,7 +138,7 @@ def _path_for_each_slip(ends: Sequence[_Node], least: float) -> Iterator[_Path]:
     onward: dict[_Node, _Path] = {end: [] for end in ends}
     while chances:
         earlier: dict[_Node, float] = defaultdict(float)
-        by_slips: dict[tuple[Slip, ...], list[tuple[float, _Node, Step, _Node]]] = defaultdict(list)
+        by_slips: dict[tuple[Slip, ...], list[tuple[float, _Node, RowReading, _Node]]] = defaultdict(list)
         for node, through_node in chances.items():
             for chance, before, step in node.arrivals:
                 through_step = through_node * chance / node.chance
@@ -153,7 +153,7 @@ def _path_for_each_slip(ends: Sequence[_Node], least: float) -> Iterator[_Path]:
         chances = earlier
 
 
-def _ends_worth_telling(ends: Sequence[_Node]) -> Iterator[_Node]:
+def _ends_to_report(ends: Sequence[_Node]) -> Iterator[_Node]:
     by_result: dict[tuple[object, ...], list[_Node]] = defaultdict(list)
     by_winner: dict[int | None, float] = defaultdict(float)
     for end in ends:
@@ -168,7 +168,7 @@ def _ends_worth_telling(ends: Sequence[_Node]) -> Iterator[_Node]:
             yield nodes[0]
 
 
-def _possible(layers: Sequence[Sequence[_Node]], least_share: float) -> list[list[tuple[Step, _State]]]:
+def _possible(layers: Sequence[Sequence[_Node]], least_share: float) -> list[list[tuple[RowReading, _ReadingState]]]:
     """For each row, its steps in the readings that reach the end, but for any with too small a share of them."""
     whole = sum(node.chance for node in layers[-1])
     shares = {node: node.chance / whole for node in layers[-1]}
@@ -176,7 +176,7 @@ def _possible(layers: Sequence[Sequence[_Node]], least_share: float) -> list[lis
     for _ in layers[1:]:
         earlier: dict[_Node, float] = defaultdict(float)
         # Steps with the same slips, errors and gains differ only in what the pad leaves open.
-        alike: dict[object, list[tuple[Step, _State]]] = defaultdict(list)
+        alike: dict[object, list[tuple[RowReading, _ReadingState]]] = defaultdict(list)
         share_of: dict[object, float] = defaultdict(float)
         for node, share in shares.items():
             for chance, before, step in node.arrivals:
@@ -190,7 +190,7 @@ def _possible(layers: Sequence[Sequence[_Node]], least_share: float) -> list[lis
     return possible[::-1]
 
 
-def _reading(path: _Path, possible: Sequence[Sequence[tuple[Step, _State]]]) -> Reading:
+def _reading(path: _Path, possible: Sequence[Sequence[tuple[RowReading, _ReadingState]]]) -> Reading:
     hands = []
     for (state, step), of_row in zip(path, possible, strict=True):
         steps = [(step, state), *of_row]
@@ -204,28 +204,28 @@ def _reading(path: _Path, possible: Sequence[Sequence[tuple[Step, _State]]]) -> 
     return hands
 
 
-class _Search:
+class _ReadingSearch:
     def __init__(self, rules: Rules, slips: bool) -> None:
         self._rules, self._slips = rules, slips
         self._columns = ColumnReader(rules)
         # For the row in hand: the nodes after it, and the chance below which a step is not worth taking.
-        self._next: dict[_State, _Node] = {}
+        self._next: dict[_ReadingState, _Node] = {}
         self._floor, self._beam = 0.0, _WIDE_BEAM
         self._keeps_bags_apart = True
         self._swaps: dict[tuple[int | None, ...], list[tuple[int, list[SideRow]]]] = {}
 
-    def layers(self, start: Standing, rows: Sequence[Row]) -> list[list[_Node]]:
+    def layers(self, start: Standing, rows: Sequence[HandRow]) -> list[list[_Node]]:
         """The nodes before any row and after each, the likeliest first. It stops at a row that nothing explains."""
         sides = zip(start.totals, start.bags, strict=True)
-        columns = tuple(Column(total, 0, frozenset([(bags, bags)])) for total, bags in sides)
-        layers = [[_Node(_State(columns, start), 1)]]
+        columns = tuple(ColumnState(total, 0, frozenset([(bags, bags)])) for total, bags in sides)
+        layers = [[_Node(_ReadingState(columns, start), 1)]]
         for row in rows:
             if not (nodes := self._after_row(layers[-1], row)):
                 break
             layers.append(nodes)
         return layers
 
-    def _after_row(self, nodes: Sequence[_Node], row: Row) -> list[_Node]:
+    def _after_row(self, nodes: Sequence[_Node], row: HandRow) -> list[_Node]:
         self._next, self._floor, self._swaps = {}, 0.0, {}
         self._beam = _WIDE_BEAM if len(nodes[0].slips) < MANY_SLIPS else _NARROW_BEAM
         nodes = nodes[: self._beam.width] if self._slips else nodes
@@ -251,12 +251,12 @@ class _Search:
             node.slips = before.slips.union(step.slips)
             # With the same bags, later rows will fit both alike, unless the next one puts this row's slip right.
             alike = by_bags[tuple(column.bags for column in node.state.columns)]
-            if step.slips or not _has_a_slip_to_spare(node, alike):
+            if step.slips or not _has_a_needless_slip(node, alike):
                 alike.append(node)
                 followed.append(node)
         return followed[: self._beam.width]
 
-    def _follow(self, node: _Node, weight: float, row: Row, leeway: Leeway) -> None:
+    def _follow(self, node: _Node, weight: float, row: HandRow, leeway: Leeway) -> None:
         if not all(side.counts for side in row.sides) or self._has_too_few_figures(node, row):
             self._unscored(node, weight, row)
             return
@@ -269,14 +269,14 @@ class _Search:
             self._follow_swaps(node, weight * CHANCES[SWAPPED_SIDES.code], row, leeway)
 
     def _options(
-        self, node: _Node, row: Row, sides: Sequence[SideRow], leeway: Leeway = Leeway.NO_SLIP
-    ) -> list[list[Option]]:
+        self, node: _Node, row: HandRow, sides: Sequence[SideRow], leeway: Leeway = Leeway.NO_SLIP
+    ) -> list[list[WayGroup]]:
         return [
             self._columns.options(row.hand, side, sides[side], column, leeway)
             for side, column in enumerate(node.state.columns)
         ]
 
-    def _has_too_few_figures(self, node: _Node, row: Row) -> bool:
+    def _has_too_few_figures(self, node: _Node, row: HandRow) -> bool:
         """Whether a side has no figure for this hand, and the others' figures do not settle its points."""
         gains = [
             side.gain_from(column.total_before) for side, column in zip(row.sides, node.state.columns, strict=True)
@@ -287,14 +287,14 @@ class _Search:
         return len({tuple(option.gain for option in chosen) for chosen in fitting}) != 1
 
     def _combinations(
-        self, options: Sequence[Sequence[Option]], weight: float, row: Row, floor: float | None = None
-    ) -> Iterator[tuple[Option, ...]]:
+        self, options: Sequence[Sequence[WayGroup]], weight: float, row: HandRow, floor: float | None = None
+    ) -> Iterator[tuple[WayGroup, ...]]:
         """An option for each side, where their tricks can add up and they are likely enough."""
         if not all(options):
             return
         at_best = [prod(of_side[0].chance for of_side in options[side + 1 :]) for side in range(len(options))]
 
-        def extended(chosen: tuple[Option, ...], chance: float, sums: set[int]) -> Iterator[tuple[Option, ...]]:
+        def extended(chosen: tuple[WayGroup, ...], chance: float, sums: set[int]) -> Iterator[tuple[WayGroup, ...]]:
             side = len(chosen)
             has_unusual = not row.is_counted and any(option.is_unusual for option in chosen)
             for option in options[side]:
@@ -313,7 +313,7 @@ class _Search:
 
         yield from extended((), weight, {0})
 
-    def _follow_swaps(self, node: _Node, weight: float, row: Row, leeway: Leeway) -> None:
+    def _follow_swaps(self, node: _Node, weight: float, row: HandRow, leeway: Leeway) -> None:
         """Follow the readings in which two sides' figures were swapped.
 
         Only a row that is hard to explain is tried with a swap and another slip together.
@@ -333,7 +333,7 @@ class _Search:
                 self._arrive(node, weight, row, swapped, slip)
 
     def _swaps_that_may_fit(
-        self, row: Row, totals: Sequence[int | None], misfits: int
+        self, row: HandRow, totals: Sequence[int | None], misfits: int
     ) -> Iterator[tuple[int, list[SideRow]]]:
         """Two sides' points, or their whole totals, went in each other's columns: the first, and the row as meant."""
         for one, other in combinations(range(len(totals)), 2):
@@ -347,7 +347,7 @@ class _Search:
                 ):
                     yield one, meant
 
-    def _arrive(self, node: _Node, weight: float, row: Row, options: Sequence[Option], *more: Slip) -> None:
+    def _arrive(self, node: _Node, weight: float, row: HandRow, options: Sequence[WayGroup], *more: Slip) -> None:
         slips = (*more, *(slip for option in options for slip in option.slips))
         counts = _counts_that_add_up(options, row.tricks)
         groups = [[count] for count in counts] if self._keeps_bags_apart else [counts]
@@ -365,9 +365,9 @@ class _Search:
                     bags = NOT_FOLLOWED
                 columns.append(_column_after(column, row.sides[side], option.gain, column.error + option.delta, bags))
             chosen = [option.ways[tricks][0][0] for option, tricks in zip(options, likeliest, strict=True)]
-            self._add(node, chance, row, Step(chosen, possible, slips), columns)
+            self._add(node, chance, row, RowReading(chosen, possible, slips), columns)
 
-    def _unscored(self, node: _Node, weight: float, row: Row) -> None:
+    def _unscored(self, node: _Node, weight: float, row: HandRow) -> None:
         """Follow a row that has no score.
 
         The pad's total is taken on trust, and the bags may be anything, unless the pad left the hand out too.
@@ -379,9 +379,9 @@ class _Search:
             bags = column.bags if is_left_out else self._any_bags(column)
             bags = _with_agreed_bags(bags, side)
             columns.append(_column_after(column._replace(is_behind=True), side, agreed, column.error, bags))
-        self._add(node, weight, row, Step(None), columns)
+        self._add(node, weight, row, RowReading(None), columns)
 
-    def _as_written(self, node: _Node, weight: float, row: Row) -> None:
+    def _as_written(self, node: _Node, weight: float, row: HandRow) -> None:
         ways, columns = [], []
         for side, column in zip(row.sides, node.state.columns, strict=True):
             gain = side.gain_from(column.total_before) or 0
@@ -389,19 +389,21 @@ class _Search:
             bags_out = bags if side.bags is None else max(0, side.bags)
             points = gain - sum(each.points for each in side.agreed)
             score = score_as_written(side.counts[0].outcome._replace(tricks=0), points, bags, bags_out)
-            ways.append(Way((None,) * len(side.counts[0].shares), score, gain, bags, bags_out))
+            ways.append(WayPlayed((None,) * len(side.counts[0].shares), score, gain, bags, bags_out))
             after: Bags = frozenset([(bags_out, bags_out)])
             if side.bags is None:
                 after = _with_agreed_bags(self._any_bags(column), side)
             columns.append(_column_after(column, side, gain, column.error, after))
-        self._add(node, weight, row, Step(ways, is_as_written=True), columns)
+        self._add(node, weight, row, RowReading(ways, is_as_written=True), columns)
 
-    def _any_bags(self, column: Column) -> Bags:
+    def _any_bags(self, column: ColumnState) -> Bags:
         if not self._rules.bag_limit:
             return NOT_FOLLOWED
         return column.bags | {(bags, bags) for bags in range(min(self._rules.bag_limit, _MOST_OPEN_BAGS))}
 
-    def _add(self, before: _Node, chance: float, row: Row, step: Step, columns: Sequence[Column]) -> None:
+    def _add(
+        self, before: _Node, chance: float, row: HandRow, step: RowReading, columns: Sequence[ColumnState]
+    ) -> None:
         standing, has_a_gap = before.state.standing, before.state.has_a_gap or row.is_missing
         if has_a_gap and not any(column.is_behind for column in columns):
             # The pad's next totals are all that is known of a missing hand, so they become the score.
@@ -417,7 +419,7 @@ class _Search:
             standing = standing._replace(totals=totals, bags=(0,) * len(totals))
             if step.ways and not step.is_as_written:
                 standing = standing.decided(self._rules)
-        state = _State(tuple(columns), standing, has_a_gap)
+        state = _ReadingState(tuple(columns), standing, has_a_gap)
         node = self._next.get(state) or self._next.setdefault(state, _Node(state))
         node.chance += chance
         node.arrivals.append((chance, before, step))
@@ -425,16 +427,16 @@ class _Search:
             self._floor = max(self._floor, self._beam.least_share * node.chance)
 
 
-def _column_after(column: Column, row: SideRow, gain: int, error: int, bags: Bags) -> Column:
+def _column_after(column: ColumnState, row: SideRow, gain: int, error: int, bags: Bags) -> ColumnState:
     true_total = column.total - column.error + gain
     if not column.is_behind:
-        return Column(true_total + error, error, bags)
+        return ColumnState(true_total + error, error, bags)
     if row.total is None:
-        return Column(true_total + error, error, bags, is_behind=True)
-    return Column(row.total, row.total - true_total, bags)
+        return ColumnState(true_total + error, error, bags, is_behind=True)
+    return ColumnState(row.total, row.total - true_total, bags)
 
 
-def _counts_that_add_up(options: Sequence[Option], tricks: int) -> list[tuple[float, tuple[int, ...]]]:
+def _counts_that_add_up(options: Sequence[WayGroup], tricks: int) -> list[tuple[float, tuple[int, ...]]]:
     """Each count by side that these options allow, and its chance."""
     *others, last = options
     partial: list[tuple[float, tuple[int, ...]]] = [(1, ())]

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from spades_log.game.scoring import Outcome, TrickCount
 from spades_log.referee.results import JudgedMoves
-from spades_log.referee.score_events import Adjustment, PadEntry
+from spades_log.referee.score_events import Adjustment, PadFigures
 
 # How much less likely each bag, and each trick short, makes a count. They are judgements, which only rank readings.
 _A_BAG, _A_TRICK_SHORT, _A_TRICK_ON_NIL = 0.6, 0.35, 0.35
 
 
-class Count(NamedTuple):
+class SideCount(NamedTuple):
     """What one side may have taken."""
 
     # Each of its players' tricks. They are None where the team's count is all that matters.
@@ -34,7 +34,7 @@ class Agreed(NamedTuple):
 
 
 class SideRow(NamedTuple):
-    counts: tuple[Count, ...]
+    counts: tuple[SideCount, ...]
     total: int | None
     points: int | None
     bags: int | None
@@ -45,7 +45,7 @@ class SideRow(NamedTuple):
         return self.points if self.total is None or total_before is None else self.total - total_before
 
 
-class Row(NamedTuple):
+class HandRow(NamedTuple):
     hand: int
     # Their `counts` are empty where the hand cannot be scored.
     sides: tuple[SideRow, ...]
@@ -61,10 +61,10 @@ def row_of(
     hand: int,
     moves: JudgedMoves,
     adjustments: Sequence[Adjustment],
-    pad: Sequence[PadEntry],
+    pad: Sequence[PadFigures],
     is_missing: bool,
     is_timed_out: bool,
-) -> Row:
+) -> HandRow:
     def first(figures: Iterable[dict[int, int]], side: int) -> int | None:
         return next((by_side[side] for by_side in figures if side in by_side), None)
 
@@ -76,21 +76,21 @@ def row_of(
         sides.append(SideRow(_counts(moves, side), total, points, bags, agreed))
     count = None if moves.left_to_pad else moves.final_count
     tricks = sum(count.by_side) if count else setup.hand_size
-    return Row(hand, tuple(sides), tricks, count is not None, is_missing, is_timed_out)
+    return HandRow(hand, tuple(sides), tricks, count is not None, is_missing, is_timed_out)
 
 
-def _agreed(adjustment: Adjustment, moves: JudgedMoves, pad: Sequence[PadEntry]) -> Agreed:
+def _agreed(adjustment: Adjustment, moves: JudgedMoves, pad: Sequence[PadFigures]) -> Agreed:
     event, index = adjustment.event, adjustment.event_index
     before_the_pad = not pad or index < pad[0].event_index
     return Agreed(event.points, event.bags, event.tricks, event.set, index < (moves.count_index or 0), before_the_pad)
 
 
-def _counts(moves: JudgedMoves, side: int) -> tuple[Count, ...]:
+def _counts(moves: JudgedMoves, side: int) -> tuple[SideCount, ...]:
     seating = moves.bidding.seating
     members = seating.members[side]
     if not moves.left_to_pad:
         if moves.final_count and (outcomes := moves.outcomes()):
-            return (Count(tuple(moves.final_count.by_seat[seat] for seat in members), outcomes[side], 1),)
+            return (SideCount(tuple(moves.final_count.by_seat[seat] for seat in members), outcomes[side], 1),)
         return ()
     if not moves.bidding.complete:
         return ()
@@ -102,19 +102,19 @@ def _counts(moves: JudgedMoves, side: int) -> tuple[Count, ...]:
 @lru_cache(maxsize=512)
 def _every_count(
     bid: Outcome, members: tuple[int, ...], of_side: range, of_players: tuple[range, ...], sides: int
-) -> tuple[Count, ...]:
+) -> tuple[SideCount, ...]:
     nothing_is_known = all(len(possible) > bid.hand_size for possible in of_players)
     if len(members) > 1 and nothing_is_known and not bid.nils:
         outcomes = (bid._replace(tricks=tricks) for tricks in of_side)
         return tuple(
-            Count((None if each.tricks else 0,) * len(members), each, _chance_of(each, sides)) for each in outcomes
+            SideCount((None if each.tricks else 0,) * len(members), each, _chance_of(each, sides)) for each in outcomes
         )
     counts = []
     for shares in product(*of_players):
         if sum(shares) in of_side:
             nils = tuple(nil._replace(tricks=shares[members.index(nil.seat)]) for nil in bid.nils)
             outcome = bid._replace(tricks=sum(shares), nils=nils)
-            counts.append(Count(shares, outcome, _chance_of(outcome, sides)))
+            counts.append(SideCount(shares, outcome, _chance_of(outcome, sides)))
     return tuple(counts)
 
 

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.game.league import HOW_RANKED
 from spades_log.game.variants import VARIANTS
+from spades_log.store.query import DictRow
 from spades_log.store.ratings import ratings_over_time
 from spades_log.store.report import all_reports
 from spades_log.store.stats import Scope, cautions, latest_results, rated_seats, run_report
@@ -17,8 +18,6 @@ from spades_log.text import counted
 from spades_log.views.html.charts import RatingLines, RatingScale, rating_lines, rating_scale
 from spades_log.views.html.environment import templates
 from spades_log.views.sentences.verdicts import describe_filters, format_signed, format_signed_span, verdicts
-
-Row = dict[str, Any]
 
 _REPORTS = (
     "standings",
@@ -45,13 +44,13 @@ _OWN_RESULTS = 5
 
 class Player(NamedTuple):
     name: str
-    standing: Row
-    rating: Row | None
-    record: Row | None
-    nils: Sequence[Row]
-    opponents: Sequence[Row]
-    partners: Sequence[Row]
-    recent: Sequence[Row]
+    standing: DictRow
+    rating: DictRow | None
+    record: DictRow | None
+    nils: Sequence[DictRow]
+    opponents: Sequence[DictRow]
+    partners: Sequence[DictRow]
+    recent: Sequence[DictRow]
 
 
 class League(NamedTuple):
@@ -59,27 +58,27 @@ class League(NamedTuple):
 
     key: str
     title: str
-    rows: dict[str, Sequence[Row]]
+    rows: dict[str, Sequence[DictRow]]
     verdicts: dict[str, list[str]]
     remarks: Sequence[str]
     scale: RatingScale | None
     lines: RatingLines | None
     # The names along each side of the head-to-head grid, and its cells by player and opponent.
     in_grid: Sequence[str]
-    meetings: dict[tuple[str, str], Row]
+    meetings: dict[tuple[str, str], DictRow]
     bags_per_hand: dict[str, float]
-    recent: Sequence[Row]
+    recent: Sequence[DictRow]
     players: Sequence[Player]
     # Each player's part of the page, by name.
     anchors: dict[str, str]
     # The coach's figures for each player, over all months.
-    mistakes: Sequence[Row]
+    mistakes: Sequence[DictRow]
 
 
 def club_html(connection: Connection, scope: Scope, links: bool = False) -> str:
     """The club's page. With `links`, it is served beside the table's page, and each game leads to its replay."""
     reports = all_reports()
-    by_variant: dict[str, dict[str, list[Row]]] = defaultdict(lambda: {name: [] for name in _REPORTS})
+    by_variant: dict[str, dict[str, list[DictRow]]] = defaultdict(lambda: {name: [] for name in _REPORTS})
     remarks: dict[str, Sequence[str]] = {}
     for name in _REPORTS:
         result = run_report(connection, reports[name], scope)
@@ -94,7 +93,7 @@ def club_html(connection: Connection, scope: Scope, links: bool = False) -> str:
         leagues.append(_league(variant, rows, remarks.get(variant, ()), history, results))
     games = [game for league in leagues for game in league.rows["games"]]
     page = templates().get_template("club.html")
-    about = _about(games, len({player.name for league in leagues for player in league.players}))
+    about = _subtitle(games, len({player.name for league in leagues for player in league.players}))
     return page.render(
         leagues=leagues,
         about=about,
@@ -109,7 +108,7 @@ def club_html(connection: Connection, scope: Scope, links: bool = False) -> str:
     )
 
 
-def _about(games: Sequence[Row], players: int) -> str:
+def _subtitle(games: Sequence[DictRow], players: int) -> str:
     days = sorted({game["date"] for game in games if game["date"]})
     parts = [counted(len(games), "game"), counted(players, "player")]
     if days:
@@ -119,10 +118,10 @@ def _about(games: Sequence[Row], players: int) -> str:
 
 def _league(
     variant: str,
-    rows: dict[str, list[Row]],
+    rows: dict[str, list[DictRow]],
     remarks: Sequence[str],
     history: dict[date, dict[str, float]],
-    results: Sequence[Row],
+    results: Sequence[DictRow],
 ) -> League:
     ratings = rows["ratings"]
     regulars = {row["player"] for row in sorted(ratings, key=lambda row: -row["games"])[:_IN_THE_GRID]}
@@ -151,7 +150,7 @@ def _league(
     )
 
 
-def _over_all_months(by_month: Sequence[Row]) -> list[Row]:
+def _over_all_months(by_month: Sequence[DictRow]) -> list[DictRow]:
     rows = []
     for player, group in groupby(by_month, key=lambda row: row["player"]):
         months = list(group)
@@ -163,8 +162,8 @@ def _over_all_months(by_month: Sequence[Row]) -> list[Row]:
     return rows
 
 
-def _players(rows: dict[str, list[Row]], results: Sequence[Row]) -> list[Player]:
-    own: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+def _players(rows: dict[str, list[DictRow]], results: Sequence[DictRow]) -> list[Player]:
+    own: dict[str, dict[str, list[DictRow]]] = defaultdict(lambda: defaultdict(list))
     for name, of_report in rows.items():
         for row in of_report if name != "games" else ():
             own[row["player"]][name].append(row)
@@ -173,10 +172,10 @@ def _players(rows: dict[str, list[Row]], results: Sequence[Row]) -> list[Player]
     for row in rows["partners"]:
         own[row["partner"]]["partners"].append(row | {"partner": row["player"]})
 
-    def first(player: str, report: str) -> Row | None:
+    def first(player: str, report: str) -> DictRow | None:
         return next(iter(own[player][report]), None)
 
-    def most_met(player: str, report: str) -> list[Row]:
+    def most_met(player: str, report: str) -> list[DictRow]:
         return sorted(own[player][report], key=lambda row: -row["games"])
 
     return [

@@ -10,11 +10,11 @@ from spades_log.views.html.faces import faces_of
 from spades_log.views.sentences import coach as coach_words
 
 
-class Mistake(NamedTuple):
+class PracticeMistake(NamedTuple):
     game: JudgedGame
     decision: Decision
 
 
-def practice_html(player: str, mistakes: Sequence[Mistake]) -> str:
+def practice_html(player: str, mistakes: Sequence[PracticeMistake]) -> str:
     page = templates().get_template("practice.html")
     return page.render(player=player, mistakes=mistakes, coach_words=coach_words, faces_of=faces_of)

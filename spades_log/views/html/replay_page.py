@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from spades_log.analysis.coach.results import CoachedHand, Decision, worth_a_remark
+from spades_log.analysis.coach.results import CoachedHand, Decision, notable_decisions
 from spades_log.analysis.solver.double_dummy import can_be_solved
 from spades_log.analysis.solver.hindsight import HandReview, Moment, costliest, review_hand
 from spades_log.audit.audit import Audit
@@ -209,7 +209,7 @@ def page_html(audit: Audit, coach: Coach | None, first_hand: int = 1, served: bo
     if may_advise and coach:
         reviews = [review_hand(hand) for hand in game.hands] if can_be_solved(game.seating) else []
         coached = coach(game)
-    remarks = [steps.to_decision(decision) for decision in worth_a_remark(coached)]
+    remarks = [steps.to_decision(decision) for decision in notable_decisions(coached)]
     findings = [steps.to_finding(finding) for finding in game.findings]
     reviewed = [_reviewed(review, audit, steps) for review in reviews if not review.skipped]
     outcome = [*audit_words.readings(game), *(words for words, _ in audit_words.fitting_rules_in_words(audit))]

@@ -78,7 +78,9 @@ def question_for(knowledge: Knowledge) -> str:
 def _cost(option: Option, best: Option, verbs: tuple[str, str]) -> str:
     if option.wins is None or best.wins is None:
         return f"{verbs[0]} {counted(round(best.value - option.value), 'point')}"
-    return f"{verbs[1]} the chance of winning the game from {in_a_hundred(best.wins)} to {in_a_hundred(option.wins)}"
+    return (
+        f"{verbs[1]} the chance of winning the game from {format_percent(best.wins)} to {format_percent(option.wins)}"
+    )
 
 
 def at_stake(decision: Decision) -> str:
@@ -115,7 +117,7 @@ def format_choice(choice: Choice) -> str:
     return format_card(choice) if choice.isupper() else choice
 
 
-def in_a_hundred(chance: float) -> str:
+def format_percent(chance: float) -> str:
     return f"{round(100 * chance)}%"
 
 
@@ -185,7 +187,7 @@ def _doing(knowledge: Knowledge, choice: Choice) -> str:
 
 
 def _game_chances(knowledge: Knowledge, best: Option, chosen: Option) -> str:
-    ours, theirs = in_a_hundred(chosen.wins or 0), in_a_hundred(best.wins or 0)
+    ours, theirs = format_percent(chosen.wins or 0), format_percent(best.wins or 0)
     return f"It wins the game about {ours} of the time, against {theirs} for {_doing(knowledge, best.choice)}."
 
 
@@ -219,12 +221,12 @@ def _why(decision: Decision, best: Option, chosen: Option) -> Iterator[str]:
 
 def _bid_outlook(knowledge: Knowledge, option: Option) -> str:
     if option.choice == 0:
-        return f"Nil holds {in_a_hundred(option.made)} of the time."
+        return f"Nil holds {format_percent(option.made)} of the time."
     is_made = "makes the side's contract" if knowledge.position.setup.seating.partnered else "is made"
     bags = f"{option.prospects.bags[knowledge.side]:.1f} bags on average"
     if knowledge.position.bidding.nil_seats(knowledge.side) and knowledge.position.setup.rules.nil_bags:
         bags += ", a failed Nil's included"
-    return f"A bid of {option.choice} {is_made} {in_a_hundred(option.made)} of the time, with {bags}."
+    return f"A bid of {option.choice} {is_made} {format_percent(option.made)} of the time, with {bags}."
 
 
 def _reasons(knowledge: Knowledge, best: Option, chosen: Option) -> list[_Reason]:
@@ -266,10 +268,10 @@ def _reasons_in_side(knowledge: Knowledge, best: Option, chosen: Option, side: i
         return
     contract = bidding.contract(side)
     bid = f"{name}'s bid of {contract}" if contract else f"{name}'s bid"
-    made = in_a_hundred(one.made[side]), in_a_hundred(other.made[side])
+    made = format_percent(one.made[side]), format_percent(other.made[side])
     yield _Reason(share * contract_gain, f"{bid} is made {{}} of the time", *made)
     for seat in bidding.nil_seats(side):
-        holds = in_a_hundred(one.nils_made[seat]), in_a_hundred(other.nils_made[seat])
+        holds = format_percent(one.nils_made[seat]), format_percent(other.nils_made[seat])
         yield _Reason(share * nil_gain, f"{seating.players[seat]}'s Nil holds {{}} of the time", *holds)
     bags = f"{one.bags[side]:.1f}", f"{other.bags[side]:.1f}"
     yield _Reason(share * bag_gain, f"{name} {takes} {{}} bags on average", *bags)

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from spades_log.game.league import LeagueRow
 from spades_log.log.dates import long_date
-from spades_log.store.evenings import Evenings, Row
+from spades_log.store.evenings import Evenings
+from spades_log.store.query import DictRow
 from spades_log.text import counted, listed, plural
 
 _MOST_RESULTS = 12
@@ -28,20 +29,20 @@ def recap_lines(evenings: Evenings) -> list[str]:
     ]
 
 
-def _when(games: Sequence[Row]) -> str:
+def _when(games: Sequence[DictRow]) -> str:
     days = sorted({game["evening"] for game in games if game["evening"]})
     if len(days) > 1:
         return f", {long_date(days[0])} to {long_date(days[-1])}"
     return f", {long_date(days[0])}" if days else ""
 
 
-def _result(game: Row) -> str:
+def _result(game: DictRow) -> str:
     if game["in_doubt"]:
         return f"The winner is in doubt. Likeliest: {_likeliest_result(game)}"
     return _likeliest_result(game)
 
 
-def _likeliest_result(game: Row) -> str:
+def _likeliest_result(game: DictRow) -> str:
     (first, *others), totals = game["names"], game["totals"]
     score = "" if None in totals else f", {totals[0]} to {listed(totals[1:])}"
     if game["forfeit"]:
@@ -92,7 +93,7 @@ def _table(league: Sequence[LeagueRow]) -> Iterator[str]:
         yield "spades-log stats league has the rest."
 
 
-def _nils(row: Row) -> str:
+def _nils(row: DictRow) -> str:
     return f"{row['player']} made {row['made']} of {row['tries']}{' blind' if row['blind'] else ''}"
 
 

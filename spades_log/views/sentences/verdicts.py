@@ -2,23 +2,21 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from spades_log.game.variants import VARIANTS
 from spades_log.log.dates import long_date
 from spades_log.store.bid_costs import errors_needed
+from spades_log.store.query import DictRow
 from spades_log.store.report import Report
 from spades_log.store.stats import Scope
 from spades_log.text import counted, listed, plural
-
-Row = dict[str, Any]
 
 TOO_FEW = "too few to tell"
 _MOST_NAMED = 8
 _MOST_RIVALS = 3
 
 
-def verdicts(report: Report, rows: Sequence[Row]) -> list[str]:
+def verdicts(report: Report, rows: Sequence[DictRow]) -> list[str]:
     """What a report concludes from the rows of one variant, in sentences."""
     return _VERDICTS[report.verdict](rows) if report.verdict and rows else []
 
@@ -31,14 +29,14 @@ def format_signed_span(low: float, high: float) -> str:
     return f"{format_signed(low)} to {format_signed(high)}"
 
 
-def _names(rows: Sequence[Row]) -> str:
+def _names(rows: Sequence[DictRow]) -> str:
     names = [row["player"] for row in rows[:_MOST_NAMED]]
     if len(rows) > _MOST_NAMED:
         names.append(counted(len(rows) - _MOST_NAMED, "other"))
     return listed(names)
 
 
-def _best_record(rows: Sequence[Row]) -> list[str]:
+def _best_record(rows: Sequence[DictRow]) -> list[str]:
     best = rows[0]
     if not best["wins"] or len(rows) == 1:
         return []
@@ -52,14 +50,14 @@ def _best_record(rows: Sequence[Row]) -> list[str]:
     return [f"{best['player']} has the best record: {record}.{doubt}"]
 
 
-def _standings(rows: Sequence[Row]) -> list[str]:
+def _standings(rows: Sequence[DictRow]) -> list[str]:
     sentences = [*_best_record(rows), *_most_bags(rows)]
     if nils := sum(row["nils"] for row in rows):
         sentences.append(f"Nils made: {sum(row['nils_made'] for row in rows):,} of {nils:,}.")
     return sentences
 
 
-def _most_bags(rows: Sequence[Row]) -> list[str]:
+def _most_bags(rows: Sequence[DictRow]) -> list[str]:
     counted_rows = [row for row in rows if row["bags_per_hand"] is not None]
     most = max((round(row["bags_per_hand"], 2) for row in counted_rows), default=0)
     baggers = [row for row in counted_rows if round(row["bags_per_hand"], 2) == most]
@@ -71,7 +69,7 @@ def _most_bags(rows: Sequence[Row]) -> list[str]:
     return [f"{_names(baggers)} {takes} the most bags: {most:.2f} a hand{paid}."]
 
 
-def _cost_of_low_bids(rows: Sequence[Row]) -> list[str]:
+def _cost_of_low_bids(rows: Sequence[DictRow]) -> list[str]:
     sentences, teams = [], set()
     for row in rows:
         player, partner = row["player"], row["shared_with"]
@@ -100,13 +98,13 @@ def _cost_of_low_bids(rows: Sequence[Row]) -> list[str]:
     return [*sentences, "That is with the same tricks: after another bid, the play might have differed."]
 
 
-def _by_one_more(row: Row) -> str:
+def _by_one_more(row: DictRow) -> str:
     gain = row["if_one_more"]
     change = f"{'lost' if gain < 0 else 'gained'} {counted(round(abs(gain)), 'point')}"
     return f"{change} a hand by bidding one more, likely {format_signed_span(row['low'], row['high'])}"
 
 
-def _best_rated(rows: Sequence[Row]) -> list[str]:
+def _best_rated(rows: Sequence[DictRow]) -> list[str]:
     best = rows[0]
     if len(rows) == 1:
         return []
@@ -121,17 +119,17 @@ def _best_rated(rows: Sequence[Row]) -> list[str]:
     return [f"{top}, but {rivals} may be as good: the games are {TOO_FEW}."]
 
 
-def _is_clearly_above(one: Row, other: Row) -> bool:
+def _is_clearly_above(one: DictRow, other: DictRow) -> bool:
     reach = math.hypot(one["high"] - one["rating"], other["high"] - other["rating"])
     return bool(one["rating"] - other["rating"] > reach)
 
 
-def _bids_below_the_cards(rows: Sequence[Row]) -> list[str]:
+def _bids_below_the_cards(rows: Sequence[DictRow]) -> list[str]:
     judged, low = (sum(row[key] or 0 for row in rows) for key in ("bids_judged", "low_bids"))
     return [f"The coach found {low:,} of {counted(judged, 'bid')} clearly too low for the cards."] if judged else []
 
 
-def _nil_bonus_and_margin(rows: Sequence[Row]) -> list[str]:
+def _nil_bonus_and_margin(rows: Sequence[DictRow]) -> list[str]:
     sentences = []
     for kind, name in (("nil", "Nils"), ("blind_nil", "Blind Nils")):
         if of_kind := [row for row in rows if row["kind"] == kind]:
@@ -139,7 +137,7 @@ def _nil_bonus_and_margin(rows: Sequence[Row]) -> list[str]:
     return [*sentences, "Neither figure says that a Nil was a good bid. Only the coach can, from the cards."]
 
 
-def _nils_of_a_kind(name: str, rows: Sequence[Row]) -> str:
+def _nils_of_a_kind(name: str, rows: Sequence[DictRow]) -> str:
     tries, made, points = (sum(row[key] for row in rows) for key in ("attempts", "made", "points"))
     margin = sum(row["mean_margin"] * row["attempts"] for row in rows) / tries
     whose, likely, otherwise = "", "", ""
@@ -158,7 +156,7 @@ def _nils_of_a_kind(name: str, rows: Sequence[Row]) -> str:
     )
 
 
-def _underbidders(rows: Sequence[Row]) -> list[str]:
+def _underbidders(rows: Sequence[DictRow]) -> list[str]:
     sentences = []
     for row in rows:
         if row["rate"] is None or row["others_rate"] is None:
@@ -174,7 +172,7 @@ def _underbidders(rows: Sequence[Row]) -> list[str]:
     return sentences or [f"Nobody clearly underbids more than the others: the hands are {TOO_FEW}."]
 
 
-def _has_the_edge(rows: Sequence[Row]) -> list[str]:
+def _has_the_edge(rows: Sequence[DictRow]) -> list[str]:
     if rows[0]["variant"] not in ("two", "partners"):
         return []
     needed = errors_needed(max(1, len(rows) // 2))
@@ -189,7 +187,7 @@ def _has_the_edge(rows: Sequence[Row]) -> list[str]:
     return sentences or [f"The games are {TOO_FEW} who has the edge over whom."]
 
 
-_VERDICTS: dict[str, Callable[[Sequence[Row]], list[str]]] = {
+_VERDICTS: dict[str, Callable[[Sequence[DictRow]], list[str]]] = {
     "standings": _standings,
     "best_record": _best_record,
     "best_rated": _best_rated,

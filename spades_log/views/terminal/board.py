@@ -7,7 +7,7 @@ from rich.text import Text
 from spades_log.game.cards import format_card
 from spades_log.recorder.board import Board, TrickFigures
 from spades_log.recorder.replies import Reply
-from spades_log.views.terminal.output import Paragraph, clipped, new_grid, styled
+from spades_log.views.terminal.output import Paragraph, new_grid, styled, truncated
 
 _FINISHED_TRICKS_SHOWN = 3
 _NAME_ROOM = 20
@@ -32,12 +32,12 @@ def reply_paragraphs(reply: Reply) -> list[Paragraph]:
 
 def trick_line(trick: TrickFigures, players: list[str]) -> str:
     most = _TRICK_NAMES_ROOM // len(players)
-    room = max(len(clipped(name, most)) for name in players)
-    places = [f"{clipped(name, most):<{room}} {format_card(card):<{_CARD_ROOM}}  " for name, card in trick.cards]
+    room = max(len(truncated(name, most)) for name in players)
+    places = [f"{truncated(name, most):<{room}} {format_card(card):<{_CARD_ROOM}}  " for name, card in trick.cards]
     cards = "".join(places)
     if places:
         cards = cards.ljust(len(places[0]) * len(players))
-    ending = f"→ {clipped(trick.winner, most)}" if trick.winner else ""
+    ending = f"→ {truncated(trick.winner, most)}" if trick.winner else ""
     return f"Trick {trick.number:<2}  {cards}{ending}".rstrip()
 
 
@@ -59,8 +59,8 @@ def _figures(board: Board) -> Table:
 
 def _name(name: str, on_turn: bool, indent: str = "") -> Text:
     if on_turn:
-        return styled(f"▸ {indent}{clipped(name, _NAME_ROOM)}", "bold")
-    return styled(f"  {indent}{clipped(name, _NAME_ROOM)}")
+        return styled(f"▸ {indent}{truncated(name, _NAME_ROOM)}", "bold")
+    return styled(f"  {indent}{truncated(name, _NAME_ROOM)}")
 
 
 def _tricks(board: Board) -> list[Text]:

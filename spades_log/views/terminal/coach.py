@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from spades_log.analysis.coach.advice import Advice
-from spades_log.analysis.coach.results import GRADES, CoachedHand, cost_of, grade_of, worth_a_remark
+from spades_log.analysis.coach.results import GRADES, CoachedHand, cost_of, grade_of, notable_decisions
 from spades_log.game.cards import format_card, format_cards
 from spades_log.referee.results import JudgedGame
 from spades_log.text import listed
 from spades_log.views.sentences import coach as coach_words
-from spades_log.views.sentences.coach import format_choice, in_a_hundred
+from spades_log.views.sentences.coach import format_choice, format_percent
 from spades_log.views.sentences.rules import rules_in_phrases
 from spades_log.views.terminal.output import plain_grid, print_text, write
 
@@ -57,9 +57,9 @@ def print_advice(advice: Advice) -> None:
         [
             format_choice(option.choice),
             f"{round(option.value):+}",
-            in_a_hundred(option.made),
+            format_percent(option.made),
             f"{option.prospects.bags[knowledge.side]:.1f}",
-            *([in_a_hundred(option.wins or 0)] if has_wins else []),
+            *([format_percent(option.wins or 0)] if has_wins else []),
         ]
         for option in options
     ]
@@ -82,7 +82,7 @@ def _heading(words: str) -> None:
 
 
 def _print_remarks(hands: Sequence[CoachedHand]) -> None:
-    decisions = worth_a_remark(hands)
+    decisions = notable_decisions(hands)
     _heading("What mattered most" if decisions else "No decision was clearly wrong.")
     for decision in decisions:
         remark = coach_words.remark_on(decision)

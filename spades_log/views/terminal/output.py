@@ -38,7 +38,7 @@ class Paragraph(NamedTuple):
 
 def set_up_streams() -> None:
     """Set up the output's encoding. Where the locale lacks a character, the nearest plain one is printed."""
-    codecs.register_error("spades-plain", _plainly)
+    codecs.register_error("spades-plain", _ascii_fallback)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows gives a file or a pipe its old code page, which has no room for most of the world's names.
@@ -50,7 +50,7 @@ def safe(value: object) -> str:
     return _CONTROLS.sub(_escaped, str(value))
 
 
-def clipped(name: str, room: int) -> str:
+def truncated(name: str, room: int) -> str:
     return name if len(name) <= room else name[: room - 1] + "…"
 
 
@@ -128,7 +128,7 @@ def flush() -> None:
     write("", flush=True)
 
 
-def reader_has_gone() -> bool:
+def is_stdout_closed() -> bool:
     return sys.stdout in _closed
 
 
@@ -175,7 +175,7 @@ def _escaped(control: re.Match[str]) -> str:
     return " " if control[0] in "\n\t" else ascii(control[0]).strip("'")
 
 
-def _plainly(error: UnicodeError) -> tuple[str, int]:
+def _ascii_fallback(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
     plain = ""
     for char in error.object[error.start : error.end]:

@@ -12,7 +12,7 @@ from typing import Any
 from spades_log.store.query import FORMULA_START, Result
 from spades_log.text import counted
 from spades_log.views.json.rows import row_json
-from spades_log.views.terminal.output import reader_has_gone, safe, write
+from spades_log.views.terminal.output import is_stdout_closed, safe, write
 
 # Columns are sized to the first rows.
 _MEASURED_ROWS = 1000
@@ -23,7 +23,7 @@ _FORMULA = re.compile(FORMULA_START)
 def write_rows(result: Result, kind: str) -> None:
     formatter = {"table": _aligned, "json": _json, "csv": _csv}[kind]
     for line in formatter(result):
-        if reader_has_gone():
+        if is_stdout_closed():
             break
         write(line)
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from spades_log.game.bids import Bid, format_bid
 from spades_log.game.cards import format_card
 from spades_log.game.variants import VARIANTS
+from spades_log.store.query import DictRow
 from spades_log.store.report import DEFAULT_REPORT, Column, Report, reports_under
 from spades_log.text import counted, listed
 from spades_log.views.sentences.verdicts import format_signed, format_signed_span, verdicts
@@ -20,8 +21,6 @@ from spades_log.views.terminal.output import (
     write,
 )
 
-Row = dict[str, Any]
-
 _BAR = 10
 _GAP = 2
 _ROOM_FOR_BARS = 80
@@ -29,14 +28,14 @@ _ROOM_FOR_BARS = 80
 _MOST_FITTED_ROWS = 100
 
 
-class Counted(NamedTuple):
+class ReportRows(NamedTuple):
     report: Report
-    rows: Sequence[Row]
+    rows: Sequence[DictRow]
     # By variant.
     remarks: Mapping[str, Sequence[str]]
 
 
-def print_reports(together: Sequence[Counted]) -> None:
+def print_reports(together: Sequence[ReportRows]) -> None:
     """For each variant: what all these reports conclude, and then their tables."""
     for variant in VARIANTS:
         parts = [
@@ -69,7 +68,7 @@ def print_further_reports(report: Report) -> None:
         print_text(f"More: stats {listed(names, 'or')}.", "dim")
 
 
-def print_games(rows: Sequence[Row]) -> None:
+def print_games(rows: Sequence[DictRow]) -> None:
     """Print a line for each game, with the id whole so that it can be copied."""
     for row in rows:
         without_winner = "no winner" if row["finished"] else "unfinished"
@@ -86,10 +85,10 @@ def print_games(rows: Sequence[Row]) -> None:
     print_text(f"{counted(len(rows), 'game')}. To see one: spades-log replay --game ID", "dim")
 
 
-def _print_rows(report: Report, rows: Sequence[Row]) -> None:
+def _print_rows(report: Report, rows: Sequence[DictRow]) -> None:
     headings = [column.heading for column in report.columns]
     lines = [[format_cell(column, row) for column in report.columns] for row in rows]
-    if report.bar and width() >= max(_ROOM_FOR_BARS, _room_needed(headings, lines) + _BAR):
+    if report.bar and width() >= max(_ROOM_FOR_BARS, _width_needed(headings, lines) + _BAR):
         place = _place_for_bar(report)
         headings.insert(place, "")
         for line, bar in zip(lines, _bars(report, rows), strict=True):
@@ -105,7 +104,7 @@ def _print_rows(report: Report, rows: Sequence[Row]) -> None:
     print_grid(grid)
 
 
-def _room_needed(headings: Sequence[str], lines: Sequence[Sequence[str]]) -> int:
+def _width_needed(headings: Sequence[str], lines: Sequence[Sequence[str]]) -> int:
     needed = 0
     for place, heading in enumerate(headings):
         texts = [*heading.split("\n"), *(line[place] for line in lines)]
@@ -121,7 +120,7 @@ def _place_for_bar(report: Report) -> int:
     return place
 
 
-def _bars(report: Report, rows: Sequence[Row]) -> list[str]:
+def _bars(report: Report, rows: Sequence[DictRow]) -> list[str]:
     [column] = [column for column in report.columns if column.name == report.bar]
     figures = [row[column.name] or 0 for row in rows]
     full = 1 if column.format == "percent" else max(figures) or 1

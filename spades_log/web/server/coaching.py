@@ -79,7 +79,7 @@ def practice(also: Path | None, player: str) -> str:
     from spades_log.store.lines import stored_games
     from spades_log.store.reviews import is_the_turn
     from spades_log.store.stats import Scope, check_names, costliest_mistakes
-    from spades_log.views.html.practice_page import Mistake, practice_html
+    from spades_log.views.html.practice_page import PracticeMistake, practice_html
 
     scope, mistakes = Scope(player=player, aliases=home.aliases()), []
     with home_database(print_notice, also=also) as connection:
@@ -92,5 +92,5 @@ def practice(also: Path | None, player: str) -> str:
         for turn in (turn for turn in replay.turns if is_the_turn(row, turn.knowledge)):
             decision = judged_turn(row.hand, turn, replay.standing_at(turn.event_index), Effort())
             if decision.grade:
-                mistakes.append(Mistake(game, decision))
+                mistakes.append(PracticeMistake(game, decision))
     return practice_html(player, mistakes)

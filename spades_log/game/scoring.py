@@ -179,7 +179,7 @@ def tricks_needed(rules: Rules, outcome: Outcome, tricks_left: int) -> int | Lit
 
 
 def widest_swing(setup: Setup) -> int:
-    """More than a side can win or lose in one hand."""
+    """The most that one hand moves a side's score, unless it has more than one Nil or bag penalty."""
     rules, size = setup.rules, setup.hand_size
     contracts = [POINTS_A_TRICK * size, rules.made_points(size), -rules.set_points(size, 0), rules.boston]
     if rules.blind_bid:

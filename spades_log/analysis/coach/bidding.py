@@ -1,6 +1,6 @@
 """The rest of a round of bids, in many deals at once, by the rule of thumb.
 
-This is a fast kernel, which encodes the ways of bidding again. A test holds it to `Position.legal_bids`.
+This is a fast kernel, which encodes the ways of bidding again. Tests hold it to `Position.legal_bids`.
 """
 
 import numpy as np

@@ -87,7 +87,7 @@ def lead(worths: list[Floats], side: int) -> Floats:
 
 
 def may_end(setup: Setup, standing: Standing) -> bool:
-    """Whether the next hand might end the game. It is False only where no hand could."""
+    """Whether the next hand might end the game. It is False only where no hand within `widest_swing` could."""
     rules, swing = setup.rules, widest_swing(setup)
     if standing.is_timed_out or rules.max_sets or rules.sets_in_a_row:
         return True

@@ -20,7 +20,7 @@ from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame
 from tests.generators.logs import with_times
 
-TABLES, _TAPS = 12, 40
+TABLES, _TAPS, _GAMES_ADDED = 12, 40, 300
 _IDS = count()
 
 
@@ -52,7 +52,7 @@ class Phone:
             self._headers = {"Cookie": answer.headers["set-cookie"].partition(";")[0]}
         self.version = json.loads(self.ask(f"/api/game?game={game_id}"))["version"] if game_id else 0
 
-    def ask(self, path: str, body: str | None = None) -> bytes:
+    def ask(self, path: str, body: str | bytes | None = None) -> bytes:
         try:
             self._connection.request("POST" if body else "GET", path, body, self._headers)
             answer = self._connection.getresponse()
@@ -62,7 +62,7 @@ class Phone:
             self._connection.request("POST" if body else "GET", path, body, self._headers)
             answer = self._connection.getresponse()
         if answer.status != 200:
-            raise SystemExit(f"{path} {body}: {answer.read()!r}")
+            raise SystemExit(f"{path} {body!r:.200}: {answer.read()!r}")
         return answer.read()
 
     def start(self, players: object, **fields: object) -> str:
@@ -92,6 +92,7 @@ class Phone:
 
 def serve(folder: Path) -> None:
     _a_full_room(folder)
+    _while_games_are_added(folder)
     _a_hundred_games(folder)
 
 
@@ -142,6 +143,32 @@ def _a_full_room(folder: Path) -> None:
         ratio(f"  99 in 100, of {len(times)}", quantiles(times, n=100)[-1], 300, 1, "ms")
         size = sum(len(reader.ask(path)) for path in ("/", "/app.css", "/app.js", f"/screen/table?game={games[0].id}"))
         fact("the table's page, with its style and script", f"{size / 1000:.0f} KB (target 100)")
+
+
+def _while_games_are_added(folder: Path) -> None:
+    """One table taps a card every 50 ms, and asks for its screen, until the other phone has its answer."""
+    games = [simulated_game(6, number, 2, {"hands": 2}) for number in range(_GAMES_ADDED)]
+    file = b"".join(log_bytes([timeline.game, *timeline.events]) for timeline in games)
+    game = judge(simulated_game(4, 0, 4, {"target": 5000, "hands": 30, "blind_nil": 0}))
+    with Server(home=folder / "adding") as server, ThreadPoolExecutor(1) as pool:
+        scorer, times = Phone(server), []
+        scorer.start(game.seating.players, rules=game.setup.options)
+        scorer.ask(f"/screen/table?game={scorer.game_id}")
+        added = pool.submit(Phone(server).ask, "/api/files", file)
+        for line in typed_moves(game.events):
+            # The tap after the answer counts too, since it is the first to meet the new games.
+            is_last = added.done()
+            time.sleep(0.05)
+            start = time.perf_counter()
+            scorer.tap(line=line)
+            scorer.ask(f"/screen/table?game={scorer.game_id}")
+            times.append(1000 * (time.perf_counter() - start))
+            if is_last:
+                break
+        if f"Added {_GAMES_ADDED} games".encode() not in added.result():
+            raise SystemExit(f"The games were not added: {added.result()!r}")
+    fact(f"a tap at one table while another phone adds {_GAMES_ADDED} games", "")
+    ratio(f"  the slowest of {len(times)}", max(times), 300, 1, "ms")
 
 
 def _a_hundred_games(folder: Path) -> None:

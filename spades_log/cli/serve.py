@@ -1,26 +1,34 @@
 """The `serve` command: it opens the room, listens, and prints the address."""
 
+import asyncio
 import gc
+import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated, NamedTuple
 
 import typer
+import uvicorn
 
 from spades_log.cli.common import options
 from spades_log.collection import home
+from spades_log.collection.opening import open_collection
+from spades_log.game.setup import setup_for
+from spades_log.log.paths import one_matching
+from spades_log.parallel import stop_workers
+from spades_log.recorder.new_game import NewGame
+from spades_log.recorder.session import GameFilter
 from spades_log.views.terminal.output import print_notice, write
-
-if TYPE_CHECKING:
-    import socket
-
-    import uvicorn
-
-    from spades_log.recorder.session import GameFilter
-    from spades_log.web.room import Room
-    from spades_log.web.server.app import Routes
+from spades_log.views.terminal.qr import qr_code
+from spades_log.web.default_game import describe_wanted
+from spades_log.web.handlers import Handlers
+from spades_log.web.room import Room
+from spades_log.web.saved_state import StateFile
+from spades_log.web.server import addresses, instance
+from spades_log.web.server.app import Routes
+from spades_log.web.server.auth import AuthMiddleware
 
 # Windows can wait on 512 sockets at once.
 _MAX_CONNECTIONS = 500
@@ -54,9 +62,6 @@ def serve(
       spades-log serve
       spades-log serve --players Ann,Bob --rule target=300
     """
-    from spades_log.log.paths import one_matching
-    from spades_log.recorder.session import GameFilter
-
     file = Path(one_matching(str(file))) if file else None
     wanted = GameFilter(*options.names_and_rules(players, rule, table))
     with open_server(file, wanted, host, port, new_key) as server:
@@ -71,29 +76,17 @@ def serve(
 class OpenServer(NamedTuple):
     """A server that has its room and its sockets, and has yet to be run."""
 
-    room: "Room"
-    routes: "Routes"
-    config: "uvicorn.Config"
-    sockets: "list[socket.socket]"
+    room: Room
+    routes: Routes
+    config: uvicorn.Config
+    sockets: list[socket.socket]
     links: list[str]
 
 
 @contextmanager
 def open_server(
-    file: Path | None, wanted: "GameFilter", host: str | None, port: int | None, new_key: bool
+    file: Path | None, wanted: GameFilter, host: str | None, port: int | None, new_key: bool
 ) -> Iterator[OpenServer]:
-    import uvicorn
-
-    from spades_log.collection.opening import open_collection
-    from spades_log.game.setup import setup_for
-    from spades_log.recorder.new_game import NewGame
-    from spades_log.web.handlers import Handlers
-    from spades_log.web.room import Room, describe_wanted
-    from spades_log.web.saved_state import StateFile
-    from spades_log.web.server import addresses, instance
-    from spades_log.web.server.app import Routes
-    from spades_log.web.server.auth import AuthMiddleware
-
     new_game = NewGame(setup_for(wanted.names, wanted.options)) if wanted.names else None
     hosts = [addresses.checked_host(host)] if host else [*addresses.own_private_addresses(), addresses.LOOPBACK]
     with instance.own_state_file(home.folder(), describe_wanted(wanted), port) as state_file:
@@ -102,8 +95,9 @@ def open_server(
         saved.state.port = port = sockets[0].getsockname()[1]
         key = instance.key_of(home.folder(), new_key)
         with Room(open_collection(print_notice, also=file), saved, print_notice, file) as room:
-            room.begin(wanted, new_game)
-            routes = Routes(Handlers(room, wanted.options))
+            handlers = Handlers(room, wanted.options)
+            handlers.default.begin(wanted, new_game)
+            routes = Routes(handlers)
             config = uvicorn.Config(
                 AuthMiddleware(routes.app(), key, port),
                 # A log of requests would hold the key.
@@ -120,8 +114,6 @@ def open_server(
 
 
 def _announce(links: list[str], is_for_phones: bool, all_codes: bool) -> None:
-    from spades_log.views.terminal.qr import qr_code
-
     first, *others = links
     is_only_here = first.startswith(("http://127.", "http://[::1]"))
     if sys.stdout.isatty():
@@ -141,12 +133,6 @@ def _announce(links: list[str], is_for_phones: bool, all_codes: bool) -> None:
 
 
 def _run(server: OpenServer) -> None:
-    import asyncio
-
-    import uvicorn
-
-    from spades_log.parallel import stop_workers
-
     _allow_enough_open_files()
     sys.setswitchinterval(_SWITCH_SECONDS)
     # Unlike a replay, each request leaves cycles behind, so garbage is collected at Python's usual pace.
@@ -162,7 +148,7 @@ def _run(server: OpenServer) -> None:
 
 
 def _allow_enough_open_files() -> None:
-    """A Mac begins with 256."""
+    """Raise the limit on open files, which on a Mac begins at 256."""
     if sys.platform != "win32":
         import resource
 

@@ -22,6 +22,10 @@ _PATIENCE_SECONDS = 1.5
 _ABANDONED_SECONDS = 600
 
 
+class NotSaved(SpadesError):
+    """A write that the disk would not take."""
+
+
 def on_windows() -> bool:
     return sys.platform == "win32"
 
@@ -29,10 +33,11 @@ def on_windows() -> bool:
 def file_error(error: OSError, file: str, doing: str = "read") -> SpadesError:
     if isinstance(error, FileNotFoundError):
         return SpadesError("There is no such file or folder. Check the name.", file)
+    kind = NotSaved if doing == "written" else SpadesError
     if _may_be_held_open(error) and os.path.isfile(file):
         cause = "another program, such as Excel, has it open" + (", or it is read-only" if doing == "written" else "")
-        return SpadesError(f"It cannot be {doing}: {cause}. Close it, and try again.", file)
-    return SpadesError(f"It cannot be {doing}: {(error.strerror or str(error)).lower()}.", file)
+        return kind(f"It cannot be {doing}: {cause}. Close it, and try again.", file)
+    return kind(f"It cannot be {doing}: {(error.strerror or str(error)).lower()}.", file)
 
 
 def stamp_of(path: str | Path) -> Stamp:

@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from spades_log.errors import SpadesError
 from spades_log.log.disk import (
+    NotSaved,
     delete_stale_temporaries,
     file_error,
     name_for,
@@ -28,10 +29,6 @@ from spades_log.log.split import MAX_LINE, CutOff, RawGame, is_cut_off, split_at
 from spades_log.log.writer import log_bytes
 
 _GAME_START = b'{"type":"game"'
-
-
-class NotSaved(SpadesError):
-    """A write that the disk would not take."""
 
 
 class LogChanged(SpadesError):

@@ -9,7 +9,7 @@ from spades_log.referee.judge import coming_moves
 from spades_log.referee.results import JudgedGame, JudgedMoves
 
 
-class Offered(NamedTuple):
+class BidButtons(NamedTuple):
     # Each bid, and whether it may be tapped.
     bids: list[tuple[Bid, bool]]
     # Why some may not.
@@ -20,16 +20,16 @@ class BidChoices:
     def __init__(self, game: JudgedGame) -> None:
         self._game, self._seating, self._moves = game, game.seating, coming_moves(game)
 
-    def to_make(self, bidder: str, blind: bool = False) -> Offered:
+    def to_make(self, bidder: str, blind: bool = False) -> BidButtons:
         objections = {
             bid: objection_to_bid(self._game, self._moves, bidder, bid)
             for bid in self._open_to(self._moves, bidder, blind)
         }
         reasons = {_reason(bid, objection, self._game): None for bid, objection in objections.items() if objection}
-        return Offered([(bid, objection is None) for bid, objection in objections.items()], list(reasons))
+        return BidButtons([(bid, objection is None) for bid, objection in objections.items()], list(reasons))
 
     def on_a_pad(self, bidder: str) -> list[Bid]:
-        """A pad is copied as it is written, so only the blind bids that nobody plays are left out."""
+        """List the bids for a pad. It is copied as written, so only blind bids that nobody plays are left out."""
         blind = [bid for bid in self._every(bidder, blind=True) if bid.counts_as_blind(self._game.rules)]
         return [*self._every(bidder, blind=False), *blind]
 
@@ -44,7 +44,7 @@ class BidChoices:
         return moves.bidding.by_seat[self._seating.seat_named(bidder)] if team is None else moves.bidding.by_team[team]
 
     def to_be_corrected(self, moves: JudgedMoves, sides: list[int]) -> list[str]:
-        """Beside a team's bid, either partner may be given a Nil. Nobody is given a bid ahead of their turn."""
+        """List whose bids may be corrected: nobody's ahead of their turn, but either partner's beside a team's bid."""
         names = []
         for side in [] if moves.bidding.bids_itself else sides:
             has_team_bid = moves.bidding.by_team[side] is not None
@@ -55,7 +55,7 @@ class BidChoices:
         return names
 
     def may_bid_blind(self) -> list[str]:
-        """Once a player has begun to draw, it is too late."""
+        """List who may still bid blind. Once a player has begun to draw, it is too late."""
         moves, names = self._moves, []
         if moves.play_began or moves.bidding.bids_itself:
             return []
@@ -68,7 +68,7 @@ class BidChoices:
         return [name for name in names if any(is_allowed for _, is_allowed in self.to_make(name, blind=True).bids)]
 
     def may_go_nil(self, sides: list[int]) -> list[str]:
-        """With one bid a team: before that bid, or after it."""
+        """List who may go Nil with one bid a team, before that bid or after it."""
         moves = self._moves
         seats = [seat for side in sides for seat in self._seating.members[side] if self._may_still_bid(seat)]
         names = [self._seating.players[seat] for seat in seats if not moves.play_began]
@@ -79,7 +79,7 @@ class BidChoices:
         return bidding.by_seat[seat] is None and not (bidding.by_team[side] and bidding.nil_seats(side))
 
     def _open_to(self, moves: JudgedMoves, bidder: str, blind: bool) -> list[Bid]:
-        """A partner's own bid can only be a Nil if it is blind, or stands beside the team's."""
+        """List a bidder's bids. A partner's own can only be a Nil if it is blind, or stands beside the team's."""
         every = self._every(bidder, blind)
         if not self._seating.partnered or self._seating.team_named(bidder) is not None:
             return every

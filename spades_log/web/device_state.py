@@ -14,7 +14,7 @@ from spades_log.recorder.visibility import SCRIPT, View, check_hidden_cards_stil
 from spades_log.referee.judge import coming_moves, judge
 from spades_log.referee.results import JudgedGame
 from spades_log.web.notices import last_correction
-from spades_log.web.table import hand_on_screen
+from spades_log.web.shared_game import hand_on_screen
 
 
 class OwnCards(NamedTuple):
@@ -28,7 +28,7 @@ class OwnCards(NamedTuple):
 
 
 def game_json(view: View | None, version: int, device: str | None) -> dict[str, Any]:
-    """Its keys are a promise: add, but never rename or remove."""
+    """Give the answer to GET /api/game. Its keys are a promise: add, but never rename or remove."""
     if view is None:
         return {"version": version, "id": None}
     game = view.game
@@ -57,7 +57,7 @@ def _plain(value: Any) -> Any:
 
 
 def seats_entered(game: JudgedGame, device: str | None, first_index: int = 0) -> list[int]:
-    """Those whose cards this device has entered, the latest first."""
+    """List the seats whose cards this device has entered, the latest first."""
     entered = (event for event in reversed(game.events[first_index:]) if isinstance(event, Draw | Deal))
     own = (event.player for event in entered if device and device_of(event) == device)
     return list(dict.fromkeys(map(game.seating.seat_named, own)))

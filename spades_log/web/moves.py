@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,169 +10,161 @@ from spades_log.errors import SpadesError
 from spades_log.recorder import commands
 from spades_log.recorder.new_game import rematch_of
 from spades_log.recorder.replies import Reply
-from spades_log.recorder.visibility import SCRIPT, is_private
+from spades_log.recorder.visibility import SCRIPT
 from spades_log.referee.results import JudgedGame
-from spades_log.web.requests import BadRequest, Start, Tap, request_of
+from spades_log.web.default_game import DefaultGame
+from spades_log.web.requests import BadRequest, Start, Tap, freshness_of, request_of
 from spades_log.web.room import Room
+from spades_log.web.shared_game import MovedOn, SharedGame, hand_on_screen
 from spades_log.web.summaries import Summaries
-from spades_log.web.table import VERSIONS_AN_EPOCH, MovedOn, Table, hand_on_screen
+from spades_log.web.version import Freshness, Version
 
 
 class Taken(NamedTuple):
     game_id: str
-    version: int
+    version: Version
     reply: Reply = Reply()
+    # Its sender had missed nothing, so its next tap may name `version` without a look at the game.
+    was_up_to_date: bool = False
 
     @classmethod
-    def of(cls, table: Table) -> "Taken":
-        return cls(table.id, table.version)
+    def of(cls, shared: SharedGame) -> "Taken":
+        return cls(shared.id, shared.version)
 
 
 class Moves:
-    def __init__(self, room: Room, summaries: Summaries) -> None:
-        self._room, self._summaries = room, summaries
+    def __init__(self, room: Room, default: DefaultGame, summaries: Summaries) -> None:
+        self._room, self._default, self._summaries = room, default, summaries
         self._one_start = threading.Lock()
 
     def start(self, start: Start) -> Taken:
         with self._one_start:
-            return Taken.of(self._started_by(start.digest) or self._room.start(start.new_game(), start.digest))
+            return Taken.of(self._started_by(start.digest) or self._start(start))
 
     def take(self, tap: Tap, device: str | None) -> Taken:
-        """Once this returns, the tap is on disk, and it is there once."""
+        """Carry out a tap. Once this returns it is on disk, and it is there once."""
         if tap.do in ("new", "resume"):
             return self._change_default(tap)
         if tap.do in ("delete", "bring-back"):
-            return self._delete(tap)
-        table = self._room.default_table() if tap.game is None else self._room.table(tap.game)
-        if table is None:
+            return self._delete_or_bring_back(tap)
+        shared = self._default.get() if tap.game is None else self._room.game(tap.game)
+        if shared is None:
             raise SpadesError("No game has been started yet.")
         if tap.do == "record-by":
             changes = {"way": tap.way, "by_team": tap.by_team}
-            self._room.change_state(table.id, **{name: value for name, value in changes.items() if value is not None})
+            self._room.change_state(shared.id, **{name: value for name, value in changes.items() if value is not None})
             # It is no move, so it brings its sender no newer version.
-            return Taken(table.id, table.version if tap.version is None else tap.version)
-        if repeat := self._taken_before(tap, table):
-            return repeat
-        if isinstance(self._checked_request(tap, table, device), commands.Rematch):
-            return self._rematch(tap, table)
+            return Taken(shared.id, tap.seen or shared.version)
+        earlier_defaults = self._default.before(tap.seen) if tap.game is None and tap.seen else []
+        for each in (shared, *earlier_defaults):
+            if repeat := _taken_by(each, tap):
+                return repeat
+        if isinstance(_checked_request(tap, shared, device), commands.Rematch):
+            return self._rematch(tap, shared)
 
-        def entry_for(now: Table) -> commands.Entry | None:
-            request = None if now.version_made_by(tap.digest) else self._checked_request(tap, now, device)
+        def entry_for(now: SharedGame) -> commands.Entry | None:
+            request = None if now.version_made_by(tap.digest) else _checked_request(tap, now, device)
             return replace(request, tap=tap.digest) if isinstance(request, commands.Entry) else None
 
-        table, reply = self._room.submit(table.id, device or SCRIPT, entry_for)
-        return Taken(table.id, table.version_made_by(tap.digest) or table.version, reply)
+        shared, reply = self._room.submit(shared, device or SCRIPT, entry_for)
+        return (_taken_by(shared, tap) or Taken.of(shared))._replace(reply=reply)
 
-    def rematch_after(self, table: Table) -> Table | None:
-        if table.state.rematch_id:
-            with suppress(SpadesError):
-                return self._room.table(table.state.rematch_id)
-        return None
+    def _start(self, start: Start) -> SharedGame:
+        return self._default.set(self._room.start(start.new_game(), start.digest))
 
-    def _taken_before(self, tap: Tap, table: Table) -> Taken | None:
-        """A tap that names no game may have been taken by the game that was the default then."""
-        tables = [table]
-        if tap.game is None and tap.version is not None and tap.version // VERSIONS_AN_EPOCH != table.state.epoch:
-            for game_id, state in self._room.saved.state.games.items():
-                if state.epoch == tap.version // VERSIONS_AN_EPOCH:
-                    with suppress(SpadesError):
-                        tables.append(self._room.table(game_id))
-        for each in tables:
-            if version := each.version_made_by(tap.digest):
-                return Taken(each.id, version)
-        return None
-
-    def _checked_request(self, tap: Tap, table: Table, device: str | None) -> commands.Entry | commands.Rematch:
-        game = table.recorded.view(device).game
-        if tap.game is None and tap.version is not None:
-            table.check_is_default_since(tap.version)
-        try:
-            request = request_of(tap, game)
-        except SpadesError as error:
-            if tap.version is not None and not isinstance(error, BadRequest):
-                table.check_version(tap.version)
-            raise
-        is_at_own_pace = isinstance(request, commands.Entry) and is_private(request, game)
-        if tap.version is None and not is_at_own_pace:
-            raise _needs_a_version()
-        # A finished hand's cards take a while to tick, and nothing that the table does meanwhile bears on them.
-        if tap.version is not None and not is_at_own_pace and not (tap.do == "fix-holds" and tap.hand):
-            table.check_version(tap.version)
-        if isinstance(request, commands.Entry) and tap.hand is not None:
-            _check_hand(request.commands, tap.hand, game, is_at_own_pace)
-        if tap.version is not None and is_at_own_pace:
-            table.check_is_this_deal(tap.version, names_its_hand=tap.hand is not None)
-        return request
-
-    def _started_by(self, tap: str) -> Table | None:
-        """A kill may have come before the room noted the game down, so it is looked for among the logs."""
+    def _started_by(self, tap: str) -> SharedGame | None:
+        """Find the game that a tap began, among the logs: a kill may have come before the room noted it down."""
         for game in self._summaries.recent():
             if game.tap == tap and (game.is_tonights or not game.finished):
-                table = self._room.table(game.id)
-                return table if game.id in self._room.saved.state.games else self._room.make_default(table)
+                shared = self._room.game(game.id)
+                return shared if game.id in self._room.saved.state.games else self._default.set(shared)
         return None
 
-    def _rematch(self, tap: Tap, table: Table) -> Taken:
-        """Everyone at a table who asks for one gets the same."""
-        new_game = rematch_of(table.recorded.judged)
+    def _rematch(self, tap: Tap, shared: SharedGame) -> Taken:
+        """Start a rematch, or give the one that someone else at the table has started."""
+        new_game = rematch_of(shared.recorded.judged)
         with self._one_start:
-            table = self._room.table(table.id)
-            rematch = self._started_by(tap.digest) or self.rematch_after(table)
+            state = self._room.saved.of_game(shared.id)
+            rematch = self._started_by(tap.digest) or self._room.game_if_any(state.rematch_id)
             if rematch is None or (tap.game is None and rematch.recorded.judged.finished):
-                rematch = self._room.start(new_game, tap.digest, way=table.state.way, by_team=table.state.by_team)
+                rematch = self._default.set(
+                    self._room.start(new_game, tap.digest), way=state.way, by_team=state.by_team
+                )
             elif tap.game is None:
-                rematch = self._room.make_default(rematch)
-            self._room.change_state(table.id, rematch_id=rematch.id)
+                rematch = self._default.set(rematch)
+            self._room.change_state(shared.id, rematch_id=rematch.id)
         return Taken.of(rematch)
 
     def _change_default(self, tap: Tap) -> Taken:
-        default = self._room.default_table()
+        default = self._default.get()
         with self._one_start:
             if tap.do == "new" and (started := self._started_by(tap.digest)):
                 return Taken.of(started)
             if tap.do == "resume" and default and default.id == tap.text:
                 return Taken.of(default)
-            if tap.version is None:
-                raise _needs_a_version()
+            seen = tap.needs_version()
             if default and tap.game is None:
-                default.check_is_default_since(tap.version)
-                default.check_version(tap.version)
+                default.check_is_default_since(seen)
+                default.check_is_latest(seen)
             if tap.do == "new":
-                return Taken.of(self._room.start(tap.new_game(), tap.digest))
+                return Taken.of(self._start(tap))
             try:
-                return Taken.of(self._room.make_default(self._room.table(tap.needs("text"))))
+                return Taken.of(self._default.set(self._room.game(tap.needs("text"))))
             except NoSuchGame as error:
                 # Only an unknown `game` is not found. This is a move that is refused.
                 raise SpadesError(error.problem) from None
 
-    def _delete(self, tap: Tap) -> Taken:
-        """Either may be sent twice."""
+    def _delete_or_bring_back(self, tap: Tap) -> Taken:
+        """Take a game out of the collection, or put it back. Either may be sent twice."""
         collection, game_id = self._room.collection, tap.needs("game")
-        is_removed = game_id in collection.contents().removed
-        if tap.do == "delete" and not is_removed:
-            table = self._room.table(game_id)
-            if tap.version is None:
-                raise _needs_a_version()
-            table.check_version(tap.version)
-            collection.remove([game_id])
-        elif tap.do == "bring-back" and is_removed:
-            collection.bring_back([game_id])
-        elif tap.do == "bring-back":
-            self._room.table(game_id)
+        # The table may play on while this waits for an import, so the version is checked after the wait.
+        with self._room.translate_io_errors(), collection.writing() as contents:
+            if game_id not in contents.removed:
+                shared = self._room.game(game_id)
+                if tap.do == "delete":
+                    shared.check_is_latest(tap.needs_version())
+                    collection.remove([game_id])
+            elif tap.do == "bring-back":
+                collection.bring_back([game_id])
         self._room.on_change(game_id)
-        return Taken(game_id, tap.version or 0)
+        return Taken(game_id, tap.seen or Version(0, 0))
 
 
-def _check_hand(entry: Sequence[commands.Command], hand: int, game: JudgedGame, is_at_own_pace: bool) -> None:
+def _taken_by(shared: SharedGame, tap: Tap) -> Taken | None:
+    """Give the answer to a tap that is in this game's log."""
+    if (made := shared.version_made_by(tap.digest)) is None:
+        return None
+    return Taken(shared.id, made, was_up_to_date=tap.seen is not None and shared.follows_directly(tap.seen, made))
+
+
+def _checked_request(tap: Tap, shared: SharedGame, device: str | None) -> commands.Entry | commands.Rematch:
+    game, seen = shared.recorded.view(device).game, tap.seen
+    if tap.game is None and seen:
+        shared.check_is_default_since(seen)
+    try:
+        request = request_of(tap, game)
+    except SpadesError as error:
+        if seen and not isinstance(error, BadRequest):
+            shared.check_is_latest(seen)
+        raise
+    freshness = freshness_of(tap, request, game)
+    if freshness is not Freshness.THIS_DEAL:
+        seen = tap.needs_version()
+    if seen and freshness is Freshness.LATEST:
+        shared.check_is_latest(seen)
+    if isinstance(request, commands.Entry) and tap.hand is not None:
+        _check_hand(request.commands, tap.hand, game, freshness)
+    if seen and freshness is Freshness.THIS_DEAL:
+        shared.check_is_this_deal(seen, names_its_hand=tap.hand is not None)
+    return request
+
+
+def _check_hand(entry: Sequence[commands.Command], hand: int, game: JudgedGame, freshness: Freshness) -> None:
     if all(isinstance(command, commands.ForAnyHand) for command in entry):
         return
     if hand in (hand_on_screen(game), game.next_hand_number):
         return
-    if is_at_own_pace and hand > game.next_hand_number:
+    if freshness is Freshness.THIS_DEAL and hand > game.next_hand_number:
         then = f"Enter it when hand {hand} comes. A whole hand that you ticked stays on this phone, unseen."
         raise MovedOn(f"Hand {game.next_hand_number} has been opened again", then)
     raise MovedOn(f"That was for hand {hand}, and the table is at hand {hand_on_screen(game)}")
-
-
-def _needs_a_version() -> BadRequest:
-    return BadRequest('Give the "version" that GET /api/game last gave.')

@@ -19,7 +19,7 @@ from spades_log.text import fold
 from spades_log.views.sentences.rules import rules_in_phrases
 from spades_log.views.terminal.output import safe
 from spades_log.web.params import Params
-from spades_log.web.requests import check_team_names, for_players
+from spades_log.web.requests import checked_setup, for_players
 from spades_log.web.summaries import Summary
 
 _MOST_REMEMBERED = 16
@@ -30,7 +30,7 @@ _CARDS_OFFERED = {"high_trumps": ("BJ", "LJ", "2D", "2H", "2C", "2S"), "removed"
 
 
 class RuleField(NamedTuple):
-    """`kind` is choice, cards or number."""
+    """One house rule on the form. `kind` is choice, cards or number."""
 
     name: str
     label: str
@@ -58,7 +58,7 @@ class NewGameForm(NamedTuple):
 
 
 def new_game_form(params: Params, past: Sequence[Summary], usual: Options) -> NewGameForm:
-    """`usual` are the rules that the server was started with."""
+    """Read the form so far from its address. `usual` are the rules that the server was started with."""
     past = [game for game in past if not game.is_empty]
     players, name_problem = _players_in(params)
     names = Names(tuple(players))
@@ -78,10 +78,9 @@ def new_game_form(params: Params, past: Sequence[Summary], usual: Options) -> Ne
     setup, problem = None, None
     if len(players) >= TWO.size:
         try:
-            setup = setup_for(names, checked_options(options))
-            check_team_names(setup)
+            setup = checked_setup(names, options)
         except SpadesError as error:
-            setup, problem = None, for_players(error)
+            problem = for_players(error)
     return NewGameForm(
         players=players,
         remembered=[name for name in _remembered(past) if fold(name) not in map(fold, players)],
@@ -113,7 +112,7 @@ def _players_in(params: Params) -> tuple[list[str], str | None]:
 
 
 def _changed(names: Names, of_set: Options, edited: Options) -> Options:
-    """The form sends every rule. Only those that were changed are kept, since the rest depend on the players."""
+    """Keep the rules that were changed. The form sends every one, but the rest depend on the players."""
     before = _setup_to_edit(names, of_set).rules
     changes = {}
     for name, typed in edited.items():
@@ -125,7 +124,7 @@ def _changed(names: Names, of_set: Options, edited: Options) -> Options:
 
 
 def _options_in(text: str) -> Options:
-    """Their values are as they were typed, right or wrong."""
+    """Read rules from JSON. Their values stay as they were typed, right or wrong."""
     try:
         rules = json.loads(text)
     except (ValueError, RecursionError):
@@ -136,7 +135,7 @@ def _options_in(text: str) -> Options:
 
 
 def _rule_sets(names: Names, past: Sequence[Summary], usual: Options) -> Iterator[tuple[str, Options]]:
-    """The first is the one that is offered."""
+    """List the sets of rules to choose from. The first is chosen already."""
     if usual:
         yield "Ours", usual
     people = set(map(fold, names.players))
@@ -185,7 +184,7 @@ def form_fields(form: NewGameForm) -> list[RuleField]:
 
 
 def _setup_to_edit(names: Names, options: Options) -> Setup:
-    """Rules that make no game must still be shown, so that they can be put right."""
+    """Give a setup to show, even with rules that make no game, so that they can be put right."""
     with suppress(SpadesError):
         return setup_for(names, checked_options(options))
     usual = setup_for(names)

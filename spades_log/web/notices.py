@@ -25,7 +25,7 @@ class OwnSlip(NamedTuple):
 
 
 def last_correction(view: View) -> str | None:
-    """If the last thing that everyone could see was a correction, a penalty or a misdeal, what it did."""
+    """Describe the last thing that everyone could see, if it was a correction, a penalty or a misdeal."""
     events = view.logged.events
     public = [event for event in events[-200:] if not device_of(event)]
     last = public[-1] if public else None
@@ -51,7 +51,7 @@ def last_correction(view: View) -> str | None:
 
 
 def own_slip(finding: Finding, game: JudgedGame, entered: Container[str]) -> OwnSlip | None:
-    """Only this phone's own entry speaks against that card, so its player is not accused."""
+    """Reword a finding that only this phone's own entry supports, so that the card's player is not accused."""
     if not isinstance(finding.fault, faults.CardNotHeld) or finding.fault.card not in entered:
         return None
     card = finding.fault.card
@@ -60,7 +60,7 @@ def own_slip(finding: Finding, game: JudgedGame, entered: Container[str]) -> Own
 
 
 def admitted_revokes(game: JudgedGame, hand: JudgedHand) -> Iterator[FindingText]:
-    """Those that only their player's hidden cards prove, and that were recorded as having really happened."""
+    """List the revokes that only their player's hidden cards prove, and that were recorded as real."""
     told = {finding.event_index for finding in hand.findings}
     for index in hand.moves.card_indexes:
         play = game.events[index]

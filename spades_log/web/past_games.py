@@ -14,7 +14,6 @@ from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
 from spades_log.log.writer import log_name
 from spades_log.recorder.state import RecordedGame
-from spades_log.recorder.visibility import View
 from spades_log.referee.results import JudgedGame
 from spades_log.text import counted, plural
 
@@ -26,31 +25,26 @@ class Page(NamedTuple):
     has_more: bool
 
 
-class SavedLog(NamedTuple):
-    name: str
-    text: bytes
-
-
 def past_games(collection: Collection, skip: int, most: int) -> Page:
     return _page(collection.contents().past_games, skip, most)
 
 
 def deleted_games(collection: Collection, skip: int, most: int) -> Page:
-    """The one that was deleted last comes first."""
+    """List the deleted games, from the one that was deleted last."""
     contents = collection.contents()
     latest_first = sorted(contents.removed, key=lambda game_id: contents.catalog.removals[game_id].at, reverse=True)
     return _page([contents.removed[game_id] for game_id in latest_first], skip, most)
 
 
-def log_to_save(recorded: RecordedGame, raw: RawGame) -> SavedLog:
-    """It stops short of any card that is still hidden, and so is simply an older copy of the game."""
+def log_to_save(recorded: RecordedGame, raw: RawGame) -> bytes:
+    """Give a game's lines up to any card that is still hidden, which is simply an older copy of the game."""
     pairs = zip(recorded.logged.events, recorded.view(None).logged.events, strict=True)
     shown = next((index for index, (event, seen) in enumerate(pairs) if event != seen), len(recorded.logged.events))
-    return SavedLog(text_file_name(recorded.judged.id), RawGame.of(raw.file, raw.lines[:shown]).text)
+    return RawGame.of(raw.file, raw.lines[:shown]).text
 
 
 def text_file_name(game_id: str) -> str:
-    """A phone's share sheet and file picker know .txt, and not .jsonl."""
+    """Name a game's file with .txt, since a phone's share sheet and file picker do not know .jsonl."""
     return log_name(game_id).removesuffix(".jsonl") + ".txt"
 
 
@@ -86,9 +80,5 @@ def _page(entries: list[Entry], skip: int, most: int) -> Page:
     games = []
     for entry in entries[skip : skip + most]:
         with suppress(SpadesError):
-            games.append(_public(entry.read()).game)
+            games.append(RecordedGame(read_game(entry.read())).view(None).game)
     return Page(games, has_more=len(entries) > skip + most)
-
-
-def _public(raw: RawGame) -> View:
-    return RecordedGame(read_game(raw)).view(None)

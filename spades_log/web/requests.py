@@ -19,10 +19,12 @@ from spades_log.log.events import Adjust
 from spades_log.recorder import commands
 from spades_log.recorder.new_game import NewGame
 from spades_log.recorder.syntax.parse import parse_typed
+from spades_log.recorder.visibility import is_private
 from spades_log.referee.results import JudgedGame
 from spades_log.repair import edits
 from spades_log.text import quoted
 from spades_log.web.saved_state import Way
+from spades_log.web.version import Freshness, Version
 
 Cards = Annotated[tuple[Card, ...], Field(max_length=MAX_TRICKS)]
 
@@ -65,8 +67,7 @@ class Start(BaseModel):
         return hashlib.sha256(self.id.encode("utf-8", "replace")).hexdigest()[:16]
 
     def new_game(self) -> NewGame:
-        setup = setup_for(Names(tuple(name.strip() for name in self.players)), checked_options(self.rules))
-        check_team_names(setup)
+        setup = checked_setup(Names(tuple(name.strip() for name in self.players)), self.rules)
         return NewGame(setup, self.dealer % setup.seating.size)
 
 
@@ -111,6 +112,15 @@ class Tap(Start, Change):
         return value
 
     @property
+    def seen(self) -> Version | None:
+        return None if self.version is None else Version.from_number(self.version)
+
+    def needs_version(self) -> Version:
+        if self.seen is None:
+            raise BadRequest('Give the "version" that GET /api/game last gave.')
+        return self.seen
+
+    @property
     def play(self) -> edits.PlayRef:
         return edits.PlayRef(self.needs("card"), self.trick, self.name)
 
@@ -136,7 +146,7 @@ _IF_WRONG = {
 
 
 class BadRequest(SpadesError):
-    """It is not a tap at all."""
+    """The request is not a tap at all."""
 
 
 def read_body(model: type[M], body: bytes) -> M:
@@ -161,16 +171,15 @@ def read_tap(body: bytes) -> Tap:
 
 
 def for_players(error: SpadesError) -> str:
-    """With no advice on what to type or send."""
+    """Say what is wrong, with no advice on what to type or send."""
     return error.on_a_form if isinstance(error, BadValue) else error.problem
 
 
-def check_team_names(setup: Setup) -> None:
-    for name in setup.seating.side_names:
-        if len(name) > MAX_NAME:
-            raise SpadesError(
-                f"Two partners' names may have {MAX_NAME - len(' & ')} characters between them. Shorten one."
-            )
+def checked_setup(names: Names, rules: dict[str, Any]) -> Setup:
+    setup = setup_for(names, checked_options(rules))
+    if any(len(name) > MAX_NAME for name in setup.seating.side_names):
+        raise SpadesError(f"Two partners' names may have {MAX_NAME - len(' & ')} characters between them. Shorten one.")
+    return setup
 
 
 def request_of(tap: Tap, game: JudgedGame) -> commands.Entry | commands.Rematch:
@@ -190,6 +199,12 @@ def request_of(tap: Tap, game: JudgedGame) -> commands.Entry | commands.Rematch:
     if tap.do.startswith("fix-") and tap.hand is not None:
         game = game.during(tap.hand)
     return commands.Entry([_COMMANDS[tap.do](tap, game)], tap.confirmed or is_from_the_pad)
+
+
+def freshness_of(tap: Tap, request: commands.Entry | commands.Rematch, game: JudgedGame) -> Freshness:
+    if isinstance(request, commands.Entry) and is_private(request, game):
+        return Freshness.THIS_DEAL
+    return Freshness.ANY if tap.do == "fix-holds" and tap.hand else Freshness.LATEST
 
 
 def _in_hand(command: commands.Command, hand: int, game: JudgedGame) -> commands.Command:
@@ -235,7 +250,7 @@ def _row(tap: Tap, game: JudgedGame) -> commands.CopyRow:
         if part.bid is not None:
             bids[name] = Bid(int(part.bid.removesuffix("b")), blind=part.bid.endswith("b"))
         if part.total is not None:
-            totals[seating.side_names[seating.side_named(name)]] = part.total
+            totals[_side(name, game)] = part.total
     tricks = {name: part.tricks for name, part in tap.row.items()}
     # A form sends nothing for a line that was left empty.
     is_by_player = seating.partnered and all(map(seating.is_player, tricks))
@@ -260,7 +275,7 @@ def _rename(tap: Tap, game: JudgedGame) -> commands.Rename:
     names = {old: new.strip() for old, new in (tap.names or {tap.needs("name"): tap.needs("text")}).items()}
     if game.seating.names.teams is None and all(names.get(name, name) == name for name in game.seating.side_names):
         players = tuple(names.get(name, name) for name in game.seating.names.players)
-        check_team_names(setup_for(Names(players), game.setup.options))
+        checked_setup(Names(players), game.setup.options)
     return commands.Rename(names)
 
 

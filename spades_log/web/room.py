@@ -1,339 +1,238 @@
-"""Every game that the phones have open, and the one way that they write to each. Any thread may use it.
+"""Every game that the phones have open, and the one way that they write to each. Any thread may use it."""
 
-Reading a game takes no lock that a write holds, and a write waits only for others to the same file.
-"""
-
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from weakref import WeakValueDictionary
 
-from spades_log.collection.games import Collection, NoSuchGame
+from spades_log.collection.games import Collection
 from spades_log.collection.index import Entry
 from spades_log.errors import Notify, SpadesError
-from spades_log.log.disk import Stamp, stamp_of
-from spades_log.log.journal import LogChanged, NotSaved
-from spades_log.log.paths import raw_games_in
-from spades_log.log.reader import read_game
-from spades_log.log.split import RawGame
-from spades_log.log.versions import id_of, newest
+from spades_log.log.disk import NotSaved, Stamp, stamp_of
+from spades_log.log.journal import LogChanged
 from spades_log.recorder import commands
 from spades_log.recorder.new_game import NewGame
 from spades_log.recorder.replies import Reply
-from spades_log.recorder.session import ANY_GAME, GameFilter, Session
+from spades_log.recorder.session import Session
 from spades_log.recorder.state import RecordedGame
+from spades_log.web.open_log import OpenLog
 from spades_log.web.saved_state import StateFile
-from spades_log.web.table import MovedOn, Table
+from spades_log.web.shared_game import MovedOn, SharedGame
 
-# Past these, the game that has been left alone longest is let go, and is read again when someone asks for it.
-MAX_OPEN_GAMES = 100
-_MAX_IDLE_GAMES = 16
-
-
-@dataclass
-class _OpenGame:
-    file: Path
-    recorded: RecordedGame
-    # The file's, when it was read. Only a file that the room does not hold can change unnoticed.
-    stamp: Stamp
+# Past these, the log that has been left alone longest is forgotten, and is read again when someone asks for it.
+MAX_HELD_LOGS = 100
+_MAX_IDLE_LOGS = 16
 
 
 class Room:
-    """Use it in a `with`. A game's log is held against other programs from its first tap until it is over."""
+    """Use it in a `with`. A game's log is held against other programs from its first tap until it is over.
+
+    A write waits only for others to the same log, and nobody asks the collection for anything with a log's lock.
+    """
 
     def __init__(self, collection: Collection, saved: StateFile, notify: Notify, file: Path | None = None) -> None:
-        """New games go one after another in `file`, or without one each in a file of its own."""
-        self.collection, self.saved = collection, saved
-        self._notify, self._file = notify, file
+        """New games go one after another in `file`, which stays held, or without one each in a file of its own."""
+        self.collection, self.saved, self.file, self._notify = collection, saved, file, notify
         # It is told the id of each game that changes.
         self.on_change: Callable[[str], None] = lambda _: None
-        # The one that was asked for last comes last.
-        self._games: dict[str, _OpenGame] = {}
-        self._held: dict[Path, tuple[Session, ExitStack]] = {}
-        self._lock = threading.RLock()
-        self._file_locks = WeakValueDictionary[Path, threading.RLock]()
+        # By resolved path. None is ever taken out, so one file never has two locks.
+        self._logs: dict[Path, OpenLog] = {}
         self._catalog_stamp: Stamp = (0, 0)
 
     def __enter__(self) -> "Room":
-        if self._file:
-            self._hold(self._file)
+        if self.file:
+            self.log_at(self.file).hold()
         return self
 
     def __exit__(self, *_: object) -> None:
-        for file in list(self._held):
-            self._let_go(file)
-
-    def begin(self, wanted: GameFilter, new_game: NewGame | None) -> None:
-        """Go on with the named file, or with the default game; or else start the one that is wanted."""
-        state = self.saved.state
-        # Before a restart, the phones may have changed the players or the rules.
-        is_a_restart = state.game_id is not None and state.started_for == describe_wanted(wanted)
-        checked = ANY_GAME if is_a_restart else wanted
-        last_id, last_file = state.game_id, state.file
-        state.started_for, state.game_id = describe_wanted(wanted), None
-        if self._file and (session := self._hold(self._file)).can_resume:
-            self._tell(session.resume(checked))
-            if is_a_restart and last_id and session.game.id in state.games:
-                with suppress(SpadesError):
-                    session.take_up(last_id)
-            self._go_on_with(session, last_id)
-        elif not self._file and last_id and last_file and last_id not in self.collection.contents().removed:
-            with suppress(SpadesError):
-                checked.check(_read(Path(last_file), last_id).recorded.judged)
-                session = self._hold(Path(last_file))
-                session.take_up(last_id)
-                self._go_on_with(session, last_id)
-        default = self.default_table()
-        if new_game and (default is None or (default.recorded.judged.finished and not self._file)):
-            self.start(new_game, None)
-        self.saved.save()
-        self._tidy()
+        for log in self._held_logs():
+            self._release(log)
 
     @property
     def held_files(self) -> set[Path]:
-        return set(self._held)
+        return {log.path for log in self._held_logs()}
 
-    def open_tables(self) -> list[Table]:
-        """Those that are known here without a look at the disk."""
-        self._drop_removed()
-        return [self._as_table(game) for game in list(self._games.values()) if game.file in self._held]
+    def held_games(self) -> list[RecordedGame]:
+        self._forget_removed()
+        return [recorded for log in self._held_logs() for recorded in list(log.games.values())]
 
-    def known_version(self, game_id: str) -> int | None:
-        game = self._games.get(game_id)
-        return self._as_table(game).version if game and game.file in self._held else None
-
-    def default_table(self) -> Table | None:
-        if game_id := self.saved.state.game_id:
-            with suppress(SpadesError):
-                return self.table(game_id)
-        return None
-
-    def table(self, game_id: str) -> Table:
-        """It raises NoSuchGame for one that is unknown, or removed."""
-        self._drop_removed()
-        with self._lock:
-            if game := self._games.pop(game_id, None):
-                self._games[game_id] = game
-        if game and (game.file in self._held or game.stamp == stamp_of(game.file)):
-            return self._as_table(game)
+    def game(self, game_id: str) -> SharedGame:
+        """Give a game as it is now, or raise NoSuchGame if it is unknown or removed."""
+        self._forget_removed()
+        for log in list(self._logs.values()):
+            if game_id in log.games:
+                log.refresh()
+            if recorded := log.games.get(game_id):
+                return self._shared(log, recorded)
         contents = self.collection.contents(ignoring=self.held_files)
         if game_id not in contents.copies:
             contents = self.collection.contents()
-        if game and game_id not in contents.copies and game.file.is_file():
-            # It was begun by `serve FILE`, and is not in the home.
-            file, entry = game.file, None
-        else:
-            entry = contents.find(game_id)
-            file = Path(entry.file)
-        with self._file_lock(file):
-            if file not in self._held or not (game := self._games.get(game_id)):
-                game = self._keep(_read(file, game_id, entry))
+        entry = contents.find(game_id)
+        return self.game_in(Path(entry.file), game_id, entry)
+
+    def game_if_any(self, game_id: str | None) -> SharedGame | None:
+        with suppress(SpadesError):
+            return self.game(game_id) if game_id else None
+        return None
+
+    def game_in(self, file: Path, game_id: str, entry: Entry | None = None) -> SharedGame:
+        log = self.log_at(file)
+        shared = self._shared(log, log.read(game_id, entry))
         self._tidy()
-        return self._as_table(game)
+        return shared
+
+    def log_at(self, file: Path) -> OpenLog:
+        unread = OpenLog(file, self.collection.home.games, self.saved.expire_versions)
+        return self._logs.setdefault(file.resolve(), unread)
+
+    def start(self, new_game: NewGame, tap: str | None) -> SharedGame:
+        """Write a new game's first line. If this fails, nothing has changed."""
+        setup, dealer, day = new_game
+        if self.file:
+            log = self.log_at(self.file)
+            with self._writing(log) as session:
+                return self.keep_written(log, session.start(setup, dealer, tap, day))
+        session = Session(self.collection.home.games)
+        with self.translate_io_errors():
+            reply = session.start(setup, dealer, tap, day)
+        log = self.log_at(session.path)
+        with self._writing(log, session):
+            return self.keep_written(log, reply)
 
     def submit(
-        self, game_id: str, device: str, entry_for: Callable[[Table], commands.Entry | None]
-    ) -> tuple[Table, Reply]:
-        """`entry_for` is asked once nobody else can write. When this returns, its entry is on disk."""
-        table = self.table(game_id)
-        try:
-            with self._file_lock(table.file), self._telling_of_the_disk(table.file):
-                session = self._hold(table.file)
-                known = self._games.get(game_id)
-                recorded = session.take_up(game_id, known.recorded if known else None)
-                table, reply = self._as_table(self._keep(_OpenGame(table.file, recorded, (0, 0)))), Reply()
-                if entry := entry_for(table):
-                    reply = session.submit(entry, device)
-                    table = self._keep_written(session)
-        finally:
-            self._tidy()
-        self._tell(reply)
-        self.on_change(game_id)
-        return table, reply
+        self, shared: SharedGame, device: str, entry_for: Callable[[SharedGame], commands.Entry | None]
+    ) -> tuple[SharedGame, Reply]:
+        """Write the entry that `entry_for` gives, if any. It is asked once nobody else can write to that log."""
+        log = self.log_at(shared.file)
+        with self._writing(log) as session:
+            recorded = log.keep(session.take_up(shared.id, log.games.get(shared.id)))
+            entry = entry_for(self._shared(log, recorded))
+            reply = session.submit(entry, device) if entry else Reply()
+            shared = self.keep_written(log, reply)
+        self.on_change(shared.id)
+        return shared, reply
 
-    def start(self, new_game: NewGame, tap: str | None, **state: object) -> Table:
-        """If this fails, nothing has changed."""
-        setup, dealer, day = new_game
-        if file := self._file:
-            with self._file_lock(file), self._telling_of_the_disk(file):
-                session = self._hold(file)
-                self._tell(session.start(setup, dealer, tap, day))
-                table = self._keep_written(session)
-        else:
-            with ExitStack() as stack, self._telling_of_the_disk(None):
-                session = stack.enter_context(Session(self.collection.home.games))
-                self._tell(session.start(setup, dealer, tap, day))
-                with self._file_lock(session.path):
-                    self._held[session.path] = session, stack.pop_all()
-                    table = self._keep_written(session)
-        return self.make_default(table, **state)
-
-    def make_default(self, table: Table, **state: object) -> Table:
-        self.saved.make_default(table.id, table.file, **state)
-        self._tidy()
-        self.on_change(table.id)
-        return table._replace(state=self.saved.of_game(table.id))
+    def keep_written(self, log: OpenLog, reply: Reply) -> SharedGame:
+        """Take the game that a held log's session is at, and tell the computer what was done to the file."""
+        assert log.session and log.session.recorded
+        for notice in reply.notices:
+            self._notify(notice)
+        return self._shared(log, log.keep(log.session.recorded))
 
     def change_state(self, game_id: str, **changes: object) -> None:
         self.saved.change_game(game_id, **changes)
         self.on_change(game_id)
 
     @contextmanager
-    def holding_nothing(self) -> Iterator[None]:
-        """For an import, which may bring any game up to date. Each log is held again from its next tap."""
-        held = list(self._held)
-        for file in held:
-            self._let_go(file)
+    def release_locks(self, files: Iterable[Path]) -> Iterator[None]:
+        """Let an import write to these logs. Afterwards their games are read again, and their phones are told.
+
+        Nobody waits for it. A tap meanwhile holds its log again, and the import then finds that one locked.
+        """
+        logs = [self.log_at(file) for file in files]
+        held = [self._release(log) for log in logs if log.session]
         try:
             yield
         finally:
-            for file in held:
-                with self._file_lock(file), suppress(SpadesError):
-                    for game in self._games_in(file):
-                        self._keep(_read(file, game.recorded.judged.id))
-                    self._hold(file)
-            for game_id in list(self._games):
+            game_ids = [game_id for log in logs for game_id in list(log.games)]
+            for log in held:
+                with suppress(SpadesError):
+                    log.hold()
+            for game_id in game_ids:
                 self.on_change(game_id)
 
-    def _games_in(self, file: Path) -> list[_OpenGame]:
-        with self._lock:
-            return [game for game in self._games.values() if game.file == file]
-
-    def _go_on_with(self, session: Session, last_id: str | None) -> None:
-        table = self._keep_written(session)
-        if table.id == last_id:
-            self.saved.state.game_id = last_id
-        else:
-            self.make_default(table)
-
-    def _as_table(self, game: _OpenGame) -> Table:
-        return Table(game.file, game.recorded, self.saved.of_game(game.recorded.judged.id))
-
-    def _keep_written(self, session: Session) -> Table:
-        assert session.recorded is not None
-        return self._as_table(self._keep(_OpenGame(self._held_as(session), session.recorded, (0, 0))))
-
-    def _held_as(self, session: Session) -> Path:
-        return next(file for file, (held, _) in list(self._held.items()) if held is session)
-
-    def _keep(self, game: _OpenGame) -> _OpenGame:
-        game_id = game.recorded.judged.id
-        with self._lock:
-            before, self._games[game_id] = self._games.get(game_id), game
-        earlier = before.recorded.logged.events if before else ()
-        if list(game.recorded.logged.events[: len(earlier)]) != list(earlier):
-            # Its events have other numbers now, so no version that was given for it holds.
-            epoch = self.saved.new_epoch(above=self.saved.of_game(game_id).epoch)
-            self.saved.change_game(game_id, epoch=epoch, first_epoch=epoch)
-        return game
-
-    def _file_lock(self, file: Path) -> threading.RLock:
-        with self._lock:
-            return self._file_locks.setdefault(file, threading.RLock())
-
-    def _hold(self, file: Path) -> Session:
-        if file not in self._held:
-            with ExitStack() as stack:
-                session = stack.enter_context(Session(self.collection.home.games, file))
-                self._held[file] = session, stack.pop_all()
-        return self._held[file][0]
-
-    def _let_go(self, file: Path, is_whole: bool = True) -> None:
-        with self._file_lock(file):
-            if file not in self._held:
-                return
-            session, stack = self._held[file]
-            with stack:
-                if is_whole:
-                    with suppress(SpadesError):
-                        self._tell(session.finish())
-                for game in self._games_in(file):
-                    game.stamp = stamp_of(file) if is_whole and session.saved_in == file else (-1, -1)
-                del self._held[file]
-
     @contextmanager
-    def _telling_of_the_disk(self, file: Path | None) -> Iterator[None]:
-        """What is wrong with a file is for the person at the computer. The phone is told only that."""
+    def translate_io_errors(self) -> Iterator[None]:
+        """Tell the person at the computer what is wrong with a file, and raise what a phone needs to hear of it."""
         try:
             yield
-        except LogChanged as error:
-            self._notify(error)
-            if file:
-                self._take_up_again(file)
-            raise MovedOn("The game was changed on the computer", "Check the score.") from None
         except SpadesError as error:
             if not error.file:
                 raise
             self._notify(error)
-            if isinstance(error, NotSaved) or file is None:
+            if isinstance(error, NotSaved):
                 raise NotSaved("That could not be saved. The computer's screen says why.") from None
             raise SpadesError(f"That was not recorded. On the computer: {error.problem}") from None
 
-    def _take_up_again(self, file: Path) -> None:
-        """After another program has changed a log: from the file that has all of it."""
-        whole = self._held[file][0].saved_in
-        self._let_go(file, is_whole=False)
-        if self._file == file:
-            self._file = self.collection.also = whole
+    @contextmanager
+    def _writing(self, log: OpenLog, started: Session | None = None) -> Iterator[Session]:
         try:
-            for game in self._games_in(file):
-                game_id = self._keep(_read(whole, game.recorded.judged.id)).recorded.judged.id
-                if game_id == self.saved.state.game_id:
-                    self.saved.state.file = str(whole.absolute())
+            with log.lock, self.translate_io_errors():
+                try:
+                    yield log.hold(started)
+                except LogChanged as error:
+                    self._notify(error)
+                    self._take_up_again(log)
+                    raise MovedOn("The game was changed on the computer", "Check the score.") from None
+        finally:
+            self._tidy()
+
+    def _take_up_again(self, log: OpenLog) -> None:
+        """Read a log's games after another program has changed it, from the file that has all of them."""
+        game_ids = list(log.games)
+        whole = self._release(log, was_changed=True)
+        try:
+            for game_id in game_ids:
+                whole.read(game_id)
                 self.on_change(game_id)
-            self._hold(whole)
+            whole.hold()
         except SpadesError as error:
             self._notify(error)
-            if self._file == whole:
-                self._file = None
+            if self._is_for_new_games(whole):
+                self.file = None
             raise SpadesError("This game's file was spoilt on the computer. Its screen says how.") from None
 
-    def _drop_removed(self) -> None:
-        stamp = stamp_of(self.collection.home.catalog)
-        if stamp != self._catalog_stamp:
-            removed = self.collection.contents().removed
-            with self._lock:
-                self._games = {game_id: game for game_id, game in self._games.items() if game_id not in removed}
-            self._catalog_stamp = stamp
+    def _release(self, log: OpenLog, was_changed: bool = False) -> OpenLog:
+        """Let go of a log, and give the one that its games go on in."""
+        with log.lock:
+            whole = self.log_at(log.release(self._notify, was_changed))
+            if whole is not log:
+                whole.games.update(log.games)
+                log.games.clear()
+                self.saved.note_move(log.path, whole.path)
+                if self._is_for_new_games(log):
+                    self.file = self.collection.also = whole.path
+        return whole
 
     def _tidy(self) -> None:
-        """Let go of the logs whose games are over, and forget the games that have been left longest."""
-        with self._lock:
-            games = list(self._games.items())
-            in_play = [each for each, game in games if game.file in self._held and not game.recorded.judged.finished]
-            idle = [each for each, _ in games if each not in in_play]
-            for game_id in in_play[:-MAX_OPEN_GAMES] + idle[:-_MAX_IDLE_GAMES]:
-                if game_id != self.saved.state.game_id:
-                    del self._games[game_id]
-        for file in self.held_files - {self._file}:
-            lock = self._file_lock(file)
+        """Let go of the logs whose games are over, and forget those that have been left longest."""
+        logs = [log for log in list(self._logs.values()) if log.session or log.games]
+        logs.sort(key=lambda log: log.used_at, reverse=True)
+        in_play = [log for log in logs if _is_in_play(log)]
+        idle = [log for log in logs if log not in in_play]
+        surplus = in_play[MAX_HELD_LOGS:] + idle[_MAX_IDLE_LOGS:]
+        for log in surplus + [log for log in idle if log.session]:
             # Whoever is writing to it tidies up afterwards.
-            if lock.acquire(blocking=False):
-                try:
-                    of_file = [game.recorded.judged for game in self._games_in(file)]
-                    if all(game.finished for game in of_file):
-                        self._let_go(file)
-                finally:
-                    lock.release()
+            if self._is_for_new_games(log) or not log.lock.acquire(blocking=False):
+                continue
+            try:
+                if log in surplus or not _is_in_play(log):
+                    self._release(log)
+                # The collection could not find a game again that is outside the home.
+                if log in surplus and log.path.is_relative_to(self.collection.home.games):
+                    log.games.clear()
+            finally:
+                log.lock.release()
 
-    def _tell(self, reply: Reply) -> None:
-        for notice in reply.notices:
-            self._notify(notice)
+    def _forget_removed(self) -> None:
+        stamp = stamp_of(self.collection.home.catalog)
+        if stamp != self._catalog_stamp:
+            removed = self.collection.contents().removed.keys()
+            for log in list(self._logs.values()):
+                for game_id in removed & set(log.games):
+                    log.games.pop(game_id, None)
+            self._catalog_stamp = stamp
+
+    def _shared(self, log: OpenLog, recorded: RecordedGame) -> SharedGame:
+        log.used_at = time.monotonic()
+        return SharedGame(log.path, recorded, self.saved.of_game(recorded.judged.id))
+
+    def _held_logs(self) -> list[OpenLog]:
+        return [log for log in list(self._logs.values()) if log.session]
+
+    def _is_for_new_games(self, log: OpenLog) -> bool:
+        return self.file is not None and self.log_at(self.file) is log
 
 
-def describe_wanted(wanted: GameFilter) -> str:
-    """In the form that earlier releases saved, so that an upgrade is a restart too."""
-    return f"Wanted(names={wanted.names!r}, options={wanted.options!r})"
-
-
-def _read(file: Path, game_id: str, entry: Entry | None = None) -> _OpenGame:
-    """The collection's `entry` spares a search through a file of many games."""
-    stamp = stamp_of(file)
-    if entry:
-        return _OpenGame(file, RecordedGame(read_game(entry.read())), stamp)
-    copies = [raw for raw in raw_games_in(str(file)) if isinstance(raw, RawGame) and id_of(raw) == game_id]
-    if not copies:
-        raise NoSuchGame(f"Game {game_id} is no longer in its file.")
-    return _OpenGame(file, RecordedGame(read_game(newest(copies))), stamp)
+def _is_in_play(log: OpenLog) -> bool:
+    return log.session is not None and not all(recorded.judged.finished for recorded in list(log.games.values()))

@@ -39,14 +39,14 @@ class RoomState(BaseModel):
 
     @classmethod
     def read(cls, path: Path) -> "RoomState":
-        """A file that is missing or damaged costs no game."""
+        """Read the file, or begin afresh if it is missing or damaged, which costs no game."""
         with suppress(OSError, ValidationError):
             return cls.model_validate_json(path.read_bytes())
         return cls()
 
 
 class StateFile:
-    """Any thread may use it."""
+    """A `RoomState` and the file that keeps it. Any thread may use it."""
 
     def __init__(self, path: Path, notify: Notify) -> None:
         self.state = RoomState.read(path)
@@ -68,13 +68,18 @@ class StateFile:
             self.state.next_epoch = epoch + 1
             return epoch
 
-    def make_default(self, game_id: str, file: Path, **changes: object) -> None:
-        with self._lock:
-            self.state.game_id, self.state.file = game_id, str(file.absolute())
-            self.change_game(game_id, epoch=self.new_epoch(), **changes)
+    def expire_versions(self, game_id: str) -> None:
+        """Refuse every version that was given for a game, whose events have other numbers now."""
+        epoch = self.new_epoch(above=self.of_game(game_id).epoch)
+        self.change_game(game_id, epoch=epoch, first_epoch=epoch)
+
+    def note_move(self, old: Path, new: Path) -> None:
+        if self.state.file == str(old.absolute()):
+            self.state.file = str(new.absolute())
+            self.save()
 
     def save(self) -> None:
-        """The table can play on without it."""
+        """Write the file. A failure is only told, since the table can play on without it."""
         with self._lock:
             try:
                 write_whole(self._path, self.state.model_dump_json(exclude_defaults=True).encode())

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment
 
-from spades_log.audit.audit import Audit, audit_judged
+from spades_log.audit.audit import Audit, audit_game, audit_judged
 from spades_log.errors import SpadesError
 from spades_log.game.bids import format_bid
 from spades_log.game.cards import SUITS
@@ -17,6 +17,7 @@ from spades_log.game.fields import MAX_NAME
 from spades_log.game.swaps import swap_limit
 from spades_log.log.events import Deal, Draw, Exchange, Play, TrickWon
 from spades_log.log.marks import FOR_TEAM, has_mark
+from spades_log.log.reader import LoggedGame
 from spades_log.messages.audience import Audience
 from spades_log.messages.events import describe_dealer
 from spades_log.messages.scores import counts_in_question, describe_result, describe_time, working
@@ -32,7 +33,7 @@ from spades_log.referee.pad_result import agreed_end
 from spades_log.referee.results import JudgedGame, JudgedHand, JudgedMoves
 from spades_log.repair.apply import held_cards
 from spades_log.views.html.environment import asset, templates
-from spades_log.views.html.faces import faces_of
+from spades_log.views.html.faces import faces_of, faces_of_every_card
 from spades_log.views.score_sheet import score_sheet
 from spades_log.views.sentences import audit as audit_words
 from spades_log.views.sentences import findings as finding_words
@@ -44,31 +45,9 @@ from spades_log.web.bid_choices import BidChoices
 from spades_log.web.params import Params
 from spades_log.web.requests import Tap, request_of
 from spades_log.web.saved_state import Way
-from spades_log.web.table import Table
+from spades_log.web.shared_game import SharedGame
 
-GAME_SCREENS = (
-    "table",
-    "mine",
-    "sheet",
-    "hand",
-    "more",
-    "bid",
-    "count",
-    "card",
-    "pick",
-    "who",
-    "swap",
-    "adjust",
-    "totals",
-    "text",
-    "pad",
-    "stop",
-    "renege",
-    "sub",
-    "held",
-    "judge",
-    "delete",
-)
+GAME_SCREENS = sorted(path.stem for path in (Path(__file__).with_name("templates") / "game").glob("*.html"))
 _WAYS = get_args(Way)
 
 
@@ -88,39 +67,49 @@ def stylesheet() -> str:
 
 @cache
 def environment() -> Environment:
-    """In the app, `app` is set. A template asks it before offering what only a computer can do."""
+    """Load the templates. In the app, `app` is set, and they ask it before offering what only a computer can do."""
     phones = templates("spades_log.web")
-    phones.globals["app"] = None
+    of_a_game = (counts_in_question, describe_result, describe_time, agreed_end, score_sheet)
+    others = (link, describe_dealer, faces_of_every_card, format_bid, rules_in_phrases, tricks_of, working)
+    phones.globals.update({function.__name__: function for function in (*of_a_game, *others)}, app=None)
     return phones
 
 
 def render(screen: str, **context: Any) -> str:
-    return environment().get_template(f"{screen}.html").render(link=link, **context)
+    folder = "game/" if screen in GAME_SCREENS else ""
+    return environment().get_template(f"{folder}{screen}.html").render(**context)
+
+
+def replay_page(logged: LoggedGame) -> str:
+    """Make a game's page, with no advice."""
+    from spades_log.views.html.replay_page import page_html
+
+    return page_html(audit_game(logged, audience=Audience.PLAYER), None, served=True)
 
 
 class Screen:
     """All that a template may ask about the game, and about the address that it was opened at."""
 
-    def __init__(self, table: Table, device: str | None, params: Params, rematch: Table | None = None) -> None:
-        view = table.recorded.view(device)
-        self._table, self._view, self._device, self.params = table, view, device, params
+    def __init__(
+        self, shared: SharedGame, device: str | None, params: Params, rematch: SharedGame | None = None
+    ) -> None:
+        view = shared.recorded.view(device)
+        self._shared, self._view, self._device, self.params = shared, view, device, params
         self.rematch_id = rematch.id if rematch else None
         self.game: JudgedGame = view.game
         # A screen about one hand has that hand's players.
-        number = params.get("hand", "")
-        seated = view.game.during(int(number)) if number.isdecimal() and len(number) < 10 else view.game
+        number = params.number("hand")
+        seated = view.game if number is None else view.game.during(number)
         self.seating, self.setup = seated.seating, seated.setup
         self.faces = faces_of(self.setup.deck)
         self.moves: JudgedMoves = coming_moves(view.game)
-        self.format_bid, self.working, self.describe_dealer = format_bid, working, describe_dealer
-        self.tricks_of = tricks_of
         self.bids = BidChoices(seated)
 
     # The address.
 
     def number(self, name: str, allowed: range, otherwise: int | None = None) -> int:
-        text = self.params.get(name, "")
-        number = int(text) if text.isascii() and text.isdigit() and len(text) < 10 else otherwise
+        given = self.params.number(name)
+        number = otherwise if given is None else given
         if number is None or number not in allowed:
             raise SpadesError("That screen is no longer there.")
         return number
@@ -144,7 +133,7 @@ class Screen:
 
     @property
     def hands_for_a_renege(self) -> list[int]:
-        """The one that the address names, or else the last two that have been played in."""
+        """The hand that the address names, or else the last two that have been played in."""
         if "hand" in self.params:
             return [self.hand.number]
         played = [hand for hand in self.game.hands if hand.moves.bidding.complete and not hand.after_end]
@@ -175,48 +164,27 @@ class Screen:
         return board_of(self.game)
 
     @property
-    def result(self) -> str:
-        return describe_result(self.game)
-
-    @property
-    def counts_in_question(self) -> list[tuple[int, str]]:
-        return counts_in_question(self.game)
-
-    @property
-    def rules(self) -> str:
-        return rules_in_phrases(self.setup)
-
-    @property
     def hand_number(self) -> int:
         return self.game.next_hand_number
 
-    @property
-    def time_notice(self) -> str | None:
-        return describe_time(self.game)
-
-    @property
-    def pad_winner(self) -> str | None:
-        end = agreed_end(self.game)
-        return end.winner if end else None
-
     @cached_property
     def last_hand(self) -> JudgedHand | None:
-        """The latest that is over, whose result stays up until the next hand's first bid."""
+        """The latest hand that is over, whose result stays up until the next hand's first bid."""
         over = [hand for hand in self.game.hands[-2:] if hand.moves.over]
         has_bids = bool(self.moves.bid_index or self.moves.team_bid_index or self.moves.play_began)
         return over[-1] if over and not has_bids else None
 
     @property
     def bids_by_team(self) -> bool:
-        """As this hand has begun, or as the table has chosen, or else as it did last."""
+        """Whether to ask one bid a team: as this hand has begun, as the table has chosen, or else as it did last."""
         if not self.seating.partnered or any(not self.moves.bidding.is_nil(seat) for seat in self.moves.bid_index):
             return False
         if self.moves.team_bid_index and not any(bid and bid.blind for bid in self.moves.bidding.by_team):
             return True
         if any(has_mark(self.game.events[index], FOR_TEAM) for index in self.moves.bid_index.values()):
             return True
-        if self._table.state.by_team is not None:
-            return self._table.state.by_team
+        if self._shared.state.by_team is not None:
+            return self._shared.state.by_team
         return any(len(hand.moves.team_bid_index) > 1 for hand in self.game.hands[-2:])
 
     @cached_property
@@ -224,8 +192,8 @@ class Screen:
         """How the play is being recorded: as the table has chosen, or else as it has been doing it."""
         if self.params.get("way") in _WAYS:
             return self.params["way"]
-        if self._table.state.way:
-            return self._table.state.way
+        if self._shared.state.way:
+            return self._shared.state.way
         for hand in reversed(self.game.hands[-2:]):
             events = self.game.events[hand.span.start : hand.span.stop]
             last = next((event for event in reversed(events) if isinstance(event, Play | TrickWon)), None)
@@ -237,13 +205,13 @@ class Screen:
 
     @property
     def side_to_bid(self) -> int:
-        """With one bid a team. A Nil does not pass the question on."""
+        """The side to ask next, with one bid a team. A Nil does not pass the question on."""
         bidding, side_of = self.moves.bidding, self.seating.side_of
         waiting = {side_of[seat] for seat in bidding.waiting}
         return next(side_of[seat] for seat in bidding.order if side_of[seat] in waiting)
 
     def may_be_counted(self, hand: JudgedHand) -> bool:
-        """Not if its tricks give the count, nor if the table stopped in the middle of it."""
+        """Whether a count may be entered: not if its tricks give it, nor if the table stopped in mid-hand."""
         moves = hand.moves
         is_open_to_it = not moves.over or moves.tally_index is not None
         return is_open_to_it and moves.bidding.complete and moves.position.tricks_left > 0
@@ -293,7 +261,7 @@ class Screen:
         try:
             request = request_of(Tap(id="trial", **command), self.game)
             assert isinstance(request, Entry)
-            plan(self._table.recorded, request, self._device or SCRIPT, now=datetime.now())
+            plan(self._shared.recorded, request, self._device or SCRIPT, now=datetime.now())
         except SpadesError as error:
             return error.problem
         return None
@@ -314,7 +282,7 @@ class Screen:
 
     @cached_property
     def own(self) -> device_state.OwnCards | None:
-        """Of the player on turn, if this device has entered more than one player's."""
+        """The cards that this device entered. If it has more than one player's, those of the player on turn."""
         every = self._every_own
         wanted = self.moves.position.to_move if self.who is None else self.who
         return next((own for own in every if own.seat == wanted), every[0] if every and self.who is None else None)
@@ -351,7 +319,7 @@ class Screen:
 
     @property
     def were_cards_shown(self) -> bool:
-        return self._table.has_shown_the_open_hand and bool(holders_of_secrets(self.game))
+        return self._shared.has_shown_the_open_hand and bool(holders_of_secrets(self.game))
 
     def undo(self, only_hidden: bool = False) -> str | None:
         return device_state.undo_label(self._view, self._device, only_hidden)
@@ -361,10 +329,6 @@ class Screen:
         return notices.last_correction(self._view)
 
     # The sheet and the audit.
-
-    @property
-    def sheet(self) -> Sequence[Any]:
-        return score_sheet(self.game).rows
 
     @cached_property
     def _audit(self) -> Audit:
@@ -423,7 +387,7 @@ class Screen:
 
     @cached_property
     def new_findings(self) -> Sequence[FindingText]:
-        """Those of the hand in play, or of the one that has just ended."""
+        """The findings of the hand in play, or of the one that has just ended."""
         hands = [hand.number for hand in (self.game.open_hand, self.last_hand) if hand]
         if not any(finding.hand in hands for finding in self.game.findings):
             return self._admitted_revokes

@@ -15,12 +15,14 @@ from spades_log.game.rules.options import Options
 from spades_log.log.dates import evening_of
 from spades_log.log.marks import TAP
 from spades_log.log.reader import read_game
+from spades_log.log.split import RawGame
 from spades_log.messages.scores import describe_result
 from spades_log.recorder.state import RecordedGame
 from spades_log.referee.results import JudgedGame
 from spades_log.text import fold
 from spades_log.web.room import Room
-from spades_log.web.table import VERSIONS_AN_EPOCH, hand_on_screen
+from spades_log.web.shared_game import hand_on_screen
+from spades_log.web.version import Version
 
 # Whether a game is finished is known only by replaying it. An older one is among the past games, and can be resumed.
 RECENT_GAMES = 200
@@ -70,8 +72,7 @@ class Summary(NamedTuple):
             is_timed_out=game.standing.is_timed_out,
             winner=game.winner_name,
             results=game.league_results,
-            can_be_reviewed=game.finished
-            and not recorded.view(None).taken_out
+            can_be_reviewed=_is_all_public(recorded)
             and any(hand.moves.card_indexes or hand.moves.holder for hand in game.hands),
         )
 
@@ -81,7 +82,7 @@ class Summary(NamedTuple):
 
     @property
     def is_tonights(self) -> bool:
-        """Last week's pad is too, on the evening that it is copied in."""
+        """Whether it was played or begun tonight, as last week's pad is on the evening that it is copied in."""
         tonight = evening_of(datetime.now())
         was_begun_tonight = self.started is not None and evening_of(self.started) == tonight
         return was_begun_tonight or self.evening in (tonight, date.today())
@@ -94,7 +95,7 @@ class Tonight(NamedTuple):
 
 
 class Summaries:
-    """A game is replayed for this only once for each state that it is in."""
+    """The lists of games. A game is replayed for them only once for each state that it is in."""
 
     def __init__(self, room: Room) -> None:
         self._room = room
@@ -102,11 +103,10 @@ class Summaries:
         self._of_open: dict[RecordedGame, Summary] = {}
 
     def recent(self) -> list[Summary]:
-        """The latest first."""
+        """List the games that are held, and the home's latest, the latest first."""
         contents = self._room.collection.contents(ignoring=self._room.held_files)
         self._of_open = of_open = {
-            table.recorded: self._of_open.get(table.recorded) or Summary.of(table.recorded)
-            for table in self._room.open_tables()
+            recorded: self._of_open.get(recorded) or Summary.of(recorded) for recorded in self._room.held_games()
         }
         found = {summary.id: summary for summary in of_open.values()}
         by_digest = {}
@@ -131,13 +131,19 @@ class Summaries:
         return games
 
     def worth_a_review(self) -> list[Entry]:
-        """The latest first."""
+        """List the finished games that have cards for the coach, the latest first."""
         games = [game for game in self.recent() if game.can_be_reviewed]
         entries = self._room.collection.contents(ignoring=self._room.held_files).games
         return [entries[game.id] for game in games if game.id in entries and entries[game.id].length == game.events]
 
+    def finished_log(self, recorded: RecordedGame) -> RawGame | None:
+        """Give a game's lines if it is over, and no card in it is hidden any more."""
+        entry = self._room.collection.contents().games.get(recorded.judged.id)
+        raw = entry.read() if entry and _is_all_public(recorded) else None
+        return raw if raw and len(raw.lines) == len(recorded.logged.events) else None
+
     def name_doubts(self, names: Sequence[str], own: JudgedGame | None = None) -> list[NameDoubt]:
-        """For a new game, or with `own` for a substitute in that one."""
+        """Find the names that may be misspelt or taken: for a new game, or with `own` for a substitute in that one."""
         others = [game for game in self.recent() if not game.finished and game.was_played_tonight]
         elsewhere = [InPlay(game.title, game.players) for game in others if own is None or game.id != own.id]
         known = self._room.collection.contents(ignoring=self._room.held_files).names + Counter(
@@ -155,16 +161,19 @@ class Summaries:
         return Tonight(games, league_table(results))
 
     def as_json(self, game: Summary) -> dict[str, Any]:
-        """Its keys are a promise: add, but never rename or remove."""
-        version = self._room.saved.of_game(game.id).epoch * VERSIONS_AN_EPOCH + game.events
+        """Give a game's row of GET /api/games. Its keys are a promise: add, but never rename or remove."""
         return {
             "id": game.id,
             "players": game.players,
             "totals": game.totals,
             "finished": game.finished,
-            "version": version,
+            "version": Version(self._room.saved.of_game(game.id).epoch, game.events).number,
             "hand": game.hand,
         }
+
+
+def _is_all_public(recorded: RecordedGame) -> bool:
+    return recorded.judged.finished and not recorded.view(None).taken_out
 
 
 def _when_started(game: Summary) -> tuple[date, datetime]:

@@ -13,7 +13,7 @@ from spades_log.errors import SpadesError
 from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
 from spades_log.log import journal
-from spades_log.log.journal import NotSaved
+from spades_log.log.disk import NotSaved
 from spades_log.recorder.session import GameFilter, Session
 from spades_log.recorder.syntax.parse import parse_typed
 from tests.helpers import TWO, Typist, game_of, hand, plays, save, started, typed

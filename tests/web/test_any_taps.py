@@ -16,7 +16,6 @@ from spades_log.collection.opening import open_collection
 from spades_log.errors import SpadesError
 from spades_log.log.events import Amend, Deal, Draw, Exchange
 from spades_log.log.marks import device_of
-from spades_log.recorder.session import ANY_GAME
 from spades_log.recorder.state import RecordedGame
 from spades_log.web.handlers import Handlers
 from spades_log.web.params import Params
@@ -53,7 +52,7 @@ NOT_FOR_ONE_HAND = (
 )
 
 
-class Offers(HTMLParser):
+class Controls(HTMLParser):
     """A screen's live buttons, links and forms."""
 
     def __init__(self, html):
@@ -80,16 +79,18 @@ class Club:
     def restart(self):
         self.stack.close()
         room = self.stack.enter_context(Room(open_collection(print), StateFile(self.home / "serve.json", print), print))
-        room.begin(ANY_GAME, None)
         self.handlers = Handlers(room, {})
+        self.handlers.default.begin()
 
     def logs(self):
         return {path.stem: path.read_bytes() for path in (self.home / "games").glob("*.jsonl")}
 
     def start(self, players, rules):
-        return self.handlers.start(json.dumps({"id": str(next(self.ids)), "players": players, "rules": rules})).body[
-            "game"
-        ]
+        return self.post("games", {"id": str(next(self.ids)), "players": players, "rules": rules})[1]["game"]
+
+    def post(self, name, body, device=None):
+        answer = self.handlers.post(name, json.dumps(body), device)
+        return answer.status, json.loads(answer.text)
 
 
 class Phone:
@@ -99,7 +100,7 @@ class Phone:
 
     @property
     def table(self):
-        return self.club.handlers.room.table(self.game_id)
+        return self.club.handlers.room.game(self.game_id)
 
     def go(self, address):
         parts = urlsplit("#table" if address == "back" else address)
@@ -117,7 +118,7 @@ class Phone:
             return self.go("#table")
         self.address, self.offers, self.log = (
             f"#{screen}?{query}",
-            Offers(self.drawn.html),
+            Controls(self.drawn.text),
             self.club.logs()[self.game_id],
         )
         return self.check_no_hidden_card_shows(screen, params)
@@ -210,13 +211,15 @@ class Phone:
         return {"text": "2026-03-05"}
 
     def tap(self, command, may_be_refused):
-        club, drawn = self.club, self.drawn
-        tap = {"game": drawn.game_id, "version": drawn.version, **({} if "line" in command else {"hand": drawn.hand})}
+        club, shown = self.club, self.drawn.headers
+        tap = {"game": shown["x-game"], "version": int(shown["x-version"])}
+        if "line" not in command:
+            tap["hand"] = int(shown["x-hand"])
         tap |= command | {"id": str(next(club.ids))}
         logs, before = club.logs(), self.table.recorded.judged
-        status, answer = club.handlers.move(json.dumps(tap), self.name)
+        status, answer = club.post("moves", tap, self.name)
         if "fact" in answer and self.rng.random() < 0.1:
-            status, answer = club.handlers.move(json.dumps(tap | {"confirmed": True}), self.name)
+            status, answer = club.post("moves", tap | {"confirmed": True}, self.name)
         after, what = club.logs(), command.get("do", "line")
         is_fresh = logs[self.game_id] == self.log
         assert status == 200 or not is_fresh or (may_be_refused and status == 422), (self.address, tap, answer)
@@ -232,7 +235,7 @@ class Phone:
             for number in set(range(1, max(len(before.hands), len(now.hands)) + 1)) - {tap["hand"]}:
                 assert events_of(before, number) == events_of(now, number), (tap, number)
         # A tap that is sent again changes nothing.
-        assert club.handlers.move(json.dumps(tap), self.name).status == 200 and club.logs() == after
+        assert club.post("moves", tap, self.name)[0] == 200 and club.logs() == after
 
 
 def events_of(game, number):

@@ -47,6 +47,34 @@ def test_a_tap_from_the_last_game_does_not_land_in_the_rematch(serve):
     assert script.game == rematch and rematch["id"] != ended["id"]
 
 
+def test_a_repeat_is_answered_by_the_game_that_was_the_default_then(serve):
+    script = serve("--players", "Ann,Bob").script()
+    taken = script.send("4", id="once", version=1).json
+    script.start("Cat", "Dan")
+    assert script.send("4", id="once", version=1).json == taken | {"said": []}
+
+
+def test_an_answer_says_whether_its_sender_had_missed_a_move(serve):
+    server = serve("--players", "Ann,Bob")
+    ann, bob = server.device(), server.device()
+    draw = {"do": "draw", "name": "Ann", "took": "first", "version": 1}
+    assert ann.send(**draw, card="AS", other="2C").json["up_to_date"]
+    assert [bob.send("4", id="once", version=1).json["up_to_date"] for _ in range(2)] == [True, True]
+    assert not ann.send(**draw, card="KS", other="3C").json["up_to_date"]
+
+
+def test_a_log_that_another_program_puts_back_goes_on_whole_beside_it(serve):
+    server = serve("log.jsonl", "--players", "Ann,Bob")
+    script, older = server.script(), Path("log.jsonl").read_bytes()
+    script.send("4 7")
+    Path("log.jsonl").write_bytes(older)
+    script.send("tally ann 8", status=409)
+    script.send("tally ann 8")
+    server.args = []
+    server.restart()
+    assert script.game["totals"] == {"Ann": 71, "Bob": 41} and len(events_of("tally", "log-whole.jsonl")) == 1
+
+
 def test_a_bad_request_gets_a_clear_4xx_and_changes_nothing(serve):
     script = serve("log.jsonl", "--players", "Ann,Bob").script()
     before = Path("log.jsonl").read_bytes()

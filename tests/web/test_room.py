@@ -2,37 +2,19 @@
 
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
 import pytest
 
 from spades_log.collection.opening import open_collection
-from spades_log.recorder.session import ANY_GAME
-from spades_log.web.handlers import Handlers
-from spades_log.web.params import Params
-from spades_log.web.room import MAX_OPEN_GAMES, Room
-from spades_log.web.saved_state import StateFile
+from spades_log.log import journal
+from spades_log.web import past_games
+from spades_log.web.room import MAX_HELD_LOGS
 from tests.helpers import FOUR, SAMPLES, TWO, game_of, hand, save
 from tests.web.test_secrets import HEARTS, SPADES
-
-
-@pytest.fixture
-def handlers(home):
-    with Room(open_collection(print), StateFile(home / "serve.json", print), print) as room:
-        room.begin(ANY_GAME, None)
-        yield Handlers(room, {})
-
-
-def start(handlers, tap="a"):
-    return handlers.start(json.dumps({"id": tap, "players": TWO}))
-
-
-def move(handlers, game_id, line):
-    version = handlers.game(game_id, None).body["version"]
-    return handlers.move(
-        json.dumps({"id": f"{version} {line}", "game": game_id, "version": version, "line": line}), None
-    )
 
 
 @pytest.mark.parametrize("file", [[], ["log.jsonl"]], ids=["a file each", "one file"])
@@ -89,44 +71,161 @@ def test_the_same_id_starts_the_same_game_even_if_the_kill_came_before_it_was_no
     assert len(list((home / "games").glob("*.jsonl"))) == 1
 
 
-def test_a_game_that_cannot_begin_changes_nothing(handlers, home, monkeypatch, cli):
-    game_id = start(handlers).body["game"]
-    files = sorted((home / "games").iterdir())
-
+@contextmanager
+def full_disk(monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch:
         patch.setattr("os.fsync", full)
-        assert start(handlers, "b").status == 507
-    assert sorted((home / "games").iterdir()) == files and handlers.game(None, None).body["id"] == game_id
+        yield
+
+
+@contextmanager
+def stuck_in(monkeypatch, owner, function, request):
+    """Send a request, and keep it at its first call of that function until the block ends. Give its future."""
+    has_come, may_go_on, real = threading.Event(), threading.Event(), getattr(owner, function)
+
+    def stuck(*args, **options):
+        if not has_come.is_set():
+            has_come.set()
+            may_go_on.wait()
+        return real(*args, **options)
+
+    monkeypatch.setattr(owner, function, stuck)
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            answer = pool.submit(request)
+            assert has_come.wait(60)
+            yield answer
+        finally:
+            may_go_on.set()
+
+
+def test_a_game_that_cannot_begin_changes_nothing(serve, home, monkeypatch, cli):
+    script = serve().script()
+    game_id = script.start(*TWO)
+    files = sorted((home / "games").iterdir())
+    with full_disk(monkeypatch):
+        script.start(*TWO, status=507)
+    assert sorted((home / "games").iterdir()) == files and script.game["id"] == game_id
     assert "Another spades-log" in cli("record", files[0], stdin="", status=2).err
 
 
-def test_a_slow_disk_at_one_table_holds_up_no_other(handlers, monkeypatch):
-    slow, quick = (start(handlers, tap).body["game"] for tap in "ab")
-    is_writing, may_go_on = threading.Event(), threading.Event()
-
-    def sync(_):
-        if threading.current_thread() is writer:
-            is_writing.set()
-            may_go_on.wait()
-
-    monkeypatch.setattr("spades_log.log.journal.sync", sync)
-    writer = threading.Thread(target=move, args=(handlers, slow, "4"), daemon=True)
-    writer.start()
-    is_writing.wait()
-    assert move(handlers, quick, "4").status == start(handlers, "c").status == 200
-    assert "What does Bob bid?" in handlers.screen("table", Params([("game", slow)]), None).html
-    may_go_on.set()
-    writer.join()
-    assert handlers.game(slow, None).body["next"] == "Ann to bid"
+def test_on_a_full_disk_a_delete_and_its_undoing_are_not_saved(serve, monkeypatch):
+    script = serve().script()
+    game_id = script.start(*TWO)
+    with full_disk(monkeypatch):
+        assert "could not be saved" in script.send(do="delete", game=game_id, status=507).json["message"]
+    version = script.send("4", game=game_id).json["version"]
+    script.send(do="delete", game=game_id)
+    with full_disk(monkeypatch):
+        script.send(do="bring-back", game=game_id, version=version, status=507)
+    assert script.get(f"/api/game?game={game_id}").status == 404
 
 
-def test_past_the_limit_a_game_is_let_go_and_taken_up_again(handlers):
-    first, *_ = (start(handlers, str(number)).body["game"] for number in range(MAX_OPEN_GAMES + 5))
-    assert len(handlers.room.held_files) == MAX_OPEN_GAMES
-    assert move(handlers, first, "4").status == 200
+def test_a_slow_disk_at_one_table_holds_up_no_other(serve, monkeypatch):
+    script = serve().script()
+    slow, quick = script.start(*TWO), script.start(*TWO)
+    with stuck_in(monkeypatch, journal, "sync", lambda: script.send("4", game=slow)):
+        script.send("4", game=quick)
+        script.start(*TWO)
+        assert "What does Bob bid?" in script.get(f"/screen/table?game={slow}").text
+    assert script.of(slow)["next"] == "Ann to bid"
+
+
+def test_a_stale_delete_is_refused(serve):
+    script = serve("--players", "Ann,Bob").script()
+    seen = script.game
+    script.send("4")
+    script.send(do="delete", game=seen["id"], version=seen["version"], status=409)
+    script.send(do="delete", game=seen["id"], version=None, status=400)
+    assert script.of(seen["id"])["next"] == "Ann to bid"
+
+
+def test_a_delete_that_waits_for_an_import_holds_up_no_table_and_can_go_stale(serve, monkeypatch):
+    server = serve()
+    script, is_waiting = server.script(), threading.Event()
+    own, other = script.start(*TWO), script.start("Cat", "Dan")
+    writing = server.room.collection.writing
+    monkeypatch.setattr(server.room.collection, "writing", lambda: is_waiting.set() or writing())
+    with ThreadPoolExecutor(1) as pool, open_collection(print).writing():
+        delete = pool.submit(script.send, do="delete", game=own, status=None)
+        assert is_waiting.wait(60)
+        for game_id in (other, own):
+            script.send("4", game=game_id)
+            assert script.get(f"/screen/table?game={game_id}").status == 200
+        assert not delete.done()
+    assert delete.result().status == 409 and script.of(own)["next"] == "Ann to bid"
+
+
+def test_a_file_that_is_being_added_holds_up_no_table(serve, monkeypatch):
+    script = serve().script()
+    game_id = script.start("Cat", "Dan")
+    file = Path(save("other.jsonl", game_of(hand("B4 A7", Ann=8)))).read_bytes()
+    with stuck_in(monkeypatch, past_games, "add_log", lambda: script.get("/api/files", file)) as added:
+        script.send("4", game=game_id)
+        assert "What does Cat bid?" in script.get(f"/screen/table?game={game_id}").text
+        script.start("Eve", "Fay")
+    assert added.result().json["said"] == ["Added 1 game."]
+    script.send("5", game=game_id)
+
+
+def test_only_the_released_logs_are_let_go_and_their_phones_hear_what_was_written(serve, cli):
+    server = serve()
+    script, room, told = server.script(), server.room, []
+    edited, other = (room.game(script.start(*TWO)) for _ in range(2))
+    room.on_change = told.append
+    with room.release_locks([edited.file]):
+        assert room.held_files == {other.file}
+        cli("record", edited.file, stdin="4\n")
+    assert room.held_files == {edited.file, other.file} and told == [edited.id]
+    assert script.of(edited.id)["next"] == "Ann to bid"
+
+
+def test_a_version_from_before_a_log_was_rewritten_is_refused(serve):
+    server = serve("--players", "Ann,Bob")
+    script = server.script()
+    taken = script.send("4").json
+    file = server.room.game(taken["game"]).file
+    with server.room.release_locks([file]):
+        file.write_text(file.read_text().replace('"bid":4', '"bid":10'))
+    script.send("3", game=taken["game"], version=taken["version"], status=409)
+    script.send("3", game=taken["game"])
+
+
+def test_a_log_of_two_games_in_the_home_is_one_log_by_any_path(serve, home):
+    (home / "games").mkdir(parents=True)
+    games = [Path(save("one.jsonl", game_of(hand("B4 A7", Ann=8), name=game_id))).read_text() for game_id in "ab"]
+    (home / "games" / "both.jsonl").write_text("".join(games))
+    script = serve("home/games/both.jsonl").script()
+    for game_id in "aba":
+        script.send("4", game=game_id)
+    assert [script.of(game_id)["undo"] for game_id in "ab"] == ["Bob bids 4", "Ann bids 4"]
+
+
+def test_past_the_limit_a_game_is_let_go_and_taken_up_again(serve):
+    server = serve()
+    first, *_ = (server.script().start(*TWO) for _ in range(MAX_HELD_LOGS + 5))
+    assert len(server.room.held_files) == MAX_HELD_LOGS
+    server.script().send("4", game=first)
+
+
+def test_the_last_releases_state_file_resumes_its_game_with_its_versions(serve, home):
+    home.mkdir()
+    file = Path(save("old.jsonl", game_of(hand("B4 A7", Ann=8)))).absolute()
+    state = {
+        "file": str(file),
+        "game_id": "test",
+        "started_for": "Wanted(names=None, options={})",
+        "next_epoch": 4,
+        "games": {"test": {"epoch": 3, "first_epoch": 2, "way": "tricks"}},
+    }
+    (home / "serve.json").write_text(json.dumps(state))
+    script, events = serve().script(), len(file.read_text().splitlines())
+    script.send("4 5", game="test", version=1_000_000 + events, status=409)
+    script.send("4 5", version=3_000_000 + events)
+    assert "Who won trick 1?" in script.get("/screen/table").text
 
 
 def test_a_command_for_another_hand_is_refused(serve):

@@ -53,7 +53,7 @@ def build(site: Path) -> None:
 
 
 def write_site(site: Path, files: dict[str, bytes]) -> None:
-    """With the page, and the list by which a phone fetches a version whole."""
+    """Write the files, with the page and the list by which a phone fetches a version whole."""
     version = hashlib.sha256(b"".join(data for _, data in sorted(files.items()))).hexdigest()[:12]
     page = screens.render("page", app=True, version=version).encode()
     if (site / "files.json").exists():
@@ -121,7 +121,7 @@ def _licences(app: Path, modules: Path) -> Iterator[tuple[str, str]]:
 
 
 def _icon(size: int) -> bytes:
-    """A PNG, which an iPhone insists on: a white spade on green felt."""
+    """Draw a white spade on green felt, as a PNG, which an iPhone insists on."""
 
     def is_in_the_spade(x: float, y: float) -> bool:
         is_in_a_lobe = (abs(x) - 0.115) ** 2 + (y - 0.05) ** 2 < 0.125**2

@@ -4,21 +4,18 @@ import json
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from datetime import date
-from typing import NamedTuple
+from http import HTTPStatus
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from spades_log.audit.audit import audit_game
 from spades_log.collection.games import Collection
 from spades_log.collection.home import this_home
 from spades_log.collection.index import Entry
 from spades_log.errors import SpadesError
 from spades_log.log.disk import write_whole
-from spades_log.messages.audience import Audience
-from spades_log.recorder.session import ANY_GAME
 from spades_log.views.html.environment import templates
 from spades_log.views.sentences.result import result_lines
 from spades_log.web import screens
-from spades_log.web.handlers import Answer, Drawn, Handlers, Status
+from spades_log.web.handlers import Answer, Handlers, json_answer, screen_answer
 from spades_log.web.params import Params
 from spades_log.web.past_games import text_file_name
 from spades_log.web.room import Room
@@ -28,14 +25,8 @@ from spades_log.web.saved_state import StateFile
 _DEVICE = "app"
 
 
-class Reply(NamedTuple):
-    status: int
-    headers: dict[str, str]
-    text: str
-
-
 class App:
-    """The templates know it as `app`."""
+    """The room of one phone. The templates know it as `app`."""
 
     def __init__(self) -> None:
         self._home, self._open = this_home(), ExitStack()
@@ -45,24 +36,24 @@ class App:
         self._room = self._open.enter_context(
             Room(Collection(self._home), StateFile(self._home.folder / "room.json", print), print)
         )
-        self._room.begin(ANY_GAME, None)
         self._handlers = Handlers(self._room, {})
+        self._handlers.default.begin()
 
     def close(self) -> None:
         self._open.close()
 
     def answer(self, url: str, body: bytes) -> str:
-        """A `Reply`, as JSON."""
+        """Answer a request, with an `Answer` as JSON."""
         address = urlsplit(url)
         try:
-            reply = self._reply(unquote(address.path), Params(parse_qsl(address.query, keep_blank_values=True)), body)
+            answer = self._answer(unquote(address.path), Params(parse_qsl(address.query, keep_blank_values=True)), body)
         except SpadesError as error:
-            reply = _json(Answer(Status.NO_SUCH_GAME, {"message": error.problem}))
-        return json.dumps(reply._asdict())
+            answer = json_answer({"message": error.problem}, HTTPStatus.NOT_FOUND)
+        return json.dumps(answer._asdict())
 
     def is_in_mid_game(self) -> bool:
         """Whether the latest game, or any that has been tapped since the app was opened, is unfinished."""
-        return any(not table.recorded.judged.finished for table in self._room.open_tables())
+        return any(not recorded.judged.finished for recorded in self._room.held_games())
 
     @property
     def unsent(self) -> list[str]:
@@ -70,49 +61,44 @@ class App:
         sent = self._sent()
         return [entry.game_id for entry in self._games() if entry.digest not in sent]
 
-    def _reply(self, path: str, params: Params, body: bytes) -> Reply:
+    def _answer(self, path: str, params: Params, body: bytes) -> Answer:
         handlers, game_id = self._handlers, params.get("game")
         match path.split("/", 1):
             case ["screen", "recap"]:
-                lines = result_lines(self._room.table(game_id or "").recorded.judged)
-                return _drawn(Drawn(screens.render("recap", lines=lines)))
+                lines = result_lines(self._room.game(game_id or "").recorded.judged)
+                return screen_answer(screens.render("recap", lines=lines))
             case ["screen", name]:
-                return _drawn(handlers.screen(name, params, _DEVICE))
-            case ["api", "moves"]:
-                return _json(handlers.move(body, _DEVICE))
-            case ["api", "games"]:
-                return _json(handlers.start(body))
+                return handlers.screen(name, params, _DEVICE)
+            case ["api", "moves" | "games" as name]:
+                return handlers.post(name, body, _DEVICE)
             case ["api", "files"]:
                 return self._add_file(body)
             case ["api", "sent"]:
                 self._note_as_sent(body.decode().split())
-                return _json(Answer(Status.OK, {}))
+                return json_answer({})
             case ["save"]:
                 return self._file_of(game_id)
             case ["replay"]:
-                from spades_log.views.html.replay_page import page_html
-
-                audit = audit_game(handlers.game_to_replay(game_id or ""), audience=Audience.PLAYER)
-                return Reply(Status.OK, {"content-type": "text/html"}, page_html(audit, None, served=True))
+                return screen_answer(screens.replay_page(handlers.shown(game_id or "").recorded.view(None).logged))
         raise SpadesError("There is no such page.")
 
     def _games(self) -> list[Entry]:
         return self._room.collection.contents().past_games
 
-    def _file_of(self, game_id: str | None) -> Reply:
-        """One game, or with no id all of them. This may be their only other copy, so nothing is left out."""
+    def _file_of(self, game_id: str | None) -> Answer:
+        """Give one game as a file, or with no id all. It may be their only other copy, so nothing is left out."""
         entries = [self._room.collection.contents().find(game_id)] if game_id else self._games()[::-1]
         headers = {
             "x-name": text_file_name(game_id or f"spades-games-{date.today()}"),
             "x-digests": " ".join(entry.digest for entry in entries),
         }
-        return Reply(Status.OK, headers, b"".join(entry.read().text for entry in entries).decode())
+        return Answer(b"".join(entry.read().text for entry in entries).decode(), headers)
 
-    def _add_file(self, data: bytes) -> Reply:
+    def _add_file(self, data: bytes) -> Answer:
         before = {entry.digest for entry in self._games()}
-        answer = self._handlers.add_file(data)
+        answer = self._handlers.post("files", data, _DEVICE)
         self._note_as_sent({entry.digest for entry in self._games()} - before)
-        return _json(answer)
+        return answer
 
     def _sent(self) -> set[str]:
         with suppress(OSError):
@@ -124,16 +110,8 @@ class App:
         write_whole(self._sent_file, json.dumps(sorted(self._sent().union(digests) & present)).encode())
 
 
-def _json(answer: Answer) -> Reply:
-    return Reply(answer.status, {}, json.dumps(answer.body))
-
-
-def _drawn(drawn: Drawn) -> Reply:
-    return Reply(Status.OK, drawn.headers, drawn.html)
-
-
 def keep_compiled_templates(folder: str) -> None:
-    """The build fills the folder, since compiling a template takes longer than a tap should."""
+    """Cache the compiled templates in a folder. The build fills it, since compiling takes longer than a tap should."""
     from jinja2 import FileSystemBytecodeCache
 
     for environment in (screens.environment(), templates()):

@@ -22,7 +22,7 @@ _BACKLOG = 256
 
 
 def private_addresses(adapters: Iterable[tuple[str, str]]) -> list[str]:
-    """From each adapter's name and address. The one that the phones most likely share comes first."""
+    """Pick the private addresses from adapters' names and addresses, the likeliest for the phones first."""
     ranked = []
     for name, address in adapters:
         for place, network in enumerate(_PRIVATE):
@@ -40,7 +40,7 @@ def own_private_addresses() -> list[str]:
 
 
 def _is_up(address: str) -> bool:
-    """Windows lists the fixed address of an adapter that is unplugged."""
+    """Whether it can be listened on. Windows lists the fixed address of an adapter that is unplugged."""
     with socket.socket() as trial:
         try:
             trial.bind((address, 0))
@@ -50,7 +50,7 @@ def _is_up(address: str) -> bool:
 
 
 def checked_host(typed: str) -> str:
-    """Plain HTTP is for a network that you trust, so an address that the whole internet can reach is refused."""
+    """Read --host. Plain HTTP is for a network that you trust, so a public address is refused."""
     try:
         address = ipaddress.ip_address(LOOPBACK if typed.lower() == "localhost" else typed.strip("[]"))
     except ValueError:
@@ -61,7 +61,7 @@ def checked_host(typed: str) -> str:
 
 
 def listening_sockets(hosts: Sequence[str], asked_port: int | None, last_port: int | None) -> list[socket.socket]:
-    """One for each host, all on one port. Unless a port is asked for, the last one is kept while it is free."""
+    """Open a socket for each host, on one port. Unless a port is asked for, the last is kept while it is free."""
     ports = [asked_port] if asked_port else [last_port or (USUAL_PORT if asked_port is None else 0), 0]
     for port in ports:
         sockets: list[socket.socket] = []

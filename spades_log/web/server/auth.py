@@ -31,7 +31,7 @@ _COOKIE = re.compile(r"([0-9a-f]{32})\.([0-9a-f]{64})")
 
 
 class AuthMiddleware:
-    """It sets `device` in the request's state: a name for the browser, or None for a script."""
+    """It refuses strangers, and sets `device` in the request's state: a name for the browser, or None for a script."""
 
     def __init__(self, app: ASGIApp, key: str, port: int) -> None:
         self._app, self._key = app, key.encode()
@@ -55,7 +55,7 @@ class AuthMiddleware:
         await answer(scope, receive, send_with_headers)
 
     def _answer_for(self, request: Request) -> Response | None:
-        """None lets the request through."""
+        """Give a refusal or a welcome, or None to let the request through."""
         host = request.headers.get("host", "")
         is_a_write = request.method not in ("GET", "HEAD")
         if not _is_an_address(host) or (is_a_write and request.headers.get("origin") not in (None, f"http://{host}")):
@@ -84,7 +84,7 @@ class AuthMiddleware:
         return hmac.new(self._key, secret.encode(), hashlib.sha256).hexdigest()
 
     def _welcome(self, secret: str, game_id: str | None) -> Response:
-        """The key leaves the address bar. A strict cookie would not come back with a link from a camera app."""
+        """Trade the key in the address for a cookie. A strict one would not come back with a link from a camera app."""
         response = RedirectResponse(f"/?{urlencode({'game': game_id})}" if game_id else "/", 303)
         value = f"{secret}.{self._signature(secret)}"
         response.set_cookie(self._cookie_name, value, max_age=_YEAR, httponly=True, samesite="lax")
@@ -104,7 +104,7 @@ def message_page(words: str, status: int, has_a_way_back: bool = False) -> Respo
 
 
 def _is_an_address(host: str) -> bool:
-    """A name could be a stranger's, pointed at this computer to get round the browser's guards."""
+    """Whether a Host is an address or localhost. A name could be a stranger's, pointed at this computer."""
     parts = _HOST.fullmatch(host)
     if parts is None:
         return False
@@ -116,5 +116,5 @@ def _is_an_address(host: str) -> bool:
 
 
 def _device_name(secret: str) -> str:
-    """What the log calls it, which is of no use to someone who reads the log."""
+    """Give a browser's name in the log, which is of no use to someone who reads it."""
     return hashlib.sha256(secret.encode()).hexdigest()[:12]

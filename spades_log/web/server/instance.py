@@ -21,7 +21,7 @@ _OWNER_ONLY = 0o600
 
 
 def key_of(folder: Path, is_new: bool) -> str:
-    """It has a file to itself, which is written only here, so that no running server can put an old one back."""
+    """Read the home's key, or make one. It has its own file, so that no running server can put an old one back."""
     path, key = folder / "serve.key", secrets.token_hex(_KEY_BYTES)
     if not is_new:
         with suppress(OSError):
@@ -39,7 +39,7 @@ def key_of(folder: Path, is_new: bool) -> str:
 
 @contextmanager
 def own_state_file(folder: Path, started_for: str, port: int | None) -> Iterator[Path]:
-    """One that no other `serve` is using: if there is a choice, the one that this same command had before."""
+    """Lock a state file that no other `serve` is using: if possible, the one that this same command had before."""
 
     def unlikeness(path: Path) -> tuple[bool, bool]:
         state = RoomState.read(path)

@@ -13,9 +13,9 @@ from spades_log.collection.index import Entry
 from spades_log.errors import SpadesError
 from spades_log.log.reader import LoggedGame
 from spades_log.log.split import RawGame
-from spades_log.messages.audience import Audience
 from spades_log.parallel import Background
 from spades_log.views.terminal.output import print_notice
+from spades_log.web.screens import render, replay_page
 from spades_log.web.server import coaching
 
 _SECONDS_BETWEEN_LOOKS = 3
@@ -29,11 +29,11 @@ class SlowPages:
         self._being_reviewed: dict[str, asyncio.Future[str]] = {}
 
     async def replay(self, logged: LoggedGame) -> str:
-        """For a game that is still being played, which gets no advice."""
-        return await _made_by(self._replays, partial(_replay, logged))
+        """Make the page of a game that is still being played, which gets no advice."""
+        return await _made_by(self._replays, partial(replay_page, logged))
 
     async def reviewed(self, raw: RawGame, is_awaited: bool = True) -> str:
-        """The page of a finished game."""
+        """Give the page of a finished game, with the coach's review."""
         with suppress(OSError):
             return (await asyncio.to_thread(coaching.kept_page(raw.digest).read_bytes)).decode()
         if raw.digest not in self._being_reviewed:
@@ -43,7 +43,7 @@ class SlowPages:
         return await asyncio.shield(self._being_reviewed[raw.digest])
 
     async def review_as_games_end(self, finished_games: Callable[[], list[Entry]]) -> None:
-        """For ever: the latest first, and one at a time."""
+        """Review each finished game, for ever: the latest first, and one at a time."""
         seen = set[str]()
         while True:
             await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
@@ -57,14 +57,8 @@ class SlowPages:
                     except Exception as error:
                         print_notice(f"The coach could not review game {entry.game_id}: {error}")
 
-    async def practice(self, also: Path | None, player: str) -> str:
-        return await _made_by(self._database, partial(coaching.practice, also, player))
-
-    async def club(self, also: Path | None) -> str:
-        return await _made_by(self._database, partial(_club, also))
-
-    async def recap(self, also: Path | None, evening: date | None) -> str:
-        return await _made_by(self._database, partial(_recap, also, evening))
+    async def from_database(self, make_page: Callable[..., str], *arguments: object) -> str:
+        return await _made_by(self._database, partial(make_page, *arguments))
 
 
 async def _made_by(worker: Background, job: Callable[[], str]) -> str:
@@ -74,14 +68,7 @@ async def _made_by(worker: Background, job: Callable[[], str]) -> str:
         raise SpadesError("The computer could not finish that page. Try again.") from None
 
 
-def _replay(logged: LoggedGame) -> str:
-    from spades_log.audit.audit import audit_game
-    from spades_log.views.html.replay_page import page_html
-
-    return page_html(audit_game(logged, audience=Audience.PLAYER), None, served=True)
-
-
-def _club(also: Path | None) -> str:
+def club_page(also: Path | None) -> str:
     from spades_log.collection.database import home_database
     from spades_log.store.stats import Scope
     from spades_log.views.html.club_page import club_html
@@ -90,12 +77,11 @@ def _club(also: Path | None) -> str:
         return club_html(connection, Scope(aliases=home.aliases()), links=True)
 
 
-def _recap(also: Path | None, evening: date | None) -> str:
+def recap_screen(also: Path | None, evening: date | None) -> str:
     from spades_log.collection.database import home_database
     from spades_log.store.evenings import evenings_in
     from spades_log.store.stats import Scope
     from spades_log.views.sentences.recap import recap_lines
-    from spades_log.web.screens import render
 
     with home_database(print_notice, also=also) as connection:
         evenings = evenings_in(connection, Scope(until=evening, aliases=home.aliases()))

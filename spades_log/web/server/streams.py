@@ -2,10 +2,11 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 
 from sse_starlette import EventSourceResponse, ServerSentEvent
+from starlette.concurrency import run_in_threadpool
 
 # Four phones at each of 64 tables. With their other connections, that is all that Windows can wait on at once.
 MAX_STREAMS = 256
@@ -19,15 +20,13 @@ class Streams:
         self._loop: asyncio.AbstractEventLoop | None = None
 
     def tell(self, game_id: str) -> None:
-        """From any thread."""
+        """Wake the phones that listen for a game. Any thread may call it."""
         if self._loop:
             with suppress(RuntimeError):
                 self._loop.call_soon_threadsafe(self._wake, game_id)
 
-    def response(
-        self, game_id: str | None, version: Callable[[], Awaitable[int]], redraws: bool
-    ) -> EventSourceResponse:
-        """With `redraws`, news that brings no new version is sent too, as an event of that name."""
+    def response(self, game_id: str | None, version: Callable[[], int], redraws: bool) -> EventSourceResponse:
+        """Open a stream. With `redraws`, news that brings no new version is sent too, as an event of that name."""
         self._loop = asyncio.get_running_loop()
         return EventSourceResponse(
             self._events(game_id, version, redraws),
@@ -36,7 +35,7 @@ class Streams:
         )
 
     async def _events(
-        self, game_id: str | None, version: Callable[[], Awaitable[int]], redraws: bool
+        self, game_id: str | None, version: Callable[[], int], redraws: bool
     ) -> AsyncIterator[ServerSentEvent]:
         news, sent = asyncio.Event(), None
         self._listeners[news] = game_id
@@ -49,7 +48,7 @@ class Streams:
             while news in self._listeners:
                 was_told = news.is_set()
                 news.clear()
-                if (now := await version()) != sent:
+                if (now := await run_in_threadpool(version)) != sent:
                     sent = now
                     yield ServerSentEvent(json.dumps({"version": now}), retry=1000)
                 elif was_told and redraws:

@@ -214,9 +214,8 @@ async function afterSaved(tap, reply) {
   if (["new", "rematch"].includes(command.do)) await go(`?${new URLSearchParams({ game: reply.game })}${then}`);
   else await (then && command.game === gameInAddress() ? go(then) : draw());
   unsent.shift();
-  // Cards that came quicker than the answers follow on from this one. Hidden cards, which wait for nobody, prove nothing.
-  const isOwnPace = ["draw", "holds", "swap", "fix-held", "undo-mine"].includes(command.do);
-  for (const next of isOwnPace ? [] : unsent) {
+  // Cards that came quicker than the answers follow on from this one, unless it missed another phone's move.
+  for (const next of reply.up_to_date ? unsent : []) {
     if (next.command.game === command.game && next.command.version === command.version) next.command.version = reply.version;
   }
 }

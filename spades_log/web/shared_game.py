@@ -10,9 +10,7 @@ from spades_log.log.marks import TAP, device_of, entry_of
 from spades_log.recorder.state import RecordedGame
 from spades_log.referee.results import JudgedGame
 from spades_log.web.saved_state import GameState
-
-# A version is its game's epoch in millions, and then the number of its events. So no two games share one.
-VERSIONS_AN_EPOCH = 1_000_000
+from spades_log.web.version import Version
 
 
 class MovedOn(SpadesError):
@@ -22,7 +20,7 @@ class MovedOn(SpadesError):
         super().__init__(f"{why}, so that was not recorded. {then}")
 
 
-class Table(NamedTuple):
+class SharedGame(NamedTuple):
     file: Path
     recorded: RecordedGame
     state: GameState
@@ -32,34 +30,39 @@ class Table(NamedTuple):
         return self.recorded.judged.id
 
     @property
-    def version(self) -> int:
-        return self.state.epoch * VERSIONS_AN_EPOCH + len(self.recorded.logged.events)
+    def version(self) -> Version:
+        return Version(self.state.epoch, len(self.recorded.logged.events))
 
-    def version_made_by(self, tap: str) -> int | None:
-        """If that tap is in the log. With a later version, its sender could go on without seeing what came since."""
+    def version_made_by(self, tap: str) -> Version | None:
+        """Give the version just after a tap, if it is in the log. A later one would vouch for what came since."""
         for number, event in enumerate(self.recorded.logged.events, 1):
             if event.meta and event.meta.get(TAP) == tap:
-                return self.state.epoch * VERSIONS_AN_EPOCH + number
+                return Version(self.state.epoch, number)
         return None
 
-    def check_is_default_since(self, version: int) -> None:
-        if version // VERSIONS_AN_EPOCH != self.state.epoch:
+    def follows_directly(self, seen: Version, made: Version) -> bool:
+        """Whether the entry that made one version came after the other with only hidden cards between."""
+        events = self.recorded.logged.events[: made.events]
+        before = [event for event in events if entry_of(event) != entry_of(events[-1])]
+        return seen.epoch >= self.state.first_epoch and seen.events >= _public_length(before)
+
+    def check_is_default_since(self, seen: Version) -> None:
+        if seen.epoch != self.state.epoch:
             raise MovedOn("Another game has been started or resumed")
 
-    def check_version(self, version: int) -> None:
-        """Nobody waits for another's hidden cards."""
-        events = self.recorded.logged.events
-        if not len(events) - _hidden_at_the_end(events) <= self._events_in(version) <= len(events):
+    def check_is_latest(self, seen: Version) -> None:
+        """Raise MovedOn if anything but hidden cards has come since."""
+        if not _public_length(self.recorded.logged.events) <= self._events_in(seen) <= self.version.events:
             raise MovedOn()
 
-    def check_is_this_deal(self, version: int, names_its_hand: bool) -> None:
-        """Hidden cards come at their player's own pace, and need only be for the deal in play."""
+    def check_is_this_deal(self, seen: Version, names_its_hand: bool) -> None:
+        """Raise MovedOn if the cards have been dealt again since."""
         game = self.recorded.judged
         hand, slots = game.open_hand, game.timeline.slots
-        if hand and hand.span.start > hand.first_index and self._events_in(version) < slots[hand.span.start]:
+        if hand and hand.span.start > hand.first_index and self._events_in(seen) < slots[hand.span.start]:
             raise MovedOn("The hand was thrown in")
         ends = [each.moves.count_index for each in game.hands[-2:] if each.moves.count_index is not None]
-        if not names_its_hand and self._events_in(version) < (slots[ends[-1]] if ends else 1):
+        if not names_its_hand and self._events_in(seen) < (slots[ends[-1]] if ends else 1):
             raise MovedOn("That hand is over")
 
     @property
@@ -67,11 +70,10 @@ class Table(NamedTuple):
         game = self.recorded.judged
         return game.open_hand is not None and game.timeline.slots[game.open_hand.span.start] <= self.state.shown_up_to
 
-    def _events_in(self, version: int) -> int:
-        epoch, events = divmod(version, VERSIONS_AN_EPOCH)
-        if not self.state.first_epoch <= epoch <= self.state.epoch:
+    def _events_in(self, seen: Version) -> int:
+        if not self.state.first_epoch <= seen.epoch <= self.state.epoch:
             raise MovedOn()
-        return events
+        return seen.events
 
 
 def hand_on_screen(game: JudgedGame) -> int:
@@ -79,19 +81,19 @@ def hand_on_screen(game: JudgedGame) -> int:
 
 
 def last_closed_hand_with_secrets(game: JudgedGame) -> int:
-    """The number of the event that began it, or 0."""
+    """Give the number of the event that began the last finished hand with hidden cards, or 0."""
     for hand in reversed(game.hands):
         if hand is not game.open_hand and any(device_of(game.events[index]) for index in hand.span):
             return game.timeline.slots[hand.span.start]
     return 0
 
 
-def _hidden_at_the_end(events: Sequence[Event]) -> int:
-    """With any `hand` event that hidden cards brought with them."""
+def _public_length(events: Sequence[Event]) -> int:
+    """Count the events but for the hidden cards at the end, and any `hand` event that those brought with them."""
     hidden = 0
     for event in reversed(events[1:]):
         came_with_them = hidden and isinstance(event, NewHand) and entry_of(event) == entry_of(events[-hidden])
         if not device_of(event) and not came_with_them:
             break
         hidden += 1
-    return hidden
+    return len(events) - hidden

@@ -12,9 +12,7 @@ from spades_log.analysis.coach.advice import Advice, advise_draw, advise_game, a
 from spades_log.analysis.coach.evaluation import Effort
 from spades_log.audit.audit import audit_game
 from spades_log.cli.common import options
-from spades_log.cli.common.find_game import find_game
 from spades_log.cli.common.problems import Problems
-from spades_log.collection.sources import games_in
 from spades_log.errors import SpadesError
 from spades_log.game.cards import format_card, parse_card
 from spades_log.game.seating import Names
@@ -92,6 +90,10 @@ def advise(
 def _for_each_game(
     paths: list[str] | None, ask: Callable[[JudgedGame], Advice], problems: Problems
 ) -> Iterator[tuple[str, Advice]]:
+    # --holds reads no log, and is spared the collection and its file locks.
+    from spades_log.cli.common.find_game import find_game
+    from spades_log.collection.sources import games_in
+
     for source in problems.sift(games_in(paths)) if paths else [find_game(None, None)]:
         try:
             game = audit_game(source).game

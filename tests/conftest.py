@@ -56,7 +56,7 @@ class Run:
         return json.loads(self.out)
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def cli():
     def run(*args, status=0, stdin=None):
         result = CliRunner().invoke(app, [str(arg) for arg in args], input=stdin, catch_exceptions=False)

@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
+import pytest
+
 from spades_log.analysis.bots.simulate import simulated_game
 from spades_log.game.position import Position
 from spades_log.game.rules.options import parse_options
@@ -26,6 +28,11 @@ FOUR = ("Ann", "Bob", "Cat", "Dan")
 TWO, THREE = FOUR[:2], FOUR[:3]
 NAMES = {name[0]: name for name in FOUR}
 JOKERS = {"high_trumps": ["BJ", "LJ", "2D", "2S"], "removed": ["2H", "2C"]}
+
+
+def seeds(count, quick):
+    """Seeds to fuzz with. `make test` tries the first few, and `make test-all` the rest."""
+    return [seed if seed < quick else pytest.param(seed, marks=pytest.mark.slow) for seed in range(count)]
 
 
 def logged(events):

@@ -32,7 +32,8 @@ def with_workers(cli, monkeypatch):
 
 @pytest.fixture
 def log():
-    return save("log.jsonl", *(first_hand(number) for number in range(1, 6)))
+    """Four games, the fewest for which workers are started."""
+    return save("log.jsonl", *(first_hand(number, types=("hand", "bid", "play")) for number in range(1, 5)))
 
 
 def test_audit(cli, with_workers, log, monkeypatch):

@@ -9,7 +9,20 @@ import duckdb
 import pytest
 
 from spades_log.log.events import Adjust, BidEvent, Deal, Draw, NewHand, Play, Tally, TrickWon
-from tests.helpers import COMMAND, FOUR, SAMPLES, bids, deal, first_hand, game_of, house_rules, plays, save, simulated
+from tests.helpers import (
+    COMMAND,
+    FOUR,
+    SAMPLES,
+    bids,
+    deal,
+    first_hand,
+    game_of,
+    house_rules,
+    plays,
+    save,
+    seeds,
+    simulated,
+)
 
 QUICK = ("--json", "--deals", 100)
 STRONG = "AS KS QS JS TS 9S AH KH AD KD AC 3C 2C"
@@ -129,7 +142,7 @@ def test_taking_bags_to_get_over_the_line_is_not_scolded(cli):
     assert "wins the game" in near_the_end["message"]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(12, quick=3))
 def test_any_game_is_reviewed_with_its_forced_cards_left_out_and_its_shares_adding_up(cli, seed):
     rng, seats = Random(seed), 2 + seed % 3
     log = save("log.jsonl", simulated(seed, seats, house_rules(rng, seats)))
@@ -144,7 +157,7 @@ def test_any_game_is_reviewed_with_its_forced_cards_left_out_and_its_shares_addi
 
 
 def test_the_same_log_gets_the_same_review_and_a_hand_the_same_alone(cli):
-    events = simulated(3, 2, ["hands=3"])
+    events = simulated(3, 2, ["hands=2"])
     whole = decisions(cli, events)
     assert whole == decisions(cli, events) != decisions(cli, events, "--seed", 1)
     assert [each for each in whole if each["hand"] == 2] == decisions(cli, events, "--hand", 2)
@@ -163,7 +176,7 @@ def test_a_hand_that_cannot_be_judged_is_skipped_with_the_reason(cli):
 
 
 def test_the_database_keeps_each_decision_once_and_its_reports_agree_with_review(cli):
-    log = save("log.jsonl", simulated(4, 4, ["hands=4"]))
+    log = save("log.jsonl", simulated(4, 4, ["hands=2"]))
     judged = cli("review", log, *QUICK).json["decisions"]
     cli("load", log, "--review", "--deals", 50)
     assert f"Judged {len(judged)} new" in cli("load", log, "--review", "--deals", 100).out
@@ -176,13 +189,14 @@ def test_the_database_keeps_each_decision_once_and_its_reports_agree_with_review
     def report(name):
         return {row["player"]: row for row in cli("stats", name, "--format", "json").json}
 
+    mistakes, sandbagging = report("mistakes"), report("sandbagging")
     for name in FOUR:
         own = [each for each in judged if each["player"] == name]
         lost = sum(each["loss"] for each in own if each["trick"] and not each["for_the_game"])
-        assert report("mistakes")[name]["play"] == pytest.approx(lost / 4)
+        assert mistakes[name]["play"] == pytest.approx(lost / 2)
         numbers = [each for each in own if each["decision"] == "bid" and each["choice"] and each["best"]]
         below = sum(each["best"] - each["choice"] for each in numbers) / len(numbers)
-        assert report("sandbagging")[name]["below_the_coach"] == pytest.approx(below)
+        assert sandbagging[name]["below_the_coach"] == pytest.approx(below)
     worst = cli("stats", "worst-decisions", "--format", "json").json
     assert max(row["loss"] for row in worst) == max(each["loss"] for each in judged if each["grade"])
     assert "stats worst-decisions" in cli("stats", "mistakes").out
@@ -220,7 +234,7 @@ def test_a_users_own_table_named_decisions_is_left_alone(cli, home):
 
 @pytest.mark.slow
 def test_ctrl_c_stops_a_load_and_the_next_goes_on_from_there(cli, home):
-    log = save("log.jsonl", *(first_hand(number) for number in range(1, 61)))
+    log = save("log.jsonl", *(first_hand(number) for number in range(1, 25)))
     # A test run that was started in the background ignores Ctrl-C, and so would its children.
     heed_it = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     process = subprocess.Popen(
@@ -235,9 +249,9 @@ def test_ctrl_c_stops_a_load_and_the_next_goes_on_from_there(cli, home):
     assert (process.communicate()[1], process.returncode) == ("Stopped.\n", 130)
     games = "SELECT count(DISTINCT game_id) AS games, count(*) = count(DISTINCT (game_id, hand, player)) AS once"
     query = ("sql", f"{games} FROM decisions WHERE decision = 'bid'", "--format", "json")
-    assert 0 < cli(*query).json[0]["games"] < 60
+    assert 0 < cli(*query).json[0]["games"] < 24
     cli("load", log, "--review", "--deals", 50)
-    assert cli(*query).json == [{"games": 60, "once": True}]
+    assert cli(*query).json == [{"games": 24, "once": True}]
 
 
 def test_draws_are_not_judged_on_a_hand_that_the_player_did_not_have(cli):

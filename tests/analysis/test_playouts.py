@@ -171,6 +171,7 @@ def test_the_bots_make_most_of_their_nils():
     assert len(made) >= 10 and sum(made) > 0.6 * len(made)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seats", "games", "least", "most"), [(4, 20, 0.3, 0.5), (2, 120, 1 / 600, 1 / 150)])
 def test_the_bots_bid_nil_in_two_hands_of_five_with_partners_and_one_of_300_without(seats, games, least, most):
     hands = [hand for number in range(1, games + 1) for hand in replayed(simulated(number, seats)).hands]

@@ -8,23 +8,27 @@ from spades_log.analysis.solver.search import Solver
 from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
 from spades_log.log.events import Play
-from tests.helpers import JOKERS, SAMPLES, TWO, first_hand, judged, plays, random_deal, replayed, save, started
+from tests.helpers import JOKERS, SAMPLES, TWO, first_hand, judged, plays, random_deal, replayed, save, seeds, started
 
 SETUPS = [setup_for(Names(TWO)), setup_for(Names(TWO), JOKERS)]
 
 
-def unpruned(position, seat, ducking):
-    """The seat's tricks at the end when `Position` plays out every line, with no merging, memory or cut-off."""
+def unpruned(position, seat):
+    """The most tricks that the seat can force, and the fewest that it can hold to.
+
+    `Position` plays out every line, with no merging, memory or cut-off.
+    """
     if not any(position.held):
-        return position.won[seat]
-    results = [unpruned(position.play(card), seat, ducking) for card in position.legal_plays()]
-    wants_most = (position.turn == seat) != ducking
-    return max(results) if wants_most else min(results)
+        return position.won[seat], position.won[seat]
+    most, fewest = zip(*[unpruned(position.play(card), seat) for card in position.legal_plays()], strict=True)
+    if position.turn == seat:
+        return max(most), min(fewest)
+    return min(most), max(fewest)
 
 
-@pytest.mark.parametrize("part", range(4))
+@pytest.mark.parametrize("part", seeds(25, quick=1))
 def test_the_solver_matches_an_unpruned_search_on_a_thousand_small_deals(part):
-    for seed in range(part, 1000, 4):
+    for seed in range(part, 1000, 25):
         rng = Random(seed)
         setup, size = rng.choice(SETUPS), rng.choice([2, 3, 4, 4, 5, 5, 5, 6])
         position = random_deal(rng, setup, size, setup.deck.cards[rng.choice([0, 13, 26]) :])
@@ -32,9 +36,9 @@ def test_the_solver_matches_an_unpruned_search_on_a_thousand_small_deals(part):
             position = position.with_spades_open()
         if rng.random() < 0.5:
             position = position.play(rng.choice(position.legal_plays()))
-        for ducking in (False, True):
-            points = Solver(setup.deck, ducking).points(position)
-            assert (size - points if ducking else points) == unpruned(position, position.leader, ducking), seed
+        most = Solver(setup.deck, ducking=False).points(position)
+        fewest = size - Solver(setup.deck, ducking=True).points(position)
+        assert (most, fewest) == unpruned(position, position.leader), seed
 
 
 def test_a_misplayed_nil_is_lost_at_its_card():
@@ -56,6 +60,7 @@ def random_hand(seed):
     return judged(events).hands[0]
 
 
+@pytest.mark.slow
 def test_each_late_misplay_and_its_better_cards_agree_with_the_unpruned_search():
     checked = 0
     for seed in range(150):
@@ -68,8 +73,11 @@ def test_each_late_misplay_and_its_better_cards_agree_with_the_unpruned_search()
                 position = double_dummy_position(hand)
                 for _, card in hand.moves.position.plays[: hand.moves.card_indexes.index(lost_at.event_index)]:
                     position = position.play(card)
-                took = {card: unpruned(position.play(card), seat, bid.is_nil) for card in position.legal_plays()}
-                keeps = [card for card in took if (took[card] == 0 if bid.is_nil else took[card] >= bid.tricks)]
+                keeps = []
+                for card in position.legal_plays():
+                    most, fewest = unpruned(position.play(card), seat)
+                    if fewest == 0 if bid.is_nil else most >= bid.tricks:
+                        keeps.append(card)
                 assert sorted(keeps) == sorted(lost_at.better) and lost_at.card not in keeps
                 checked += 1
     assert checked >= 5

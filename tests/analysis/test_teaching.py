@@ -12,7 +12,7 @@ from spades_log.analysis.coach.review import judged_turn
 from spades_log.log.events import Adjust, Draw, NewHand, Tally, TimeCalled
 from spades_log.views.sentences.coach import remark_on
 from tests.generators.textbook import LESSONS
-from tests.helpers import FOUR, bids, deal, first_hand, game_of, hand, plays, save, simulated
+from tests.helpers import FOUR, bids, deal, first_hand, game_of, hand, plays, save
 
 BY_TITLE = {lesson.title: lesson for lesson in LESSONS}
 HELD = "AS KS QS JS TS 9S AH KH AD KD AC 3C 2C"
@@ -114,7 +114,7 @@ def test_a_game_kept_by_count_says_how_to_have_a_bid_judged_and_that_works(cli):
 @pytest.mark.parametrize("where", ["home", "database"])
 def test_an_older_coachs_reviews_are_kept_and_named_until_they_are_redone(cli, home, where):
     db = ("--db", "own.duckdb") if where == "database" else ()
-    cli("load", save("old.jsonl", simulated(1, 4, ["hands=1"])), "--review", "--deals", 60, *db)
+    cli("load", save("old.jsonl", first_hand(1, 4)), "--review", "--deals", 60, *db)
     if db:
         with duckdb.connect("own.duckdb") as database:
             database.execute(
@@ -124,7 +124,7 @@ def test_an_older_coachs_reviews_are_kept_and_named_until_they_are_redone(cli, h
         for file in (home / "reviews").glob("*-coach2.json"):
             shutil.move(file, str(file).replace("-coach2", ""))
         (home / "spades.duckdb").unlink()
-    cli("load", save("new.jsonl", simulated(2, 4, ["hands=1"])), "--review", "--deals", 50, *db)
+    cli("load", save("new.jsonl", first_hand(2, 4)), "--review", "--deals", 50, *db)
     assert "judged 1 game, counted here, and pooled with 1 game" in " ".join(cli("stats", "mistakes", *db).out.split())
     assert "older coach" not in cli("stats", "players", *db).out
     assert "Judged 0" not in cli("load", "--review", "--deals", 50, *db).out

@@ -126,6 +126,7 @@ def accepted(moves, make):
     return taken
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(st.sampled_from([2, 3, 4]), st.integers(0, 10**6).map(Random))
 def test_the_legal_moves_are_just_those_that_are_taken(seats, rng):

@@ -13,6 +13,7 @@ def audited(*parts, **rules):
     return audit_game(logged(game_of(*parts, **rules)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [2, 4])
 def test_a_planted_slip_is_always_listed_and_first_nine_times_in_ten(seats):
     counts = measure(120, seats)

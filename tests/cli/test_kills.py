@@ -9,7 +9,9 @@ from random import Random
 
 import duckdb
 import pytest
+from typer.testing import CliRunner
 
+from spades_log.cli.main import app
 from tests.helpers import COMMAND, SAMPLES, save, simulated
 
 # A blind kill nearly always lands in the imports. This one comes at the Nth touch of a file, once they are done.
@@ -94,9 +96,9 @@ def test_after_a_kill_the_same_command_ends_as_if_there_had_been_none(cli, tmp_p
         kept = rows_recorded()
         assert kept >= killed.stdout.count("Recorded:")
         assert Path("home/games/1.jsonl").read_bytes().startswith(log)
-        again = subprocess.run([*COMMAND, *map(str, args)], input=ROWS, capture_output=True, text=True, check=False)
+        again = CliRunner().invoke(app, list(map(str, args)), input=ROWS, catch_exceptions=False)
         was_done_already = "was removed" in again.stderr or "already" in again.stderr
-        assert again.returncode == 0 or was_done_already, again.stderr
+        assert again.exit_code == 0 or was_done_already, again.stderr
         assert outcome(cli) == expected
         assert rows_recorded() == kept + again.stdout.count("Recorded:")
 

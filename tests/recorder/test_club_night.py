@@ -13,7 +13,20 @@ from spades_log.log.rename import renamed
 from spades_log.messages.scores import describe_result
 from spades_log.recorder.new_game import rematch_of
 from spades_log.text import fold
-from tests.helpers import FOUR, Typist, game_of, hand, house_rules, messages, replayed, save, simulated, started, typed
+from tests.helpers import (
+    FOUR,
+    Typist,
+    game_of,
+    hand,
+    house_rules,
+    messages,
+    replayed,
+    save,
+    seeds,
+    simulated,
+    started,
+    typed,
+)
 from tests.terminal import Terminal
 
 ROW = "row 7 8 / 4 5"
@@ -149,7 +162,7 @@ def with_substitutes(events, rng):
     return out
 
 
-@pytest.mark.parametrize("seed", range(18))
+@pytest.mark.parametrize("seed", seeds(18, quick=3))
 def test_substitutes_change_no_score_and_everything_names_who_played(cli, seed):
     rng, seats = Random(seed), 2 + seed % 3
     plain = simulated(seed, seats, [*house_rules(rng, seats), "hands=5"])

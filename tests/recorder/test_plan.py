@@ -178,6 +178,7 @@ def test_a_fix_shows_what_changes_in_the_score():
     assert "Ann 71 → -90" in typed("row 7 8 / 4 5").type("fix bid ann 9").said[1]
 
 
+@pytest.mark.slow
 @given(st.integers(1, 30), st.sampled_from([2, 4]), st.integers(0, 10**6).map(Random))
 def test_any_run_of_moves_and_undos_leaves_the_game_that_the_surviving_moves_would(number, seats, rng):
     events = [event for event in simulated(number, seats)[:230] if event.type in ("bid", "play")]

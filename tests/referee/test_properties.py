@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 from random import Random
 
 import pytest
@@ -20,7 +20,7 @@ from spades_log.messages.findings import describe_finding
 from spades_log.referee.checks.hand import MoveChecker
 from spades_log.referee.judge import judge, judge_further
 from tests.generators.logs import at_detail, with_a_fault
-from tests.helpers import FOUR, codes, first_hand, house_rules, logged, placed, random_deal, replayed, simulated
+from tests.helpers import FOUR, codes, first_hand, house_rules, logged, placed, random_deal, replayed, seeds, simulated
 
 SEATS = st.sampled_from([2, 3, 4])
 SEEDS = st.integers(0, 10**6).map(Random)
@@ -66,10 +66,12 @@ def test_a_legal_game_has_no_finding_whatever_went_unrecorded(number, seats, rng
         assert (record.findings, record.standing) == ((), whole.standing)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_blind_nils_with_and_without_their_exchange_are_clean(seats):
     records = (judge(simulated_game(7, number, seats, {"target": 2000, "blind_behind": 100})) for number in range(30))
-    blind = [record for record in records if any(hand.moves.bidding.blind_nil_seats for hand in record.hands)][:4]
+    with_one = (record for record in records if any(hand.moves.bidding.blind_nil_seats for hand in record.hands))
+    blind = list(islice(with_one, 4))
     assert blind
     for seed in range(40):
         assert not replayed(thinned(blind[seed % len(blind)], Random(seed))).findings
@@ -113,18 +115,18 @@ def test_one_planted_fault_is_one_finding_at_its_line(fault, rng, seats, dealt):
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
 @pytest.mark.parametrize("types", [("hand", "bid", "play"), ("hand", "draw", "deal", "bid", "play")])
-def test_a_doubled_or_missing_card_accuses_nobody(seats, types):
-    for number in range(1, 25):
-        events = first_hand(number, seats, types)
-        whole = replayed(events)
-        tally = Tally(dict(zip(whole.seating.players, whole.hands[0].moves.position.won, strict=True)))
-        for place in (place for place, event in enumerate(events) if event.type == "play"):
-            doubled = replayed([*events[: place + 1], *events[place:]])
-            assert codes(doubled) in (["out_of_turn"], ["card_repeated"]), (number, place)
-            assert (doubled.line_of(doubled.findings[0]), doubled.standing) == (place + 2, whole.standing)
-            missing = replayed([*events[:place], *events[place + 1 :], tally])
-            assert codes(missing) in ([], ["out_of_turn"]), (number, place)
-            assert missing.standing == whole.standing
+@pytest.mark.parametrize("seed", seeds(24, quick=4))
+def test_a_doubled_or_missing_card_accuses_nobody(seed, seats, types):
+    events = first_hand(seed + 1, seats, types)
+    whole = replayed(events)
+    tally = Tally(dict(zip(whole.seating.players, whole.hands[0].moves.position.won, strict=True)))
+    for place in (place for place, event in enumerate(events) if event.type == "play"):
+        doubled = replayed([*events[: place + 1], *events[place:]])
+        assert codes(doubled) in (["out_of_turn"], ["card_repeated"]), place
+        assert (doubled.line_of(doubled.findings[0]), doubled.standing) == (place + 2, whole.standing)
+        missing = replayed([*events[:place], *events[place + 1 :], tally])
+        assert codes(missing) in ([], ["out_of_turn"]), place
+        assert missing.standing == whole.standing
 
 
 @given(st.integers(1, 40), SEATS, SEEDS)

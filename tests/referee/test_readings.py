@@ -108,6 +108,7 @@ def test_a_later_hand_is_evidence_for_an_earlier_one():
     assert (game.is_winner_in_doubt, game.winner_name, game.standing.totals) == (False, "Bob", (211, 307))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", pads.VARIANTS)
 def test_seeded_pads_get_their_true_totals_and_no_wrong_winner(variant):
     counts = pads.measure(variant, seed=3, games=3)

@@ -30,6 +30,7 @@ def refused(*lines, phone="a phone"):
     return refusal.value, recorded.judged
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("entered", ["none", "own"])
 def test_the_true_repair_is_among_the_first_three_at_the_first_refusal(entered):
     figures = [

@@ -12,7 +12,7 @@ import pytest
 from spades_log.log.dates import parse_typed_date
 from spades_log.log.events import End
 from tests.generators.clubs import as_csv, club_rows, club_season, recovery
-from tests.helpers import FOUR, SAMPLES, game_of, hand, save
+from tests.helpers import FOUR, SAMPLES, first_hand, game_of, hand, save
 
 
 def results(*games):
@@ -134,14 +134,15 @@ def test_the_club_page_fits_needs_no_network_and_keeps_names_as_text(cli, browse
 
 
 def test_sandbagging_is_the_coachs_word_in_the_terminal_and_on_the_page(cli):
-    cli("load", SAMPLES / "clean.jsonl")
+    log = save("log.jsonl", first_hand(1))
+    cli("load", log)
     cli("stats", "--html", "club.html")
     assert "andbagging" not in Path("club.html").read_text("utf-8")
     assert "load --review" in cli("stats", "sandbagging").out.splitlines()[0]
-    cli("load", SAMPLES / "clean.jsonl", "--review", "--deals", 50)
+    cli("load", log, "--review", "--deals", 50)
     cli("stats", "--html", "club.html")
     for text in (Path("club.html").read_text("utf-8"), cli("stats", "sandbagging").out):
-        assert "Sandbagging is bidding below your cards" in text and "of 17 bids clearly too low" in text
+        assert "Sandbagging is bidding below your cards" in text and "of 2 bids clearly too low" in text
 
 
 def test_the_club_page_overwrites_only_a_page_of_ours(cli):

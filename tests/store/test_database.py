@@ -17,7 +17,7 @@ from spades_log.log.events import Adjust, Note
 from spades_log.log.writer import log_name
 from spades_log.store import PUBLIC_TABLES
 from spades_log.store.versions import reading, writing
-from tests.helpers import COMMAND, SAMPLES, game_of, hand, save, simulated
+from tests.helpers import COMMAND, SAMPLES, first_hand, game_of, hand, save, simulated
 
 ONE = hand("B4 A7", Ann=8)
 
@@ -95,12 +95,12 @@ def test_stats_on_paths_count_each_game_once_and_write_no_database(cli, home):
 
 @pytest.mark.parametrize("column", ["schema_version", "engine_version"])
 def test_an_older_database_is_rebuilt_by_replay_and_nothing_is_lost(cli, ask, home, column):
-    cli("load", SAMPLES / "clean.jsonl", SAMPLES / "disputed.jsonl", "--review", "--deals", 50)
+    cli("load", save("a.jsonl", first_hand(1)), SAMPLES / "disputed.jsonl", "--review", "--deals", 50)
     before = everything(ask)
     with duckdb.connect(home / "spades.duckdb") as old:
         old.execute(f"UPDATE spades_log_version SET {column} = 0; UPDATE scores SET points = 0; DROP TABLE draws")
         old.execute("ALTER TABLE bids DROP COLUMN spades; CREATE TABLE mine AS SELECT 42")
-    assert everything(ask) == before and before["reviews"]
+    assert everything(ask) == before and before["reviews"] and before["decisions"] and before["draws"]
     assert ask("FROM mine") == [(42,)]
 
 
@@ -200,8 +200,8 @@ def test_a_killed_load_leaves_only_whole_games_and_the_next_finishes(cli, ask):
 
 
 def test_no_hand_is_solved_twice(cli, ask):
-    events = simulated(2)
-    second_hand_ends = [place for place, event in enumerate(events) if event.type == "score"][1]
+    ends = [place for place, event in enumerate(simulated(2)) if event.type == "score"]
+    events, second_hand_ends = simulated(2)[: ends[3]], ends[1]
     assert "Solved 2 new" in cli("load", save("a.jsonl", events[:second_hand_ends]), "--review", "--deals", 50).out
     hands = cli("review", "--hindsight", save("a.jsonl", events), "--json").json["hands"]
     assert f"Solved {len(hands) - 2} new" in cli("load", "a.jsonl", "--review", "--deals", 50).out

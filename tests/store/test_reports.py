@@ -61,10 +61,10 @@ def but(item, **more):
     return SimpleNamespace(**vars(item) | more)
 
 
-def facts(record):
+def facts(record, is_solved):
     """Each player's game, and each player's hands, straight from the replay."""
     names, seats = record.seating.players, record.seating.size
-    reviews = [review_hand(played).players for played in record.hands]
+    reviews = [review_hand(played).players if is_solved else () for played in record.hands]
     for seat, player in enumerate(names):
         variant, totals = record.seating.variant.name, record.standing.totals
         sides = 2 if variant == "partners" else seats
@@ -227,16 +227,23 @@ def plain_counts(games):
     }
 
 
+def has_a_nil(record):
+    return any(bid.is_nil for played in record.hands for bid in played.moves.bidding.by_seat)
+
+
 @pytest.fixture(scope="module")
 def season():
     """A database of seeded games, and the plain counts over the same games."""
     tables = [(2, {}, 60), (4, {}, 25), (3, {}, 10), (4, {"solo": True}, 5)]
     timelines = [simulated_game(8, number, seats, rules) for seats, rules, games in tables for number in range(games)]
     raws = [RawGame.of("test", log_bytes([timeline.game, *timeline.events]).splitlines()) for timeline in timelines]
+    records = [judge(timeline) for timeline in timelines]
+    # Solving is the dear part, so as in a real home only some games have had it: the first, and those with a Nil.
+    solved = {record.id for record in records[:6]} | {record.id for record in records if has_a_nil(record)}
     with writing(None, pytest.fail) as connection:
-        loaded = load_games(connection, raws, Choices(), pytest.fail)
-        store_solved(connection, solve_deals(unsolved_deals(connection, loaded.merge.changes.keys())))
-        yield connection, plain_counts([game for timeline in timelines for game in facts(judge(timeline))])
+        load_games(connection, raws, Choices(), pytest.fail)
+        store_solved(connection, solve_deals(unsolved_deals(connection, solved)))
+        yield connection, plain_counts([game for record in records for game in facts(record, record.id in solved)])
 
 
 KEYS_NOT_SHOWN = {
@@ -304,9 +311,19 @@ def test_pooled_rules_are_pointed_out(report, cli):
     assert "2 different sets of house rules" in cli("stats").out
 
 
+@pytest.fixture(scope="module")
+def loaded_home(cli, tmp_path_factory):
+    """It is shared, so its tests only read."""
+    folder = tmp_path_factory.mktemp("loaded")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPADES_LOG_HOME", str(folder))
+        cli("load", SAMPLES / "season.jsonl", SAMPLES / "partners.jsonl")
+    return folder
+
+
 @pytest.mark.parametrize("name", [name for name, report in all_reports().items() if not report.fitted])
-def test_each_report_prints_and_its_sql_runs_as_shown(cli, name):
-    cli("load", SAMPLES / "season.jsonl", SAMPLES / "partners.jsonl")
+def test_each_report_prints_and_its_sql_runs_as_shown(cli, loaded_home, monkeypatch, name):
+    monkeypatch.setenv("SPADES_LOG_HOME", str(loaded_home))
     query = cli("stats", name, "--player", "Ann", "--show-sql").out
     assert cli("sql", query, "--format", "csv").out == cli("stats", name, "--player", "Ann", "--format", "csv").out
     assert cli("stats", name).out.strip()

@@ -7,15 +7,26 @@ import pytest
 from spades_log.log.events import Deal, Draw, NewHand, Note, Play
 from spades_log.views.html.charts import chart_of
 from spades_log.views.html.faces import faces_of_every_card
-from tests.helpers import JOKERS, SAMPLES, first_hand, game_of, hand, judged, plays, save, simulated, started
+from tests.generators.logs import at_detail
+from tests.helpers import JOKERS, SAMPLES, first_hand, game_of, hand, judged, plays, replayed, save, simulated, started
+
+
+@pytest.fixture(scope="module")
+def pages_by_log():
+    """The coach takes seconds over a game, so each page is made once."""
+    return {}
 
 
 @pytest.fixture
-def open_page(browser, cli):
+def open_page(browser, cli, pages_by_log):
     trouble = []
 
     def opened(log, **options):
-        cli("replay", log, "--html", "page.html", "--deals", 100)
+        lines = Path(log).read_bytes()
+        if lines not in pages_by_log:
+            cli("replay", log, "--html", "page.html", "--deals", 100)
+            pages_by_log[lines] = Path("page.html").read_bytes()
+        Path("page.html").write_bytes(pages_by_log[lines])
         page = browser.new_page(**options)
         page.on("pageerror", trouble.append)
         page.on("console", trouble.append)
@@ -81,7 +92,11 @@ def test_names_and_notes_stay_text(open_page):
 @pytest.mark.slow
 @pytest.mark.parametrize(("seats", "rules", "held"), [(3, ["high_trumps=BJ,LJ"], 54), (4, ["solo=true"], 52)])
 def test_a_game_of_three_or_four_sides_fits_a_phone(open_page, seats, rules, held):
-    page = open_page(save("log.jsonl", simulated(1, seats, rules)), viewport={"width": 360, "height": 700})
+    game = replayed(simulated(1, seats, rules))
+    # The sheet is a whole game's, but the coach is spared all but the first hand.
+    events = [game.timeline.game, *at_detail(game, game.hands[0], "full")]
+    events += [event for later in game.hands[1:] for event in at_detail(game, later, "tally")]
+    page = open_page(save("log.jsonl", events), viewport={"width": 360, "height": 700})
     assert (page.locator("polyline").count(), page.locator(".held .card").count()) == (seats, held)
     assert page.evaluate("document.querySelector('.scrolls').scrollWidth <= 360")
 

@@ -18,8 +18,9 @@ from spades_log.messages.scores import describe_substitution
 from spades_log.referee.judge import judge, judge_further
 from spades_log.referee.pad_result import agreed_end
 from spades_log.referee.results import JudgedGame
+from spades_log.sheets.contents import SheetContents, find_contents
 from spades_log.sheets.ids import imported_id
-from spades_log.sheets.interpret.events import opening
+from spades_log.sheets.interpret.events import game_event
 from spades_log.sheets.interpret.hands import ReadGame, read_hands
 from spades_log.sheets.interpret.people import resolve
 from spades_log.sheets.interpret.results import as_forfeits, read_result
@@ -32,7 +33,6 @@ from spades_log.sheets.read.files import read_file
 from spades_log.sheets.read.grid import Cell, Workbook, Worksheet
 from spades_log.sheets.read.values import name_key
 from spades_log.sheets.roster import NotInRoster
-from spades_log.sheets.tables import Found, find_tables
 from spades_log.text import counted, fold, listed, plural, quoted
 
 _MOST_LISTED = 4
@@ -72,29 +72,29 @@ class ReadSheet(NamedTuple):
 
 
 def read_sheet(path: str, options: SheetOptions) -> ReadSheet:
-    """If not one game can be read, this raises the first game's error."""
+    """Read a file's games. If not one can be read, this raises an error that lists what needs mending."""
     book = read_file(path, options.encoding)
     try:
         sheet = _Converter(book, options).convert(path)
     except NotInRoster:
         raise
     except SpadesError as error:
-        raise _with_cautions(error, book) from None
-    return sheet._replace(refused=[_with_cautions(error, book) for error in sheet.refused])
+        raise _with_warnings(error, book) from None
+    return sheet._replace(refused=[_with_warnings(error, book) for error in sheet.refused])
 
 
-def _with_cautions(error: SpadesError, book: Workbook) -> SpadesError:
-    """A cell that only looks filled may be the cause, or text that was read in the wrong encoding."""
-    error.problem = " ".join([error.problem, *book.cautions, *_encoding_note(book, ())])
+def _with_warnings(error: SpadesError, book: Workbook) -> SpadesError:
+    """Add the workbook's warnings. A cell that only looks filled may be the cause, or the wrong encoding."""
+    error.problem = " ".join([error.problem, *book.warnings, *_encoding_note(book, ())])
     return error
 
 
 def _encoding_note(book: Workbook, names: Iterable[str]) -> list[str]:
-    """The accented names show at a glance whether the guess was right."""
+    """Say which encoding was guessed. The accented names show at a glance whether the guess was right."""
     if book.guessed_encoding is None:
         return []
     accented = [name for name in dict.fromkeys(names) if not name.isascii()]
-    gives = f", which gives {_some(accented, ', ', _MOST_NAMES_SHOWN)}" if accented else ""
+    gives = f", which gives {_abridged(accented, ', ', _MOST_NAMES_SHOWN)}" if accented else ""
     return [
         f"It is not UTF-8, so it was read as {book.guessed_encoding}{gives}. "
         "If a name looks wrong, give --encoding, such as mac-roman for a sheet from a Mac."
@@ -104,26 +104,26 @@ def _encoding_note(book: Workbook, names: Iterable[str]) -> list[str]:
 class _Converter:
     def __init__(self, book: Workbook, options: SheetOptions) -> None:
         self._book, self._options = book, options
-        self._notes = book.notes + book.cautions
+        self._notes = book.notes + book.warnings
         self._refused: list[SpadesError] = []
         self._day_first = options.day_first
         # The game, round or table of each result, by its worksheet and row.
         self._labels: dict[tuple[str, int], tuple[str, ...]] = {}
 
     def convert(self, path: str) -> ReadSheet:
-        found = find_tables(self._book, self._options)
+        found = find_contents(self._book, self._options)
         self._notes.insert(1, f"Layout: {'; '.join(found.layouts)}.")
         self._settle_date_order(found)
         dated = list(self._games_with_hands(found))
         dated += self._results(found.results, list(dated))
         if found.byes:
-            byes = _some((f"{bye.side} (row {bye.row})" for bye in found.byes), "; ", _MOST_NAMES_SHOWN)
+            byes = _abridged((f"{bye.side} (row {bye.row})" for bye in found.byes), "; ", _MOST_NAMES_SHOWN)
             self._notes.append(
                 f"{plural(len(found.byes), 'A bye, which counts', 'Byes, which count')} for nobody: {byes}."
             )
         if not dated:
             raise (self._refused or [SpadesError("The sheet has its headings, but no hand is filled in.", path)])[0]
-        games = list(self._named(_oldest_first(list(self._each_once(dated)))))
+        games = list(self._with_ids(_oldest_first(list(self._without_copies(dated)))))
         if not games:
             raise self._refused[0]
         names = (
@@ -132,12 +132,12 @@ class _Converter:
         self._notes += _encoding_note(self._book, names)
         judged = [game.judged for game in games]
         remarks = list(_remarks(judged))
-        left_out = [left_out_of(sheet, found.tables[sheet.place]) for sheet in self._book.sheets]
+        left_out = [left_out_of(sheet, found.regions[sheet.place]) for sheet in self._book.sheets]
         is_all_read = not any(sheet.columns or sheet.rows or sheet.cells for sheet in left_out)
         is_routine = is_all_read and not remarks and len(self._notes) == len(self._book.notes) + 1
         return ReadSheet(games, self._refused, [*self._notes, *_summary(judged), *remarks], left_out, not is_routine)
 
-    def _settle_date_order(self, found: Found) -> None:
+    def _settle_date_order(self, found: SheetContents) -> None:
         if self._day_first is None:
             dates = [game.date for game in found.games] + [result.date for result in found.results]
             self._day_first = only_order_that_fits(cell.text for cell in dates if cell)
@@ -151,7 +151,7 @@ class _Converter:
             assert cell is not None
             raise sheet.error(cell, error.message) from None
 
-    def _games_with_hands(self, found: Found) -> Iterator[Dated]:
+    def _games_with_hands(self, found: SheetContents) -> Iterator[Dated]:
         games: list[ReadGame] = []
         for game in found.games:
             try:
@@ -165,8 +165,8 @@ class _Converter:
         for read, judged in judged_games(games, self._notes):
             yield _with_named_winner(read, judged), self._date(read.source.sheet, read.source.date)
 
-    def _each_once(self, dated: Sequence[Dated]) -> Iterator[Dated]:
-        """A dated game that comes again on another worksheet, or from the other side's view, is a copy."""
+    def _without_copies(self, dated: Sequence[Dated]) -> Iterator[Dated]:
+        """Drop copies: dated games that come again on another worksheet, or from the other side's view."""
         first_seen: dict[object, JudgedGame] = {}
         for game, day in dated:
             sides = sorted(zip(map(name_key, game.seating.side_names), game.standing.totals, strict=True))
@@ -183,7 +183,7 @@ class _Converter:
                 yield game, day
 
     def _is_a_copy(self, game: JudgedGame, first: JudgedGame) -> bool:
-        """For two with the same sides and scores. Partners in another order are not the other side's view."""
+        """Whether two with the same sides and scores are one. Partners in another order are no other view."""
         here, there = ((each.timeline.origin.file, each.timeline.game_line) for each in (game, first))
         if here[0] != there[0]:
             return True
@@ -191,7 +191,7 @@ class _Converter:
         return is_other_view and self._labels.get(here) == self._labels.get(there)
 
     def _results(self, results: Sequence[SheetResult], with_hands: Sequence[Dated]) -> list[Dated]:
-        """A result is the summary of a game with hands, if it may be of the same day and has one of its players."""
+        """Judge the results. One is skipped as a summary if a player of it may have hands on the same day."""
         played: dict[date | None, set[str]] = defaultdict(set)
         for game, day in with_hands:
             played[day].update(map(fold, game.seating.players))
@@ -216,13 +216,13 @@ class _Converter:
         if rows := [str(read[place][0].place.row) for place in forfeits]:
             self._notes.append(
                 f"1 to 0 was read as a forfeit, since the other games are in the hundreds: "
-                f"{plural(len(rows), 'row', 'rows')} {_some(rows, ', ', _MOST_NAMES_SHOWN)}."
+                f"{plural(len(rows), 'row', 'rows')} {_abridged(rows, ', ', _MOST_NAMES_SHOWN)}."
             )
         for place, (result, setup, end, day) in enumerate(read):
             result.sheet.mark_read(result.cells)
             row, origin = result.place.row, Origin(result.sheet.place, is_sheet=True)
             self._labels[origin.file, row] = result.label
-            timeline = Timeline.of(opening(setup), [forfeits.get(place, end)])._replace(
+            timeline = Timeline.of(game_event(setup), [forfeits.get(place, end)])._replace(
                 lines=[row], game_line=row, origin=origin
             )
             dated.append((judge(timeline), day))
@@ -232,7 +232,7 @@ class _Converter:
             )
         return dated
 
-    def _named(self, dated: Iterable[Dated]) -> Iterator[ImportedGame]:
+    def _with_ids(self, dated: Iterable[Dated]) -> Iterator[ImportedGame]:
         ids_taken = Counter[str]()
         for judged, own_day in dated:
             timeline, day = judged.timeline, own_day or self._options.day
@@ -252,7 +252,7 @@ class _Converter:
 
 
 def _with_named_winner(read: ReadGame, game: JudgedGame) -> JudgedGame:
-    """A Winner column may also be each hand's. It is the game's if it is filled in just the first or last row."""
+    """Mark an unfinished game with the winner that its sheet names, unless the column is each hand's winner."""
     cells = [hand.winner for hand in read.hands if hand.winner]
     is_at_an_end = len(cells) == 1 and (read.hands[0].winner or read.hands[-1].winner)
     is_in_every_row = len(cells) == len(read.hands) and len({fold(cell.text) for cell in cells}) == 1
@@ -272,6 +272,7 @@ def _with_named_winner(read: ReadGame, game: JudgedGame) -> JudgedGame:
 
 
 def as_agreed(game: JudgedGame) -> JudgedGame:
+    """Close a game with the pad's winner, where the true score has none."""
     end, timeline = agreed_end(game), game.timeline
     if end is None:
         return game
@@ -287,7 +288,7 @@ def _oldest_first(dated: list[Dated]) -> list[Dated]:
 def _summary(games: Sequence[JudgedGame]) -> Iterator[str]:
     hands = sum(1 for game in games for hand in game.hands if hand.moves.begun)
     how_much = counted(len(games), "game") + (f", {counted(hands, 'hand')}" if hands else "")
-    yield f"{how_much}: {_some(dict.fromkeys(game.seating.title for game in games), '; ')}."
+    yield f"{how_much}: {_abridged(dict.fromkeys(game.seating.title for game in games), '; ')}."
     if forfeits := sum(game.is_forfeit for game in games):
         yield f"{counted(forfeits, 'forfeit')}: {plural(forfeits, 'a win', 'wins')} with no margin."
     if draws := sum(bool(game.drawn_sides) for game in games):
@@ -319,7 +320,7 @@ def _remarks(games: Sequence[JudgedGame]) -> Iterator[str]:
         yield f"Unchecked: {listed(map(quoted, headings))}. {it}, but the heading does not say whose, or of what."
 
 
-def _some(items: Iterable[str], separator: str, most: int = _MOST_LISTED) -> str:
+def _abridged(items: Iterable[str], separator: str, most: int = _MOST_LISTED) -> str:
     every = list(items)
     more = f" and {len(every) - most:,} more" if len(every) > most else ""
     return separator.join(every[:most]) + more

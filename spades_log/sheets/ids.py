@@ -13,7 +13,7 @@ _HANDS_IN_THE_ID = 3
 
 
 def imported_id(day: date | None, game: JudgedGame) -> str:
-    """It depends on the date, the players and the first hands, so that it outlasts most edits of the sheet."""
+    """Make an id from the date, the players and the first hands, so that it outlasts most edits of the sheet."""
     names = sorted(fold(player) for player in game.seating.names.players)
     played = [hand for hand in game.hands if hand.moves.begun]
     opening: list[object] = [_without_order(game, hand) for hand in played[:_HANDS_IN_THE_ID]]

@@ -19,7 +19,7 @@ _TEAM = re.compile(r"(team|pair|side)s?( ?name)?")
 
 
 class NotInRoster(SpadesError):
-    """It stops the whole import, since every game of that team would say the same."""
+    """A team that the roster lacks. It stops the whole import, since every game of that team would say the same."""
 
 
 class Team(NamedTuple):
@@ -42,14 +42,14 @@ class Roster:
             raise SpadesError("No teams were found. A roster needs a header, such as: Team, Player 1, Player 2", path)
 
     def names_of(self, sides: Sequence[str]) -> Names | None:
-        """For two sides as a sheet has them. None if both are written as their members."""
+        """The players of two sides, as a sheet names them. None if both are written as their members."""
         if all(fold(side) not in self._teams and len(members_of(side)) > 1 for side in sides):
             return None
         first, second = (self._members(side) for side in sides)
         return Names((first[0], second[0], first[1], second[1]), (sides[0], sides[1]))
 
     def with_names_for_codes(self, sheet: Worksheet) -> list[Row]:
-        """Its rows, with each team written one way. A code that is a number would otherwise be read as a score."""
+        """The sheet's rows, with each team written one way. A numeric code would otherwise be read as a score."""
         rows, columns = [], list[int]()
         for row in sheet.rows:
             if len(found := _columns_of_sides(row)) > 1 and all(maybe_number(text) is None for text in row.texts):
@@ -80,7 +80,7 @@ class Roster:
         return team.members
 
     def _add(self, sheet: Worksheet, rows: Sequence[Row], keys: Sequence[int], members: Sequence[int]) -> None:
-        """A team may have a row for each member, with its name in the first of them or in all."""
+        """Add the rows' teams. One may have a row for each member, with its name in the first of them or in all."""
         team = None
         for row in rows:
             names = [row.cell(column) for column in keys if not is_blank(row.text(column))]
@@ -100,7 +100,7 @@ class Roster:
 
 
 def _columns(header: Row) -> tuple[list[int], list[int]] | None:
-    """Those that name a team, its own name first; and those with its members."""
+    """The columns that name a team, its own name first; and those with its members."""
     headings = {column: fold(text.replace("_", " ")) for column, text in enumerate(header.texts)}
     teams = [column for column, text in headings.items() if _TEAM.fullmatch(text)]
     codes = [column for column, text in headings.items() if _CODE.fullmatch(text)]
@@ -114,7 +114,7 @@ def _columns(header: Row) -> tuple[list[int], list[int]] | None:
 
 
 def _columns_of_sides(row: Row) -> list[int]:
-    """Where Home and Away come twice, the second pair has the scores."""
+    """The columns that name a game's sides. Where Home and Away come twice, the second pair has the scores."""
     first_of: dict[str, int] = {}
     for column, text in enumerate(row.texts):
         if is_a_sides_heading(text) and role_of(text) not in FIGURES:

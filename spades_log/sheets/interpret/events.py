@@ -18,7 +18,7 @@ from spades_log.sheets.read.headings import BAGS, SCORES
 Chosen = Mapping[str, str]
 
 
-def opening(setup: Setup, unchecked: Sequence[str] = ()) -> Game:
+def game_event(setup: Setup, unchecked: Sequence[str] = ()) -> Game:
     """The `game` event, until it is given its id and date."""
     seating = setup.seating
     has_own_team_names = any(seating.side_names[side] != seating.joined_names(side) for side in seating.sides)
@@ -28,7 +28,7 @@ def opening(setup: Setup, unchecked: Sequence[str] = ()) -> Game:
 
 
 def judged_by_moves(game: ReadGame, counted_by: Chosen) -> JudgedGame:
-    """With no more of the pad than its tricks are worked out from. This shows what the other columns mean."""
+    """Judge with only the scores that tricks are worked out from. This shows what the other columns mean."""
     if not is_left_to_pad(game):
         counted_by = {}
     return _judged(game, [_scores(game.setup, hand, None, counted_by, []) for hand in game.hands])
@@ -64,7 +64,7 @@ def _judged(game: ReadGame, scores: Sequence[Sequence[Score]]) -> JudgedGame:
         for (_, side), written in reversed(hand.written.items())
     }
     origin = Origin(game.source.sheet.place, is_sheet=True, score_rows=score_rows)
-    timeline = Timeline.of(opening(game.setup, game.unchecked), [event for event, _ in placed])
+    timeline = Timeline.of(game_event(game.setup, game.unchecked), [event for event, _ in placed])
     return judge(timeline._replace(lines=rows, game_line=rows[0], origin=origin))
 
 
@@ -112,7 +112,7 @@ def _new_bags(read: ReadHand, hand: JudgedHand, side: int, chosen: Chosen) -> in
 def _scores(
     setup: Setup, read: ReadHand, hand: JudgedHand | None, chosen: Chosen, summed_bags: list[int]
 ) -> list[Score]:
-    """One event, and a second where two columns that mean the same disagree."""
+    """A hand's written figures as one event, and a second where two columns that mean the same disagree."""
     fields: list[dict[str, dict[str, int]]] = [{}, {}]
     for (role, side), (figure, _) in read.written.items():
         if role not in chosen:

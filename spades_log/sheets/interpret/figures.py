@@ -11,7 +11,7 @@ from spades_log.game.bids import Bid, team_bidding
 from spades_log.game.setup import Setup
 from spades_log.log.events import BidEvent, Substitute, Tally
 from spades_log.sheets.interpret.people import resolve
-from spades_log.sheets.layout.lines import Entry, Line
+from spades_log.sheets.layout.lines import Line, PlayerCells
 from spades_log.sheets.read import values
 from spades_log.sheets.read.grid import Cell, Worksheet
 from spades_log.sheets.read.headings import SCORES, WRITTEN
@@ -62,11 +62,11 @@ class HandReader:
 
     @property
     def setup(self) -> Setup:
-        """With every substitute who has been read so far."""
+        """The setup, with every substitute who has been read so far."""
         return self._setup._replace(seating=self._seating)
 
-    def for_a_look(self) -> "HandReader":
-        """With the same players, but what it reads does not count as read."""
+    def scratch_copy(self) -> "HandReader":
+        """A reader with the same players. What it reads does not count as read."""
         return HandReader(self._sheet, self.setup, self._named_by_user)
 
     def hand(self, line: Line, number: int, in_progress: bool) -> ReadHand:
@@ -75,11 +75,11 @@ class HandReader:
         read.winner, read.substitutes = line.winner, [self._seat(each, line) for each in line.substitutes]
         if line.dealer:
             read.dealer = self._use(line.dealer, self._player)
-        owned = [(owner, entry) for entry in line.entries.values() if (owner := self._owner(entry, line))]
+        owned = [(owner, player) for player in line.players.values() if (owner := self._owner(player, line))]
         tricks: dict[str, int] = {}
-        for owner, entry in owned:
-            self.used += [cell for cell in entry.cells.values() if values.is_blank(cell.text)]
-            bid, count = self._bid_cell(entry, owner), entry.cell("tricks")
+        for owner, player in owned:
+            self.used += [cell for cell in player.cells.values() if values.is_blank(cell.text)]
+            bid, count = self._bid_cell(player, owner), player.cell("tricks")
             if bid.text:
                 read.bids += self._use(bid, partial(self._bids, owner))
             if count.text and values.nil_result(count.text) is None:
@@ -94,21 +94,21 @@ class HandReader:
             advice = "Fill it in; a 0 too."
             if not read.bids and number == 1:
                 advice = "Fill it in, or if your first hand bids itself, add --rule first_hand=itself."
-            raise self._lacking(line, owned, name, "bid", advice)
+            raise self._missing_error(line, owned, name, "bid", advice)
         read.written = self.written(line)
         read.tally = self._tally(line, owned, read, tricks)
         return read
 
     def written(self, line: Line) -> dict[tuple[str, int], Written]:
         written: dict[tuple[str, int], Written] = {}
-        for entry in line.entries.values():
-            owner = self._owner(entry, line)
+        for player in line.players.values():
+            owner = self._owner(player, line)
             for role in WRITTEN:
-                if role not in entry.cells or not (cell := entry.cell(role)).text:
+                if role not in player.cells or not (cell := player.cell(role)).text:
                     continue
                 if owner is None:
-                    if role in SCORES and not values.is_nobodys_score(entry.name):
-                        self.unplaced.append(entry.headings[role].text)
+                    if role in SCORES and not values.is_nobodys_score(player.name):
+                        self.unplaced.append(player.headings[role].text)
                     continue
                 figure, side = self._use(cell, values.figure), self._seating.side_named(owner)
                 if written.setdefault((role, side), Written(figure, cell.row)).figure != figure:
@@ -135,60 +135,60 @@ class HandReader:
     def _trick_count(self, text: str) -> int:
         return values.trick_count(text, self._setup.hand_size)
 
-    def _owner(self, entry: Entry, line: Line) -> str | None:
+    def _owner(self, player: PlayerCells, line: Line) -> str | None:
         """Whose columns these are. A column such as `Score difference` is nobody's."""
-        if entry.name not in self._owners:
+        if player.name not in self._owners:
             try:
-                self._owners[entry.name] = resolve(entry.name, self._seating, self._named_by_user)
+                self._owners[player.name] = resolve(player.name, self._seating, self._named_by_user)
             except SpadesError as error:
-                if "bid" in entry.cells:
-                    raise self._sheet.error(entry.cell("bid"), error.message) from None
-                if role := self._role_that_someone_lacks(entry, line):
-                    heading = entry.headings[role]
+                if "bid" in player.cells:
+                    raise self._sheet.error(player.cell("bid"), error.message) from None
+                if role := self._missing_role(player, line):
+                    heading = player.headings[role]
                     raise self._sheet.error(
                         heading, f"In the heading {quoted(heading.text)}, {error.message}"
                     ) from None
-                self._owners[entry.name] = None
-        return self._owners[entry.name]
+                self._owners[player.name] = None
+        return self._owners[player.name]
 
-    def _role_that_someone_lacks(self, stranger: Entry, line: Line) -> str | None:
-        """Then the stranger's name is likely a misspelling, or a team's that nobody has explained."""
-        if values.is_nobodys_score(stranger.name):
+    def _missing_role(self, unmatched: PlayerCells, line: Line) -> str | None:
+        """A role that this unknown name has and a side lacks. The name is then likely a misspelling, or a team's."""
+        if values.is_nobodys_score(unmatched.name):
             return None
-        bidders = [entry for entry in line.entries.values() if "bid" in entry.cells]
-        for role in stranger.cells:
-            having = sum(role in entry.cells for entry in bidders)
+        bidders = [player for player in line.players.values() if "bid" in player.cells]
+        for role in unmatched.cells:
+            having = sum(role in player.cells for player in bidders)
             is_a_teams = self._seating.partnered and role in WRITTEN and not having
             if is_a_teams or (role in (*WRITTEN, "tricks") and 0 < having < len(self._seating.sides)):
                 return role
         return None
 
     def _as_team_bid(self, bid: BidEvent, row: list[BidEvent]) -> BidEvent:
-        """A player's blind number is the whole team's."""
+        """Make a player's blind number the whole team's bid."""
         team = team_bidding(self._seating, bid.bidder, bid.value, {each.bidder: each.value for each in row})
         if team is None:
             return bid
         return BidEvent(side=self._seating.side_names[team], bid=bid.bid, blind=bid.blind)
 
-    def _bid_cell(self, entry: Entry, owner: str) -> Cell:
+    def _bid_cell(self, player: PlayerCells, owner: str) -> Cell:
         """The bid, with what a Nil or Blind column beside it adds."""
-        bid = entry.cell("bid")
-        beside = {role: entry.cell(role) for role in ("nil", "blind") if role in entry.cells}
+        bid = player.cell("bid")
+        beside = {role: player.cell(role) for role in ("nil", "blind") if role in player.cells}
         self.used += beside.values()
         marks = {role: cell for role, cell in beside.items() if fold(cell.text) not in _UNMARKED}
         is_only_a_result = "nil" in marks and values.nil_result(marks["nil"].text) is not None
-        if not marks or (is_only_a_result and ("bid" not in entry.cells or "+" in bid.text)):
+        if not marks or (is_only_a_result and ("bid" not in player.cells or "+" in bid.text)):
             return bid
         if marks.keys() == {"blind"} and values.maybe_number(bid.text):
-            return bid.saying(f"blind {values.maybe_number(bid.text)}")
+            return bid.with_text(f"blind {values.maybe_number(bid.text)}")
         if (team := self._seating.team_named(owner)) is not None:
             example = self._seating.players[self._seating.members[team][1]]
             raise self._sheet.error(marks.popitem()[1], f"Write a team's Nil in its bid instead, as in 4+N {example}.")
         if bid.text and any(not part.bid.is_nil for part in self._use(bid, partial(values.bids, setup=self._setup))):
             raise self._sheet.error(bid, f"This bid is {bid.text}, but it is marked as a Nil. Correct one.")
         if "blind" in marks or re.match("blind|double|dbl|[bd]n", fold(marks["nil"].text)):
-            return bid.saying("BN")
-        return bid.saying(bid.text or "N")
+            return bid.with_text("BN")
+        return bid.with_text(bid.text or "N")
 
     def _player(self, name: str) -> str:
         return self._seating.player_named(resolve(name, self._seating, self._named_by_user))
@@ -217,19 +217,21 @@ class HandReader:
             raise SpadesError(f"Say which of {self._seating.side_names[team]} bid Nil, as in 4+N {example}.")
         return player
 
-    def _tally(self, line: Line, owned: list[tuple[str, Entry]], read: ReadHand, tricks: dict[str, int]) -> Tally:
+    def _tally(self, line: Line, owned: list[tuple[str, PlayerCells]], read: ReadHand, tricks: dict[str, int]) -> Tally:
         nil_bidders = [bid.bidder for bid in read.bids if bid.value.is_nil]
         had_counts = bool(tricks)
-        failed = [name for owner, entry in owned for name in self._nil_results(owner, entry, nil_bidders, tricks)]
+        failed = [name for owner, player in owned for name in self._nil_results(owner, player, nil_bidders, tricks)]
         has_scores = any(role in SCORES for role, _ in read.written)
         uncounted = self._first_without({*tricks, *failed})
-        not_known = any(values.NOT_KNOWN in entry.cells["tricks"].text for _, entry in owned if "tricks" in entry.cells)
-        has_empty_cell = any("tricks" in entry.cells and owner not in tricks for owner, entry in owned)
+        not_known = any(
+            values.NOT_KNOWN in player.cells["tricks"].text for _, player in owned if "tricks" in player.cells
+        )
+        has_empty_cell = any("tricks" in player.cells and owner not in tricks for owner, player in owned)
         if uncounted and (not has_scores or (had_counts and has_empty_cell and not not_known)):
             advice = (
                 "Fill it in; a 0 too." if line.has_column("tricks") else "Without tricks, each hand needs its score."
             )
-            raise self._lacking(line, owned, uncounted, "tricks", advice)
+            raise self._missing_error(line, owned, uncounted, "tricks", advice)
         open_nils = [name for name in nil_bidders if not uncounted and self._share_is_open(name, tricks)]
         if unexplained := [name for name in open_nils if name not in failed and not has_scores]:
             message = f"A Nil needs the bidder's own tricks. Give them in a column '{unexplained[0]} tricks'."
@@ -238,13 +240,15 @@ class HandReader:
             return Tally(tricks, from_pad=True, failed_nils=tuple(failed))
         return Tally(tricks)
 
-    def _nil_results(self, owner: str, entry: Entry, nil_bidders: list[str], tricks: dict[str, int]) -> list[str]:
+    def _nil_results(
+        self, owner: str, player: PlayerCells, nil_bidders: list[str], tricks: dict[str, int]
+    ) -> list[str]:
         """Add to `tricks` what is said of this owner's Nil. Give its bidder, if it is said only to have failed."""
         side_named, is_team = self._seating.side_named, self._seating.team_named(owner) is not None
         bidders = [name for name in nil_bidders if name == owner or (is_team and side_named(name) == side_named(owner))]
         failed = []
         for role in ("nil tricks", "nil made", "nil failed", "nil", "tricks"):
-            if role not in entry.cells or not (cell := entry.cell(role)).text:
+            if role not in player.cells or not (cell := player.cell(role)).text:
                 continue
             made = values.nil_result(cell.text)
             if made is None and role in ("nil", "tricks"):
@@ -278,7 +282,7 @@ class HandReader:
         return bidder not in tricks and partners.isdisjoint(tricks) and tricks.get(seating.side_names[team]) != 0
 
     def _first_without(self, given: set[str]) -> str | None:
-        """Each side needs its own figure, or one for each of its players."""
+        """The first player who lacks a figure. Each side needs its own, or one for each of its players."""
         seating = self._seating
         for side_name, members in zip(seating.side_names, seating.members, strict=True):
             missing = [seating.players[seat] for seat in members if seating.players[seat] not in given]
@@ -286,8 +290,8 @@ class HandReader:
                 return missing[0]
         return None
 
-    def _lacking(
-        self, line: Line, owned: Iterable[tuple[str, Entry]], player: str, role: str, advice: str
+    def _missing_error(
+        self, line: Line, owned: Iterable[tuple[str, PlayerCells]], player: str, role: str, advice: str
     ) -> SpadesError:
         by_owner = dict(owned)
         has_own_column = player in by_owner and role in by_owner[player].cells

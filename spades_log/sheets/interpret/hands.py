@@ -12,7 +12,7 @@ from spades_log.sheets.interpret.figures import HandReader, ReadHand
 from spades_log.sheets.interpret.people import names_from
 from spades_log.sheets.interpret.substitutes import with_substitutes
 from spades_log.sheets.layout.games import MOST_MISSING_HANDS, SheetGame
-from spades_log.sheets.layout.lines import Entry, Line
+from spades_log.sheets.layout.lines import Line, PlayerCells
 from spades_log.sheets.options import SheetOptions
 from spades_log.sheets.read import values
 from spades_log.sheets.read.headings import SCORES, WRITTEN
@@ -33,13 +33,13 @@ class ReadGame(NamedTuple):
 
     @property
     def last_deals(self) -> list[ReadHand]:
-        """One for each of the referee's hands. A row that is thrown in is one hand with the row after it."""
+        """The last row of each of the referee's hands. A row that is thrown in is one hand with the row after it."""
         *earlier, last = self.hands
         return [*(hand for hand in earlier if not hand.is_thrown_in(self.setup)), last]
 
 
 def read_hands(game: SheetGame, options: SheetOptions) -> ReadGame | None:
-    """None if no hand has been played."""
+    """Read a game's lines as hands. None if no hand has been played."""
     lines = list(game.lines)
     bids_itself = options.rules.get("first_hand") == "itself"
     while lines and _is_unplayed(lines) and not (bids_itself and len(lines) == 1 and lines[0].has(*SCORES)):
@@ -63,7 +63,7 @@ def read_hands(game: SheetGame, options: SheetOptions) -> ReadGame | None:
             last_number = last_number + 1 if line.number is None and last_number is not None else line.number
             in_progress = line is lines[-1] and _is_in_progress(line, lines)
             if not in_progress and (
-                absent := [entry.name for key, entry in bidders.items() if key not in line.entries]
+                absent := [player.name for key, player in bidders.items() if key not in line.players]
             ):
                 raise game.sheet.error(line.place, f"This hand has no row for {listed(absent)}. Add it.")
             is_only_bids = in_progress or _is_thrown_in(line, setup)
@@ -71,7 +71,7 @@ def read_hands(game: SheetGame, options: SheetOptions) -> ReadGame | None:
         elif not hands and line.has(*WRITTEN):
             carried_in = ReadHand(line.place, written=reader.written(line))
             reader.used += line.labels
-        elif hands and _changes_the_score(hands[-1], reader.for_a_look(), line):
+        elif hands and _changes_the_score(hands[-1], reader.scratch_copy(), line):
             message = "This row has a score but no bids or tricks. Fill them in, or add the score to its hand."
             raise game.sheet.error(line.place, message)
     _check_tricks_add_up(game, reader.setup, hands)
@@ -82,57 +82,57 @@ def read_hands(game: SheetGame, options: SheetOptions) -> ReadGame | None:
 
 
 def _is_unplayed(lines: Sequence[Line]) -> bool:
-    """Of the last line. Formulas fill the hands to come with no tricks or all, and a row may sum the columns."""
+    """Whether the last line is no hand. Formulas fill those to come with no tricks or all, or sum the columns."""
     last = lines[-1]
     if not last.has("bid"):
-        counts = [entry.cell("tricks").text for entry in last.entries.values()]
+        counts = [player.cell("tricks").text for player in last.players.values()]
         return all(count in ("", "0") or values.maybe_number(count) in values.HAND_SIZES for count in counts)
-    if all(entry.cell(role).text in ("", "0") for entry in last.entries.values() for role in ("bid", "tricks")):
+    if all(player.cell(role).text in ("", "0") for player in last.players.values() for role in ("bid", "tricks")):
         if last.has_column("tricks"):
             return last.has("tricks")
-        return len(lines) > 1 and _scores_stand_still(lines[-2], last)
+        return len(lines) > 1 and _scores_unchanged(lines[-2], last)
     return _sums_the_column(lines, "tricks" if last.has_column("tricks") else "bid")
 
 
-def _scores_stand_still(before: Line, line: Line) -> bool:
-    for key, entry in line.entries.items():
-        earlier = before.entries.get(key, entry)
-        if any(entry.cell(role).text not in ("", "0", earlier.cell(role).text) for role in SCORES):
+def _scores_unchanged(before: Line, line: Line) -> bool:
+    for key, player in line.players.items():
+        earlier = before.players.get(key, player)
+        if any(player.cell(role).text not in ("", "0", earlier.cell(role).text) for role in SCORES):
             return False
     return True
 
 
 def _sums_the_column(lines: Sequence[Line], role: str) -> bool:
     def figure(line: Line, key: str) -> int:
-        entry = line.entries.get(key)
-        return (values.maybe_number(entry.cell(role).text) if entry else None) or 0
+        player = line.players.get(key)
+        return (values.maybe_number(player.cell(role).text) if player else None) or 0
 
     last = lines[-1]
-    if sum(figure(last, key) for key in last.entries) <= max(values.HAND_SIZES):
+    if sum(figure(last, key) for key in last.players) <= max(values.HAND_SIZES):
         return False
     return len(lines) > 2 and all(
-        figure(last, key) == sum(figure(line, key) for line in lines[:-1]) for key in last.entries
+        figure(last, key) == sum(figure(line, key) for line in lines[:-1]) for key in last.players
     )
 
 
 def _is_in_progress(last: Line, lines: Sequence[Line]) -> bool:
-    """Where most other hands have tricks, a score beside none is only what a formula makes of empty cells."""
+    """Whether the last hand is only bid. Where most hands have tricks, a score beside none is a formula's."""
     if last.has("tricks"):
         return False
     others_have_tricks = 2 * sum(line.has("tricks") for line in lines) >= len(lines)
     not_known = any(
-        values.NOT_KNOWN in entry.cells["tricks"].text for entry in last.entries.values() if "tricks" in entry.cells
+        values.NOT_KNOWN in player.cells["tricks"].text for player in last.players.values() if "tricks" in player.cells
     )
     if (others_have_tricks or (len(lines) == 1 and last.has_column("tricks"))) and not not_known:
         return True
-    return not last.has(*SCORES) or (len(lines) > 1 and _scores_stand_still(lines[-2], last))
+    return not last.has(*SCORES) or (len(lines) > 1 and _scores_unchanged(lines[-2], last))
 
 
 def _is_thrown_in(line: Line, setup: Setup) -> bool:
-    """A row that has only its bids, where those are too low for the hand to be played."""
+    """Whether a row has only its bids, and those are too low for the hand to be played."""
     if not setup.rules.min_total or line.has("tricks"):
         return False
-    cells = [entry.cell("bid").text for entry in line.entries.values() if "bid" in entry.cells]
+    cells = [player.cell("bid").text for player in line.players.values() if "bid" in player.cells]
     try:
         total = sum(part.bid.tricks for cell in cells for part in values.bids(cell, setup))
     except SpadesError:
@@ -141,37 +141,37 @@ def _is_thrown_in(line: Line, setup: Setup) -> bool:
 
 
 def _without_absent_players(lines: list[Line]) -> list[Line]:
-    """A club's sheet may have columns for all of its members."""
+    """Drop those with no figure in this game. A club's sheet may have columns for all of its members."""
     everyone = _bidders(lines)
-    present = {key for line in lines for key, entry in line.entries.items() if any(map(str.strip, _texts(entry)))}
+    present = {key for line in lines for key, player in line.players.items() if any(map(str.strip, _texts(player)))}
     absent = everyone.keys() - present
     is_only_opening_bids = not any(line.has("tricks", *SCORES) for line in lines)
     if not absent or len(everyone) - len(absent) < 2 or (is_only_opening_bids and len(everyone) <= 4):
         return lines
     return [
-        replace(line, entries={key: each for key, each in line.entries.items() if key not in absent}) for line in lines
+        replace(line, players={key: each for key, each in line.players.items() if key not in absent}) for line in lines
     ]
 
 
-def _texts(entry: Entry) -> list[str]:
-    return [entry.cell(role).text for role in entry.cells]
+def _texts(player: PlayerCells) -> list[str]:
+    return [player.cell(role).text for role in player.cells]
 
 
-def _bidders(lines: Sequence[Line]) -> dict[str, Entry]:
-    """Each bidder's first entry."""
-    bidders: dict[str, Entry] = {}
+def _bidders(lines: Sequence[Line]) -> dict[str, PlayerCells]:
+    """Each bidder's cells in their first hand."""
+    bidders: dict[str, PlayerCells] = {}
     for line in lines:
-        for key, entry in line.entries.items():
-            if "bid" in entry.cells:
-                bidders.setdefault(key, entry)
+        for key, player in line.players.items():
+            if "bid" in player.cells:
+                bidders.setdefault(key, player)
     return bidders
 
 
-def _setup(game: SheetGame, lines: Sequence[Line], bidders: dict[str, Entry], options: SheetOptions) -> Setup:
+def _setup(game: SheetGame, lines: Sequence[Line], bidders: dict[str, PlayerCells], options: SheetOptions) -> Setup:
     try:
         if options.names:
             return options.setup(options.names)
-        others = [entry for entry in lines[0].entries.values() if "bid" not in entry.cells]
+        others = [player for player in lines[0].players.values() if "bid" not in player.cells]
         return options.setup(names_from(list(bidders.values()), others, options))
     except NotInRoster:
         raise
@@ -193,7 +193,7 @@ def _changes_the_score(last: ReadHand, reader: HandReader, line: Line) -> bool:
 
 
 def _check_tricks_add_up(game: SheetGame, setup: Setup, hands: Sequence[ReadHand]) -> None:
-    """If most don't, the columns are not what they were taken for, and every finding would be false."""
+    """Refuse a game whose tricks mostly don't add up. Its columns are not what they were taken for."""
     counted = [
         (hand, count_tallied(setup, hand.tally.tricks)) for hand in hands if hand.tally and not hand.tally.from_pad
     ]
@@ -217,7 +217,7 @@ def _check_tricks_add_up(game: SheetGame, setup: Setup, hands: Sequence[ReadHand
 
 
 def _keep_only_the_last_final(hands: Sequence[ReadHand]) -> None:
-    """A program may write the game's final score in every one of its rows."""
+    """Drop a final score from the earlier hands, where a program wrote it in every row."""
     finals = [{key: each.figure for key, each in hand.written.items() if key[0] == "final"} for hand in hands]
     if all(final == finals[-1] for final in finals):
         for hand in hands[:-1]:

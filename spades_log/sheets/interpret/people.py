@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from spades_log.errors import SpadesError
 from spades_log.game.seating import Names, Seating
 from spades_log.game.variants import PARTNERS, variant_for
-from spades_log.sheets.layout.lines import Entry
+from spades_log.sheets.layout.lines import PlayerCells
 from spades_log.sheets.options import SheetOptions
 from spades_log.sheets.read.headings import SCORES
 from spades_log.sheets.read.values import maybe_number, members_of, name_key
@@ -18,14 +18,14 @@ _PLACEHOLDER = re.compile(r"(p|player|t|team|) ?([1-4ab])")
 _PLACEHOLDER_PLACES = {"1": 0, "2": 1, "3": 2, "4": 3, "a": 0, "b": 1}
 
 
-def names_from(bidders: Sequence[Entry], others: Sequence[Entry], options: SheetOptions) -> Names:
+def names_from(bidders: Sequence[PlayerCells], others: Sequence[PlayerCells], options: SheetOptions) -> Names:
     """The players that a game's columns describe, when the user has named none."""
-    names = names_of([entry.name for entry in bidders], options)
+    names = names_of([player.name for player in bidders], options)
     if len(bidders) < PARTNERS.size or options.rules.get("solo"):
         return names
     first, second, third, fourth = names.players
     players = (first, third, second, fourth) if _partners_stand_together(bidders, others) else names.players
-    teams = list({name_key(entry.team): entry.team for entry in reversed(bidders) if entry.team}.values())[::-1]
+    teams = list({name_key(player.team): player.team for player in reversed(bidders) if player.team}.values())[::-1]
     if len(teams) != 2 or name_key(teams[0]) == name_key(" & ".join(players[::2])):
         return Names(players)
     if bidders[0].team and name_key(teams[0]) != name_key(bidders[0].team):
@@ -59,22 +59,22 @@ def names_of(written: Sequence[str], options: SheetOptions) -> Names:
     return Names(tuple(names))
 
 
-def _partners_stand_together(bidders: Sequence[Entry], others: Sequence[Entry]) -> bool:
+def _partners_stand_together(bidders: Sequence[PlayerCells], others: Sequence[PlayerCells]) -> bool:
     """Whether the sheet lists team by team, rather than round the table."""
-    first_two = {fold(entry.name) for entry in bidders[:2]}
-    if any(set(members_of(fold(entry.name))) == first_two for entry in others):
+    first_two = {fold(player.name) for player in bidders[:2]}
+    if any(set(members_of(fold(player.name))) == first_two for player in others):
         return True
-    teams = [name_key(entry.team) if entry.team else None for entry in bidders]
+    teams = [name_key(player.team) if player.team else None for player in bidders]
     if teams[0]:
         return teams[1] in (teams[0], None) and teams[2] not in (teams[0], None)
-    scores = [[entry.cell(role).text for role in SCORES] for entry in bidders]
+    scores = [[player.cell(role).text for role in SCORES] for player in bidders]
     scored = [any(figures) for figures in scores]
     one_for_each_pair = scored in ([True, False, True, False], [False, True, False, True])
     return one_for_each_pair or scores[0] == scores[1] != scores[2] == scores[3]
 
 
 def as_a_name(written: str) -> str:
-    """With capitals, where it has no case of its own: as in ann_bid or ANN BID, but not the initials JD."""
+    """Capitalise a name that has no case of its own: as in ann_bid or ANN BID, but not the initials JD."""
     is_one_case = written.islower() or (written.isupper() and len(written) > 2)
     return written.title() if is_one_case and written.replace(" ", "").isalpha() else written
 

@@ -9,7 +9,7 @@ from spades_log.game.setup import Setup
 from spades_log.game.standing import Standing
 from spades_log.log.events import FORFEIT, End
 from spades_log.sheets.interpret.people import names_of, resolve
-from spades_log.sheets.layout.results import NOT_A_PAIR, Played, SheetResult
+from spades_log.sheets.layout.results import NOT_A_PAIR, SheetResult, SideCells
 from spades_log.sheets.options import SheetOptions
 from spades_log.sheets.read import values
 from spades_log.sheets.roster import NotInRoster
@@ -67,7 +67,7 @@ def _setup(result: SheetResult, options: SheetOptions) -> Setup:
     if options.names:
         return options.setup(options.names)
     # Each partner may have a row that names the two of them.
-    distinct: dict[object, Played] = {}
+    distinct: dict[object, SideCells] = {}
     for place, side in enumerate(result.sides):
         is_a_team = len(values.members_of(side.name)) > 1
         key = values.name_key(side.name) if is_a_team or result.views else place
@@ -106,7 +106,7 @@ def _totals(result: SheetResult, sides: Sequence[int], seating: Seating) -> dict
 
 
 def _end_by_marks(result: SheetResult, sides: Sequence[int], seating: Seating) -> End | None:
-    """Where W, L or F stands in the place of a score. A win is a forfeit unless the other side has its L."""
+    """The end that W, L or F gives in the place of a score. A win is a forfeit unless the other side has its L."""
     marks = [(side, fold(played.score.text)) for side, played in zip(sides, result.sides, strict=True) if played.score]
     won, lost, forfeited = ({side for side, mark in marks if mark in words} for words in (_WON, _LOST, _FORFEITED))
     if not (won or lost or forfeited):
@@ -118,8 +118,8 @@ def _end_by_marks(result: SheetResult, sides: Sequence[int], seating: Seating) -
     return End(seating.side_names[winners.pop()], None if lost else FORFEIT)
 
 
-def _partners_opposite(players: Sequence[Played], solo: bool) -> Sequence[Played]:
-    """Where four players each have a score, those who share one are partners."""
+def _partners_opposite(players: Sequence[SideCells], solo: bool) -> Sequence[SideCells]:
+    """Put the players in seat order. Where four each have a score, those who share one are partners."""
     scores = [played.score.text if played.score else None for played in players]
     if solo or len(players) != 4 or scores.count(scores[0]) != 2:
         return players
@@ -133,7 +133,7 @@ def _is_a_forfeit(written: str, seating: Seating) -> bool:
 
 
 def _winner_named(result: SheetResult, seating: Seating, options: SheetOptions) -> int | None:
-    """By name, or by the heading over the name, as in `Team 1` or just `1`."""
+    """The side in the Winner cell: by name, or by the heading over the name, as in `Team 1` or just `1`."""
     assert result.winner is not None
     written = fold(result.winner.text)
     sides = [seating.side_named(resolve(side.name, seating, bool(options.names))) for side in result.sides]

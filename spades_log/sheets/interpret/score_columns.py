@@ -20,7 +20,7 @@ def judged_games(games: Sequence[ReadGame], notes: list[str]) -> Iterator[tuple[
         return
     if _stand_newest_first(games):
         notes.append("The totals run upwards, so the hands were read from the bottom.")
-        games = [upside_down(game) for game in reversed(games)]
+        games = [reversed_game(game) for game in reversed(games)]
     counted_by = _column_to_count_by(games)
     by_moves = [judged_by_moves(game, counted_by) for game in games]
     readings = Readings()
@@ -31,7 +31,7 @@ def judged_games(games: Sequence[ReadGame], notes: list[str]) -> Iterator[tuple[
     if chosen.keys().isdisjoint(SCORES):
         notes.append("No Total, Score or Points was found, so there is no written score to check.")
     for game, judged in zip(games, by_moves, strict=True):
-        for part in parted(game, counted_by, chosen):
+        for part in split_games(game, counted_by, chosen):
             yield part, judged_whole(part, judged, chosen) if part is game else judged_with(part, counted_by, chosen)
 
 
@@ -44,7 +44,7 @@ def _sample(games: Sequence[ReadGame]) -> list[ReadGame]:
 
 
 def _column_to_count_by(games: Sequence[ReadGame]) -> Chosen:
-    """Where tricks are to be worked out: the column, and the reading of it, that leaves the fewest findings."""
+    """The column to work tricks out from, and the reading of it: whichever leaves the fewest findings."""
     sample = _sample([game for game in games if is_left_to_pad(game)])
     roles = [role for role in SCORES if role in _roles(sample)]
     if "total" in roles:
@@ -57,7 +57,7 @@ def _column_to_count_by(games: Sequence[ReadGame]) -> Chosen:
 
 
 def _stand_newest_first(games: Sequence[ReadGame]) -> bool:
-    """With no numbers to go by: no game's totals are right from the top, and every game's are from the bottom."""
+    """Whether unnumbered hands run upwards: no game's totals are right from the top, and all from the bottom."""
     if any(hand.substitutes for game in games for hand in game.hands):
         return False
     sample = [game for game in games[:_GAMES_SAMPLED] if len(game.hands) > 1]
@@ -71,7 +71,7 @@ def _stand_newest_first(games: Sequence[ReadGame]) -> bool:
         has_totals = all(hand.written for hand in opening.hands)
         return has_totals and not is_pad_wrong(judged_with(opening, reading, reading).findings)
 
-    return all(not starts_right(game) and starts_right(upside_down(game)) for game in sample)
+    return all(not starts_right(game) and starts_right(reversed_game(game)) for game in sample)
 
 
 # No game is looked at further than this for its end.
@@ -82,7 +82,7 @@ def judged_with(game: ReadGame, counted_by: Chosen, chosen: Chosen) -> JudgedGam
     return judged_whole(game, judged_by_moves(game, counted_by), chosen)
 
 
-def parted(game: ReadGame, counted_by: Chosen, chosen: Chosen) -> Iterator[ReadGame]:
+def split_games(game: ReadGame, counted_by: Chosen, chosen: Chosen) -> Iterator[ReadGame]:
     """The games in a run of hands: one begins after an empty row, if the totals restart or the last is over."""
     start, has_substitutes = 0, any(hand.substitutes for hand in game.hands)
     for place, hand in enumerate(() if has_substitutes else game.hands):
@@ -103,7 +103,7 @@ def _part(game: ReadGame, start: int, stop: int) -> ReadGame:
 
 
 def _last_opens_a_game(run: JudgedGame, alone: JudgedGame) -> bool:
-    """`alone` is the run's last hand, judged as a first."""
+    """Whether the run's last hand begins another game. `alone` is that hand, judged as a first."""
     *_, before, hand = run.hands
     first = alone.hands[0]
     written = {side: total for side in run.seating.sides if (total := first.written_total(side)) is not None}
@@ -117,8 +117,8 @@ def _last_opens_a_game(run: JudgedGame, alone: JudgedGame) -> bool:
     return not alone.findings or from_zero < from_last
 
 
-def upside_down(game: ReadGame) -> ReadGame:
-    """An empty row still stands between the same two hands."""
+def reversed_game(game: ReadGame) -> ReadGame:
+    """Reverse the hands. An empty row still stands between the same two hands."""
     below = [False, *(hand.may_open_a_game for hand in reversed(game.hands))]
     hands = [replace(hand, may_open_a_game=gap) for hand, gap in zip(reversed(game.hands), below, strict=False)]
     return game._replace(hands=hands)

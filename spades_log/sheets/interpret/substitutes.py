@@ -8,77 +8,83 @@ from spades_log.game.people import is_nearly
 from spades_log.game.variants import PARTNERS
 from spades_log.log.events import Substitute
 from spades_log.sheets.interpret.people import as_a_name
-from spades_log.sheets.layout.lines import Entry, Line
+from spades_log.sheets.layout.lines import Line, PlayerCells
 from spades_log.sheets.read.grid import Worksheet
 from spades_log.sheets.read.values import members_of
 from spades_log.text import fold, listed
 
 
 def with_substitutes(sheet: Worksheet, lines: Sequence[Line]) -> list[Line]:
-    """Each line with its substitutes, and with every entry under the key of whoever began in that place."""
+    """Each line with its substitutes, and with everyone's cells under the key of whoever began in that place."""
     if not lines[0].names_in_cells:
         lines = _without_those_sitting_out(lines)
-    # By the starter's key: the present player's key, and entry.
-    seated = {key: (key, entry) for key, entry in lines[0].entries.items()}
+    # By the starter's key: the present player's key and cells.
+    seated = {key: (key, player) for key, player in lines[0].players.items()}
     reseated = []
     for line in lines:
-        came = [key for key, entry in line.entries.items() if key not in dict(seated.values()) and "bid" in entry.cells]
-        went = [starter for starter, (key, entry) in seated.items() if key not in line.entries and "bid" in entry.cells]
+        came = [
+            key for key, player in line.players.items() if key not in dict(seated.values()) and "bid" in player.cells
+        ]
+        went = [
+            starter for starter, (key, player) in seated.items() if key not in line.players and "bid" in player.cells
+        ]
         substitutes = []
         try:
             if len(came) == len(went):
                 for starter, key in _in_place_of(went, came, seated, line):
-                    substitutes.append(_substitute(line.entries[key], seated[starter][1]))
-                    seated[starter] = key, line.entries[key]
+                    substitutes.append(_substitute(line.players[key], seated[starter][1]))
+                    seated[starter] = key, line.players[key]
         except SpadesError as error:
             raise sheet.error(line.place, error.message) from None
         starter_of = {key: starter for starter, (key, _) in seated.items()}
-        entries = {starter_of.get(key, key): entry for key, entry in line.entries.items()}
-        reseated.append(replace(line, entries=entries, substitutes=substitutes))
+        players = {starter_of.get(key, key): player for key, player in line.players.items()}
+        reseated.append(replace(line, players=players, substitutes=substitutes))
     return reseated
 
 
 def _without_those_sitting_out(lines: Sequence[Line]) -> Sequence[Line]:
-    """Five or more may each have columns, and leave them empty in the hands that they sit out."""
-    bidders = {key for line in lines for key, entry in line.entries.items() if "bid" in entry.cells}
-    playing = [{key for key, entry in line.entries.items() if entry.cell("bid").text} for line in lines]
+    """Drop from each hand those who sit it out, where five or more have columns of their own."""
+    bidders = {key for line in lines for key, player in line.players.items() if "bid" in player.cells}
+    playing = [{key for key, player in line.players.items() if player.cell("bid").text} for line in lines]
     are_numbered = all(line.number is not None for line in lines)
     if len(bidders) <= PARTNERS.size or not are_numbered or any(len(keys) != PARTNERS.size for keys in playing):
         return lines
     return [
-        replace(line, entries={key: entry for key, entry in line.entries.items() if key in keys or key not in bidders})
+        replace(
+            line, players={key: player for key, player in line.players.items() if key in keys or key not in bidders}
+        )
         for line, keys in zip(lines, playing, strict=True)
     ]
 
 
 def _in_place_of(
-    went: Sequence[str], came: Sequence[str], seated: dict[str, tuple[str, Entry]], line: Line
+    went: Sequence[str], came: Sequence[str], seated: dict[str, tuple[str, PlayerCells]], line: Line
 ) -> list[tuple[str, str]]:
     """Each starter's key, with the newcomer's. Where several change at once, a partner or a column says whose."""
     pairs = []
     for key in came:
-        entry = line.entries[key]
-        places = [starter for starter in went if len(went) == 1 or _is_same_place(entry, seated[starter][1])]
+        player = line.players[key]
+        places = [starter for starter in went if len(went) == 1 or _is_same_place(player, seated[starter][1])]
         if len(places) != 1:
-            names = listed(line.entries[each].name for each in came)
+            names = listed(line.players[each].name for each in came)
             raise SpadesError(f"{names} come in at once, and the sheet does not say for whom. Keep each in one column.")
         pairs.append((places[0], key))
     return pairs
 
 
-def _is_same_place(entry: Entry, other: Entry) -> bool:
-    if len(members_of(entry.name)) > 1:
-        return not set(members_of(fold(entry.name))).isdisjoint(members_of(fold(other.name)))
-    return entry.cells["bid"].column == other.cells["bid"].column
+def _is_same_place(player: PlayerCells, other: PlayerCells) -> bool:
+    if len(members_of(player.name)) > 1:
+        return not set(members_of(fold(player.name))).isdisjoint(members_of(fold(other.name)))
+    return player.cells["bid"].column == other.cells["bid"].column
 
 
-def _substitute(entry: Entry, before: Entry) -> Substitute:
-    now, then = members_of(entry.name), members_of(before.name)
+def _substitute(player: PlayerCells, before: PlayerCells) -> Substitute:
+    now, then = members_of(player.name), members_of(before.name)
     came = [name for name in now if fold(name) not in map(fold, then)]
     went = [name for name in then if fold(name) not in map(fold, now)]
     if len(came) != 1 or len(went) != 1:
         raise SpadesError(
-            f"{entry.name} takes the place of {before.name} in mid-game, and a substitute replaces one player. "
+            f"{player.name} takes the place of {before.name} in mid-game, and a substitute replaces one player. "
             "Correct the names, or if this is a new game, number its hands from 1."
         )
     if (

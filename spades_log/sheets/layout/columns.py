@@ -80,7 +80,7 @@ def layouts_in(sheet: Worksheet, rows: Sequence[Row], default_names: Sequence[st
 
 
 def is_header(rows: Sequence[Row], place: int) -> bool:
-    """It names bids, and something to score them by."""
+    """Whether a row is the header of hands: it names bids, and something to score them by."""
     texts = rows[place].texts
     if any(text.isdigit() for text in texts):
         return False
@@ -95,7 +95,7 @@ def is_header(rows: Sequence[Row], place: int) -> bool:
 
 
 def _paired_columns(rows: Sequence[Row], place: int) -> list[int]:
-    """Those with a heading of words over cells such as 7/8."""
+    """The columns with a heading of words over cells such as 7/8."""
     header, below = rows[place], rows[place + 1] if place + 1 < len(rows) else NO_ROW
     paired = [column for column, text in enumerate(below.texts) if "/" in text and bid_and_tricks(text)]
     if paired and any(role_of(text) == "bid" for text in header.texts):
@@ -108,7 +108,7 @@ def _is_a_bare_name(text: str) -> bool:
 
 
 def _new_names(layout: Layout, row: Row) -> list[Cell]:
-    """Other players may take over the same columns, with only their names written again."""
+    """The names in this row, if other players take over the same columns without a new header."""
     if len(layout.names_above) != len(layout.owners) or _filled(row, layout.owners) != layout.names_above:
         return []
     names = [row.cell(column) for column in layout.names_above]
@@ -152,7 +152,7 @@ def _header_at(sheet: Worksheet, rows: Sequence[Row], place: int, default_names:
 
 
 def _merged_down(row: Row, above: Row) -> Row:
-    """A heading such as Hand may be merged down over both of a header's rows."""
+    """The header, with any heading such as Hand that is merged down from the row above."""
     cells = [row.cell(column) for column in range(max(len(row.texts), len(above.texts)))]
     for column, text in enumerate(above.texts):
         if not row.text(column) and role_of(text) not in (None, *FIGURES):
@@ -161,7 +161,7 @@ def _merged_down(row: Row, above: Row) -> Row:
 
 
 def _with_results_settled(headings: dict[int, Heading], body: Sequence[Row]) -> dict[int, Heading]:
-    """A column headed Result holds tricks, points or mere words, and its cells show which."""
+    """Decide by its cells whether each column headed Result holds tricks, points or mere words."""
     results = [column for column, heading in headings.items() if heading.role == "result"]
     numbers = [number for row in body for column in results if (number := maybe_number(row.text(column))) is not None]
     settled = {column: heading for column, heading in headings.items() if column not in results}
@@ -187,20 +187,20 @@ def _shared_columns(
         elif role == "winner":
             shared.setdefault(role, column)
         elif role in ("hand", "date", "dealer") and shared.setdefault(role, column) != column:
-            raise _headed_twice(sheet, header, column, shared[role], role)
+            raise _duplicate_heading_error(sheet, header, column, shared[role], role)
     if naming.team_column is not None:
         shared["team"] = naming.team_column
     return shared, labels
 
 
-def _headed_twice(sheet: Worksheet, header: Row, column: int, first: int, role: str) -> Exception:
+def _duplicate_heading_error(sheet: Worksheet, header: Row, column: int, first: int, role: str) -> Exception:
     other = header.cell(first)
     place = f"Row {other.row}" if other.row != header.cell(column).row else f"Column {column_letter(other.column or 0)}"
     return sheet.error(header.cell(column), f"{place} is also headed as the {role}. Rename one of the two.")
 
 
 def _lanes(figures: dict[int, Heading], header: Row, body: Sequence[Row]) -> list[dict[int, Heading]]:
-    """Another game begins where a player's bids come round again, or past an empty column once the tricks add up."""
+    """Split games that stand side by side: where a bidder comes again, or at an empty column once tricks add up."""
     lanes: list[dict[int, Heading]] = [{}]
     for column, heading in figures.items():
         lane = lanes[-1]
@@ -225,7 +225,7 @@ def _owners(sheet: Worksheet, header: Row, figures: dict[int, Heading], naming: 
             # What each of two such columns means is settled later, by its figures.
             role = next((spare for spare in SCORES[1:] if spare not in owner.columns), role)
         if owner.columns.setdefault(role, column) != column:
-            raise _headed_twice(sheet, header, column, owner.columns[role], role)
+            raise _duplicate_heading_error(sheet, header, column, owner.columns[role], role)
     # Where the players' bids have more beside them, a bid that stands alone is some sum or check.
     has_whole_players = sum("bid" in owner.columns and len(owner.columns) > 1 for owner in owners.values()) > 1
     alone = [owner for owner in owners.values() if owner.columns.keys() == {"bid"}]

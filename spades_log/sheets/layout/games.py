@@ -26,13 +26,13 @@ class SheetGame:
 
 
 def games_in(sheet: Worksheet, lines: Iterable[Line], has_redeals: bool = False) -> list[SheetGame]:
-    sorter = _Sorter(sheet, has_redeals)
+    grouper = _GameGrouper(sheet, has_redeals)
     for line in lines:
-        sorter.add(line)
-    return sorter.games
+        grouper.add(line)
+    return grouper.games
 
 
-class _Sorter:
+class _GameGrouper:
     def __init__(self, sheet: Worksheet, has_redeals: bool) -> None:
         self._sheet, self._has_redeals = sheet, has_redeals
         self.games: list[SheetGame] = []
@@ -43,11 +43,15 @@ class _Sorter:
 
     def add(self, line: Line) -> None:
         label = line.game, line.table
-        players = label, frozenset(line.entries)
+        players = label, frozenset(line.players)
         # A sheet that was sorted by hand has several days' games mixed.
         game = self._by_players.get((players, line.day)) or self._by_players.get(players)
         if game is None or self._is_another_game(line, game):
-            game = self._with_other_names(line, self._by_label.get(label)) or self._moved_on(line) or self._new(line)
+            game = (
+                self._with_other_names(line, self._by_label.get(label))
+                or self._continued_elsewhere(line)
+                or self._new(line)
+            )
         if line.number is not None:
             game.problem = game.problem or self._out_of_order(line, game)
             game.last_number = line.number
@@ -79,16 +83,16 @@ class _Sorter:
         return line.after_header or (goes_by_date and bool(previous.day) and line.day != previous.day)
 
     def _is_a_redeal(self, line: Line, game: SheetGame) -> bool:
-        """It has the number of a hand that was bid and thrown in."""
+        """Whether the line has the number of a hand that was bid and thrown in."""
         previous = game.lines[-1]
         is_unplayed = previous.has_column("tricks") and not previous.has("tricks")
         return self._has_redeals and is_unplayed and line.number is not None and line.number == game.last_number
 
     def _with_other_names(self, line: Line, game: SheetGame | None) -> SheetGame | None:
         """The game that this hand goes on with, although its players are not quite that game's."""
-        if game is None or not line.names_in_cells or line.entries.keys() == game.lines[-1].entries.keys():
+        if game is None or not line.names_in_cells or line.players.keys() == game.lines[-1].players.keys():
             return None
-        names, before = line.entries, game.lines[-1].entries
+        names, before = line.players, game.lines[-1].players
         if line.number is not None:
             goes_on = game.last_number is not None and line.number > max(1, game.last_number)
         else:
@@ -96,13 +100,13 @@ class _Sorter:
             goes_on = goes_on and (bool(line.game) or names.keys() < before.keys())
         return game if goes_on and not _people(names).isdisjoint(_people(before)) else None
 
-    def _moved_on(self, line: Line) -> SheetGame | None:
-        """A game may go on at another table, or in another session."""
+    def _continued_elsewhere(self, line: Line) -> SheetGame | None:
+        """The game that this hand goes on with at another table, or in another session, if any."""
         game = self._latest
         if game is None or game.last_number is None or line.number != game.last_number + 1:
             return None
         previous = game.lines[-1]
-        return game if (previous.game, previous.entries.keys()) == (line.game, line.entries.keys()) else None
+        return game if (previous.game, previous.players.keys()) == (line.game, line.players.keys()) else None
 
     def _out_of_order(self, line: Line, game: SheetGame) -> SpadesError | None:
         number, last = line.number or 0, game.last_number

@@ -9,7 +9,7 @@ from spades_log.text import listed, plural, quoted
 _MOST_LISTED = 8
 
 
-class Table(NamedTuple):
+class Region(NamedTuple):
     header: Row
     rows: Sequence[Row]
 
@@ -40,12 +40,12 @@ class LeftOut(NamedTuple):
         return sentences
 
 
-def left_out_of(sheet: Worksheet, tables: Iterable[Table]) -> LeftOut:
+def left_out_of(sheet: Worksheet, regions: Iterable[Region]) -> LeftOut:
     unread = {row.number: cells for row in sheet.rows if (cells := sheet.unread(row))}
     whole_rows = {row.number for row in sheet.rows if len(unread.get(row.number, ())) == sum(map(bool, row.texts))}
     headings: dict[str, None] = {}
     in_columns: set[tuple[int, int | None]] = set()
-    for header, rows in tables if unread else ():
+    for header, rows in regions if unread else ():
         for column, heading in enumerate(header.texts):
             cells = [cell for row in rows if row.text(column) and (cell := row.cell(column))]
             if heading and not any(map(sheet.was_read, cells)) and (cells or not sheet.was_read(header.cell(column))):

@@ -32,7 +32,7 @@ _BETWEEN_GAMES = re.compile(r"(game|match) ?#?[0-9]|(final|winner|new game)\b")
 _TITLE = re.compile(r"[^\W\d]{4}|\d[-/.]\d+[-/.]\d")
 
 
-class Entry(NamedTuple):
+class PlayerCells(NamedTuple):
     """One player's or team's part of a hand."""
 
     name: str
@@ -42,13 +42,13 @@ class Entry(NamedTuple):
 
     def cell(self, role: str) -> Cell:
         cell = self.cells.get(role) or next(iter(self.cells.values()))._replace(text="", column=None)
-        return cell.saying("") if is_blank(cell.text) else cell
+        return cell.with_text("") if is_blank(cell.text) else cell
 
 
 @dataclass
 class Line:
     place: Cell
-    entries: dict[str, Entry]
+    players: dict[str, PlayerCells]
     number: int | None
     number_cell: Cell | None
     date: Cell | None
@@ -69,10 +69,10 @@ class Line:
     substitutes: Sequence[Substitute] = ()
 
     def has(self, *roles: str) -> bool:
-        return any(entry.cell(role).text for entry in self.entries.values() for role in roles)
+        return any(player.cell(role).text for player in self.players.values() for role in roles)
 
     def has_column(self, role: str) -> bool:
-        return any(role in entry.cells for entry in self.entries.values())
+        return any(role in player.cells for player in self.players.values())
 
     @property
     def day(self) -> str:
@@ -90,17 +90,17 @@ def plain_lines(sheet: Worksheet, layouts: Sequence[Layout]) -> tuple[list[Line]
     steps = [later - earlier for earlier, later in pairwise(numbers)]
     if steps.count(-1) <= steps.count(1):
         return lines, False
-    return turned_over(lines), True
+    return reversed_lines(lines), True
 
 
-def turned_over(lines: Sequence[Line]) -> list[Line]:
-    """What stood between two lines still does."""
+def reversed_lines(lines: Sequence[Line]) -> list[Line]:
+    """Reverse the lines. A header or a gap stays between the same two."""
     pairs = pairwise([replace(lines[0], after_header=True, after_gap=False), *reversed(lines)])
     return [replace(line, after_header=below.after_header, after_gap=below.after_gap) for below, line in pairs]
 
 
 class _LineReader:
-    """A cell that is left empty, or merged, repeats the one above: a date, a game, a hand's number or a name."""
+    """Reads rows as lines. An empty or merged date, game, hand's number or name repeats the one above."""
 
     def __init__(self, sheet: Worksheet) -> None:
         self._sheet = sheet
@@ -138,7 +138,7 @@ class _LineReader:
         name_columns = [column for owner in layout.owners for column in owner.named_in]
         line = Line(
             place=row.place,
-            entries={},
+            players={},
             number=hand_number(filled["hand"].text) if "hand" in filled else None,
             number_cell=shared.get("hand"),
             date=self._date,
@@ -155,35 +155,37 @@ class _LineReader:
             winner=filled.get("winner"),
         )
         for owner in layout.owners:
-            entry = self._entry(layout, owner, row, partner_has_a_row)
-            if not entry.name:
+            player = self._player_cells(layout, owner, row, partner_has_a_row)
+            if not player.name:
                 line.problem = self._sheet.error(row.cell(owner.named_in[0]), "This row names no player.")
-            elif name_key(entry.name) in line.entries:
-                line.problem = self._sheet.error(row.place, f"This row names {quoted(entry.name)} twice.")
-            line.entries[name_key(entry.name)] = entry._replace(team=filled["team"].text) if "team" in filled else entry
+            elif name_key(player.name) in line.players:
+                line.problem = self._sheet.error(row.place, f"This row names {quoted(player.name)} twice.")
+            line.players[name_key(player.name)] = (
+                player._replace(team=filled["team"].text) if "team" in filled else player
+            )
         if line.number is None and "hand" in filled and line.has("bid", "tricks"):
             message = f"{quoted(filled['hand'].text)} is not a hand's number. Number the hands 1, 2, 3."
             line.problem = self._sheet.error(filled["hand"], message)
         return line
 
-    def _entry(self, layout: Layout, owner: Owner, row: Row, partner_has_a_row: bool) -> Entry:
+    def _player_cells(self, layout: Layout, owner: Owner, row: Row, partner_has_a_row: bool) -> PlayerCells:
         cells = {role: row.cell(column) for role, column in owner.columns.items()}
         headings = {role: layout.header.cell(column) for role, column in owner.columns.items()}
         if "bid" in cells and "tricks" not in cells and (pair := bid_and_tricks(cells["bid"].text)):
             bid, tricks = reversed(pair) if names_tricks_first(headings["bid"].text) else pair
-            cells |= {"bid": cells["bid"].saying(bid), "tricks": cells["bid"].saying(tricks)}
+            cells |= {"bid": cells["bid"].with_text(bid), "tricks": cells["bid"].with_text(tricks)}
         if not owner.named_in:
-            return Entry(owner.name, cells, headings)
+            return PlayerCells(owner.name, cells, headings)
         names = [row.text(column) for column in owner.named_in if not is_blank(row.text(column))]
         if partner_has_a_row and names:
-            return Entry(names[0], cells, headings, team=" & ".join(sorted(names)))
+            return PlayerCells(names[0], cells, headings, team=" & ".join(sorted(names)))
         if names or layout.by_player:
             self._names[owner.named_in[0]] = " & ".join(names)
-        return Entry(self._names.get(owner.named_in[0], ""), cells, headings)
+        return PlayerCells(self._names.get(owner.named_in[0], ""), cells, headings)
 
 
 def _has_rows_for_partners(layout: Layout) -> bool:
-    """Under Player and Partner, a row may be the whole team's, or each partner may have a row."""
+    """Whether, under Player and Partner, each partner has a row, and not each team."""
     if not layout.by_player or len(layout.owners[0].named_in) < 2 or not layout.rows:
         return False
     player, partner = layout.owners[0].named_in
@@ -195,14 +197,14 @@ def _has_rows_for_partners(layout: Layout) -> bool:
     return bool(turned) and turned[0].text(hand) in ("", first.text(hand))
 
 
-def _bid_or_took(layout: Layout, row: Row) -> bool:
+def _has_bid_or_tricks(layout: Layout, row: Row) -> bool:
     return any(row.text(owner.columns.get(role)) for owner in layout.owners for role in ("bid", "tricks"))
 
 
 def _holds_a_hand(layout: Layout, place: int) -> bool:
     row = layout.rows[place]
     number = row.text(layout.shared.get("hand"))
-    if layout.by_player and not row.text(layout.owners[0].named_in[0]) and not _bid_or_took(layout, row):
+    if layout.by_player and not row.text(layout.owners[0].named_in[0]) and not _has_bid_or_tricks(layout, row):
         return False
     figures = [row.text(column) for owner in layout.owners for column in owner.columns.values()]
     if hand_number(number) is not None:
@@ -218,12 +220,12 @@ def _holds_a_hand(layout: Layout, place: int) -> bool:
     # A player may be called Max, and has a label or a hand's number in front.
     if 0 not in (column for owner in layout.owners for column in owner.named_in) or role_of(row.text(0)) in SCORES:
         labels.append(row.text(0))
-    if "hand" in layout.shared and not _bid_or_took(layout, row):
+    if "hand" in layout.shared and not _has_bid_or_tricks(layout, row):
         labels += filled
     if any(_SUMMARY.match(fold(label)) for label in labels):
         return False
     is_a_word = bool(number) and not is_blank(number) and not any(char.isdigit() for char in number)
-    return not (is_a_word and place and _bid_or_took(layout, row) and _is_below_the_hands(layout, place))
+    return not (is_a_word and place and _has_bid_or_tricks(layout, row) and _is_below_the_hands(layout, place))
 
 
 def _is_below_the_hands(layout: Layout, place: int) -> bool:
@@ -245,7 +247,7 @@ def _seems_a_score(layout: Layout, column: int, row: Row) -> bool:
 
 def _joined(parts: Sequence[Line]) -> list[Line]:
     """Whole hands, from lines that each have one player's part."""
-    runs_by_player = len(parts) > 1 and parts[0].entries.keys() == parts[1].entries.keys()
+    runs_by_player = len(parts) > 1 and parts[0].players.keys() == parts[1].players.keys()
     by_label: dict[object, list[Line]] = defaultdict(list)
     for part in parts:
         by_label[part.game, part.table, part.day if runs_by_player and (part.game or part.table) else ""].append(part)
@@ -265,23 +267,23 @@ def _joined_in_turn(parts: Sequence[Line]) -> list[Line]:
 
 
 def _is_same_hand(part: Line, hand: Line, previous: Line | None) -> bool:
-    if part.after_header or not hand.entries.keys().isdisjoint(part.entries):
+    if part.after_header or not hand.players.keys().isdisjoint(part.players):
         return False
     if part.number is not None:
-        return part.number == hand.number and (part.day == hand.day or len(hand.entries) == 1)
-    is_full = hand.number is None and previous is not None and hand.entries.keys() == previous.entries.keys()
-    return not is_full and (part.day == hand.day or len(hand.entries) == 1)
+        return part.number == hand.number and (part.day == hand.day or len(hand.players) == 1)
+    is_full = hand.number is None and previous is not None and hand.players.keys() == previous.players.keys()
+    return not is_full and (part.day == hand.day or len(hand.players) == 1)
 
 
 def _joined_across_runs(parts: Sequence[Line]) -> list[Line]:
-    """All of one player's hands stand together, and then all of the next's."""
+    """Join the parts where all of one player's hands stand together, and then all of the next's."""
     hands: list[Line] = []
     by_number: dict[int, Line] = {}
     run = 0
     for previous, part in zip([None, *parts], parts, strict=False):
-        run = run + 1 if previous and previous.entries.keys() == part.entries.keys() else 1
+        run = run + 1 if previous and previous.players.keys() == part.players.keys() else 1
         number = run if part.number is None else part.number
-        if number in by_number and not by_number[number].entries.keys().isdisjoint(part.entries):
+        if number in by_number and not by_number[number].players.keys().isdisjoint(part.players):
             by_number = {}
         if number in by_number:
             _add_part(by_number[number], part)
@@ -292,7 +294,7 @@ def _joined_across_runs(parts: Sequence[Line]) -> list[Line]:
 
 
 def _add_part(hand: Line, part: Line) -> None:
-    hand.entries |= part.entries
+    hand.players |= part.players
     hand.labels += part.labels
     hand.unplaced += part.unplaced
     hand.dealer = hand.dealer or part.dealer

@@ -32,7 +32,7 @@ class Naming(NamedTuple):
 def name_columns(
     sheet: Worksheet, header: Row, headings: Figures, above: Row, body: Sequence[Row], default_names: Sequence[str]
 ) -> Naming | None:
-    """None if it is no table of hands after all."""
+    """Find whose each column of figures is. None if it is no table of hands after all."""
     figures = {column: heading for column, heading in headings.items() if heading.role in FIGURES}
     bids = [heading for heading in figures.values() if heading.role == "bid"]
     with_names = columns_of_names(header, body)
@@ -65,7 +65,7 @@ def columns_of_names(header: Row, body: Sequence[Row]) -> list[int]:
 
 
 def own_and_opposing_columns(header: Row, with_names: Sequence[int]) -> tuple[list[int], list[int]]:
-    """Where a row is told from one side: its Player or Team, with any Partner; and its Opponents."""
+    """The columns of a row that is told from one side: its Player or Team, with any Partner; and its Opponents."""
     column_of = {role_of(text): column for column, text in reversed(list(enumerate(header.texts)))}
     own = [column_of.get("player", column_of.get("team")), column_of.get("partner")]
     opposing = [column for column in with_names if is_opposing(header.text(column))]
@@ -114,7 +114,7 @@ def _owned(figures: Figures, header: Row, with_names: Sequence[int]) -> Figures:
 
 
 def _from_headings(figures: Figures, header: Row, with_names: Sequence[int]) -> Naming:
-    """`Team 1 bid` is the bid of whoever stands under `Team 1`, if there is such a column."""
+    """Name the columns by their headings. `Team 1 bid` is that of whoever stands under `Team 1`, if anyone does."""
     bidders = {fold(owner or "") for role, owner in figures.values() if role == "bid"}
     named_in = {bidder: columns_naming(bidder, header, with_names) for bidder in bidders}
     if all(named_in.values()):
@@ -123,7 +123,7 @@ def _from_headings(figures: Figures, header: Row, with_names: Sequence[int]) -> 
 
 
 def columns_naming(owner: str, header: Row, with_names: Sequence[int]) -> list[int]:
-    """For `1`, `T1` or `Team 1`, the column `Team 1`; or else `Team 1 player` and `Team 1 partner`."""
+    """The columns that name an owner: `Team 1` for `1` or `T1`; or else `Team 1 player` and `Team 1 partner`."""
     key = fold(owner).replace(" ", "")
     if not key:
         return []
@@ -204,7 +204,7 @@ def named_from_above(figures: Figures, above: Row) -> Naming | None:
 
 
 def _from_below(figures: Figures, header: Row, below: Row) -> Naming | None:
-    """`Bid, , Tricks,` over `Ann, Bob, Ann, Bob`."""
+    """Name the columns by the row beneath, as in `Bid, , Tricks,` over `Ann, Bob, Ann, Bob`."""
     named, role = {}, None
     for column, name in enumerate(below.texts):
         if header.text(column):

@@ -39,7 +39,7 @@ class _Side(NamedTuple):
     score: int | None
 
 
-class ResultsTable(NamedTuple):
+class ResultsLayout(NamedTuple):
     header: Row
     sides: Sequence[_Side]
     date: int | None
@@ -57,7 +57,7 @@ class ResultsTable(NamedTuple):
     names_above: Sequence[Cell] = ()
 
 
-class Played(NamedTuple):
+class SideCells(NamedTuple):
     name: str
     heading: str
     score: Cell | None
@@ -67,7 +67,7 @@ class SheetResult(NamedTuple):
     sheet: Worksheet
     place: Cell
     date: Cell | None
-    sides: Sequence[Played]
+    sides: Sequence[SideCells]
     winner: Cell | None
     cells: Sequence[Cell]
     # Its game, round or table, where the sheet has such columns.
@@ -82,7 +82,7 @@ class Bye(NamedTuple):
     side: str
 
 
-def results_tables(rows: Sequence[Row], players_are_named: bool) -> list[ResultsTable]:
+def results_layouts(rows: Sequence[Row], players_are_named: bool) -> list[ResultsLayout]:
     found = {place: table for place in range(len(rows)) if (table := _table_at(rows, place, players_are_named))}
     stops = [*list(found)[1:], len(rows)]
     return [
@@ -90,7 +90,7 @@ def results_tables(rows: Sequence[Row], players_are_named: bool) -> list[Results
     ]
 
 
-def _table_at(rows: Sequence[Row], place: int, players_are_named: bool) -> ResultsTable | None:
+def _table_at(rows: Sequence[Row], place: int, players_are_named: bool) -> ResultsLayout | None:
     header, above = rows[place], rows[place - 1] if place else NO_ROW
     if any(values.maybe_number(text) is not None for text in header.texts) or len(header.texts) < 2:
         return None
@@ -101,7 +101,7 @@ def _table_at(rows: Sequence[Row], place: int, players_are_named: bool) -> Resul
         return None
     first_of = {role: column for column, role in reversed(list(enumerate(roles)))}
     winner, labels = first_of.get("winner"), [column for column, role in enumerate(roles) if role in _LABELS]
-    table = ResultsTable(header, (), first_of.get("date"), winner, labels, None, (), date_in_title(above))
+    table = ResultsLayout(header, (), first_of.get("date"), winner, labels, None, (), date_in_title(above))
     numbers = [at for at, role in enumerate(roles) if role is None and header.text(at) and _has_numbers(body, at)]
     with_names = [column for column in columns_of_names(header, body) if column not in numbers]
     both = next((at for at, role in enumerate(roles) if role in (*SCORES, "result") and _has_both(body, at)), None)
@@ -196,13 +196,13 @@ def _sides_named_in_headings(header: Row, scores: Sequence[int]) -> list[_Side]:
     return named if len(named) > 1 and are_distinct else []
 
 
-def placed_columns(table: ResultsTable) -> list[int]:
+def placed_columns(table: ResultsLayout) -> list[int]:
     columns = [table.date, table.winner, table.both_scores, *table.labels]
     columns += [column for side in table.sides for column in (*side.named_in, side.score)]
     return [column for column in columns if column is not None]
 
 
-def results_in(sheet: Worksheet, table: ResultsTable) -> Iterator[SheetResult | Bye]:
+def results_in(sheet: Worksheet, table: ResultsLayout) -> Iterator[SheetResult | Bye]:
     """A row with neither a score nor a winner is a game still to be played, or no game."""
     placed = placed_columns(table)
     sheet.mark_read([*map(table.header.cell, placed), *table.names_above])
@@ -274,7 +274,7 @@ def _joined(parts: Sequence[SheetResult]) -> SheetResult:
     return parts[0]._replace(sides=sides, cells=[cell for part in parts for cell in part.cells])
 
 
-def _check_everyone_has_a_side(sheet: Worksheet, table: ResultsTable, placed: Sequence[int]) -> None:
+def _check_everyone_has_a_side(sheet: Worksheet, table: ResultsLayout, placed: Sequence[int]) -> None:
     if len(table.sides) < 2 or not all(side.named_in for side in table.sides):
         return
     for column in columns_of_names(table.header, table.rows[:_ROWS_SAMPLED]):
@@ -283,7 +283,7 @@ def _check_everyone_has_a_side(sheet: Worksheet, table: ResultsTable, placed: Se
             raise sheet.error(table.header.cell(column), f"The sheet does not say who are partners. {advice}")
 
 
-def _check_are_games(sheet: Worksheet, table: ResultsTable, results: Sequence[SheetResult]) -> None:
+def _check_are_games(sheet: Worksheet, table: ResultsLayout, results: Sequence[SheetResult]) -> None:
     """The same players' totals, round after round from almost nothing, are one game's pad."""
     if (
         len(results) < 2
@@ -302,16 +302,16 @@ def _check_are_games(sheet: Worksheet, table: ResultsTable, results: Sequence[Sh
         raise sheet.error(first.place, f"These look like the totals after each hand of one game. {advice}")
 
 
-def _played(table: ResultsTable, row: Row) -> Iterator[Played]:
+def _played(table: ResultsLayout, row: Row) -> Iterator[SideCells]:
     both = row.cell(table.both_scores)
     pair = list(found.groups()) if (found := _BOTH_SCORES.fullmatch(both.text)) else [NOT_A_PAIR] * 2
     if found and table.is_by_winners:
         # The higher score is the winners', whichever is written first.
         pair.sort(key=int, reverse=True)
     for place, side in enumerate(table.sides):
-        score = row.cell(side.score) if values.is_blank(both.text) else both.saying(pair[place % 2])
+        score = row.cell(side.score) if values.is_blank(both.text) else both.with_text(pair[place % 2])
         names = [row.text(column) for column in side.named_in if not values.is_blank(row.text(column))]
         is_blank = values.is_blank(score.text)
         if names or not is_blank or len(table.sides) == 2:
             name = " & ".join(names) if side.named_in else side.heading
-            yield Played(name, side.heading, None if is_blank else score)
+            yield SideCells(name, side.heading, None if is_blank else score)

@@ -19,18 +19,18 @@ _LABELS = ("date", "game", "table", "round", "hand")
 
 
 class Shape(NamedTuple):
-    """`how` says what had to be done to it, if anything."""
+    """The rows of one upright table. `how` says what had to be done to them, if anything."""
 
     rows: Sequence[Row]
     how: tuple[str, ...] = ()
 
 
-def upright_tables(sheet: Worksheet) -> list[Shape]:
+def upright_shapes(sheet: Worksheet) -> list[Shape]:
     shape = Shape(sheet.rows)
     if unfolded := _with_a_row_for_each_hand(sheet):
         shape = Shape(unfolded, ("hands across the columns",))
-    elif not _has_header(sheet.rows) and _has_header(_turned(sheet.rows, _COLUMNS_SEARCHED)):
-        shape = Shape(_with_hand_heading(_turned(sheet.rows)), ("hands across the columns",))
+    elif not _has_header(sheet.rows) and _has_header(_transposed(sheet.rows, _COLUMNS_SEARCHED)):
+        shape = Shape(_with_hand_heading(_transposed(sheet.rows)), ("hands across the columns",))
     cuts = max((_cuts(shape.rows, place) for place in _header_places(shape.rows)), key=len, default=[])
     if not cuts:
         return [shape]
@@ -59,13 +59,13 @@ def _has_header(rows: Sequence[Row]) -> bool:
     return next(_header_places(rows), None) is not None
 
 
-def _turned(rows: Sequence[Row], most: int | None = None) -> list[Row]:
+def _transposed(rows: Sequence[Row], most: int | None = None) -> list[Row]:
     used = sorted({column for row in rows for column, text in enumerate(row.texts) if text})[:most]
     return [Row.of([row.cell(column) for row in rows], column - 1 not in used) for column in used]
 
 
 def _with_hand_heading(rows: list[Row]) -> list[Row]:
-    """The corner above the headings is often empty, or holds a title, with the hands' numbers beside it."""
+    """Head the hands' numbers of a transposed table, whose corner is often empty or holds a title."""
     place = next(_header_places(rows))
     header, body = rows[place], rows[place + 1 : place + 3]
     cells = [header.cell(column) for column in range(len(header.texts))]
@@ -74,7 +74,7 @@ def _with_hand_heading(rows: list[Row]) -> list[Row]:
         is_unheaded = not any(heading_of(row.text(column)) for row in rows[: place + 1])
         follows_a_figure = column and role_of(cells[column - 1].text) in FIGURES and cell.text
         if is_unheaded and not follows_a_figure and (numbers in ([1], [1, 2], [1, None]) or _fall_by_one(numbers)):
-            cells[column] = cell.saying("Hand")
+            cells[column] = cell.with_text("Hand")
     return [*rows[:place], Row.of(cells), *rows[place + 1 :]]
 
 
@@ -83,7 +83,7 @@ def _fall_by_one(numbers: Sequence[int | None]) -> bool:
 
 
 def _cuts(rows: Sequence[Row], place: int) -> list[int]:
-    """Another table begins where a heading such as Hand comes round again, after some bids."""
+    """The columns where another table begins: a heading such as Hand comes round again, after some bids."""
     header, above = rows[place], rows[place - 1] if place else NO_ROW
     cuts: list[int] = []
     seen: set[str] = set()
@@ -146,7 +146,7 @@ def _across_at(rows: Sequence[Row], place: int) -> _Across | None:
             number_above = over if hand_number(over.text) is not None else None
         in_heading = _HAND_IN_A_HEADING.search(cell.text)
         heading = heading_of(_HAND_IN_A_HEADING.sub(" ", cell.text, 1).strip(" :_-()"))
-        numbered = cell.saying(in_heading[1]) if in_heading else number_above
+        numbered = cell.with_text(in_heading[1]) if in_heading else number_above
         if heading and heading.role in FIGURES and not heading.owner and numbered:
             number = hand_number(numbered.text) or 0
             if across.hands.setdefault(number, {}).setdefault(heading.role, column) == column:
@@ -165,7 +165,7 @@ def _across_at(rows: Sequence[Row], place: int) -> _Across | None:
     has_hand_column = any(role_of(cell.text) == "hand" for cell in across.shared.values())
     if len(names) != 1 or has_hand_column or not any("bid" in roles for roles in across.hands.values()):
         return None
-    across.shared[names[0]] = across.shared[names[0]].saying("Player")
+    across.shared[names[0]] = across.shared[names[0]].with_text("Player")
     return across._replace(name_column=names[0])
 
 
@@ -174,7 +174,7 @@ def _is_a_name(text: str) -> bool:
 
 
 def _games_in(across: _Across, rows: Sequence[Row]) -> Iterator[list[Row]]:
-    """A game's players stand together. The next begins at a name that comes again, a new label or an empty row."""
+    """Group players' rows into games. The next begins at a name that comes again, a new label or an empty row."""
     bids = [roles["bid"] for roles in across.hands.values() if "bid" in roles]
     labels = [column for column, cell in across.shared.items() if role_of(cell.text) in _LABELS]
     game: list[Row] = []
@@ -195,7 +195,7 @@ def _games_in(across: _Across, rows: Sequence[Row]) -> Iterator[list[Row]]:
 def _unfolded(across: _Across, players: Sequence[Row]) -> Iterator[Row]:
     roles = list(dict.fromkeys(role for of_hand in across.hands.values() for role in of_hand))
     nowhere = Cell("", players[0].number, None)
-    yield Row.of([nowhere.saying("Hand"), *across.shared.values(), *map(nowhere.saying, roles)])
+    yield Row.of([nowhere.with_text("Hand"), *across.shared.values(), *map(nowhere.with_text, roles)])
     for number, columns in sorted(across.hands.items()):
         for player in players:
             numbered = Cell(across.numbers[number].text, player.number, None)

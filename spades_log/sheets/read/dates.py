@@ -41,7 +41,7 @@ def _is_date(text: str, day_first: bool) -> bool:
 
 
 def plain_date(text: str) -> date | None:
-    """For a title or a worksheet's name, which is a date only if it can be no other thing and no other day."""
+    """The date that a title or a worksheet's name is, if it can be no other thing and no other day."""
     try:
         return (
             parse_date(re.sub(r"(?i)^date:? ", "", text))
@@ -56,4 +56,4 @@ def date_in_title(row: Row) -> Cell | None:
     """A row that holds nothing but a date gives it to the games beneath."""
     cells = list(row.filled())
     day = plain_date(cells[0].text) if len(cells) == 1 else None
-    return cells[0].saying(day.isoformat()) if day else None
+    return cells[0].with_text(day.isoformat()) if day else None

@@ -63,7 +63,7 @@ def _decoded(data: bytes, encoding: str | None) -> str:
 
 
 def _check_size(text: str, separator: str) -> None:
-    """Before any cell is made. The empty cells that a spreadsheet puts at the end of each line are not counted."""
+    """Refuse text with too many cells, before any is made. Empty cells at the end of a line are not counted."""
     if len(text) <= MAX_CELLS:
         return
     lines = (line.rstrip(f"{separator} \n") for line in io.StringIO(text, newline=None))
@@ -72,7 +72,7 @@ def _check_size(text: str, separator: str) -> None:
 
 
 def _closed_quotes(reader: Iterable[list[str]], separator: str) -> Iterator[list[str]]:
-    """A stray quotation mark swallows the rows after it into one cell, and those hands would vanish."""
+    """Pass the rows on, and refuse a stray quotation mark, which would swallow later hands into one cell."""
     for number, cells in enumerate(reader, 1):
         swallowed = (line.split(separator) for cell in cells if "\n" in cell for line in cell.split("\n")[1:])
         if any(len(parts) > 3 and sum(part.strip().isdigit() for part in parts) > 1 for parts in swallowed):
@@ -82,7 +82,7 @@ def _closed_quotes(reader: Iterable[list[str]], separator: str) -> Iterator[list
 
 
 def _headings_found(text: str, separator: str) -> tuple[int, int]:
-    """The most in one row, and in all the rows, since the headings may run down the side."""
+    """Count the headings: the most in one row, and in all the rows, since the headings may run down the side."""
     reader = csv.reader(io.StringIO(text[:30_000], newline=None), delimiter=separator, skipinitialspace=True)
     found = [sum(1 for cell in row[:MAX_COLUMNS] if heading_of(cell.strip())) for row in islice(reader, 200) if row[1:]]
     return max(found, default=0), sum(found)

@@ -15,13 +15,13 @@ _INVISIBLE = dict.fromkeys([0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
 
 
 class Cell(NamedTuple):
-    """`row` and `column` are where the user sees it, however its table was turned. No column stands for the row."""
+    """A cell's text, and where the user sees it, even in a transposed table. With no column, it is the whole row."""
 
     text: str
     row: int
     column: int | None
 
-    def saying(self, text: str) -> "Cell":
+    def with_text(self, text: str) -> "Cell":
         return Cell(text, self.row, self.column)
 
 
@@ -59,7 +59,7 @@ NO_ROW = Row(0, ())
 
 @dataclass
 class Worksheet:
-    """The rows that are not empty. `place` is how messages name the sheet."""
+    """A worksheet's rows that are not empty. `place` is how messages name the sheet."""
 
     place: str
     rows: list[Row]
@@ -90,7 +90,7 @@ class Worksheet:
 class Workbook:
     sheets: list[Worksheet]
     notes: list[str]
-    cautions: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     # Where the text is not Unicode and nobody named its encoding: the one that was taken.
     guessed_encoding: str | None = None
 

@@ -73,7 +73,7 @@ def role_of(text: str) -> str | None:
 
 
 def names_tricks_first(text: str) -> bool:
-    """As `Won/Bid` does, over cells such as 8/7."""
+    """Whether a heading puts the tricks before the bid, as `Won/Bid` does over cells such as 8/7."""
     roles = [_ROLES.get(word) for word in _WORD.findall(fold(text))]
     return "/" in text and "tricks" in roles and "bid" in roles and roles.index("tricks") < roles.index("bid")
 

@@ -32,7 +32,7 @@ class SheetBid(NamedTuple):
 
 
 def is_blank(cell: str) -> bool:
-    """A zero is a number, never a blank. A question mark is a figure that is not yet known. Ditto marks fill down."""
+    """Whether a cell is empty, or holds only a dash, a question mark or a ditto mark. A zero is never a blank."""
     return not cell.strip('-–—? "“”″〃')
 
 
@@ -134,10 +134,10 @@ def members_of(name: str) -> list[str]:
 
 
 def name_key(name: str) -> str:
-    """The same for partners in either order, however they are joined."""
+    """A key that is the same for partners in either order, however they are joined."""
     return " & ".join(sorted(members_of(fold(name))))
 
 
 def is_nobodys_score(heading: str) -> bool:
-    """As a column of the difference between the scores is."""
+    """Whether a heading is that of a figure which belongs to no side, such as the difference between the scores."""
     return bool(re.search(r"\b(diff|difference|lead|margin|gap|to go|behind|ahead|target)\b", fold(heading)))

@@ -70,7 +70,7 @@ def read_workbook(data: bytes, path: str) -> Workbook:
 
 @contextmanager
 def _without_panic_messages() -> Iterator[None]:
-    """The library prints its own trace to standard error before it raises."""
+    """Silence standard error, where the library prints its own trace before it raises."""
     sys.stderr.flush()
     with open(os.devnull, "wb") as nowhere:
         kept = None
@@ -103,11 +103,11 @@ def _read(data: bytes, path: str) -> Workbook:
         raise too_large()
     if len(sheets) == 1:
         sheets[0].place = path
-    cautions = []
+    warnings = []
     if inspection.cells_without_value:
         how_many = counted(inspection.cells_without_value, "cell")
-        cautions.append(f"Read as empty: {how_many} with an error, or a formula whose result was never saved.")
-    return Workbook(sheets, [f"A workbook with {counted(len(sheets), 'worksheet')}.", *notes], cautions)
+        warnings.append(f"Read as empty: {how_many} with an error, or a formula whose result was never saved.")
+    return Workbook(sheets, [f"A workbook with {counted(len(sheets), 'worksheet')}.", *notes], warnings)
 
 
 def _within_limits(cells_before: int, height: int, width: int) -> int:
@@ -163,7 +163,7 @@ def _hidden_parts(archive: zipfile.ZipFile) -> set[str]:
 
 
 def _inspect_ods(xml: bytes) -> _Inspection:
-    """One tag may stand for a million rows or cells. calamine opens the hidden worksheets of these files too."""
+    """Check an ods file's size, hidden worksheets included. One tag may stand for a million rows or cells."""
     cells = row = column = height = width = without_value = 0
     for closes, tag, attributes in (found.groups() for found in _ODS_TAG.finditer(xml)):
         repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1

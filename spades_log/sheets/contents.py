@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from spades_log.errors import SpadesError
 from spades_log.sheets.layout.columns import Layout, layouts_in
 from spades_log.sheets.layout.games import SheetGame, games_in
-from spades_log.sheets.layout.left_out import Table
+from spades_log.sheets.layout.left_out import Region
 from spades_log.sheets.layout.lines import plain_lines
-from spades_log.sheets.layout.results import Bye, SheetResult, results_in, results_tables
-from spades_log.sheets.layout.shapes import lists_side_by_side, upright_tables
+from spades_log.sheets.layout.results import Bye, SheetResult, results_in, results_layouts
+from spades_log.sheets.layout.shapes import lists_side_by_side, upright_shapes
 from spades_log.sheets.options import SheetOptions
 from spades_log.sheets.read.grid import Workbook, Worksheet
 from spades_log.sheets.read.headings import SCORES, role_of
@@ -20,17 +20,17 @@ _A_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
 
 
 @dataclass
-class Found:
+class SheetContents:
     games: list[SheetGame] = field(default_factory=list)
     results: list[SheetResult] = field(default_factory=list)
     byes: list[Bye] = field(default_factory=list)
     # Each layout that was met, in words; and by worksheet, its tables.
     layouts: dict[str, None] = field(default_factory=dict)
-    tables: dict[str, list[Table]] = field(default_factory=lambda: defaultdict(list))
+    regions: dict[str, list[Region]] = field(default_factory=lambda: defaultdict(list))
 
 
-def find_tables(book: Workbook, options: SheetOptions) -> Found:
-    found = Found()
+def find_contents(book: Workbook, options: SheetOptions) -> SheetContents:
+    found = SheetContents()
     for sheet in book.sheets:
         if options.roster:
             sheet.rows = options.roster.with_names_for_codes(sheet)
@@ -41,14 +41,14 @@ def find_tables(book: Workbook, options: SheetOptions) -> Found:
     return found
 
 
-def _add_hands(found: Found, sheet: Worksheet, options: SheetOptions) -> bool:
+def _add_hands(found: SheetContents, sheet: Worksheet, options: SheetOptions) -> bool:
     side_names = options.setup(options.names).seating.side_names if options.names else ()
     lanes = []
-    for shape in upright_tables(sheet):
+    for shape in upright_shapes(sheet):
         by_lane: dict[int, list[Layout]] = defaultdict(list)
         for layout in layouts_in(sheet, shape.rows, side_names):
             by_lane[layout.lane].append(layout)
-            found.tables[sheet.place].append(Table(layout.header, layout.rows))
+            found.regions[sheet.place].append(Region(layout.header, layout.rows))
         for layouts in by_lane.values():
             lines, is_newest_first = plain_lines(sheet, layouts)
             how = [*shape.how, "newest first"] if is_newest_first else shape.how
@@ -64,11 +64,11 @@ def _add_hands(found: Found, sheet: Worksheet, options: SheetOptions) -> bool:
     return bool(lanes)
 
 
-def _add_results(found: Found, sheet: Worksheet, options: SheetOptions) -> None:
+def _add_results(found: SheetContents, sheet: Worksheet, options: SheetOptions) -> None:
     lists = lists_side_by_side(sheet.rows)
-    for table in (table for rows in lists for table in results_tables(rows, options.names is not None)):
+    for table in (table for rows in lists for table in results_layouts(rows, options.names is not None)):
         found.layouts["results only"] = None
-        found.tables[sheet.place].append(Table(table.header, table.rows))
+        found.regions[sheet.place].append(Region(table.header, table.rows))
         for result in results_in(sheet, table):
             if isinstance(result, Bye):
                 found.byes.append(result)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from spades_log.errors import SpadesError
@@ -9,10 +10,20 @@ from spades_log.sheets.layout.columns import Layout, layouts_in
 from spades_log.sheets.layout.games import SheetGame, games_in
 from spades_log.sheets.layout.left_out import Region
 from spades_log.sheets.layout.lines import plain_lines
-from spades_log.sheets.layout.results import Bye, SheetResult, results_in, results_layouts
+from spades_log.sheets.layout.result_rows import Bye, SheetResult, results_in
+from spades_log.sheets.layout.results import ResultsLayout, results_layouts
+from spades_log.sheets.layout.score_grids import (
+    ScorePad,
+    check_are_final_scores,
+    grid_layouts,
+    is_a_pad,
+    is_a_pad_by_rounds,
+    score_pad,
+)
 from spades_log.sheets.layout.shapes import lists_side_by_side, upright_shapes
+from spades_log.sheets.layout.strays import without_margins
 from spades_log.sheets.options import SheetOptions
-from spades_log.sheets.read.grid import Workbook, Worksheet
+from spades_log.sheets.read.grid import Row, Workbook, Worksheet
 from spades_log.sheets.read.headings import SCORES, role_of
 
 _ROWS_SEARCHED_FOR_A_HEADER = 50
@@ -23,6 +34,7 @@ _A_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
 class SheetContents:
     games: list[SheetGame] = field(default_factory=list)
     results: list[SheetResult] = field(default_factory=list)
+    pads: list[ScorePad] = field(default_factory=list)
     byes: list[Bye] = field(default_factory=list)
     # Each layout that was met, in words; and by worksheet, its tables.
     layouts: dict[str, None] = field(default_factory=dict)
@@ -31,20 +43,28 @@ class SheetContents:
 
 def find_contents(book: Workbook, options: SheetOptions) -> SheetContents:
     found = SheetContents()
+    trimmed = []
     for sheet in book.sheets:
         if options.roster:
             sheet.rows = options.roster.with_names_for_codes(sheet)
-        if not _add_hands(found, sheet, options):
-            _add_results(found, sheet, options)
+        rows = without_margins(sheet.rows)
+        trimmed.append((sheet, rows))
+        if not _add_hands(found, sheet, rows, options):
+            _add_results(found, sheet, rows, options)
+    if not found.layouts:
+        # These headers say little. Beside a worksheet of games, such a table is more likely a summary, or the dues.
+        for sheet, rows in trimmed:
+            if not _add_results(found, sheet, rows, options, loosely=True):
+                _add_score_grids(found, sheet, rows)
     if not found.layouts:
         raise _no_header(book)
     return found
 
 
-def _add_hands(found: SheetContents, sheet: Worksheet, options: SheetOptions) -> bool:
+def _add_hands(found: SheetContents, sheet: Worksheet, rows: Sequence[Row], options: SheetOptions) -> bool:
     side_names = options.setup(options.names).seating.side_names if options.names else ()
     lanes = []
-    for shape in upright_shapes(sheet):
+    for shape in upright_shapes(sheet, rows):
         by_lane: dict[int, list[Layout]] = defaultdict(list)
         for layout in layouts_in(sheet, shape.rows, side_names):
             by_lane[layout.lane].append(layout)
@@ -64,16 +84,44 @@ def _add_hands(found: SheetContents, sheet: Worksheet, options: SheetOptions) ->
     return bool(lanes)
 
 
-def _add_results(found: SheetContents, sheet: Worksheet, options: SheetOptions) -> None:
-    lists = lists_side_by_side(sheet.rows)
-    for table in (table for rows in lists for table in results_layouts(rows, options.names is not None)):
-        found.layouts["results only"] = None
-        found.regions[sheet.place].append(Region(table.header, table.rows))
-        for result in results_in(sheet, table):
-            if isinstance(result, Bye):
-                found.byes.append(result)
-            else:
-                found.results.append(result)
+def _add_results(
+    found: SheetContents, sheet: Worksheet, rows: Sequence[Row], options: SheetOptions, loosely: bool = False
+) -> bool:
+    players_are_named = options.names is not None
+    layouts = [
+        each for of_list in lists_side_by_side(rows) for each in results_layouts(of_list, players_are_named, loosely)
+    ]
+    for layout in layouts:
+        if is_a_pad(layout) if loosely else is_a_pad_by_rounds(layout):
+            _add_pad(found, sheet, layout)
+        else:
+            _add_list(found, sheet, layout)
+    return bool(layouts)
+
+
+def _add_score_grids(found: SheetContents, sheet: Worksheet, rows: Sequence[Row]) -> None:
+    for layout in (each for of_list in lists_side_by_side(rows) for each in grid_layouts(of_list)):
+        if is_a_pad(layout):
+            _add_pad(found, sheet, layout)
+        else:
+            check_are_final_scores(sheet, layout)
+            _add_list(found, sheet, layout)
+
+
+def _add_pad(found: SheetContents, sheet: Worksheet, layout: ResultsLayout) -> None:
+    found.layouts["a row of scores for each hand"] = None
+    found.regions[sheet.place].append(Region(layout.header, layout.rows))
+    found.pads.append(score_pad(sheet, layout))
+
+
+def _add_list(found: SheetContents, sheet: Worksheet, layout: ResultsLayout) -> None:
+    found.layouts["results only"] = None
+    found.regions[sheet.place].append(Region(layout.header, layout.rows))
+    for result in results_in(sheet, layout):
+        if isinstance(result, Bye):
+            found.byes.append(result)
+        else:
+            found.results.append(result)
 
 
 def _no_header(book: Workbook) -> SpadesError:

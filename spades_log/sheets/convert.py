@@ -25,13 +25,15 @@ from spades_log.sheets.interpret.hands import ReadGame, read_hands
 from spades_log.sheets.interpret.people import resolve
 from spades_log.sheets.interpret.results import as_forfeits, read_result
 from spades_log.sheets.interpret.score_columns import judged_games
+from spades_log.sheets.interpret.score_pads import read_pad
 from spades_log.sheets.layout.left_out import LeftOut, left_out_of
-from spades_log.sheets.layout.results import SheetResult
+from spades_log.sheets.layout.result_rows import SheetResult
 from spades_log.sheets.options import SheetOptions
-from spades_log.sheets.read.dates import only_order_that_fits, plain_date, sheet_date
+from spades_log.sheets.read.cell_errors import ErrorCollector, combined
+from spades_log.sheets.read.dates import SheetDates
 from spades_log.sheets.read.files import read_file
-from spades_log.sheets.read.grid import Cell, Workbook, Worksheet
-from spades_log.sheets.read.values import name_key
+from spades_log.sheets.read.grid import Workbook, cell_name
+from spades_log.sheets.read.values import maybe_score, name_key
 from spades_log.sheets.roster import NotInRoster
 from spades_log.text import counted, fold, listed, plural, quoted
 
@@ -106,26 +108,33 @@ class _Converter:
         self._book, self._options = book, options
         self._notes = book.notes + book.warnings
         self._refused: list[SpadesError] = []
-        self._day_first = options.day_first
+        self._unfinished: list[SpadesError] = []
+        self._dates = SheetDates(options.day_first)
         # The game, round or table of each result, by its worksheet and row.
         self._labels: dict[tuple[str, int], tuple[str, ...]] = {}
 
     def convert(self, path: str) -> ReadSheet:
         found = find_contents(self._book, self._options)
         self._notes.insert(1, f"Layout: {'; '.join(found.layouts)}.")
-        self._settle_date_order(found)
+        results = [*found.results, *self._results_of_pads(found)]
+        self._dates.settle(
+            [(game.sheet, game.date) for game in found.games] + [(each.sheet, each.date) for each in results]
+        )
         dated = list(self._games_with_hands(found))
-        dated += self._results(found.results, list(dated))
+        dated += self._results(results, list(dated))
+        self._notes += [*self._dates.notes(), *_marked_scores_note(self._book)]
         if found.byes:
             byes = _abridged((f"{bye.side} (row {bye.row})" for bye in found.byes), "; ", _MOST_NAMES_SHOWN)
             self._notes.append(
                 f"{plural(len(found.byes), 'A bye, which counts', 'Byes, which count')} for nobody: {byes}."
             )
         if not dated:
-            raise (self._refused or [SpadesError("The sheet has its headings, but no hand is filled in.", path)])[0]
+            nothing = SpadesError("The sheet has its headings, but no hand is filled in.", path)
+            raise combined(self._refused or self._unfinished or [nothing])
+        self._notes += [f"Left out, at row {error.line}: {error.message}" for error in self._unfinished]
         games = list(self._with_ids(_oldest_first(list(self._without_copies(dated)))))
         if not games:
-            raise self._refused[0]
+            raise combined(self._refused)
         names = (
             name for game in games for name in (*game.judged.seating.everyone, *(game.judged.seating.names.teams or ()))
         )
@@ -137,33 +146,35 @@ class _Converter:
         is_routine = is_all_read and not remarks and len(self._notes) == len(self._book.notes) + 1
         return ReadSheet(games, self._refused, [*self._notes, *_summary(judged), *remarks], left_out, not is_routine)
 
-    def _settle_date_order(self, found: SheetContents) -> None:
-        if self._day_first is None:
-            dates = [game.date for game in found.games] + [result.date for result in found.results]
-            self._day_first = only_order_that_fits(cell.text for cell in dates if cell)
-            if self._day_first is not None:
-                self._notes.append(f"Dates were read with the {'day' if self._day_first else 'month'} first.")
-
-    def _date(self, sheet: Worksheet, cell: Cell | None) -> date | None:
-        try:
-            return sheet_date(cell.text, self._day_first, sheet.counts_from_1904) if cell else plain_date(sheet.name)
-        except SpadesError as error:
-            assert cell is not None
-            raise sheet.error(cell, error.message) from None
+    def _results_of_pads(self, found: SheetContents) -> list[SheetResult]:
+        results = []
+        for pad in found.pads:
+            read = read_pad(pad, self._options)
+            results += read.results
+            self._refused += read.refused
+            self._unfinished += read.unfinished
+            if read.note and read.note not in self._notes:
+                self._notes.append(read.note)
+        return results
 
     def _games_with_hands(self, found: SheetContents) -> Iterator[Dated]:
         games: list[ReadGame] = []
         for game in found.games:
+            read, problems = None, ErrorCollector()
             try:
-                if read := read_hands(game, self._options):
-                    self._date(game.sheet, game.date)
-                    games.append(read)
+                read = read_hands(game, self._options)
             except NotInRoster:
                 raise
             except SpadesError as error:
-                self._refused.append(error)
+                problems.errors.append(error)
+            with problems:
+                if read or problems.errors:
+                    self._dates.read(game.sheet, game.date)
+            self._refused += problems.as_one()
+            if read and not problems.errors:
+                games.append(read)
         for read, judged in judged_games(games, self._notes):
-            yield _with_named_winner(read, judged), self._date(read.source.sheet, read.source.date)
+            yield _with_named_winner(read, judged), self._dates.read(read.source.sheet, read.source.date)
 
     def _without_copies(self, dated: Sequence[Dated]) -> Iterator[Dated]:
         """Drop copies: dated games that come again on another worksheet, or from the other side's view."""
@@ -198,15 +209,14 @@ class _Converter:
         read: list[tuple[SheetResult, Setup, End, date | None]] = []
         dated, summaries, everyone = [], 0, set[str]().union(*played.values())
         for result in results:
-            day = None
-            try:
-                day = self._date(result.sheet, result.date)
+            day, problems = None, ErrorCollector()
+            with problems:
+                day = self._dates.read(result.sheet, result.date)
+            with problems:
                 setup, end = read_result(result, self._options)
-            except NotInRoster:
-                raise
-            except SpadesError as error:
+            if problems.errors:
                 if not with_hands or (day and not played[day] and not played[None]):
-                    self._refused.append(error)
+                    self._refused += problems.as_one()
                 continue
             if not (played[day] | played[None] if day else everyone).isdisjoint(map(fold, setup.seating.players)):
                 summaries += 1
@@ -249,6 +259,15 @@ class _Converter:
                 continue
             judged = judged._replace(timeline=timeline._replace(game=game))
             yield ImportedGame(as_agreed(judged) if self._options.as_agreed else judged, own_day is not None)
+
+
+def _marked_scores_note(book: Workbook) -> Iterator[str]:
+    for sheet in book.sheets:
+        cells = sorted(filter(sheet.was_read, sheet.marked_scores), key=lambda cell: (cell.row, cell.column))
+        if read := [f"{quoted(cell.text)} in {cell_name(cell)} was read as {maybe_score(cell.text)}" for cell in cells]:
+            where = f", in {sheet.place}" if len(book.sheets) > 1 else ""
+            which = plural(len(read), "this score, which has a mark", "these scores, which have marks")
+            yield f"Check {which}{where}: {_abridged(read, '; ', _MOST_NAMES_SHOWN)}."
 
 
 def _with_named_winner(read: ReadGame, game: JudgedGame) -> JudgedGame:

@@ -184,3 +184,60 @@ def as_ods(rows, last_row_repeats=1):
 
 
 FORMATS = {"csv": lambda rows: as_csv(rows).encode(), "xlsx": as_xlsx, "xls": as_xls, "ods": as_ods}
+
+
+def finals(game):
+    return [Figure(side.total) for side in game.hands[-1]]
+
+
+def dated(games):
+    return [(f"2026-03-{day + 1:02}", game) for day, game in enumerate(games)]
+
+
+def by_outcome(game):
+    """Each side's name and final score, the winner's first."""
+    return sorted(zip(game.names, finals(game), strict=True), key=lambda side: -side[1])
+
+
+def results(games):
+    top = ["Date", "Team 1", "Team 2", "Score 1", "Score 2"]
+    return [top, *([day, *game.names, *finals(game)] for day, game in dated(games))]
+
+
+def for_and_against(games):
+    return [["Date", "Red", "Blue", "For", "Against"], *results(games)[1:]]
+
+
+def home_away_and_loser(games):
+    top = ["Date", "Home", "Away", "Home score", "Away score", "Winner", "Loser"]
+    rows = [[day, *game.names, *finals(game), *(name for name, _ in by_outcome(game))] for day, game in dated(games)]
+    return [top, *rows]
+
+
+def winners_and_losers(games):
+    top = ["Date", "Winner", "Winner score", "Loser", "Loser score"]
+    return [top, *([day, *(cell for side in by_outcome(game) for cell in side)] for day, game in dated(games))]
+
+
+def result_for_each_side(games):
+    rows = [[label, *side] for label, game in enumerate(games, 1) for side in by_outcome(game)]
+    return [["Game", "Team", "Score"], *rows]
+
+
+def column_for_each_person(games):
+    return [["Date", *games[0].names, "Zed"], *([day, *finals(game)] for day, game in dated(games))]
+
+
+def totals_only(games):
+    return plain(games, ("total",))
+
+
+RESULT_LAYOUTS = [
+    results,
+    for_and_against,
+    home_away_and_loser,
+    winners_and_losers,
+    result_for_each_side,
+    column_for_each_person,
+    totals_only,
+]

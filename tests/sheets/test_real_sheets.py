@@ -323,7 +323,7 @@ def test_more_lists_of_results(content, winners):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        ("Date,Round,Ann score,Bob score\n2026-10-01,1,61,51\n2026-10-01,2,102,122\n", "each hand of one game"),
+        ("Date,Round,Ann score,Bob score\n2026-10-01,1,61,51\n2026-10-01,2,102,122\n", "could be running totals"),
         ("Date,Player 1,Player 2,Player 3,Player 4,Score 1,Score 2\n2026-03-01,A,B,C,D,510,320\n", "who are partners"),
         ("Date,Team 1,Team 2,Score\n2026-03-01,Ann,Bob,510\n2026-03-01,Ann,Bob,510-320\n", "both sides"),
     ],

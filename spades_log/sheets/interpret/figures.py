@@ -1,7 +1,7 @@
 """One hand's cells, read as bids, tricks and written figures. A cell counts as read only once it has been used."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -13,12 +13,16 @@ from spades_log.log.events import BidEvent, Substitute, Tally
 from spades_log.sheets.interpret.people import resolve
 from spades_log.sheets.layout.lines import Line, PlayerCells
 from spades_log.sheets.read import values
+from spades_log.sheets.read.cell_errors import ErrorCollector, combined
 from spades_log.sheets.read.grid import Cell, Worksheet
 from spades_log.sheets.read.headings import SCORES, WRITTEN
 from spades_log.text import fold, quoted
 
 T = TypeVar("T")
+# A line's cells, each with the player or team whose they are.
+Owned = Sequence[tuple[str, PlayerCells]]
 _IF_NOT_PARTNERS = "If everyone played alone, add --rule solo=true. Otherwise check --players."
+_FILL_IT_IN = "Fill it in; a 0 too."
 _UNMARKED = ("", "0", "n", "no", "false")
 
 
@@ -73,34 +77,40 @@ class HandReader:
         read = ReadHand(line.place, may_open_a_game=line.after_gap and line.number_cell is None)
         self.used += line.labels
         read.winner, read.substitutes = line.winner, [self._seat(each, line) for each in line.substitutes]
+        problems = ErrorCollector()
         if line.dealer:
-            read.dealer = self._use(line.dealer, self._player)
+            with problems:
+                read.dealer = self._use(line.dealer, self._player)
         owned = [(owner, player) for player in line.players.values() if (owner := self._owner(player, line))]
         tricks: dict[str, int] = {}
         for owner, player in owned:
             self.used += [cell for cell in player.cells.values() if values.is_blank(cell.text)]
-            bid, count = self._bid_cell(player, owner), player.cell("tricks")
-            if bid.text:
-                read.bids += self._use(bid, partial(self._bids, owner))
-            if count.text and values.nil_result(count.text) is None:
-                tricks[owner] = self._use(count, self._trick_count)
+            with problems:
+                if (cell := self._bid_cell(player, owner)).text:
+                    read.bids += self._use(cell, partial(self._bids, owner))
+            with problems:
+                if (cell := player.cell("tricks")).text and values.nil_result(cell.text) is None:
+                    tricks[owner] = self._use(cell, self._trick_count)
         read.bids = [self._as_team_bid(bid, read.bids) for bid in read.bids]
         if in_progress:
+            problems.raise_any()
             return read
         if self._setup.rules.bids_itself(number):
             # A pad often has the tricks in the column for bids too.
             read.bids = [bid for bid in read.bids if bid.value != Bid(tricks.get(bid.bidder, -1))]
-        elif name := self._first_without({bid.bidder for bid in read.bids}):
-            advice = "Fill it in; a 0 too."
-            if not read.bids and number == 1:
-                advice = "Fill it in, or if your first hand bids itself, add --rule first_hand=itself."
-            raise self._missing_error(line, owned, name, "bid", advice)
-        read.written = self.written(line)
+        else:
+            problems.errors += self._missing_bids(line, owned, read.bids, number, bool(problems.errors))
+        with problems:
+            read.written = self.written(line)
+        if problems.errors:
+            problems.errors += self._missing_counts(line, owned)
+        problems.raise_any()
         read.tally = self._tally(line, owned, read, tricks)
         return read
 
     def written(self, line: Line) -> dict[tuple[str, int], Written]:
         written: dict[tuple[str, int], Written] = {}
+        problems = ErrorCollector()
         for player in line.players.values():
             owner = self._owner(player, line)
             for role in WRITTEN:
@@ -110,11 +120,36 @@ class HandReader:
                     if role in SCORES and not values.is_nobodys_score(player.name):
                         self.unplaced.append(player.headings[role].text)
                     continue
-                figure, side = self._use(cell, values.figure), self._seating.side_named(owner)
-                if written.setdefault((role, side), Written(figure, cell.row)).figure != figure:
-                    team = self._seating.side_names[side]
-                    raise self._sheet.error(cell, f"The partners of {team} have different figures. {_IF_NOT_PARTNERS}")
+                self.used.append(cell)
+                with problems:
+                    figure, side = values.read_score(self._sheet, cell), self._seating.side_named(owner)
+                    if written.setdefault((role, side), Written(figure, cell.row)).figure != figure:
+                        team = self._seating.side_names[side]
+                        message = f"The partners of {team} have different figures. {_IF_NOT_PARTNERS}"
+                        raise self._sheet.error(cell, message)
+        problems.raise_any()
         return written
+
+    def _missing_bids(
+        self, line: Line, owned: Owned, bids: Sequence[BidEvent], number: int, has_bad_cells: bool
+    ) -> list[SpadesError]:
+        given = {bid.bidder for bid in bids}
+        if has_bad_cells:
+            # A bid that can't be read is not also missing.
+            given |= _owners_with(owned, "bid", "nil", "blind")
+        advice = _FILL_IT_IN
+        if not given and number == 1:
+            advice = "Fill it in, or if your first hand bids itself, add --rule first_hand=itself."
+        return [self._missing_error(line, owned, name, "bid", advice) for name in self._without(given)]
+
+    def _missing_counts(self, line: Line, owned: Owned) -> list[SpadesError]:
+        """The empty cells of tricks in a hand that has other faults, and so can't be tallied."""
+        counted = _owners_with(owned, "tricks", "nil tricks", "nil made", "nil failed", "nil")
+        if not line.has("tricks") or _has_unknown_count(owned):
+            return []
+        empty = {owner for owner, player in owned if "tricks" in player.cells} - counted
+        names = self._without(counted) if empty else []
+        return [self._missing_error(line, owned, name, "tricks", _FILL_IT_IN) for name in names]
 
     def _seat(self, substitute: Substitute, line: Line) -> Substitute:
         try:
@@ -217,26 +252,22 @@ class HandReader:
             raise SpadesError(f"Say which of {self._seating.side_names[team]} bid Nil, as in 4+N {example}.")
         return player
 
-    def _tally(self, line: Line, owned: list[tuple[str, PlayerCells]], read: ReadHand, tricks: dict[str, int]) -> Tally:
+    def _tally(self, line: Line, owned: Owned, read: ReadHand, tricks: dict[str, int]) -> Tally:
         nil_bidders = [bid.bidder for bid in read.bids if bid.value.is_nil]
         had_counts = bool(tricks)
         failed = [name for owner, player in owned for name in self._nil_results(owner, player, nil_bidders, tricks)]
         has_scores = any(role in SCORES for role, _ in read.written)
-        uncounted = self._first_without({*tricks, *failed})
-        not_known = any(
-            values.NOT_KNOWN in player.cells["tricks"].text for _, player in owned if "tricks" in player.cells
-        )
+        uncounted = self._without({*tricks, *failed})
+        not_known = _has_unknown_count(owned)
         has_empty_cell = any("tricks" in player.cells and owner not in tricks for owner, player in owned)
         if uncounted and (not has_scores or (had_counts and has_empty_cell and not not_known)):
-            advice = (
-                "Fill it in; a 0 too." if line.has_column("tricks") else "Without tricks, each hand needs its score."
-            )
-            raise self._missing_error(line, owned, uncounted, "tricks", advice)
+            advice = _FILL_IT_IN if line.has_column("tricks") else "Without tricks, each hand needs its score."
+            raise combined(self._missing_error(line, owned, name, "tricks", advice) for name in uncounted)
         open_nils = [name for name in nil_bidders if not uncounted and self._share_is_open(name, tricks)]
         if unexplained := [name for name in open_nils if name not in failed and not has_scores]:
             message = f"A Nil needs the bidder's own tricks. Give them in a column '{unexplained[0]} tricks'."
             raise self._sheet.error(line.place, message)
-        if self._first_without(set(tricks)) or open_nils:
+        if self._without(set(tricks)) or open_nils:
             return Tally(tricks, from_pad=True, failed_nils=tuple(failed))
         return Tally(tricks)
 
@@ -281,21 +312,30 @@ class HandReader:
         partners = {seating.players[seat] for seat in seating.members[team]}
         return bidder not in tricks and partners.isdisjoint(tricks) and tricks.get(seating.side_names[team]) != 0
 
-    def _first_without(self, given: set[str]) -> str | None:
-        """The first player who lacks a figure. Each side needs its own, or one for each of its players."""
+    def _without(self, given: set[str]) -> list[str]:
+        """The players who lack a figure. Each side needs its own, or one for each of its players."""
         seating = self._seating
-        for side_name, members in zip(seating.side_names, seating.members, strict=True):
-            missing = [seating.players[seat] for seat in members if seating.players[seat] not in given]
-            if missing and side_name not in given:
-                return missing[0]
-        return None
+        return [
+            seating.players[seat]
+            for side_name, members in zip(seating.side_names, seating.members, strict=True)
+            for seat in members
+            if side_name not in given and seating.players[seat] not in given
+        ]
 
-    def _missing_error(
-        self, line: Line, owned: Iterable[tuple[str, PlayerCells]], player: str, role: str, advice: str
-    ) -> SpadesError:
+    def _missing_error(self, line: Line, owned: Owned, player: str, role: str, advice: str) -> SpadesError:
         by_owner = dict(owned)
         has_own_column = player in by_owner and role in by_owner[player].cells
         name = player if has_own_column else self._seating.side_names[self._seating.side_named(player)]
         cell = by_owner[name].cell(role) if name in by_owner else line.place
         what = "bid" if role == "bid" else "count of tricks"
         return self._sheet.error(cell, f"There is no {what} for {name}. {advice}")
+
+
+def _owners_with(owned: Owned, *roles: str) -> set[str]:
+    return {owner for owner, player in owned if any(player.cell(role).text for role in roles)}
+
+
+def _has_unknown_count(owned: Owned) -> bool:
+    """Whether a cell of tricks is just a question mark."""
+    cells = (player.cells["tricks"].text for _, player in owned if "tricks" in player.cells)
+    return any(values.NOT_KNOWN in text and values.is_blank(text) for text in cells)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -15,12 +16,15 @@ from spades_log.sheets.layout.games import MOST_MISSING_HANDS, SheetGame
 from spades_log.sheets.layout.lines import Line, PlayerCells
 from spades_log.sheets.options import SheetOptions
 from spades_log.sheets.read import values
+from spades_log.sheets.read.cell_errors import ErrorCollector, combined
+from spades_log.sheets.read.grid import CellError, Worksheet
 from spades_log.sheets.read.headings import SCORES, WRITTEN
 from spades_log.sheets.roster import NotInRoster
 from spades_log.text import listed
 
 # Fewer hands than this, off by so many tricks (or one by twice that), are miscounts for the audit to find.
 _MISCOUNTS, _MISCOUNTED_BY = 3, 2
+_SIZES_SHOWN = 5
 
 
 class ReadGame(NamedTuple):
@@ -46,14 +50,29 @@ def read_hands(game: SheetGame, options: SheetOptions) -> ReadGame | None:
         lines.pop()
     if not lines:
         return None
-    if game.problem:
-        raise game.problem
+    _check_hands_keep_their_size(game.sheet, lines)
+    if game.problems:
+        raise combined([*game.problems, *_bad_cells(game, lines, options)])
+    return _read_lines(game, lines, options)
+
+
+def _bad_cells(game: SheetGame, lines: Sequence[Line], options: SheetOptions) -> list[SpadesError]:
+    """The cells that can't be read, in a game whose rows are at fault too. Its other errors may follow from those."""
+    problems = ErrorCollector()
+    if sound := [line for line in lines if not line.problem or all(each.name for each in line.players.values())]:
+        with problems:
+            _read_lines(game, sound, options)
+    return [error for error in problems.errors if isinstance(error, CellError) and error.cell.column is not None]
+
+
+def _read_lines(game: SheetGame, lines: Sequence[Line], options: SheetOptions) -> ReadGame:
+    bids_itself = options.rules.get("first_hand") == "itself"
     lines = with_substitutes(game.sheet, _without_absent_players(lines))
     bidders = _bidders(lines)
     setup = _setup(game, lines, bidders, options)
     reader = HandReader(game.sheet, setup, named_by_user=options.names is not None)
     hands: list[ReadHand] = []
-    carried_in, last_number = None, None
+    carried_in, last_number, problems = None, None, ErrorCollector()
     for line in lines:
         is_unbid_first_hand = bids_itself and not hands and line.number == 1
         if line.has("bid", "tricks") or is_unbid_first_hand:
@@ -62,18 +81,22 @@ def read_hands(game: SheetGame, options: SheetOptions) -> ReadGame | None:
             hands += _missing_before(line, last_number)
             last_number = last_number + 1 if line.number is None and last_number is not None else line.number
             in_progress = line is lines[-1] and _is_in_progress(line, lines)
-            if not in_progress and (
-                absent := [player.name for key, player in bidders.items() if key not in line.players]
-            ):
-                raise game.sheet.error(line.place, f"This hand has no row for {listed(absent)}. Add it.")
-            is_only_bids = in_progress or _is_thrown_in(line, setup)
-            hands.append(reader.hand(line, len(hands) + 1, is_only_bids))
-        elif not hands and line.has(*WRITTEN):
-            carried_in = ReadHand(line.place, written=reader.written(line))
-            reader.used += line.labels
-        elif hands and _changes_the_score(hands[-1], reader.scratch_copy(), line):
-            message = "This row has a score but no bids or tricks. Fill them in, or add the score to its hand."
-            raise game.sheet.error(line.place, message)
+            # It keeps the hand's place, if the hand can't be read.
+            hands.append(ReadHand(line.place, is_missing=True))
+            with problems:
+                absent = [player.name for key, player in bidders.items() if key not in line.players]
+                if absent and not in_progress:
+                    raise game.sheet.error(line.place, f"This hand has no row for {listed(absent)}. Add it.")
+                hands[-1] = reader.hand(line, len(hands), in_progress or _is_thrown_in(line, setup))
+            continue
+        with problems:
+            if not hands and line.has(*WRITTEN):
+                carried_in = ReadHand(line.place, written=reader.written(line))
+                reader.used += line.labels
+            elif hands and not hands[-1].is_missing and _changes_the_score(hands[-1], reader.scratch_copy(), line):
+                message = "This row has a score but no bids or tricks. Fill them in, or add the score to its hand."
+                raise game.sheet.error(line.place, message)
+    problems.raise_any()
     _check_tricks_add_up(game, reader.setup, hands)
     _keep_only_the_last_final(hands)
     game.sheet.mark_read(reader.used)
@@ -140,7 +163,7 @@ def _is_thrown_in(line: Line, setup: Setup) -> bool:
     return setup.rules.is_too_low(total)
 
 
-def _without_absent_players(lines: list[Line]) -> list[Line]:
+def _without_absent_players(lines: Sequence[Line]) -> Sequence[Line]:
     """Drop those with no figure in this game. A club's sheet may have columns for all of its members."""
     everyone = _bidders(lines)
     present = {key for line in lines for key, player in line.players.items() if any(map(str.strip, _texts(player)))}
@@ -192,6 +215,31 @@ def _changes_the_score(last: ReadHand, reader: HandReader, line: Line) -> bool:
     return False
 
 
+def _check_hands_keep_their_size(sheet: Worksheet, lines: Sequence[Line]) -> None:
+    """Refuse a game whose hands grow or shrink by a card at a time, as its Cards column or its tricks show."""
+    sized = [(line, size) for line in lines if (size := _hand_size(line))]
+    sizes = [size for _, size in sized]
+    steps = [later - earlier for earlier, later in pairwise(sizes) if abs(later - earlier) == 1]
+    turns = len(list(groupby(steps))) - 1
+    # Miscounts, or a side that is left out, can give a short run by chance.
+    is_long_enough = len(steps) > 2 + turns or (sizes[:2] == [1, 2]) or (len(steps) == 2 and lines[0].cards is not None)
+    is_mostly_full = any(2 * sizes.count(size) >= len(sizes) for size in values.HAND_SIZES)
+    if not is_long_enough or is_mostly_full or turns > 1 or 3 * len(steps) < 2 * (len(sizes) - 1):
+        return
+    shown = ", ".join(map(str, sizes[:_SIZES_SHOWN])) + (", …" if len(sizes) > _SIZES_SHOWN else "")
+    message = (
+        f"The hands here {'grow' if steps[0] > 0 else 'shrink'} ({shown} tricks), so this is another game, "
+        "such as Oh Hell. In Spades every hand has the same number of tricks, and only Spades can be imported."
+    )
+    raise sheet.error(sized[0][0].place, message)
+
+
+def _hand_size(line: Line) -> int:
+    """By the sheet's own figures, or 0 if it has none."""
+    counts = [values.maybe_number(each.cell("tricks").text) for each in line.players.values() if "bid" in each.cells]
+    return line.cards or (0 if None in counts else sum(count or 0 for count in counts))
+
+
 def _check_tricks_add_up(game: SheetGame, setup: Setup, hands: Sequence[ReadHand]) -> None:
     """Refuse a game whose tricks mostly don't add up. Its columns are not what they were taken for."""
     counted = [
@@ -208,6 +256,8 @@ def _check_tricks_add_up(game: SheetGame, setup: Setup, hands: Sequence[ReadHand
         cause = "The bids do add up to that, so the two seem to be the wrong way round. Check the headings."
     elif usual < setup.hand_size - _MISCOUNTED_BY:
         cause = "The other team, or a player, seems to be missing from the sheet. Add their bids and tricks."
+        if len(sums) == 3 and [tricks - sums[0][1] for _, tricks in sums] in ([0, 1, 2], [0, -1, -2]):
+            cause += " If each hand has a card more or fewer, this is another game, and not Spades."
     else:
         cause = "Check that these columns hold the tricks of one game, and the rules for its deck."
     hand, tricks = wrong[0]

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from spades_log.sheets.layout.owners import Naming, name_columns
+from spades_log.sheets.layout.strays import first_row_beneath, sample_rows
 from spades_log.sheets.read.grid import NO_ROW, Cell, Row, Worksheet, column_letter
 from spades_log.sheets.read.headings import FIGURES, SCORES, Heading, heading_of, role_of
 from spades_log.sheets.read.values import (
@@ -17,9 +18,6 @@ from spades_log.sheets.read.values import (
     maybe_number,
 )
 from spades_log.text import fold
-
-# How many rows beneath a heading show what its column holds.
-_ROWS_SAMPLED = 8
 
 
 @dataclass
@@ -96,7 +94,10 @@ def is_header(rows: Sequence[Row], place: int) -> bool:
 
 def _paired_columns(rows: Sequence[Row], place: int) -> list[int]:
     """The columns with a heading of words over cells such as 7/8."""
-    header, below = rows[place], rows[place + 1] if place + 1 < len(rows) else NO_ROW
+    header = rows[place]
+    if not any("/" in text for row in rows[place + 1 : place + 4] for text in row.texts):
+        return []
+    below = first_row_beneath(rows, place)
     paired = [column for column, text in enumerate(below.texts) if "/" in text and bid_and_tricks(text)]
     if paired and any(role_of(text) == "bid" for text in header.texts):
         return [column for column in paired if role_of(header.text(column)) == "bid"]
@@ -124,17 +125,19 @@ def _filled(row: Row, owners: Sequence[Owner]) -> tuple[int, ...]:
 
 
 def _header_at(sheet: Worksheet, rows: Sequence[Row], place: int, default_names: Sequence[str]) -> _Header | None:
-    above, body = rows[place - 1] if place else NO_ROW, rows[place + 1 : place + 1 + _ROWS_SAMPLED]
+    above, body = rows[place - 1] if place else NO_ROW, sample_rows(rows, place)
     header = _merged_down(rows[place], above)
     headings = {column: heading for column, text in enumerate(header.texts) if (heading := heading_of(text))}
     for column in _paired_columns(rows, place):
         headings.setdefault(column, Heading("bid", header.text(column)))
     headings = dict(sorted(_with_results_settled(headings, body).items()))
-    naming = name_columns(sheet, header, headings, above, body, default_names)
+    below = rows[place + 1] if place + 1 < len(rows) else NO_ROW
+    naming = name_columns(sheet, header, headings, above, below, body, default_names)
     if naming is None:
         return None
     shared, labels = _shared_columns(sheet, header, headings, naming)
-    lanes = [_owners(sheet, header, lane, naming) for lane in _lanes(naming.figures, header, body[naming.rows_below :])]
+    hands = [row for row in body if row is not below or not naming.rows_below]
+    lanes = [_owners(sheet, header, lane, naming) for lane in _lanes(naming.figures, header, hands)]
     placed = {*shared.values(), *labels}
     for owners in lanes:
         placed.update(column for owner in owners for column in [*owner.columns.values(), *owner.named_in])

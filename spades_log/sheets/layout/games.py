@@ -18,7 +18,7 @@ class SheetGame:
     last_number: int | None = None
     # Its first hand's number goes on from the last game's, so it shows no hand to be missing.
     numbered_on: bool = False
-    problem: SpadesError | None = None
+    problems: list[SpadesError] = field(default_factory=list)
 
     @property
     def date(self) -> Cell | None:
@@ -53,11 +53,13 @@ class _GameGrouper:
                 or self._new(line)
             )
         if line.number is not None:
-            game.problem = game.problem or self._out_of_order(line, game)
+            if problem := self._out_of_order(line, game):
+                game.problems.append(problem)
             game.last_number = line.number
         elif game.last_number is not None and line.has("bid", "tricks"):
             game.last_number += 1
-        game.problem = game.problem or line.problem
+        if line.problem:
+            game.problems.append(line.problem)
         game.lines.append(line)
         self._by_label[label] = self._by_players[players] = self._by_players[players, line.day] = self._latest = game
 

@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from spades_log.sheets.read.grid import Cell, Row, Worksheet, column_letter
+from spades_log.sheets.read.grid import Cell, Row, Worksheet, cell_name
 from spades_log.text import listed, plural, quoted
 
 _MOST_LISTED = 8
 
 
 class Region(NamedTuple):
+    """A header, and the rows beneath it."""
+
     header: Row
     rows: Sequence[Row]
 
@@ -25,7 +27,7 @@ class LeftOut(NamedTuple):
         parts = {
             "column": [quoted(heading) for heading in self.columns],
             "row": _runs(self.rows),
-            "cell": [f"{column_letter(cell.column or 0)}{cell.row} ({quoted(cell.text)})" for cell in self.cells],
+            "cell": [f"{cell_name(cell)} ({quoted(cell.text)})" for cell in self.cells],
         }
         sentences = []
         for kind, items in parts.items():

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from spades_log.errors import SpadesError
 from spades_log.log.events import Substitute
 from spades_log.sheets.layout.columns import Layout, Owner
+from spades_log.sheets.layout.strays import is_a_summary_label
 from spades_log.sheets.read.dates import date_in_title
 from spades_log.sheets.read.grid import Cell, Row, Worksheet
 from spades_log.sheets.read.headings import SCORES, names_tricks_first, role_of
@@ -65,6 +66,8 @@ class Line:
     after_gap: bool = False
     problem: SpadesError | None = None
     winner: Cell | None = None
+    # The cards dealt to each player, where the sheet has a column for them.
+    cards: int | None = None
     # Those who come in for this hand.
     substitutes: Sequence[Substitute] = ()
 
@@ -112,12 +115,12 @@ class _LineReader:
         placed = [column for column in range(len(layout.header.texts)) if column not in layout.unplaced]
         self._sheet.mark_read([*map(layout.header.cell, placed), *layout.name_cells])
         self._names = {}
-        self._date = date_in_title(layout.title) or self._date
+        self._date = date_in_title(layout.title, bool(self._date)) or self._date
         partner_has_a_row = _has_rows_for_partners(layout)
         after_header, after_gap = True, False
         for place, row in enumerate(layout.rows):
             after_gap = after_gap or row.after_gap
-            if len(row.texts) - row.texts.count("") == 1 and (date := date_in_title(row)):
+            if len(row.texts) - row.texts.count("") == 1 and (date := date_in_title(row, bool(self._date))):
                 self._date, after_gap = date, True
             elif _holds_a_hand(layout, place):
                 line = self._line(layout, row, partner_has_a_row)
@@ -153,6 +156,9 @@ class _LineReader:
             unplaced=[layout.header.text(at) for at in layout.unplaced if _seems_a_score(layout, at, row)],
             names_in_cells=bool(name_columns),
             winner=filled.get("winner"),
+            cards=next(
+                (maybe_number(row.text(at)) for at in layout.unplaced if _is_cards(layout.header.text(at))), None
+            ),
         )
         for owner in layout.owners:
             player = self._player_cells(layout, owner, row, partner_has_a_row)
@@ -184,6 +190,10 @@ class _LineReader:
         return PlayerCells(self._names.get(owner.named_in[0], ""), cells, headings)
 
 
+def _is_cards(heading: str) -> bool:
+    return fold(heading) in ("cards", "cards dealt", "cards each", "hand size")
+
+
 def _has_rows_for_partners(layout: Layout) -> bool:
     """Whether, under Player and Partner, each partner has a row, and not each team."""
     if not layout.by_player or len(layout.owners[0].named_in) < 2 or not layout.rows:
@@ -211,6 +221,9 @@ def _holds_a_hand(layout: Layout, place: int) -> bool:
         # A row of sums may add up the hands' numbers too.
         return fold(row.text(0)).rstrip(":") not in ("total", "totals", "sum")
     filled = [text for text in row.texts if text]
+    if len(filled) == 1 and row.after_gap and "hand" in layout.shared:
+        # A figure that stands apart, with no hand's number, is a stray.
+        return False
     is_title = len(filled) <= 2 and all(_TITLE.search(text) for text in filled)
     if not any(map(looks_like_a_figure, figures)) or (
         is_title and not any(fold(text).endswith("nil") for text in filled)
@@ -222,7 +235,7 @@ def _holds_a_hand(layout: Layout, place: int) -> bool:
         labels.append(row.text(0))
     if "hand" in layout.shared and not _has_bid_or_tricks(layout, row):
         labels += filled
-    if any(_SUMMARY.match(fold(label)) for label in labels):
+    if any(_SUMMARY.match(fold(label)) or is_a_summary_label(label) for label in labels):
         return False
     is_a_word = bool(number) and not is_blank(number) and not any(char.isdigit() for char in number)
     return not (is_a_word and place and _has_bid_or_tricks(layout, row) and _is_below_the_hands(layout, place))

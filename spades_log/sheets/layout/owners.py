@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from spades_log.sheets.read.grid import Cell, Row, Worksheet
+from spades_log.sheets.read.grid import NO_ROW, Cell, Row, Worksheet
 from spades_log.sheets.read.headings import FIGURES, SCORES, Heading, role_of
-from spades_log.sheets.read.values import is_a_name
+from spades_log.sheets.read.values import SCORE_MARKS, is_a_name, maybe_score
 from spades_log.text import fold
 
 Figures = dict[int, Heading]
@@ -30,7 +30,13 @@ class Naming(NamedTuple):
 
 
 def name_columns(
-    sheet: Worksheet, header: Row, headings: Figures, above: Row, body: Sequence[Row], default_names: Sequence[str]
+    sheet: Worksheet,
+    header: Row,
+    headings: Figures,
+    above: Row,
+    below: Row,
+    body: Sequence[Row],
+    default_names: Sequence[str],
 ) -> Naming | None:
     """Find whose each column of figures is. None if it is no table of hands after all."""
     figures = {column: heading for column, heading in headings.items() if heading.role in FIGURES}
@@ -44,7 +50,7 @@ def name_columns(
     naming = (
         _from_cells(figures, header, with_names)
         or named_from_above(figures, above)
-        or (_from_below(figures, header, body[0]) if body else None)
+        or _from_below(figures, header, below)
         or _by_player(header, headings, figures, with_names)
     )
     if naming or len(bids) == 1:
@@ -57,11 +63,27 @@ def name_columns(
 
 
 def columns_of_names(header: Row, body: Sequence[Row]) -> list[int]:
-    """Those that have names beneath a heading that could be anything but a figure's."""
+    """The columns that have names beneath a heading that could be anything but a figure's."""
     first = next((row for row in body if any(text.lstrip("-").isdigit() for text in row.texts)), None)
-    rows = [first] if first else body[:1]
-    headed = [column for column, text in enumerate(header.texts) if text and role_of(text) in _NAME_ROLES]
-    return [column for column in headed if rows and is_a_name(rows[0].text(column))]
+    first = first or (body[0] if body else NO_ROW)
+
+    def has_names(column: int) -> bool:
+        if has_numbers(body, column):
+            return False
+        if is_a_name(first.text(column)):
+            return True
+        # A slip in the first row does not change what the column is.
+        is_a_slip = maybe_score(first.text(column)) is not None or is_a_sides_heading(header.text(column))
+        return is_a_slip and any(is_a_name(row.text(column)) for row in body)
+
+    return [at for at, text in enumerate(header.texts) if text and role_of(text) in _NAME_ROLES and has_names(at)]
+
+
+def has_numbers(body: Sequence[Row], column: int) -> bool:
+    """Whether a column has more numbers than names. A mark such as W or F counts as neither."""
+    texts = [row.text(column) for row in body]
+    numbers = sum(maybe_score(text) is not None for text in texts if text)
+    return numbers > sum(is_a_name(text) and fold(text) not in SCORE_MARKS for text in texts)
 
 
 def own_and_opposing_columns(header: Row, with_names: Sequence[int]) -> tuple[list[int], list[int]]:
@@ -131,7 +153,8 @@ def columns_naming(owner: str, header: Row, with_names: Sequence[int]) -> list[i
     if same := [column for column, text in squeezed.items() if key in (text, text[0] + text[-1])]:
         return same
     starting = [column for column, text in squeezed.items() if re.fullmatch(rf"{re.escape(key)}({_NAME_PART})", text)]
-    return starting or [column for column, text in squeezed.items() if len(key) == 1 and text.endswith(key)]
+    whole = [column for column, text in squeezed.items() if re.fullmatch(rf"{re.escape(key)}(team|side|pair)", text)]
+    return starting or whole or [column for column, text in squeezed.items() if len(key) == 1 and text.endswith(key)]
 
 
 def _from_cells(figures: Figures, header: Row, with_names: Sequence[int]) -> Naming | None:
@@ -192,7 +215,7 @@ def _named(figures: Figures, names: Sequence[str]) -> Figures:
 
 def named_from_above(figures: Figures, above: Row) -> Naming | None:
     names, cells = [], []
-    for group in _groups(figures):
+    for group in _groups(figures) if figures else []:
         over_group = [above.cell(column) for column in range(group[0], group[-1] + 1) if above.text(column)]
         if len({cell.text for cell in over_group}) != 1:
             return None

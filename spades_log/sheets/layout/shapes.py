@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from spades_log.sheets.layout.columns import is_header
+from spades_log.sheets.layout.strays import first_row_beneath
 from spades_log.sheets.read.grid import NO_ROW, Cell, Row, Worksheet
 from spades_log.sheets.read.headings import FIGURES, heading_of, role_of
 from spades_log.sheets.read.values import hand_number, looks_like_a_figure
@@ -25,11 +26,11 @@ class Shape(NamedTuple):
     how: tuple[str, ...] = ()
 
 
-def upright_shapes(sheet: Worksheet) -> list[Shape]:
-    shape = Shape(sheet.rows)
-    if unfolded := _with_a_row_for_each_hand(sheet):
+def upright_shapes(sheet: Worksheet, rows: Sequence[Row]) -> list[Shape]:
+    shape = Shape(rows)
+    if unfolded := _with_a_row_for_each_hand(sheet, rows):
         shape = Shape(unfolded, ("hands across the columns",))
-    elif not _has_header(sheet.rows) and _has_header(_transposed(sheet.rows, _COLUMNS_SEARCHED)):
+    elif not _has_header(rows) and _has_header(_transposed(sheet.rows, _COLUMNS_SEARCHED)):
         shape = Shape(_with_hand_heading(_transposed(sheet.rows)), ("hands across the columns",))
     cuts = max((_cuts(shape.rows, place) for place in _header_places(shape.rows)), key=len, default=[])
     if not cuts:
@@ -38,11 +39,13 @@ def upright_shapes(sheet: Worksheet) -> list[Shape]:
 
 
 def lists_side_by_side(rows: Sequence[Row]) -> list[Sequence[Row]]:
-    """Lists of results, each under a Date heading of its own."""
+    """Split tables of scores that stand side by side, each under a Date or Hand heading of its own."""
     for row in rows[:_ROWS_SEARCHED]:
-        dates = [column for column, text in enumerate(row.texts) if role_of(text) == "date"]
-        if len(dates) > 1 and dates[1] - dates[0] > 2:
-            return _sliced_at(rows, dates[1:])
+        for role in ("date", "hand"):
+            starts = [column for column, text in enumerate(row.texts) if role_of(text) == role]
+            is_repeated = role == "date" or len({row.text(column) for column in starts}) == 1
+            if len(starts) > 1 and starts[1] - starts[0] > 2 and is_repeated:
+                return _sliced_at(rows, starts[1:])
     return [rows]
 
 
@@ -123,8 +126,7 @@ class _Across(NamedTuple):
     cells: list[Cell]
 
 
-def _with_a_row_for_each_hand(sheet: Worksheet) -> list[Row]:
-    rows = sheet.rows
+def _with_a_row_for_each_hand(sheet: Worksheet, rows: Sequence[Row]) -> list[Row]:
     headers = {place: across for place in range(len(rows)) if (across := _across_at(rows, place))}
     unfolded: list[Row] = []
     for (place, across), stop in zip(headers.items(), [*list(headers)[1:], len(rows)], strict=False):
@@ -154,7 +156,7 @@ def _across_at(rows: Sequence[Row], place: int) -> _Across | None:
                 across.cells.extend([cell, numbered])
         elif not across.hands:
             across.shared[column] = cell if cell.text else over
-    below = rows[place + 1] if place + 1 < len(rows) else NO_ROW
+    below = first_row_beneath(rows, place)
     names = [
         column
         for column, cell in across.shared.items()

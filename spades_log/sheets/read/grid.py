@@ -1,7 +1,7 @@
 """A worksheet's cells, and the account of which have been read. Whatever is never read is listed as left out."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -47,6 +47,16 @@ class Row(NamedTuple):
     def filled(self) -> Iterator[Cell]:
         return (self.cell(column) for column, text in enumerate(self.texts) if text)
 
+    def without(self, columns: Collection[int]) -> "Row":
+        """The row with those cells emptied."""
+        if not any(map(self.text, columns)):
+            return self
+        texts = ["" if column in columns else text for column, text in enumerate(self.texts)]
+        while texts and not texts[-1]:
+            texts.pop()
+        moved = self.moved and [cell.with_text(text) for cell, text in zip(self.moved, texts, strict=False)]
+        return self._replace(texts=texts, moved=moved)
+
     @property
     def place(self) -> Cell:
         """Where a message about the whole row points."""
@@ -55,6 +65,15 @@ class Row(NamedTuple):
 
 
 NO_ROW = Row(0, ())
+
+
+class CellError(SpadesError):
+    """What is wrong with one cell, or one row."""
+
+    def __init__(self, place: str, cell: Cell, cause: str) -> None:
+        where = "" if cell.column is None else f"Column {column_letter(cell.column)}: "
+        super().__init__(where + cause, place, cell.row)
+        self.unit, self.cell, self.cause = "row", cell, cause
 
 
 @dataclass
@@ -66,6 +85,8 @@ class Worksheet:
     # The day that a date cell's 0 stands for is 1 January 1904, as in old workbooks from a Mac.
     counts_from_1904: bool = False
     name: str = ""
+    # The scores that were read in spite of a mark, as in 510*.
+    marked_scores: set[Cell] = field(default_factory=set)
     # By row, a bit for each column.
     _read: dict[int, int] = field(default_factory=dict)
 
@@ -81,9 +102,8 @@ class Worksheet:
         read = self._read.get(row.number, 0)
         return [Cell(text, row.number, at) for at, text in enumerate(row.texts) if text and not read >> at & 1]
 
-    def error(self, cell: Cell, message: str) -> SpadesError:
-        where = "" if cell.column is None else f"Column {column_letter(cell.column)}: "
-        return SpadesError(where + message).at(self.place, cell.row, "row")
+    def error(self, cell: Cell, message: str) -> CellError:
+        return CellError(self.place, cell, message)
 
 
 @dataclass
@@ -93,6 +113,11 @@ class Workbook:
     warnings: list[str] = field(default_factory=list)
     # Where the text is not Unicode and nobody named its encoding: the one that was taken.
     guessed_encoding: str | None = None
+
+
+def cell_name(cell: Cell) -> str:
+    """As a spreadsheet has it, such as D3."""
+    return f"{column_letter(cell.column or 0)}{cell.row}"
 
 
 def column_letter(column: int) -> str:

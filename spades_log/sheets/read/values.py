@@ -7,6 +7,7 @@ from spades_log.errors import SpadesError
 from spades_log.game.bids import BLIND_NIL, NIL, Bid
 from spades_log.game.fields import MAX_NUMBER
 from spades_log.game.setup import Setup
+from spades_log.sheets.read.grid import Cell, Worksheet
 from spades_log.text import fold, quoted
 
 _NUMBER = re.compile(r"([-+]?) ?([0-9]{1,9}|[1-9][0-9]{0,2}(?:[,. '][0-9]{3})+)(?:[.,]0{0,2}|[.,]0{4,})?")
@@ -19,9 +20,17 @@ _YES = ("y", "yes", "true", "1", "x", "✓", "✔")
 _NO = ("n", "no", "false", "0", "✗", "✘")
 _MADE = ("made", "ok", "success", "won", "kept", "held")
 _FAILED = ("failed", "fail", "set", "lost", "broken", "bust", "busted", "missed")
+WON, LOST = ("w", "win", "won"), ("l", "loss", "lost")
+FORFEITED = ("f", "ff", "forfeit", "forfeited")
+# In a person's own column, for a game that they did not play.
+ABSENT = ("x", "dnp", "out", "absent", "away", "n/a", "na", "sat out")
+# What may stand in the place of a final score.
+SCORE_MARKS = (*WON, *LOST, *FORFEITED, *ABSENT, "bye")
 # The tricks that a hand may have. Some rows are set aside before it is known who plays.
 HAND_SIZES = (13, 17, 18)
 NOT_KNOWN = "?"
+# What people put beside a score that has a footnote, or that they doubt.
+_MARKS = re.compile(r"^[*~] ?| ?(?:[*?!†‡]+|\([*?!]\))$")
 _DASHES = str.maketrans("−–—", "---")
 
 
@@ -49,10 +58,24 @@ def maybe_number(cell: str) -> int | None:
     return int(number[1] + re.sub(r"\D", "", number[2]))
 
 
-def figure(cell: str) -> int:
+def without_marks(cell: str) -> str:
+    return _MARKS.sub("", cell)
+
+
+def maybe_score(cell: str) -> int | None:
+    """The number in a cell, which may have a mark beside it, as in 510* or 510?."""
     number = maybe_number(cell)
+    return maybe_number(without_marks(cell)) if number is None else number
+
+
+def read_score(sheet: Worksheet, cell: Cell) -> int:
+    """Read a score or a count of bags. One with a mark is noted on the sheet, to be pointed out."""
+    number = maybe_score(cell.text)
     if number is None or abs(number) > MAX_NUMBER:
-        raise SpadesError(f"{quoted(cell)} is not a whole number within ±1,000,000. Correct the cell, or empty it.")
+        problem = "is not a whole number" if number is None else "is not a whole number within ±1,000,000"
+        raise sheet.error(cell, f"{quoted(cell.text)} {problem}. Correct the cell, or empty it.")
+    if maybe_number(cell.text) is None:
+        sheet.marked_scores.add(cell)
     return number
 
 

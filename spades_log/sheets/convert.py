@@ -129,7 +129,8 @@ class _Converter:
                 f"{plural(len(found.byes), 'A bye, which counts', 'Byes, which count')} for nobody: {byes}."
             )
         if not dated:
-            nothing = SpadesError("The sheet has its headings, but no hand is filled in.", path)
+            what = "game" if "results only" in found.layouts else "hand"
+            nothing = SpadesError(f"The sheet has its headings, but no {what} is filled in.", path)
             raise combined(self._refused or self._unfinished or [nothing])
         self._notes += [f"Left out, at row {error.line}: {error.message}" for error in self._unfinished]
         games = list(self._with_ids(_oldest_first(list(self._without_copies(dated)))))

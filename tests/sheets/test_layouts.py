@@ -28,9 +28,20 @@ def as_played(judged):
 
 
 @each_layout
+@pytest.mark.parametrize(("seed", "kind"), list(enumerate(FORMATS)))
+def test_a_season_in_each_layout_and_format_reads_back_the_same(layout, seed, kind):
+    check_reads_back(layout, seed, seed % 2 == 1, kind)
+
+
+@pytest.mark.slow
+@each_layout
 @settings(max_examples=20)
 @given(seed=st.integers(0, 10**6), partners=st.booleans(), kind=st.sampled_from(list(FORMATS)))
 def test_a_season_in_any_layout_with_any_clutter_reads_back_the_same(layout, seed, partners, kind):
+    check_reads_back(layout, seed, partners, kind)
+
+
+def check_reads_back(layout, seed, partners, kind):
     games = season(seed, partners)
     rows, clutter = with_clutter(layout(games), Random(seed))
     sheet = read(rows, kind)
@@ -48,9 +59,20 @@ def test_a_season_in_any_layout_with_any_clutter_reads_back_the_same(layout, see
 
 
 @each_layout
+@pytest.mark.parametrize(("seed", "change"), [(1, -1), (2, 10), (3, 900)])
+def test_changing_a_figure_changes_the_games_or_what_is_said(layout, seed, change):
+    check_change_shows(layout, seed, change)
+
+
+@pytest.mark.slow
+@each_layout
 @settings(max_examples=20)
 @given(seed=st.integers(0, 10**6), change=st.sampled_from([-100, -1, 1, 2, 10, 900]))
 def test_changing_any_one_figure_changes_the_games_or_what_is_said(layout, seed, change):
+    check_change_shows(layout, seed, change)
+
+
+def check_change_shows(layout, seed, change):
     def outcome(rows):
         try:
             sheet = read(rows)

@@ -55,6 +55,10 @@ def test_a_season_of_results_reads_back_the_same(layout, kind):
         "Winner,Loser,Home score,Away score|Moles,Larks,240,515",
         "Visitor,Home,Home score,Away score|Moles,Larks,240,515",
         "Home team,Away team,Away score,Home score|Larks,Moles,515,240",
+        "Date,Larks,Moles,Venue,Loser|2026-05-04,2.4E+02,515,Pub,Larks",
+        "Date,Us,For,Against,Them,Total|2026-05-04,Larks,240,515,Moles,755",
+        "Larks score,Moles score,Dealer|240,515,Ida",
+        "Date,Player,Opponent,Result,Score,Opp score|2026-05-04,Larks,Moles,Lost,240,515",
         "#,Team 1,Team 2,Score 1,Score 2,Hands|1,Larks,Moles,240,515,9",
         "Team 1,Team 2,Score 1,Score 2,Total,Score difference|Larks,Moles,240,515,755,275",
     ],
@@ -102,6 +106,8 @@ def test_someone_who_first_plays_late_in_the_season_has_their_games(winner):
         ("Date,Home,Away,Winning score,Losing score|2026-05-04,Larks,Moles,515,240", "but no winner"),
         ("Game,Ida,Jo,Kim|1,505,300,200|2,,510,", "row 3: Only Jo has a score"),
         ("Game,Ida,Jo,Kim|1,505,300,|2,?,510,200", "row 3: There is no score for Ida"),
+        ("Game,Ida,Jo,Kim|1,505,300,about 90|2,,510,200", "row 2: Column D: 'about 90' is not a whole number"),
+        (LIST, "no game is filled in"),
         ("Game,Ida,Jo,Kim|1,505,300,0|2,0,510,200", "someone who did not play"),
         ("Game,Ida,Jo,Kim,Lee|1,505,505,300,300|2,510,510,200,", "row 3: Two partners share a score"),
         ("Game,Ida,Jo|1,505,300|2,905,810|3,1420,1100", "a season's running totals"),
@@ -127,7 +133,7 @@ def test_the_dues_on_another_worksheet_are_no_games():
 
 
 def test_a_team_or_a_note_that_sounds_like_a_summary_is_still_a_game():
-    assert scores(f"{LIST},Notes|2026-05-04,Below Average,Moles,505,300,best total") == [
+    assert scores(f"{LIST},Winner,Notes|2026-05-04,Below Average,Moles,505,300,Below Average,best total") == [
         {"Below Average": 505, "Moles": 300}
     ]
 

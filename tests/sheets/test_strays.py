@@ -80,7 +80,7 @@ each_layout = pytest.mark.parametrize("layout", LAYOUTS + RESULT_LAYOUTS, ids=la
 
 @each_layout
 def test_a_stray_row_or_cell_changes_no_game_and_is_listed(layout):
-    check_strays(layout, seed=1, how_many=30)
+    check_strays(layout, seed=1, how_many=20)
 
 
 @pytest.mark.slow

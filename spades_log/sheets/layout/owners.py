@@ -80,10 +80,16 @@ def columns_of_names(header: Row, body: Sequence[Row]) -> list[int]:
 
 
 def has_numbers(body: Sequence[Row], column: int) -> bool:
-    """Whether a column has more numbers than names. A mark such as W or F counts as neither."""
-    texts = [row.text(column) for row in body]
-    numbers = sum(maybe_score(text) is not None for text in texts if text)
-    return numbers > sum(is_a_name(text) and fold(text) not in SCORE_MARKS for text in texts)
+    """Whether a column has more numbers than names."""
+    numbers, names = count_numbers_and_names(body, column)
+    return numbers > names
+
+
+def count_numbers_and_names(body: Sequence[Row], column: int) -> tuple[int, int]:
+    """Count a column's numbers and its names. A mark such as W is neither, and nor is a slip such as 5oo."""
+    texts = [text for row in body if (text := row.text(column))]
+    numbers = sum(maybe_score(text) is not None for text in texts)
+    return numbers, sum(text[0].isalpha() and is_a_name(text) and fold(text) not in SCORE_MARKS for text in texts)
 
 
 def own_and_opposing_columns(header: Row, with_names: Sequence[int]) -> tuple[list[int], list[int]]:

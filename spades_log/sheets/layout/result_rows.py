@@ -110,12 +110,14 @@ def game_rows(layout: ResultsLayout) -> list[Row]:
 def is_a_summary(layout: ResultsLayout, row: Row) -> bool:
     """Whether a row is labelled as one. A team may be called Below Average, and a note may say anything."""
     named_in = {column for side in layout.sides for column in side.named_in}
-    columns = range(max(layout.placed_columns) + 1)
-    labelled = {at for at in columns if is_a_summary_label(row.text(at)) and role_of(layout.header.text(at)) != "notes"}
-    if labelled and labelled <= named_in:
+    placed, header = layout.placed_columns, layout.header
+    # Beside a date, what stands in a column that we don't read is about that game.
+    is_dated = any(map(str.isdigit, row.text(layout.date)))
+    unread = [] if is_dated else [at for at in range(max(placed)) if role_of(header.text(at)) != "notes"]
+    labelled = {column for column in (*placed, *unread) if is_a_summary_label(row.text(column))}
+    if labelled and labelled <= {*named_in, layout.winner, layout.loser}:
         return not any(values.is_a_name(row.text(column)) for column in named_in - labelled)
-    # Under Winner or Result, Won and Lost are about this game.
-    return bool(labelled - {layout.winner, *(side.score for side in layout.sides if _is_a_mark(row.text(side.score)))})
+    return bool(labelled) or any(fold(row.text(at)) in ("won", "lost") for at in (layout.date, *layout.labels))
 
 
 def _is_a_mark(text: str) -> bool:

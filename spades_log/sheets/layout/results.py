@@ -136,6 +136,14 @@ def _layout_at(rows: Sequence[Row], place: int, players_are_named: bool, loosely
         order = ScoreOrder.WINNER_HIGHER if is_by_ground else ScoreOrder.BY_SIDE
         sides = _sides_of_winners(header, by_winners, scores)
         return layout._replace(sides=sides, winner=None, is_by_winners=True, score_order=order)
+    return _by_player(layout, scores, with_names) or _by_game(
+        layout, above, scores, with_names, by_winners, players_are_named
+    )
+
+
+def _by_player(layout: ResultsLayout, scores: list[int], with_names: list[int]) -> ResultsLayout | None:
+    """The layout, if each row is told from one side, as under `Player, Opponent, Score`."""
+    header, winner = layout.header, layout.winner
     own, opposing = own_and_opposing_columns(header, with_names)
     if own and opposing and (len(scores) == 1 or len(own) > 1) and (scores or winner is not None):
         theirs = next((column for column in scores if is_opposing(owner_of(header, column))), None)
@@ -146,17 +154,31 @@ def _layout_at(rows: Sequence[Row], place: int, players_are_named: bool, loosely
                 SideColumns(header.text(opposing[0]), opposing, theirs),
             ]
             return layout._replace(sides=sides, is_by_player=True)
-    is_a_list_of_games = "date" in first_of or "game" in first_of or winner is not None
+    return None
+
+
+def _by_game(
+    layout: ResultsLayout,
+    above: Row,
+    scores: list[int],
+    with_names: list[int],
+    by_winners: Sequence[list[int]],
+    players_are_named: bool,
+) -> ResultsLayout | None:
+    """The layout with its sides, whose names may be in the cells, in the headings, or above those."""
+    header, winner, both = layout.header, layout.winner, layout.both_scores
+    roles = [role_of(text) for text in header.texts]
+    is_a_list_of_games = "date" in roles or "game" in roles or winner is not None
     sides = _sides_named_in_cells(header, scores, with_names, by_result=winner is not None or both is not None)
     if len(sides) == 2 and (by_outcome := _winners_score_first(header, scores)):
         return _with_scores_by_outcome(layout, sides, by_outcome, by_winners)
-    if not sides and len(scores) == 1 and with_names and ("game" in first_of or "table" in first_of):
-        sides = [SideColumns("", with_names[-2:] if "partner" in first_of else with_names[-1:], scores[0])]
+    if not sides and len(scores) == 1 and with_names and ("game" in roles or "table" in roles):
+        sides = [SideColumns("", with_names[-2:] if "partner" in roles else with_names[-1:], scores[0])]
     elif not sides and is_a_list_of_games:
         has_bare_names = all(roles[column] is None for column in scores)
         if not has_bare_names or winner is not None or players_are_named:
             sides = _sides_named_in_headings(header, scores)
-    if not sides and not scores and winner is not None and len(with_names) == 1 and "game" in first_of:
+    if not sides and not scores and winner is not None and len(with_names) == 1 and "game" in roles:
         # A row for each player, with W or L in the place of a score.
         return layout._replace(sides=[SideColumns("", with_names, winner)], winner=None)
     if (

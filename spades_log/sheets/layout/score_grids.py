@@ -5,7 +5,13 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from spades_log.sheets.layout.owners import columns_of_names, has_numbers, is_a_sides_heading, named_from_above
+from spades_log.sheets.layout.owners import (
+    columns_of_names,
+    count_numbers_and_names,
+    has_numbers,
+    is_a_sides_heading,
+    named_from_above,
+)
 from spades_log.sheets.layout.result_rows import (
     SheetResult,
     filled_cell,
@@ -105,7 +111,8 @@ def _sides_with_scores(layout: ResultsLayout) -> list[SideColumns]:
         assert side.score is not None
         numbers = [number for row in rows if (number := values.maybe_score(row.text(side.score))) is not None]
         is_a_count = len(numbers) > 1 and all(0 <= number <= max(values.HAND_SIZES) for number in numbers)
-        return has_numbers(rows, side.score) and not is_a_count
+        _, words = count_numbers_and_names(rows, side.score)
+        return bool(numbers) and len(numbers) >= words and not is_a_count
 
     return [side for side in layout.sides if has_scores(side)]
 

@@ -14,7 +14,7 @@ _ROWS_SAMPLED, _ROWS_SEARCHED = 8, 24
 _SUMMARY = re.compile(
     r"((\w+ )?(totals?|sum|averages?|avg|mean)"
     r"|(total|average|avg\.?|high|highest|best|low|lowest|worst) (scores?|points|games?|wins)"
-    r"|(games? )?(played|won|lost)|games|wins|losses|win ?(%|rate)"
+    r"|games? (played|won|lost)|played|games|wins|losses|win ?(%|rate)"
     r"|best|worst|highest|lowest|median|count|standings):?"
 )
 _STANDINGS = ("wins", "losses", "lost", "played", "w", "l", "rank", "pos", "position", "standings")

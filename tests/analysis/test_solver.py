@@ -76,7 +76,8 @@ def test_each_late_misplay_and_its_better_cards_agree_with_the_unpruned_search()
                 keeps = []
                 for card in position.legal_plays():
                     most, fewest = unpruned(position.play(card), seat)
-                    if fewest == 0 if bid.is_nil else most >= bid.tricks:
+                    is_makeable = fewest == 0 if bid.is_nil else most >= bid.tricks
+                    if is_makeable:
                         keeps.append(card)
                 assert sorted(keeps) == sorted(lost_at.better) and lost_at.card not in keeps
                 checked += 1

@@ -1,4 +1,7 @@
-"""Several phones at several tables tap only what their screens offer, however stale, through undos and restarts."""
+"""Several phones at several tables tap only what their screens offer, however stale, through undos and restarts.
+
+SEEDS and ROUNDS, in the environment, make the search wider and longer.
+"""
 
 import json
 import os
@@ -8,6 +11,7 @@ from dataclasses import replace
 from html.parser import HTMLParser
 from itertools import count
 from random import Random
+from unittest.mock import patch
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -21,9 +25,12 @@ from spades_log.web.handlers import Handlers
 from spades_log.web.params import Params
 from spades_log.web.room import Room
 from spades_log.web.saved_state import StateFile
-from spades_log.web.screens import GAME_SCREENS, Screen, render
+from spades_log.web.screens import GAME_SCREENS
 from tests.helpers import FOUR, THREE, TWO
 
+# A run goes on past these rounds until each of these things has happened.
+ROUNDS = int(os.environ.get("ROUNDS", "200"))
+MUST_HAPPEN = ("bid", "tally", "undo", 409, "a look at a hand with secrets")
 TABLES = [
     (TWO, {"target": 200}),
     (FOUR, {"target": 200, "nil_exchange": 2, "blind_bid": 6, "min_bid": 4, "renege": "give"}),
@@ -150,8 +157,8 @@ class Phone:
         twin = RecordedGame(
             logged._replace(events=[disguised(event, slot) for slot, event in enumerate(logged.events, 1)])
         )
-        screens = [Screen(each, self.name, params) for each in (table, table._replace(recorded=twin))]
-        assert render(screen, s=screens[0], doubts=[]) == render(screen, s=screens[1], doubts=[])
+        with patch.object(self.club.handlers.room, "game", lambda _: table._replace(recorded=twin)):
+            assert self.club.handlers.screen(screen, params, self.name) == self.drawn
         self.club.taken["a look at a hand with secrets"] += 1
 
     def step(self):
@@ -252,7 +259,9 @@ def test_no_fresh_button_is_refused_no_write_goes_astray_and_no_hidden_card_show
         Phone(club, game_id, f"phone{table}{number}") for table, game_id in enumerate(games) for number in range(3)
     ]
     with club.stack:
-        for _ in range(500):
+        for done in range(3 * ROUNDS):
+            if done >= ROUNDS and all(club.taken[what] for what in MUST_HAPPEN):
+                break
             phone = club.rng.choice(phones)
             if club.rng.random() < 0.8:
                 phone.go(phone.address)
@@ -260,4 +269,4 @@ def test_no_fresh_button_is_refused_no_write_goes_astray_and_no_hidden_card_show
                 phone.step()
             if club.rng.random() < 0.01:
                 club.restart()
-    assert all(club.taken[what] for what in ("bid", "tally", "undo", 409, "a look at a hand with secrets"))
+    assert all(club.taken[what] for what in MUST_HAPPEN), club.taken

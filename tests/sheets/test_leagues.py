@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.sheets.test_import import events, read
+
 HEAD = "Round,Team 1,Team 2,Score 1,Score 2"
 ROSTER = "Code,Team name,Player 1,Player 2,Email\n1,Larks,Ida,Jo,i@x\n2,Moles,Kim,Lee,\nW3,Newts,Max,Ned,"
 
@@ -105,9 +107,15 @@ def test_draws_count_in_the_league_and_the_recap_and_not_in_the_rates(cli, impor
     assert recap[-3:] == ["1. Ida: 1-1-0, +110", "2. Jo: 0-1-0, +0", "3. Kim: 0-0-1, -110"]
 
 
-@pytest.mark.parametrize("scores", ["W,F", "w,", ",Forfeit", "500,F", "W,0", "1,0"])
-def test_a_forfeit_is_a_win_with_no_margin(cli, imported, scores):
-    assert "1 forfeit" in imported(f"{HEAD}|1,Ida,Jo,{scores}|2,Ida,Jo,520,400")
+@pytest.mark.parametrize("scores", ["w,", ",Forfeit", "500,F", "W,0", "1,0"])
+def test_each_way_to_write_a_forfeit_gives_the_same_games(scores):
+    sheet = HEAD + "\n1,Ida,Jo,{}\n2,Ida,Jo,520,400\n"
+    assert events(sheet.format(scores)) == events(sheet.format("W,F"))
+    assert "1 forfeit" in " ".join(read(sheet.format(scores)).notes())
+
+
+def test_a_forfeit_is_a_win_with_no_margin(cli, imported):
+    assert "1 forfeit" in imported(f"{HEAD}|1,Ida,Jo,W,F|2,Ida,Jo,520,400")
     ida = report(cli, "players")[0]
     assert (ida["player"], ida["wins"], ida["mean_margin"]) == ("Ida", 2, 120)
     assert report(cli, "league")[0]["points_for"] == 520
@@ -146,7 +154,15 @@ def test_a_bye_is_named_and_counts_for_nobody(cli, imported, row):
         ",Ida & Jo,Kim & Lee|Date,Score,Score|2026-01-01,510,300",
     ],
 )
-def test_one_game_of_four_people_in_each_layout(cli, imported, sheet):
+def test_one_game_of_four_people_in_each_layout(sheet):
+    found = read(sheet.replace("|", "\n"))
+    [(game, _)] = found.read
+    assert (game.seating.players, game.winner, found.refused) == (("Ida", "Kim", "Jo", "Lee"), 0, [])
+    assert (game.standing.totals if game.has_totals else None) == ((510, 300) if "510" in sheet else None)
+
+
+@pytest.mark.parametrize("sheet", ["Winners,Losers|Ida & Jo,Kim & Lee", f"{HEAD}|1,Ida & Jo,Kim & Lee,510,300"])
+def test_a_game_of_four_people_counts_for_each_of_them(cli, imported, sheet):
     imported(sheet)
     assert records(cli) == {"Ida": (1, 0, 0), "Jo": (1, 0, 0), "Kim": (0, 0, 1), "Lee": (0, 0, 1)}
     assert [game[1] for game in games(cli)] == ["510 to 300" if "510" in sheet else None]

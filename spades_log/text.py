@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 UNICODE_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -22,6 +22,11 @@ def detect_encoding(data: bytes) -> str | None:
 def fold(name: str) -> str:
     """What is left of a name without its letter case, spacing and Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).split())
+
+
+def person_key(name: str, aliases: Mapping[str, str]) -> str:
+    """What every spelling of one person's name comes down to. `aliases` is by folded alias."""
+    return fold(aliases.get(fold(name), name))
 
 
 def same_names(some: Iterable[str], others: Iterable[str]) -> bool:

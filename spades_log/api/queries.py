@@ -13,8 +13,8 @@ from spades_log.api.files import PathLike, sources_in
 from spades_log.api.game import day_of
 from spades_log.collection import home
 from spades_log.collection.database import home_database
+from spades_log.collection.importing.outcomes import Choices
 from spades_log.collection.load import load_games
-from spades_log.collection.merge import Choices
 from spades_log.errors import SpadesError
 from spades_log.game.variants import VARIANTS, variant_for
 from spades_log.log.split import RawGame
@@ -41,7 +41,9 @@ def connect(*paths: PathLike) -> Connection:
             load_games(connection, _raw_games(paths), Choices(), _raise)
         return connection
     with _home() as cache:
-        [(file,)] = cache.execute("SELECT path FROM duckdb_databases() WHERE path IS NOT NULL").fetchall()
+        [(file,)] = cache.execute("SELECT max(path) FROM duckdb_databases()").fetchall()
+        if file is None:
+            raise SpadesError("There is no room on the disk for the database. Free some, or give the games' folder.")
         # While it is open for reading, no other program can begin to write.
         connection.execute(f"ATTACH {literal(file)} AS home (READ_ONLY)")
         connection.execute("COPY FROM DATABASE home TO memory")

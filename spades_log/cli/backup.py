@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from spades_log.cli.common import options
+from spades_log.collection.backup import write_backup
+from spades_log.collection.opening import whole_collection
 from spades_log.errors import SpadesError
 from spades_log.text import counted, typed_argument
 from spades_log.views.terminal.output import print_notice, print_text
@@ -23,19 +25,12 @@ def backup(
     Example:
       spades-log backup spades.zip
     """
-    from spades_log.collection.backup import write_backup
-    from spades_log.collection.games import Collection
-    from spades_log.collection.home import this_home
-    from spades_log.collection.opening import upgrade
-
     if file.suffix.lower() != ".zip" or file.is_dir():
         raise SpadesError("A backup is a zip file. Give it a name such as spades.zip.", str(file))
     if file.exists() and not force:
         raise SpadesError("This file already exists. Choose another name, or add --force.", str(file))
-    collection = Collection(this_home())
-    # Unlike the table's commands, this can't go on without the games of an earlier release's database.
-    upgrade(collection, print_notice)
-    contents = write_backup(collection, file)
+    with whole_collection(print_notice) as collection:
+        contents = write_backup(collection, file)
     for problem in contents.problems:
         print_notice(problem)
     removed = f", and {len(contents.removed):,} that you removed," if contents.removed else ""

@@ -5,10 +5,17 @@ from typing import Annotated
 import typer
 
 from spades_log.cli.common import options
+from spades_log.cli.common.database import for_questions
 from spades_log.collection import home
+from spades_log.collection.opening import open_collection
 from spades_log.errors import SpadesError
+from spades_log.game.people import likely_misspellings
+from spades_log.store.people import Person, everyone, games_by_person
+from spades_log.store.query import Result
 from spades_log.text import did_you_mean, fold, quoted, typed_argument
+from spades_log.views.sentences.imports import describe_misspelling
 from spades_log.views.terminal.output import print_notice, print_text
+from spades_log.views.terminal.rows import write_rows
 
 people = typer.Typer(rich_markup_mode=None)
 
@@ -26,12 +33,6 @@ def list_people(
     """
     if context.invoked_subcommand:
         return
-    from spades_log.cli.common.database import for_questions
-    from spades_log.game.people import likely_misspellings
-    from spades_log.store.people import Person, everyone, games_by_person
-    from spades_log.store.query import Result
-    from spades_log.views.sentences.imports import describe_misspelling
-    from spades_log.views.terminal.rows import write_rows
 
     aliases = home.aliases()
     with for_questions(db) as connection:
@@ -60,23 +61,23 @@ def merge(
       spades-log people merge Jon John
       spades-log people merge --undo Jon
     """
-    from spades_log.cli.common.database import for_questions
-    from spades_log.store.people import games_by_person
-
-    aliases = home.aliases()
-    if undo:
-        if fold(old) not in aliases:
-            raise SpadesError(f"{quoted(old)} has not been merged into anyone.{did_you_mean(old, aliases)}")
-        home.set_alias(old, None)
-        print_text(f"{old} and {aliases[fold(old)]} are two people again.")
-    elif new is None:
+    if new is None and not undo:
         raise SpadesError(f"Say who {old} really is, as in: spades-log people merge {typed_argument(old)} John")
-    else:
+    games: dict[str, set[str]] = {}
+    if not undo:
         with for_questions(db) as connection:
-            games = games_by_person(connection, aliases)
-        old, new = _checked_merge(old, new, games, aliases)
-        home.set_alias(old, new)
-        print_text(f"{old} now counts as {new}. To undo that: spades-log people merge --undo {typed_argument(old)}")
+            games = games_by_person(connection, home.aliases())
+    with open_collection(print_notice).writing():
+        aliases = home.aliases()
+        if new is None or undo:
+            if fold(old) not in aliases:
+                raise SpadesError(f"{quoted(old)} has not been merged into anyone.{did_you_mean(old, aliases)}")
+            home.set_alias(old, None)
+            print_text(f"{old} and {aliases[fold(old)]} are two people again.")
+        else:
+            old, new = _checked_merge(old, new, games, aliases)
+            home.set_alias(old, new)
+            print_text(f"{old} now counts as {new}. To undo that: spades-log people merge --undo {typed_argument(old)}")
     if home.this_home().database.exists():
         # Other programs read the file itself.
         with for_questions(None):

@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
 
 from duckdb import DuckDBPyConnection as Connection
 
-from spades_log.collection.games import Collection, Contents
+from spades_log.collection.contents import Contents
+from spades_log.collection.games import Collection
 from spades_log.collection.home import Home, usable_aliases
 from spades_log.collection.old_database import write_out
 from spades_log.collection.reviews import Reviews
@@ -22,26 +22,34 @@ from spades_log.store.people import name_people
 from spades_log.store.replay import replay_games
 from spades_log.store.reviews import coached_games, store_decisions, store_solved, stored_solved
 from spades_log.store.rows import Replayed
-from spades_log.store.writer import LINES_A_COMMIT, write_games
+from spades_log.store.writer import LINES_A_COMMIT, set_files, write_games
 from spades_log.text import counted, plural
 
 
-def update(connection: Connection, home: Home, notify: Notify, progress: Progress, also: Path | None) -> list[str]:
+def update(
+    connection: Connection, collection: Collection, notify: Notify, progress: Progress, is_kept: bool
+) -> list[str]:
     """It gives what is wrong in the collection, which the database keeps to tell each later reader."""
-    collection = Collection(home, also)
+    home = collection.home
     if connection.execute("FROM spades_log_home").fetchone() is None:
         # It is not yet a cache, so it may have games of its own.
         write_out(connection, collection, notify)
         connection.execute("INSERT INTO spades_log_home VALUES ('', '[]')")
-    # Reading the collection may write to its catalog, so the fingerprint is taken between two readings.
-    collection.contents()
-    fingerprint = home.fingerprint(also)
-    contents = collection.contents()
-    problems = [*contents.problems, *_update_games(connection, contents, home, notify, progress)]
+    # It is taken first, so that whatever changes during the update brings another.
+    fingerprint = home.fingerprint(collection.also)
+    contents = collection.contents(afresh=True)
+    stored = stored_digests(connection)
+    unreadable = _store_changed_games(connection, contents, stored, progress)
+    if is_kept:
+        gone = {each for each in stored.keys() - contents.copies if not contents.catalog.links_of(each)}
+        _keep_last_copies(connection, gone | (unreadable.keys() & stored), home, notify)
+    write_games(connection, dict.fromkeys((stored.keys() - contents.games) | unreadable.keys()))
     _update_reviews(connection, Reviews(home))
+    problems = [*contents.problems, *unreadable.values()]
     warnings = [str(problem) for problem in problems]
     connection.begin()
-    name_people(connection, usable_aliases())
+    name_people(connection, usable_aliases(home.settings))
+    set_files(connection, {game_id: copy.file for game_id, copy in contents.games.items()})
     connection.execute("DELETE FROM spades_log_places")
     append_rows(connection, "spades_log_places", contents.places.items())
     connection.execute("UPDATE spades_log_home SET fingerprint = ?, warnings = ?", [fingerprint, json.dumps(warnings)])
@@ -49,29 +57,25 @@ def update(connection: Connection, home: Home, notify: Notify, progress: Progres
     return warnings
 
 
-def _update_games(
-    connection: Connection, contents: Contents, home: Home, notify: Notify, progress: Progress
-) -> list[SpadesError]:
-    stored = stored_digests(connection)
-    changed = [entry for entry in contents.games.values() if stored.get(entry.game_id) != entry.digest]
-    problems: list[SpadesError] = []
-    unreadable: set[str] = set()
+def _store_changed_games(
+    connection: Connection, contents: Contents, stored: dict[str, str], progress: Progress
+) -> dict[str, SpadesError]:
+    """It gives those that can't be read."""
+    changed = [copy for copy in contents.games.values() if stored.get(copy.game_id) != copy.digest]
+    unreadable = {}
 
     def replayed() -> Iterator[tuple[RawGame, Replayed]]:
         with progress("Loading", len(changed)) as advance:
-            for entry, (raw, rows) in zip(changed, replay_games(entry.read() for entry in changed), strict=True):
+            for copy, (raw, rows) in zip(changed, replay_games(copy.read() for copy in changed), strict=True):
                 advance(1)
                 if isinstance(rows, SpadesError):
-                    problems.append(rows.at(raw.file, entry.line))
-                    unreadable.add(entry.game_id)
+                    unreadable[copy.game_id] = rows.at(raw.file, copy.line)
                 else:
                     yield raw, rows
 
     for batch in batches(replayed() if changed else (), lambda game: len(game[0].lines), LINES_A_COMMIT):
         write_games(connection, {rows.game_id: (raw, rows) for raw, rows in batch})
-    _keep_last_copies(connection, stored.keys() - contents.copies.keys() | unreadable & stored.keys(), home, notify)
-    write_games(connection, dict.fromkeys(stored.keys() - contents.games.keys() | unreadable))
-    return problems
+    return unreadable
 
 
 def _keep_last_copies(connection: Connection, game_ids: set[str], home: Home, notify: Notify) -> None:

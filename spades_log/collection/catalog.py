@@ -1,23 +1,34 @@
-"""What the home knows of its games beyond their logs: which were removed, and the order of the imported ones."""
+"""What the home knows of its games beyond their logs: their order, removals, and what was decided between them."""
 
-from datetime import UTC, datetime
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self, TypeVar
 
-from pydantic import AwareDatetime, BaseModel, Field, ValidationError
+from pydantic import AwareDatetime, BaseModel, ValidationError
 
+from spades_log.collection.index import GameCopy
 from spades_log.errors import SpadesError
 from spades_log.log.disk import file_error, retry_if_locked, write_whole
 
 
-class Removal(BaseModel):
-    # The game's `Entry.version` then. One that has changed since counts again. None once it is brought back.
-    version: tuple[int, int] | None
-    # Where two homes disagree, the later word stands.
-    at: AwareDatetime = Field(default_factory=lambda: datetime.now(UTC))
+class _Timed(BaseModel, frozen=True):
+    # Where two homes disagree, the later stands.
+    at: AwareDatetime
 
-    def covers(self, version: tuple[int, int]) -> bool:
-        return self.version is not None and version <= self.version
+
+class Removal(_Timed, frozen=True):
+    # The game's `GameCopy.version` then. One that has changed since counts again. None once it is brought back.
+    version: tuple[int, int] | None
+
+
+class Decision(_Timed, frozen=True):
+    yes: bool
+    # False if it needed no question, as when a sheet corrects its own game.
+    by_user: bool
+
+
+T = TypeVar("T", bound=_Timed)
 
 
 class Catalog(BaseModel):
@@ -26,11 +37,17 @@ class Catalog(BaseModel):
     removals: dict[str, Removal] = {}
     # Ids. Imported games have no time, so this is their order within a day.
     imported: list[str] = []
+    # By digest: whether that version of a game was chosen over another.
+    chosen: dict[str, Decision] = {}
+    # By two ids, either way round: whether they are one game.
+    same_game: dict[str, dict[str, Decision]] = {}
     # A fingerprint of the database whose contents were last written out. Until there is one, it may hold the only copy.
     upgraded_from: str | None = None
+    # The files of an import that are still to be moved into place, each with the hash of the one that it replaces.
+    staged: dict[str, str] = {}
 
     @classmethod
-    def read(cls, path: Path) -> "Catalog":
+    def read(cls, path: Path) -> Self:
         try:
             return cls.model_validate_json(retry_if_locked(path.read_bytes))
         except (FileNotFoundError, NotADirectoryError):
@@ -47,10 +64,58 @@ class Catalog(BaseModel):
     def write(self, path: Path) -> None:
         write_whole(path, self.model_dump_json(indent=1).encode() + b"\n")
 
-    def add_imported(self, game_ids: list[str]) -> None:
+    def is_removed(self, copies: Iterable[GameCopy]) -> bool:
+        """Whether the game that has these copies was removed, and has not changed since."""
+        newest = max(copies, key=lambda copy: copy.version, default=None)
+        removal = self.removals.get(newest.game_id) if newest else None
+        return bool(newest and removal and removal.version and newest.version <= removal.version)
+
+    def rejection_of(self, copy: GameCopy) -> Decision | None:
+        decision = self.chosen.get(copy.digest)
+        return decision if decision and not decision.yes else None
+
+    def links_of(self, game_id: str) -> dict[str, Decision]:
+        """The other ids of this game: those that it has replaced, or been replaced by."""
+        return {other: decision for other, decision in self.same_game.get(game_id, {}).items() if decision.yes}
+
+    def are_different(self, game_id: str, other: str) -> bool:
+        decision = self.same_game.get(game_id, {}).get(other)
+        return decision is not None and not decision.yes
+
+    def add_imported(self, game_ids: Iterable[str]) -> None:
         self.imported = list(dict.fromkeys([*self.imported, *game_ids]))
 
-    def take_removals(self, other: "Catalog") -> None:
-        for game_id, removal in other.removals.items():
-            if game_id not in self.removals or removal.at > self.removals[game_id].at:
-                self.removals[game_id] = removal
+    def set_removal(self, game_id: str, version: tuple[int, int] | None, now: datetime) -> None:
+        self.removals[game_id] = Removal(version=version, at=_after(self.removals.get(game_id), now))
+
+    def set_chosen(self, copy: GameCopy, yes: bool, by_user: bool, now: datetime) -> None:
+        _decide(self.chosen, copy.digest, yes, by_user, now)
+
+    def set_same_game(self, game_id: str, other: str, yes: bool, by_user: bool, now: datetime) -> None:
+        _decide(self.same_game.setdefault(game_id, {}), other, yes, by_user, now)
+        _decide(self.same_game.setdefault(other, {}), game_id, yes, by_user, now)
+
+    def merge(self, other: "Catalog") -> None:
+        """Take in another home's removals and decisions."""
+        _keep_the_later(self.removals, other.removals)
+        _keep_the_later(self.chosen, other.chosen)
+        for game_id, decisions in other.same_game.items():
+            _keep_the_later(self.same_game.setdefault(game_id, {}), decisions)
+
+
+def _decide(decisions: dict[str, Decision], key: str, yes: bool, by_user: bool, now: datetime) -> None:
+    """Record a decision. Following an earlier one leaves its time, so that a later change of mind still wins."""
+    earlier = decisions.get(key)
+    if by_user or earlier is None or earlier.yes != yes:
+        decisions[key] = Decision(yes=yes, by_user=by_user, at=_after(earlier, now))
+
+
+def _after(earlier: _Timed | None, now: datetime) -> datetime:
+    """A time that is later, even if the other laptop's clock is fast."""
+    return max(now, earlier.at + timedelta(microseconds=1)) if earlier else now
+
+
+def _keep_the_later(ours: dict[str, T], theirs: Mapping[str, T]) -> None:
+    for key, value in theirs.items():
+        if key not in ours or value.at > ours[key].at:
+            ours[key] = value

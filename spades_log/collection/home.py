@@ -62,6 +62,10 @@ class Home(NamedTuple):
     def database(self) -> Path:
         return self.folder / "spades.duckdb"
 
+    @property
+    def sheet_ids(self) -> Path:
+        return self.folder / "imported.json"
+
     def stamps_of_logs(self, also: Path | None = None) -> dict[str, Stamp]:
         logs = logs_in(str(self.games))
         if also and also.exists() and not also.resolve().is_relative_to(self.games.resolve()):
@@ -132,10 +136,10 @@ def named_table(name: str) -> NamedTable:
         raise _bad_settings(f"In the table {quoted(name)}: {error.message}") from None
 
 
-def aliases() -> dict[str, str]:
-    """Each folded alias, and the name that it comes down to."""
+def aliases(settings: str | None = None) -> dict[str, str]:
+    """Each folded alias, and the name that it comes down to: in that text, or else in this home's settings."""
     direct: dict[str, str] = {}
-    for alias, name in _section("aliases").items():
+    for alias, name in _section("aliases", settings).items():
         if not isinstance(name, str) or not name.strip():
             raise _bad_settings(f'The alias {quoted(alias)} must be one name, as in Rob = "Robert".')
         if fold(direct.setdefault(fold(alias), name.strip())) != fold(name):
@@ -152,20 +156,20 @@ def aliases() -> dict[str, str]:
     return resolved
 
 
-def usable_aliases() -> dict[str, str]:
-    """For work that must go on though the settings have a mistake. Every report tells of that."""
+def usable_aliases(settings: str | Path | None = None) -> dict[str, str]:
+    """The aliases in that text or file, or none if it has a mistake. Every report tells of that."""
     try:
-        return aliases()
+        return aliases(settings_text(settings) if isinstance(settings, Path) else settings)
     except SpadesError:
         return {}
 
 
 def set_alias(alias: str, name: str | None) -> None:
-    """With None it is taken away. The rest of the file stays as its owner wrote it."""
+    """Write an alias, or with None take it away, inside `Collection.writing`. The rest of the file stays as it is."""
     import tomlkit
 
     written = next((key for key in _section("aliases") if fold(key) == fold(alias)), alias)
-    settings = tomlkit.parse(_settings_text())
+    settings = tomlkit.parse(settings_text(this_home().settings))
     section = settings.setdefault("aliases", tomlkit.table())
     if name is None:
         del section[written]
@@ -174,24 +178,27 @@ def set_alias(alias: str, name: str | None) -> None:
     write_whole(this_home().settings, settings.as_string().encode())
 
 
-def _settings_text() -> str:
-    path = this_home().settings
+def settings_text(path: Path) -> str:
     try:
         data = path.read_bytes()
+        return data.decode(detect_encoding(data) or "utf-8").replace("\r\n", "\n").replace("\r", "\n")
     except (FileNotFoundError, NotADirectoryError):
         return ""
     except OSError as error:
         raise file_error(error, str(path)) from None
-    return data.decode(detect_encoding(data) or "utf-8").replace("\r\n", "\n").replace("\r", "\n")
+    except ValueError:
+        raise SpadesError("This is not text. Save it as UTF-8, or delete it.", str(path)) from None
 
 
-def _section(name: str) -> dict[str, Any]:
-    if not this_home().settings.exists():
+def _section(name: str, text: str | None = None) -> dict[str, Any]:
+    if text is None:
+        text = settings_text(this_home().settings)
+    if not text:
         return {}
     import tomllib
 
     try:
-        settings = tomllib.loads(_settings_text())
+        settings = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise _bad_settings(f'This is not valid TOML: {error}. Text goes in plain quotes, as in "Ann".') from None
     for key, section in settings.items():

@@ -1,43 +1,48 @@
-"""What each log in the home holds, kept from one command to the next so that only changed files are read."""
+"""What each log holds, kept from one command to the next so that only changed files are read."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from spades_log.errors import Notice, SpadesError
-from spades_log.log.disk import Stamp, opened, write_whole
+from spades_log.game import ENGINE_VERSION
+from spades_log.log.disk import Stamp, opened, staged_name, stamp_of, write_whole
 from spades_log.log.events import Game, Substitute
 from spades_log.log.marks import revision_of
 from spades_log.log.paths import raw_games_in
 from spades_log.log.reader import read_game
-from spades_log.log.split import RawGame
-from spades_log.log.versions import game_event_of, id_of
+from spades_log.log.split import MAX_LINE, RawGame, starts_game
+from spades_log.log.versions import Relation, compare, game_event_of, id_of, newest
 
-# Raise this when an Entry changes. The index is then made again.
-_FORMAT = 2
+# Raise the first number when a GameCopy or a FinalScore changes. The index is then made again.
+_FORMAT = [3, ENGINE_VERSION]
 # A game with this many more events than corrections surely has a move in it.
 _EVENTS_THAT_PROVE_A_MOVE = 20
 
 
-class Entry(NamedTuple):
-    """One copy of a game."""
+class GameCopy(NamedTuple):
+    """One copy of a game. Its lines are read only when they are needed."""
 
     game_id: str
     digest: str
-    revision: int
-    length: int
+    revision: int = 0
+    length: int = 0
     # Its date and then its time, as text that sorts.
-    played: str
-    is_empty: bool
+    played: str = ""
+    is_empty: bool = False
     # Everyone who sat in it, a line for each.
-    names: str
+    names: str = ""
     # Where it is in its file: its first line's number, and its bytes.
-    line: int
-    offset: int
-    size: int
-    file: str
+    line: int = 1
+    offset: int = 0
+    size: int = 0
+    file: str = ""
+    # Gives the lines of a copy that is in no log.
+    fetch: Callable[[], RawGame] | None = None
 
     @property
     def version(self) -> tuple[int, int]:
@@ -45,80 +50,91 @@ class Entry(NamedTuple):
         return self.revision, self.length
 
     def read(self) -> RawGame:
-        """As it is now, if it has changed since it was listed."""
-        with suppress(OSError), opened(self.file) as stream:
-            stream.seek(self.offset)
-            raw, rest = RawGame.from_text(self.file, stream.read(self.size), self.line), stream.read(100)
-            if raw.digest == self.digest and (not rest or rest.startswith(b'{"type":"game"')):
-                return raw
-        copies = [raw for raw in raw_games_in(self.file) if isinstance(raw, RawGame) and id_of(raw) == self.game_id]
+        """Its lines, as they are now if they have changed since it was listed."""
+        if self.fetch:
+            return self.fetch()
+        for file in (self.file, staged_name(self.file)):
+            with suppress(OSError), opened(file) as stream:
+                stream.seek(self.offset)
+                raw = RawGame.from_text(self.file, stream.read(self.size), self.line)
+                next_line = stream.readline(MAX_LINE)
+                if raw.digest == self.digest and (not next_line or starts_game(next_line)):
+                    return raw
+        copies = _games_by_id(self.file, stamp_of(self.file)).get(self.game_id)
         if not copies:
             raise SpadesError(f"Game {self.game_id} was moved just now. Try again.", self.file)
         return next((raw for raw in copies if raw.line_numbers[0] == self.line), copies[-1])
 
+    def relation_to(self, other: "GameCopy") -> Relation:
+        """What this is to another version of its game. One that can't be read has parted from every other."""
+        with suppress(SpadesError):
+            return Relation.SAME if self.digest == other.digest else compare(self.read(), other.read())
+        return Relation.FORKED
 
-class Problem(NamedTuple):
-    message: str
-    line: int | None
-    is_notice: bool
+    def continues(self, other: "GameCopy") -> bool:
+        """Whether it has every event of the other."""
+        return self.relation_to(other) in (Relation.SAME, Relation.LONGER)
+
+
+class FinalScore(NamedTuple):
+    seats: int
+    is_result_only: bool
+    # By folded name. It is empty if the game has no totals.
+    totals: dict[str, int]
 
 
 class IndexedLog(NamedTuple):
     stamp: Stamp
-    entries: Sequence[Entry]
-    problems: Sequence[Problem]
+    copies: Sequence[GameCopy]
+    problems: Sequence[SpadesError]
 
 
-def errors_in(file: str, log: IndexedLog) -> Iterator[SpadesError]:
-    for message, line, is_notice in log.problems:
-        yield (Notice if is_notice else SpadesError)(message, file, line)
+class Index(NamedTuple):
+    logs: dict[str, IndexedLog]
+    # By digest, for the few games whose scores had to be compared.
+    scores: dict[str, FinalScore]
+
+    @classmethod
+    def read(cls, path: Path) -> "Index":
+        with suppress(OSError, ValueError, TypeError, AttributeError):
+            version, logs, scores = json.loads(path.read_bytes())
+            if version == _FORMAT:
+                return cls(
+                    {
+                        file: IndexedLog((size, changed), [GameCopy._make([*copy, file, None]) for copy in copies], ())
+                        for file, size, changed, copies in logs
+                    },
+                    {digest: FinalScore._make(score) for digest, score in scores.items()},
+                )
+        return cls({}, {})
+
+    def write(self, path: Path) -> None:
+        """Save it, if that can be done. A log with a problem is left out, since the cause may pass."""
+        sound = {file: log for file, log in self.logs.items() if not log.problems}
+        logs = [[file, *log.stamp, [copy[:-2] for copy in log.copies]] for file, log in sound.items()]
+        with suppress(SpadesError):
+            write_whole(path, json.dumps([_FORMAT, logs, self.scores], separators=(",", ":")).encode())
 
 
-def updated_index(known: Mapping[str, IndexedLog], stamps: Mapping[str, Stamp]) -> dict[str, IndexedLog]:
-    """A log with a problem is read again each time, since the cause may have passed."""
-    index = {}
-    for file, stamp in stamps.items():
-        log = known.get(file)
-        index[file] = log if log and log.stamp == stamp and not log.problems else indexed(file, stamp)
-    return index
-
-
-def read_index(path: Path) -> dict[str, IndexedLog]:
-    with suppress(OSError, ValueError, TypeError):
-        version, logs = json.loads(path.read_bytes())
-        if version == _FORMAT:
-            return {
-                file: IndexedLog((size, changed), [Entry._make([*entry, file]) for entry in entries], ())
-                for file, size, changed, entries in logs
-            }
-    return {}
-
-
-def write_index(path: Path, index: Mapping[str, IndexedLog]) -> None:
-    """A home that can't be written costs only time."""
-    logs = [
-        [file, *log.stamp, [entry[:-1] for entry in log.entries]] for file, log in index.items() if not log.problems
-    ]
-    with suppress(SpadesError):
-        write_whole(path, json.dumps([_FORMAT, logs], separators=(",", ":")).encode())
-
-
-def indexed(file: str, stamp: Stamp = (0, 0)) -> IndexedLog:
-    entries, problems, offset = [], [], 0
-    for raw in raw_games_in(file):
+def indexed(file: str, stamp: Stamp = (0, 0), is_staged: bool = False) -> IndexedLog:
+    copies, problems, offset = [], [], 0
+    for raw in raw_games_in(staged_name(file) if is_staged else file):
+        if isinstance(raw, SpadesError):
+            problems.append(raw)
+            continue
         try:
-            if isinstance(raw, SpadesError):
-                raise raw
-            entries.append(_entry(raw, offset))
+            copies.append(copy_of(raw)._replace(file=file, offset=offset))
         except SpadesError as error:
-            problems.append(Problem(error.message, error.line, isinstance(error, Notice)))
-        if isinstance(raw, RawGame):
-            offset += len(raw.text)
-    return IndexedLog(stamp, entries, problems)
+            problems.append(error.at(file))
+        offset += len(raw.text)
+    if is_staged and any(not isinstance(problem, Notice) for problem in problems) and stamp_of(file) == stamp:
+        # It was moved into place meanwhile.
+        return indexed(file, stamp)
+    return IndexedLog(stamp, copies, problems)
 
 
-def _entry(raw: RawGame, offset: int) -> Entry:
-    """Most games are known well enough by their first line."""
+def copy_of(raw: RawGame, fetch: Callable[[], RawGame] | None = None) -> GameCopy:
+    """Describe a game. Most are known well enough by their first line."""
     opening, text, is_empty = game_event_of(raw), raw.text, False
     if raw.problem or opening is None:
         opening = read_game(raw).timeline().game
@@ -129,7 +145,7 @@ def _entry(raw: RawGame, offset: int) -> Entry:
             timeline = read_game(raw).timeline()
             game, is_empty = timeline.game, timeline.is_empty
             substitutes = [event.player for event in timeline.events if isinstance(event, Substitute)]
-    return Entry(
+    return GameCopy(
         game_id=game.id,
         digest=raw.digest,
         revision=revision_of(opening),
@@ -138,10 +154,37 @@ def _entry(raw: RawGame, offset: int) -> Entry:
         is_empty=is_empty,
         names="\n".join([*game.players, *substitutes]),
         line=raw.line_numbers[0],
-        offset=offset,
         size=len(text),
         file=raw.file,
+        fetch=fetch,
     )
+
+
+def by_id(copies: Iterable[GameCopy]) -> dict[str, list[GameCopy]]:
+    grouped: dict[str, list[GameCopy]] = {}
+    for copy in copies:
+        grouped.setdefault(copy.game_id, []).append(copy)
+    return grouped
+
+
+def newest_copy(copies: Sequence[GameCopy]) -> GameCopy:
+    """The one that counts. It raises SpadesError if they have different pasts."""
+    if len(copies) == 1:
+        return copies[0]
+    if len({copy.digest for copy in copies}) == 1:
+        return max(copies, key=lambda copy: Path(copy.file).stem == copy.game_id)
+    versions = [copy.read() for copy in copies]
+    return copies[versions.index(newest(versions))]
+
+
+@lru_cache(maxsize=4)
+def _games_by_id(file: str, _: Stamp) -> Mapping[str | None, list[RawGame]]:
+    """A log with CRLF, blank lines or another encoding has no usable offsets, so it is read once for all its games."""
+    games = defaultdict(list)
+    for raw in raw_games_in(file):
+        if isinstance(raw, RawGame):
+            games[id_of(raw)].append(raw)
+    return games
 
 
 def _played(game: Game) -> str:

@@ -1,38 +1,36 @@
-"""`load`: merging logs into a database, and for the home's database, into the collection too."""
+"""`load`: adding logs to a database, and for the home's database, to the collection too."""
 
 from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC, datetime
+from functools import cache, partial
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
-from spades_log.collection.games import Collection, change_to
-from spades_log.collection.home import usable_aliases
-from spades_log.collection.merge import Choices, HeldInCollection, Merge, Source
+from spades_log.collection.catalog import Catalog
+from spades_log.collection.games import Collection
+from spades_log.collection.home import settings_text, this_home, usable_aliases
+from spades_log.collection.importing.apply import apply, held_in
+from spades_log.collection.importing.holdings import Held
+from spades_log.collection.importing.offers import Offer, Source, Spool
+from spades_log.collection.importing.outcomes import Choices, Outcome
+from spades_log.collection.importing.plan import plan_import
+from spades_log.collection.index import GameCopy
 from spades_log.errors import SpadesError
+from spades_log.log.marks import was_imported
 from spades_log.log.split import RawGame
-from spades_log.store.lines import stored_digests, stored_games
+from spades_log.log.versions import revision_in
+from spades_log.parallel import batches
+from spades_log.store.lines import stored_digests, stored_game, stored_games
 from spades_log.store.people import name_people
 from spades_log.store.replay import replay_games
-from spades_log.store.rows import Replayed
 from spades_log.store.writer import LINES_A_COMMIT, write_games
 
 
 class Loaded(NamedTuple):
-    merge: Merge
+    outcomes: list[Outcome]
     with_findings: int
     has_replaced: bool
-
-
-class _HeldInDatabase:
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-        self.digests = stored_digests(connection)
-
-    def read(self, game_ids: Iterable[str]) -> Iterator[RawGame]:
-        return (raw for _, raw in stored_games(self._connection, set(game_ids)))
-
-    def set_aside(self, game_id: str) -> tuple[list[RawGame], bool]:
-        return [], False
 
 
 def load_games(
@@ -42,38 +40,66 @@ def load_games(
     report: Callable[[SpadesError], None],
     collection: Collection | None = None,
 ) -> Loaded:
-    """A game that is refused is reported, and the rest load. The collection is written first, batch by batch."""
-    held = HeldInCollection(collection) if collection else _HeldInDatabase(connection)
-    merge = Merge(held, Source.LOADED, choices, report)
-    waiting: dict[str, tuple[RawGame, Replayed]] = {}
-    written: set[str] = set()
-    with_findings: set[str] = set()
-    has_replaced = False
+    """A game that is refused is reported, and the rest load. Each is replayed once, to check it and for its rows."""
+    held = held_in(collection.home, collection.contents()) if collection else _held_in_database(connection)
+    by_digest = {copy.digest: copy for copies in held.copies.values() for copy in copies}
+    offered: list[GameCopy] = []
+    # By digest, where its rows are in the spool.
+    replayed: dict[str, int] = {}
 
-    def commit(batch: dict[str, tuple[RawGame, Replayed] | None]) -> None:
-        nonlocal has_replaced
-        if collection and batch:
-            has_replaced |= collection.store({game_id: merge.changes.get(game_id) for game_id in batch}).has_replaced
-        write_games(connection, batch)
+    def unseen() -> Iterator[RawGame]:
+        for raw in games:
+            if isinstance(raw, SpadesError):
+                report(raw)
+            elif by_digest and not raw.problem and (known := by_digest.get(raw.digest)):
+                offered.append(known)
+            else:
+                yield raw
 
-    lines = 0
-    for raw, rows in replay_games(merge.unseen(games)):
-        if isinstance(rows, SpadesError):
-            report(rows.at(raw.file, raw.line_numbers[0] if raw.line_numbers else None))
-        elif merge.offer(rows.game_id, change_to(raw)):
-            waiting[rows.game_id] = raw, rows
-            lines += len(raw.lines)
-            if "findings" in rows.packed:
-                with_findings.add(rows.game_id)
-        if lines >= LINES_A_COMMIT:
-            ready = [each for each in waiting if each in merge.changes and not merge.awaits_matching(each)]
-            commit({game_id: waiting.pop(game_id) for game_id in ready})
-            for game_id in ready:
-                merge.mark_written(game_id)
-            written, lines = written.union(ready), 0
-    merge.finish()
-    withdrawn = dict.fromkeys(written - merge.changes.keys())
-    replaced = {game_id: None for game_id, change in merge.changes.items() if change is None}
-    commit({**withdrawn, **replaced, **{each: game for each, game in waiting.items() if each in merge.changes}})
+    with Spool() as spool:
+        for raw, rows in replay_games(unseen()):
+            if isinstance(rows, SpadesError):
+                report(rows.at(raw.file, raw.line_numbers[0] if raw.line_numbers else None))
+            else:
+                offered.append(spool.add_game(raw))
+                replayed[offered[-1].digest] = spool.put(rows)
+        plan = plan_import([Offer(Source.LOADED, games=offered)], held, choices, datetime.now(UTC))
+        [planned] = plan.offers
+        for problem in (*planned.problems, *(outcome.question() for outcome in planned.questions)):
+            report(problem)
+        has_replaced = apply(plan, collection.home).has_replaced if collection else False
+        leaving = dict.fromkeys(held.copies.keys() - plan.after.copies.keys())
+        coming = (copy for _, copies in plan.changes() for copy in copies if copy.digest in replayed)
+        with_findings = 0
+        for batch in batches(coming, lambda copy: copy.length, LINES_A_COMMIT):
+            arriving = {copy.game_id: (copy.read(), spool.get(replayed[copy.digest])) for copy in batch}
+            with_findings += sum("findings" in rows.packed for _, rows in arriving.values())
+            write_games(connection, leaving | arriving)
+            leaving = {}
+        write_games(connection, leaving)
     name_people(connection, usable_aliases())
-    return Loaded(merge, len(with_findings & merge.changes.keys()), has_replaced)
+    return Loaded([each for each in planned.outcomes if each not in planned.questions], with_findings, has_replaced)
+
+
+def _held_in_database(connection: Connection) -> Held:
+    digests = stored_digests(connection)
+    # The matcher reads every imported game, and they are small.
+    imported = cache(lambda: dict(stored_games(connection, set(filter(was_imported, digests)))))
+
+    def fetch(game_id: str) -> RawGame:
+        raw = imported()[game_id] if was_imported(game_id) else stored_game(connection, game_id)
+        assert raw is not None
+        return raw
+
+    copies = {
+        game_id: [
+            GameCopy(
+                game_id,
+                digest,
+                revision_in(fetch(game_id)) if was_imported(game_id) else 0,
+                fetch=partial(fetch, game_id),
+            )
+        ]
+        for game_id, digest in digests.items()
+    }
+    return Held(copies, Catalog(spades_log=1), settings_text(this_home().settings))

@@ -1,13 +1,13 @@
 """Whether a name that comes to a table may not be who it seems."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from spades_log.collection.home import usable_aliases
 from spades_log.game.people import is_nearly
-from spades_log.text import fold
+from spades_log.text import fold, person_key
 
 
 class InPlay(NamedTuple):
@@ -45,19 +45,15 @@ def doubts_about(
 ) -> list[NameDoubt]:
     """`beside` are the others at this table, whom no name can be a misspelling of."""
     aliases = usable_aliases()
-    playing = {_person(player, aliases): game.title for game in elsewhere for player in game.players}
-    people = {_person(name, aliases) for name in known}
-    at_this_table = {_person(name, aliases) for name in (*names, *beside)}
+    playing = {person_key(player, aliases): game.title for game in elsewhere for player in game.players}
+    people = {person_key(name, aliases) for name in known}
+    at_this_table = {person_key(name, aliases) for name in (*names, *beside)}
     doubts: list[NameDoubt] = []
     for name in names:
-        if title := playing.get(_person(name, aliases)):
+        if title := playing.get(person_key(name, aliases)):
             doubts.append(PlayingElsewhere(name, title))
-        elif _person(name, aliases) not in people:
+        elif person_key(name, aliases) not in people:
             near = (other for other, _ in known.most_common() if is_nearly(name, other))
-            if other := next((each for each in near if _person(each, aliases) not in at_this_table), None):
+            if other := next((each for each in near if person_key(each, aliases) not in at_this_table), None):
                 doubts.append(NearlyKnown(name, aliases.get(fold(other), other)))
     return doubts
-
-
-def _person(name: str, aliases: Mapping[str, str]) -> str:
-    return fold(aliases.get(fold(name), name))

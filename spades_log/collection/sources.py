@@ -6,8 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from spades_log.collection.home import Home
 from spades_log.errors import Notice, SpadesError
-from spades_log.log.paths import expand, holds_events, is_sheet, logs_in, matching, raw_games_in, sheets_in
+from spades_log.log.paths import expand, files_in, holds_events, is_sheet, logs_in, matching, raw_games_in, sheets_in
 from spades_log.log.split import RawGame
 
 if TYPE_CHECKING:
@@ -128,17 +129,13 @@ def _is_kept_by(homes: list[Path], file: Path) -> bool:
 
 def _homes_in(folder: Path) -> list[Path]:
     """Backups and home folders, at any depth."""
-    import zipfile
+    from spades_log.collection.backup import has_a_catalog
 
-    from spades_log.collection.home import Home
-
-    catalog = Home(Path()).catalog.name
-    homes = [file.parent for file in sorted(folder.rglob(catalog)) if Home(file.parent).games.is_dir()]
-    for file in sorted(folder.rglob("*.zip")):
-        with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(file) as zipped:
-            if catalog in zipped.namelist():
-                homes.append(file)
-    return homes
+    catalogs = files_in(str(folder), lambda file: os.path.basename(file) == Home(Path()).catalog.name)
+    homes = [Path(file).parent for file in catalogs if Home(Path(file).parent).games.is_dir()]
+    return homes + list(
+        map(Path, files_in(str(folder), lambda file: file.lower().endswith(".zip") and has_a_catalog(file)))
+    )
 
 
 def _is_a_zip_but_no_workbook(path: str) -> bool:

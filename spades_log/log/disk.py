@@ -99,6 +99,12 @@ def temporary_beside(path: Path) -> Iterator[Path]:
         _delete(temporary)
 
 
+def staged_name(path: str | Path) -> str:
+    """The hidden file in which an import keeps this one's next content, until it is moved into place."""
+    folder, name = os.path.split(path)
+    return os.path.join(folder, f".{name}.staged")
+
+
 def name_for(content: bytes | bytearray, wanted: Path) -> Path:
     """Where a log can be written with no loss: that name, or a numbered one if it has something else in it."""
     path, number = wanted, 1

@@ -151,8 +151,8 @@ class Journal:
             raise NotSaved(f"{error.message} That is not saved; the log is as it was.", error.file) from None
         self._content = content
 
-    def replace_games(self, new_texts: Mapping[str, bytes]) -> None:
-        """Put other lines, or none, in the place of each game whose text has one of these digests."""
+    def with_games_replaced(self, new_texts: Mapping[str, bytes]) -> bytes:
+        """What the file would hold with other lines, or none, in the place of each game with one of these digests."""
         if self._is_utf8_lines():
             self.repair_last_line()
         games = [(game.digest, game) for game in self._split()]
@@ -161,14 +161,7 @@ class Journal:
         if not new_texts.keys() <= {key for key, _ in games}:
             raise LogChanged("Another program changed this log just now. Try again.", str(self.path))
         waiting = dict(new_texts)
-        content = bytearray().join(waiting.pop(key, b"") if key in new_texts else game.text for key, game in games)
-        self._check_unchanged()
-        if content:
-            with replacing(self.path) as stream:
-                stream.write(content)
-        else:
-            retry_if_locked(self.path.unlink)
-        self._content = content
+        return b"".join(waiting.pop(key, b"") if key in new_texts else game.text for key, game in games)
 
     def _is_utf8_lines(self) -> bool:
         start = bytes(self._content[:MAX_LINE])

@@ -55,21 +55,22 @@ def expand(paths: Iterable[str]) -> Iterator[str | SpadesError]:
 
 
 def logs_in(folder: str) -> list[str]:
-    return _files_in(folder, _is_log)
+    return files_in(folder, _is_log)
 
 
 def sheets_in(folder: str) -> list[str]:
     """Not the lock files that Excel keeps beside an open workbook."""
-    return _files_in(folder, lambda path: is_sheet(path) and not os.path.basename(path).startswith("~$"))
+    return files_in(folder, lambda path: is_sheet(path) and not os.path.basename(path).startswith("~$"))
 
 
-def _files_in(folder: str, is_wanted: Callable[[str], bool]) -> list[str]:
+def files_in(folder: str, is_wanted: Callable[[str], bool]) -> list[str]:
+    """At any depth, but nothing that is hidden or in a drive's bin."""
     if not os.path.isdir(folder):
         return []
     found = []
     unlisted: list[OSError] = []
     for parent, folders, files in os.walk(folder, onerror=unlisted.append):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name.upper() != "$RECYCLE.BIN")
         start = os.path.join(parent, "")
         found += [start + name for name in sorted(files) if not name.startswith(".") and is_wanted(start + name)]
     # A folder that can't be listed is given as it is, so that reading it says what is wrong.

@@ -13,6 +13,7 @@ from spades_log.errors import Notice, SpadesError
 
 MAX_LINE = 64 * 1024
 MAX_EVENTS = 100_000
+MAX_GAME = 64 * 1024 * 1024
 MAX_ARRAY = 64 * 1024 * 1024
 _CHUNK = 128 * 1024
 
@@ -36,6 +37,7 @@ class RawGame:
     lines: list[bytes] = field(default_factory=list)
     line_numbers: list[int] = field(default_factory=list)
     problem: SpadesError | None = None
+    _bytes_added: int = field(default=0, compare=False)
 
     @property
     def text(self) -> bytes:
@@ -48,9 +50,14 @@ class RawGame:
     def extend(self, lines: list[bytes], first_number: int) -> None:
         self.lines += lines
         self.line_numbers += range(first_number, first_number + len(lines))
+        self._bytes_added += sum(map(len, lines))
         if len(self.lines) > MAX_EVENTS:
             message = f"A game may have {MAX_EVENTS:,} events at most. Is a game line missing?"
             self.problem = self.problem or SpadesError(message, self.file, self.line_numbers[MAX_EVENTS])
+            del self.lines[1:], self.line_numbers[1:]
+        elif self._bytes_added > MAX_GAME:
+            message = f"A game may be {MAX_GAME >> 20} MiB at most, and this one is larger."
+            self.problem = self.problem or SpadesError(message, self.file, self.line_numbers[0])
             del self.lines[1:], self.line_numbers[1:]
 
     @classmethod

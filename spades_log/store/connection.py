@@ -40,6 +40,10 @@ class DatabaseDamaged(SpadesError):
     """A file that is no database at all, or cannot be read as one."""
 
 
+class DatabaseTooNew(SpadesError):
+    """A later release made it."""
+
+
 def literal(text: str) -> str:
     """Text as an SQL constant."""
     plain = text.encode("utf-8", "replace").decode().replace("\0", "")
@@ -53,6 +57,8 @@ def connect(path: Path | None, write: bool) -> Iterator[Connection]:
     try:
         with _open(path, write) if path else empty_in_memory() as connection:
             connection.execute("SET enable_progress_bar = false")
+            if path:
+                _check_is_whole(connection, path)
             with _interrupt_on_ctrl_c(connection):
                 yield connection
     except duckdb.InterruptException:
@@ -147,6 +153,15 @@ def _open(path: Path, write: bool) -> Connection:
             time.sleep(0.1)
 
 
+def _check_is_whole(connection: Connection, path: Path) -> None:
+    """DuckDB opens a file that was cut short, and fails only at the query that needs what is missing."""
+    [(needed,)] = connection.execute("SELECT max(block_size * total_blocks) FROM pragma_database_size()").fetchall()
+    if stamp_of(path)[0] < _HEADER_BYTES + needed:
+        # The missing blocks may be unused ones.
+        for (table,) in connection.execute("SELECT table_name FROM duckdb_tables()").fetchall():
+            connection.execute(f"SELECT max(hash(COLUMNS(*))) FROM query_table({literal(table)})").fetchall()
+
+
 def _database_exists(path: Path) -> bool:
     """Whether there is a database at this path.
 
@@ -205,7 +220,7 @@ def _translate_error(error: duckdb.Error) -> SpadesError:
         user = holder[1] if holder else "another program"
         return DatabaseInUse(f"The database is in use by {user}. Close that, or wait, and try again.")
     if "newer version" in str(error) or "version number" in text:
-        return SpadesError("A newer DuckDB made this database. Upgrade spades-log to open it.")
+        return DatabaseTooNew("A newer DuckDB made this database. Upgrade spades-log to open it.")
     if re.search(r"No space|Permission denied|Read-only|too large|Cannot open file|quota", text):
         return SpadesError(f"It cannot be written: check the disk's free space and the folder's permissions. ({text})")
     if isinstance(error, duckdb.OutOfMemoryException):

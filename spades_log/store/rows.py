@@ -80,9 +80,13 @@ def pack(rows: Sequence[NamedTuple]) -> str:
     return to_json(dict(zip(rows[0]._fields, columns, strict=True))).decode()
 
 
+def stored_path(file: str) -> str:
+    return file if file == "-" else os.path.abspath(file).encode("utf-8", "replace").decode()
+
+
 def _replay(raw: RawGame) -> Replayed:
     game = with_repairs(judge(read_game(raw).timeline()))
-    file = raw.file if raw.file == "-" else os.path.abspath(raw.file).encode("utf-8", "replace").decode()
+    file = stored_path(raw.file)
     scored = [(hand, hand.scores) for hand in game.hands if hand.scores]
     other_bids = _other_bids_under(game.rules)
     by_table: dict[str, Sequence[NamedTuple]] = {

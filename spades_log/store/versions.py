@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection as Connection
 from spades_log.errors import Notify, SpadesError
 from spades_log.game import ENGINE_VERSION
 from spades_log.store import SCHEMA_VERSION
-from spades_log.store.connection import NoDatabase, connect
+from spades_log.store.connection import DatabaseTooNew, NoDatabase, connect
 from spades_log.store.tables import COACHED_SQL, DERIVED_SQL, DERIVED_TABLES, HOME_SQL, KEPT_SQL
 
 _FORMER_TABLES = ("spades_log_sheets",)
@@ -65,7 +65,7 @@ def is_current(connection: Connection, path: Path | None) -> bool:
         return False
     stored = connection.execute("SELECT schema_version, engine_version FROM spades_log_version").fetchall()
     if any(schema > SCHEMA_VERSION or engine > ENGINE_VERSION for schema, engine in stored):
-        raise SpadesError("A newer spades-log made this database. Upgrade spades-log to open it.", str(path))
+        raise DatabaseTooNew("A newer spades-log made this database. Upgrade spades-log to open it.", str(path))
     return stored == [(SCHEMA_VERSION, ENGINE_VERSION)]
 
 

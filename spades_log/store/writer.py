@@ -9,7 +9,7 @@ from spades_log.log.split import RawGame
 from spades_log.store.lines import StoredLines, replace_lines, sql_in, stored_digests
 from spades_log.store.packed import append_rows
 from spades_log.store.replay import insert_replayed
-from spades_log.store.rows import Replayed
+from spades_log.store.rows import Replayed, stored_path
 from spades_log.store.tables import COACHED_TABLES, DERIVED_TABLES
 
 LINES_A_COMMIT = 250_000
@@ -31,6 +31,17 @@ def write_games(connection: Connection, games: Mapping[str, tuple[RawGame, Repla
     append_rows(connection, "spades_log_lines", [each for each in lines if each.game_id not in in_place])
     insert_replayed(connection, (rows for _, rows in incoming))
     connection.commit()
+
+
+def set_files(connection: Connection, files: Mapping[str, str]) -> None:
+    """Follow the games whose logs have moved, as when the home is renamed. `files` is by id."""
+    stored = connection.execute("SELECT game_id, file FROM spades_log_lines").fetchall()
+    moved = [(each, now) for each, was in stored if each in files and (now := stored_path(files[each])) != was]
+    if moved:
+        connection.execute("CREATE OR REPLACE TEMP TABLE moved (game_id VARCHAR, file VARCHAR)")
+        append_rows(connection, "moved", moved)
+        for table in ("games", "spades_log_lines"):
+            connection.execute(f"UPDATE {table} SET file = moved.file FROM moved WHERE moved.game_id = {table}.game_id")
 
 
 def _delete(connection: Connection, game_ids: Collection[str], tables: Collection[str]) -> None:

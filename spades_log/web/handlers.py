@@ -6,7 +6,7 @@ from http import HTTPStatus
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from spades_log.collection.games import NoSuchGame
+from spades_log.collection.contents import NoSuchGame
 from spades_log.collection.people import NameDoubt, NearlyKnown
 from spades_log.errors import SpadesError
 from spades_log.game.cards import format_card
@@ -99,11 +99,10 @@ class Handlers:
             return _refused(error, **more)
 
     def _add_file(self, data: bytes) -> Answer:
-        with self.room.release_locks(self.room.held_files):
-            said = past_games.add_log(self.room.collection, data)
+        said, warnings = past_games.add_log(self.room.collection, data, self.room.release_locks)
         # The screens that list games listen for any game.
         self.room.on_change("")
-        return json_answer({"said": [said]})
+        return json_answer({"said": [said], "warnings": warnings})
 
     def shared(self, game_id: str | None) -> SharedGame | None:
         """Give a game, or with no id the default one, if there is one."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from spades_log.collection.games import NoSuchGame
+from spades_log.collection.contents import NoSuchGame
 from spades_log.errors import SpadesError
 from spades_log.recorder import commands
 from spades_log.recorder.new_game import rematch_of

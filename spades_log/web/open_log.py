@@ -5,8 +5,8 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from spades_log.collection.games import NoSuchGame
-from spades_log.collection.index import Entry
+from spades_log.collection.contents import NoSuchGame
+from spades_log.collection.index import GameCopy
 from spades_log.errors import Notify, SpadesError
 from spades_log.log.disk import Stamp, stamp_of
 from spades_log.log.paths import raw_games_in
@@ -52,7 +52,7 @@ class OpenLog:
                     self._on_rewritten(game_id)
             self._stamp = stamp
 
-    def read(self, game_id: str, entry: Entry | None = None) -> RecordedGame:
+    def read(self, game_id: str, entry: GameCopy | None = None) -> RecordedGame:
         """Give one game as it is now. The collection's `entry` spares a search through a file of many."""
         with self.lock:
             self.refresh()

@@ -1,14 +1,16 @@
 """The collection's games as the phones see them: listed, opened, saved as a file, and added from one."""
 
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from spades_log.collection.games import Collection
-from spades_log.collection.index import Entry
-from spades_log.collection.log_import import NotImported, import_logs, offer_of_logs
-from spades_log.collection.merge import Arrival, Choices
+from spades_log.collection.importing.apply import NotImported, ReleaseLocks, import_offers
+from spades_log.collection.importing.offers import offer_of_logs
+from spades_log.collection.importing.outcomes import Arrival, Choices
+from spades_log.collection.index import GameCopy
 from spades_log.errors import SpadesError
 from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
@@ -48,35 +50,36 @@ def text_file_name(game_id: str) -> str:
     return log_name(game_id).removesuffix(".jsonl") + ".txt"
 
 
-def add_log(collection: Collection, data: bytes) -> str:
-    """It gives what became of the file's games, in words."""
+def add_log(collection: Collection, data: bytes, release_locks: ReleaseLocks) -> tuple[str, list[str]]:
+    """Import a phone's file. It gives what became of its games, in words, and any warnings."""
     with TemporaryDirectory(prefix="spades-log-") as folder:
         file = Path(folder, "added.jsonl")
         file.write_bytes(data)
-        offer = offer_of_logs([str(file)])
-        if not offer.entries:
+        offer = offer_of_logs([str(file)], collection.contents())
+        if not offer.games:
             raise SpadesError("That file is not a saved game. A score sheet or a backup is imported on the computer.")
         try:
-            imported = import_logs(collection, offer, Choices(keep_amended=True))
+            plan, _ = import_offers(collection, [offer], Choices(keep_amended=True), release_locks=release_locks)
         except NotImported as refusal:
             why = "A game in it may be one that is here" if refusal.questions else "Part of it is damaged"
             raise SpadesError(f"Nothing was added. {why}. Import the file on the computer to see more.") from None
-    counts = imported.counts
+    counts = Counter(outcome.arrival for outcome in plan.offers[0].game_outcomes)
     sentences = {
         "Added {games}.": counts[Arrival.NEW] + counts[Arrival.BROUGHT_BACK],
         "Brought {games} up to date.": counts[Arrival.GROWN] + counts[Arrival.REPLACED],
         "{games} {was} here already.": counts[Arrival.UNCHANGED] + counts[Arrival.OLDER],
         "{games} had gone another way here, and {was} not changed.": counts[Arrival.KEPT],
-        "{games} that you deleted {was} left out.": len(imported.still_removed),
+        "{games} that you deleted {was} left out.": counts[Arrival.STILL_REMOVED],
     }
-    return " ".join(
+    said = " ".join(
         sentence.format(games=counted(count, "game"), was=plural(count, "was", "were"))
         for sentence, count in sentences.items()
         if count
     )
+    return said, [notice.problem for notice in offer.problems]
 
 
-def _page(entries: list[Entry], skip: int, most: int) -> Page:
+def _page(entries: list[GameCopy], skip: int, most: int) -> Page:
     games = []
     for entry in entries[skip : skip + most]:
         with suppress(SpadesError):

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from spades_log.collection.games import Collection
-from spades_log.collection.index import Entry
+from spades_log.collection.index import GameCopy
 from spades_log.errors import Notify, SpadesError
 from spades_log.log.disk import NotSaved, Stamp, stamp_of
 from spades_log.log.journal import LogChanged
@@ -75,7 +75,7 @@ class Room:
             return self.game(game_id) if game_id else None
         return None
 
-    def game_in(self, file: Path, game_id: str, entry: Entry | None = None) -> SharedGame:
+    def game_in(self, file: Path, game_id: str, entry: GameCopy | None = None) -> SharedGame:
         log = self.log_at(file)
         shared = self._shared(log, log.read(game_id, entry))
         self._tidy()

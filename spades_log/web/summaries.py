@@ -7,7 +7,7 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from spades_log.collection.home import usable_aliases
-from spades_log.collection.index import Entry
+from spades_log.collection.index import GameCopy
 from spades_log.collection.people import InPlay, NameDoubt, doubts_about
 from spades_log.errors import SpadesError
 from spades_log.game.league import LeagueRow, SeatResult, league_table
@@ -130,7 +130,7 @@ class Summaries:
                 games.append(game)
         return games
 
-    def worth_a_review(self) -> list[Entry]:
+    def worth_a_review(self) -> list[GameCopy]:
         """List the finished games that have cards for the coach, the latest first."""
         games = [game for game in self.recent() if game.can_be_reviewed]
         entries = self._room.collection.contents(ignoring=self._room.held_files).games

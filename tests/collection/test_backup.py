@@ -1,3 +1,5 @@
+import json
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -5,6 +7,9 @@ from pathlib import Path
 import pytest
 
 from spades_log.collection import backup
+from spades_log.collection.home import aliases, named_table
+from spades_log.errors import SpadesError
+from spades_log.log import split
 from tests.helpers import first_hand, game_of, hand, save
 
 ONE, OTHER = hand("B4 A7", Ann=8), hand("B4 A6", Ann=8)
@@ -102,3 +107,99 @@ def test_a_backup_overwrites_nothing_unasked(cli):
     Path("spades.zip").write_text("precious")
     cli("backup", "spades.zip", status=2)
     assert Path("spades.zip").read_text() == "precious"
+
+
+def rezipped(source, target, name_for=str, method=zipfile.ZIP_DEFLATED, change=lambda name, data: data):
+    Path(target).parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w", method) as new:
+        for name in old.namelist():
+            if (data := change(name, old.read(name))) is not None:
+                new.writestr(name_for(name), data)
+    return target
+
+
+def without_its_list(name, data):
+    return json.dumps({**json.loads(data), "files": {}}) if name == "collection.json" else data
+
+
+@pytest.fixture
+def two_games(theirs):
+    theirs.run("import", save("a.jsonl", game_of(ONE, name="first"), game_of(OTHER, name="second")))
+    return theirs.backup()
+
+
+@pytest.mark.parametrize("has_a_list", [True, False])
+def test_no_wrong_bit_in_a_zips_directory_loses_a_game_unsaid(two_games, has_a_list):
+    data = Path(two_games if has_a_list else rezipped(two_games, "old.zip", change=without_its_list)).read_bytes()
+    names = [found.span() for found in re.finditer(rb"games/\w+\.jsonl|collection\.json", data)]
+    places = range(data.index(b"PK\x01\x02"), len(data)) if has_a_list else [n for span in names for n in range(*span)]
+    for place in places:
+        Path("bad.zip").write_bytes(data[:place] + bytes([data[place] ^ 1 << place % 8]) + data[place + 1 :])
+        try:
+            with backup.other_home(Path("bad.zip")) as other:
+                assert other.contents().games.keys() == {"first", "second"}
+        except SpadesError as error:
+            assert error.file == "bad.zip"
+
+
+@pytest.mark.parametrize("damage", [lambda data: None, lambda data: data.replace(b'"bid":6', b'"bid":5')])
+def test_a_backup_with_a_file_missing_or_changed_is_refused(ours, two_games, damage):
+    rezipped(two_games, "bad.zip", change=lambda name, data: damage(data) if "second" in name else data)
+    assert "damaged: its games/second.jsonl" in ours.run("import", "bad.zip", status=2) and not ours.scores
+
+
+@pytest.mark.parametrize("name_for", [lambda name: name.replace("/", "\\"), lambda name: f"spades/{name}"])
+@pytest.mark.parametrize("given", ["stick", "stick/again.zip"])
+def test_a_backup_that_was_zipped_again_is_imported(ours, two_games, name_for, given):
+    rezipped(two_games, "stick/again.zip", name_for)
+    assert "2 new" in ours.run("import", given)
+
+
+@pytest.mark.parametrize("trash", [".Trashes/501", "$RECYCLE.BIN"])
+def test_a_backup_in_a_sticks_bin_is_skipped(ours, two_games, trash):
+    rezipped(two_games, f"stick/{trash}/old.zip")
+    save("stick/new.jsonl", game_of(ONE))
+    assert "Games: 1 new." in ours.run("import", "stick")
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_LZMA, zipfile.ZIP_BZIP2, zipfile.ZIP_DEFLATED])
+def test_a_corrupt_zip_is_refused_whatever_its_compression(ours, two_games, method):
+    data = Path(rezipped(two_games, "bad.zip", method=method)).read_bytes()
+    Path("bad.zip").write_bytes(data[:60] + b"\xff" * 20 + data[80:])
+    assert "damaged" in ours.run("import", "bad.zip", status=2)
+
+
+def test_a_game_past_the_size_limit_is_refused(ours, two_games, monkeypatch):
+    monkeypatch.setattr(split, "MAX_GAME", 100)
+    assert "MiB at most" in ours.run("import", two_games, status=2) and not ours.scores
+
+
+OUR_SETTINGS = '# Ours\n[tables.friday]\nrules = { target = 300 }\n\n[aliases]\nRob = "Robert"\nSue = "Susan"\n'
+THEIR_SETTINGS = """
+[aliases]
+rob = "Robin"
+Jon = "John"
+Susan = "Sue"
+[tables.Friday]
+players = "Ann,Bob"
+[tables.club]
+nil = 50
+"""
+
+
+@pytest.mark.parametrize(
+    ("flags", "rob", "sue", "kept"),
+    [([], "Robert", {"sue": "Susan"}, THEIR_SETTINGS), (["--replace"], "Robin", {"susan": "Sue"}, OUR_SETTINGS)],
+)
+def test_settings_merge_key_by_key_and_the_other_value_is_kept(cli, home, theirs, flags, rob, sue, kept):
+    theirs.set(THEIR_SETTINGS)
+    home.mkdir()
+    (home / "settings.toml").write_text(OUR_SETTINGS)
+    said = " ".join(cli("import", theirs.backup(), *flags).out.split())
+    assert "You both set aliases.Rob" in said
+    assert aliases() == {"rob": rob, "jon": "John", **sue}
+    assert named_table("friday")[:2] == ("Ann,Bob", {"target": 300}) and named_table("club").rules == {"nil": 50}
+    assert Path(re.search(r"are in (\S+\.toml)", said)[1]).read_text() == kept
+    once = files_in(home)
+    cli("import", "theirs.zip", *flags)
+    assert files_in(home) == once

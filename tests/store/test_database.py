@@ -10,8 +10,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from spades_log.collection.importing.outcomes import Choices
 from spades_log.collection.load import load_games
-from spades_log.collection.merge import Choices
 from spades_log.collection.sources import games_in_logs
 from spades_log.log.events import Adjust, Note
 from spades_log.log.writer import log_name

@@ -12,8 +12,8 @@ import pytest
 
 from spades_log.analysis.bots.simulate import simulated_game
 from spades_log.analysis.solver.hindsight import review_hand, solve_deals
+from spades_log.collection.importing.outcomes import Choices
 from spades_log.collection.load import load_games
-from spades_log.collection.merge import Choices
 from spades_log.log.events import BidEvent, NewHand
 from spades_log.log.split import RawGame
 from spades_log.log.writer import log_bytes

@@ -23,8 +23,8 @@ from spades_log.views.terminal.progress import progress
 
 if TYPE_CHECKING:
     from spades_log.collection.games import Collection
+    from spades_log.collection.importing.outcomes import Choices
     from spades_log.collection.load import Loaded
-    from spades_log.collection.merge import Choices
 
 
 def load_paths(
@@ -72,7 +72,7 @@ def with_people_named(db: Path | None) -> Iterator[Connection]:
 
 @contextmanager
 def in_memory(paths: Sequence[str], problems: Problems) -> Iterator[Connection]:
-    from spades_log.collection.merge import Choices
+    from spades_log.collection.importing.outcomes import Choices
 
     with writing(None, print_notice) as connection:
         load_paths(connection, paths, Choices(), problems)

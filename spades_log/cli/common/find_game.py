@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar, cast
 
 from spades_log.audit.audit import Audit, audit_game
-from spades_log.collection.games import id_starting
-from spades_log.collection.index import errors_in
+from spades_log.collection.contents import id_starting
 from spades_log.collection.opening import open_collection
 from spades_log.collection.sources import every_copy_in, games_in
 from spades_log.errors import Notice, SpadesError
@@ -67,7 +66,7 @@ def find_game(file: str | None, game_id: str | None) -> RawGame | LoggedGame:
     if entry is None:
         problem = "There are no games yet. Start one with spades-log record, or name a file."
         raise SpadesError(problem, str(collection.home.games))
-    for notice in errors_in(entry.file, contents.logs[entry.file]):
+    for notice in contents.logs[entry.file].problems:
         if isinstance(notice, Notice):
             print_notice(notice)
     return entry.read()

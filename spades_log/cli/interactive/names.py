@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import islice
 
 from spades_log.cli.interactive.questions import agrees, ask
-from spades_log.collection.games import Contents
+from spades_log.collection.contents import Contents
 from spades_log.collection.opening import open_collection
 from spades_log.collection.people import InPlay, NameDoubt, NearlyKnown, doubts_about
 from spades_log.errors import SpadesError

@@ -56,7 +56,7 @@ def recent_games() -> list[tuple[Path | None, JudgedGame]]:
         with suppress(SpadesError):
             game = judge(read_game(entry.read()).timeline())
             if game.timeline.game.at:
-                recent.append((Path(entry.file) if contents.logs[entry.file].entries[-1] is entry else None, game))
+                recent.append((Path(entry.file) if contents.logs[entry.file].copies[-1] is entry else None, game))
     return recent
 
 

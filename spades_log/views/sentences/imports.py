@@ -1,80 +1,139 @@
 """What an import did, in sentences."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
-from spades_log.collection.log_import import NotImported
-from spades_log.collection.merge import Arrival, Lookalike, TwoPasts
-from spades_log.collection.pairing import Earlier, Pair, Status
+from spades_log.collection.contents import Contents
+from spades_log.collection.importing.apply import NotImported
+from spades_log.collection.importing.offers import Source
+from spades_log.collection.importing.outcomes import Arrival, Outcome
+from spades_log.collection.importing.plan import OfferPlan
+from spades_log.collection.index import GameCopy
 from spades_log.errors import SpadesError
 from spades_log.log.events import NewHand
+from spades_log.log.reader import read_game
+from spades_log.referee.judge import judge
 from spades_log.referee.pad_result import agreed_end
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.text import counted, fold, listed, plural, typed_argument
 from spades_log.views.sentences.audit import hands_named
 
 MOST_LISTED = 8
-_WORDS = {Status.UNCHANGED: "unchanged", Status.CORRECTED: "corrected", Status.EXTENDED: "extended", Status.NEW: "new"}
+_WORDS = {
+    Arrival.NEW: "new",
+    Arrival.GROWN: "grown",
+    Arrival.REPLACED: "replaced",
+    Arrival.BROUGHT_BACK: "brought back",
+    Arrival.UNCHANGED: "unchanged",
+    Arrival.OLDER: "skipped as older",
+    Arrival.KEPT: "kept as it is here",
+}
+_SHEET_WORDS = {
+    Arrival.UNCHANGED: "unchanged",
+    Arrival.STILL_REMOVED: "unchanged",
+    Arrival.KEPT: "unchanged",
+    Arrival.REPLACED: "corrected",
+    Arrival.GROWN: "extended",
+    Arrival.NEW: "new",
+}
 
 
-def summary(pairs: Sequence[Pair]) -> str:
-    counts = {word: sum(pair.status is status for pair in pairs) for status, word in _WORDS.items()}
-    return f"Games: {', '.join(f'{count:,} {word}' for word, count in counts.items() if count)}."
+def shortened(sentences: list[str], list_all: bool) -> list[str]:
+    if list_all or len(sentences) <= MOST_LISTED + 1:
+        return sentences
+    return [*sentences[:MOST_LISTED], f"And {len(sentences) - MOST_LISTED:,} more like it. --list-all lists them."]
 
 
-def changes(pairs: Sequence[Pair], gone: Sequence[Earlier]) -> Iterator[list[str]]:
-    """What an import changed, as lists of sentences, each of one kind."""
-    changed = [pair for pair in pairs if pair.status in (Status.CORRECTED, Status.EXTENDED)]
-    yield [f"{_WORDS[pair.status].capitalize()}: {_placed(pair.game)}: {_what_changed(pair)}." for pair in changed]
-    removed = [pair for pair in pairs if pair.status is Status.UNCHANGED and pair.earlier and pair.earlier.removed]
-    yield [f"Still left out, since you removed it: {_placed(pair.game)}." for pair in removed]
-    yield [
-        f"No longer read from the sheet, and kept: {_titled(old.as_it_stands)}. "
-        f"If it should not count: spades-log remove {old.game.id}"
-        for old in gone
+def games_summary(outcomes: Sequence[Outcome], covered: int = 0, refused: int = 0) -> str:
+    words = _SHEET_WORDS if any(outcome.sheet_game for outcome in outcomes) else _WORDS
+    counts = Counter(words.get(outcome.arrival) for outcome in outcomes)
+    parts = [(counts[word], word) for word in dict.fromkeys(words.values())]
+    parts += [(covered, "here already"), (refused, "refused")]
+    return f"Games: {', '.join(f'{count:,} {word}' for count, word in parts if count) or 'none'}."
+
+
+def what_was_imported(plan: OfferPlan, before: Contents, after: Contents, list_all: bool) -> list[str]:
+    outcomes = plan.game_outcomes
+    offered = {outcome.offered.game_id for outcome in outcomes}
+    counting = [outcome for outcome in outcomes if outcome.offered.game_id not in after.covered]
+    # A backup's own home has said so already.
+    repeats = [
+        each
+        for each, cover in after.covered.items()
+        if (each in offered or (cover in offered and each not in before.covered))
+        and not (plan.offer.source is Source.BACKUP and {each, cover} <= offered)
     ]
 
+    def sheet_games(*arrivals: Arrival) -> list[tuple[Outcome, JudgedGame]]:
+        return [(each, each.sheet_game) for each in outcomes if each.sheet_game and each.arrival in arrivals]
 
-def arrivals_summary(counts: Counter[Arrival], refused: int = 0) -> str:
-    parts = [f"{counts[arrival]:,} {arrival.value}" for arrival in Arrival if counts[arrival]]
-    if refused:
-        parts.append(f"{refused:,} refused")
-    return f"Games: {', '.join(parts) or 'none'}."
+    def ways_back(why: str, arrival: Arrival) -> list[str]:
+        game_ids = (each.offered.game_id for each in outcomes if each.arrival is arrival and not each.sheet_game)
+        return [f"{why}. To bring it back: spades-log remove --undo {typed_argument(each)}" for each in game_ids]
+
+    by_kind = [
+        [
+            f"{_SHEET_WORDS[outcome.arrival].capitalize()}: {_placed(game)}: {_what_changed(outcome)}."
+            for outcome, game in sheet_games(Arrival.REPLACED, Arrival.GROWN)
+        ],
+        [f"Kept as it is here, and not as the sheet has it: {_placed(game)}." for _, game in sheet_games(Arrival.KEPT)],
+        [f"Still left out, since you removed it: {_placed(game)}." for _, game in sheet_games(Arrival.STILL_REMOVED)],
+        [
+            f"No longer read from the sheet, and kept: {_titled(_judged(copy))}. "
+            f"If it should not count: spades-log remove {copy.game_id}"
+            for copy in plan.gone
+        ],
+        ways_back("Removed here too, as it was there", Arrival.REMOVED),
+        ways_back("Still left out, since you removed it", Arrival.STILL_REMOVED),
+        [
+            f"Left out {_titled(_judged(after.find(each)))}, since it is here as {after.covered[each]}. "
+            "If it is another game, import its sheet with --keep-both."
+            for each in repeats
+        ],
+    ]
+    summary = games_summary(counting, covered=len(outcomes) - len(counting))
+    return [summary, *(sentence for sentences in by_kind for sentence in shortened(sentences, list_all))]
+
+
+def what_became_of_settings(plan: OfferPlan, overruled_file: Path | None) -> list[str]:
+    added, conflicts = _some(plan.settings.added), _some(plan.settings.conflicts)
+    sentences = [f"Took these settings from it: {added}."] if added else []
+    what = f"You both set {conflicts}" if conflicts else "Its settings differ from yours"
+    if overruled_file and plan.settings.overruled == plan.offer.settings:
+        sentences.append(f"{what}. Yours stay, and its own are in {overruled_file}; --replace takes them.")
+    elif overruled_file:
+        sentences.append(f"{what}. Its own are now in use, and yours are in {overruled_file}")
+    return sentences
+
+
+def describe_problem(problem: SpadesError) -> str:
+    """Without its hint, which is for `load`."""
+    return str(SpadesError(problem.problem, problem.file, problem.line))
+
+
+def describe_question(outcome: Outcome) -> str:
+    assert outcome.held is not None
+    held_id = outcome.held.game_id
+    if outcome.sheet_game is None:
+        scores = f"It has {_final_score(outcome.offered)}, and yours has {_final_score(outcome.held)}."
+        return f"{describe_problem(outcome.question())} {scores}"
+    if outcome.arrival is Arrival.LOOKALIKE:
+        corrected = f"game {held_id} corrected ({_what_changed(outcome)})"
+        return f"{_placed(outcome.sheet_game)} may be {corrected}, or another game."
+    return f"{_placed(outcome.sheet_game)} has changed in the sheet, and game {held_id} was amended here too."
 
 
 def advice_on(refusal: NotImported) -> str:
-    """What to do about logs that were not imported."""
     if not refusal.questions:
         return "Nothing was written, since not all of it can be read. To take the rest, add --skip-bad."
-    advice = ["--replace to let the new version take the place of the one here"]
-    if any(isinstance(question, TwoPasts) for question in refusal.questions):
-        advice.append("--keep-amended to keep the one here")
-    if any(isinstance(question, Lookalike) for question in refusal.questions):
+    asked = {outcome.arrival for outcome in refusal.questions}
+    advice = ["--replace to take the new version", "--keep-mine to keep yours"]
+    if Arrival.DIVERGED in asked:
+        advice.append("--keep-amended to keep yours just this once")
+    if Arrival.LOOKALIKE in asked:
         advice.append("--keep-both if they are different games")
-    return f"Nothing was written. Import again with {', or '.join(advice)}."
-
-
-def undecided(pairs: Sequence[Pair], sheet: str) -> SpadesError | None:
-    lines = []
-    for pair in pairs:
-        if pair.earlier and pair.status is Status.IN_DOUBT:
-            corrected = f"game {pair.earlier.game.id} corrected ({_what_changed(pair)})"
-            lines.append(f"{_placed(pair.game)} may be {corrected}, or another game.")
-        elif pair.earlier and pair.status is Status.AMENDED_HERE:
-            lines.append(
-                f"{_placed(pair.game)} has changed in the sheet, and game {pair.game.id} was amended here too."
-            )
-    if not lines:
-        return None
-    if len(lines) > MOST_LISTED:
-        lines[MOST_LISTED:] = [f"And {len(lines) - MOST_LISTED:,} more."]
-    statuses = {pair.status for pair in pairs}
-    advice = ["--replace to let the sheet's version take the earlier one's place"]
-    if Status.IN_DOUBT in statuses:
-        advice.append("--keep-both if they are different games")
-    if Status.AMENDED_HERE in statuses:
-        advice.append("--keep-amended to keep what was amended here")
-    return SpadesError("\n".join(["Nothing was written.", *lines, f"Import again with {', or '.join(advice)}."]), sheet)
+    return f"Nothing was written. Import again with {', '.join(advice[:-1])}, or {advice[-1]}."
 
 
 def ended_only_by_the_pad(games: Sequence[JudgedGame]) -> str | None:
@@ -101,9 +160,31 @@ def _placed(game: JudgedGame) -> str:
     return f"{_titled(game)} (row {game.timeline.game_line})"
 
 
-def _what_changed(pair: Pair) -> str:
-    assert pair.earlier is not None
-    old, new, parts = pair.earlier.as_it_stands, pair.game, []
+def _some(names: Sequence[str]) -> str:
+    more = [f"{len(names) - MOST_LISTED:,} more"] if len(names) > MOST_LISTED else []
+    return listed([*names[:MOST_LISTED], *more])
+
+
+def _judged(copy: GameCopy) -> JudgedGame:
+    return judge(read_game(copy.read()).timeline())
+
+
+def _final_score(copy: GameCopy) -> str:
+    try:
+        game = _judged(copy)
+    except SpadesError:
+        return "a line that can't be read"
+    if not game.has_totals:
+        return f"{game.winner_name or 'nobody'} winning"
+    return ", ".join(
+        f"{name} {total}" for name, total in zip(game.seating.side_names, game.standing.totals, strict=True)
+    )
+
+
+def _what_changed(outcome: Outcome) -> str:
+    assert outcome.held is not None and outcome.sheet_game is not None
+    old, new, parts = _judged(outcome.held), outcome.sheet_game, []
+    is_extended = outcome.arrival is Arrival.GROWN
     came = [name for name in new.seating.everyone if name not in old.seating.everyone]
     went = [name for name in old.seating.everyone if name not in new.seating.everyone]
     if came and not went:
@@ -121,7 +202,7 @@ def _what_changed(pair: Pair) -> str:
         for one, other in zip(old.hands, new.hands, strict=False)
         if _figures(old, one) != _figures(new, other)
     ]
-    if differing and pair.status is not Status.EXTENDED and not _is_reversed(old, new):
+    if differing and not is_extended and not _is_reversed(old, new):
         parts.append(hands_named(differing))
     if more := len(new.hands) - len(old.hands):
         parts.append(f"{counted(abs(more), 'hand')} {'more' if more > 0 else 'fewer'}")
@@ -137,7 +218,7 @@ def _what_changed(pair: Pair) -> str:
         or (new.is_result_only and old.standing != new.standing)
     ):
         parts.append("the result")
-    return "; ".join(parts) or ("its last hand" if pair.status is Status.EXTENDED else "the way that it is written")
+    return "; ".join(parts) or ("its last hand" if is_extended else "the way that it is written")
 
 
 def _is_reversed(old: JudgedGame, new: JudgedGame) -> bool:

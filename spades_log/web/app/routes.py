@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from spades_log.collection.games import Collection
 from spades_log.collection.home import this_home
-from spades_log.collection.index import Entry
+from spades_log.collection.index import GameCopy
 from spades_log.errors import SpadesError
 from spades_log.log.disk import write_whole
 from spades_log.views.html.environment import templates
@@ -82,7 +82,7 @@ class App:
                 return screen_answer(screens.replay_page(handlers.shown(game_id or "").recorded.view(None).logged))
         raise SpadesError("There is no such page.")
 
-    def _games(self) -> list[Entry]:
+    def _games(self) -> list[GameCopy]:
         return self._room.collection.contents().past_games
 
     def _file_of(self, game_id: str | None) -> Answer:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from spades_log.collection import home
-from spades_log.collection.index import Entry
+from spades_log.collection.index import GameCopy
 from spades_log.errors import SpadesError
 from spades_log.log.reader import LoggedGame
 from spades_log.log.split import RawGame
@@ -42,7 +42,7 @@ class SlowPages:
             page.add_done_callback(lambda _: self._being_reviewed.pop(raw.digest))
         return await asyncio.shield(self._being_reviewed[raw.digest])
 
-    async def review_as_games_end(self, finished_games: Callable[[], list[Entry]]) -> None:
+    async def review_as_games_end(self, finished_games: Callable[[], list[GameCopy]]) -> None:
         """Review each finished game, for ever: the latest first, and one at a time."""
         seen = set[str]()
         while True:

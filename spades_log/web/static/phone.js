@@ -337,7 +337,8 @@ screen.addEventListener("change", async ({ target }) => {
   const answer = await ask("api/files", { method: "POST", body: target.files[0] }, 12 * PATIENCE).catch(() => null);
   const reply = answer ? replyIn(answer) : { message: "The file could not be sent. Try again." };
   await draw();
-  if (answer?.status === 200) toast(reply.said.join(" "));
+  if (answer?.status === 200 && reply.warnings.length) showDialog(reply.said.join(" "), reply.warnings.join(" "), [["OK", () => {}, "main"]]);
+  else if (answer?.status === 200) toast(reply.said.join(" "));
   else showDialog("Not added", reply.words || reply.message, [["OK", () => {}, "main"]]);
 });
 

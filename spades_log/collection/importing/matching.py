@@ -3,15 +3,18 @@
 A recorded game is known by its id alone, and never comes here.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
 from difflib import SequenceMatcher
-from enum import IntEnum
+from enum import Enum, auto
+from functools import partial
 from itertools import pairwise, permutations
 from typing import Generic, NamedTuple, TypeVar
 
+from spades_log.collection.covering import TELLING_SCORE
 from spades_log.errors import SpadesError
 from spades_log.game.bids import format_side_bids
 from spades_log.log.events import Amend
@@ -21,7 +24,7 @@ from spades_log.log.split import RawGame
 from spades_log.parallel import LINES_A_JOB, batches, in_parallel
 from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame, JudgedHand
-from spades_log.text import fold
+from spades_log.text import person_key
 
 # Two games between the same players share a hand or two by chance, but hardly ever this many, and half of theirs.
 _HANDS_THAT_PROVE = 3
@@ -29,22 +32,18 @@ _RESPELLED = 0.6
 # No more of a game is compared.
 _MOST_HANDS = 60
 _MOST_COMPARED = 100
-# Two results hardly ever share a score this high by chance. Lower ones may count games won.
-_TELLING_SCORE = 50
+# What a home adds to the id of a second game that begins as another does.
+_NUMBER = re.compile(r"(?<=-[0-9a-f]{8})-\d+$")
 
 New = TypeVar("New", bound=Hashable)
 Old = TypeVar("Old", bound=Hashable)
 
 
-class Likeness(IntEnum):
-    DIFFERENT = 0
-    # Nobody can tell if the sheet is known to be the same sheet. Otherwise it is another game.
-    FAINT = 1
-    # It is the same game if the sheet is known to be the same sheet. Otherwise nobody can tell.
-    LIKELY = 2
-    # Nobody can tell, even then.
-    POSSIBLE = 3
-    SAME = 4
+class Likeness(Enum):
+    SAME = auto()
+    # Only the user can tell.
+    ASK = auto()
+    DIFFERENT = auto()
 
 
 class Match(NamedTuple, Generic[New, Old]):
@@ -66,16 +65,25 @@ class Sketch(NamedTuple):
     # False if the game has no date, or only the one that was given for games that have none.
     has_own_date: bool
     players: frozenset[str]
-    hands: Sequence[HandSketch]
+    hands: tuple[HandSketch, ...]
     # Each side's players and final total, as written.
     totals: frozenset[tuple[frozenset[str], int]]
     # The import that brought it knew it to be no repeat of the game that it looks like.
     is_distinct: bool
     # The totals by each side's name, which a roster leaves as it was.
     by_side_name: frozenset[tuple[str, int]]
+    rules: str
+
+    @property
+    def content(self) -> Hashable | None:
+        """Equal for two copies of one game. None for a result so plain that two games could well share it."""
+        if not self.hands and max(_figures(self)) < TELLING_SCORE:
+            return None
+        return self.date, self.totals, self.hands, self.rules
 
 
-def sketch_of(game: JudgedGame, has_own_date: bool) -> Sketch:
+def sketch_of(game: JudgedGame, aliases: Mapping[str, str], has_own_date: bool = True) -> Sketch:
+    people = [person_key(name, aliases) for name in game.seating.names.players]
     seating, last = game.seating, game.hands[-1] if game.hands else None
     totals = []
     for side, members in enumerate(seating.members):
@@ -83,13 +91,17 @@ def sketch_of(game: JudgedGame, has_own_date: bool) -> Sketch:
         total = game.standing.totals[side] if written is None else written
         if not game.has_totals:
             total = 1 if side == game.winner else 0
-        totals.append((frozenset(fold(seating.names.players[seat]) for seat in members), total))
-    hands = [_hand_sketch(game, hand) for hand in game.hands[:_MOST_HANDS] if hand.moves.begun]
-    players = frozenset(map(fold, seating.names.players))
-    opening = game.timeline.game
-    by_side_name = frozenset((fold(name), total) for name, (_, total) in zip(seating.side_names, totals, strict=True))
+        totals.append((frozenset(people[seat] for seat in members), total))
+    opening, side_names = game.timeline.game, [person_key(name, aliases) for name in seating.side_names]
     return Sketch(
-        opening.date, has_own_date, players, hands, frozenset(totals), has_mark(opening, DISTINCT), by_side_name
+        date=opening.date,
+        has_own_date=has_own_date,
+        players=frozenset(people),
+        hands=tuple(_hand_sketch(game, hand) for hand in game.hands[:_MOST_HANDS] if hand.moves.begun),
+        totals=frozenset(totals),
+        is_distinct=has_mark(opening, DISTINCT),
+        by_side_name=frozenset((name, total) for name, (_, total) in zip(side_names, totals, strict=True)),
+        rules=repr(sorted((opening.rules or {}).items())),
     )
 
 
@@ -101,14 +113,30 @@ def as_imported(logged: LoggedGame) -> LoggedGame:
     return logged if kept is None else LoggedGame(origin, events[:kept], lines[:kept])
 
 
-def sketches_of(games: Iterable[RawGame]) -> dict[str, Sketch]:
+def was_amended(raw: RawGame) -> bool:
+    logged = read_game(raw)
+    return as_imported(logged) is not logged
+
+
+def are_numbered_apart(game_id: str, other: str) -> bool:
+    """Whether some home held both, and gave one a number to tell them apart."""
+    return _NUMBER.sub("", game_id) == _NUMBER.sub("", other)
+
+
+def sketches_of(games: Iterable[RawGame], aliases: Mapping[str, str]) -> dict[str, Sketch]:
     """By id, as they were imported. One that can't be read is left out."""
     jobs = batches(games, lambda raw: len(raw.lines), LINES_A_JOB)
-    return {game_id: sketch for sketches in in_parallel(_sketch_all, jobs) for game_id, sketch in sketches.items()}
+    return dict(each for sketches in in_parallel(partial(_sketch_all, aliases), jobs) for each in sketches)
 
 
-def matches(new: Mapping[New, Sketch], old: Mapping[Old, Sketch]) -> list[Match[New, Old]]:
-    """Every two that are at all alike, the surest first."""
+def matches(
+    new: Mapping[New, Sketch], old: Mapping[Old, Sketch], same_sheet: Container[Old] = (), may_have_grown: bool = False
+) -> list[Match[New, Old]]:
+    """Every two that are not different, the surest first.
+
+    `same_sheet` has the old games that are known to be from this very sheet, from which a game seldom just vanishes.
+    A sheet that `may_have_grown` could be last week's with more rows, and given this week's date.
+    """
     by_clue: dict[Hashable, list[Old]] = defaultdict(list)
     for other, sketch in old.items():
         for clue in _clues(sketch):
@@ -116,10 +144,13 @@ def matches(new: Mapping[New, Sketch], old: Mapping[Old, Sketch]) -> list[Match[
     found: list[tuple[Match[New, Old], int, Hashable]] = []
     scores_by_edit: dict[Hashable, set[tuple[int, ...]]] = defaultdict(set)
     for place, (key, sketch) in enumerate(new.items() if old else ()):
-        clues = [*_clues(sketch), *_further_clues(sketch)]
+        clues = list(_clues(sketch))
+        if sketch.hands:
+            # It may have been imported when it had only its first bids.
+            clues.append((sketch.players, sketch.hands[0].bids, False))
         for other in dict.fromkeys(each for clue in clues for each in _few(by_clue.get(clue, []), place, len(new))):
-            likeness, shared = _likeness(sketch, old[other])
-            if likeness:
+            likeness, shared = _likeness(sketch, old[other], other in same_sheet, may_have_grown)
+            if likeness is not Likeness.DIFFERENT:
                 edit = _edit_between(sketch, old[other])
                 found.append((Match(key, other, likeness), shared, edit))
                 scores_by_edit[edit].add(tuple(_figures(sketch)))
@@ -132,11 +163,11 @@ def matches(new: Mapping[New, Sketch], old: Mapping[Old, Sketch]) -> list[Match[
     return [match for match, _ in ranked]
 
 
-def repeats_among(sketches: Mapping[str, Sketch], suspects: Iterable[str]) -> dict[str, str]:
+def repeats_among(sketches: Mapping[New, Sketch], suspects: Iterable[New]) -> dict[New, New]:
     """Each suspect whose hands show it to be a game that comes before it here, and that game."""
     with_hands = {game_id: sketch for game_id, sketch in sketches.items() if sketch.hands and not sketch.is_distinct}
     places, suspected = {game_id: place for place, game_id in enumerate(with_hands)}, set(suspects)
-    repeats: dict[str, str] = {}
+    repeats: dict[New, New] = {}
     for one, other, likeness in matches(with_hands, with_hands) if suspected & with_hands.keys() else ():
         first, second = sorted((one, other), key=places.__getitem__)
         if likeness is Likeness.SAME and first != second and second in suspected:
@@ -144,12 +175,12 @@ def repeats_among(sketches: Mapping[str, Sketch], suspects: Iterable[str]) -> di
     return repeats
 
 
-def _sketch_all(games: list[RawGame]) -> dict[str, Sketch]:
-    sketches = {}
+def _sketch_all(aliases: Mapping[str, str], games: list[RawGame]) -> list[tuple[str, Sketch]]:
+    sketches = []
     for raw in games:
         with suppress(SpadesError):
             game = judge(as_imported(read_game(raw)).timeline())
-            sketches[game.id] = sketch_of(game, has_own_date=True)
+            sketches.append((game.id, sketch_of(game, aliases)))
     return sketches
 
 
@@ -159,59 +190,59 @@ def _hand_sketch(game: JudgedGame, hand: JudgedHand) -> HandSketch:
     return HandSketch(tuple(sorted(bids)), tuple(whole) if hand.moves.over else None)
 
 
-def _likeness(new: Sketch, old: Sketch) -> tuple[Likeness, int]:
-    """With how much they share, to choose among several."""
-    is_same_result = (new.date, new.by_side_name, new.hands) == (old.date, old.by_side_name, old.hands)
-    if is_same_result and len(new.players) != len(old.players):
-        # Its teams were once taken for single players.
-        return Likeness.SAME, 0
-    names = _names_alike(new.players, old.players)
-    if len(new.players) != len(old.players) or len(new.totals) != len(old.totals):
+def _likeness(new: Sketch, old: Sketch, is_same_sheet: bool, may_have_grown: bool) -> tuple[Likeness, int]:
+    """The answer, and how much they share, to choose among several."""
+    if len(new.players) != len(old.players):
+        # It is the same only if its teams were once taken for single players.
+        is_same = (new.date, new.by_side_name, new.hands) == (old.date, old.by_side_name, old.hands)
+        return Likeness.SAME if is_same else Likeness.DIFFERENT, 0
+    if len(new.totals) != len(old.totals):
         return Likeness.DIFFERENT, 0
+    # Lesser evidence counts for one step more within one sheet.
+    likely, faint = (Likeness.SAME, Likeness.ASK) if is_same_sheet else (Likeness.ASK, Likeness.DIFFERENT)
+    names, same_day = _names_alike(new.players, old.players), new.date == old.date
     if 2 * names < len(new.players):
-        is_renamed = new.date == old.date and len(new.hands) >= _HANDS_THAT_PROVE and new.hands == old.hands
-        return Likeness.FAINT if is_renamed else Likeness.DIFFERENT, 0
-    same_day, same_players = new.date == old.date, new.players == old.players
-    dates_differ = not same_day and new.has_own_date and old.date is not None
-    if not (new.hands and old.hands):
-        verdict, shared = (Likeness.DIFFERENT, 0) if dates_differ else _of_results(new, old)
-    elif dates_differ:
-        verdict, shared = Likeness.SAME if new.hands == old.hands else Likeness.DIFFERENT, len(new.hands)
+        is_renamed = same_day and len(new.hands) >= _HANDS_THAT_PROVE and new.hands == old.hands
+        return faint if is_renamed else Likeness.DIFFERENT, 0
+    if not same_day and new.has_own_date and old.date is not None:
+        likeness = Likeness.SAME if new.hands and new.hands == old.hands else Likeness.DIFFERENT
+        shared = len(new.hands)
+    elif new.hands and old.hands:
+        likeness, shared = _of_hands(new, old, likely)
     else:
-        verdict, shared = _of_hands(new, old, same_day and new.date is not None and same_players)
-    if verdict is Likeness.SAME and names < len(new.players) and shared < _HANDS_THAT_PROVE:
-        verdict = Likeness.LIKELY
-    if verdict in (Likeness.SAME, Likeness.LIKELY) and len(new.hands) < len(old.hands) - 1:
+        likeness, shared = _of_results(new, old, likely, Likeness.ASK if may_have_grown and not same_day else faint)
+    if likeness is Likeness.SAME and names < len(new.players) and shared < _HANDS_THAT_PROVE:
+        likeness = likely
+    if likeness is Likeness.SAME and len(new.hands) < len(old.hands) - 1:
         # It may be an old copy of the sheet, or a fragment that sorting has made.
-        verdict = Likeness.POSSIBLE
-    return verdict, 100 * shared + 10 * same_day + names + same_players
+        likeness = Likeness.ASK
+    return likeness, 100 * shared + 10 * same_day + names + (new.players == old.players)
 
 
-def _of_hands(new: Sketch, old: Sketch, is_same_sitting: bool) -> tuple[Likeness, int]:
+def _of_hands(new: Sketch, old: Sketch, likely: Likeness) -> tuple[Likeness, int]:
     # A hand that was in progress is known by its bids.
     last = len(old.hands) - 1
-    goes_on = (
-        old.hands[last].whole is None and new.hands[last : last + 1] and new.hands[last].bids == old.hands[last].bids
-    )
-    old_hands = [*old.hands[:last], new.hands[last]] if goes_on else old.hands
+    goes_on = old.hands[last].whole is None and last < len(new.hands) and new.hands[last].bids == old.hands[last].bids
+    old_hands = (*old.hands[:last], new.hands[last]) if goes_on else old.hands
     matcher = SequenceMatcher(None, new.hands, old_hands, autojunk=False)
     shared = sum(block.size for block in matcher.get_matching_blocks())
     shorter = min(len(new.hands), len(old_hands))
     in_place = sum(one == other for one, other in zip(new.hands, old_hands, strict=False))
     bids_in_place = sum(one.bids == other.bids for one, other in zip(new.hands, old_hands, strict=False))
-    is_the_start = in_place == len(old_hands)
-    if shared >= _HANDS_THAT_PROVE and 2 * shared > shorter:
+    shares_most = shared >= _HANDS_THAT_PROVE and 2 * shared > shorter
+    shares_many = shared >= _HANDS_THAT_PROVE and 3 * shared > shorter
+    has_half_in_place = 2 * in_place >= shorter
+    if shares_most or in_place == len(old_hands) or (has_half_in_place and in_place > 1):
         return Likeness.SAME, shared
-    if is_the_start or (in_place >= 2 and 2 * in_place >= shorter):
-        return Likeness.SAME, shared
-    if 2 * in_place >= shorter or bids_in_place == shorter or (shared >= _HANDS_THAT_PROVE and 3 * shared > shorter):
-        return Likeness.LIKELY, shared
+    if shares_many or has_half_in_place or bids_in_place == shorter:
+        return likely, shared
+    is_same_sitting = new.date is not None and (new.date, new.players) == (old.date, old.players)
     if 3 * in_place >= shorter or (is_same_sitting and (shorter == 1 or 3 * bids_in_place > 2 * shorter)):
-        return Likeness.POSSIBLE, shared
+        return Likeness.ASK, shared
     return Likeness.DIFFERENT, 0
 
 
-def _of_results(new: Sketch, old: Sketch) -> tuple[Likeness, int]:
+def _of_results(new: Sketch, old: Sketch, likely: Likeness, faint: Likeness) -> tuple[Likeness, int]:
     """One or both have no hands, so only the very same people with the very same scores are surely one game."""
     figures, old_figures = _figures(new), _figures(old)
     has_scores = max(figures) > 1 and max(old_figures) > 1
@@ -219,16 +250,15 @@ def _of_results(new: Sketch, old: Sketch) -> tuple[Likeness, int]:
         if new.totals != old.totals or not has_scores:
             return Likeness.DIFFERENT, 0
         # With a date on both, it was given by the user, who may mean another evening.
-        return Likeness.SAME if None in (new.date, old.date) else Likeness.FAINT, len(figures)
+        return Likeness.SAME if None in (new.date, old.date) else faint, len(figures)
     if new.totals == old.totals:
         return Likeness.SAME, len(figures) + 1
-    same_scores = has_scores and figures == old_figures
     if not _are_the_same_sides(new, old):
-        return Likeness.FAINT if same_scores else Likeness.DIFFERENT, 0
+        return faint if has_scores and figures == old_figures else Likeness.DIFFERENT, 0
     shared = set(figures) & set(old_figures)
-    if any(abs(figure) >= _TELLING_SCORE for figure in shared):
-        return Likeness.LIKELY, len(shared)
-    return Likeness.POSSIBLE if new.date else Likeness.FAINT, 0
+    if any(abs(figure) >= TELLING_SCORE for figure in shared):
+        return likely, len(shared)
+    return Likeness.ASK if new.date else faint, 0
 
 
 def _figures(sketch: Sketch) -> list[int]:
@@ -253,7 +283,7 @@ def _edit_between(new: Sketch, old: Sketch) -> Hashable | None:
     """For two results with the same telling scores: what became of the date, the names or the winner."""
     if len(new.players) != len(old.players):
         return None
-    if (new.hands and old.hands) or _figures(new) != _figures(old) or max(_figures(new)) < _TELLING_SCORE:
+    if (new.hands and old.hands) or _figures(new) != _figures(old) or max(_figures(new)) < TELLING_SCORE:
         return None
     if not _are_the_same_sides(new, old):
         return None
@@ -273,7 +303,7 @@ def _is_respelling(one: str, other: str) -> bool:
 def _clues(sketch: Sketch) -> Iterator[Hashable]:
     """Two games that are at all alike share one of these, so no others need comparing."""
     yield from pairwise(sketch.hands)
-    figures = tuple(sorted(total for _, total in sketch.totals))
+    figures = tuple(_figures(sketch))
     if sketch.date:
         yield sketch.date, sketch.players
     yield sketch.date, figures
@@ -286,12 +316,6 @@ def _clues(sketch: Sketch) -> Iterator[Hashable]:
         yield from ((sketch.date, total) for total in sketch.totals)
         yield from ((sketch.date, figure) for figure in figures if sketch.date)
         yield sketch.date, frozenset(side for side, _ in sketch.totals)
-
-
-def _further_clues(sketch: Sketch) -> Iterator[Hashable]:
-    """What else a sheet's game is looked for by: it may have been imported when it had only its first bids."""
-    if sketch.hands:
-        yield sketch.players, sketch.hands[0].bids, False
 
 
 def _few(alike: list[Old], place: int, among: int) -> list[Old]:

@@ -92,7 +92,7 @@ def _home_games() -> Iterator[RawGame]:
         if not isinstance(problem, Notice):
             raise problem
         warn(problem)
-    return (entry.read() for entry in reversed(list(contents.last_written())))
+    return (copy.read() for copy in reversed(list(contents.last_written())))
 
 
 def _would_keep_all(journal: Journal, games: list[Game]) -> bool:

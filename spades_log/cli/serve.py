@@ -70,7 +70,7 @@ def serve(
             _run(server)
         finally:
             collection = server.room.collection
-            print_notice(f"Saved in {collection.also or collection.home.games}")
+            print_notice(f"Saved in {collection.extra_log or collection.home.games}")
 
 
 class OpenServer(NamedTuple):
@@ -94,7 +94,7 @@ def open_server(
         sockets = addresses.listening_sockets(hosts, port, saved.state.port)
         saved.state.port = port = sockets[0].getsockname()[1]
         key = instance.key_of(home.folder(), new_key)
-        with Room(open_collection(print_notice, also=file), saved, print_notice, file) as room:
+        with Room(open_collection(print_notice, extra_log=file), saved, print_notice, file) as room:
             handlers = Handlers(room, wanted.options)
             handlers.default.begin(wanted, new_game)
             routes = Routes(handlers)

@@ -36,7 +36,7 @@ def update(
         write_out(connection, collection, notify)
         connection.execute("INSERT INTO spades_log_home VALUES ('', '[]')")
     # It is taken first, so that whatever changes during the update brings another.
-    fingerprint = home.fingerprint(collection.also)
+    fingerprint = home.fingerprint(collection.extra_log)
     contents = collection.contents(afresh=True)
     stored = stored_digests(connection)
     unreadable = _store_changed_games(connection, contents, stored, progress)

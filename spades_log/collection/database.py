@@ -15,19 +15,21 @@ from spades_log.store.versions import reading, writing
 
 
 @contextmanager
-def home_database(notify: Notify, progress: Progress = no_progress, also: Path | None = None) -> Iterator[Connection]:
-    """For reading. It has the collection's games as they are now, and those of the log `also`."""
-    home, warnings, may_use_own = this_home(), None, also is None
+def home_database(
+    notify: Notify, progress: Progress = no_progress, extra_log: Path | None = None
+) -> Iterator[Connection]:
+    """For reading. It has the collection's games as they are now, and those of the log `extra_log`."""
+    home, warnings, may_use_own = this_home(), None, extra_log is None
     with ExitStack() as stack:
         try:
             connection = stack.enter_context(reading(home.database, notify))
             cached = connection.execute("FROM spades_log_home").fetchone()
-            warnings = json.loads(cached[1]) if cached and cached[0] == home.fingerprint(also) else None
+            warnings = json.loads(cached[1]) if cached and cached[0] == home.fingerprint(extra_log) else None
         except SpadesError as error:
             may_use_own &= not isinstance(error, DatabaseInUse)
         if warnings is None:
             stack.close()
-            path, connection, warnings = stack.enter_context(updated_database(notify, progress, also, may_use_own))
+            path, connection, warnings = stack.enter_context(updated_database(notify, progress, extra_log, may_use_own))
             if path:
                 connection.close()
                 connection = stack.enter_context(reading(path, notify))
@@ -40,7 +42,7 @@ def home_database(notify: Notify, progress: Progress = no_progress, also: Path |
 
 @contextmanager
 def updated_database(
-    notify: Notify, progress: Progress, also: Path | None = None, may_use_own: bool = True
+    notify: Notify, progress: Progress, extra_log: Path | None = None, may_use_own: bool = True
 ) -> Iterator[tuple[Path | None, Connection, list[str]]]:
     """Its file, a connection for writing, and what is wrong in the collection.
 
@@ -50,7 +52,7 @@ def updated_database(
     from spades_log.collection.cache import update
     from spades_log.collection.opening import set_database_aside, whole_collection
 
-    with whole_collection(notify, also) as collection, ExitStack() as stack:
+    with whole_collection(notify, extra_log) as collection, ExitStack() as stack:
         own = collection.home.database
 
         def opened(path: Path | None) -> tuple[Path | None, Connection, list[str]]:

@@ -31,13 +31,13 @@ class WriterBusy(SpadesError):
 
 
 class Collection:
-    """The home's games/, and with `also`, the games of one more log. Any thread may use it.
+    """The home's games/, and with `extra_log`, the games of one more log. Any thread may use it.
 
     Get one from `open_collection`, which first sees to a home that an earlier release or a kill left.
     """
 
-    def __init__(self, home: Home, also: Path | None = None) -> None:
-        self.home, self.also = home, also
+    def __init__(self, home: Home, extra_log: Path | None = None) -> None:
+        self.home, self.extra_log = home, extra_log
         self._write_lock = FileLock(home.folder / ".import.lock")
         # No writer holds this one, so a reader waits at most for another reader.
         self._read_lock = threading.Lock()
@@ -132,7 +132,7 @@ class Collection:
 
     def _updated_index(self, catalog: Catalog) -> Index:
         assert self._index is not None
-        stamps, logs = self.home.stamps_of_logs(self.also), {}
+        stamps, logs = self.home.stamps_of_logs(self.extra_log), {}
         staged = {str(self.home.folder / name) for name in catalog.staged if name.startswith(self.home.games.name)}
         for file in staged:
             stamps[file] = stamp_of(staged_name(file))
@@ -149,7 +149,7 @@ class Collection:
 
     def _watch(self) -> None:
         """Note what would show a change. A recorder makes a lock file beside its log, and that changes their folder."""
-        paths = [self.home.catalog, self.home.settings, self.home.games, *([self.also] if self.also else [])]
+        paths = [self.home.catalog, self.home.settings, self.home.games, *([self.extra_log] if self.extra_log else [])]
         self._watched = {path: stamp_of(path) for path in paths}
         for parent, folders, files in os.walk(self.home.games):
             held = [name.removesuffix(".lock") for name in files if name.endswith(".lock")]

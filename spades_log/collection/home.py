@@ -66,16 +66,16 @@ class Home(NamedTuple):
     def sheet_ids(self) -> Path:
         return self.folder / "imported.json"
 
-    def stamps_of_logs(self, also: Path | None = None) -> dict[str, Stamp]:
+    def stamps_of_logs(self, extra_log: Path | None = None) -> dict[str, Stamp]:
         logs = logs_in(str(self.games))
-        if also and also.exists() and not also.resolve().is_relative_to(self.games.resolve()):
-            logs.append(str(also))
+        if extra_log and extra_log.exists() and not extra_log.resolve().is_relative_to(self.games.resolve()):
+            logs.append(str(extra_log))
         return {log: stamp_of(log) for log in logs}
 
-    def fingerprint(self, also: Path | None = None) -> str:
+    def fingerprint(self, extra_log: Path | None = None) -> str:
         """It changes when any of the files that the database is made from does."""
         reviews = sorted(os.listdir(self.reviews)) if self.reviews.is_dir() else []
-        files = [self.stamps_of_logs(also), stamp_of(self.catalog), stamp_of(self.settings), reviews]
+        files = [self.stamps_of_logs(extra_log), stamp_of(self.catalog), stamp_of(self.settings), reviews]
         return hashlib.sha256(ascii(files).encode()).hexdigest()
 
 

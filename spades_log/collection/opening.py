@@ -14,9 +14,9 @@ from spades_log.errors import Notify, SpadesError
 from spades_log.log.disk import file_error, staged_name
 
 
-def open_collection(notify: Notify, also: Path | None = None) -> Collection:
+def open_collection(notify: Notify, extra_log: Path | None = None) -> Collection:
     """If an earlier release's database can't be read just now, that is told, and the table can still play."""
-    collection = Collection(this_home(), also)
+    collection = Collection(this_home(), extra_log)
     try:
         upgrade(collection, notify, wait=False)
     except WriterBusy:
@@ -31,15 +31,15 @@ def open_collection(notify: Notify, also: Path | None = None) -> Collection:
 
 
 @contextmanager
-def whole_collection(notify: Notify, also: Path | None = None) -> Iterator[Collection]:
+def whole_collection(notify: Notify, extra_log: Path | None = None) -> Iterator[Collection]:
     """For a reader that can't do without an earlier release's games. A home that can't be upgraded is copied."""
-    collection = Collection(this_home(), also)
+    collection = Collection(this_home(), extra_log)
     try:
         upgrade(collection, notify, wait=False)
     except SpadesError as error:
         with TemporaryDirectory(prefix="spades-log-", ignore_cleanup_errors=True) as folder:
             try:
-                collection = Collection(copy_home(collection.home, Path(folder)), also)
+                collection = Collection(copy_home(collection.home, Path(folder)), extra_log)
                 upgrade(collection, lambda _: None)
             except (SpadesError, OSError):
                 raise error from None

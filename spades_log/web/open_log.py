@@ -52,13 +52,13 @@ class OpenLog:
                     self._on_rewritten(game_id)
             self._stamp = stamp
 
-    def read(self, game_id: str, entry: GameCopy | None = None) -> RecordedGame:
-        """Give one game as it is now. The collection's `entry` spares a search through a file of many."""
+    def read(self, game_id: str, copy: GameCopy | None = None) -> RecordedGame:
+        """Give one game as it is now. The collection's `copy` spares a search through a file of many."""
         with self.lock:
             self.refresh()
             if known := self.games.get(game_id):
                 return known
-            return self.keep(RecordedGame(read_game(entry.read() if entry else _find(game_id, self._games_in_file()))))
+            return self.keep(RecordedGame(read_game(copy.read() if copy else _find(game_id, self._games_in_file()))))
 
     def keep(self, recorded: RecordedGame) -> RecordedGame:
         game_id, known = recorded.judged.id, self.games.get(recorded.judged.id)

@@ -79,9 +79,9 @@ def add_log(collection: Collection, data: bytes, release_locks: ReleaseLocks) ->
     return said, [notice.problem for notice in offer.problems]
 
 
-def _page(entries: list[GameCopy], skip: int, most: int) -> Page:
+def _page(copies: list[GameCopy], skip: int, most: int) -> Page:
     games = []
-    for entry in entries[skip : skip + most]:
+    for copy in copies[skip : skip + most]:
         with suppress(SpadesError):
-            games.append(RecordedGame(read_game(entry.read())).view(None).game)
-    return Page(games, has_more=len(entries) > skip + most)
+            games.append(RecordedGame(read_game(copy.read())).view(None).game)
+    return Page(games, has_more=len(copies) > skip + most)

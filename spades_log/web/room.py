@@ -67,17 +67,17 @@ class Room:
         contents = self.collection.contents(ignoring=self.held_files)
         if game_id not in contents.copies:
             contents = self.collection.contents()
-        entry = contents.find(game_id)
-        return self.game_in(Path(entry.file), game_id, entry)
+        copy = contents.find(game_id)
+        return self.game_in(Path(copy.file), game_id, copy)
 
     def game_if_any(self, game_id: str | None) -> SharedGame | None:
         with suppress(SpadesError):
             return self.game(game_id) if game_id else None
         return None
 
-    def game_in(self, file: Path, game_id: str, entry: GameCopy | None = None) -> SharedGame:
+    def game_in(self, file: Path, game_id: str, copy: GameCopy | None = None) -> SharedGame:
         log = self.log_at(file)
-        shared = self._shared(log, log.read(game_id, entry))
+        shared = self._shared(log, log.read(game_id, copy))
         self._tidy()
         return shared
 
@@ -191,7 +191,7 @@ class Room:
                 log.games.clear()
                 self.saved.note_move(log.path, whole.path)
                 if self._is_for_new_games(log):
-                    self.file = self.collection.also = whole.path
+                    self.file = self.collection.extra_log = whole.path
         return whole
 
     def _tidy(self) -> None:

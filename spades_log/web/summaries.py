@@ -110,11 +110,11 @@ class Summaries:
         }
         found = {summary.id: summary for summary in of_open.values()}
         by_digest = {}
-        for entry in contents.recent(RECENT_GAMES):
-            if entry.game_id not in found:
+        for copy in contents.recent(RECENT_GAMES):
+            if copy.game_id not in found:
                 with suppress(SpadesError):
-                    summary = self._by_digest.get(entry.digest) or Summary.of(RecordedGame(read_game(entry.read())))
-                    found[entry.game_id] = by_digest[entry.digest] = summary
+                    summary = self._by_digest.get(copy.digest) or Summary.of(RecordedGame(read_game(copy.read())))
+                    found[copy.game_id] = by_digest[copy.digest] = summary
         self._by_digest = by_digest
         return sorted(found.values(), key=_when_started, reverse=True)
 
@@ -133,13 +133,13 @@ class Summaries:
     def worth_a_review(self) -> list[GameCopy]:
         """List the finished games that have cards for the coach, the latest first."""
         games = [game for game in self.recent() if game.can_be_reviewed]
-        entries = self._room.collection.contents(ignoring=self._room.held_files).games
-        return [entries[game.id] for game in games if game.id in entries and entries[game.id].length == game.events]
+        copies = self._room.collection.contents(ignoring=self._room.held_files).games
+        return [copies[game.id] for game in games if game.id in copies and copies[game.id].length == game.events]
 
     def finished_log(self, recorded: RecordedGame) -> RawGame | None:
         """Give a game's lines if it is over, and no card in it is hidden any more."""
-        entry = self._room.collection.contents().games.get(recorded.judged.id)
-        raw = entry.read() if entry and _is_all_public(recorded) else None
+        copy = self._room.collection.contents().games.get(recorded.judged.id)
+        raw = copy.read() if copy and _is_all_public(recorded) else None
         return raw if raw and len(raw.lines) == len(recorded.logged.events) else None
 
     def name_doubts(self, names: Sequence[str], own: JudgedGame | None = None) -> list[NameDoubt]:

@@ -11,6 +11,7 @@ import pytest
 
 from spades_log.collection.opening import open_collection
 from spades_log.log import journal
+from spades_log.log.writer import log_bytes
 from spades_log.web import past_games
 from spades_log.web.room import MAX_HELD_LOGS
 from tests.helpers import FOUR, SAMPLES, TWO, game_of, hand, save
@@ -306,6 +307,15 @@ def test_a_bare_result_can_be_corrected(serve, cli):
     assert script.of(game["game_id"])["winner"] == "Fay"
     cli("amend", "result", "eve", "616")
     assert script.of(game["game_id"])["totals"] == {"Eve": 616, "Fay": 535}
+
+
+def test_a_file_that_is_cut_off_is_added_with_a_warning_and_a_longer_one_updates_a_game_in_play(serve):
+    ann = serve("--players", "Ann,Bob").device()
+    game_id = ann.send("row 7 8 / 4 5").json["game"]
+    longer = ann.get(f"/save?game={game_id}").text.encode() + log_bytes(hand("A7 B4", Ann=8)[1:])
+    added = ann.get("/api/files", longer + log_bytes(game_of(hand("B4 A7", Ann=8)))[:-9]).json
+    assert added["said"] == ["Added 1 game. Brought 1 game up to date."] and "cut off" in added["warnings"][0]
+    ann.send("undo", game=game_id)
 
 
 def test_a_saved_file_has_no_hidden_card(serve):

@@ -62,14 +62,14 @@ def find_game(file: str | None, game_id: str | None) -> RawGame | LoggedGame:
         return pick_game(games_in([file]) if game_id is None else every_copy_in([file]), game_id)
     collection = open_collection(print_notice)
     contents = collection.contents()
-    entry = contents.latest() if game_id is None else contents.find_by_start(game_id)
-    if entry is None:
+    copy = contents.latest() if game_id is None else contents.find_by_start(game_id)
+    if copy is None:
         problem = "There are no games yet. Start one with spades-log record, or name a file."
         raise SpadesError(problem, str(collection.home.games))
-    for notice in contents.logs[entry.file].problems:
+    for notice in contents.logs[copy.file].problems:
         if isinstance(notice, Notice):
             print_notice(notice)
-    return entry.read()
+    return copy.read()
 
 
 def one_audit(file: str | None, game_id: str | None) -> Audit:

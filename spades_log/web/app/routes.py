@@ -59,7 +59,7 @@ class App:
     def unsent(self) -> list[str]:
         """The games that are only here, or have changed since they were sent."""
         sent = self._sent()
-        return [entry.game_id for entry in self._games() if entry.digest not in sent]
+        return [copy.game_id for copy in self._games() if copy.digest not in sent]
 
     def _answer(self, path: str, params: Params, body: bytes) -> Answer:
         handlers, game_id = self._handlers, params.get("game")
@@ -70,6 +70,9 @@ class App:
             case ["screen", name]:
                 return handlers.screen(name, params, _DEVICE)
             case ["api", "moves" | "games" as name]:
+                if name == "games":
+                    # This saves the index, so that the next start reads only the games since.
+                    self._room.collection.maintain()
                 return handlers.post(name, body, _DEVICE)
             case ["api", "files"]:
                 return self._add_file(body)
@@ -87,17 +90,17 @@ class App:
 
     def _file_of(self, game_id: str | None) -> Answer:
         """Give one game as a file, or with no id all. It may be their only other copy, so nothing is left out."""
-        entries = [self._room.collection.contents().find(game_id)] if game_id else self._games()[::-1]
+        copies = [self._room.collection.contents().find(game_id)] if game_id else self._games()[::-1]
         headers = {
             "x-name": text_file_name(game_id or f"spades-games-{date.today()}"),
-            "x-digests": " ".join(entry.digest for entry in entries),
+            "x-digests": " ".join(copy.digest for copy in copies),
         }
-        return Answer(b"".join(entry.read().text for entry in entries).decode(), headers)
+        return Answer(b"".join(copy.read().text for copy in copies).decode(), headers)
 
     def _add_file(self, data: bytes) -> Answer:
-        before = {entry.digest for entry in self._games()}
+        before = {copy.digest for copy in self._games()}
         answer = self._handlers.post("files", data, _DEVICE)
-        self._note_as_sent({entry.digest for entry in self._games()} - before)
+        self._note_as_sent({copy.digest for copy in self._games()} - before)
         return answer
 
     def _sent(self) -> set[str]:

@@ -14,6 +14,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
+from spades_log.collection.index import GameCopy
 from spades_log.errors import SpadesError
 from spades_log.views.html.environment import asset
 from spades_log.web import screens
@@ -58,7 +59,13 @@ class Routes:
         return app
 
     async def review_as_games_end(self) -> None:
-        await self._slow.review_as_games_end(self._handlers.summaries.worth_a_review)
+        await self._slow.review_as_games_end(self._finished_games)
+
+    def _finished_games(self) -> list[GameCopy]:
+        # While it runs, no other command may come to finish an import that was killed.
+        if self._handlers.room.collection.contents().catalog.staged:
+            self._handlers.room.collection.maintain()
+        return self._handlers.summaries.worth_a_review()
 
     async def _page(self, _: Request) -> Response:
         return HTMLResponse(screens.render("page"))
@@ -107,11 +114,11 @@ class Routes:
         shared = await run_in_threadpool(self._handlers.shared, request.query_params.get("game") or None)
         evening = shared.recorded.judged.timeline.last_evening if shared else None
         return _response(
-            screen_answer(await self._slow.from_database(recap_screen, self._room.collection.also, evening))
+            screen_answer(await self._slow.from_database(recap_screen, self._room.collection.extra_log, evening))
         )
 
     async def _club(self, _: Request) -> Response:
-        return _whole_page(await self._slow.from_database(club_page, self._room.collection.also))
+        return _whole_page(await self._slow.from_database(club_page, self._room.collection.extra_log))
 
     async def _replay(self, request: Request) -> Response:
         shared = await run_in_threadpool(self._handlers.shown, request.query_params.get("game", ""))
@@ -121,7 +128,7 @@ class Routes:
 
     async def _practice(self, request: Request) -> Response:
         player = request.query_params.get("player", "")
-        return _whole_page(await self._slow.from_database(coaching.practice, self._room.collection.also, player))
+        return _whole_page(await self._slow.from_database(coaching.practice, self._room.collection.extra_log, player))
 
     def _save(self, request: Request) -> Response:
         shared = self._handlers.shown(request.query_params.get("game", ""))

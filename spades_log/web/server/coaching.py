@@ -69,7 +69,7 @@ def review(raw: RawGame) -> str:
     return page
 
 
-def practice(also: Path | None, player: str) -> str:
+def practice(extra_log: Path | None, player: str) -> str:
     """A stored review has only the cost of the choice that was made, so each decision is weighed again."""
     from spades_log.analysis.coach.decision_points import HandReplay
     from spades_log.analysis.coach.evaluation import Effort
@@ -82,7 +82,7 @@ def practice(also: Path | None, player: str) -> str:
     from spades_log.views.html.practice_page import PracticeMistake, practice_html
 
     scope, mistakes = Scope(player=player, aliases=home.aliases()), []
-    with home_database(print_notice, also=also) as connection:
+    with home_database(print_notice, extra_log=extra_log) as connection:
         check_names(connection, scope)
         stored = costliest_mistakes(connection, scope, _MISTAKES_TO_TRY)
         games = {game_id: audit_game(raw).game for game_id, raw in stored_games(connection, set(dict(stored)))}

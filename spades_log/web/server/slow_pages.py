@@ -48,14 +48,14 @@ class SlowPages:
         while True:
             await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
             with suppress(SpadesError):
-                while entry := next(
+                while copy := next(
                     (each for each in await asyncio.to_thread(finished_games) if each.digest not in seen), None
                 ):
-                    seen.add(entry.digest)
+                    seen.add(copy.digest)
                     try:
-                        await self.reviewed(await asyncio.to_thread(entry.read), is_awaited=False)
+                        await self.reviewed(await asyncio.to_thread(copy.read), is_awaited=False)
                     except Exception as error:
-                        print_notice(f"The coach could not review game {entry.game_id}: {error}")
+                        print_notice(f"The coach could not review game {copy.game_id}: {error}")
 
     async def from_database(self, make_page: Callable[..., str], *arguments: object) -> str:
         return await _made_by(self._database, partial(make_page, *arguments))
@@ -68,21 +68,21 @@ async def _made_by(worker: Background, job: Callable[[], str]) -> str:
         raise SpadesError("The computer could not finish that page. Try again.") from None
 
 
-def club_page(also: Path | None) -> str:
+def club_page(extra_log: Path | None) -> str:
     from spades_log.collection.database import home_database
     from spades_log.store.stats import Scope
     from spades_log.views.html.club_page import club_html
 
-    with home_database(print_notice, also=also) as connection:
+    with home_database(print_notice, extra_log=extra_log) as connection:
         return club_html(connection, Scope(aliases=home.aliases()), links=True)
 
 
-def recap_screen(also: Path | None, evening: date | None) -> str:
+def recap_screen(extra_log: Path | None, evening: date | None) -> str:
     from spades_log.collection.database import home_database
     from spades_log.store.evenings import evenings_in
     from spades_log.store.stats import Scope
     from spades_log.views.sentences.recap import recap_lines
 
-    with home_database(print_notice, also=also) as connection:
+    with home_database(print_notice, extra_log=extra_log) as connection:
         evenings = evenings_in(connection, Scope(until=evening, aliases=home.aliases()))
     return render("recap", lines=recap_lines(evenings))

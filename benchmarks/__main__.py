@@ -23,6 +23,7 @@ JOBS = (
     coaching.bots,
     one_game.sheets,
     season.club,
+    season.importing_logs,
     season.underbidders,
     pads.causes,
     pads.readings,

@@ -1,11 +1,14 @@
 """A club's season: importing its sheet again, its ratings, its underbidders, and its page."""
 
+import json
 import os
 import shutil
 from pathlib import Path
 from statistics import mean
 
 from benchmarks.timing import SPADES_LOG, best_costs, cost, fact, ratio
+from spades_log.analysis.bots.simulate import simulated_game
+from spades_log.log.writer import event_json
 from tests.generators.clubs import (
     BREAK_EVEN_CAUTION,
     MEMBERS,
@@ -31,6 +34,22 @@ def club(folder: Path) -> None:
         fits = [recovery(seed, members) for seed in range(20)]
         figures = f"correlation {mean(fit[0] for fit in fits):.3f}, ranges cover {mean(fit[1] for fit in fits):.1%}"
         fact(f"ratings of 20 leagues, {name}", figures)
+
+
+def importing_logs(folder: Path) -> None:
+    """Simulated games with every card, in one file, as this program and others would write it."""
+    game = simulated_game(1, 0, 2, {})
+    events = [event_json(event) for event in (game.game, *game.events)]
+    spellings = {"as we write it": ((",", ":"), "\n"), "spaced": (None, "\n"), "spaced, with CRLF": (None, "\r\n")}
+    usual_home = os.environ["SPADES_LOG_HOME"]
+    for name, (separators, newline) in spellings.items():
+        one, seconds = "".join(json.dumps(event, separators=separators) + newline for event in events), {}
+        for games in (100, 1000):
+            log = folder / f"{games}.jsonl"
+            log.write_bytes("".join(one.replace(game.game.id, f"game-{number}") for number in range(games)).encode())
+            seconds[games] = min(_import_times(folder / "logs-home", [log])[0] for _ in range(2))
+        ratio(f"import 1,000 games / 100, {name}", seconds[1000], seconds[100], 10)
+    os.environ["SPADES_LOG_HOME"] = usual_home
 
 
 def underbidders(_: Path, leagues: int = 200) -> None:

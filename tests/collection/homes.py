@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
@@ -53,6 +55,25 @@ def results(name, *rows):
     """Each row is `day of December, player, player, score, score`."""
     Path(name).write_text("Date,Team 1,Team 2,Score 1,Score 2\n" + "".join(f"2026-12-{row}\n" for row in rows))
     return name
+
+
+@contextmanager
+def writing_elsewhere(collection):
+    has_begun, may_end = threading.Event(), threading.Event()
+
+    def write():
+        with collection.writing():
+            has_begun.set()
+            may_end.wait()
+
+    with ThreadPoolExecutor() as pool:
+        writer = pool.submit(write)
+        has_begun.wait()
+        try:
+            yield
+        finally:
+            may_end.set()
+            writer.result()
 
 
 @contextmanager

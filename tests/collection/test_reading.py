@@ -3,9 +3,6 @@
 import errno
 import json
 import os
-import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -14,7 +11,7 @@ from spades_log.collection import games
 from spades_log.collection.games import Collection
 from spades_log.collection.home import Home, aliases
 from spades_log.log import disk
-from tests.collection.homes import results
+from tests.collection.homes import results, writing_elsewhere
 from tests.helpers import SAMPLES, game_of, hand, save
 
 ONE = hand("B4 A7", Ann=8)
@@ -26,25 +23,6 @@ def listed(cli):
 
 def files_in(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-@contextmanager
-def writing_elsewhere(collection):
-    has_begun, may_end = threading.Event(), threading.Event()
-
-    def write():
-        with collection.writing():
-            has_begun.set()
-            may_end.wait()
-
-    with ThreadPoolExecutor() as pool:
-        writer = pool.submit(write)
-        has_begun.wait()
-        try:
-            yield
-        finally:
-            may_end.set()
-            writer.result()
 
 
 def test_no_reader_waits_for_a_writer(cli, home, monkeypatch):

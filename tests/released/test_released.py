@@ -10,7 +10,10 @@ from random import Random
 import duckdb
 import pytest
 
+from spades_log.collection.games import Collection
+from spades_log.collection.home import Home
 from tests.cli.test_kills import run_until
+from tests.collection.homes import Laptop, games_in, writing_elsewhere
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/answers.jsonl"))
 # Sentences may be reworded.
@@ -51,6 +54,11 @@ def test_every_command_gives_the_answer_that_it_gave(cli, release, rebuilt):
         if then["command"][:3] == ["audit", "--game", "revoke"]:
             # Only the database had this game, so it is read from the log that has been written out.
             then["json"]["games"][0]["file"] = str(release / "games" / "revoke.jsonl")
+        if then["command"][:2] == ["stats", "games"]:
+            # The home has moved, and each game's file with it.
+            for old, new in zip(then["json"], now, strict=True):
+                assert Path(new["file"]).parent == release / "games" and new["game_id"] in Path(new["file"]).read_text()
+                old["file"] = new["file"]
         assert list(differences(then["json"], now)) == [], then["command"]
 
 
@@ -82,7 +90,8 @@ def everything_in(cli):
 def test_once_opened_a_home_loses_nothing_with_its_database(cli, release):
     with duckdb.connect(release / "spades.duckdb", read_only=True) as database:
         stored = sorted(game_id for (game_id,) in database.execute("SELECT game_id FROM games").fetchall())
-    assert "only the database had" in cli("audit", "--game", "revoke", status=1).err
+    was_only_stored = not (release / "games" / "revoke.jsonl").exists()
+    assert ("only the database had" in cli("audit", "--game", "revoke", status=1).err) == was_only_stored
     before = everything_in(cli)
     assert [game["game_id"] for game in before[0]] == stored and before[2]
     (release / "spades.duckdb").unlink()
@@ -100,6 +109,27 @@ def test_a_copy_of_an_old_home_folder_is_imported_whole(cli, release, monkeypatc
     assert everything_in(cli) == moved
 
 
+@pytest.mark.parametrize("release", [Path(__file__).with_name("9162594")], indirect=True)
+def test_a_released_backup_restores_the_home_that_it_was_made_of(cli, release, monkeypatch, tmp_path):
+    expected, backup = everything_in(cli), Path(__file__).with_name("9162594.zip")
+    assert "Games: 14 unchanged." in cli("import", backup).out
+    monkeypatch.setenv("SPADES_LOG_HOME", str(tmp_path / "new laptop"))
+    cli("import", backup)
+    assert everything_in(cli) == expected
+    assert (tmp_path / "new laptop" / "settings.toml").read_bytes() == (release / "settings.toml").read_bytes()
+
+
+@pytest.mark.parametrize("release", RELEASES[:1], indirect=True)
+def test_an_old_home_that_cannot_be_upgraded_just_now_is_still_read_whole(cli, release):
+    theirs = Laptop(cli, "theirs")
+    with writing_elsewhere(Collection(Home(release))):
+        listed = {game["game_id"] for game in cli("stats", "games", "--format", "json").json}
+        cli("backup", "spades.zip")
+    theirs.run("import", "spades.zip")
+    assert "revoke" in listed and games_in(theirs.folder).keys() == listed
+
+
+@pytest.mark.slow
 def test_a_kill_in_the_upgrade_loses_nothing(cli, release, monkeypatch, tmp_path):
     def start_again(name):
         monkeypatch.setenv("SPADES_LOG_HOME", str(shutil.copytree(release, tmp_path / name)))

@@ -137,8 +137,10 @@ def _import(
             _print(words.what_became_of_settings(planned, settings_file))
             if read:
                 _print(words.shortened(_likely_misspellings(after, planned), list_all))
-                _tell_of_findings([each.sheet_game for each in planned.outcomes if each.sheet_game], name, flags)
         _tell_of_files(applied, collection.home.replaced, lists_new_logs=len(sheets) == len(offers))
+        for planned in plan.offers:
+            if games := [outcome.sheet_game for outcome in planned.outcomes if outcome.sheet_game]:
+                _tell_of_findings(games, planned.offer.name, flags)
         collection.maintain()
 
 

@@ -54,7 +54,7 @@ def test_every_command_gives_the_answer_that_it_gave(cli, release, rebuilt):
         if then["command"][:3] == ["audit", "--game", "revoke"]:
             # Only the database had this game, so it is read from the log that has been written out.
             then["json"]["games"][0]["file"] = str(release / "games" / "revoke.jsonl")
-        if then["command"][:2] == ["stats", "games"]:
+        if isinstance(now, list) and now and "file" in then["json"][0]:
             # The home has moved, and each game's file with it.
             for old, new in zip(then["json"], now, strict=True):
                 assert Path(new["file"]).parent == release / "games" and new["game_id"] in Path(new["file"]).read_text()

@@ -13,7 +13,7 @@ from spades_log.collection.backup import other_home
 from spades_log.collection.contents import Contents
 from spades_log.collection.home import usable_aliases
 from spades_log.collection.importing.apply import Applied, NotImported, import_offers
-from spades_log.collection.importing.offers import Offer, Source, offer_of_home, offer_of_logs
+from spades_log.collection.importing.offers import OfferedGames, Source, offer_of_home, offer_of_logs
 from spades_log.collection.importing.outcomes import Arrival, Choices
 from spades_log.collection.importing.plan import OfferPlan
 from spades_log.collection.opening import open_collection
@@ -112,7 +112,7 @@ def _import(
         before = collection.contents()
         offers = [offer_of_home(other, name, before) for name, other in others.items()]
         offers += [offer_of_logs(given.logs, before)] if given.logs else []
-        offers += [Offer(Source.SHEET, name, sheet_games=read.read) for name, read in sheets.items()]
+        offers += [OfferedGames(Source.SHEET, name, sheet_games=read.read) for name, read in sheets.items()]
 
         def warn(sentences: list[str]) -> None:
             for sentence in words.shortened(sentences, list_all):

@@ -22,7 +22,7 @@ class Removal(_Timed, frozen=True):
     version: tuple[int, int] | None
 
 
-class Decision(_Timed, frozen=True):
+class Ruling(_Timed, frozen=True):
     yes: bool
     # False if it needed no question, as when a sheet corrects its own game.
     by_user: bool
@@ -38,9 +38,9 @@ class Catalog(BaseModel):
     # Ids. Imported games have no time, so this is their order within a day.
     imported: list[str] = []
     # By digest: whether that version of a game was chosen over another.
-    chosen: dict[str, Decision] = {}
+    chosen: dict[str, Ruling] = {}
     # By two ids, either way round: whether they are one game.
-    same_game: dict[str, dict[str, Decision]] = {}
+    same_game: dict[str, dict[str, Ruling]] = {}
     # A fingerprint of the database whose contents were last written out. Until there is one, it may hold the only copy.
     upgraded_from: str | None = None
     # The files of an import that are still to be moved into place, each with the hash of the one that it replaces.
@@ -70,17 +70,17 @@ class Catalog(BaseModel):
         removal = self.removals.get(newest.game_id) if newest else None
         return bool(newest and removal and removal.version and newest.version <= removal.version)
 
-    def rejection_of(self, copy: GameCopy) -> Decision | None:
-        decision = self.chosen.get(copy.digest)
-        return decision if decision and not decision.yes else None
+    def rejection_of(self, copy: GameCopy) -> Ruling | None:
+        ruling = self.chosen.get(copy.digest)
+        return ruling if ruling and not ruling.yes else None
 
-    def links_of(self, game_id: str) -> dict[str, Decision]:
+    def links_of(self, game_id: str) -> dict[str, Ruling]:
         """The other ids of this game: those that it has replaced, or been replaced by."""
-        return {other: decision for other, decision in self.same_game.get(game_id, {}).items() if decision.yes}
+        return {other: ruling for other, ruling in self.same_game.get(game_id, {}).items() if ruling.yes}
 
     def are_different(self, game_id: str, other: str) -> bool:
-        decision = self.same_game.get(game_id, {}).get(other)
-        return decision is not None and not decision.yes
+        ruling = self.same_game.get(game_id, {}).get(other)
+        return ruling is not None and not ruling.yes
 
     def add_imported(self, game_ids: Iterable[str]) -> None:
         self.imported = list(dict.fromkeys([*self.imported, *game_ids]))
@@ -96,18 +96,18 @@ class Catalog(BaseModel):
         _decide(self.same_game.setdefault(other, {}), game_id, yes, by_user, now)
 
     def merge(self, other: "Catalog") -> None:
-        """Take in another home's removals and decisions."""
+        """Take in another home's removals and rulings."""
         _keep_the_later(self.removals, other.removals)
         _keep_the_later(self.chosen, other.chosen)
-        for game_id, decisions in other.same_game.items():
-            _keep_the_later(self.same_game.setdefault(game_id, {}), decisions)
+        for game_id, rulings in other.same_game.items():
+            _keep_the_later(self.same_game.setdefault(game_id, {}), rulings)
 
 
-def _decide(decisions: dict[str, Decision], key: str, yes: bool, by_user: bool, now: datetime) -> None:
-    """Record a decision. Following an earlier one leaves its time, so that a later change of mind still wins."""
-    earlier = decisions.get(key)
+def _decide(rulings: dict[str, Ruling], key: str, yes: bool, by_user: bool, now: datetime) -> None:
+    """Record a ruling. Following an earlier one leaves its time, so that a later change of mind still wins."""
+    earlier = rulings.get(key)
     if by_user or earlier is None or earlier.yes != yes:
-        decisions[key] = Decision(yes=yes, by_user=by_user, at=_after(earlier, now))
+        rulings[key] = Ruling(yes=yes, by_user=by_user, at=_after(earlier, now))
 
 
 def _after(earlier: _Timed | None, now: datetime) -> datetime:

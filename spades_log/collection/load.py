@@ -12,8 +12,8 @@ from spades_log.collection.games import Collection
 from spades_log.collection.home import settings_text, this_home, usable_aliases
 from spades_log.collection.importing.apply import apply, held_in
 from spades_log.collection.importing.holdings import Held
-from spades_log.collection.importing.offers import Offer, Source, Spool
-from spades_log.collection.importing.outcomes import Choices, Outcome
+from spades_log.collection.importing.offers import OfferedGames, Source, Spool
+from spades_log.collection.importing.outcomes import Choices, ImportOutcome
 from spades_log.collection.importing.plan import plan_import
 from spades_log.collection.index import GameCopy
 from spades_log.errors import SpadesError
@@ -28,7 +28,7 @@ from spades_log.store.writer import LINES_A_COMMIT, write_games
 
 
 class Loaded(NamedTuple):
-    outcomes: list[Outcome]
+    outcomes: list[ImportOutcome]
     with_findings: int
     has_replaced: bool
 
@@ -63,7 +63,7 @@ def load_games(
             else:
                 offered.append(spool.add_game(raw))
                 replayed[offered[-1].digest] = spool.put(rows)
-        plan = plan_import([Offer(Source.LOADED, games=offered)], held, choices, datetime.now(UTC))
+        plan = plan_import([OfferedGames(Source.LOADED, games=offered)], held, choices, datetime.now(UTC))
         [planned] = plan.offers
         for problem in (*planned.problems, *(outcome.question() for outcome in planned.questions)):
             report(problem)

@@ -10,7 +10,7 @@ from spades_log.collection.catalog import Catalog
 from spades_log.collection.contents import Contents
 from spades_log.collection.games import Collection
 from spades_log.collection.importing.apply import apply, held_in
-from spades_log.collection.importing.offers import Offer, Source, Spool
+from spades_log.collection.importing.offers import OfferedGames, Source, Spool
 from spades_log.collection.importing.outcomes import Choices
 from spades_log.collection.importing.plan import plan_import
 from spades_log.collection.reviews import Reviews
@@ -64,7 +64,9 @@ def write_out(connection: Connection, collection: Collection, notify: Notify, wa
             }
         else:
             wanted = {each for each, digest in digests.items() if _digests_of(contents, each) != {digest}}
-        offer = Offer(Source.OLD_DATABASE, games=[spool.add_game(raw) for _, raw in stored_games(connection, wanted)])
+        offer = OfferedGames(
+            Source.OLD_DATABASE, games=[spool.add_game(raw) for _, raw in stored_games(connection, wanted)]
+        )
         held = held_in(home, contents)
         catalog = _catalog_from(contents, digests, set_aside, now)
         catalog.upgraded_from = fingerprint

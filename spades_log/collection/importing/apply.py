@@ -12,9 +12,9 @@ from spades_log.collection.contents import Contents
 from spades_log.collection.games import Collection
 from spades_log.collection.home import Home, settings_text
 from spades_log.collection.importing.holdings import Held
-from spades_log.collection.importing.offers import Offer
-from spades_log.collection.importing.outcomes import Choices, Outcome
-from spades_log.collection.importing.plan import Plan, plan_import
+from spades_log.collection.importing.offers import OfferedGames
+from spades_log.collection.importing.outcomes import Choices, ImportOutcome
+from spades_log.collection.importing.plan import ImportPlan, plan_import
 from spades_log.collection.index import GameCopy
 from spades_log.collection.staging import Transaction
 from spades_log.errors import SpadesError
@@ -35,7 +35,7 @@ class Applied(NamedTuple):
 
 
 class NotImported(SpadesError):
-    def __init__(self, errors: Sequence[SpadesError], questions: Sequence[Outcome]) -> None:
+    def __init__(self, errors: Sequence[SpadesError], questions: Sequence[ImportOutcome]) -> None:
         super().__init__("Nothing was written.")
         self.errors, self.questions = errors, questions
 
@@ -49,11 +49,11 @@ def held_in(home: Home, contents: Contents) -> Held:
 
 def import_offers(
     collection: Collection,
-    offers: Sequence[Offer],
+    offers: Sequence[OfferedGames],
     choices: Choices,
     skip_bad: bool = False,
     release_locks: ReleaseLocks = nullcontext,
-) -> tuple[Plan, Applied]:
+) -> tuple[ImportPlan, Applied]:
     """Plan and apply, or raise NotImported. `release_locks` is for a caller that may itself hold the logs to edit."""
     with collection.writing() as contents:
         plan = plan_import(offers, held_in(collection.home, contents), choices, datetime.now(UTC))
@@ -65,7 +65,7 @@ def import_offers(
             return plan, apply(plan, collection.home)
 
 
-def apply(plan: Plan, home: Home) -> Applied:
+def apply(plan: ImportPlan, home: Home) -> Applied:
     """Call it inside the `Collection.writing` that the plan was made in."""
     edits: dict[str, dict[str, GameCopy | None]] = defaultdict(dict)
     new_files: dict[str | GameCopy, list[GameCopy]] = defaultdict(list)
@@ -102,7 +102,7 @@ def _stage_new_log(transaction: Transaction, home: Home, copies: Sequence[GameCo
     return transaction.stage_new(home.games / log_name(copies[0].game_id), text, changed)
 
 
-def _keep_replaced_games(plan: Plan, home: Home) -> bool:
+def _keep_replaced_games(plan: ImportPlan, home: Home) -> bool:
     has_replaced = False
     for going, _ in plan.changes():
         for copy in going:
@@ -112,7 +112,7 @@ def _keep_replaced_games(plan: Plan, home: Home) -> bool:
     return has_replaced
 
 
-def _keep_the_rest(plan: Plan, home: Home) -> list[Path | None]:
+def _keep_the_rest(plan: ImportPlan, home: Home) -> list[Path | None]:
     """Write the coach's work, and the settings that gave way. None of it changes what counts."""
     files: list[Path | None] = []
     for each in plan.offers:

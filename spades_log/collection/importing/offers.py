@@ -44,7 +44,7 @@ class Source(Enum):
         return self in (Source.BACKUP, Source.OLD_DATABASE)
 
 
-class Offer(NamedTuple):
+class OfferedGames(NamedTuple):
     source: Source
     # The sheet or the backup, as the user named it.
     name: str = ""
@@ -60,20 +60,20 @@ class Offer(NamedTuple):
     reviews: Sequence[Path] = ()
 
 
-def offer_of_logs(files: Iterable[str], held: Contents) -> Offer:
+def offer_of_logs(files: Iterable[str], held: Contents) -> OfferedGames:
     logs = [indexed(file) for file in files]
     copies = [copy for log in logs for copy in log.copies]
     games, errors = _checked(copies, held.copies)
     problems = [*(problem for log in logs for problem in log.problems), *errors]
-    return Offer(Source.ONE_GAME if len(copies) == 1 else Source.MANY_GAMES, games=games, problems=problems)
+    return OfferedGames(Source.ONE_GAME if len(copies) == 1 else Source.MANY_GAMES, games=games, problems=problems)
 
 
-def offer_of_home(other: Collection, name: str, held: Contents) -> Offer:
+def offer_of_home(other: Collection, name: str, held: Contents) -> OfferedGames:
     contents = other.contents()
     places = contents.places
     in_order = sorted(contents.copies, key=lambda game_id: places.get(game_id, -1))
     games, errors = _checked([copy for game_id in in_order for copy in contents.copies[game_id]], held.copies)
-    return Offer(
+    return OfferedGames(
         Source.BACKUP,
         name,
         games,

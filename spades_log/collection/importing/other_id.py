@@ -12,16 +12,16 @@ from spades_log.collection.importing.matching import (
     was_amended,
 )
 from spades_log.collection.importing.offers import Source
-from spades_log.collection.importing.outcomes import Arrival, Outcome
+from spades_log.collection.importing.outcomes import Arrival, ImportOutcome
 from spades_log.collection.index import GameCopy
 from spades_log.log.marks import was_imported
 
 
 def settle_repeats(
     holdings: Holdings, new: Collection[str], offered: Collection[str], source: Source
-) -> dict[str, Outcome]:
+) -> dict[str, ImportOutcome]:
     """By id, the outcome of each offered game that is, or may be, another over again."""
-    outcomes: dict[str, Outcome] = {}
+    outcomes: dict[str, ImportOutcome] = {}
     matched = set[str]()
     for game_id, other, is_a_copy in _possible_repeats(holdings, new, offered, source):
         if game_id in outcomes or other in matched or not {game_id, other} <= holdings.copies.keys():
@@ -44,7 +44,7 @@ def settle_repeats(
             _replace(holdings, held, copy)
         elif arrival in (Arrival.KEPT, Arrival.OLDER):
             _replace(holdings, copy, held)
-        outcomes[game_id] = Outcome(arrival, copy, held)
+        outcomes[game_id] = ImportOutcome(arrival, copy, held)
         if other not in offered:
             matched.add(other)
     return outcomes

@@ -40,7 +40,7 @@ QUESTIONS = (Arrival.DIVERGED, Arrival.LOOKALIKE)
 TAKEN = (Arrival.NEW, Arrival.GROWN, Arrival.REPLACED, Arrival.BROUGHT_BACK)
 
 
-class Outcome(NamedTuple):
+class ImportOutcome(NamedTuple):
     arrival: Arrival
     offered: GameCopy
     # The game here that it was compared with.

@@ -15,7 +15,7 @@ from spades_log.collection.importing.matching import (
     sketches_of,
     was_amended,
 )
-from spades_log.collection.importing.outcomes import Arrival, Outcome
+from spades_log.collection.importing.outcomes import Arrival, ImportOutcome
 from spades_log.collection.index import GameCopy, copy_of
 from spades_log.log.events import End, Game
 from spades_log.log.marks import DISTINCT, REVISION, with_mark, with_value, without_pairing_marks
@@ -32,7 +32,7 @@ from spades_log.sheets.convert import ImportedGame, as_agreed
 class Pair(NamedTuple):
     """`outcome` is what would become of the game if it is that earlier one, which if in doubt only the user knows."""
 
-    outcome: Outcome
+    outcome: ImportOutcome
     is_in_doubt: bool = False
 
 
@@ -62,14 +62,14 @@ class Pairing:
         for place, game in enumerate(games):
             earlier = self._earlier.get(self._ids.get(place, ""))
             if earlier and place in unchanged:
-                pairs.append(Pair(Outcome(Arrival.UNCHANGED, earlier, earlier, game.judged)))
+                pairs.append(Pair(ImportOutcome(Arrival.UNCHANGED, earlier, earlier, game.judged)))
             elif earlier:
                 pairs.append(self._as_version_of(earlier, game, place in lookalikes, place in self._in_doubt))
             else:
                 opening = replace(game.judged.timeline.game, id=_free_id(game.judged.id, ids_taken))
                 ids_taken.add(opening.id)
                 copy = _copy(sheet, _first_line(opening, place in lookalikes), game.judged)
-                pairs.append(Pair(Outcome(Arrival.NEW, copy, None, game.judged)))
+                pairs.append(Pair(ImportOutcome(Arrival.NEW, copy, None, game.judged)))
         return pairs
 
     def gone(self, had_last_time: Container[str]) -> list[GameCopy]:
@@ -145,7 +145,7 @@ class Pairing:
         copy = _copy(earlier.file, first_line, game)
         # Its lines are kept, so that the change can be told once they have been replaced.
         held = earlier._replace(fetch=lambda: raw)
-        return Pair(Outcome(arrival, copy, held, read.judged if is_in_doubt else game), is_in_doubt)
+        return Pair(ImportOutcome(arrival, copy, held, read.judged if is_in_doubt else game), is_in_doubt)
 
 
 def _free_id(wanted: str, taken: Container[str]) -> str:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from spades_log.collection.covering import covered_games
 from spades_log.collection.home import usable_aliases
 from spades_log.collection.importing.holdings import Held, Holdings
-from spades_log.collection.importing.offers import Offer, Source
+from spades_log.collection.importing.offers import OfferedGames, Source
 from spades_log.collection.importing.other_id import settle_repeats
-from spades_log.collection.importing.outcomes import QUESTIONS, TAKEN, Arrival, Choices, Outcome
+from spades_log.collection.importing.outcomes import QUESTIONS, TAKEN, Arrival, Choices, ImportOutcome
 from spades_log.collection.importing.same_id import add_versions
 from spades_log.collection.importing.settings import MergedSettings, merge_settings
 from spades_log.collection.index import GameCopy, by_id
@@ -20,21 +20,21 @@ from spades_log.text import fold
 
 
 class OfferPlan(NamedTuple):
-    offer: Offer
-    outcomes: list[Outcome]
+    offer: OfferedGames
+    outcomes: list[ImportOutcome]
     problems: list[SpadesError]
     # Earlier games of a sheet that it no longer has.
     gone: list[GameCopy]
     settings: MergedSettings
 
     @property
-    def questions(self) -> list[Outcome]:
+    def questions(self) -> list[ImportOutcome]:
         return [outcome for outcome in self.outcomes if outcome.arrival in QUESTIONS]
 
     @property
-    def game_outcomes(self) -> list[Outcome]:
+    def game_outcomes(self) -> list[ImportOutcome]:
         """One for each game, however many copies of it were offered."""
-        first: dict[str, Outcome] = {}
+        first: dict[str, ImportOutcome] = {}
         for outcome in self.outcomes:
             first.setdefault(outcome.offered.game_id, outcome)
         return list(first.values())
@@ -44,7 +44,7 @@ class OfferPlan(NamedTuple):
         return [problem for problem in self.problems if not isinstance(problem, Notice)]
 
 
-class Plan(NamedTuple):
+class ImportPlan(NamedTuple):
     """A game that raises a question or an error is left as it was."""
 
     before: Held
@@ -59,7 +59,7 @@ class Plan(NamedTuple):
                 yield [copy for copy in before if copy not in after], [copy for copy in after if copy not in before]
 
 
-def plan_import(offers: Sequence[Offer], held: Held, choices: Choices, now: datetime) -> Plan:
+def plan_import(offers: Sequence[OfferedGames], held: Held, choices: Choices, now: datetime) -> ImportPlan:
     # The settings come first, so that every game is matched under all the aliases.
     settings, sheet_ids, plans = held.settings, dict(held.sheet_ids), []
     for offer in offers:
@@ -81,7 +81,7 @@ def plan_import(offers: Sequence[Offer], held: Held, choices: Choices, now: date
             each for each in taken if was_imported(each) and each in holdings.copies and each not in was_held
         )
         _follow_removals(holdings, plan, was_held, was_removed)
-    return Plan(held, Held(holdings.copies, holdings.catalog, settings, sheet_ids=sheet_ids), plans)
+    return ImportPlan(held, Held(holdings.copies, holdings.catalog, settings, sheet_ids=sheet_ids), plans)
 
 
 def _add_logs(holdings: Holdings, plan: OfferPlan) -> None:
@@ -158,5 +158,5 @@ def _follow_removals(holdings: Holdings, plan: OfferPlan, was_held: Container[st
         elif game_id in was_removed and not plan.offer.catalog.is_removed([outcome.offered]):
             outcomes.append(outcome._replace(arrival=Arrival.STILL_REMOVED))
     counted = (each for each in holdings.catalog.removals if each in was_held and each not in was_removed)
-    outcomes += [Outcome(Arrival.REMOVED, holdings.latest(each)) for each in counted if holdings.is_removed(each)]
+    outcomes += [ImportOutcome(Arrival.REMOVED, holdings.latest(each)) for each in counted if holdings.is_removed(each)]
     plan.outcomes[:] = outcomes

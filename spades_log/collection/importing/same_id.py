@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from spades_log.collection.importing.holdings import Holdings
 from spades_log.collection.importing.matching import was_amended
 from spades_log.collection.importing.offers import Source
-from spades_log.collection.importing.outcomes import QUESTIONS, TAKEN, Arrival, Outcome
+from spades_log.collection.importing.outcomes import QUESTIONS, TAKEN, Arrival, ImportOutcome
 from spades_log.collection.index import GameCopy
 from spades_log.errors import SpadesError
 from spades_log.log.versions import Relation
@@ -14,16 +14,16 @@ from spades_log.log.versions import Relation
 _PRECEDENCE = (Arrival.DIVERGED, Arrival.KEPT, Arrival.OLDER, Arrival.REPLACED, Arrival.GROWN, Arrival.UNCHANGED)
 
 
-def add_versions(holdings: Holdings, copies: Sequence[GameCopy], source: Source) -> list[Outcome]:
+def add_versions(holdings: Holdings, copies: Sequence[GameCopy], source: Source) -> list[ImportOutcome]:
     """It raises SpadesError if two of them would be taken, since which was read first is chance."""
     best = max(copies, key=lambda copy: copy.version)
     versions, behind = [best], []
     for copy in (copy for copy in copies if copy is not best):
         relation = copy.relation_to(best)
         if relation is Relation.SAME:
-            behind.append(Outcome(Arrival.UNCHANGED, copy))
+            behind.append(ImportOutcome(Arrival.UNCHANGED, copy))
         elif relation is Relation.SHORTER or (relation is Relation.OUTDATED and not was_amended(copy.read())):
-            behind.append(Outcome(Arrival.OLDER, copy))
+            behind.append(ImportOutcome(Arrival.OLDER, copy))
         else:
             versions.append(copy)
     # Two versions that are offered together would otherwise take each other's place every time.
@@ -45,18 +45,18 @@ def add_versions(holdings: Holdings, copies: Sequence[GameCopy], source: Source)
     return outcomes + behind
 
 
-def _outcome(holdings: Holdings, copy: GameCopy, source: Source, may_replace: bool) -> Outcome:
+def _outcome(holdings: Holdings, copy: GameCopy, source: Source, may_replace: bool) -> ImportOutcome:
     rivals, is_removed = holdings.rivals(copy.game_id), holdings.is_removed(copy.game_id)
     if not rivals or (source is Source.LOADED and (is_removed or copy.game_id in holdings.in_question)):
-        return Outcome(Arrival.BROUGHT_BACK if is_removed else Arrival.NEW, copy)
+        return ImportOutcome(Arrival.BROUGHT_BACK if is_removed else Arrival.NEW, copy)
     by_arrival = {_arrival(holdings, copy, held, source, may_replace): held for held in rivals}
     if Arrival.UNCHANGED in by_arrival:
         by_arrival.pop(Arrival.DIVERGED, None)
     arrival = min(by_arrival, key=_PRECEDENCE.index)
     if is_removed and source is Source.ONE_GAME and arrival not in (*TAKEN, *QUESTIONS):
         # It comes back as it was, which may be longer.
-        return Outcome(Arrival.BROUGHT_BACK, by_arrival[arrival], by_arrival[arrival])
-    return Outcome(arrival, copy, by_arrival[arrival])
+        return ImportOutcome(Arrival.BROUGHT_BACK, by_arrival[arrival], by_arrival[arrival])
+    return ImportOutcome(arrival, copy, by_arrival[arrival])
 
 
 def _arrival(holdings: Holdings, copy: GameCopy, held: GameCopy, source: Source, may_replace: bool) -> Arrival:

@@ -7,7 +7,7 @@ from pathlib import Path
 from spades_log.collection.contents import Contents
 from spades_log.collection.importing.apply import NotImported
 from spades_log.collection.importing.offers import Source
-from spades_log.collection.importing.outcomes import Arrival, Outcome
+from spades_log.collection.importing.outcomes import Arrival, ImportOutcome
 from spades_log.collection.importing.plan import OfferPlan
 from spades_log.collection.index import GameCopy
 from spades_log.errors import SpadesError
@@ -45,7 +45,7 @@ def shortened(sentences: list[str], list_all: bool) -> list[str]:
     return [*sentences[:MOST_LISTED], f"And {len(sentences) - MOST_LISTED:,} more like it. --list-all lists them."]
 
 
-def games_summary(outcomes: Sequence[Outcome], covered: int = 0, refused: int = 0) -> str:
+def games_summary(outcomes: Sequence[ImportOutcome], covered: int = 0, refused: int = 0) -> str:
     words = _SHEET_WORDS if any(outcome.sheet_game for outcome in outcomes) else _WORDS
     counts = Counter(words.get(outcome.arrival) for outcome in outcomes)
     parts = [(counts[word], word) for word in dict.fromkeys(words.values())]
@@ -65,7 +65,7 @@ def what_was_imported(plan: OfferPlan, before: Contents, after: Contents, list_a
         and not (plan.offer.source is Source.BACKUP and {each, cover} <= offered)
     ]
 
-    def sheet_games(*arrivals: Arrival) -> list[tuple[Outcome, JudgedGame]]:
+    def sheet_games(*arrivals: Arrival) -> list[tuple[ImportOutcome, JudgedGame]]:
         return [(each, each.sheet_game) for each in outcomes if each.sheet_game and each.arrival in arrivals]
 
     def ways_back(why: str, arrival: Arrival) -> list[str]:
@@ -112,7 +112,7 @@ def describe_problem(problem: SpadesError) -> str:
     return str(SpadesError(problem.problem, problem.file, problem.line))
 
 
-def describe_question(outcome: Outcome) -> str:
+def describe_question(outcome: ImportOutcome) -> str:
     assert outcome.held is not None
     held_id = outcome.held.game_id
     if outcome.sheet_game is None:
@@ -181,7 +181,7 @@ def _final_score(copy: GameCopy) -> str:
     )
 
 
-def _what_changed(outcome: Outcome) -> str:
+def _what_changed(outcome: ImportOutcome) -> str:
     assert outcome.held is not None and outcome.sheet_game is not None
     old, new, parts = _judged(outcome.held), outcome.sheet_game, []
     is_extended = outcome.arrival is Arrival.GROWN

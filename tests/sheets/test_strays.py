@@ -35,7 +35,7 @@ def with_a_stray(rows, rng, is_transposed):
     rows, width = [list(row) for row in rows], max(map(len, rows))
     kind = rng.choice(["footer", "title", "note", "cell", "header's cell", "number", "side table"])
     if kind == "footer":
-        footer = rng.choice(FOOTERS[2:4] if is_transposed else FOOTERS)
+        footer = rng.choice(FOOTERS[:4] if is_transposed else FOOTERS)
         return [*rows, [], *footer], footer
     if kind == "title":
         title = rng.choice([["Thursday league", 2026], ["Games played", 3], ["Scores"]])

@@ -217,13 +217,13 @@ def _holds_a_hand(layout: Layout, place: int) -> bool:
     if layout.by_player and not row.text(layout.owners[0].named_in[0]) and not _has_bid_or_tricks(layout, row):
         return False
     figures = [row.text(column) for owner in layout.owners for column in owner.columns.values()]
+    filled = [text for text in row.texts if text]
+    if len(filled) == 1 and row.after_gap and "hand" in layout.shared and hand_number(number) != 1:
+        # One cell that stands apart is a stray, unless it opens a game.
+        return False
     if hand_number(number) is not None:
         # A row of sums may add up the hands' numbers too.
         return fold(row.text(0)).rstrip(":") not in ("total", "totals", "sum")
-    filled = [text for text in row.texts if text]
-    if len(filled) == 1 and row.after_gap and "hand" in layout.shared:
-        # A figure that stands apart, with no hand's number, is a stray.
-        return False
     is_title = len(filled) <= 2 and all(_TITLE.search(text) for text in filled)
     if not any(map(looks_like_a_figure, figures)) or (
         is_title and not any(fold(text).endswith("nil") for text in filled)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from spades_log.sheets.layout.columns import is_header
-from spades_log.sheets.layout.strays import first_row_beneath
+from spades_log.sheets.layout.strays import first_row_beneath, is_a_summary_label
 from spades_log.sheets.read.grid import NO_ROW, Cell, Row, Worksheet
 from spades_log.sheets.read.headings import FIGURES, heading_of, role_of
 from spades_log.sheets.read.values import hand_number, looks_like_a_figure
@@ -31,7 +31,7 @@ def upright_shapes(sheet: Worksheet, rows: Sequence[Row]) -> list[Shape]:
     if unfolded := _with_a_row_for_each_hand(sheet, rows):
         shape = Shape(unfolded, ("hands across the columns",))
     elif not _has_header(rows) and _has_header(_transposed(sheet.rows, _COLUMNS_SEARCHED)):
-        shape = Shape(_with_hand_heading(_transposed(sheet.rows)), ("hands across the columns",))
+        shape = Shape(_with_hand_heading(_transposed(_without_footers(sheet.rows))), ("hands across the columns",))
     cuts = max((_cuts(shape.rows, place) for place in _header_places(shape.rows)), key=len, default=[])
     if not cuts:
         return [shape]
@@ -65,6 +65,17 @@ def _has_header(rows: Sequence[Row]) -> bool:
 def _transposed(rows: Sequence[Row], most: int | None = None) -> list[Row]:
     used = sorted({column for row in rows for column, text in enumerate(row.texts) if text})[:most]
     return [Row.of([row.cell(column) for row in rows], column - 1 not in used) for column in used]
+
+
+def _without_footers(rows: Sequence[Row]) -> list[Row]:
+    """Drop rows such as `High score, 530`, which would be taken for a heading down the side. `Ann total` is one."""
+
+    def is_a_footer(row: Row) -> bool:
+        label, *figures = (cell.text for cell in row.filled())
+        is_someones = role_of(label) in ("total", "points") and not (row.after_gap and fold(label) == "total")
+        return len(figures) == 1 and is_a_summary_label(label) and not is_someones
+
+    return [row for row in rows if not is_a_footer(row)]
 
 
 def _with_hand_heading(rows: list[Row]) -> list[Row]:

@@ -141,9 +141,10 @@ def _with_a_row_for_each_hand(sheet: Worksheet, rows: Sequence[Row]) -> list[Row
     headers = {place: across for place in range(len(rows)) if (across := _across_at(rows, place))}
     unfolded: list[Row] = []
     for (place, across), stop in zip(headers.items(), [*list(headers)[1:], len(rows)], strict=False):
-        sheet.mark_read(across.cells)
         for players in _games_in(across, rows[place + 1 : stop]):
             unfolded += _unfolded(across, players)
+    if unfolded:
+        sheet.mark_read(cell for across in headers.values() for cell in across.cells)
     return unfolded
 
 

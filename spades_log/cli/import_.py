@@ -185,7 +185,8 @@ def _check_out(out: Path, sheet: Path, force: bool) -> None:
 def _tell_of_refusals(read: ReadSheet, skip_bad: bool, list_all: bool) -> None:
     if not read.refused:
         return
-    for sentence in words.shortened([str(error) for error in read.refused], list_all):
+    # All that needs mending is listed, so that one visit to the sheet is enough.
+    for sentence in words.shortened([str(error) for error in read.refused], list_all or not skip_bad):
         print_notice(sentence)
     bad, good = counted(len(read.refused), "game"), counted(len(read.read), "other game")
     if not skip_bad:

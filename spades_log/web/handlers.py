@@ -7,28 +7,24 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from spades_log.collection.contents import NoSuchGame
-from spades_log.collection.people import NameDoubt, NearlyKnown
+from spades_log.collection.people import NameDoubt
 from spades_log.errors import SpadesError
-from spades_log.game.cards import format_card
-from spades_log.game.league import HOW_RANKED
 from spades_log.game.rules.options import Options
-from spades_log.game.variants import TWO
 from spades_log.log.disk import NotSaved
 from spades_log.recorder.refusals import Refusal
-from spades_log.referee.results import JudgedGame
-from spades_log.web import new_game, notices, past_games
+from spades_log.web import new_game, past_games
 from spades_log.web.default_game import DefaultGame
-from spades_log.web.device_state import game_json, own_cards
+from spades_log.web.device_state import game_json
+from spades_log.web.lobby import Lobby
 from spades_log.web.moves import Moves, Taken
 from spades_log.web.params import Params
+from spades_log.web.questions import NeedsAnAnswer
+from spades_log.web.refusals import refusal_json
 from spades_log.web.requests import BadRequest, Start, for_players, read_body, read_tap
 from spades_log.web.room import Room
-from spades_log.web.screens import GAME_SCREENS, Screen, link, render
+from spades_log.web.screens import GAME_SCREENS, Screen, render
 from spades_log.web.shared_game import MovedOn, SharedGame, hand_on_screen, last_closed_hand_with_secrets
 from spades_log.web.summaries import Summaries
-
-_GAMES_A_PAGE = 12
-
 
 _STATUS_OF = {
     BadRequest: HTTPStatus.BAD_REQUEST,
@@ -60,8 +56,9 @@ def screen_answer(html: str, game_id: str = "", version: int = 0, hand: int = 0)
 class Handlers:
     def __init__(self, room: Room, usual_rules: Options) -> None:
         """`usual_rules` are offered first for a new game."""
-        self.room, self._usual_rules = room, usual_rules
+        self.room = room
         self.default, self.summaries = DefaultGame(room), Summaries(room)
+        self._lobby = Lobby(room, self.summaries, usual_rules)
         self._moves = Moves(room, self.default, self.summaries)
 
     def game(self, game_id: str | None, device: str | None) -> Answer:
@@ -95,7 +92,7 @@ class Handlers:
                 shared = self.shared(game_id)
                 more["version"] = self.version(shared)
                 if shared and isinstance(error, Refusal):
-                    more |= _refusal_json(error, shared.recorded.view(device).game, device)
+                    more |= refusal_json(error, shared.recorded.view(device).game, device)
             return _refused(error, **more)
 
     def _add_file(self, data: bytes) -> Answer:
@@ -115,18 +112,18 @@ class Handlers:
         """Draw a screen, or raise SpadesError if it no longer fits. A phone at no table gives an empty `game`."""
         game_id = params.get("game")
         if name in ("start", "tonight", "past", "new") or (name == "rules" and "p" in params):
-            return screen_answer(self._room_screen(name, params))
+            return screen_answer(self._lobby.screen(name, params))
         if name not in (*GAME_SCREENS, "rules"):
             raise SpadesError("There is no such screen.")
         try:
-            shared = self._game_to_join(params.get("last", "")) if game_id == "" else self.shared(game_id)
+            shared = self._lobby.game_to_join(params.get("last", "")) if game_id == "" else self.shared(game_id)
         except SpadesError as error:
             is_deleted = game_id in self.room.collection.contents().removed
             return screen_answer(
                 render("gone", is_deleted=is_deleted, is_unknown=isinstance(error, NoSuchGame)), game_id or ""
             )
         if shared is None:
-            return screen_answer(self._room_screen("start", params))
+            return screen_answer(self._lobby.screen("start", params))
         if name == "held":
             shared = self.shown(shared.id)
         is_over = name == "table" and shared.recorded.judged.finished
@@ -140,43 +137,6 @@ class Handlers:
     def _doubts_about_substitute(self, screen: Screen) -> list[NameDoubt]:
         is_settled = "sure" in screen.params or screen.incoming in ("", *screen.game.seating.everyone)
         return [] if is_settled else self.summaries.name_doubts([screen.incoming], screen.game)
-
-    def _game_to_join(self, last_id: str) -> SharedGame | None:
-        """Give the game that this phone was at tonight, or else the only one that there is."""
-        default_id = self.room.saved.state.game_id
-        games = [game for game in self.summaries.recent() if game.is_tonights or game.id == default_id]
-        # One that was begun elsewhere may be another server's, and is joined only by a tap.
-        in_play = [game for game in games if not game.finished and game.id in self.room.saved.state.games]
-        joined = (
-            [game for game in games if game.id == last_id]
-            or in_play
-            or [game for game in games if game.id == default_id]
-        )
-        return self.room.game(joined[0].id) if len(joined) == 1 else None
-
-    def _room_screen(self, name: str, params: Params) -> str:
-        collection = self.room.collection
-        if name == "start":
-            return render(name, games=self.summaries.in_the_room(), own_id=params.get("game"))
-        if name == "tonight":
-            return render(name, tonight=self.summaries.tonight(), how_ranked=HOW_RANKED)
-        if name == "past":
-            skip, is_deleted = params.number("skip") or 0, "deleted" in params
-            list_games = past_games.deleted_games if is_deleted else past_games.past_games
-            games, has_more = list_games(collection, skip, _GAMES_A_PAGE)
-            older = skip + _GAMES_A_PAGE if has_more else None
-            has_deleted = bool(collection.contents().removed)
-            return render(name, games=games, older=older, is_deleted=is_deleted, has_deleted=has_deleted)
-        form = new_game.new_game_form(params, self.summaries.recent(), self._usual_rules)
-        # Rules that make no game go back to their form, as they were typed.
-        if (name == "rules" or ("edited" in params and form.problem)) and len(form.players) >= TWO.size:
-            return render("rules", form=form, fields=new_game.form_fields(form))
-        unanswered = [name for name in form.players if name not in params.get("sure", "").split("\n")]
-        doubts = [doubt for doubt in self.summaries.name_doubts(form.players) if doubt.name in unanswered]
-        if params.get("then") == "pad":
-            # A quarrel is as likely as not to be that very table's.
-            doubts = [doubt for doubt in doubts if isinstance(doubt, NearlyKnown)]
-        return render("new", form=form, doubts=doubts, again=f"{params['again']} " if "again" in params else "")
 
     def shown(self, game_id: str) -> SharedGame:
         """Give a game, and note that its finished hands' cards were on show, in case one is opened again."""
@@ -193,25 +153,7 @@ def _taken(taken: Taken) -> Answer:
 
 
 def _refused(error: SpadesError, **more: Any) -> Answer:
+    if isinstance(error, NeedsAnAnswer):
+        more["question"] = error.question.as_json()
     status = _STATUS_OF.get(type(error), HTTPStatus.UNPROCESSABLE_ENTITY)
     return json_answer({"message": error.message, "words": for_players(error), **more}, status)
-
-
-def _refusal_json(refusal: Refusal, recorded: JudgedGame, device: str | None) -> dict[str, Any]:
-    for own in own_cards(recorded, device):
-        is_anothers = refusal.finding.seat != own.seat
-        if is_anothers and (slip := notices.own_slip(refusal.finding, refusal.game, (*own.held, *own.discarded))):
-            mend = {"words": f"my {format_card(slip.card)}", "screen": link("mine", who=own.seat, wrong=slip.card)}
-            return {"fact": slip.message, "offers": [], "refused": refusal.cards, "earlier_cards": [mend]}
-    offers = [
-        {"if": offer.condition, "line": offer.line, "check": offer.check, "then_resend": offer.is_before_refused}
-        for offer in refusal.offers
-    ]
-    earlier_cards = [
-        {
-            "words": f"trick {trick}'s {format_card(card)}",
-            "screen": link("card", hand=hand, trick=trick, who=seat, card=card),
-        }
-        for hand, trick, seat, card in refusal.cards_named(recorded)
-    ]
-    return {"fact": refusal.fact, "offers": offers, "refused": refusal.cards, "earlier_cards": earlier_cards}

@@ -61,6 +61,9 @@ class Start(BaseModel):
     players: Annotated[list[Name], Field(max_length=4)] = []
     dealer: Annotated[int, Field(ge=0, le=3)] = 0
     rules: dict[str, Any] = {}
+    # It comes from a screen, which can put a question to the table. These are the questions that it has answered.
+    ask: bool = False
+    answered: Annotated[list[str], Field(max_length=20)] = []
 
     @property
     def digest(self) -> str:

@@ -49,6 +49,10 @@ from spades_log.web.shared_game import SharedGame
 
 GAME_SCREENS = sorted(path.stem for path in (Path(__file__).with_name("templates") / "game").glob("*.html"))
 _WAYS = get_args(Way)
+_STATIC = Path(__file__).with_name("static")
+# Each is served as one file, in this order.
+_SCRIPTS = ("screen", "navigation", "news", "taps", "refusals", "questions", "forms", "share", "clicks", "start")
+_STYLES = ("common", "cards", "sheet", "forms", "lists", "table", "tonight")
 
 
 def link(screen: str, **params: Any) -> str:
@@ -57,12 +61,13 @@ def link(screen: str, **params: Any) -> str:
 
 
 @cache
-def static_file(name: str) -> str:
-    return (Path(__file__).with_name("static") / name).read_text("utf-8")
+def script() -> str:
+    return "".join((_STATIC / "js" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
 
 
+@cache
 def stylesheet() -> str:
-    return asset("base.css") + static_file("phone.css")
+    return asset("base.css") + "".join((_STATIC / "css" / f"{name}.css").read_text("utf-8") for name in _STYLES)
 
 
 @cache

@@ -109,7 +109,7 @@ def test_a_whole_game_is_played_offline_through_a_kill_and_imports_as_if_typed(l
     phone.page.get_by_role("link", name="The table").click()
     phone.wait_for_python()
     phone.tap("Share the result")
-    assert "After hand 6: 540 to 195" in phone.page.input_value("#recap")
+    assert "After hand 6: 540 to 195" in phone.page.inner_text("#recap")
 
     assert "1 new" in cli("import", file).out and "1 unchanged" in cli("import", file).out
     cli("record", "typed.jsonl", "--players", "Ann,Bob", stdin="\n".join(lines))

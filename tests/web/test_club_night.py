@@ -101,4 +101,4 @@ def test_a_night_with_a_late_arrival_called_time_and_a_quarrel(serve, phone, cli
     rows = cli("stats", "league", "--format", "json").json
     assert [" ".join(str(row[column]) for column in columns) for row in rows] == by_hand
     one.tap("Recap for the group chat")
-    assert one.page.input_value("#recap").strip().endswith("11. Ann B and Lee: 0-0-2, -122")
+    assert one.page.inner_text("#recap").strip().endswith("11. Ann B and Lee: 0-0-2, -122")

@@ -94,9 +94,9 @@ def test_a_newcomer_starts_a_game_and_a_hand_takes_three_taps(serve, phone):
     bob.sees("Ann won, 71 to 41")
     assert ann.taps == 3 and "key" not in ann.page.url
     bob.tap("Recap for the group chat")
-    bob.page.click("[data-copy]")
+    bob.page.click("[data-share]")
     bob.sees("Copied.")
-    assert "Ann beat Bob, 71 to 41" in bob.page.input_value("#recap")
+    assert "Ann beat Bob, 71 to 41" in bob.page.inner_text("#recap")
     ann.tap("Rematch")
     ann.sees("What does Ann bid?")
 

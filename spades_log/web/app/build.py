@@ -44,7 +44,7 @@ def build(site: Path) -> None:
         files = _python_files(Path(folder))
     static = {path.name: path.read_bytes() for path in sorted((_HERE / "static").iterdir())}
     files |= static | {
-        "app.js": screens.static_file("phone.js").encode(),
+        "app.js": screens.script().encode(),
         "app.css": screens.stylesheet().encode() + static["app.css"],
         "icon-192.png": _icon(192),
         "icon-512.png": _icon(512),

@@ -74,7 +74,7 @@ class Routes:
         return Response(screens.stylesheet(), media_type="text/css")
 
     async def _script(self, _: Request) -> Response:
-        return Response(screens.static_file("phone.js"), media_type="text/javascript")
+        return Response(screens.script(), media_type="text/javascript")
 
     def _game(self, request: Request) -> Response:
         return _response(self._handlers.game(request.query_params.get("game"), request.state.device))

@@ -1,5 +1,5 @@
 // What the app adds to the phones' page: it installs itself, starts Python in a worker, and sends files.
-// It holds no rule. `toast`, `showDialog` and `draw` are phone.js's.
+// It holds no rule. `toast`, `showDialog` and `draw` are the page's own.
 "use strict";
 window.spadesApp = (() => {
   const HOME = new URL(".", location).href, VERSION = document.querySelector("meta[name=version]").content;
@@ -191,7 +191,6 @@ window.spadesApp = (() => {
     const href = target.getAttribute("href") || "";
     if (href.startsWith("replay?")) openReplay(href);
     else if (href.startsWith("save")) sendFile(href);
-    else if (target.dataset.share) navigator.share({ text: document.getElementById(target.dataset.share).value }).catch(() => {});
     else if ("install" in target.dataset) installPrompt.prompt().finally(() => mark("installable", false));
     else return false;
     return true;
@@ -210,7 +209,6 @@ window.spadesApp = (() => {
   const keepScreen = (shown) => keep("screen", new Response(JSON.stringify({ answer: shown, address: location.href }))).catch(() => {});
 
   mark("iphone-browser", navigator.standalone === false);
-  mark("can-share", navigator.share);
   addEventListener("beforeinstallprompt", (event) => (event.preventDefault(), mark("installable", (installPrompt = event))));
   // A page that the browser keeps for its Back button must not hold the lock, or games that have moved on.
   addEventListener("pagehide", () => (worker?.terminate(), letGo?.()));

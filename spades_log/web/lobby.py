@@ -1,0 +1,56 @@
+"""The screens that are about no one game: the start, a new game, tonight, and past games."""
+
+from spades_log.collection.people import NearlyKnown
+from spades_log.game.league import HOW_RANKED
+from spades_log.game.rules.options import Options
+from spades_log.game.variants import TWO
+from spades_log.web import new_game, past_games
+from spades_log.web.params import Params
+from spades_log.web.room import Room
+from spades_log.web.screens import render
+from spades_log.web.shared_game import SharedGame
+from spades_log.web.summaries import Summaries
+
+_GAMES_A_PAGE = 12
+
+
+class Lobby:
+    def __init__(self, room: Room, summaries: Summaries, usual_rules: Options) -> None:
+        self.room, self.summaries, self._usual_rules = room, summaries, usual_rules
+
+    def game_to_join(self, last_id: str) -> SharedGame | None:
+        """Give the game that this phone was at tonight, or else the only one that there is."""
+        default_id = self.room.saved.state.game_id
+        games = [game for game in self.summaries.recent() if game.is_tonights or game.id == default_id]
+        # One that was begun elsewhere may be another server's, and is joined only by a tap.
+        in_play = [game for game in games if not game.finished and game.id in self.room.saved.state.games]
+        joined = (
+            [game for game in games if game.id == last_id]
+            or in_play
+            or [game for game in games if game.id == default_id]
+        )
+        return self.room.game(joined[0].id) if len(joined) == 1 else None
+
+    def screen(self, name: str, params: Params) -> str:
+        collection = self.room.collection
+        if name == "start":
+            return render(name, games=self.summaries.in_the_room(), own_id=params.get("game"))
+        if name == "tonight":
+            return render(name, tonight=self.summaries.tonight(), how_ranked=HOW_RANKED)
+        if name == "past":
+            skip, is_deleted = params.number("skip") or 0, "deleted" in params
+            list_games = past_games.deleted_games if is_deleted else past_games.past_games
+            games, has_more = list_games(collection, skip, _GAMES_A_PAGE)
+            older = skip + _GAMES_A_PAGE if has_more else None
+            has_deleted = bool(collection.contents().removed)
+            return render(name, games=games, older=older, is_deleted=is_deleted, has_deleted=has_deleted)
+        form = new_game.new_game_form(params, self.summaries.recent(), self._usual_rules)
+        # Rules that make no game go back to their form, as they were typed.
+        if (name == "rules" or ("edited" in params and form.problem)) and len(form.players) >= TWO.size:
+            return render("rules", form=form, fields=new_game.form_fields(form))
+        unanswered = [name for name in form.players if name not in params.get("sure", "").split("\n")]
+        doubts = [doubt for doubt in self.summaries.name_doubts(form.players) if doubt.name in unanswered]
+        if params.get("then") == "pad":
+            # A quarrel is as likely as not to be that very table's.
+            doubts = [doubt for doubt in doubts if isinstance(doubt, NearlyKnown)]
+        return render("new", form=form, doubts=doubts, again=f"{params['again']} " if "again" in params else "")

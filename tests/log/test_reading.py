@@ -114,7 +114,7 @@ def test_a_bad_line_is_named_and_the_other_games_read(tmp_path, line, words):
 
 
 @pytest.mark.parametrize(
-    "damaged", [GAME[:-9], GAME[:11], GAME[5:], GAME.replace("game", "gmae"), GAME.replace(":1", ":4")]
+    "damaged", [GAME[:-9], GAME[:11], GAME[5:], GAME.replace("game", "gmae"), GAME.replace(":1", ":5")]
 )
 def test_a_damaged_game_line_never_joins_the_game_before(tmp_path, damaged):
     result = report(tmp_path, CLEAN + CLEAN.replace(GAME, damaged))
@@ -125,7 +125,7 @@ def test_a_damaged_game_line_never_joins_the_game_before(tmp_path, damaged):
 
 
 def test_a_newer_format_asks_for_a_newer_program(tmp_path):
-    assert "newer spades-log" in report(tmp_path, GAME.replace(":1", ':4,"new":1') + "\n")["errors"][0]["message"]
+    assert "newer spades-log" in report(tmp_path, GAME.replace(":1", ':5,"new":1') + "\n")["errors"][0]["message"]
 
 
 def test_a_cut_off_last_line_is_only_a_warning(tmp_path):

@@ -63,8 +63,12 @@ def report(
     variant: str | None = None,
     hands_with: str | None = None,
     by: str | None = None,
+    uncounted: bool = False,
 ) -> list[dict[str, Any]]:
-    """The rows of one of the reports that `stats` has, over these paths, or with none over the home's games."""
+    """The rows of one of the reports that `stats` has, over these paths, or with none over the home's games.
+
+    With `uncounted`, it also counts the games that otherwise do not, such as a pad that was only checked.
+    """
     chosen = report_named(name)
     if chosen is None:
         names = sorted(all_reports())
@@ -85,6 +89,7 @@ def report(
         hands_with=hands_with,
         aliases=home.aliases(),
         rank_by=checked_rank_by(by, chosen, "by"),
+        with_uncounted=uncounted,
     )
     with connect(*paths) if paths else _home() as connection:
         check_names(connection, scope)

@@ -34,5 +34,5 @@ def backup(
     for problem in contents.problems:
         print_notice(problem)
     removed = f", and {len(contents.removed):,} that you removed," if contents.removed else ""
-    print_text(f"Wrote {counted(len(contents.past_games), 'game')}{removed} to {file}")
+    print_text(f"Wrote {counted(len(contents.with_moves), 'game')}{removed} to {file}")
     print_text(f"On another computer, run: spades-log import {typed_argument(file.name)}")

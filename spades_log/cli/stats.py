@@ -16,6 +16,7 @@ from spades_log.collection import home
 from spades_log.errors import SpadesError
 from spades_log.game.variants import VARIANTS
 from spades_log.log.paths import matching
+from spades_log.store.people import counted_sql
 from spades_log.store.report import DEFAULT_REPORT, Report, all_reports, report_named, reports_under
 from spades_log.store.stats import (
     HANDS_WITH,
@@ -79,6 +80,9 @@ def stats(
     by: Annotated[
         str | None, typer.Option("--by", metavar="WHAT", help="For league: rank by wins, or by points.")
     ] = None,
+    uncounted: Annotated[
+        bool, typer.Option("--uncounted", help="Also the games that don't count: pads that were only checked.")
+    ] = False,
     kind: options.FormatOption = options.Format.table,
     show_sql: Annotated[
         bool, typer.Option("--show-sql", help="Print the report's query, as a start for your own.")
@@ -111,6 +115,7 @@ def stats(
         hands_with=hands_with,
         aliases=home.aliases(),
         rank_by=checked_rank_by(by, report, "--by"),
+        with_uncounted=uncounted,
     )
     if show_sql:
         write(report_sql(report, scope))
@@ -168,7 +173,7 @@ def _print_for_people(connection: Connection, report: Report, scope: Scope, is_s
     if not rows and not is_stored and report.coached:
         print_text("This report needs the coach's work. Run spades-log load PATH --review, and then ask with no PATH.")
     elif not rows:
-        print_text(_why_empty(connection, report))
+        print_text(_why_empty(connection, report, scope))
     if rows and report.name == "games":
         stats_view.print_games(rows)
     elif any(each.rows for each in together):
@@ -178,8 +183,12 @@ def _print_for_people(connection: Connection, report: Report, scope: Scope, is_s
         stats_view.print_further_reports(report)
 
 
-def _why_empty(connection: Connection, report: Report) -> str:
-    [(stored,)] = connection.execute("SELECT count(*) FROM games WHERE NOT empty").fetchall()
+def _why_empty(connection: Connection, report: Report, scope: Scope) -> str:
+    [(stored, counting)] = connection.execute(
+        f"SELECT countif(NOT empty), countif({counted_sql(scope.with_uncounted)}) FROM games"
+    ).fetchall()
+    if stored and not counting:
+        return "No game here counts: each is a pad that was only checked. To see them too, add --uncounted."
     if not stored:
         return "There are no games yet. Start with spades-log record, import or load."
     if report.coached:

@@ -26,7 +26,8 @@ class Contents:
         # The file that was changed last comes last.
         self.logs = dict(sorted(index.logs.items(), key=lambda item: item[1].stamp[1]))
         self.copies = by_id(copy for log in self.logs.values() for copy in log.copies)
-        # Each game is in one of these four: it counts, was removed, waits for the user's word, or repeats another.
+        # Each game is in one of these four: it is kept, was removed, waits for the user's word, or repeats another.
+        # One that is kept counts, unless its own log says that it does not.
         self.games: dict[str, GameCopy] = {}
         self.removed: dict[str, GameCopy] = {}
         self.in_question: dict[str, SpadesError] = {}
@@ -40,9 +41,12 @@ class Contents:
                 self.in_question[game_id] = error
         # Imported games that were copied into games/ by hand, and that the catalog is yet to adopt.
         self.uncatalogued = self._check_uncatalogued()
-        self.covered = covered_games(self.games.values(), catalog, aliases, index.scores)
+        self.covered = covered_games(self._counting(), catalog, aliases, index.scores)
         for game_id in self.covered:
             del self.games[game_id]
+
+    def _counting(self) -> list[GameCopy]:
+        return [copy for copy in self.games.values() if copy.uncounted is None]
 
     def _check_uncatalogued(self) -> list[str]:
         """Put in question those that are another game over again, under a new id. It gives the rest."""
@@ -72,29 +76,43 @@ class Contents:
         return {game_id: place for place, game_id in enumerate(self.catalog.imported)}
 
     @cached_property
-    def past_games(self) -> list[GameCopy]:
-        """Those in which something was recorded, the latest first. An import of old games does not bury tonight's."""
+    def with_moves(self) -> list[GameCopy]:
+        """Those in which something was recorded, whether they count or not, the latest first.
+
+        An import of old games does not bury tonight's.
+        """
         played = (copy for copy in self.games.values() if not copy.is_empty)
         places = self.places
         return sorted(played, key=lambda copy: (copy.played, places.get(copy.game_id, len(places))))[::-1]
 
     @cached_property
+    def past_games(self) -> list[GameCopy]:
+        """Those of them that count."""
+        return [copy for copy in self.with_moves if copy.uncounted is None]
+
+    @cached_property
     def names(self) -> Counter[str]:
         """Each spelling, and how many games it has."""
-        return Counter(name for copy in self.games.values() if not copy.is_empty for name in copy.names.split("\n"))
+        return Counter(name for copy in self._counting() if not copy.is_empty for name in copy.names.split("\n"))
 
     def recent(self, most: int) -> list[GameCopy]:
-        """That many of the latest games, and any others among that many that were last written to by a recorder."""
+        """That many of the latest games, and any others among that many that were last written to by a recorder.
+
+        That many of those that do not count come after them.
+        """
         recorded = (copy for copy in self.last_written() if not was_imported(copy.game_id))
-        return list(dict.fromkeys([*self.past_games[:most], *islice(recorded, most)]))
+        uncounted = sorted((copy for copy in self.games.values() if copy.uncounted), key=lambda copy: copy.played)
+        return list(dict.fromkeys([*self.past_games[:most], *islice(recorded, most), *uncounted[-most:]]))
 
     def last_written(self) -> Iterator[GameCopy]:
         """The games that count, from the one that was last written to."""
         for log in reversed(self.logs.values()):
-            yield from (copy for copy in reversed(log.copies) if self.games.get(copy.game_id) is copy)
+            for copy in reversed(log.copies):
+                if self.games.get(copy.game_id) is copy and copy.uncounted is None:
+                    yield copy
 
     def latest(self) -> GameCopy | None:
-        """The game that was last written to. If that can't be read, the one before it is not taken in its place."""
+        """Of the games that count, the last written to. If that can't be read, no other is taken in its place."""
         for log in reversed(self.logs.values()):
             last_line = log.copies[-1].line if log.copies else 0
             for error in log.problems:
@@ -102,7 +120,9 @@ class Contents:
                     raise error
             for copy in reversed(log.copies):
                 if copy.game_id not in self.removed and copy.game_id not in self.covered:
-                    return self.find(copy.game_id)
+                    game = self.find(copy.game_id)
+                    if game.uncounted is None:
+                        return game
         return None
 
     def find(self, game_id: str) -> GameCopy:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from spades_log.errors import Notice, SpadesError
 from spades_log.game import ENGINE_VERSION
 from spades_log.log.disk import Stamp, opened, staged_name, stamp_of, write_whole
-from spades_log.log.events import Game, Substitute
+from spades_log.log.events import Game, Substitute, Uncounted
 from spades_log.log.marks import revision_of
 from spades_log.log.paths import raw_games_in
 from spades_log.log.reader import read_game
@@ -19,7 +19,7 @@ from spades_log.log.split import MAX_LINE, RawGame, starts_game
 from spades_log.log.versions import Relation, compare, game_event_of, id_of, newest
 
 # Raise the first number when a GameCopy or a FinalScore changes. The index is then made again.
-_FORMAT = [3, ENGINE_VERSION]
+_FORMAT = [4, ENGINE_VERSION]
 # A game with this many more events than corrections surely has a move in it.
 _EVENTS_THAT_PROVE_A_MOVE = 20
 
@@ -34,6 +34,7 @@ class GameCopy(NamedTuple):
     # Its date and then its time, as text that sorts.
     played: str = ""
     is_empty: bool = False
+    uncounted: Uncounted | None = None
     # Everyone who sat in it, a line for each.
     names: str = ""
     # Where it is in its file: its first line's number, and its bytes.
@@ -152,6 +153,7 @@ def copy_of(raw: RawGame, fetch: Callable[[], RawGame] | None = None) -> GameCop
         length=len(raw.lines),
         played=_played(game),
         is_empty=is_empty,
+        uncounted=game.uncounted,
         names="\n".join([*game.players, *substitutes]),
         line=raw.line_numbers[0],
         size=len(text),

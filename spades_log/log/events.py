@@ -60,6 +60,8 @@ _FORMAT_2_RULES = _FORMAT_1_RULES | {
 FORFEIT = "forfeit"
 # The reason on an `amend` that changes only the game's `format`.
 NEWER_FORMAT = "newer format"
+# Why a game does not count. "pad" is a paper pad that is only being checked.
+Uncounted = Literal["pad"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -80,6 +82,7 @@ class Game(_Event):
     teams: tuple[Name, Name] | None = None
     date: datetime.date | None = None
     rules: dict[str, Any] | None = None
+    uncounted: Uncounted | None = None
     type: Literal["game"] = "game"
 
     @property
@@ -259,6 +262,8 @@ def format_for(setup: Setup) -> int:
 def format_needed(event: Event) -> int:
     """The oldest version of the log format that has this event."""
     match event:
+        case Game(uncounted=str()):
+            return 4
         case Substitute() | TimeCalled():
             return 3
         case Tally(from_pad=True) | End(totals=dict()):

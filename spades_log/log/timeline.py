@@ -59,6 +59,11 @@ class Timeline(NamedTuple):
         )
 
     @property
+    def counts(self) -> bool:
+        """Whether it belongs in reports, leagues and lists of games."""
+        return self.game.uncounted is None
+
+    @property
     def first_evening(self) -> date | None:
         at, day = self.game.at, self.game.date
         return evening_of(at) if at and day in (None, at.date()) else day

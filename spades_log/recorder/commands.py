@@ -257,6 +257,13 @@ class FixDate:
 
 
 @dataclass(frozen=True)
+class KeepGame:
+    """Make a pad that was only being checked count, as a game of that day."""
+
+    day: date
+
+
+@dataclass(frozen=True)
 class Undo:
     """Take back the last entry. A `device` passes over the hidden cards that other devices entered."""
 
@@ -264,7 +271,7 @@ class Undo:
     only_hidden: bool = False
 
 
-Correction = Fix | FixDealer | FixSubstitute | FixDate | FixResult | Cancel | Rename | ChangeRules | Undo
+Correction = Fix | FixDealer | FixSubstitute | FixDate | KeepGame | FixResult | Cancel | Rename | ChangeRules | Undo
 Command = Addition | Correction
 # These may name their hand. The others are for the hand in play.
 ForAnyHand = Fix | FixDealer | Cancel | Renege | AdjustScores | FixSubstitute

@@ -1,12 +1,13 @@
 """The first events of a game, and of its rematch."""
 
 import os
+from dataclasses import replace
 from datetime import date, datetime
 from typing import NamedTuple
 
 from spades_log.errors import SpadesError
 from spades_log.game.setup import Setup, setup_for
-from spades_log.log.events import Game, format_for
+from spades_log.log.events import Game, Uncounted, format_for, format_needed
 from spades_log.log.reader import LoggedGame, check_reads_back
 from spades_log.log.timeline import Origin
 from spades_log.log.writer import slug
@@ -21,14 +22,18 @@ class NewGame(NamedTuple):
     dealer: int = 0
     # When it was played, if that is not today.
     day: date | None = None
+    uncounted: Uncounted | None = None
 
 
-def new_game_event(setup: Setup, now: datetime, random_bytes: int = 2, day: date | None = None) -> Game:
+def new_game_event(
+    setup: Setup, now: datetime, random_bytes: int = 2, day: date | None = None, uncounted: Uncounted | None = None
+) -> Game:
     """The event that begins a game. The id's random ending need only tell apart one table's games of one day."""
     names, day = setup.seating.names, day or now.date()
     parts = [day.isoformat(), slug(" ".join(setup.seating.side_names)), os.urandom(random_bytes).hex()]
     game_id = "-".join(part for part in parts if part)
-    game = Game(format_for(setup), game_id, names.players, names.teams, day, setup.options or None, at=now)
+    game = Game(format_for(setup), game_id, names.players, names.teams, day, setup.options or None, uncounted, at=now)
+    game = replace(game, format=max(game.format, format_needed(game)))
     check_reads_back(game)
     return game
 

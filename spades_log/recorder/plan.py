@@ -22,7 +22,7 @@ from spades_log.messages.scores import describe_time
 from spades_log.recorder import commands, replies, visibility
 from spades_log.recorder.additions import add, adjustments_for, substitute_event
 from spades_log.recorder.corrections.cancel import cancel
-from spades_log.recorder.corrections.game import change_rules, fix_date, fix_result, rename
+from spades_log.recorder.corrections.game import change_rules, fix_date, fix_result, keep_game, rename
 from spades_log.recorder.corrections.hand import adjust_earlier_hand, fix_dealer, fix_hand, pad_before_open_hand
 from spades_log.recorder.corrections.substitutes import substitute_from
 from spades_log.recorder.refusals import GameOver, Refusal, refusal
@@ -132,6 +132,9 @@ def _draft(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
             return _correct(draft, amendments, description, confirmed=True, if_no_change=None)
         case [commands.FixDate(day)]:
             amend, description = fix_date(game, day)
+            return _correct(draft, [amend], description, confirmed=True, if_no_change=None)
+        case [commands.KeepGame(day)]:
+            amend, description = keep_game(game, day)
             return _correct(draft, [amend], description, confirmed=True, if_no_change=None)
         case [commands.ChangeRules(options)]:
             amend, description = change_rules(game, options)

@@ -11,6 +11,7 @@ from spades_log.errors import SpadesError
 from spades_log.game.rules.options import Options, format_options
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
+from spades_log.log.events import Uncounted
 from spades_log.log.journal import Journal, LogChanged, open_journal
 from spades_log.log.marks import TAP
 from spades_log.log.reader import read_game
@@ -99,12 +100,19 @@ class Session:
         """Whether the file that it was given already holds a game."""
         return self.file is not None and not self._journal.is_new
 
-    def start(self, setup: Setup, dealer: int = 0, tap: str | None = None, day: date | None = None) -> Reply:
+    def start(
+        self,
+        setup: Setup,
+        dealer: int = 0,
+        tap: str | None = None,
+        day: date | None = None,
+        uncounted: Uncounted | None = None,
+    ) -> Reply:
         """Begin a new game. `day` is when it was played, if that is not today."""
         now = _now()
-        game = new_game_event(setup, now, day=day)
+        game = new_game_event(setup, now, day=day, uncounted=uncounted)
         while self._is_taken(game.id):
-            game = new_game_event(setup, now, day=day)
+            game = new_game_event(setup, now, day=day, uncounted=uncounted)
         game = replace(game, meta={TAP: tap} if tap else None)
         own_file = None if self.file else self._games_folder / f"{game.id}.jsonl"
         line = self.recorded.logged.lines[-1] + 1 if self.file and self.recorded else 1
@@ -169,7 +177,7 @@ class Session:
         return self._with_notices(reply)
 
     def rematch(self) -> Reply:
-        setup, dealer, day = rematch_of(self.game)
+        setup, dealer, day, _ = rematch_of(self.game)
         return self.start(setup, dealer, day=day)
 
     def finish(self) -> Reply:

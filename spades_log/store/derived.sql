@@ -2,7 +2,7 @@
 CREATE TABLE games (
     game_id VARCHAR, date DATE, started TIMESTAMP, seats INTEGER, finished BOOLEAN, winner VARCHAR, hands INTEGER,
     rules VARCHAR, file VARCHAR, variant VARCHAR, evening DATE, in_doubt BOOLEAN, empty BOOLEAN, last_evening DATE,
-    drawn BOOLEAN, forfeit BOOLEAN
+    drawn BOOLEAN, forfeit BOOLEAN, uncounted VARCHAR
 );
 CREATE TABLE players (
     game_id VARCHAR, player VARCHAR, side VARCHAR, seat INTEGER, won BOOLEAN, total BIGINT, margin BIGINT,

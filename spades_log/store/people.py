@@ -24,11 +24,17 @@ class Person(NamedTuple):
     other_spellings: Sequence[str]
 
 
-def people_sql(aliases: Mapping[str, str]) -> str:
+def counted_sql(with_uncounted: bool = False) -> str:
+    """The test for the rows of `games` that a report counts."""
+    return "NOT empty" if with_uncounted else "NOT empty AND uncounted IS NULL"
+
+
+def people_sql(aliases: Mapping[str, str], with_uncounted: bool = False) -> str:
     """The start of a query, which can then read `sat` and `people`."""
     values = [f"({literal(alias)}, {literal(fold(name))}, {literal(name)})" for alias, name in aliases.items()]
     return Template(_PEOPLE_SQL.read_text("utf-8").rstrip()).substitute(
-        aliases=", ".join(values) or "(NULL::VARCHAR, NULL::VARCHAR, NULL::VARCHAR)"
+        aliases=", ".join(values) or "(NULL::VARCHAR, NULL::VARCHAR, NULL::VARCHAR)",
+        counted=counted_sql(with_uncounted),
     )
 
 
@@ -50,7 +56,7 @@ def everyone(connection: Connection, aliases: Mapping[str, str]) -> list[Person]
     rows = connection.execute(f"""{people_sql(aliases)}
         SELECT people.player, count(DISTINCT game_id), max(date), list(DISTINCT spelling ORDER BY spelling)
         FROM sat JOIN people ON spelling = sat.player JOIN games USING (game_id)
-        WHERE NOT empty GROUP BY ALL""").fetchall()
+        WHERE {counted_sql()} GROUP BY ALL""").fetchall()
     people = [
         Person(name, games, day, [each for each in spelled if each != name]) for name, games, day, spelled in rows
     ]
@@ -60,7 +66,7 @@ def everyone(connection: Connection, aliases: Mapping[str, str]) -> list[Person]
 def games_by_person(connection: Connection, aliases: Mapping[str, str]) -> dict[str, set[str]]:
     query = f"""{people_sql(aliases)}
         SELECT people.player, game_id FROM sat JOIN people ON spelling = sat.player JOIN games USING (game_id)
-        WHERE NOT empty"""
+        WHERE {counted_sql()}"""
     games = defaultdict(set)
     for person, game_id in connection.execute(query).fetchall():
         games[person].add(game_id)

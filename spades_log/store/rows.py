@@ -122,6 +122,7 @@ def _game_row(game: JudgedGame, file: str) -> tables.GameRow:
         last_evening=game.timeline.last_evening,
         drawn=bool(game.drawn_sides),
         forfeit=game.is_forfeit,
+        uncounted=game.timeline.game.uncounted,
     )
 
 

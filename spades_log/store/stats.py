@@ -18,7 +18,7 @@ from spades_log.game.league import RankBy
 from spades_log.game.variants import VARIANTS
 from spades_log.store.bid_costs import BidCost, Gains, bid_costs
 from spades_log.store.connection import literal
-from spades_log.store.people import people_sql
+from spades_log.store.people import counted_sql, people_sql
 from spades_log.store.query import Result, run
 from spades_log.store.report import FOLDER, Report
 from spades_log.store.tables import DecisionRow
@@ -68,6 +68,8 @@ class Scope:
     aliases: Mapping[str, str] = field(default_factory=dict)
     # For the league table.
     rank_by: RankBy = "wins"
+    # Count the games that otherwise do not, too.
+    with_uncounted: bool = False
 
     def person_key(self, name: str) -> str:
         return fold(self.aliases.get(fold(name), name))
@@ -186,7 +188,7 @@ def check_names(connection: Connection, scope: Scope) -> None:
     wanted = [name for name in (scope.player, scope.opponent) if name is not None]
     if not wanted:
         return
-    query = f"{people_sql({})} SELECT spelling FROM people"
+    query = f"{people_sql({}, scope.with_uncounted)} SELECT spelling FROM people"
     names = [name for (name,) in connection.execute(query).fetchall()]
     people = {scope.person_key(name) for name in names}
     for name in wanted:
@@ -200,7 +202,8 @@ def check_names(connection: Connection, scope: Scope) -> None:
 def cautions(connection: Connection, scope: Scope, reports: Sequence[Report]) -> list[str]:
     """What a reader of these figures should know."""
     [(rule_sets, undated, in_doubt)] = connection.execute(
-        "SELECT count(DISTINCT rules), countif(date IS NULL), countif(in_doubt) FROM games WHERE NOT empty"
+        "SELECT count(DISTINCT rules), countif(date IS NULL), countif(in_doubt) FROM games"
+        f" WHERE {counted_sql(scope.with_uncounted)}"
     ).fetchall()
     sentences = []
     if rule_sets > 1:
@@ -229,15 +232,16 @@ def in_scope(query: str, scope: Scope) -> str:
     filters = Template((FOLDER / "_scope.sql").read_text("utf-8").rstrip()).substitute(
         # As an enumeration, they sort in this order.
         variants=f"ENUM ({', '.join(literal(name) for name in VARIANTS)})",
-        games=" AND ".join(_game_tests(scope)) or "true",
+        games=" AND ".join(_game_tests(scope)),
         people=" AND ".join(_people_tests(scope)) or "true",
         hands_with=HANDS_WITH[scope.hands_with] if scope.hands_with else "false",
         every_game="false" if scope.hands_with else "true",
     )
-    return f"{people_sql(scope.aliases)},\n{filters}\n{query}"
+    return f"{people_sql(scope.aliases, scope.with_uncounted)},\n{filters}\n{query}"
 
 
 def _game_tests(scope: Scope) -> Iterator[str]:
+    yield counted_sql(scope.with_uncounted)
     if scope.since:
         yield f"date >= '{scope.since}'"
     if scope.until:

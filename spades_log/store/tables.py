@@ -31,6 +31,7 @@ class GameRow(NamedTuple):
     last_evening: datetime.date | None
     drawn: bool
     forfeit: bool
+    uncounted: str | None
 
 
 class PlayerRow(NamedTuple):

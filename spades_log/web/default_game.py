@@ -1,8 +1,10 @@
 """The adapter for requests that name no game: the one that was last started or resumed, and what a restart resumes."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from spades_log.collection.index import GameCopy
 from spades_log.errors import SpadesError
 from spades_log.recorder.new_game import NewGame
 from spades_log.recorder.session import ANY_GAME, GameFilter
@@ -25,7 +27,12 @@ class DefaultGame:
         if room.file:
             log = room.log_at(room.file)
             if (session := log.hold()).can_resume:
-                resumed = room.keep_written(log, session.resume(checked))
+                copies = self._copies_in(room.file)
+                if copies and copies[-1].uncounted:
+                    room.keep_written(log, session.resume())
+                    resumed = self._last_that_counts(copies, checked)
+                else:
+                    resumed = room.keep_written(log, session.resume(checked))
             if is_a_restart and last_id and resumed and resumed.id in state.games:
                 with suppress(SpadesError):
                     resumed = room.game_in(room.file, last_id)
@@ -44,11 +51,28 @@ class DefaultGame:
             state.game_id = resumed.id if resumed else None
             room.saved.save()
 
+    def _copies_in(self, file: Path) -> Sequence[GameCopy]:
+        logs = self._room.collection.contents().logs
+        return next((log.copies for name, log in logs.items() if Path(name).resolve() == file.resolve()), ())
+
+    def _last_that_counts(self, copies: Sequence[GameCopy], wanted: GameFilter) -> SharedGame | None:
+        last = next((copy for copy in reversed(copies) if copy.uncounted is None), None)
+        if last is None:
+            return None
+        shared = self._room.game_in(Path(last.file), last.game_id, last)
+        wanted.check(shared.recorded.judged)
+        return shared
+
     def get(self) -> SharedGame | None:
         return self._room.game_if_any(self._state.game_id)
 
     def set(self, shared: SharedGame, **state: object) -> SharedGame:
-        """Make a game the default. Its new epoch refuses the moves that were meant for the last one."""
+        """Make a game the default. Its new epoch refuses the moves that were meant for the last one.
+
+        One that does not count is never the default.
+        """
+        if not shared.recorded.judged.timeline.counts:
+            return shared
         self._state.game_id, self._state.file = shared.id, str(shared.file.absolute())
         self._room.change_state(shared.id, epoch=self._room.saved.new_epoch(), **state)
         return shared._replace(state=self._room.saved.of_game(shared.id))

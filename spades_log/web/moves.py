@@ -74,7 +74,7 @@ class Moves:
 
     def _started_by(self, tap: str) -> SharedGame | None:
         """Find the game that a tap began, among the logs: a kill may have come before the room noted it down."""
-        for game in self._summaries.recent():
+        for game in self._summaries.recent(with_uncounted=True):
             if game.tap == tap and (game.is_tonights or not game.finished):
                 shared = self._room.game(game.id)
                 return shared if game.id in self._room.saved.state.games else self._default.set(shared)

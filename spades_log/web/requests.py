@@ -15,7 +15,7 @@ from spades_log.game.rules.options import BadValue, checked_options
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
 from spades_log.log.dates import parse_typed_date
-from spades_log.log.events import Adjust
+from spades_log.log.events import Adjust, Uncounted
 from spades_log.recorder import commands
 from spades_log.recorder.new_game import NewGame
 from spades_log.recorder.syntax.parse import parse_typed
@@ -61,6 +61,7 @@ class Start(BaseModel):
     players: Annotated[list[Name], Field(max_length=4)] = []
     dealer: Annotated[int, Field(ge=0, le=3)] = 0
     rules: dict[str, Any] = {}
+    uncounted: Uncounted | None = None
     # It comes from a screen, which can put a question to the table. These are the questions that it has answered.
     ask: bool = False
     answered: Annotated[list[str], Field(max_length=20)] = []
@@ -71,7 +72,7 @@ class Start(BaseModel):
 
     def new_game(self) -> NewGame:
         setup = checked_setup(Names(tuple(name.strip() for name in self.players)), self.rules)
-        return NewGame(setup, self.dealer % setup.seating.size)
+        return NewGame(setup, self.dealer % setup.seating.size, uncounted=self.uncounted)
 
 
 class Tap(Start, Change):
@@ -323,6 +324,7 @@ _COMMANDS: dict[str, Callable[[Tap, JudgedGame], commands.Command]] = {
     "rules": _rules,
     "rename": _rename,
     "date": lambda tap, _: commands.FixDate(parse_typed_date(tap.needs("text"))),
+    "keep": lambda tap, _: commands.KeepGame(parse_typed_date(tap.needs("text"))),
     "cancel": lambda tap, _: commands.Cancel(tap.needs("what"), tap.hand, tap.number),
     "fix-result": lambda tap, _: commands.FixResult(tap.needs("totals")),
     "fix-first": lambda tap, game: commands.FixDealer(_player(tap, game), tap.hand),

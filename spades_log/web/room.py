@@ -87,14 +87,14 @@ class Room:
 
     def start(self, new_game: NewGame, tap: str | None) -> SharedGame:
         """Write a new game's first line. If this fails, nothing has changed."""
-        setup, dealer, day = new_game
+        setup, dealer, day, uncounted = new_game
         if self.file:
             log = self.log_at(self.file)
             with self._writing(log) as session:
-                return self.keep_written(log, session.start(setup, dealer, tap, day))
+                return self.keep_written(log, session.start(setup, dealer, tap, day, uncounted))
         session = Session(self.collection.home.games)
         with self.translate_io_errors():
-            reply = session.start(setup, dealer, tap, day)
+            reply = session.start(setup, dealer, tap, day, uncounted)
         log = self.log_at(session.path)
         with self._writing(log, session):
             return self.keep_written(log, reply)

@@ -13,6 +13,7 @@ from spades_log.errors import SpadesError
 from spades_log.game.league import LeagueRow, SeatResult, league_table
 from spades_log.game.rules.options import Options
 from spades_log.log.dates import evening_of
+from spades_log.log.events import Uncounted
 from spades_log.log.marks import TAP
 from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
@@ -38,6 +39,7 @@ class Summary(NamedTuple):
     finished: bool
     result: str
     is_empty: bool
+    uncounted: Uncounted | None
     day: date | None
     started: datetime | None
     evening: date | None
@@ -64,6 +66,7 @@ class Summary(NamedTuple):
             finished=game.finished,
             result=describe_result(game),
             is_empty=game.timeline.is_empty,
+            uncounted=game.timeline.game.uncounted,
             day=game.timeline.game.date,
             started=opening.at,
             evening=game.timeline.last_evening,
@@ -102,7 +105,7 @@ class Summaries:
         self._by_digest: dict[str, Summary] = {}
         self._of_open: dict[RecordedGame, Summary] = {}
 
-    def recent(self) -> list[Summary]:
+    def recent(self, with_uncounted: bool = False) -> list[Summary]:
         """List the games that are held, and the home's latest, the latest first."""
         contents = self._room.collection.contents(ignoring=self._room.held_files)
         self._of_open = of_open = {
@@ -116,7 +119,12 @@ class Summaries:
                     summary = self._by_digest.get(copy.digest) or Summary.of(RecordedGame(read_game(copy.read())))
                     found[copy.game_id] = by_digest[copy.digest] = summary
         self._by_digest = by_digest
-        return sorted(found.values(), key=_when_started, reverse=True)
+        games = [game for game in found.values() if with_uncounted or game.uncounted is None]
+        return sorted(games, key=_when_started, reverse=True)
+
+    def pads_being_checked(self) -> list[Summary]:
+        """List the pads that have been copied in and not kept, the latest first."""
+        return [game for game in self.recent(with_uncounted=True) if game.uncounted == "pad" and not game.is_empty]
 
     def in_the_room(self) -> list[Summary]:
         games = []

@@ -38,6 +38,13 @@ def fix_date(game: JudgedGame, day: date) -> tuple[Amend, str]:
     return Amend(1, (replace(game.timeline.game, date=day),), description), description
 
 
+def keep_game(game: JudgedGame, day: date) -> tuple[Amend, str]:
+    if game.timeline.counts:
+        raise SpadesError("This game counts already.", hint=f"To change its date: fix date {day}")
+    description = f"It counts, as a game of {long_date(day)}."
+    return Amend(1, (replace(game.timeline.game, date=day, uncounted=None),), description), description
+
+
 def fix_result(game: JudgedGame, totals: Mapping[str, int]) -> tuple[list[Amend], str]:
     """The amendments that correct a result's totals, and their words. The higher score then wins."""
     if not game.is_result_only or game.end is None:

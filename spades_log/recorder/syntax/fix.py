@@ -10,7 +10,7 @@ from spades_log.repair.notation import EDIT_WORDS, parse_fix
 from spades_log.text import listed
 from spades_log.typed_line import TypedLine
 
-FIX_WORDS = ("hand", "first", "name", "date", "result", "cancel", "bid", "tally", "pad", "holds", *EDIT_WORDS)
+FIX_WORDS = ("hand", "first", "name", "date", "keep", "result", "cancel", "bid", "tally", "pad", "holds", *EDIT_WORDS)
 FIX_HELP = {
     "fix 2h qh": "the 2♥ was really the Q♥",
     "fix swap 9c ac": "two cards the wrong way round",
@@ -29,6 +29,7 @@ FIX_HELP = {
     "fix hand 3 ...": "any of these, in an earlier hand",
     "fix name Denis Dennis": "a player's or a team's name",
     "fix date 2026-12-01": "when the game was played",
+    "fix keep 2026-12-01": "count a pad that was only being checked",
 }
 
 
@@ -39,6 +40,10 @@ def read_fix(line: TypedLine) -> commands.Correction:
         if not line:
             raise line.expected("the date, such as 2026-12-01 or yesterday")
         return commands.FixDate(parse_typed_date(line.rest()))
+    if line.take("keep"):
+        if not line:
+            raise line.expected("the day that it was played, such as 2026-12-01 or today")
+        return commands.KeepGame(parse_typed_date(line.rest()))
     if line.take("result"):
         return commands.FixResult(read_pad(line).totals)
     hand = line.number("a hand's number") if line.take("hand") else None

@@ -9,7 +9,7 @@ sat AS NOT MATERIALIZED (
 spellings AS (
     SELECT player AS spelling, coalesce(aliases.person_key, name_key) AS person_key, aliases.name, count(*) AS uses
     FROM sat LEFT JOIN aliases ON alias_key = name_key
-    WHERE game_id NOT IN (SELECT game_id FROM games WHERE empty)
+    WHERE game_id IN (SELECT game_id FROM games WHERE $counted)
     GROUP BY ALL
 ),
 people AS (

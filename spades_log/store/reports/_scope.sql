@@ -1,6 +1,6 @@
 -- A row for each who sat in each game that passes the filters.
 in_games AS MATERIALIZED (
-    SELECT games.* EXCLUDE (empty, drawn) REPLACE (variant::$variants AS variant), games.drawn AS is_a_draw, people.*,
+    SELECT games.* EXCLUDE (empty, drawn, uncounted) REPLACE (variant::$variants AS variant), games.drawn AS is_a_draw, people.*,
         side, seat, won, sat.drawn, total, margin, has_result,
         -- For a league's rows.
         winner IS NOT NULL OR games.drawn AS is_decided, total AS points_for, total - margin AS points_against,
@@ -9,7 +9,7 @@ in_games AS MATERIALIZED (
     FROM games JOIN sat USING (game_id) JOIN people ON spelling = sat.player
     JOIN (SELECT game_id, rowid AS stored_as FROM spades_log_lines) USING (game_id)
     LEFT JOIN spades_log_places USING (game_id)
-    WHERE NOT empty AND $games
+    WHERE $games
 ),
 -- Those rows for the players asked about.
 took_part AS (FROM in_games WHERE $people),

@@ -86,7 +86,7 @@ class App:
         raise SpadesError("There is no such page.")
 
     def _games(self) -> list[GameCopy]:
-        return self._room.collection.contents().past_games
+        return self._room.collection.contents().with_moves
 
     def _file_of(self, game_id: str | None) -> Answer:
         """Give one game as a file, or with no id all. It may be their only other copy, so nothing is left out."""

@@ -9,7 +9,7 @@ from spades_log.game.bids import Bid
 from spades_log.game.pad_row import PadRow
 from spades_log.game.rules.options import Options
 from spades_log.log.events import Adjust
-from spades_log.repair.edits import CardEdit
+from spades_log.repair.edits import CardEdit, ReplaceOwnCard
 
 # These add events to the game.
 
@@ -190,7 +190,7 @@ class FixPad:
     pad: WritePad
 
 
-Edit = CardEdit | FixBid | FixTally | FixPad | HoldCards
+Edit = CardEdit | ReplaceOwnCard | FixBid | FixTally | FixPad | HoldCards
 
 # These correct what is already in the game.
 

@@ -25,7 +25,7 @@ from spades_log.recorder.corrections.cancel import cancel
 from spades_log.recorder.corrections.game import change_rules, fix_date, fix_result, keep_game, rename
 from spades_log.recorder.corrections.hand import adjust_earlier_hand, fix_dealer, fix_hand, pad_before_open_hand
 from spades_log.recorder.corrections.substitutes import substitute_from
-from spades_log.recorder.refusals import GameOver, Refusal, refusal
+from spades_log.recorder.refusals import GameOver, RefusedCorrection, cards_played_again, refusal
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.state import Draft, RecordedGame
 from spades_log.recorder.undo import describe_undo, undo_last_entry
@@ -164,7 +164,7 @@ def _add(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
     if not entry.confirmed:
         if last and last.after_end and not all(isinstance(event, Note) for event in draft.events):
             raise GameOver(after)
-        for finding in findings:
+        for finding in [*findings, *(cards_played_again(after, len(before.events)) if is_own_view else ())]:
             if finding.code is not Code.SCORE_MISMATCH:
                 raise refusal(finding, after, len(before.events), is_own_view)
     for finding in findings if is_own_view else ():
@@ -194,7 +194,7 @@ def _correct(
     if not confirmed and len(_faults(after.findings)) > len(_faults(before.findings)):
         finding = _faults(findings)[0]
         fact = f"That fix would bring a new finding. {describe_finding(finding, after, Audience.TABLE).full}"
-        raise Refusal(finding, after, fact, f"{fact} End it with ! to make it anyway.")
+        raise RefusedCorrection(finding, after, fact, f"{fact} End it with ! to make it anyway.")
     change = replies.score_change(before, after) or if_no_change
     said = [description, change] if change else [description]
     if not any(amend.reason == UNDO for amend in amendments):

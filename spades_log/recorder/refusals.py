@@ -13,7 +13,15 @@ from spades_log.messages.audience import Audience
 from spades_log.messages.findings import describe_finding
 from spades_log.messages.repairs import describe_check, describe_repair
 from spades_log.recorder.syntax.examples import tally_example
-from spades_log.referee.faults import BadTally, FalseBid, ForbiddenBid, NilsUncounted, PlayedThoughThrownIn, WrongSum
+from spades_log.referee.faults import (
+    BadTally,
+    CardAlreadyPlayed,
+    FalseBid,
+    ForbiddenBid,
+    NilsUncounted,
+    PlayedThoughThrownIn,
+    WrongSum,
+)
 from spades_log.referee.findings import FALSE_VOIDS, Code, Finding
 from spades_log.referee.results import JudgedGame
 from spades_log.repair import edits
@@ -36,6 +44,7 @@ class Offer(NamedTuple):
     is_before_refused: bool
     # What to look for in the real cards before taking it.
     check: str
+    edit: edits.CardEdit
 
 
 class NamedCard(NamedTuple):
@@ -101,6 +110,10 @@ class Refusal(SpadesError):
         ]
 
 
+class RefusedCorrection(Refusal):
+    """A correction that would leave more wrong than it found."""
+
+
 class GameOver(SpadesError):
     """The refusal of a move after the end. `game` has the move in it."""
 
@@ -122,6 +135,24 @@ def refusal(finding: Finding, game: JudgedGame, first_new: int, is_own_view: boo
     return Refusal(
         finding, game, fact, reason, partial(_offers_for, finding, game, first_new, is_own_view), format_cards(cards)
     )
+
+
+def cards_played_again(game: JudgedGame, first_new: int) -> list[Finding]:
+    """Find the new cards that are face up already, though their player entered them as held.
+
+    The referee takes the earlier one for the slip, and lets these pass. Every other phone would see them played twice.
+    """
+    if not game.hands:
+        return []
+    hand, findings = game.hands[-1], []
+    first_indexes: dict[str, int] = {}
+    for index, (seat, card) in zip(hand.moves.card_indexes, hand.moves.position.plays, strict=False):
+        first = first_indexes.setdefault(card, index)
+        if first < index and index >= first_new:
+            fault = CardAlreadyPlayed(card, hand.moves.trick_of(first), first)
+            trick = hand.moves.trick_of(index)
+            findings.append(Finding(Code.CARD_REPEATED, hand.number, index, fault, trick, seat, (first,)))
+    return findings
 
 
 def _reason(finding: Finding, game: JudgedGame, first_new: int) -> str:
@@ -174,7 +205,7 @@ def _offers_for(finding: Finding, game: JudgedGame, first_new: int, is_own_view:
     if would_give_a_card_away(hand) and not is_own_view:
         return []
     editor = HandEditor(game, hand)
-    # A phone always offers "I tapped the wrong thing", so that needs none of the few places.
+    # A phone always offers "I tapped the wrong card", so that needs none of the few places.
     is_one_tap = is_own_view and len(game.events) == first_new + 1
     by_line: dict[str, Offer] = {}
     for repair in repairs_in_play(game, hand, use_held_cards=is_own_view):
@@ -196,16 +227,16 @@ def _offer(repair: edits.Repair, editor: HandEditor, first_new: int, is_own_view
     recorded, refused = list(game.events[editor.hand.span.start : first_new]), game.events[first_new:]
     if edited[: len(recorded)] == recorded:
         line = _retyped(edited[len(recorded) :], refused, edit, message.is_masked)
-        return Offer(message.condition, line, is_before_refused=False, check=check) if line else None
+        return Offer(message.condition, line, is_before_refused=False, check=check, edit=edit) if line else None
     if isinstance(edit, edits.ReverseCards) and repair.place[-1] >= first_new:
         if len(refused) > 1:
             return None
         line = f"fix {format_fix(edits.InsertCards(edit.play, 'before', (edit.other,)))}"
         condition = f"this {format_card(edit.other)} came before the {format_card(edit.play.card)}"
-        return Offer(condition, line, is_before_refused=False, check=check)
+        return Offer(condition, line, is_before_refused=False, check=check, edit=edit)
     if repair.event_index >= first_new:
         return None
-    return Offer(message.condition, f"fix {message.fix}", is_before_refused=True, check=check)
+    return Offer(message.condition, f"fix {message.fix}", is_before_refused=True, check=check, edit=edit)
 
 
 def _retyped(

@@ -14,7 +14,8 @@ from spades_log.log.reader import LoggedGame
 from spades_log.recorder import commands
 from spades_log.referee.judge import judge_further
 from spades_log.referee.results import JudgedGame
-from spades_log.repair.edits import ReplaceHeldCard
+from spades_log.repair.edits import ReplaceHeldCard, ReplaceOwnCard
+from spades_log.repair.own_card import mend_own_card
 
 # All scripts are one device for undo, and are shown no hidden card, not even those that they entered.
 SCRIPT = "script"
@@ -156,6 +157,8 @@ def _is_private(command: commands.Command, game: JudgedGame) -> bool:
             return True
         case commands.Fix(ReplaceHeldCard(), hand):
             return game.open_hand is not None and hand in (None, game.open_hand.number)
+        case commands.Fix(ReplaceOwnCard() as edit, hand) if game.open_hand and hand in (None, game.open_hand.number):
+            return mend_own_card(game, game.open_hand, edit).play_edit is None
     return False
 
 

@@ -143,7 +143,7 @@ class HandEditor:
 
     def _replacements(self, edit: edits.CardEdit, index: int) -> Replacements:
         if isinstance(edit, edits.ReplaceHeldCard):
-            return {index: [_with_held_card(self.game.events[index], edit.wrong, edit.right)]}
+            return {index: [with_held_card(self.game.events[index], edit.wrong, edit.right)]}
         if isinstance(edit, edits.ReplaceWinner):
             return {index: [TrickWon(edit.winner)]}
         play = self._play_at(index)
@@ -232,7 +232,7 @@ def held_cards(event: GameEvent) -> list[str]:
     return []
 
 
-def _with_held_card(event: GameEvent, wrong: str, right: str) -> GameEvent:
+def with_held_card(event: GameEvent, wrong: str, right: str) -> GameEvent:
     cards = held_cards(event)
     cards[cards.index(wrong)] = right
     if isinstance(event, Deal):

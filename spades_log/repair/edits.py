@@ -73,6 +73,15 @@ class ReplaceHeldCard:
     last: bool = False
 
 
+@dataclass(frozen=True)
+class ReplaceOwnCard:
+    """A player has `right`, and entered `wrong` for it. It changes several events, so the search never tries it."""
+
+    player: str
+    wrong: str
+    right: str
+
+
 PlayEdit = ReplaceCard | ReverseCards | ReassignCard | RemoveCard | InsertCards | InsertTrick
 CardEdit = PlayEdit | ReplaceWinner | ReplaceHeldCard
 

@@ -336,6 +336,7 @@ _COMMANDS: dict[str, Callable[[Tap, JudgedGame], commands.Command]] = {
     "fix-held": _fix(
         lambda tap, _: edits.ReplaceHeldCard(tap.needs("card"), tap.needs("other"), last=tap.where == "after")
     ),
+    "fix-mine": _fix(lambda tap, game: edits.ReplaceOwnCard(_player(tap, game), tap.needs("card"), tap.needs("other"))),
     "fix-order": _fix(lambda tap, _: edits.ReverseCards(tap.play, tap.needs("other"))),
     "fix-player": _fix(lambda tap, game: edits.ReassignCard(tap.play, _player(tap, game, "to"))),
     "fix-winner": _fix(lambda tap, game: edits.ReplaceWinner(tap.needs("trick"), _player(tap, game))),

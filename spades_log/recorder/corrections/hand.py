@@ -18,6 +18,7 @@ from spades_log.recorder.corrections.dealer import with_another_dealer
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.repair import edits
 from spades_log.repair.apply import HandEditor, Replacements
+from spades_log.repair.own_card import mend_own_card
 from spades_log.text import counted
 
 
@@ -28,6 +29,8 @@ def fix_hand(game: JudgedGame, fix: commands.Fix, confirmed: bool) -> tuple[list
     game = game.during(hand.number)
     if isinstance(fix.edit, edits.CardEdit):
         replacements, change = _fix_cards(HandEditor(game, hand), fix.edit, confirmed)
+    elif isinstance(fix.edit, edits.ReplaceOwnCard):
+        replacements, change = _fix_own_card(game, hand, fix.edit)
     else:
         editor = _FigureEditor(game, hand)
         replacements, change = editor.replacements, editor.make(fix.edit)
@@ -112,6 +115,15 @@ def _fix_cards(editor: HandEditor, edit: edits.CardEdit, confirmed: bool) -> tup
     if moved:
         description += f", which moves {counted(moved, 'later card')} to another player"
     return replacements, description
+
+
+def _fix_own_card(game: JudgedGame, hand: JudgedHand, edit: edits.ReplaceOwnCard) -> tuple[Replacements, str]:
+    """The replacements that make the edit, and what they do in words that name only a card that was played."""
+    mend = mend_own_card(game, hand, edit)
+    if mend.play_edit is None:
+        return mend.replacements, f"{edit.player}'s cards are corrected"
+    in_the_play, description = _fix_cards(HandEditor(game, hand), mend.play_edit, confirmed=False)
+    return in_the_play | mend.replacements, description
 
 
 def _hand_meant(game: JudgedGame, edit: commands.Edit) -> JudgedHand:

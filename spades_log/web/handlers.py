@@ -12,7 +12,7 @@ from spades_log.errors import SpadesError
 from spades_log.game.rules.options import Options
 from spades_log.log.disk import NotSaved
 from spades_log.recorder.refusals import Refusal
-from spades_log.web import new_game, past_games
+from spades_log.web import past_games
 from spades_log.web.default_game import DefaultGame
 from spades_log.web.device_state import game_json
 from spades_log.web.lobby import Lobby
@@ -22,6 +22,7 @@ from spades_log.web.questions import NeedsAnAnswer
 from spades_log.web.refusals import refusal_json
 from spades_log.web.requests import BadRequest, Start, for_players, read_body, read_tap
 from spades_log.web.room import Room
+from spades_log.web.rules_form import rule_groups
 from spades_log.web.screens import GAME_SCREENS, Screen, render
 from spades_log.web.shared_game import MovedOn, SharedGame, hand_on_screen, last_closed_hand_with_secrets
 from spades_log.web.summaries import Summaries
@@ -129,7 +130,7 @@ class Handlers:
         is_over = name == "table" and shared.recorded.judged.finished
         screen = Screen(shared, device, params, self.room.game_if_any(shared.state.rematch_id) if is_over else None)
         if name == "rules":
-            html = render(name, fields=new_game.rule_fields(screen.setup, in_a_game=True), form=None)
+            html = render(name, groups=rule_groups(screen.setup, in_a_game=True), form=None)
         else:
             html = render(name, s=screen, doubts=self._doubts_about_substitute(screen) if name == "sub" else [])
         return screen_answer(html, shared.id, shared.version.number, hand_on_screen(screen.game))

@@ -7,6 +7,7 @@ from spades_log.game.variants import TWO
 from spades_log.web import new_game, past_games
 from spades_log.web.params import Params
 from spades_log.web.room import Room
+from spades_log.web.rules_form import rule_groups
 from spades_log.web.screens import render
 from spades_log.web.shared_game import SharedGame
 from spades_log.web.summaries import Summaries
@@ -45,12 +46,9 @@ class Lobby:
             has_deleted = bool(collection.contents().removed)
             return render(name, games=games, older=older, is_deleted=is_deleted, has_deleted=has_deleted)
         form = new_game.new_game_form(params, self.summaries.recent(), self._usual_rules)
-        # Rules that make no game go back to their form, as they were typed.
-        if (name == "rules" or ("edited" in params and form.problem)) and len(form.players) >= TWO.size:
-            return render("rules", form=form, fields=new_game.form_fields(form))
+        if name == "rules" and len(form.players) >= TWO.size:
+            return render(name, form=form, groups=rule_groups(new_game.setup_on_form(form)))
+        # Who is playing elsewhere may change while the form is filled in, so that is asked at the start.
         unanswered = [name for name in form.players if name not in params.get("sure", "").split("\n")]
-        doubts = [doubt for doubt in self.summaries.name_doubts(form.players) if doubt.name in unanswered]
-        if params.get("then") == "pad":
-            # A quarrel is as likely as not to be that very table's.
-            doubts = [doubt for doubt in doubts if isinstance(doubt, NearlyKnown)]
-        return render("new", form=form, doubts=doubts, again=f"{params['again']} " if "again" in params else "")
+        doubts = [doubt for doubt in self.summaries.name_doubts(form.players) if isinstance(doubt, NearlyKnown)]
+        return render("new", form=form, doubts=[doubt for doubt in doubts if doubt.name in unanswered])

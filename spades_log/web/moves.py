@@ -13,9 +13,11 @@ from spades_log.recorder.replies import Reply
 from spades_log.recorder.visibility import SCRIPT
 from spades_log.referee.results import JudgedGame
 from spades_log.web.default_game import DefaultGame
+from spades_log.web.questions import ask_first
 from spades_log.web.requests import BadRequest, Start, Tap, freshness_of, request_of
 from spades_log.web.room import Room
 from spades_log.web.shared_game import MovedOn, SharedGame, hand_on_screen
+from spades_log.web.start_questions import questions_at_start
 from spades_log.web.summaries import Summaries
 from spades_log.web.version import Freshness, Version
 
@@ -39,7 +41,10 @@ class Moves:
 
     def start(self, start: Start) -> Taken:
         with self._one_start:
-            return Taken.of(self._started_by(start.digest) or self._start(start))
+            if started := self._started_by(start.digest):
+                return Taken.of(started)
+            ask_first(start, questions_at_start(start, self._summaries))
+            return Taken.of(self._start(start))
 
     def take(self, tap: Tap, device: str | None) -> Taken:
         """Carry out a tap. Once this returns it is on disk, and it is there once."""
@@ -126,7 +131,10 @@ class Moves:
                     collection.remove([game_id])
             elif tap.do == "bring-back":
                 collection.bring_back([game_id])
-        self._room.on_change(game_id)
+        # The game before it offers it as a rematch.
+        before = [other for other, state in self._room.saved.state.games.items() if state.rematch_id == game_id]
+        for changed in (game_id, *before):
+            self._room.on_change(changed)
         return Taken(game_id, tap.seen or Version(0, 0))
 
 

@@ -1,10 +1,11 @@
 """The screens that come before a game: who plays, and by which rules."""
 
 import json
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from spades_log.collection import home
 from spades_log.errors import SpadesError
@@ -14,31 +15,20 @@ from spades_log.game.rules.house_rules import RULES
 from spades_log.game.rules.options import Options, checked_options
 from spades_log.game.seating import Names, parse_names
 from spades_log.game.setup import Setup, setup_for
-from spades_log.game.variants import PARTNERS, TWO
-from spades_log.text import fold
+from spades_log.game.variants import PARTNERS, TWO, Variant, variant_for
+from spades_log.text import fold, person_key
 from spades_log.views.sentences.rules import rules_in_phrases
 from spades_log.views.terminal.output import safe
 from spades_log.web.params import Params
-from spades_log.web.requests import checked_setup, for_players
+from spades_log.web.requests import Start, checked_setup, for_players
+from spades_log.web.screens import link
 from spades_log.web.summaries import Summary
 
 _MOST_REMEMBERED = 16
 _USUAL, _LAST_TIME = "Usual", "As last time"
 _EVERY_CARD = (*STANDARD_CARDS, *JOKERS)
-# The cards that tables raise above the ace, highest first, and those that they take out to make room.
-_CARDS_OFFERED = {"high_trumps": ("BJ", "LJ", "2D", "2H", "2C", "2S"), "removed": ("2C", "2D", "2H", "2S", "3C")}
-
-
-class RuleField(NamedTuple):
-    """One house rule on the form. `kind` is choice, cards or number."""
-
-    name: str
-    label: str
-    kind: str
-    value: Any
-    choices: dict[str, str]
-    may_be_empty: bool
-    is_signed: bool
+_BETWEEN_NAMES = re.compile(r"\s*(?:[,;](?!\s*[js]r\b)|\svs?\.?\s)\s*", re.IGNORECASE)
+_BETWEEN_PARTNERS = re.compile(r"\s*[&+]\s*|\s+and\s+", re.IGNORECASE)
 
 
 class NewGameForm(NamedTuple):
@@ -51,20 +41,37 @@ class NewGameForm(NamedTuple):
     options: Options
     setup: Setup | None
     dealer: int
+    # The player who is being told from a namesake.
+    to_rename: str | None
     summary: str
     # What is wrong with the name that was last typed, and with the rules.
     name_problem: str | None
     problem: str | None
 
+    @property
+    def variant(self) -> Variant:
+        return variant_for(len(self.players), solo=bool(self.options.get("solo")))
+
 
 def new_game_form(params: Params, past: Sequence[Summary], usual: Options) -> NewGameForm:
     """Read the form so far from its address. `usual` are the rules that the server was started with."""
     past = [game for game in past if not game.is_empty]
-    players, name_problem = _players_in(params)
+    known = {fold(name) for game in past for name in game.players}
+    players, name_problem = _players_in(_names_meant(params.getlist("p"), known))
+    first, to_rename = params.get("first"), params["again"] if params.get("again") in players else None
+    if to_rename and "renamed" in params:
+        renamed = " ".join(params["renamed"].split()) or to_rename
+        others = [name for name in players if name != to_rename]
+        name_problem = _players_in([*others, renamed])[1]
+        if fold(renamed) == fold(to_rename):
+            name_problem = f"Add a letter or two, as in {to_rename} B."
+        if not name_problem:
+            players[players.index(to_rename)] = renamed
+            first, to_rename = renamed if first == to_rename else first, None
     names = Names(tuple(players))
     sets = dict(_rule_sets(names, past, usual))
     chosen = params["set"] if params.get("set") in sets else next(iter(sets))
-    choices = {name: params.get(name) for name in ("then", "set", "rules", "solo", "first", "sure")}
+    choices = {name: params.get(name) for name in ("then", "set", "rules", "solo", "sure")} | {"first": first}
     changes = _options_in(params.get("rules", "{}"))
     if "edited" in params and len(players) >= TWO.size:
         if chosen == _LAST_TIME:
@@ -89,17 +96,49 @@ def new_game_form(params: Params, past: Sequence[Summary], usual: Options) -> Ne
         chosen_set=chosen,
         options=options,
         setup=setup,
-        dealer=players.index(params["first"]) if params.get("first") in players else 0,
+        dealer=players.index(first) if first in players else 0,
+        to_rename=to_rename,
         summary=rules_in_phrases(setup) if setup else "",
         name_problem=name_problem,
         problem=problem,
     )
 
 
-def _players_in(params: Params) -> tuple[list[str], str | None]:
+def address_of_form(start: Start, **more: str) -> str:
+    """Give the address of the form as it was when this game was asked for."""
+    rules = {name: value for name, value in start.rules.items() if name != "solo"}
+    return link(
+        "new",
+        p=start.players,
+        set=_USUAL,
+        rules=json.dumps(rules) if rules else None,
+        solo=1 if start.rules.get("solo") else None,
+        first=start.players[start.dealer % len(start.players)],
+        **more,
+    )
+
+
+def _names_meant(typed: Sequence[str], known: Container[str]) -> list[str]:
+    """Part several names that were typed as one, and seat two pairs as partners. A known name stays whole."""
+
+    def split(pattern: re.Pattern[str], text: str) -> list[str]:
+        return [text] if fold(text) in known else [part for part in pattern.split(text) if part]
+
+    entries = [entry for text in typed for entry in split(_BETWEEN_NAMES, " ".join(text.split()))]
+    pairs = [split(_BETWEEN_PARTNERS, entry) for entry in entries]
+    if [len(pair) for pair in pairs] == [2, 2]:
+        (first, third), (second, fourth) = pairs
+        return [first, second, third, fourth]
+    if len(entries) == 1 and "&" in entries[0] and len(pairs[0]) == 2:
+        # The other pair is still to come.
+        return entries
+    return [name for pair in pairs for name in pair]
+
+
+def _players_in(typed: Sequence[str]) -> tuple[list[str], str | None]:
     players: list[str] = []
     problem = None
-    for name in filter(None, (" ".join(typed.split()) for typed in params.getlist("p"))):
+    for name in typed:
         if fold(name) in map(fold, players):
             problem = f"{name} is playing already. If there are two, add an initial to one."
         elif len(players) == PARTNERS.size:
@@ -138,8 +177,7 @@ def _rule_sets(names: Names, past: Sequence[Summary], usual: Options) -> Iterato
     """List the sets of rules to choose from. The first is chosen already."""
     if usual:
         yield "Ours", usual
-    people = set(map(fold, names.players))
-    last = next((game for game in past if set(map(fold, game.players)) == people), None)
+    last = next(iter(games_of(names.players, past)), None)
     if last and last.options:
         yield _LAST_TIME, last.options
     yield _USUAL, {}
@@ -148,39 +186,26 @@ def _rule_sets(names: Names, past: Sequence[Summary], usual: Options) -> Iterato
             yield name.capitalize(), home.named_table(name).rules_for(names)
 
 
+def games_of(players: Sequence[str], games: Sequence[Summary]) -> list[Summary]:
+    """Pick the games of just these people, however they sat."""
+    aliases = home.usable_aliases()
+    people = {person_key(name, aliases) for name in players}
+    return [game for game in games if {person_key(name, aliases) for name in game.players} == people]
+
+
 def _remembered(past: Sequence[Summary]) -> list[str]:
     names = [name for game in past for name in game.players]
     with suppress(SpadesError):
         for table in map(home.named_table, home.table_names()):
             names += parse_names(table.players).players if table.players else ()
-    first_spellings: dict[str, str] = {}
-    for name in names:
+    aliases, first_spellings = home.usable_aliases(), dict[str, str]()
+    for name in (aliases.get(fold(name), name) for name in names):
         first_spellings.setdefault(fold(name), name)
     return sorted(list(first_spellings.values())[:_MOST_REMEMBERED], key=fold)
 
 
-def rule_fields(setup: Setup, in_a_game: bool = False) -> list[RuleField]:
-    fields = []
-    for name, rule in RULES.items():
-        value = getattr(setup.rules, name)
-        if name == "solo" and (setup.seating.size != PARTNERS.size or not in_a_game):
-            continue
-        if isinstance(rule.default, bool):
-            kind, value, choices = "choice", str(value).lower(), {"true": "yes", "false": "no"}
-        elif isinstance(rule.default, tuple):
-            offered = _CARDS_OFFERED.get(name, ())
-            cards = offered if value == tuple(card for card in offered if card in value) else (*value, *offered)
-            kind, choices = "cards", dict.fromkeys(cards, "")
-        elif rule.choices:
-            kind, choices = "choice", dict(rule.choices)
-        else:
-            kind, choices = "number", {}
-        fields.append(RuleField(name, rule.label, kind, value, choices, rule.default is None, rule.may_be_negative))
-    return fields
-
-
-def form_fields(form: NewGameForm) -> list[RuleField]:
-    return rule_fields(_setup_to_edit(Names(tuple(form.players)), form.options))
+def setup_on_form(form: NewGameForm) -> Setup:
+    return _setup_to_edit(Names(tuple(form.players)), form.options)
 
 
 def _setup_to_edit(names: Names, options: Options) -> Setup:

@@ -9,7 +9,8 @@ function filledIn(form) {
     const key = path.pop();
     const holder = path.reduce((outer, step) => (Object.hasOwn(outer, step) ? outer[step] : (outer[step] = Object.create(null))), fields);
     const value = "number" in field.dataset ? field.value.trim().replace(/^[−–]/, "-") : field.value;
-    if (field.type === "checkbox") (holder[key] ||= []).push(...(field.checked ? [value] : []));
+    if (field.getAttribute("role") === "switch") holder[key] = field.checked;
+    else if (field.type === "checkbox") (holder[key] ||= []).push(...(field.checked ? [value] : []));
     else if (field.type === "fieldset") holder[key] = [...field.querySelectorAll(":checked")].map((box) => box.value);
     else if (value !== "" || "orNone" in field.dataset) holder[key] = value === "" ? null : value;
   }
@@ -21,10 +22,19 @@ const draftForm = () => screen.querySelector("form[data-tap], form[data-go]:not(
 const draftName = (form) => (form.dataset.keep ? `cards ${shown.game} ${form.dataset.keep}` : "draft");
 const draftPlace = (form) => form.dataset.keep || `${shown.game} ${place()} ${form.dataset.tap}`;
 const inputsOf = (form) => [...form.querySelectorAll("input, select")];
-const inputName = (input) => `${input.dataset.path || input.closest("[data-path]")?.dataset.path || input.name} ${input.type === "checkbox" ? input.value : ""}`;
+const inputName = (input) => `${input.id || input.dataset.path || input.closest("[data-path]")?.dataset.path || input.name} ${input.type === "checkbox" ? input.value : ""}`;
+
+// Cards outlast the closing of the app too, for as long as their hand might.
+const CARDS_KEPT = 7 * 24 * 3600e3;
+const storeOf = (name) => (name.startsWith("cards ") ? localStorage : sessionStorage);
+const draftNamed = (name) => JSON.parse(storeOf(name).getItem(name) ?? sessionStorage.getItem(name));
+const forgetDraft = (name) => [localStorage, sessionStorage].forEach((store) => store.removeItem(name));
+for (const name of Object.keys(localStorage).filter((each) => each.startsWith("cards "))) {
+  if (Date.now() - draftNamed(name).time > CARDS_KEPT) forgetDraft(name);
+}
 
 function restoreDraft() {
-  const form = draftForm(), draft = form && kept(draftName(form));
+  const form = draftForm(), draft = form && draftNamed(draftName(form));
   if (!form?.dataset.keep && !(draft && draft.at === draftPlace(form))) sessionStorage.removeItem("draft");
   else if (draft) {
     for (const input of inputsOf(form).filter((each) => inputName(each) in draft.values)) {
@@ -32,6 +42,23 @@ function restoreDraft() {
     }
   }
   countTicks();
+  const waitingFor = screen.querySelector("[data-focus]");
+  waitingFor?.focus();
+  waitingFor?.setSelectionRange(waitingFor.value.length, waitingFor.value.length);
+}
+
+// A switch stands for the values that it puts in other fields.
+function flip(toggle) {
+  const values = JSON.parse(toggle.checked ? toggle.dataset.on : toggle.dataset.off);
+  for (const field of toggle.form.querySelectorAll("[data-path]")) {
+    const value = values[JSON.parse(field.dataset.path).pop()];
+    if (value === undefined) continue;
+    for (const input of field.type === "fieldset" ? inputsOf(field) : [field]) {
+      if (input.type === "checkbox") input.checked = value.includes(input.value);
+      else input.value = value ?? "";
+      input.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+  }
 }
 
 function countTicks() {
@@ -43,10 +70,12 @@ function countTicks() {
 screen.addEventListener("input", ({ target }) => {
   const form = draftForm();
   if (!form?.contains(target)) return;
+  if (target.dataset.on) flip(target);
   // The hand is kept even if it was not touched, since a fresh screen may offer a later one first.
   const hand = form.elements.hand ? { [inputName(form.elements.hand)]: form.elements.hand.value } : {};
-  const values = { ...kept(draftName(form))?.values, ...hand, [inputName(target)]: target.type === "checkbox" ? target.checked : target.value };
-  keep(draftName(form), { at: draftPlace(form), values });
+  const values = { ...draftNamed(draftName(form))?.values, ...hand, [inputName(target)]: target.type === "checkbox" ? target.checked : target.value };
+  storeOf(draftName(form)).setItem(draftName(form), JSON.stringify({ at: draftPlace(form), values, time: Date.now() }));
+  if (form.dataset.partOf) changeScreenBehind(withFields(form.dataset.partOf, filledIn(form)));
   countTicks();
 });
 
@@ -76,6 +105,19 @@ screen.addEventListener("submit", (event) => {
   const form = event.target, { tap, then, go: next } = form.dataset, fields = filledIn(form);
   if (tap && unsent.length) return void (isHeldUp() && toast("Your last tap is not saved yet. Wait for the bar at the top to go."));
   if (tap) return send({ ...tapOn({ ...JSON.parse(tap), ...fields }, then, "What you filled in"), draft: draftName(form) });
-  const query = Object.entries(fields).map(([name, value]) => `${name}=${encodeURIComponent(typeof value === "string" ? value : JSON.stringify(value))}`);
-  go(next + (next.includes("?") ? "&" : "?") + query.join("&"));
+  if (form.dataset.partOf) return handBack(withFields(next, fields), withFields(form.dataset.partOf, fields));
+  go(withFields(next, fields));
 });
+
+function withFields(address, fields) {
+  const query = Object.entries(fields).map(([name, value]) => `${name}=${encodeURIComponent(typeof value === "string" ? value : JSON.stringify(value))}`);
+  return address + (address.includes("?") ? "&" : "?") + query.join("&");
+}
+
+// A form that is part of the screen behind it stays up while something in it is wrong.
+async function handBack(toCheck, behind) {
+  document.body.classList.add("saving");
+  await go(toCheck);
+  if (!screen.querySelector("[data-problem]")) await go(changeScreenBehind(behind) ? "back" : behind);
+  document.body.classList.remove("saving");
+}

@@ -4,7 +4,8 @@ function askTheTable(question, tap) {
   const answered = [...(tap.command.answered || []), question.key];
   const choices = question.answers.map(({ words, fields, go: address }, place) => {
     const action = () => {
-      if (address) (history.pushState(null, "", address), arrive());
+      if (address && tap.command.do === "new") go(address);
+      else if (address) (history.pushState(null, "", address), arrive());
       else if (fields) send({ ...tap, command: { ...tap.command, ...fields, answered } });
     };
     return [words, action, place === 0 ? "main" : ""];

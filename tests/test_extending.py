@@ -52,10 +52,11 @@ def test_a_rule_with_choices_reaches_the_phones_form(package):
     program = """
 from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
-from spades_log.web.new_game import rule_fields
-print([field.choices for field in rule_fields(setup_for(Names(("Ann", "Bob")))) if field.name == "ties"])
+from spades_log.web.rules_form import rule_groups
+print(rule_groups(setup_for(Names(("Ann", "Bob"))))[-1])
 """
-    assert "'draw': 'is a draw'" in subprocess.check_output([sys.executable, "-c", program], text=True)
+    group = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert "'draw': 'is a draw'" in group and "title='Other rules'" in group and "help='At the top.'" in group
 
 
 def test_a_typed_word(package):

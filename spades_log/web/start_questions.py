@@ -12,6 +12,9 @@ from spades_log.web.summaries import Summaries, Summary
 
 
 def questions_at_start(start: Start, summaries: Summaries) -> Iterator[ScreenQuestion]:
+    if start.uncounted:
+        # A quarrel is as likely as not to be about a game that is being played.
+        return
     players = start.new_game().setup.seating.players
     in_play = [game for game in summaries.recent() if not game.finished and game.was_played_tonight]
     if theirs := games_of(players, in_play):

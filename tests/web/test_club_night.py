@@ -34,16 +34,14 @@ def test_a_night_with_a_late_arrival_called_time_and_a_quarrel(serve, phone, cli
     start(one, "Ann", "Bob", "Cat", "Dan")
     start(two, "Fay", "Gus", "Hal", "Ida")
     three.go("#new")
-    three.add_player("Ann")
+    three.add_player("Ann, Kim, Lee, Max")
+    three.tap("Start the game")
     three.sees("Ann is already playing in Ann & Cat v Bob & Dan")
     look("same-name", three)
     three.tap("No, add an initial")
-    assert three.page.input_value("[name=p]") == "Ann "
-    three.page.fill("[name=p]", "Ann B")
-    three.tap("Add")
-    for name in ("Kim", "Lee", "Max"):
-        three.add_player(name)
-    three.tap("Start the game", "One bid a team")
+    assert three.page.input_value("[name=renamed]") == "Ann "
+    three.page.fill("[name=renamed]", "Ann B")
+    three.tap("Use this name", "Start the game", "One bid a team")
     one.tap(5, 7, 8)  # 71 to 50
     wall.sees("71")
     one.tap("More", "A substitute")

@@ -213,6 +213,7 @@ def test_each_choice_for_a_new_game_is_kept(serve, phone):
     ann.sees("ann is playing already")
     ann.tap("Bob", "Change a rule…")
     ann.page.get_by_label("Points to win").fill("300")
+    ann.page.get_by_label("Board", exact=True).check()
     ann.page.get_by_label("Lowest bid (board)").fill("40")
     ann.tap("Use these rules")
     ann.sees("“Lowest bid (board)” takes a whole number")

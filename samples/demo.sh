@@ -11,7 +11,7 @@ run() {
   spades-log "$@"
 }
 
-# An audit with findings exits 1, which these samples are meant to do.
+# An audit that finds something wrong exits 1, which these samples are meant to do.
 with_findings() {
   status=0
   run "$@" || status=$?

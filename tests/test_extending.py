@@ -42,7 +42,7 @@ def test_a_house_rule(package):
     )
     run("record", "--players", "Ann,Bob", typed="row 7 8 101 / 4 5 41\n")
     assert "right if a made 7 scores 100: --rule lucky_seven=true" in run("audit")
-    assert run("audit", "--rule", "lucky_seven=yes").startswith("No findings")
+    assert run("audit", "--rule", "lucky_seven=yes").startswith("Every score is right")
     assert "lucky_seven" in run("rules") and "lucky_seven" in run("schema")
 
 

@@ -33,7 +33,9 @@ def amend(
     ] = None,
     game: options.GameOption = None,
     rule: options.RuleOption = None,
-    force: Annotated[bool, typer.Option("--force", help="Make the fix even if it brings a new finding.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Make the fix even if something else then does not fit.")
+    ] = False,
 ) -> None:
     """Correct a card, bid, tally or rule in a log.
 

@@ -39,7 +39,7 @@ def audit(
     """Check every move and score, and explain a wrong pad.
 
     --rule asks "what if we had played it so?". --players, --teams, the date order and --encoding are for sheets.
-    The exit status is 1 if there are findings.
+    The exit status is 1 if something is wrong.
 
     \b
     Example:
@@ -133,4 +133,6 @@ def _print_audits(results: Iterable[Audited | SpadesError], counter: _Counter, i
     if counter.games > 1:
         hint = "" if in_full else " For score sheets, add --game ID or --full."
         print_text()
-        print_text(f"{counted(counter.games, 'game')}, {counter.with_findings or 'none'} with findings.{hint}", "bold")
+        print_text(
+            f"{counted(counter.games, 'game')}, {counter.with_findings or 'none'} with something wrong.{hint}", "bold"
+        )

@@ -227,8 +227,8 @@ def _tell_of_findings(games: Sequence[JudgedGame], sheet: str, reading_flags: Se
         print_text(sentence)
     if faulty := sum(1 for game in games if game.findings):
         how_many = f"{faulty:,} of {counted(len(games), 'game')} {plural(faulty, 'has', 'have')}"
-        print_text(f"{how_many} findings. See why: spades-log audit {audit_arguments}", "bold")
+        print_text(f"{how_many} something wrong. See what: spades-log audit {audit_arguments}", "bold")
     elif any(unchecked_columns(game.timeline.game) for game in games):
-        print_text("No game has findings, but a column that looks like a score went unchecked.", "bold")
+        print_text("Nothing wrong was found, but a column that looks like a score went unchecked.", "bold")
     else:
-        print_text("No game has findings.", "bold")
+        print_text("Nothing wrong was found in any game.", "bold")

@@ -88,7 +88,7 @@ def _home_database(collection: Collection) -> Iterator[Connection]:
 
 
 def _tell_of(loaded: Loaded, refused: int, replace: bool, db: Path | None) -> None:
-    findings = f" With findings: {loaded.with_findings:,}." if loaded.with_findings else ""
+    findings = f" With something wrong: {loaded.with_findings:,}." if loaded.with_findings else ""
     where = f"Database: {db}" if db else f"Home: {home.folder()}"
     print_text(f"{games_summary(loaded.outcomes, refused=refused)}{findings} {where}")
     if replace and any(outcome.arrival is Arrival.OLDER for outcome in loaded.outcomes):

@@ -5,6 +5,7 @@ from typing import NamedTuple, assert_never
 from spades_log.game import swaps
 from spades_log.game.bids import SUICIDE_BID, Objection, format_bid
 from spades_log.game.cards import SUIT_NAMES, format_card, format_cards
+from spades_log.log.marks import ADMITTED, CONFIRMED, has_mark
 from spades_log.messages.audience import Audience
 from spades_log.referee import faults
 from spades_log.referee.findings import FALSE_VOIDS, Finding
@@ -13,7 +14,7 @@ from spades_log.text import counted, listed, plural
 
 _SCORED_AS_BID = "It is scored as bid."
 _SCORED_BY = {
-    faults.ScoredBy.TRICKS: "The recorded tricks count.",
+    faults.ScoredBy.TRICKS: "The hand is scored by the tricks as they were played.",
     faults.ScoredBy.TALLY: "The hand is scored by the tally.",
     faults.ScoredBy.NOTHING: "The hand cannot be scored.",
 }
@@ -29,8 +30,7 @@ _BAD_SWAPS = {
     swaps.BadSwap.SECOND_TIME: "swapped cards a second time",
     swaps.BadSwap.SAME_CARD_TWICE: "has the same card twice in the swap",
 }
-_SWAPPED_WRONG_CARD = "swapped a card that the log has somewhere else"
-_MOVES = {"trick": "won a trick", "draw": "drew", "bid": "bid"}
+_SWAPPED_WRONG_CARD = "swapped a card that was entered somewhere else"
 
 
 class FindingMessage(NamedTuple):
@@ -74,8 +74,8 @@ def describe_finding(finding: Finding, game: JudgedGame, audience: Audience = Au
             return FindingMessage(f"{why}, so this hand and any later do not count.")
         case faults.Misrecorded():
             return FindingMessage(
-                "The cards do not fit together as recorded, and one slip in recording them would explain it.",
-                "Nobody is accused. Until it is mended, the hand is scored as recorded.",
+                "The cards do not fit together, and one slip in entering them would explain it.",
+                "Nobody is accused. Until it is mended, the hand is scored as it stands.",
             )
     assert_never(fault)
 
@@ -106,13 +106,13 @@ def _bid(fault: faults.BidFault, name: str, game: JudgedGame, audience: Audience
             if spades and audience is not Audience.TABLE:
                 held = format_cards(spades)
             return FindingMessage(
-                f"As recorded, {bidder(team)} bid {format_bid(bid)}, but held {held}. "
+                f"The bid does not fit the cards: {bidder(team)} bid {format_bid(bid)}, but held {held}. "
                 f"In {game.rules.bidding.title()}, the bid is the number of spades held.",
                 f"{_SCORED_AS_BID} A mistyped bid or card would look the same.",
             )
         case faults.NoSuicideNil(team):
             return FindingMessage(
-                f"No Nil is recorded for {bidder(team)}, but in Suicide one partner bids Nil.", _SCORED_AS_BID
+                f"There is no Nil for {bidder(team)}, but in Suicide one partner bids Nil.", _SCORED_AS_BID
             )
         case faults.PlayedThoughThrownIn(total):
             fact = f"The bids add up to {total}, and these house rules throw in a hand of under {game.rules.min_total}."
@@ -120,14 +120,14 @@ def _bid(fault: faults.BidFault, name: str, game: JudgedGame, audience: Audience
         case faults.LateBid(bid, team):
             return FindingMessage(f"{bidder(team)} bid {format_bid(bid)}, but play had already begun.", _SCORED_AS_BID)
         case faults.BlindAfterDrawing(bid):
-            return FindingMessage(f"{name} bid {format_bid(bid)} after drawing a card, as recorded.", _SCORED_AS_BID)
+            return FindingMessage(f"{name} bid {format_bid(bid)} after their first draw was entered.", _SCORED_AS_BID)
         case faults.BidInUnbidHand(team):
             return FindingMessage(f"{bidder(team)} bid, but the first hand bids itself.", "Its bids are ignored.")
         case faults.BidOutOfTurn(due):
-            return FindingMessage(f"{name} bid when it was {players[due]}'s turn, as recorded.")
+            return FindingMessage(f"{name}'s bid was entered when it was {players[due]}'s turn.")
         case faults.MissingBids(seats):
             names = listed(players[seat] for seat in seats)
-            return FindingMessage(f"No bid is recorded for {names}, so the hand cannot be scored.")
+            return FindingMessage(f"There is no bid for {names}, so the hand cannot be scored.")
     assert_never(fault)
 
 
@@ -156,36 +156,36 @@ def describe_objection(objection: Objection, game: JudgedGame) -> str:
 def _holding(
     fault: faults.HoldingFault, name: str, finding: Finding, game: JudgedGame, audience: Audience
 ) -> FindingMessage:
-    def as_recorded(act: str, act_without_cards: str = "") -> FindingMessage:
+    def as_entered(act: str, act_without_cards: str = "") -> FindingMessage:
         if audience is Audience.TABLE:
             return FindingMessage(f"{name} {act_without_cards or act}.")
-        return FindingMessage(f"{name} {act}, as recorded.")
+        return FindingMessage(f"{name} {act}, unless that was entered wrongly.")
 
     match fault:
         case faults.BadDraw():
-            return as_recorded(_BAD_DRAWS[fault])
+            return as_entered(_BAD_DRAWS[fault])
         case faults.DrawOutOfTurn(due):
-            return FindingMessage(f"{name} drew when it was {game.seating.players[due]}'s turn, as recorded.")
+            return FindingMessage(f"{name}'s draw was entered when it was {game.seating.players[due]}'s turn.")
         case faults.DealAgainstDraws(card):
             act = "has a hand and draws that disagree"
-            return as_recorded(f"{act} about {format_card(card)}", act)
+            return as_entered(f"{act} about {format_card(card)}", act)
         case faults.HeldTwice() if audience is Audience.TABLE:
             return FindingMessage("One of those cards is already drawn or dealt in this hand.")
         case faults.HeldTwice(card, first_index):
             fact = f"{format_card(card)} is drawn or dealt twice{_cite(first_index, game, audience, ', first at {}')}."
             return FindingMessage(fact, "One of them is mistyped.", cites=(first_index,))
         case swaps.BadSwap():
-            return as_recorded(_BAD_SWAPS[fault])
+            return as_entered(_BAD_SWAPS[fault])
         case swaps.UnevenSwap(gave, got):
-            return as_recorded(f"gave up {counted(gave, 'card')} but took {got}")
+            return as_entered(f"gave up {counted(gave, 'card')} but took {got}")
         case swaps.SwapOverLimit(cards, limit):
-            return as_recorded(f"swapped {counted(cards, 'card')}, and the limit is {limit}")
+            return as_entered(f"swapped {counted(cards, 'card')}, and the limit is {limit}")
         case faults.GaveCardNotHeld(card):
-            return as_recorded(f"gave up {format_card(card)} without holding it", _SWAPPED_WRONG_CARD)
+            return as_entered(f"gave up {format_card(card)} without holding it", _SWAPPED_WRONG_CARD)
         case faults.GotCardFromElsewhere(card):
             partner = None if finding.seat is None else game.seating.partner(finding.seat)
             where = "among the discards" if partner is None else f"in {game.seating.players[partner]}'s hand"
-            return as_recorded(f"took {format_card(card)}, which was not {where}", _SWAPPED_WRONG_CARD)
+            return as_entered(f"took {format_card(card)}, which was not {where}", _SWAPPED_WRONG_CARD)
     assert_never(fault)
 
 
@@ -194,16 +194,16 @@ def _play(fault: faults.PlayFault, name: str, finding: Finding, game: JudgedGame
         case faults.FalseVoid():
             return _false_void(fault, name, finding, game, audience)
         case faults.WrongOpeningCard(card, due):
-            fact = f"As recorded, {name} led {format_card(card)}, but the first card must be {format_card(due)}."
+            fact = f"{_does_not_fit(name, card)}: the first card must be {format_card(due)}."
             return FindingMessage(fact, "It is scored as played.")
         case faults.CardOutOfTurn(card, due, is_lead):
-            verb, other = "led" if is_lead else "played", game.seating.players[due]
-            return FindingMessage(f"As recorded, {name} {verb} {format_card(card)} when it was {other}'s turn.")
+            turn, other = "turn to lead" if is_lead else "turn", game.seating.players[due]
+            return FindingMessage(f"{_does_not_fit(name, card)}: it was {other}'s {turn}.")
         case faults.CardWrittenTwice(card):
-            return FindingMessage(f"{name}'s {format_card(card)} is recorded twice running.", "The second is ignored.")
+            return FindingMessage(f"{name}'s {format_card(card)} was entered twice running.", "The second is ignored.")
         case faults.SecondCardInTrick(card):
             return FindingMessage(
-                f"As recorded, {name} played {format_card(card)} as a second card in one trick.",
+                f"{_does_not_fit(name, card)}: it is a second card of theirs in one trick.",
                 "It is ignored. If a card is missing before it, the hand needs that card or a tally.",
             )
         case faults.CardAlreadyPlayed(card, trick) if audience is Audience.TABLE:
@@ -213,37 +213,66 @@ def _play(fault: faults.PlayFault, name: str, finding: Finding, game: JudgedGame
             fact = f"{name} played {format_card(card)}, but it was already played at {earlier}."
             return FindingMessage(fact, "One of the two is mistyped.", cites=(first_index,))
         case faults.CardNotHeld(card):
-            fact = f"As recorded, {name} played {format_card(card)} without holding it."
+            fact = f"{_does_not_fit(name, card)}: it is not among the cards that {name} held."
             return FindingMessage(fact, "The play or the hand may be mistyped.")
         case faults.MoveAfterHand(move, card):
-            act = f"played {format_card(card)}" if card else _MOVES[move]
+            what = format_card(card) if card else move
             return FindingMessage(
-                f"As recorded, {name} {act} after the hand was over.", "Moves after the hand are ignored."
+                f"{name}'s {what} was entered after the hand was over.", "Moves after the hand are ignored."
             )
     assert_never(fault)
+
+
+def _does_not_fit(name: str, card: str) -> str:
+    """Blame the card, which may be mistyped, and not its player."""
+    return f"{name}'s {format_card(card)} does not fit"
+
+
+def is_confirmed_renege(finding: Finding, game: JudgedGame) -> bool:
+    """Whether the table was shown this revoke or early spade lead, and said that it really happened."""
+    if not isinstance(finding.fault, faults.FalseVoid):
+        return False
+    # The table is asked at whichever came later: the card, or what proves it.
+    asked_at = max(finding.event_index, finding.fault.proof_index)
+    return has_mark(game.events[asked_at], CONFIRMED) or has_mark(game.events[finding.event_index], ADMITTED)
+
+
+def describe_renege(name: str, card: str, owed: str) -> str:
+    """A renege that the table has confirmed. `owed` is the suit led; anything else means an early spade lead."""
+    if owed in SUIT_NAMES:
+        return f"{name} reneged: they played {format_card(card)} while they still had a {SUIT_NAMES[owed]}."
+    return f"{name} led {format_card(card)} before spades were broken, while they still had another suit."
 
 
 def _false_void(
     fault: faults.FalseVoid, name: str, finding: Finding, game: JudgedGame, audience: Audience
 ) -> FindingMessage:
-    if fault.owed in SUIT_NAMES:
-        act = f"played {format_card(fault.card)} on a {SUIT_NAMES[fault.owed]} lead"
-        in_public = f"a {SUIT_NAMES[fault.owed]}"
-    else:
-        act = f"led {format_card(fault.card)} before spades were broken"
-        in_public = "another suit"
     held = ", ".join(format_card(card) for card in fault.held)
     if fault.shown_in_trick:
-        held = in_public = f"{held}, played at trick {fault.shown_in_trick}"
+        held = f"{held}, played at trick {fault.shown_in_trick}"
     elif len(fault.held) > 1:
         held = f"one of {held}"
+    is_secret = audience is Audience.TABLE and not fault.shown_in_trick
+    proof = _cite(fault.proof_index, game, audience)
     again = ""
     if later := [other.trick for other in finding.otherwise[1:] if other.code in FALSE_VOIDS]:
-        again = f" The log shows the same of {name} at {plural(len(later), 'trick', 'tricks')} {listed(later)}."
+        again = f" The same goes for {plural(len(later), 'trick', 'tricks')} {listed(later)}."
+
+    if is_confirmed_renege(finding, game):
+        which = "" if is_secret else f" It was {held}{proof}."
+        return FindingMessage(
+            f"{describe_renege(name, fault.card, fault.owed)}{which}{again}", cites=(fault.proof_index,)
+        )
+
+    if fault.owed in SUIT_NAMES:
+        why, in_public = f"{SUIT_NAMES[fault.owed]}s were led", f"a {SUIT_NAMES[fault.owed]}"
+    else:
+        why, in_public = "spades were not broken", "another suit"
+    but = f"{why}, and {name} still held {in_public if is_secret else held}{proof}.{again}"
     if audience is Audience.TABLE:
-        return FindingMessage(f"As recorded, at trick {finding.trick} {name} {act}, but still held {in_public}.{again}")
-    fact = f"As recorded, {name} {act}, but still held {held}{_cite(fault.proof_index, game, audience)}.{again}"
-    return FindingMessage(fact, "A mistyped card would look the same.", cites=(fault.proof_index,))
+        return FindingMessage(f"{name}'s {format_card(fault.card)} at trick {finding.trick} does not fit: {but}")
+    ruling = "A card may only be mistyped, so nobody is accused."
+    return FindingMessage(f"{_does_not_fit(name, fault.card)}: {but}", ruling, cites=(fault.proof_index,))
 
 
 def _tally_problem(problem: faults.TallyProblem, game: JudgedGame) -> str:
@@ -256,7 +285,7 @@ def _tally_problem(problem: faults.TallyProblem, game: JudgedGame) -> str:
                 return f"adds up to {tricks}, with no count for {listed(players[seat] for seat in uncounted)}"
             return f"adds up to {tricks} tricks, not {game.setup.hand_size}"
         case faults.FewerThanRecorded(name, tallied, recorded):
-            return f"gives {name} {counted(tallied, 'trick')}, but the recorded tricks give {recorded}"
+            return f"gives {name} {counted(tallied, 'trick')}, but the tricks played give {recorded}"
         case faults.NilsUncounted(seats):
             return f"does not say how many tricks {listed(players[seat] for seat in seats)} took on Nil"
         case faults.TooFewFigures():

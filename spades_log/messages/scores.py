@@ -112,7 +112,12 @@ def describe_reading(game: JudgedGame) -> str:
         outcome = "with no winner" if game.winner is None else f"and {game.winner_name} won"
         reason = f" ({game.end.reason})" if game.end.reason else ""
         return f"The table stopped{reason} after {hands}, {outcome}: {describe_totals(game)}."
-    return " ".join(filter(None, [f"In progress after {hands}: {describe_totals(game)}.", describe_time(game)]))
+    so_far = f"In progress after {hands}: {describe_totals(game)}."
+    if not standing.hands:
+        so_far = "No hand has been scored yet."
+        if any(standing.totals):
+            so_far += f" It stands at {describe_totals(game)}."
+    return " ".join(filter(None, [so_far, describe_time(game)]))
 
 
 def describe_time(game: JudgedGame) -> str | None:

@@ -193,7 +193,9 @@ def _correct(
     findings = _new_findings(before, after, _place_in_play)
     if not confirmed and len(_faults(after.findings)) > len(_faults(before.findings)):
         finding = _faults(findings)[0]
-        fact = f"That fix would bring a new finding. {describe_finding(finding, after, Audience.TABLE).full}"
+        fact = (
+            f"With that change, something else would not fit. {describe_finding(finding, after, Audience.TABLE).full}"
+        )
         raise RefusedCorrection(finding, after, fact, f"{fact} End it with ! to make it anyway.")
     change = replies.score_change(before, after) or if_no_change
     said = [description, change] if change else [description]

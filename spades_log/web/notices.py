@@ -8,6 +8,7 @@ from spades_log.log.events import Adjust, Amend, NewHand, Play, Substitute
 from spades_log.log.marks import ADMITTED, CONFIRMED, device_of, entry_of, has_mark
 from spades_log.log.timeline import UNDO
 from spades_log.messages.events import describe_events
+from spades_log.messages.findings import describe_renege
 from spades_log.recorder.undo import RULES_BECOME, describe_undo
 from spades_log.recorder.visibility import View
 from spades_log.referee import faults
@@ -65,7 +66,10 @@ def admitted_revokes(game: JudgedGame, hand: JudgedHand) -> Iterator[FindingText
     for index in hand.moves.card_indexes:
         play = game.events[index]
         if isinstance(play, Play) and has_mark(play, ADMITTED) and has_mark(play, CONFIRMED) and index not in told:
-            place = f"Hand {hand.number}, trick {hand.moves.trick_of(index)}"
-            message = f"{play.player} recorded {format_card(play.card)} as really played, though it broke the rules."
+            trick = hand.moves.trick_of(index)
+            lead = next(each for each in hand.moves.card_indexes if hand.moves.trick_of(each) == trick)
+            led = game.events[lead]
+            owed = game.setup.deck.suit[led.card] if isinstance(led, Play) and lead != index else ""
+            place, message = f"Hand {hand.number}, trick {trick}", describe_renege(play.player, play.card, owed)
             is_penalised = hand.has_a_penalty(game.seating.side_named(play.player))
             yield FindingText(hand.number, place, message, (), (), None if is_penalised else play.player)

@@ -170,7 +170,7 @@ def test_bids_that_fit_no_deal_still_get_an_answer(cli):
 
 def test_a_hand_that_cannot_be_judged_is_skipped_with_the_reason(cli):
     assert "hands 1 to 10: nobody's cards are recorded" in cli("review", SAMPLES / "disputed.jsonl").out
-    assert "not legal as recorded (revoke)" in cli("review", SAMPLES / "revoke.jsonl").out
+    assert "does not fit the rules (revoke)" in cli("review", SAMPLES / "revoke.jsonl").out
     unfinished = cli("review", save("log.jsonl", up_to_a_card(first_hand(1), 5))).out
     assert "it is not finished" in unfinished and "held" not in unfinished
 

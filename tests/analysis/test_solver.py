@@ -103,5 +103,5 @@ def test_review_says_that_it_is_hindsight_and_ends_with_the_costliest_moments(cl
 
 def test_review_skips_what_it_cannot_solve_and_says_why(cli):
     assert "not every card is recorded" in cli("review", "--hindsight", SAMPLES / "disputed.jsonl").out
-    assert "not legal as recorded (revoke)" in cli("review", "--hindsight", SAMPLES / "revoke.jsonl").out
+    assert "does not fit the rules (revoke)" in cli("review", "--hindsight", SAMPLES / "revoke.jsonl").out
     assert "two-player hands only" in cli("review", "--hindsight", save("four.jsonl", first_hand(1, 4))).out

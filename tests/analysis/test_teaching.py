@@ -52,7 +52,7 @@ def test_where_the_game_may_end_the_chance_of_winning_it_comes_first(cli):
         ("set: leave the Nil winning", "KH", 0, "Dan's Nil was winning the trick, and K♥ saved it", "top"),
         ("duck: just under the lead", "QD", 0, "8♦ would have stayed under the 9♦", "top"),
         ("bags: no ruff", "2S", 8, "made Ann & Cat's tenth bag", "top"),
-        ("bags: no ruff", "2S", 7, "bags on average", "tenth"),
+        ("bags: no ruff", "2S", 7, "about 1 bag less", "tenth"),
     ],
 )
 def test_a_remark_names_its_lesson_only_where_it_holds(title, card, bags, said, unsaid):

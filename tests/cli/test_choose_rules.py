@@ -40,7 +40,7 @@ def test_a_wrong_value_is_refused_in_players_words(monkeypatch, capsys):
 def test_a_built_in_set_fits_a_sheet_of_three(cli, tmp_path):
     heading = "Ann bid,Ann tricks,Bob bid,Bob tricks,Cat bid,Cat tricks"
     (tmp_path / "three.csv").write_text(f"{heading}\n5,6,6,6,6,6\n")
-    assert "No game has findings" in cli("import", "three.csv", "--table", "jokers").out
+    assert "Nothing wrong was found in any game" in cli("import", "three.csv", "--table", "jokers").out
 
 
 def test_solo_games_are_simulated_with_four(cli):

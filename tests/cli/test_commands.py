@@ -52,13 +52,16 @@ def test_bad_input_outranks_findings_and_other_games_still_read(cli):
 
 def test_the_text_audit_goes_from_verdict_to_what_is_unproven(cli):
     text = cli("audit", SAMPLES / "disputed.jsonl", status=1).out
-    places = [text.index(part) for part in ("1 finding", "took", "Findings", "changes the winner", "a tally only")]
+    places = [
+        text.index(part)
+        for part in ("The pad goes wrong in hand 6.", "took", "What is wrong", "changes the winner", "a tally only")
+    ]
     assert places == sorted(places) and places[0] == 0
 
 
 def test_many_games_get_a_line_each_and_one_can_be_picked(cli):
     lines = cli("audit", SAMPLES / "season.jsonl").out.splitlines()
-    assert len(lines) == 32 and lines[-1].startswith("30 games, none with findings")
+    assert len(lines) == 32 and lines[-1].startswith("30 games, none with something wrong")
     assert "Trick 13" in cli("replay", SAMPLES / "season.jsonl", "--game", lines[3].split(":")[0], "--hand", 1).out
     assert "Give more of the id" in cli("replay", SAMPLES / "season.jsonl", "--game", "sim", status=2).err
     assert "no hand 99" in cli("replay", SAMPLES / "clean.jsonl", "--hand", 99, status=2).err

@@ -40,7 +40,7 @@ def test_the_main_job_runs_from_an_install(tmp_path, source):
     shutil.rmtree(copy)
     command = tmp_path / "env/bin/spades-log"
     run(command, "record", "--players", "Ann,Bob", input=(SAMPLES / "keystrokes.txt").read_text())
-    assert run(command, "audit").startswith("No findings")
+    assert run(command, "audit").startswith("Every score is right")
     assert "1 new" in run(command, "load", SAMPLES / "clean.jsonl")
     assert "Nil bids" in run(command, "stats", "nil")
     assert "1 game" in run(command, "import", SAMPLES / "sheet.xlsx")

@@ -96,7 +96,7 @@ def test_a_false_bid_is_proved_by_the_card_that_shows_it_and_only_once():
         table.type("3s")
     table.type("3s !")
     table.type("7s 4s")
-    assert messages(table.game)[0].startswith("As recorded, Bob bid 1, but held 2♠ 3♠.")
+    assert messages(table.game)[0].startswith("The bid does not fit the cards: Bob bid 1, but held 2♠ 3♠.")
     assert len(table.game.findings) == 1
 
 
@@ -120,7 +120,7 @@ def test_in_suicide_each_pair_is_a_nil_and_four_or_more():
     for bids in ("3", "4 5 4", "nil 5 nil"):
         with pytest.raises(Refusal, match="in Suicide one partner bids Nil"):
             typed(bids, players=FOUR, bidding="suicide")
-    with pytest.raises(Refusal, match="No Nil is recorded for Ann & Cat"):
+    with pytest.raises(Refusal, match="There is no Nil for Ann & Cat"):
         typed("them: 5", "dan: nil", "us: 6", "tally us 7 dan 0", players=FOUR, bidding="suicide")
 
 

@@ -76,7 +76,7 @@ def test_teams_bid_and_tally_by_name():
         (["4 7", "kh ah zz"], "not a bid, a card"),
         (["4 7", "bj"], "not in this game's deck"),
         (["4 7", "kh ah", "kh"], "fix kh"),
-        (["4 7", "kh 2c", "3h 9h"], r"at trick 1 Ann played 2♣.*undo.*fix 2c.*!"),
+        (["4 7", "kh 2c", "3h 9h"], r"Ann's 2♣ at trick 1 does not fit.*undo.*fix 2c.*!"),
         (["4 7", "tally ann 8 bob 8"], "adds up to 16"),
         (["4 7", "first bob"], "not finished"),
         (["cat: 4"], "not Ann or Bob"),
@@ -168,7 +168,7 @@ def test_a_fixed_game_is_the_game_that_was_meant(lines, meant):
 def test_a_fix_that_brings_a_new_finding_is_refused_unless_confirmed():
     typist = typed("4 7", "5h 2h", "3c 4c")
     before = list(typist.disk)
-    with pytest.raises(SpadesError, match="new finding"):
+    with pytest.raises(SpadesError, match="something else would not fit"):
         typist.type("fix 3c 5h")
     assert typist.disk == before
     assert [finding.code for finding in typist.type("fix 3c 5h !").findings] == ["card_repeated"]

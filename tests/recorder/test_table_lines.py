@@ -212,7 +212,7 @@ def test_fixing_the_first_player_gives_the_game_that_was_meant(players, script, 
 def test_moves_typed_with_a_name_or_imported_keep_their_owners():
     game = after("bob: 4; 7; tally ann 8; fix first bob").game
     assert (game.standing.totals, codes(game)) == ((71, 41), [])
-    assert "new finding" in refusal("4 7; bob: kh; fix first bob")[1]
+    assert "something else would not fit" in refusal("4 7; bob: kh; fix first bob")[1]
     untimed = Typist(game_of(hand("B4 A7", Ann=8)))
     untimed.type("fix first bob")
     assert (untimed.game.standing.totals, codes(untimed.game)) == ((71, 41), [])

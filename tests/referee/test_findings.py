@@ -118,7 +118,7 @@ def test_a_revoke_stands_at_its_play_and_names_its_proof():
     [finding] = game.findings
     assert (finding.hand, finding.trick, game.player_of(finding)) == (1, 1, "Ann")
     assert (game.line_of(finding), game.lines_of(finding.evidence)) == (6, [8])
-    assert "As recorded" in messages(game)[0]
+    assert "nobody is accused" in messages(game)[0] and "reneged" not in messages(game)[0]
 
 
 def test_the_recorded_tricks_outrank_a_tally_only_when_all_are_there():

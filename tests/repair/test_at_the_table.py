@@ -68,7 +68,7 @@ def test_a_card_that_is_not_held_has_repairs_only_in_a_phones_own_view():
     lines = [BOBS_HAND, "4 7", "ah 2h 5c", "3d"]
     on_the_phone, _ = refused(*lines)
     at_the_prompt, _ = refused(*lines, phone=None)
-    assert "without holding it" in on_the_phone.fact
+    assert "not among the cards" in on_the_phone.fact
     assert on_the_phone.offers and not at_the_prompt.offers
 
 

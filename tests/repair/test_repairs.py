@@ -208,7 +208,7 @@ def test_slips_in_two_hands_leave_an_honest_pad_unblamed_and_the_true_result_in_
     card_indexes = [at for at, event in enumerate(events) if event.type == "play"]
     slipped = [event for at, event in enumerate(events) if at not in (card_indexes[5], card_indexes[60])]
     report = cli("audit", save("game.jsonl", slipped), status=1).out
-    assert report.startswith("2 findings, in hands 1 and 3. As recorded:")
+    assert report.startswith("Something needs checking in hands 1 and 3. As it stands:")
     assert f"If it was a typo: {true_result}" in report
     assert " pad\n" not in report
 

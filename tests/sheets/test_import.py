@@ -264,7 +264,7 @@ def test_team_columns_with_a_nil_beside_the_bid(cli):
     sheet += "1,4+N Cat,5,0,141,7,8,71\n2,6,6,,201,6,7,132\n"
     Path("pad.csv").write_text(sheet)
     players = ("--players", "Us=Ann+Cat,Them=Bob+Dan")
-    assert "No game has findings" in cli("import", "pad.csv", *players).out
+    assert "Nothing wrong was found in any game" in cli("import", "pad.csv", *players).out
     assert cli("audit", "--json").json["games"][0]["totals"] == {"Us": 201, "Them": 132}
     Path("pad.csv").write_text(sheet.replace("5,0,141", "5,,141"))
     assert cli("audit", "pad.csv", *players, "--json").json["games"][0]["hands"][0]["tricks"]["Cat"] == 0
@@ -279,7 +279,9 @@ def test_import_writes_nothing_on_an_error_and_overwrites_only_when_forced(cli):
     Path("log.jsonl").write_text("mine")
     cli("import", SAMPLES / "sheet.csv", "--out", "log.jsonl", status=2)
     assert Path("log.jsonl").read_text() == "mine"
-    assert "1 of 1 game has findings" in cli("import", SAMPLES / "sheet.csv", "--out", "log.jsonl", "--force").out
+    assert (
+        "1 of 1 game has something wrong" in cli("import", SAMPLES / "sheet.csv", "--out", "log.jsonl", "--force").out
+    )
 
 
 @pytest.mark.parametrize(

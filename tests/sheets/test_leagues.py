@@ -94,7 +94,7 @@ def test_a_row_whose_bids_are_too_low_is_thrown_in(cli, imported, tricks):
         "min_total=11",
     )
     assert games(cli) == [("Ida v Jo", "122 to 102", None)]
-    assert ("No game has findings" in said) == (not ida)
+    assert ("Nothing wrong was found" in said) == (not ida)
 
 
 def test_draws_count_in_the_league_and_the_recap_and_not_in_the_rates(cli, imported):

@@ -53,18 +53,32 @@ def test_a_tie_is_a_tie_and_a_few_games_are_too_few_to_tell(cli):
     assert "Ann is rated highest, clearly ahead" in cli("stats", "ratings", results(*[("Ann", "Bob")] * 30)).out
 
 
-@pytest.mark.parametrize(("made", "words"), [(9, "+80 a try, likely +19 to +96"), (1, "−80 a try"), (5, "0 a try.")])
-def test_the_bonus_of_nils_has_its_range(cli, made, words):
-    games = [game_of(hand("B9 A0", Ann=0 if at < made else 1), name=f"game{at}") for at in range(10)]
-    assert f"Ann's Nils: {made} of 10 made, for a bonus of {words}" in cli("stats", "nil", save("n.jsonl", *games)).out
+@pytest.mark.parametrize(
+    ("tries", "made", "words"),
+    [
+        (10, 9, "10 Nils, and made 9. The bonus wins about 80 points a try."),
+        (10, 1, "10 Nils, and made 1. The bonus loses about 80 points a try."),
+        (10, 6, "10 Nils, and made 6. The bonus wins about 20 points a try, which may be luck."),
+        (10, 5, "10 Nils, and made 5. The bonus breaks even."),
+        (1, 0, "one Nil, and lost it. That is too few to judge."),
+        (2, 2, "2 Nils, and made both. That is too few to judge."),
+    ],
+)
+def test_nils_are_judged_only_when_there_are_enough(cli, tries, made, words):
+    games = [game_of(hand("B9 A0", Ann=0 if at < made else 1), name=f"game{at}") for at in range(tries)]
+    assert f"Ann has tried {words}" in cli("stats", "nil", save("n.jsonl", *games)).out
 
 
 def test_the_nil_report_opens_with_its_answer_and_tells_the_bonus_from_the_margin(cli):
     cli("import", SAMPLES / "club.csv")
     lines = cli("stats", "nil").out.splitlines()
-    assert "70 of 90 made" in lines[1] and len(lines) < 25 and "nil-breakers" in lines[-1]
+    assert "90 Nils, and made 70" in lines[1] and len(lines) < 25 and "nil-breakers" in lines[-1]
     kim = cli("stats", "nil", "--player", "Kim").out
-    assert "bonus of +57 a try" in kim and "+0.5 on those hands, and +8.1 on the rest" in kim and " pay" not in kim
+    assert (
+        "wins about 57 points a try" in kim
+        and "on average, and the other hands 8 points ahead" in kim
+        and " pay" not in kim
+    )
     headings = cli("stats", "nil", "--format", "csv").out.splitlines()[0]
     assert headings.endswith("points_per_attempt,variant,mean_margin,other_margin")
 
@@ -74,7 +88,7 @@ def test_the_league_table_has_everyone_and_a_long_table_has_every_row(cli):
     assert sum(" 16 " in line and "–" in line for line in cli("stats").out.splitlines()) == 12
     meetings = cli("stats", "head-to-head", "--format", "json").json
     assert sum("–" in line for line in cli("stats", "head-to-head").out.splitlines()) == len(meetings) > 100
-    assert [line.split()[0] for line in cli("stats", "underbids").out.splitlines() if "underbids more" in line] == [
+    assert [line.split()[0] for line in cli("stats", "underbids").out.splitlines() if "bags more often" in line] == [
         "Dan"
     ]
 

@@ -176,7 +176,7 @@ def test_the_card_that_a_refusal_names_opens_and_the_refused_card_is_recorded_or
     ann.page.reload()
     ann.sees("Which card was it really?")
     ann.tap_card("9S")
-    ann.sees("Ann played 9♠ on a club lead")
+    ann.sees("does not fit: clubs were led, and Ann still held")
     ann.tap("Correct trick 3's 9♠…")
     ann.sees("Which card was it really?")
     ann.tap_card("8C")
@@ -211,7 +211,7 @@ def test_a_paper_pad_is_typed_in_and_the_quarrel_settled(serve, phone):
         ann.tap("Add this hand")
     ann.sees("The pad gives Ann 71, but the hands add up to 11.")
     ann.page.get_by_text("That is how we play").click()
-    ann.sees("No findings")
+    ann.sees("Every score is right")
 
 
 @pytest.mark.slow

@@ -82,7 +82,7 @@ def test_draws_at_their_own_pace_never_wait_and_never_stale_a_bid(serve, cli):
     draw(ann, "Ann", SPADES[12:], DIAMONDS[12:])
     ann.send("12")
     ann.send("tally ann 13")
-    assert cli("audit").out.startswith("No findings")
+    assert cli("audit").out.startswith("Every score is right")
 
 
 def test_a_clash_is_taken_in_silence_and_comes_out_when_the_hand_is_over(serve):
@@ -91,7 +91,7 @@ def test_a_clash_is_taken_in_silence_and_comes_out_when_the_hand_is_over(serve):
     ann.send(do="holds", name="Ann", cards=SPADES)
     bob.send(do="holds", name="Bob", cards=[*HEARTS[:12], "AS"])
     bob.send("4 7")
-    assert "No findings" in bob.get("/screen/sheet").text
+    assert "Every score is right" in bob.get("/screen/sheet").text
     bob.send("tally ann 8")
     assert "A♠" in bob.get("/screen/sheet").text
 
@@ -109,7 +109,7 @@ def test_each_partner_enters_the_swap_on_their_own_phone(serve, cli):
     assert set(ann.game["my_cards"]["Ann"]) == {"AS", "KS", *HEARTS[2:]} and len(ann.game["my_cards"]) == 1
     ann.send("3 3 3")
     ann.send("tally us 7 cat 0")
-    assert cli("audit").out.startswith("No findings")
+    assert cli("audit").out.startswith("Every score is right")
 
 
 def test_a_slow_drawer_may_finish_after_the_lead_and_a_rename(serve, cli):
@@ -121,7 +121,7 @@ def test_a_slow_drawer_may_finish_after_the_lead_and_a_rename(serve, cli):
     draw(ann, "Ann", SPADES[12:], DIAMONDS[12:])
     bob.send(do="rename", name="Ann", text="Zoe")
     assert "Waiting for Zoe" in bob.get("/screen/table").text
-    assert cli("audit").out.startswith("No findings")
+    assert cli("audit").out.startswith("Every score is right")
 
 
 def test_hidden_cards_are_entered_once_and_for_the_hand_in_play(serve):

@@ -103,13 +103,13 @@ def test_a_mistyped_card_of_ones_own_is_mended_and_nobody_else_is_accused(serve,
     device_of(ann, server).send(do="holds", name="Ann", cards=[*HEARTS[:12], "3C"])
     server.script().send("4 7 3c")
     ann.sees("Bob has the 3♣, and you entered it too")
-    assert "without holding" not in ann.page.inner_text("body")
+    assert "not among the cards" not in ann.page.inner_text("body")
     ann.page.get_by_text("Correct it").click()
     ann.sees("What is the 3 of clubs really?")
     ann.tap_card("7S")
     ann.tap("To the table")
     ann.tap_card("7S")
-    assert cli("audit").out.startswith("No findings")
+    assert cli("audit").out.startswith("Every score is right")
 
 
 def test_a_card_that_ones_own_discard_refuses_is_recorded_once_that_is_mended(serve, phone):
@@ -152,7 +152,7 @@ def test_a_revoke_that_its_player_confirms_is_seen_by_all_with_the_penalty_on_of
     ann.sees("Your turn, Ann")
     ann.tap_card("3D")
     ann.tap("It really happened")
-    bob.sees("Ann recorded 3♦ as really played")
+    bob.sees("Ann reneged: they played 3♦ while they still had a heart.")
     assert "Mend it" not in ann.page.inner_text("main") and "2♥" not in bob.page.inner_text(".finding")
     bob.tap("Give the penalty", "Ann")
     ann.sees("Agreed: Ann -3 tricks")

@@ -18,7 +18,7 @@ def can_be_solved(seating: Seating) -> bool:
 
 def not_legal(finding: Finding) -> str:
     what = f"trick {finding.trick}" if finding.trick else "it"
-    return f"{what} is not legal as recorded ({finding.code.replace('_', ' ')})"
+    return f"{what} does not fit the rules ({finding.code.replace('_', ' ')})"
 
 
 def why_not_double_dummy(hand: JudgedHand) -> str | None:

@@ -1,6 +1,6 @@
 """An audit's sentences, shared by the terminal and the page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from spades_log.audit.audit import Audit
@@ -12,7 +12,9 @@ from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import UNDO, amendments_in, changes_not_undone
 from spades_log.messages.audience import Audience
 from spades_log.messages.events import describe_events
+from spades_log.messages.findings import is_confirmed_renege
 from spades_log.messages.scores import describe_reading, describe_result, describe_slips, describe_totals
+from spades_log.referee.findings import Code
 from spades_log.referee.pad.mistakes import MANY_SLIPS
 from spades_log.referee.results import JudgedGame
 from spades_log.repair.merge import with_likeliest_fixes
@@ -33,15 +35,53 @@ _UNSCORED = "no score here, and the pad is not blamed for a total that counts it
 
 
 def verdict(game: JudgedGame) -> str:
+    """Whether anything is wrong, and where; and then the result."""
+    result = describe_result(game)
     if not game.findings:
-        gaps = _gaps_in_the_sheet(game)
-        return f"No findings{', but ' if gaps else ''}{listed(gaps)}. {describe_result(game)}"
-    hands = sorted({finding.hand for finding in game.findings})
-    found, result = f"{counted(len(game.findings), 'finding')}, in {hands_named(hands)}.", describe_result(game)
+        return f"{_all_is_well(game)} {result}".strip()
     mended = with_likeliest_fixes(game)
     if mended and describe_result(mended) != result:
-        return f"{found} As recorded: {result} If it was a typo: {describe_result(mended)}"
-    return f"{found} {result}"
+        return f"{_what_is_wrong(game)} As it stands: {result} If it was a typo: {describe_result(mended)}"
+    return f"{_what_is_wrong(game)} {result}"
+
+
+def _all_is_well(game: JudgedGame) -> str:
+    """As much as was checked, and no more. Empty where there was nothing to check."""
+    if gaps := _gaps_in_the_sheet(game):
+        return f"Nothing wrong was found, but {listed(gaps)}."
+    scored = [hand for hand in game.hands if hand.scores]
+    if not scored:
+        return ""
+    # With no count of tricks, a slip can hide in a pad that adds up.
+    return "The pad adds up." if any(hand.moves.detail == "pad" for hand in scored) else "Every score is right."
+
+
+def _what_is_wrong(game: JudgedGame) -> str:
+    reneged: dict[str, list[int]] = {}
+    wrong_pad, to_check = [], []
+    for finding in game.findings:
+        if finding.code is Code.REVOKE and is_confirmed_renege(finding, game):
+            reneged.setdefault(game.player_of(finding) or "", []).append(finding.hand)
+        elif finding.code is Code.SCORE_MISMATCH:
+            wrong_pad.append(finding.hand)
+        else:
+            to_check.append(finding.hand)
+    sentences = [f"{name} reneged {_where(hands)}." for name, hands in reneged.items()]
+    if wrong_pad:
+        mismatches = [finding.mismatch for finding in game.findings if finding.mismatch]
+        is_certain = all(each.is_certain for each in mismatches) and not game.is_winner_in_doubt
+        sentences.append(f"The pad goes wrong{'' if is_certain else ', most likely'} {_where(wrong_pad)}.")
+    if to_check:
+        sentences.append(f"Something needs checking {_where(to_check)}.")
+    return " ".join(sentences)
+
+
+def _where(hands: Iterable[int]) -> str:
+    numbers = sorted(set(hands))
+    places = ["before the first hand"] if 0 in numbers else []
+    if played := [number for number in numbers if number]:
+        places.append(f"in {hands_named(played)}")
+    return listed(places)
 
 
 def _gaps_in_the_sheet(game: JudgedGame) -> list[str]:

@@ -21,6 +21,8 @@ WHAT_A_LEAD_IS = (
 )
 # A second reason is given if it is at least this share of the loss.
 _WORTH_SAYING = 0.3
+# In points. Less than this is no reason at all.
+_LEAST_REASON = 0.5
 
 
 class Remark(NamedTuple):
@@ -31,19 +33,10 @@ class Remark(NamedTuple):
 
 
 class _Reason(NamedTuple):
-    """Why the best choice is better, and by how many points.
-
-    `words` have a place for the figure with the best choice. `otherwise` is that with the choice that was made.
-    """
+    """Why the best choice is better, and by how many points. `words` follow "it", as in "it sets Ann every time"."""
 
     points: float
     words: str
-    figure: str
-    otherwise: str
-
-    def told(self, instead: str) -> str:
-        before, _, after = self.words.rpartition("{}")
-        return f"{before}{self.figure}{after} ({self.otherwise} after {instead})"
 
 
 def remark_on(decision: Decision) -> Remark:
@@ -78,9 +71,8 @@ def question_for(knowledge: Knowledge) -> str:
 def _cost(option: Option, best: Option, verbs: tuple[str, str]) -> str:
     if option.wins is None or best.wins is None:
         return f"{verbs[0]} {counted(round(best.value - option.value), 'point')}"
-    return (
-        f"{verbs[1]} the chance of winning the game from {format_percent(best.wins)} to {format_percent(option.wins)}"
-    )
+    before, after = _chance_in_ten(best.wins), _chance_in_ten(option.wins)
+    return f"{verbs[1]} the chance of winning the game {'a little' if before == after else f'from {before} to {after}'}"
 
 
 def at_stake(decision: Decision) -> str:
@@ -121,6 +113,29 @@ def format_percent(chance: float) -> str:
     return f"{round(100 * chance)}%"
 
 
+def how_often(chance: float) -> str:
+    """A chance as a player says it: `6 times in 10`, `hardly ever`."""
+    tens = round(10 * chance)
+    if tens == 0:
+        return "hardly ever" if chance else "never"
+    if tens == 10:
+        return "nearly every time" if chance < 1 else "every time"
+    return f"{counted(tens, 'time')} in 10"
+
+
+def _chance_in_ten(chance: float) -> str:
+    tens = round(10 * chance)
+    return {0: "almost none", 10: "almost certain"}.get(tens, f"{tens} in 10")
+
+
+def _roughly(number: float, noun: str) -> str:
+    """An average of bags or tricks, to the nearest half: `about half a bag`, `about 2 bags`."""
+    halves = round(2 * number)
+    if halves < 2:
+        return f"about half a {noun}" if halves else f"hardly a {noun}"
+    return f"about {halves // 2}½ {noun}s" if halves % 2 else f"about {counted(halves // 2, noun)}"
+
+
 def as_good_as_the_best(options: Sequence[Option]) -> list[Choice]:
     return [option.choice for option in options if (option.wins, option.value) == (options[0].wins, options[0].value)]
 
@@ -155,7 +170,7 @@ def what_was_lacking(game: JudgedGame, hands: Sequence[CoachedHand]) -> list[str
             f"In {{}}, the cards of {unknown} were not entered, so their choices were not judged." if unknown else "",
             f"In {{}}, the coach did not know all that {without} threw away in the draw." if without else "",
             "In {}, some cards were played unrecorded, so those after them went unjudged." if hand.has_a_gap else "",
-            "In {}, a Nil may have swapped cards, and the log does not say which." if hand.lacks_a_swap else "",
+            "In {}, a Nil may have swapped cards, and nobody entered which." if hand.lacks_a_swap else "",
         ]
         for reason in filter(None, reasons):
             by_reason.setdefault(reason, []).append(hand.number)
@@ -183,70 +198,77 @@ def _did(knowledge: Knowledge, choice: Choice) -> str:
 def _doing(knowledge: Knowledge, choice: Choice) -> str:
     if knowledge.turned_up:
         return "keeping it" if choice == KEEP else "dropping it"
-    return f"a bid of {choice}" if knowledge.decision == "bid" and choice else format_choice(choice)
+    if knowledge.decision == "bid":
+        return f"a bid of {choice}" if choice else "Nil"
+    return f"the {format_choice(choice)}"
 
 
-def _game_chances(knowledge: Knowledge, best: Option, chosen: Option) -> str:
-    ours, theirs = format_percent(chosen.wins or 0), format_percent(best.wins or 0)
-    return f"It wins the game about {ours} of the time, against {theirs} for {_doing(knowledge, best.choice)}."
+def _what_to_do(decision: Decision) -> str:
+    knowledge, best = decision.knowledge, decision.options[0].choice
+    if knowledge.turned_up:
+        return f"{'Keep' if best == KEEP else 'Drop'} the {format_card(knowledge.turned_up)}"
+    if knowledge.decision == "bid":
+        return f"Bid {format_choice(best)}"
+    cards = listed(map(format_choice, as_good_as_the_best(decision.options)), "or")
+    return f"{'Play' if knowledge.position.current_trick else 'Lead'} the {cards}"
+
+
+def _game_chances(knowledge: Knowledge, richest: Option, chosen: Option) -> str:
+    ours, theirs = how_often(chosen.wins or 0), how_often(richest.wins or 0)
+    other = _doing(knowledge, richest.choice)
+    if ours == theirs:
+        return f"It wins the game {ours}, much as {other} does."
+    return f"It wins the game {ours}, and {other} {theirs}."
 
 
 def _why(decision: Decision, best: Option, chosen: Option) -> Iterator[str]:
     knowledge = decision.knowledge
-    if knowledge.decision == "play":
-        better = listed(map(format_choice, as_good_as_the_best(decision.options)), "or")
-    else:
-        better = _doing(knowledge, best.choice)
     reasons = sorted(_reasons(knowledge, best, chosen), key=lambda reason: -reason.points)
     told = [*reasons[:1], *(reason for reason in reasons[1:2] if reason.points >= _WORTH_SAYING * decision.loss)]
-    instead = _doing(knowledge, chosen.choice)
-    yield f"Better was {better}."
-    yield from lessons(decision)
     if knowledge.decision == "bid":
-        yield from (_bid_outlook(knowledge, option) for option in (best, chosen))
+        yield f"{_what_to_do(decision)}: it {_bid_outlook(knowledge, best)}."
+        in_others = _reasons_in_others(knowledge, best, chosen)
+        yield from (f"It also {reason.words}." for reason in told if reason in in_others and best.wins is None)
+        yield f"{_doing(knowledge, chosen.choice).capitalize()} {_bid_outlook(knowledge, chosen)}."
         safer = next(option for option in decision.options if option.choice != 0)
         if best.choice == 0 and safer.choice != chosen.choice:
             yield f"Short of Nil, the best bid was {safer.choice}."
-        in_others = _reasons_in_others(knowledge, best, chosen)
-        yield from (
-            f"Also, with {better}, {reason.told(instead)}."
-            for reason in told
-            if reason in in_others and best.wins is None
-        )
-    elif told:
-        yield f"Then {', and '.join(reason.told(instead) for reason in told)}."
+        return
+    yield f"{_what_to_do(decision)}: it {told[0].words}." if told else f"{_what_to_do(decision)}."
+    yield from (f"It also {reason.words}." for reason in told[1:])
+    yield from lessons(decision)
     if knowledge.decision == "play" and not knowledge.position.current_trick:
         yield from _known_voids(knowledge, [str(chosen.choice), str(best.choice)])
 
 
 def _bid_outlook(knowledge: Knowledge, option: Option) -> str:
     if option.choice == 0:
-        return f"Nil holds {format_percent(option.made)} of the time."
-    is_made = "makes the side's contract" if knowledge.position.setup.seating.partnered else "is made"
-    bags = f"{option.prospects.bags[knowledge.side]:.1f} bags on average"
+        return _with_how_often("holds", option.made)
+    made = _with_how_often("makes the contract", option.made)
+    bags = _roughly(option.prospects.bags[knowledge.side], "bag")
     if knowledge.position.bidding.nil_seats(knowledge.side) and knowledge.position.setup.rules.nil_bags:
         bags += ", a failed Nil's included"
-    return f"A bid of {option.choice} {is_made} {format_percent(option.made)} of the time, with {bags}."
+    return f"{made}, with {bags}" if round(10 * option.made) else made
+
+
+def _with_how_often(does: str, chance: float) -> str:
+    return f"{does} {how_often(chance)}" if round(10 * chance) else f"{how_often(chance)} {does}"
 
 
 def _reasons(knowledge: Knowledge, best: Option, chosen: Option) -> list[_Reason]:
-    """The reasons that favour the best choice, by figures that visibly differ."""
+    """The reasons that favour the best choice."""
     side, position = knowledge.side, knowledge.position
     if knowledge.turned_up and not position.bidding.is_nil(knowledge.seat):
         # The bids differ from deal to deal, so how often they are made says nothing.
-        tricks = [option.prospects.tricks[side] for option in (best, chosen)]
-        nils = [option.prospects.nil_points[side] for option in (best, chosen)]
+        tricks = best.prospects.tricks[side] - chosen.prospects.tricks[side]
+        nil_points = best.prospects.nil_points[side] - chosen.prospects.nil_points[side]
         reasons = [
-            _Reason(
-                2 * POINTS_A_TRICK * (tricks[0] - tricks[1]),
-                "the hand takes {} tricks on average",
-                *(f"{t:.1f}" for t in tricks),
-            ),
-            _Reason(nils[0] - nils[1], "the chance of a Nil is worth {} points", *(f"{n:.0f}" for n in nils)),
+            _Reason(2 * POINTS_A_TRICK * tricks, f"is worth {_more(tricks, 'trick')}"),
+            _Reason(nil_points, "leaves a better chance of a Nil"),
         ]
     else:
         reasons = [*_reasons_in_side(knowledge, best, chosen, side, 1), *_reasons_in_others(knowledge, best, chosen)]
-    return [reason for reason in reasons if reason.points > 0 and reason.figure != reason.otherwise]
+    return [reason for reason in reasons if reason.points >= _LEAST_REASON]
 
 
 def _reasons_in_others(knowledge: Knowledge, best: Option, chosen: Option) -> list[_Reason]:
@@ -258,23 +280,46 @@ def _reasons_in_side(knowledge: Knowledge, best: Option, chosen: Option, side: i
     """The reasons in one side's figures. `share` is how much of that side's points go to the player's lead."""
     bidding, seating = knowledge.position.bidding, knowledge.position.setup.seating
     one, other, name = best.prospects, chosen.prospects, seating.side_names[side]
+    is_own, instead = side == knowledge.side, _doing(knowledge, chosen.choice)
     contract_gain = one.contract_points[side] - other.contract_points[side]
     nil_gain = one.nil_points[side] - other.nil_points[side]
     bag_gain = one.worth[side] - other.worth[side] - contract_gain - nil_gain
-    takes = "take" if seating.partnered else "takes"
+
+    def more_often(points: float, does: str, made: float, otherwise: float) -> Iterator[_Reason]:
+        """`made` and `otherwise` are how often this side succeeds, which the player wants only for their own."""
+        chances = (made, otherwise) if is_own else (1 - made, 1 - otherwise)
+        if chances[0] > chances[1]:
+            yield _Reason(share * points, _compared(does, *chances, instead))
+
     if bidding.bids_itself:
-        tricks = f"{one.tricks[side]:.1f}", f"{other.tricks[side]:.1f}"
-        yield _Reason(share * contract_gain, f"{name} {takes} {{}} tricks on average", *tricks)
+        tricks = one.tricks[side] - other.tricks[side]
+        yield _Reason(share * contract_gain, f"leaves {name} with {_more(tricks, 'trick')}")
         return
-    contract = bidding.contract(side)
-    bid = f"{name}'s bid of {contract}" if contract else f"{name}'s bid"
-    made = format_percent(one.made[side]), format_percent(other.made[side])
-    yield _Reason(share * contract_gain, f"{bid} is made {{}} of the time", *made)
+    does = "makes the bid" if is_own else f"sets {name}"
+    yield from more_often(contract_gain, does, one.made[side], other.made[side])
     for seat in bidding.nil_seats(side):
-        holds = format_percent(one.nils_made[seat]), format_percent(other.nils_made[seat])
-        yield _Reason(share * nil_gain, f"{seating.players[seat]}'s Nil holds {{}} of the time", *holds)
-    bags = f"{one.bags[side]:.1f}", f"{other.bags[side]:.1f}"
-    yield _Reason(share * bag_gain, f"{name} {takes} {{}} bags on average", *bags)
+        nil = "the Nil" if seat == knowledge.seat else f"{seating.players[seat]}'s Nil"
+        does = f"saves {nil}" if is_own else f"breaks {nil}"
+        yield from more_often(nil_gain, does, one.nils_made[seat], other.nils_made[seat])
+    if bags := one.bags[side] - other.bags[side]:
+        yield _Reason(share * bag_gain, f"leaves {name} with {_more(bags, 'bag')}")
+
+
+def _compared(does: str, chance: float, otherwise: float, instead: str) -> str:
+    """What the best choice does more often: `sets Ann 6 times in 10, and the J♠ never does`."""
+    tens, other_tens = round(10 * chance), round(10 * otherwise)
+    if tens == other_tens:
+        return f"{does} a little more often than {instead}"
+    if other_tens == 0:
+        return f"{does} {how_often(chance)}, and {instead} {how_often(otherwise)} does"
+    return f"{does} {how_often(chance)}, and {instead} only {how_often(otherwise)}"
+
+
+def _more(difference: float, noun: str) -> str:
+    """A difference in bags or tricks: `about half a bag less`."""
+    if round(2 * difference) == 0:
+        return f"slightly {'more' if difference > 0 else 'fewer'} {noun}s"
+    return f"{_roughly(abs(difference), noun)} {'more' if difference > 0 else 'less'}"
 
 
 def _known_voids(knowledge: Knowledge, leads: Sequence[str]) -> Iterator[str]:

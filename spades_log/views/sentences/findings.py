@@ -76,7 +76,7 @@ def finding_details(finding: Finding, audit: Audit) -> list[str]:
     details += repairs
     if repairs and finding.otherwise:
         lines = _lines_named(sorted({game.line_of(other) for other in finding.otherwise}), game)
-        details.append(f"This stands for {len(finding.otherwise)} findings ({lines}). The first fix clears them all.")
+        details.append(f"It shows in {len(finding.otherwise)} places ({lines}). The first fix clears them all.")
     return details
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from spades_log.game.variants import VARIANTS
 from spades_log.log.dates import long_date
@@ -14,11 +15,27 @@ from spades_log.text import counted, listed, plural
 TOO_FEW = "too few to tell"
 _MOST_NAMED = 8
 _MOST_RIVALS = 3
+_FEWEST_NILS_TO_JUDGE = 10
+_SAME_TRICKS = "That is with the same tricks: after another bid, the play might have differed."
 
 
-def verdicts(report: Report, rows: Sequence[DictRow]) -> list[str]:
-    """What a report concludes from the rows of one variant, in sentences."""
-    return _VERDICTS[report.verdict](rows) if report.verdict and rows else []
+class _Claim(NamedTuple):
+    """A sentence without its full stop, and the one player whom it says takes bags, if there is one."""
+
+    words: str
+    player: str | None = None
+
+
+def verdicts(report: Report, rows: Sequence[DictRow], costs: Sequence[DictRow] = ()) -> list[str]:
+    """What a report concludes from the rows of one variant, in sentences.
+
+    `costs` are the rows of the report that it is `answered_by`, which say whether the bags cost anything.
+    """
+    if not report.verdict or not rows:
+        return []
+    if report.verdict in _WHO_TAKES_BAGS:
+        return _bags_and_their_cost(_WHO_TAKES_BAGS[report.verdict](rows), costs)
+    return [*_VERDICTS[report.verdict](rows), *_cost_of_low_bids(costs)]
 
 
 def format_signed(points: float, places: int = 0) -> str:
@@ -51,22 +68,42 @@ def _best_record(rows: Sequence[DictRow]) -> list[str]:
 
 
 def _standings(rows: Sequence[DictRow]) -> list[str]:
-    sentences = [*_best_record(rows), *_most_bags(rows)]
+    sentences = [*_best_record(rows), *(f"{claim.words}." for claim in _most_bags(rows))]
     if nils := sum(row["nils"] for row in rows):
         sentences.append(f"Nils made: {sum(row['nils_made'] for row in rows):,} of {nils:,}.")
     return sentences
 
 
-def _most_bags(rows: Sequence[DictRow]) -> list[str]:
+def _most_bags(rows: Sequence[DictRow]) -> list[_Claim]:
     counted_rows = [row for row in rows if row["bags_per_hand"] is not None]
     most = max((round(row["bags_per_hand"], 2) for row in counted_rows), default=0)
     baggers = [row for row in counted_rows if round(row["bags_per_hand"], 2) == most]
     if not most or len(baggers) == len(counted_rows):
         return []
     penalties = baggers[0]["penalties"] if len(baggers) == 1 else 0
-    paid = f", with {penalties:,} {plural(penalties, 'penalty', 'penalties')}" if penalties else ""
+    paid = f", and {penalties:,} {plural(penalties, 'penalty', 'penalties')}" if penalties else ""
     takes = plural(len(baggers), "takes", "tie for")
-    return [f"{_names(baggers)} {takes} the most bags: {most:.2f} a hand{paid}."]
+    player = baggers[0]["player"] if len(baggers) == 1 else None
+    return [_Claim(f"{_names(baggers)} {takes} the most bags ({most:.1f} a hand{paid})", player)]
+
+
+def _bags_and_their_cost(claims: Sequence[_Claim], costs: Sequence[DictRow]) -> list[str]:
+    """Say who takes bags, and in the same breath whether it costs them."""
+    # Where a cost is clear, it has a sentence of its own.
+    unclear = {row["player"]: row for row in costs if not row["named"] and not row["shared_with"]}
+    sentences = []
+    for claim in claims:
+        cost = unclear.get(claim.player)
+        if cost is None:
+            sentences.append(f"{claim.words}.")
+        elif cost["low"] is None:
+            sentences.append(f"{claim.words}, but the hands are too few to judge whether it costs them.")
+        elif cost["high"] <= 0:
+            sentences.append(f"{claim.words}, but it is not costing them: bidding higher would have scored less.")
+        else:
+            sentences.append(f"{claim.words}, but it is not clearly costing them.")
+    is_answered = len(unclear) == len(costs) and any(claim.player in unclear for claim in claims)
+    return sentences if is_answered else [*sentences, *_cost_of_low_bids(costs)]
 
 
 def _cost_of_low_bids(rows: Sequence[DictRow]) -> list[str]:
@@ -74,34 +111,41 @@ def _cost_of_low_bids(rows: Sequence[DictRow]) -> list[str]:
     for row in rows:
         player, partner = row["player"], row["shared_with"]
         if row["named"]:
-            sentences.append(f"{player} would have {_by_one_more(row)}.")
+            sentences.append(f"{player} bids too low: {_by_one_more(row)}.")
         elif partner and (team := frozenset([player, partner])) not in teams:
             teams.add(team)
             sentences.append(
-                f"{player}'s team would have {_by_one_more(row)}. "
+                f"{player}'s team bids too low: {_by_one_more(row)}. "
                 f"The scores can't say whether it is {listed(sorted(team), 'or')} who bids low."
             )
     if len(sentences) > _MOST_NAMED:
-        sentences[_MOST_NAMED:] = [f"So would {len(sentences) - _MOST_NAMED:,} more."]
-    if not sentences and len(rows) > 1:
-        if all(row["low"] is None for row in rows):
-            return [f"The hands are {TOO_FEW} whether anyone would have gained by bidding one more."]
-        return ["Nobody would clearly have gained by bidding one more."]
-    if not sentences:
-        [row] = rows
-        if row["low"] is None:
-            return [f"The hands are {TOO_FEW} whether {row['player']} would have gained by bidding one more."]
-        doubt = "luck, or a partner's doing" if row["variant"] == "partners" else "luck"
-        sentences = [f"{row['player']} would have {_by_one_more(row)}."]
-        if row["if_one_more"] > 0:
-            sentences[0] += f" That may be {doubt}."
-    return [*sentences, "That is with the same tricks: after another bid, the play might have differed."]
+        sentences[_MOST_NAMED:] = [f"So do {len(sentences) - _MOST_NAMED:,} more."]
+    if sentences:
+        return [*sentences, _SAME_TRICKS]
+    if len(rows) == 1:
+        return _own_cost_of_low_bids(rows[0])
+    if not rows:
+        return []
+    if all(row["low"] is None for row in rows):
+        return ["The hands are too few to judge whether anyone bids too low."]
+    return ["Nobody clearly bids too low."]
+
+
+def _own_cost_of_low_bids(row: DictRow) -> list[str]:
+    """For one player, whose gain from a higher bid is not clear."""
+    if row["low"] is None:
+        return [f"The hands are too few to judge whether {row['player']} bids too low."]
+    if row["high"] <= 0:
+        return [f"{row['player']} does not bid too low: {_by_one_more(row)}.", _SAME_TRICKS]
+    doubt = "luck, or a partner's doing" if row["variant"] == "partners" else "luck"
+    return [f"{row['player']} does not clearly bid too low: {_by_one_more(row)}, which may be {doubt}.", _SAME_TRICKS]
 
 
 def _by_one_more(row: DictRow) -> str:
-    gain = row["if_one_more"]
-    change = f"{'lost' if gain < 0 else 'gained'} {counted(round(abs(gain)), 'point')}"
-    return f"{change} a hand by bidding one more, likely {format_signed_span(row['low'], row['high'])}"
+    gain = round(row["if_one_more"])
+    if not gain:
+        return "bidding one more would have scored about the same"
+    return f"bidding one more would have {'lost' if gain < 0 else 'gained'} about {counted(abs(gain), 'point')} a hand"
 
 
 def _best_rated(rows: Sequence[DictRow]) -> list[str]:
@@ -131,33 +175,49 @@ def _bids_below_the_cards(rows: Sequence[DictRow]) -> list[str]:
 
 def _nil_bonus_and_margin(rows: Sequence[DictRow]) -> list[str]:
     sentences = []
-    for kind, name in (("nil", "Nils"), ("blind_nil", "Blind Nils")):
+    for kind, noun in (("nil", "Nil"), ("blind_nil", "Blind Nil")):
         if of_kind := [row for row in rows if row["kind"] == kind]:
-            sentences.append(_nils_of_a_kind(name, of_kind))
-    return [*sentences, "Neither figure says that a Nil was a good bid. Only the coach can, from the cards."]
+            sentences.append(_nils_of_a_kind(noun, of_kind))
+    if sum(row["attempts"] for row in rows) >= _FEWEST_NILS_TO_JUDGE:
+        sentences.append("Only the coach can say whether a Nil was a good bid, from the cards.")
+    return sentences
 
 
-def _nils_of_a_kind(name: str, rows: Sequence[DictRow]) -> str:
+def _nils_of_a_kind(noun: str, rows: Sequence[DictRow]) -> str:
     tries, made, points = (sum(row[key] for row in rows) for key in ("attempts", "made", "points"))
+    record = _nil_record(f"{rows[0]['player']} has" if len(rows) == 1 else "The players have", noun, tries, made)
+    if tries < _FEWEST_NILS_TO_JUDGE:
+        return f"{record} That is too few to judge."
+    bonus = round(points / tries)
+    worth = f"{'wins' if bonus > 0 else 'loses'} about {counted(abs(bonus), 'point')} a try" if bonus else "breaks even"
+    may_be_luck = bonus and len(rows) == 1 and rows[0]["low"] < 0.5 < rows[0]["high"]
     margin = sum(row["mean_margin"] * row["attempts"] for row in rows) / tries
-    whose, likely, otherwise = "", "", ""
-    if len(rows) == 1:
-        [row] = rows
-        whose = f"{row['player']}'s "
-        if points * (2 * made - tries) > 0:
-            # A Nil wins or loses the same stake, so the range of its rate gives the range of its bonus.
-            stake = points / (2 * made - tries)
-            likely = f", likely {format_signed_span(stake * (2 * row['low'] - 1), stake * (2 * row['high'] - 1))}"
-        if row["other_margin"] is not None:
-            otherwise = f", and {format_signed(row['other_margin'], 1)} on the rest"
+    otherwise = ""
+    if len(rows) == 1 and rows[0]["other_margin"] is not None:
+        otherwise = f", and the other hands {_ahead_or_behind(rows[0]['other_margin'])}"
     return (
-        f"{whose}{name}: {made:,} of {tries:,} made, for a bonus of {format_signed(points / tries)} a try{likely}. "
-        f"The side's margin was {format_signed(margin, 1)} on those hands{otherwise}."
+        f"{record} The bonus {worth}{', which may be luck' if may_be_luck else ''}. "
+        f"Counting everything, those hands ended {_ahead_or_behind(margin)} on average{otherwise}."
     )
 
 
-def _underbidders(rows: Sequence[DictRow]) -> list[str]:
-    sentences = []
+def _nil_record(who_has: str, noun: str, tries: int, made: int) -> str:
+    if tries == 1:
+        return f"{who_has} tried one {noun}, and {'made' if made else 'lost'} it."
+    if made in (0, tries):
+        outcome = f"{'made' if made else 'lost'} {'both' if tries == 2 else 'them all'}"
+    else:
+        outcome = f"made {made:,}"
+    return f"{who_has} tried {counted(tries, noun)}, and {outcome}."
+
+
+def _ahead_or_behind(margin: float) -> str:
+    points = round(margin)
+    return f"{counted(abs(points), 'point')} {'ahead' if points > 0 else 'behind'}" if points else "level"
+
+
+def _underbidders(rows: Sequence[DictRow]) -> list[_Claim]:
+    claims = []
     for row in rows:
         if row["rate"] is None or row["others_rate"] is None:
             continue
@@ -165,11 +225,8 @@ def _underbidders(rows: Sequence[DictRow]) -> list[str]:
         shared = (row["rate"] + row["others_rate"]) / 2
         error = math.sqrt(shared * (1 - shared) * (1 + 1 / max(1, len(rows) - 1)) / row["hands"])
         if row["rate"] - row["others_rate"] > errors_needed(len(rows)) * error:
-            sentences.append(
-                f"{row['player']} underbids more than the others: {row['rate']:.0%} of hands, "
-                f"against {row['others_rate']:.0%}."
-            )
-    return sentences or [f"Nobody clearly underbids more than the others: the hands are {TOO_FEW}."]
+            claims.append(_Claim(f"{row['player']} takes two or more bags more often than the others", row["player"]))
+    return claims or [_Claim("Nobody clearly takes two or more bags more often than the others")]
 
 
 def _has_the_edge(rows: Sequence[DictRow]) -> list[str]:
@@ -187,15 +244,14 @@ def _has_the_edge(rows: Sequence[DictRow]) -> list[str]:
     return sentences or [f"The games are {TOO_FEW} who has the edge over whom."]
 
 
+_WHO_TAKES_BAGS = {"most_bags": _most_bags, "underbidders": _underbidders}
 _VERDICTS: dict[str, Callable[[Sequence[DictRow]], list[str]]] = {
     "standings": _standings,
     "best_record": _best_record,
     "best_rated": _best_rated,
     "bids_below_the_cards": _bids_below_the_cards,
-    "most_bags": _most_bags,
     "cost_of_low_bids": _cost_of_low_bids,
     "nil_bonus_and_margin": _nil_bonus_and_margin,
-    "underbidders": _underbidders,
     "has_the_edge": _has_the_edge,
 }
 

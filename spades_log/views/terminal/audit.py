@@ -44,10 +44,10 @@ def full_report(audit: Audit) -> Iterator[Block]:
         yield from (Paragraph(note) for note in notes)
     if game.findings:
         yield ""
-        yield Paragraph("Findings", "bold")
+        yield Paragraph("What is wrong", "bold")
         yield from _findings(audit)
     yield from _section("Corrections", audit_words.corrections(audit))
-    yield from _section("What the log could not prove", audit_words.unproven(game))
+    yield from _section("What could not be checked", audit_words.unproven(game))
 
 
 def _findings(audit: Audit) -> Iterator[Block]:

@@ -36,7 +36,7 @@ class ReportRows(NamedTuple):
 
 
 def print_reports(together: Sequence[ReportRows]) -> None:
-    """For each variant: what all these reports conclude, and then their tables."""
+    """For each variant: what the first of these reports concludes, and then all their tables."""
     for variant in VARIANTS:
         parts = [
             (report, of_variant, remarks.get(variant, ()))
@@ -46,7 +46,8 @@ def print_reports(together: Sequence[ReportRows]) -> None:
         for place, (report, rows, remarks) in enumerate(parts):
             print_text(f"{report.title}, {VARIANTS[variant].title}", "bold")
             if place == 0:
-                _print_answer([sentence for each, its_rows, _ in parts for sentence in verdicts(each, its_rows)])
+                costs = [row for each, its_rows, _ in parts if each.name == report.answered_by for row in its_rows]
+                _print_answer(verdicts(report, rows, costs))
             _print_rows(report, rows)
             for remark in remarks:
                 print_text(remark)

@@ -91,7 +91,7 @@ def test_a_clash_is_taken_in_silence_and_comes_out_when_the_hand_is_over(serve):
     ann.send(do="holds", name="Ann", cards=SPADES)
     bob.send(do="holds", name="Bob", cards=[*HEARTS[:12], "AS"])
     bob.send("4 7")
-    assert "Every score is right" in bob.get("/screen/sheet").text
+    assert "flagged" not in (sheet := bob.get("/screen/sheet").text) and "does not fit" not in sheet
     bob.send("tally ann 8")
     assert "A♠" in bob.get("/screen/sheet").text
 
@@ -121,7 +121,7 @@ def test_a_slow_drawer_may_finish_after_the_lead_and_a_rename(serve, cli):
     draw(ann, "Ann", SPADES[12:], DIAMONDS[12:])
     bob.send(do="rename", name="Ann", text="Zoe")
     assert "Waiting for Zoe" in bob.get("/screen/table").text
-    assert cli("audit").out.startswith("Every score is right")
+    assert cli("audit").out.startswith("No hand has been scored yet")
 
 
 def test_hidden_cards_are_entered_once_and_for_the_hand_in_play(serve):

@@ -29,10 +29,12 @@ class Nil(NamedTuple):
     seat: int
     bid: Bid
     tricks: int
+    # Its bidder reneged while it still stood, which loses it.
+    reneged: bool = False
 
     @property
     def made(self) -> bool:
-        return self.tricks == 0
+        return self.tricks == 0 and not self.reneged
 
     def points(self, rules: Rules) -> int:
         stake = rules.nil_stake(self.bid.blind)
@@ -64,8 +66,13 @@ class Outcome(NamedTuple):
                 nils.append(Nil(seat, bid, count.by_seat[seat] or 0))
         return cls(bidding.contract(side) or 0, tricks, hand_size, tuple(nils), bidding.is_blind_contract(side))
 
-    def with_penalty(self, tricks: int, forced_set: bool) -> "Outcome":
-        return self._replace(extra_tricks=self.extra_tricks + tricks, forced_set=self.forced_set or forced_set)
+    def with_penalty(self, tricks: int, forced_set: bool, lost_nil: int | None = None) -> "Outcome":
+        """The outcome after an agreed penalty. `lost_nil` is the seat of a player who reneged on a Nil."""
+        return self._replace(
+            nils=tuple(nil._replace(reneged=True) if nil.seat == lost_nil else nil for nil in self.nils),
+            extra_tricks=self.extra_tricks + tricks,
+            forced_set=self.forced_set or forced_set,
+        )
 
 
 class ContractScore(NamedTuple):
@@ -179,13 +186,25 @@ def tricks_needed(rules: Rules, outcome: Outcome, tricks_left: int) -> int | Lit
 
 
 def widest_swing(setup: Setup) -> int:
-    """The most that one hand moves a side's score, unless it has more than one Nil or bag penalty."""
-    rules, size = setup.rules, setup.hand_size
-    contracts = [POINTS_A_TRICK * size, rules.made_points(size), -rules.set_points(size, 0), rules.boston]
-    if rules.blind_bid:
-        contracts += [rules.blind_points(size, made=True), -rules.blind_points(size, made=False)]
-    nils = max(rules.nil, rules.blind_nil, rules.both_nil)
-    return max(contracts) + nils + size * abs(rules.bag_points) + rules.bag_penalty
+    """A bound on how far one hand moves a side's score, up or down, apart from what the table agrees."""
+    rules, size, players = setup.rules, setup.hand_size, len(setup.seating.members[0])
+    for_the_bids = []
+    for nils in range(players + 1):
+        stakes = rules.both_nil if rules.both_nil and nils > 1 else nils * max(rules.nil, rules.blind_nil)
+        for_the_bids.append(stakes + _widest_contract(rules, highest=(players - nils) * size))
+    most_bags_carried = max(0, rules.bag_limit - 1)
+    penalties, _ = rules.bag_penalties(most_bags_carried + size)
+    return max(for_the_bids) + size * abs(rules.bag_points) + penalties * rules.bag_penalty
+
+
+def _widest_contract(rules: Rules, highest: int) -> int:
+    """The most that any contract up to `highest` wins or loses, or that a Boston wins."""
+    points = [rules.boston, POINTS_A_TRICK * highest]
+    for contract in range(1, highest + 1):
+        points += [rules.made_points(contract), -rules.set_points(contract, 0)]
+        if rules.blind_bid:
+            points += [rules.blind_points(contract, made=True), -rules.blind_points(contract, made=False)]
+    return max(points)
 
 
 def _tricks_apart(rules: Rules, outcome: Outcome) -> int:

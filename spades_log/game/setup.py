@@ -14,13 +14,6 @@ from spades_log.text import counted
 
 # It is left out of a deck that would otherwise not divide.
 _SPARE_CARD = "2C"
-_RENEGE_TRICKS = 3
-
-
-class Penalty(NamedTuple):
-    side: int
-    tricks: int = 0
-    set: bool = False
 
 
 class Setup(NamedTuple):
@@ -67,14 +60,6 @@ class Setup(NamedTuple):
 
     def next_dealer(self, last_dealer: int | None) -> int:
         return 0 if last_dealer is None else self.seating.after(last_dealer)
-
-    def renege_penalties(self, side: int) -> list[Penalty]:
-        if self.rules.renege == "set":
-            return [Penalty(side, set=True)]
-        penalties = [Penalty(side, -_RENEGE_TRICKS)]
-        if self.rules.renege == "give":
-            penalties += [Penalty(other, _RENEGE_TRICKS) for other in self.seating.other_sides(side)]
-        return penalties
 
 
 def setup_for(names: Names, options: Mapping[str, Any] | None = None) -> Setup:

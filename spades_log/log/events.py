@@ -58,6 +58,8 @@ _FORMAT_2_RULES = _FORMAT_1_RULES | {
 }
 # The reason on an `end` that gives a game to one side, unplayed.
 FORFEIT = "forfeit"
+# How the reason on a renege's `adjust` begins. The offender's name follows.
+RENEGE_BY = "renege by"
 # The reason on an `amend` that changes only the game's `format`.
 NEWER_FORMAT = "newer format"
 # Why a game does not count. "pad" is a paper pad that is only being checked.
@@ -189,7 +191,7 @@ class Score(_Event):
 
 @dataclass(frozen=True, slots=True)
 class Adjust(_Event):
-    """A change that the table agreed on: a score carried in, or a penalty."""
+    """A change that the table agreed on: a score carried in, or a penalty. `nil` is a player who loses a Nil."""
 
     side: Name
     points: Number = 0
@@ -197,7 +199,13 @@ class Adjust(_Event):
     tricks: Number = 0
     set: bool = False
     reason: str | None = None
+    nil: Name | None = None
     type: Literal["adjust"] = "adjust"
+
+    @property
+    def is_about_the_bids(self) -> bool:
+        """Whether it rescores its hand's contract or a Nil, and so belongs to one deal."""
+        return bool(self.tricks or self.set or self.nil)
 
 
 @dataclass(frozen=True, slots=True)
@@ -263,6 +271,8 @@ def format_needed(event: Event) -> int:
     """The oldest version of the log format that has this event."""
     match event:
         case Game(uncounted=str()):
+            return 4
+        case Adjust(nil=str()):
             return 4
         case Substitute() | TimeCalled():
             return 3

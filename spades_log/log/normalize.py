@@ -92,7 +92,7 @@ def _rules(value: Any) -> Any:
 
 _NORMALIZERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(["type", "took"], _word),
-    **dict.fromkeys(["id", "player", "side", "dealer", "winner", "out"], _name),
+    **dict.fromkeys(["id", "player", "side", "dealer", "winner", "out", "nil"], _name),
     **dict.fromkeys(["players", "teams", "failed_nils"], _each(_name)),
     **dict.fromkeys(["card", "kept", "discarded"], _card),
     **dict.fromkeys(["cards", "gave", "got"], _each(_card)),

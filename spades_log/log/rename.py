@@ -60,6 +60,8 @@ def renamed(event: GameEvent, current_names: Mapping[str, str]) -> GameEvent:
     match event:
         case Play() | Draw() | Deal() | Exchange() | BidEvent() if event.player:
             return replace(event, player=name(event.player))
+        case Adjust(nil=str(player)):
+            return replace(event, side=name(event.side), nil=name(player))
         case BidEvent() | Adjust() if event.side:
             return replace(event, side=name(event.side))
         case Substitute():

@@ -8,6 +8,7 @@ from spades_log.game.seating import Seating
 from spades_log.log.events import (
     FORFEIT,
     NEWER_FORMAT,
+    RENEGE_BY,
     Adjust,
     Amend,
     BidEvent,
@@ -47,6 +48,10 @@ def describe_adjustment(event: Adjust) -> str:
     ]
     if event.set:
         parts.append("set")
+    if event.nil:
+        # The side's name goes before these words, and a renege's reason names its player.
+        is_named = event.nil == event.side or event.reason == f"{RENEGE_BY} {event.nil}"
+        parts.append("Nil lost" if is_named else f"{event.nil}'s Nil lost")
     change = ", ".join(parts) or "no change"
     return f"{change} ({event.reason})" if event.reason else change
 

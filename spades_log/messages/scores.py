@@ -37,6 +37,8 @@ def working(hand: JudgedHand, side: int, with_total: bool = True) -> str:
     for nil in score.outcome.nils:
         whose = f"{setup.seating.players[nil.seat]}'s " if setup.seating.partnered else ""
         result = "made" if nil.made else f"took {nil.tricks}"
+        if nil.reneged:
+            result = f"lost by a renege, took {nil.tricks}" if nil.tricks else "lost by a renege"
         points = "" if are_together else f": {nil.points(setup.rules):+}"
         sentences.append(f"{whose}{format_bid(nil.bid)}, {result}{points}.")
     if are_together:

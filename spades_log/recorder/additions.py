@@ -29,13 +29,12 @@ from spades_log.log.marks import CONFIRMED, DEVICE, FOR_TEAM, NAMED, Meta, has_m
 from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import game_versions
 from spades_log.recorder import commands
+from spades_log.recorder.reneges import penalty_events
 from spades_log.recorder.state import Draft
 from spades_log.recorder.syntax.examples import card_example, fix_bid_example, short_name, tally_example
 from spades_log.referee.pad_result import agreed_end
 from spades_log.referee.results import JudgedGame
 from spades_log.text import fold
-
-RENEGE_BY = "renege by"
 
 
 def add(draft: Draft, command: commands.Addition, confirmed: bool) -> None:
@@ -223,21 +222,13 @@ def _row(draft: Draft, row: PadRow) -> None:
 
 
 def adjustments_for(game: JudgedGame, command: commands.AdjustScores | commands.Renege) -> Sequence[Adjust]:
-    is_about_a_contract = isinstance(command, commands.Renege) or any(
-        adjustment.tricks or adjustment.set for adjustment in command.adjustments
-    )
+    if isinstance(command, commands.Renege):
+        return penalty_events(game, command)
+    is_about_a_contract = any(adjustment.is_about_the_bids for adjustment in command.adjustments)
     # Points may be agreed before their hand begins.
     if command.hand is not None and (is_about_a_contract or command.hand != game.next_hand_number):
         game.hand_numbered(command.hand)
-    if isinstance(command, commands.AdjustScores):
-        return command.adjustments
-    if not game.hands:
-        raise SpadesError("No hand has begun, so there is no renege to penalise.")
-    reason = f"{RENEGE_BY} {command.offender}"
-    return [
-        Adjust(game.seating.side_names[penalty.side], tricks=penalty.tricks, set=penalty.set, reason=reason)
-        for penalty in game.setup.renege_penalties(game.seating.side_named(command.offender))
-    ]
+    return command.adjustments
 
 
 def _concede(draft: Draft, loser: str) -> None:

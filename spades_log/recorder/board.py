@@ -100,7 +100,7 @@ def _side(game: JudgedGame, moves: JudgedMoves, side: int) -> SideFigures:
 def _player(game: JudgedGame, moves: JudgedMoves, seat: int) -> PlayerFigures:
     won, needs = moves.count_so_far.by_seat[seat], ""
     if moves.bidding.is_nil(seat):
-        needs = "Nil lost" if won else "no trick"
+        needs = "Nil lost" if won or seat in game.hands[-1].reneged_nils else "no trick"
         if moves.over and not won:
             needs = {True: "Nil made", False: "Nil lost", None: ""}[game.hands[-1].made_nil(seat)]
     bid = format_bid(moves.bidding.by_seat[seat])

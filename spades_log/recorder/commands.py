@@ -109,6 +109,9 @@ class Renege:
     # A player, or a team.
     offender: str
     hand: int | None = None
+    # Whether the player's Nil still stood, and whether the deal has been thrown in since. None leaves it to the log.
+    nil_stood: bool | None = None
+    thrown_in: bool | None = None
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ from spades_log.recorder.corrections.game import change_rules, fix_date, fix_res
 from spades_log.recorder.corrections.hand import adjust_earlier_hand, fix_dealer, fix_hand, pad_before_open_hand
 from spades_log.recorder.corrections.substitutes import substitute_from
 from spades_log.recorder.refusals import GameOver, RefusedCorrection, cards_played_again, refusal
+from spades_log.recorder.reneges import thrown_in_deal, what_was_assumed
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.state import Draft, RecordedGame
 from spades_log.recorder.undo import describe_undo, undo_last_entry
@@ -112,8 +113,14 @@ def _draft(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
             # To begin the hand afresh would throw those away.
             amendments, description = fix_dealer(game, commands.FixDealer(player))
             return _correct(draft, amendments, description, confirmed=True, if_no_change=None)
+        case [commands.Renege(_, hand) as renege] if deal := thrown_in_deal(game, renege):
+            thrown_in = game.hand_numbered(hand or len(game.hands))
+            amendments, description = adjust_earlier_hand(game, thrown_in, adjustments_for(game, renege), deal)
+            description = " ".join([description, *what_was_assumed(game, renege)])
+            return _correct(draft, amendments, description, confirmed=True, if_no_change=None)
         case [commands.AdjustScores(_, int(hand)) | commands.Renege(_, int(hand)) as agreed] if hand < len(game.hands):
             amendments, description = adjust_earlier_hand(game, game.hand_numbered(hand), adjustments_for(game, agreed))
+            description = " ".join([description, *what_was_assumed(game, agreed)])
             return _correct(draft, amendments, description, confirmed=True)
         case [commands.FixSubstitute(substitute, hand)] if hand == game.next_hand_number > len(game.hands):
             return _add(draft, commands.Entry([substitute]), is_own_view)
@@ -179,6 +186,8 @@ def _add(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
         said.append(replies.hand_result(after, last))
     if (is_time_called or is_scored) and (time := describe_time(after)):
         said.append(time)
+    if len(entry.commands) == 1:
+        said += what_was_assumed(before, entry.commands[0])
     if is_time_called and after.finished:
         said.append("If another hand was already dealt, undo this, and type: time dealt")
     return replies.reply_for(said, findings, before, after)

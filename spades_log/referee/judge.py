@@ -28,6 +28,7 @@ from spades_log.referee.score_events import (
     InvalidEvent,
     adjusted,
     read_score_events,
+    under_the_bids,
     without_contract_penalties,
 )
 from spades_log.referee.substitutes import check_all_are_seated, check_none_in_mid_hand, first_move, read_substitutions
@@ -196,7 +197,7 @@ def _before_first_hand(timeline: Timeline, setup: Setup, what_if: dict[str, Any]
         event = timeline.events[index]
         if isinstance(event, Move):
             raise InvalidEvent(f'This {event.type} comes before the first hand. Put {{"type":"hand"}} above it.', index)
-        if isinstance(event, Adjust) and (event.tricks or event.set):
+        if isinstance(event, Adjust) and event.is_about_the_bids:
             raise InvalidEvent("Before the first hand there is no contract to adjust. Give points or bags.", index)
     substitutions = read_substitutions(setup, timeline.events)
     if substitutions:
@@ -305,7 +306,7 @@ def _play_hand(
             break
         adjustments += without_contract_penalties(score_events.adjustments)
         span = next(later_deals)
-    adjustments += score_events.adjustments
+    adjustments += under_the_bids(setup, moves.bidding, score_events.adjustments)
     hand = HandToScore(number, moves, adjustments, score_events.pad, _is_missing(events, span, moves), is_timed_out)
     return _PlayedHand(hand, start, first_index, span, score_events.end, findings, low_totals)
 

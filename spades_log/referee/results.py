@@ -223,9 +223,15 @@ class JudgedHand(NamedTuple):
         side = self.start.setup.seating.side_of[seat]
         return self.certain(side, lambda score: any(nil.made for nil in score.outcome.nils if nil.seat == seat))
 
-    def has_a_penalty(self, side: int) -> bool:
-        against = [adjustment.event for adjustment in self.adjustments if adjustment.side == side]
-        return any(penalty.set or penalty.tricks < 0 or penalty.points < 0 for penalty in against)
+    @property
+    def thrown_in_deals(self) -> range:
+        """The events of its earlier deals."""
+        return range(self.first_index, self.span.start)
+
+    @property
+    def reneged_nils(self) -> list[int]:
+        """The seats whose Nils were lost by a renege."""
+        return [adjustment.nil for adjustment in self.adjustments if adjustment.nil is not None]
 
     def written_total(self, side: int) -> int | None:
         for entry in reversed(self.pad):

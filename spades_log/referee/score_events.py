@@ -5,8 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from spades_log.errors import SpadesError
+from spades_log.game.bids import Bidding
+from spades_log.game.reneges import renege_penalties
 from spades_log.game.scoring import Outcome
 from spades_log.game.seating import Seating
+from spades_log.game.setup import Setup
 from spades_log.game.standing import Standing
 from spades_log.log.events import Adjust, End, Game, GameEvent, Score, TimeCalled
 from spades_log.text import listed
@@ -27,6 +30,8 @@ class Adjustment(NamedTuple):
     side: int
     event: Adjust
     event_index: int
+    # The seat whose Nil is lost.
+    nil: int | None = None
 
 
 class PadFigures(NamedTuple):
@@ -54,7 +59,8 @@ def read_score_events(seating: Seating, events: Sequence[GameEvent], span: range
                     totals, points, bags = map(seating.by_side, (event.totals, event.points, event.bags))
                     pad.append(PadFigures(totals, points, bags, index))
                 case Adjust():
-                    adjustments.append(Adjustment(hand, seating.side_named(event.side), event, index))
+                    side = seating.side_named(event.side)
+                    adjustments.append(Adjustment(hand, side, event, index, _seat_of_lost_nil(seating, event, side)))
                 case End():
                     if event.winner is not None:
                         seating.side_named(event.winner)
@@ -83,18 +89,43 @@ def without_contract_penalties(adjustments: Iterable[Adjustment]) -> tuple[Adjus
     It takes its contracts with it. Points and bags that were agreed in it stand.
     """
     return tuple(
-        adjustment._replace(event=replace(adjustment.event, tricks=0, set=False))
+        adjustment._replace(event=replace(adjustment.event, tricks=0, set=False, nil=None), nil=None)
         for adjustment in adjustments
         if adjustment.event.points or adjustment.event.bags
     )
 
 
+def under_the_bids(setup: Setup, bidding: Bidding, adjustments: Iterable[Adjustment]) -> tuple[Adjustment, ...]:
+    """The adjustments as they apply. A player who has no Nil to lose, once a bid is corrected, pays as others do."""
+    applied = []
+    for each in adjustments:
+        if each.nil is None or bidding.is_nil(each.nil):
+            applied.append(each)
+            continue
+        own, *to_others = renege_penalties(setup, each.side)
+        event = replace(each.event, tricks=each.event.tricks + own.tricks, set=each.event.set or own.set, nil=None)
+        applied.append(each._replace(event=event, nil=None))
+        for penalty in to_others:
+            given = Adjust(setup.seating.side_names[penalty.side], tricks=penalty.tricks, reason=event.reason)
+            applied.append(Adjustment(each.hand, penalty.side, given, each.event_index))
+    return tuple(applied)
+
+
 def with_penalties(outcome: Outcome, side: int, adjustments: Iterable[Adjustment]) -> Outcome:
-    """A side's outcome, after what the table agreed about its contract."""
+    """A side's outcome, after what the table agreed about its contract and its Nils."""
     for adjustment in adjustments:
         if adjustment.side == side:
-            outcome = outcome.with_penalty(adjustment.event.tricks, adjustment.event.set)
+            outcome = outcome.with_penalty(adjustment.event.tricks, adjustment.event.set, adjustment.nil)
     return outcome
+
+
+def _seat_of_lost_nil(seating: Seating, event: Adjust, side: int) -> int | None:
+    if event.nil is None:
+        return None
+    seat = seating.seat_named(event.nil)
+    if seating.side_of[seat] != side:
+        raise SpadesError(f'{event.nil} does not play for {event.side}. "nil" must name a player of the same side.')
+    return seat
 
 
 def _check_result(seating: Seating, totals: dict[str, int], hand: int) -> None:

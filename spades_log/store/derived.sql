@@ -26,7 +26,7 @@ CREATE TABLE draws (
 );
 CREATE TABLE adjustments (
     game_id VARCHAR, hand INTEGER, side VARCHAR, points INTEGER, bags INTEGER, tricks INTEGER, "set" BOOLEAN,
-    reason VARCHAR
+    reason VARCHAR, nil VARCHAR
 );
 CREATE TABLE findings (game_id VARCHAR, hand INTEGER, trick INTEGER, player VARCHAR, code VARCHAR, message VARCHAR);
 

@@ -189,7 +189,7 @@ def _bid_rows(
         nil = next((nil for nil in scores[side].outcome.nils if nil.seat == seat), None)
         made_contract = hand.certain(side, lambda possible: possible.made)
         made = hand.made_nil(seat) if moves.bidding.is_nil(seat) else made_contract
-        failed_trick, failed_card = _first_win(moves.position, seat) if nil else (None, None)
+        failed_trick, failed_card = _first_win(moves.position, seat) if nil and not nil.reneged else (None, None)
         if_one_more, if_one_less = other_bids.gains(hand, seat, side, scores[side])
         yield tables.BidRow(
             hand=hand.number,
@@ -247,9 +247,11 @@ def _draw_rows(game: JudgedGame, hand: JudgedHand) -> Iterator[tables.DrawRow]:
 
 
 def _adjustment_rows(game: JudgedGame) -> Iterator[tables.AdjustmentRow]:
-    for hand, side, event, _ in game.adjustments:
+    for hand, side, event, *_ in game.adjustments:
         name = game.seating.side_names[side]
-        yield tables.AdjustmentRow(hand, name, event.points, event.bags, event.tricks, event.set, event.reason)
+        yield tables.AdjustmentRow(
+            hand, name, event.points, event.bags, event.tricks, event.set, event.reason, event.nil
+        )
 
 
 def _finding_rows(game: JudgedGame) -> Iterator[tables.FindingRow]:

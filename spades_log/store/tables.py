@@ -118,6 +118,7 @@ class AdjustmentRow(NamedTuple):
     tricks: int
     set: bool
     reason: str | None
+    nil: str | None
 
 
 class FindingRow(NamedTuple):

@@ -65,7 +65,7 @@ def footnotes(game: JudgedGame) -> list[str]:
         ]
         if each.is_timed_out and not each.after_end:
             sentences.append(f"Time was called at hand {each.number}.")
-    for hand, side, event, _ in game.adjustments:
+    for hand, side, event, *_ in game.adjustments:
         when = f"* Agreed in hand {hand}" if hand else "Before the first hand"
         sentences.append(f"{when}: {game.seating.side_names[side]} {describe_adjustment(event)}.")
     hand_starting_at = {hand.first_index: hand.number for hand in game.hands}

@@ -13,6 +13,7 @@ from spades_log.recorder.undo import RULES_BECOME, describe_undo
 from spades_log.recorder.visibility import View
 from spades_log.referee import faults
 from spades_log.referee.findings import Finding
+from spades_log.referee.reneges import is_penalised
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.views.sentences.findings import FindingText
 from spades_log.views.sentences.rules import rules_in_phrases
@@ -71,5 +72,5 @@ def admitted_revokes(game: JudgedGame, hand: JudgedHand) -> Iterator[FindingText
             led = game.events[lead]
             owed = game.setup.deck.suit[led.card] if isinstance(led, Play) and lead != index else ""
             place, message = f"Hand {hand.number}, trick {trick}", describe_renege(play.player, play.card, owed)
-            is_penalised = hand.has_a_penalty(game.seating.side_named(play.player))
-            yield FindingText(hand.number, place, message, (), (), None if is_penalised else play.player)
+            reneger = None if is_penalised(game, hand, index) else play.player
+            yield FindingText(hand.number, place, message, (), (), reneger)

@@ -92,6 +92,9 @@ class Tap(Start, Change):
     bid: Tricks | None = None
     blind: bool = False
     nil_tricks: Tricks | None = None
+    # For a renege: whether the player's Nil still stood, and whether the deal has been thrown in.
+    nil_stood: bool | None = None
+    thrown_in: bool | None = None
     card: Card | None = None
     other: Card | None = None
     cards: Cards = ()
@@ -307,7 +310,7 @@ _COMMANDS: dict[str, Callable[[Tap, JudgedGame], commands.Command]] = {
     "row": _row,
     "pad": lambda tap, _: commands.WritePad(tap.needs("totals"), {}),
     "redeal": lambda *_: commands.Redeal(),
-    "renege": lambda tap, _: commands.Renege(tap.needs("name"), tap.hand),
+    "renege": lambda tap, _: commands.Renege(tap.needs("name"), tap.hand, tap.nil_stood, tap.thrown_in),
     "adjust": _adjust,
     "note": lambda tap, _: commands.AddNote(tap.needs("text")),
     "end": lambda *_: commands.StopGame(),

@@ -3,7 +3,6 @@
 from random import Random
 
 import numpy as np
-import pytest
 
 from spades_log.analysis.bits import layout_of
 from spades_log.analysis.coach.bidding import finish_bidding
@@ -150,7 +149,7 @@ def test_the_coachs_games_end_and_are_won_as_the_game_says():
     assert 100 < endings < 1000
 
 
-def test_no_hand_within_the_widest_swing_ends_a_game_that_the_coach_takes_to_be_far_from_its_end():
+def test_no_hand_ends_a_game_that_the_coach_takes_to_be_far_from_its_end():
     tried = 0
     for seed in range(600):
         position, standing, counts = any_last_hand(seed, ["target=1000"])
@@ -158,13 +157,12 @@ def test_no_hand_within_the_widest_swing_ends_a_game_that_the_coach_takes_to_be_
         far = [each for each in level if not may_end(position.setup, each)]
         for nearest_to_an_end in far[:1] + far[-1:]:
             for won in counts:
-                if is_within_the_widest_swing(position, nearest_to_an_end, won):
-                    assert winner_after(position, nearest_to_an_end, won) is None, seed
-                    tried += 1
+                assert is_within_the_widest_swing(position, nearest_to_an_end, won), seed
+                assert winner_after(position, nearest_to_an_end, won) is None, seed
+                tried += 1
     assert tried > 1000
 
 
-@pytest.mark.xfail(strict=True, reason="widest_swing allows for only one Nil and one bag penalty")
 def test_two_failed_blind_nils_and_a_penalty_are_within_the_widest_swing():
     position = Position.start(setup_for(Names(FOUR)), 0)
     for seat, bid in enumerate((BLIND_NIL, Bid(5), BLIND_NIL, Bid(5))):

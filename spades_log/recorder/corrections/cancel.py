@@ -8,10 +8,10 @@ from spades_log.log.events import Adjust, Amend, BidEvent, End, Exchange, GameEv
 from spades_log.log.marks import entry_of
 from spades_log.messages.events import describe_events
 from spades_log.recorder import commands
-from spades_log.recorder.additions import RENEGE_BY
 from spades_log.recorder.corrections.hand import amendments_for
 from spades_log.recorder.corrections.substitutes import without
 from spades_log.recorder.visibility import is_a_placeholder
+from spades_log.referee.reneges import is_for_a_renege
 from spades_log.referee.results import JudgedGame
 from spades_log.repair.apply import Replacements
 
@@ -99,6 +99,6 @@ def _are_cancelled_together(events: Sequence[GameEvent], earlier: Sequence[int],
     first, event = events[earlier[0]], events[index]
     if isinstance(first, Exchange) and isinstance(event, Exchange):
         return first.player == event.player
-    if isinstance(first, Adjust) and isinstance(event, Adjust) and (first.reason or "").startswith(RENEGE_BY):
-        return first.reason == event.reason and first.side != event.side
+    if isinstance(first, Adjust) and isinstance(event, Adjust) and is_for_a_renege(first):
+        return first.reason == event.reason and first.side != event.side and event.tricks > 0
     return False

@@ -55,11 +55,7 @@ def pad_before_open_hand(game: JudgedGame, hand: JudgedHand, pad: commands.Write
 
     Totals typed after the next hand has begun are still the last hand's, with any points agreed since.
     """
-    agreed = [
-        adjustment.event_index
-        for adjustment in hand.adjustments
-        if not adjustment.event.tricks and not adjustment.event.set
-    ]
+    agreed = [adjustment.event_index for adjustment in hand.adjustments if not adjustment.event.is_about_the_bids]
     replacements: Replacements = {index: [] for index in agreed}
     replacements[hand.first_index] = [
         *(game.events[index] for index in agreed),
@@ -69,9 +65,14 @@ def pad_before_open_hand(game: JudgedGame, hand: JudgedHand, pad: commands.Write
     return amendments_for(game.timeline, replacements, "The pad's totals were typed after the next hand began.")
 
 
-def adjust_earlier_hand(game: JudgedGame, hand: JudgedHand, adjustments: Sequence[Adjust]) -> tuple[list[Amend], str]:
-    last = hand.span[-1]
+def adjust_earlier_hand(
+    game: JudgedGame, hand: JudgedHand, adjustments: Sequence[Adjust], deal: range | None = None
+) -> tuple[list[Amend], str]:
+    """Put adjustments at the end of a hand, or of one of its deals that was thrown in."""
+    last = (deal or hand.span)[-1]
     description = f"Hand {hand.number}: {describe_events(adjustments)}."
+    if deal:
+        description += " It goes with the deal that was thrown in, and so costs nothing."
     return amendments_for(game.timeline, {last: [game.events[last], *adjustments]}, description), description
 
 

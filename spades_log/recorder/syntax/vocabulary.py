@@ -113,7 +113,13 @@ def _row(line: TypedLine) -> commands.CopyRow:
 
 
 def _renege(line: TypedLine) -> commands.Renege:
-    return commands.Renege(line.name(), maybe_hand(line))
+    name, hand, nil_stood = line.name(), maybe_hand(line), None
+    if line.take("nil"):
+        word = line.take("stood", "failed")
+        if word is None:
+            raise line.expected("stood or failed")
+        nil_stood = word == "stood"
+    return commands.Renege(name, maybe_hand(line) if hand is None else hand, nil_stood)
 
 
 def _adjust(line: TypedLine) -> commands.AdjustScores:
@@ -258,7 +264,11 @@ WORDS = (
         then=["bags", "tricks", "set", "hand"],
     ),
     Word(
-        "renege", _renege, "more", {"renege bob   (or add: hand 3)": "your table's penalty for a revoke"}, then=["hand"]
+        "renege",
+        _renege,
+        "more",
+        {"renege bob   (or add: hand 3)": "your table's penalty for a revoke"},
+        then=["hand", "nil", "stood", "failed"],
     ),
     Word("rule", _rule, "more", {"rule target=300": "correct this game's rules"}, then=[f"{name}=" for name in RULES]),
     Word("rules", lambda _: commands.ShowRules(), "more", {"rules": "show them"}),

@@ -101,7 +101,7 @@ class ColumnReader:
             return WayPlayed(count.shares, score, score.points, bags, score.bags_after)
         outcome = count.outcome
         for each in agreed:
-            outcome = outcome.with_penalty(each.tricks, each.set)
+            outcome = outcome.with_penalty(each.tricks, each.set, each.nil)
         in_play = sum(each.bags for each in agreed if each.before_the_count)
         afterwards = sum(each.bags for each in agreed) - in_play
         score = self._score(outcome, max(0, bags + in_play))

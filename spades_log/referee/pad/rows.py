@@ -31,6 +31,8 @@ class Agreed(NamedTuple):
     set: bool
     before_the_count: bool
     before_the_pad: bool
+    # The seat whose Nil is lost.
+    nil: int | None
 
 
 class SideRow(NamedTuple):
@@ -82,7 +84,8 @@ def row_of(
 def _agreed(adjustment: Adjustment, moves: JudgedMoves, pad: Sequence[PadFigures]) -> Agreed:
     event, index = adjustment.event, adjustment.event_index
     before_the_pad = not pad or index < pad[0].event_index
-    return Agreed(event.points, event.bags, event.tricks, event.set, index < (moves.count_index or 0), before_the_pad)
+    before_the_count = index < (moves.count_index or 0)
+    return Agreed(event.points, event.bags, event.tricks, event.set, before_the_count, before_the_pad, adjustment.nil)
 
 
 def _counts(moves: JudgedMoves, side: int) -> tuple[SideCount, ...]:

@@ -128,6 +128,7 @@ def _adjustment(adjustment: Adjustment, game: JudgedGame) -> dict[str, Any]:
         "tricks": event.tricks,
         "set": event.set,
         "reason": event.reason,
+        "nil": event.nil,
     }
 
 

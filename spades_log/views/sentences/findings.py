@@ -8,6 +8,7 @@ from spades_log.messages.audience import Audience
 from spades_log.messages.findings import describe_finding
 from spades_log.messages.repairs import RepairMessage, describe_repair
 from spades_log.referee.findings import FALSE_VOIDS, Code, Finding
+from spades_log.referee.reneges import is_penalised
 from spades_log.referee.results import JudgedGame
 from spades_log.repair.edits import Repair
 from spades_log.repair.search import would_give_a_card_away
@@ -25,6 +26,8 @@ class FindingText(NamedTuple):
     repairs: Sequence[tuple[str, str | None]]
     # For a revoke that has had no penalty, whose it is.
     reneger: str | None = None
+    # Its deal was thrown in.
+    is_thrown_in: bool = False
 
 
 def for_players(finding: Finding, audit: Audit) -> FindingText:
@@ -40,7 +43,8 @@ def for_players(finding: Finding, audit: Audit) -> FindingText:
     place, message = finding_place(finding, game, audience), describe_finding(finding, game, audience)
     is_unpenalised = finding.code is Code.REVOKE and not _was_penalised(finding, game)
     reneger = game.player_of(finding) if is_unpenalised else None
-    return FindingText(finding.hand, place, message.full, details, repairs, reneger)
+    is_thrown_in = reneger is not None and finding.event_index in game.hand_numbered(finding.hand).thrown_in_deals
+    return FindingText(finding.hand, place, message.full, details, repairs, reneger, is_thrown_in)
 
 
 def finding_place(finding: Finding, game: JudgedGame, audience: Audience = Audience.AUDITOR) -> str:
@@ -84,7 +88,7 @@ def _was_penalised(finding: Finding, game: JudgedGame) -> bool:
     """Whether the table penalised this revoke or spade lead, and so has settled that it was no typo."""
     if finding.code not in FALSE_VOIDS or finding.seat is None:
         return False
-    return game.hand_numbered(finding.hand).has_a_penalty(game.seating.side_of[finding.seat])
+    return is_penalised(game, game.hand_numbered(finding.hand), finding.event_index)
 
 
 def _repairs_to_offer(finding: Finding, game: JudgedGame, audience: Audience) -> list[tuple[Repair, RepairMessage]]:

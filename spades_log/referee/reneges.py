@@ -1,0 +1,73 @@
+"""A hand's revokes, and which of them the table has given a penalty."""
+
+from typing import NamedTuple
+
+from spades_log.log.events import RENEGE_BY, Adjust, NewHand, Play
+from spades_log.log.marks import ADMITTED, CONFIRMED, has_mark
+from spades_log.referee.findings import FALSE_VOIDS, Code
+from spades_log.referee.results import JudgedGame, JudgedHand
+
+
+class Revoke(NamedTuple):
+    """A card that its player had no right to play: a revoke, or a spade that was led too soon."""
+
+    event_index: int
+    seat: int
+    trick: int
+    is_a_lead: bool = False
+
+
+def deals_of(game: JudgedGame, hand: JudgedHand) -> list[range]:
+    """The events of each of a hand's deals. All but the last were thrown in."""
+    starts = [index for index in hand.thrown_in_deals if isinstance(game.events[index], NewHand)]
+    return [*map(range, starts, [*starts[1:], hand.span.start]), hand.span]
+
+
+def unpenalised_revokes(game: JudgedGame, hand: JudgedHand) -> list[Revoke]:
+    """The revokes that have had no penalty, in the order of play.
+
+    A renege's penalty settles one revoke of its own deal. Any other penalty settles all of its side's so far.
+    """
+    side_of, revokes = game.seating.side_of, _revokes(game, hand)
+    for deal in deals_of(game, hand):
+        for event in game.events[deal.start : deal.stop]:
+            if not isinstance(event, Adjust) or not (event.set or event.nil or event.tricks < 0 or event.points < 0):
+                continue
+            side = game.seating.side_named(event.side)
+            if not is_for_a_renege(event):
+                revokes = [each for each in revokes if side_of[each.seat] != side or each.event_index >= deal.stop]
+                continue
+            of_the_side = [each for each in revokes if side_of[each.seat] == side and each.event_index in deal]
+            offender = _offender(game, event)
+            if of_the_side:
+                # The named player's own comes first, and a revoke before a lead.
+                revokes.remove(min(of_the_side, key=lambda each: (each.seat != offender, each.is_a_lead)))
+    return revokes
+
+
+def is_penalised(game: JudgedGame, hand: JudgedHand, event_index: int) -> bool:
+    """Whether the revoke at this event has had its penalty."""
+    return all(revoke.event_index != event_index for revoke in unpenalised_revokes(game, hand))
+
+
+def is_for_a_renege(event: Adjust) -> bool:
+    return (event.reason or "").startswith(RENEGE_BY)
+
+
+def _offender(game: JudgedGame, event: Adjust) -> int | None:
+    name = event.nil or (event.reason or "").removeprefix(RENEGE_BY).strip()
+    return game.seating.seat_named(name) if game.seating.is_player(name) else None
+
+
+def _revokes(game: JudgedGame, hand: JudgedHand) -> list[Revoke]:
+    """Those that the referee can prove, and those that only a player's hidden cards do, which were said to be real."""
+    revokes = {}
+    for index in hand.moves.card_indexes:
+        play = game.events[index]
+        if isinstance(play, Play) and has_mark(play, ADMITTED) and has_mark(play, CONFIRMED):
+            revokes[index] = Revoke(index, game.seating.seat_named(play.player), hand.moves.trick_of(index))
+    for finding in hand.findings:
+        if finding.code in FALSE_VOIDS and finding.seat is not None and finding.trick is not None:
+            index = finding.event_index
+            revokes[index] = Revoke(index, finding.seat, finding.trick, finding.code is Code.SPADE_LEAD)
+    return sorted(revokes.values())

@@ -31,7 +31,7 @@ def checked_bids(row: PadRow, rules: Rules, bidding: Bidding) -> Mapping[str, Bi
         raise SpadesError("With ? for the tricks, they are worked out from the totals. Give each side's total too.")
     if bidding.bids_itself:
         # A pad often has the tricks in the column for bids too.
-        return {bidder: bid for bidder, bid in row.bids.items() if bid.blind or bid.tricks != row.tricks[bidder]}
+        return {bidder: bid for bidder, bid in row.bids.items() if bid.blind or bid.tricks != row.tricks.get(bidder)}
     return row.bids
 
 

@@ -22,6 +22,8 @@ FOR_TEAM = "for_team"
 # It came from a phone: a digest of the tap's id, and on hidden cards, the device that may see them.
 TAP = "tap"
 DEVICE = "device"
+# On a `note`: the table takes the likeliest reading of the pad, which has this winner: a side's number, or null.
+LIKELIEST = "likeliest"
 # On a `hand`: the sheet skips its number.
 MISSING = "missing"
 # On a `game`: the headings of the sheet's columns that look like scores, and could not be placed.

@@ -27,6 +27,7 @@ from spades_log.log.events import (
     TimeCalled,
     TrickWon,
 )
+from spades_log.log.marks import LIKELIEST
 from spades_log.text import counted
 
 _MOST_EVENTS_NAMED = 6
@@ -96,6 +97,8 @@ def _describe(event: Event) -> str | None:
             return "the rules"
         case Score():
             return "the pad's totals"
+        case Note() if LIKELIEST in (event.meta or {}):
+            return "taking the likeliest result"
         case Note():
             return "a note"
         case Amend():

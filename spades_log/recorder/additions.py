@@ -25,7 +25,7 @@ from spades_log.log.events import (
     TimeCalled,
     TrickWon,
 )
-from spades_log.log.marks import CONFIRMED, DEVICE, FOR_TEAM, NAMED, Meta, has_mark, with_mark
+from spades_log.log.marks import CONFIRMED, DEVICE, FOR_TEAM, LIKELIEST, NAMED, Meta, has_mark, with_mark
 from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import game_versions
 from spades_log.recorder import commands
@@ -77,6 +77,10 @@ def add(draft: Draft, command: commands.Addition, confirmed: bool) -> None:
             _stop(draft, End(reason=reason))
         case commands.AgreeResult():
             _agree(draft)
+        case commands.TakeLikeliest():
+            if not draft.game.is_winner_in_doubt:
+                raise SpadesError("The winner is not in doubt.")
+            draft.add(Note("The table took the likeliest reading of the pad", meta={LIKELIEST: draft.game.winner}))
         case commands.Concede(side):
             _concede(draft, side)
         case commands.Forfeit(side):

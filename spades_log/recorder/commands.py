@@ -125,6 +125,11 @@ class AgreeResult:
 
 
 @dataclass(frozen=True)
+class TakeLikeliest:
+    """Nobody remembers the tricks, so the likeliest reading of the pad stands."""
+
+
+@dataclass(frozen=True)
 class Concede:
     side: str
 
@@ -166,6 +171,7 @@ Addition = (
     | Renege
     | StopGame
     | AgreeResult
+    | TakeLikeliest
     | Concede
     | Forfeit
     | SubstitutePlayer
@@ -193,7 +199,12 @@ class FixPad:
     pad: WritePad
 
 
-Edit = CardEdit | ReplaceOwnCard | FixBid | FixTally | FixPad | HoldCards
+@dataclass(frozen=True)
+class FixRow:
+    row: PadRow
+
+
+Edit = CardEdit | FixRow | ReplaceOwnCard | FixBid | FixTally | FixPad | HoldCards
 
 # These correct what is already in the game.
 
@@ -204,6 +215,13 @@ class Fix:
 
     edit: Edit
     hand: int | None = None
+
+
+@dataclass(frozen=True)
+class FixPads:
+    """The pad's totals after several hands at once: by hand, and then by side."""
+
+    totals: Mapping[int, Mapping[str, int]]
 
 
 @dataclass(frozen=True)
@@ -274,7 +292,9 @@ class Undo:
     only_hidden: bool = False
 
 
-Correction = Fix | FixDealer | FixSubstitute | FixDate | KeepGame | FixResult | Cancel | Rename | ChangeRules | Undo
+Correction = (
+    Fix | FixPads | FixDealer | FixSubstitute | FixDate | KeepGame | FixResult | Cancel | Rename | ChangeRules | Undo
+)
 Command = Addition | Correction
 # These may name their hand. The others are for the hand in play.
 ForAnyHand = Fix | FixDealer | Cancel | Renege | AdjustScores | FixSubstitute

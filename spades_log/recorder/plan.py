@@ -23,7 +23,13 @@ from spades_log.recorder import commands, replies, visibility
 from spades_log.recorder.additions import add, adjustments_for, substitute_event
 from spades_log.recorder.corrections.cancel import cancel
 from spades_log.recorder.corrections.game import change_rules, fix_date, fix_result, keep_game, rename
-from spades_log.recorder.corrections.hand import adjust_earlier_hand, fix_dealer, fix_hand, pad_before_open_hand
+from spades_log.recorder.corrections.hand import (
+    adjust_earlier_hand,
+    fix_dealer,
+    fix_hand,
+    fix_pads,
+    pad_before_open_hand,
+)
 from spades_log.recorder.corrections.substitutes import substitute_from
 from spades_log.recorder.refusals import GameOver, RefusedCorrection, cards_played_again, refusal
 from spades_log.recorder.reneges import thrown_in_deal, what_was_assumed
@@ -104,6 +110,9 @@ def _draft(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
         case [commands.Fix() as fix]:
             amendments, description = fix_hand(game, fix, entry.confirmed)
             return _correct(draft, amendments, description, entry.confirmed)
+        case [commands.FixPads() as fix]:
+            amendments, description = fix_pads(game, fix)
+            return _correct(draft, amendments, description, confirmed=True)
         case [commands.FixDealer(player, None)] if not game.hands:
             return _add(draft, commands.Entry([commands.NameDealer(player)]), is_own_view)
         case [commands.FixDealer() as fix]:

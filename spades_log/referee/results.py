@@ -14,8 +14,8 @@ from spades_log.game.scoring import Outcome, SideScore, TrickCount
 from spades_log.game.seating import Seating, owner_of_seat
 from spades_log.game.setup import Setup
 from spades_log.game.standing import Standing
-from spades_log.log.events import FORFEIT, End, GameEvent
-from spades_log.log.marks import entry_of
+from spades_log.log.events import FORFEIT, End, GameEvent, Note
+from spades_log.log.marks import LIKELIEST, entry_of
 from spades_log.log.timeline import Timeline
 from spades_log.referee.checks.tally import PossibleTricks, uncounted_nils
 from spades_log.referee.faults import NoCountFits
@@ -362,8 +362,18 @@ class JudgedGame(NamedTuple):
         return None if self.winner is None else self.seating.side_names[self.winner]
 
     @property
+    def took_likeliest(self) -> bool:
+        """Whether the table settled a doubt by taking this reading. That lapses if a correction changes its winner."""
+        if not self.other_readings and not self.hands_on_trust:
+            return False
+        marks = [event.meta for event in self.events if isinstance(event, Note) and event.meta]
+        return any(LIKELIEST in meta and meta[LIKELIEST] == self.winner for meta in marks)
+
+    @property
     def rival_readings(self) -> list["JudgedGame"]:
-        """The likeliest reading for each other winner."""
+        """The likeliest reading for each other winner, unless the table has settled on this one."""
+        if self.took_likeliest:
+            return []
         by_winner: dict[int | None, JudgedGame] = {}
         for reading in self.other_readings:
             if reading.winner != self.winner:
@@ -377,6 +387,8 @@ class JudgedGame(NamedTuple):
 
     @property
     def is_winner_in_doubt(self) -> bool:
+        if self.took_likeliest:
+            return False
         return bool(self.rival_readings) or (self.standing.winner is not None and bool(self.hands_on_trust))
 
     @property

@@ -17,6 +17,7 @@ from spades_log.web.default_game import DefaultGame
 from spades_log.web.device_state import game_json
 from spades_log.web.lobby import Lobby
 from spades_log.web.moves import Moves, Taken
+from spades_log.web.pad_twins import twins_of
 from spades_log.web.params import Params
 from spades_log.web.questions import NeedsAnAnswer
 from spades_log.web.refusals import refusal_json
@@ -112,7 +113,7 @@ class Handlers:
     def screen(self, name: str, params: Params, device: str | None) -> Answer:
         """Draw a screen, or raise SpadesError if it no longer fits. A phone at no table gives an empty `game`."""
         game_id = params.get("game")
-        if name in ("start", "tonight", "past", "new") or (name == "rules" and "p" in params):
+        if name in ("start", "tonight", "past", "new", "quarrel") or (name == "rules" and "p" in params):
             return screen_answer(self._lobby.screen(name, params))
         if name not in (*GAME_SCREENS, "rules"):
             raise SpadesError("There is no such screen.")
@@ -127,13 +128,21 @@ class Handlers:
             return screen_answer(self._lobby.screen("start", params))
         if name == "held":
             shared = self.shown(shared.id)
+        timeline = shared.recorded.judged.timeline
+        if name == "table" and timeline.game.uncounted == "pad":
+            # Nobody is playing it.
+            name = "verdict" if shared.recorded.judged.hands else "pad"
         is_over = name == "table" and shared.recorded.judged.finished
         screen = Screen(shared, device, params, self.room.game_if_any(shared.state.rematch_id) if is_over else None)
         if name == "rules":
             html = render(name, groups=rule_groups(screen.setup, in_a_game=True), form=None)
+        elif name == "verdict":
+            twins = [] if timeline.counts else twins_of(screen.game, self.room.collection.contents())
+            html = render(name, s=screen, twin=next(iter(twins), None))
         else:
             html = render(name, s=screen, doubts=self._doubts_about_substitute(screen) if name == "sub" else [])
-        return screen_answer(html, shared.id, shared.version.number, hand_on_screen(screen.game))
+        answer = screen_answer(html, shared.id, shared.version.number, hand_on_screen(screen.game))
+        return answer._replace(headers=answer.headers | {"x-uncounted": timeline.game.uncounted or ""})
 
     def _doubts_about_substitute(self, screen: Screen) -> list[NameDoubt]:
         is_settled = "sure" in screen.params or screen.incoming in ("", *screen.game.seating.everyone)

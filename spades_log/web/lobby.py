@@ -13,6 +13,7 @@ from spades_log.web.shared_game import SharedGame
 from spades_log.web.summaries import Summaries
 
 _GAMES_A_PAGE = 12
+_GAMES_TO_QUARREL_OVER = 30
 
 
 class Lobby:
@@ -35,7 +36,18 @@ class Lobby:
     def screen(self, name: str, params: Params) -> str:
         collection = self.room.collection
         if name == "start":
-            return render(name, games=self.summaries.in_the_room(), own_id=params.get("game"))
+            # A pad that is being checked is nobody's table.
+            is_at_a_pad = any(
+                game.id == params.get("game") and game.uncounted for game in self.summaries.recent(with_uncounted=True)
+            )
+            return render(
+                name, games=self.summaries.in_the_room(), own_id=params.get("last" if is_at_a_pad else "game")
+            )
+        if name == "quarrel":
+            played = [game for game in self.summaries.recent() if not game.is_empty]
+            if (pads := self.summaries.pads_being_checked()) or played:
+                return render(name, games=played[:_GAMES_TO_QUARREL_OVER], pads=pads)
+            return self.screen("new", Params([("then", "pad")]))
         if name == "tonight":
             return render(name, tonight=self.summaries.tonight(), how_ranked=HOW_RANKED)
         if name == "past":

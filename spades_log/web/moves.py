@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from spades_log.collection.contents import NoSuchGame
 from spades_log.errors import SpadesError
+from spades_log.log.dates import parse_typed_date
 from spades_log.recorder import commands
 from spades_log.recorder.new_game import rematch_of
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.visibility import SCRIPT
 from spades_log.referee.results import JudgedGame
 from spades_log.web.default_game import DefaultGame
+from spades_log.web.pad_twins import questions_before_keeping
 from spades_log.web.questions import ask_first
 from spades_log.web.requests import BadRequest, Start, Tap, freshness_of, request_of
 from spades_log.web.room import Room
@@ -52,6 +54,24 @@ class Moves:
             return self._change_default(tap)
         if tap.do in ("delete", "bring-back"):
             return self._delete_or_bring_back(tap)
+        if tap.do == "keep":
+            return self._keep(tap, device)
+        return self._move(tap, device)
+
+    def _keep(self, tap: Tap, device: str | None) -> Taken:
+        """Make a pad count. A game that it replaces goes only afterwards, so that a kill can't leave neither."""
+        collection, pad = self._room.collection, self._room.game(tap.needs("game")).recorded.view(None).game
+        if not pad.timeline.counts:
+            day = parse_typed_date(tap.needs("text"))
+            ask_first(tap, questions_before_keeping(pad, collection.contents(), day))
+        taken = self._move(tap, device)
+        if tap.instead_of != pad.id and tap.instead_of in collection.contents().games:
+            with self._room.translate_io_errors():
+                collection.remove([tap.instead_of])
+            self._room.on_change(tap.instead_of)
+        return taken
+
+    def _move(self, tap: Tap, device: str | None) -> Taken:
         shared = self._default.get() if tap.game is None else self._room.game(tap.game)
         if shared is None:
             raise SpadesError("No game has been started yet.")

@@ -23,6 +23,7 @@ from spades_log.recorder.visibility import is_private
 from spades_log.referee.results import JudgedGame
 from spades_log.repair import edits
 from spades_log.text import quoted
+from spades_log.web.pad_rows import row_of_teams_and_players
 from spades_log.web.saved_state import Way
 from spades_log.web.version import Freshness, Version
 
@@ -105,6 +106,10 @@ class Tap(Start, Change):
     counts: dict[SideName, Tricks] = {}
     totals: dict[SideName, Number] = {}
     row: dict[SideName, RowPart] = {}
+    # The pad's totals, by hand.
+    pads: dict[int, dict[SideName, Number]] = {}
+    # The game that a kept pad takes the place of.
+    instead_of: str | None = None
     changes: dict[SideName, Change] = {}
     names: dict[SideName, Name] = {}
     what: commands.Cancellable | None = None
@@ -136,6 +141,7 @@ _IF_MISSING = {
     "cards": "Tap the cards that were given away.",
     "got": "Tap the cards that came back, too.",
     "totals": "Type at least one total.",
+    "pads": "Type at least one total.",
     "row": "Pick everyone's bid.",
     "text": "Type something first.",
 }
@@ -145,6 +151,7 @@ _A_NAME = f"A name must have 1 to {MAX_NAME} characters, on one line."
 _IF_WRONG = {
     **{field: f"The {field} {_A_NUMBER}" for field in ("points", "bags", "tricks", "total")},
     "totals": f"A total {_A_NUMBER}",
+    "pads": f"A total {_A_NUMBER}",
     "names": _A_NAME,
     "players": f"A game has two to four players. {_A_NAME}",
     "text": "That is too long: 500 characters at most.",
@@ -202,7 +209,7 @@ def request_of(tap: Tap, game: JudgedGame) -> commands.Entry | commands.Rematch:
     if tap.do not in _COMMANDS:
         raise BadRequest(f"There is no command {quoted(tap.do)}.")
     _check_names(tap, game)
-    is_from_the_pad = tap.do in ("row", "pad", "fix-pad")
+    is_from_the_pad = tap.do in ("row", "pad", "fix-pad", "fix-row")
     if tap.do.startswith("fix-") and tap.hand is not None:
         game = game.during(tap.hand)
     return commands.Entry([_COMMANDS[tap.do](tap, game)], tap.confirmed or is_from_the_pad)
@@ -224,7 +231,8 @@ def _in_hand(command: commands.Command, hand: int, game: JudgedGame) -> commands
 
 def _check_names(tap: Tap, game: JudgedGame) -> None:
     known = {*game.seating.everyone, *game.seating.side_names}
-    for name in (tap.name, tap.to, *tap.counts, *tap.totals, *tap.row, *tap.changes, *tap.names):
+    on_pads = [name for totals in tap.pads.values() for name in totals]
+    for name in (tap.name, tap.to, *on_pads, *tap.counts, *tap.totals, *tap.row, *tap.changes, *tap.names):
         if name is not None and name not in known:
             raise SpadesError(f"{quoted(name)} is not in this game.")
 
@@ -259,11 +267,24 @@ def _row(tap: Tap, game: JudgedGame) -> commands.CopyRow:
         if part.total is not None:
             totals[_side(name, game)] = part.total
     tricks = {name: part.tricks for name, part in tap.row.items()}
+    teams = tricks.keys() & seating.side_names
+    if seating.partnered and teams and len(teams) < len(tricks):
+        counts = {name: took for name, took in tricks.items() if took is not None}
+        bids_itself = game.rules.bids_itself(tap.hand or game.next_hand_number)
+        return commands.CopyRow(row_of_teams_and_players(seating, bids, counts, totals, bids_itself))
     # A form sends nothing for a line that was left empty.
     is_by_player = seating.partnered and all(map(seating.is_player, tricks))
     for name in seating.players if is_by_player or set(tricks) - set(seating.side_names) else seating.side_names:
         tricks.setdefault(name, None)
     return commands.CopyRow(PadRow(bids, tricks, totals))
+
+
+def _pads(tap: Tap, game: JudgedGame) -> commands.FixPads:
+    pads: dict[int, dict[str, int]] = tap.needs("pads")
+    by_hand = {hand: {_side(name, game): total for name, total in totals.items()} for hand, totals in pads.items()}
+    if not any(by_hand.values()):
+        raise SpadesError(_IF_MISSING["pads"])
+    return commands.FixPads({hand: totals for hand, totals in by_hand.items() if totals})
 
 
 def _adjust(tap: Tap, game: JudgedGame) -> commands.AdjustScores:
@@ -321,6 +342,7 @@ _COMMANDS: dict[str, Callable[[Tap, JudgedGame], commands.Command]] = {
     "time": lambda *_: commands.CallTime(),
     "last-hand": lambda *_: commands.CallTime(is_dealt=True),
     "agreed": lambda *_: commands.AgreeResult(),
+    "likeliest": lambda *_: commands.TakeLikeliest(),
     "first": lambda tap, game: commands.NameDealer(_player(tap, game)),
     "undo": lambda *_: commands.Undo(),
     "undo-mine": lambda *_: commands.Undo(only_hidden=True),
@@ -334,6 +356,8 @@ _COMMANDS: dict[str, Callable[[Tap, JudgedGame], commands.Command]] = {
     "fix-bid": _fix(lambda tap, _: commands.FixBid(tap.needs("name"), _bid(tap), tap.nil_tricks)),
     "fix-tally": _fix(lambda tap, _: commands.FixTally(tap.needs("counts"))),
     "fix-pad": _fix(lambda tap, _: commands.FixPad(commands.WritePad(tap.needs("totals"), {}))),
+    "fix-pads": _pads,
+    "fix-row": _fix(lambda tap, game: commands.FixRow(_row(tap, game).row)),
     "fix-holds": _fix(_holds),
     "fix-card": _fix(lambda tap, _: edits.ReplaceCard(tap.play, tap.needs("other"))),
     "fix-held": _fix(

@@ -38,10 +38,12 @@ from spades_log.views.score_sheet import score_sheet
 from spades_log.views.sentences import audit as audit_words
 from spades_log.views.sentences import findings as finding_words
 from spades_log.views.sentences.findings import FindingText
+from spades_log.views.sentences.pad import has_a_pad, pad_verdict, verdict_lines
 from spades_log.views.sentences.rules import rules_in_phrases
 from spades_log.views.terminal.output import safe
 from spades_log.web import device_state, notices
 from spades_log.web.bid_choices import BidChoices
+from spades_log.web.pad_rows import copied_rows, has_players_figures, row_as_copied
 from spades_log.web.params import Params
 from spades_log.web.requests import Tap, request_of
 from spades_log.web.saved_state import Way
@@ -77,6 +79,8 @@ def environment() -> Environment:
     of_a_game = (counts_in_question, describe_result, describe_time, agreed_end, score_sheet)
     others = (link, describe_dealer, faces_of_every_card, format_bid, rules_in_phrases, tricks_of, working)
     phones.globals.update({function.__name__: function for function in (*of_a_game, *others)}, app=None)
+    of_a_pad = (copied_rows, has_a_pad, has_players_figures, pad_verdict, row_as_copied, verdict_lines)
+    phones.globals.update({function.__name__: function for function in of_a_pad})
     return phones
 
 

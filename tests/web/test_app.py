@@ -222,8 +222,10 @@ def test_games_go_through_the_share_sheet_and_into_another_phone(launch, cli):
         phone.page.get_by_label(f"Bid of {name}").select_option(bid)
         phone.page.get_by_label(f"Total of {name}").fill(total)
     phone.page.get_by_label("Tricks of Zoë").select_option("7")
-    phone.tap("Add this hand")
+    phone.tap("Add hand 1", "Done")
     phone.sees("The pad gives <b>Al 70, but the hands add up to 60")
+    assert "Hand 1: The pad gives <b>Al 70" in phone.page.get_attribute("[data-share]", "data-share")
+    phone.tap("Keep as a game", "Today")
 
     phone.go("#past")
     for file, words in (("revoke.jsonl", "Added 1 game"), ("club.csv", "not a saved game")):

@@ -203,15 +203,16 @@ def test_a_paper_pad_is_typed_in_and_the_quarrel_settled(serve, phone):
     for name in TWO:
         ann.add_player(name)
     ann.tap("Copy the pad")
-    for row in ("7 8 71/4 5 41", "6 5 71/7 8 112"):
+    for hand, row in enumerate(("7 8 71/4 5 41", "6 5 71/7 8 112"), 1):
         for name, (bid, tricks, total) in zip(TWO, map(str.split, row.split("/")), strict=True):
             ann.page.get_by_label(f"Bid of {name}").select_option(bid)
             ann.page.get_by_label(f"Tricks of {name}").select_option(tricks)
             ann.page.get_by_label(f"Total of {name}").fill(total)
-        ann.tap("Add this hand")
+        ann.tap(f"Add hand {hand}")
+    ann.tap("Done")
     ann.sees("The pad gives Ann 71, but the hands add up to 11.")
     ann.page.get_by_text("That is how we play").click()
-    ann.sees("Every score is right")
+    ann.sees("The pad is right")
 
 
 @pytest.mark.slow

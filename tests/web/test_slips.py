@@ -44,14 +44,14 @@ def test_a_stale_form_is_refused_keeps_what_was_typed_and_never_reaches_another_
     fill_row(ann, "7 8/4 5")
     script.send("note tea")
     other = script.start(*TWO)
-    ann.tap("Add this hand")
+    ann.tap("Add hand 1 to the game")
     ann.sees("Someone else got there first")
     ann.page.get_by_role("button", name="OK").click()
-    ann.tap("Add this hand")
+    ann.tap("Add hand 1 to the game")
     assert (script.of(game_id)["totals"], script.of(other)["hand"]) == ({"Ann": 71, "Bob": 41}, 1)
     fill_row(ann, "7 8/4 5")
     script.send("row 7 8 / 4 5", game=game_id)
-    ann.tap("Add this hand")
+    ann.tap("Add hand 2 to the game")
     assert ann.page.get_by_label("Bid of Ann").input_value() == "" and script.of(game_id)["hand"] == 3
 
 
@@ -233,7 +233,7 @@ def test_a_first_hand_that_bids_itself_is_copied_whoever_deals(serve, phone):
     ann = phone(server)
     ann.go("pad")
     fill_row(ann, "- 7/- 6")
-    ann.tap("Add this hand")
+    ann.tap("Add hand 1 to the game")
     assert server.script().game["totals"] == {"Ann": 70, "Bob": 60}
 
 

@@ -15,6 +15,7 @@ from spades_log.messages.repairs import describe_edit
 from spades_log.recorder import commands
 from spades_log.recorder.additions import bid_event, deal_event, pad_event, tally_event
 from spades_log.recorder.corrections.dealer import with_another_dealer
+from spades_log.recorder.corrections.row import with_another_row
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.repair import edits
 from spades_log.repair.apply import HandEditor, Replacements
@@ -31,10 +32,22 @@ def fix_hand(game: JudgedGame, fix: commands.Fix, confirmed: bool) -> tuple[list
         replacements, change = _fix_cards(HandEditor(game, hand), fix.edit, confirmed)
     elif isinstance(fix.edit, edits.ReplaceOwnCard):
         replacements, change = _fix_own_card(game, hand, fix.edit)
+    elif isinstance(fix.edit, commands.FixRow):
+        replacements, change = with_another_row(game, hand, fix.edit.row), "the row is copied again"
     else:
         editor = _FigureEditor(game, hand)
         replacements, change = editor.replacements, editor.make(fix.edit)
     description = f"Hand {hand.number}: {change}."
+    return amendments_for(game.timeline, replacements, description), description
+
+
+def fix_pads(game: JudgedGame, fix: commands.FixPads) -> tuple[list[Amend], str]:
+    replacements: Replacements = {}
+    for number, totals in fix.totals.items():
+        editor = _FigureEditor(game, game.hand_numbered(number))
+        editor.make(commands.FixPad(commands.WritePad(totals, {})))
+        replacements |= editor.replacements
+    description = "The pad's totals are copied in."
     return amendments_for(game.timeline, replacements, description), description
 
 

@@ -301,6 +301,12 @@ WORDS = (
         {"end": "stop early: no winner, or if level a draw"},
     ),
     Word("agreed", lambda _: commands.AgreeResult(), "more", {"agreed": "the pad's result stands, though it is wrong"}),
+    Word(
+        "likeliest",
+        lambda _: commands.TakeLikeliest(),
+        "more",
+        {"likeliest": "end a doubt over a pad's winner"},
+    ),
     Word("concede", lambda line: commands.Concede(line.side()), "more", {"concede bob": "stop early: Bob loses"}),
     Word(
         "rematch",

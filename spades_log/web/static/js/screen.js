@@ -28,8 +28,8 @@ async function ask(url, options = {}, patience = PATIENCE) {
   try {
     const response = await (app ? app.answer(url, options.body) : fetch(url, { ...options, signal: stop.signal }));
     if (response.status === 503) throw new Error("busy");
-    const [game, version, hand] = ["game", "version", "hand"].map((name) => response.headers.get(`x-${name}`));
-    return { status: response.status, text: await response.text(), game: decodeURIComponent(game || ""), version: Number(version), hand: Number(hand) };
+    const [game, version, hand, uncounted] = ["game", "version", "hand", "uncounted"].map((name) => response.headers.get(`x-${name}`));
+    return { status: response.status, text: await response.text(), game: decodeURIComponent(game || ""), version: Number(version), hand: Number(hand), uncounted };
   } finally {
     clearTimeout(timer);
   }
@@ -54,7 +54,7 @@ async function draw() {
   const turn = ++drawing, wanted = place(), [name, query] = wanted.split(/\?(.*)/), game = gameInAddress();
   const params = new URLSearchParams(query);
   params.set("game", game);
-  if (!game) params.set("last", localStorage.getItem("game") || "");
+  params.set("last", localStorage.getItem("game") || "");
   isStale = false;
   let answer;
   try {
@@ -86,7 +86,7 @@ function show(answer, wanted) {
   // A phone that came with no game has now been shown its table, or the list of them, and stays there.
   if (!game && answer.game) history.replaceState(history.state, "", `?${new URLSearchParams({ game: answer.game })}#${wanted}`);
   else if (!["start", "tonight"].includes(name) && screen.querySelector("[data-live=room]")) history.replaceState(history.state, "", "#start");
-  if (answer.game) localStorage.setItem("game", answer.game);
+  if (answer.game && !answer.uncounted) localStorage.setItem("game", answer.game);
   Object.assign(screen.dataset, { version: answer.version, place: wanted });
   restoreDraft();
   if (name !== shownAt || screen.querySelector("[data-problem]")) scrollTo(0, 0);

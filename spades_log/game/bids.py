@@ -128,6 +128,11 @@ class Bidding(NamedTuple):
         """The sum of the contracts that are in."""
         return sum(self.contract(side) or 0 for side in self.seating.sides)
 
+    @property
+    def tricks_bid(self) -> int:
+        """The sum of every bid so far, whether or not its side's contract is in."""
+        return sum(bid.tricks for bid in (*self.by_seat, *self.by_team) if bid)
+
     def is_thrown_in(self, rules: Rules) -> bool:
         return bool(rules.min_total) and self.complete and not self.bids_itself and rules.is_too_low(self.total)
 

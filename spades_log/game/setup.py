@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from spades_log.errors import SpadesError
+from spades_log.game.bids import Bidding
 from spades_log.game.cards import CLUBS, JOKERS, SPADES, Deck, deck_of
 from spades_log.game.rules.house_rules import RULES, Rules
 from spades_log.game.rules.options import Options
@@ -53,6 +54,19 @@ class Setup(NamedTuple):
         least = len(spades.intersection(held))
         unknown_cards = players * self.hand_size - len(held)
         return range(least, min(least + unknown_cards, len(spades.difference(elsewhere))) + 1)
+
+    def deck_holds_bids(self, bidding: Bidding) -> bool:
+        """Whether these could be the players' numbers of spades, where the rules say that they must be."""
+        if not self.rules.bids_spades or bidding.bids_itself:
+            return True
+        spades = len(self.deck.of_suit[SPADES])
+        # In Whiz a Nil may hide any number, and one may yet be put beside a team's bid.
+        may_hide_some = self.rules.bidding == "whiz" and (
+            any(bidding.by_team) or any(map(bidding.is_nil, self.seating.seats))
+        )
+        if bidding.complete and not self.seating.variant.drawn and not may_hide_some:
+            return bidding.tricks_bid == spades
+        return bidding.tricks_bid <= spades
 
     def opener(self, dealer: int) -> int:
         """Who bids first, and unless there is an opening card, leads first."""

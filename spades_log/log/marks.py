@@ -19,6 +19,8 @@ CONFIRMED = "confirmed"
 ADMITTED = "admitted"
 # On a Nil: it goes with the team's one bid, and so has no turn of its own.
 FOR_TEAM = "for_team"
+# On a bid: it was entered when it was asked for, and the dealer was corrected afterwards. So its place proves nothing.
+AS_ASKED = "as_asked"
 # It came from a phone: a digest of the tap's id, and on hidden cards, the device that may see them.
 TAP = "tap"
 DEVICE = "device"

@@ -1,7 +1,11 @@
-"""A player or a team may be respelled, seat for seat. The earlier spellings still name those seats."""
+"""A player or a team may be respelled, seat for seat. The earlier spellings still name those seats.
+
+Players may also change places. Each name then goes with its player, and the correction restates their events.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from spades_log.errors import SpadesError
 from spades_log.game.seating import Seating
@@ -24,6 +28,8 @@ from spades_log.log.events import (
 )
 from spades_log.text import fold, quoted
 
+FORMAT_WITH_SWAPS = 4
+
 
 def renames(versions: Sequence[Game]) -> dict[str, str]:
     """Each earlier spelling, folded, and the name that the last version of the `game` event has for it."""
@@ -31,8 +37,8 @@ def renames(versions: Sequence[Game]) -> dict[str, str]:
     if all(version.names == current.names for version in earlier):
         return {}
     current_names = {fold(name): name for name in all_names(current)}
-    for version in earlier:
-        for old, new in zip(all_names(version), all_names(current), strict=True):
+    for names in _names_by_present_seat(versions):
+        for old, new in zip(names, all_names(current), strict=True):
             stands_for = current_names.setdefault(fold(old), new)
             # Two teams may change names with each other, which format 1 allowed. Their events then go by the new.
             involves_a_player = new in current.players or stands_for in current.players
@@ -41,6 +47,17 @@ def renames(versions: Sequence[Game]) -> dict[str, str]:
                     f"{quoted(old)} would name both {new} and {stands_for} in this game. Choose another name."
                 )
     return current_names
+
+
+def _names_by_present_seat(versions: Sequence[Game]) -> list[tuple[str, ...]]:
+    """Each earlier version's names, with every player in the seat that they have now."""
+    earlier: list[tuple[str, ...]] = []
+    for version, following in pairwise(versions):
+        earlier.append(all_names(version))
+        if following.format >= FORMAT_WITH_SWAPS and set(version.players) == set(following.players):
+            seats = [version.players.index(player) for player in following.players]
+            earlier = [(*(names[seat] for seat in seats), *names[len(seats) :]) for names in earlier]
+    return earlier
 
 
 def all_names(game: Game) -> tuple[str, ...]:

@@ -30,6 +30,7 @@ from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import game_versions
 from spades_log.recorder import commands
 from spades_log.recorder.reneges import penalty_events
+from spades_log.recorder.choices import next_drawer
 from spades_log.recorder.state import Draft
 from spades_log.recorder.syntax.examples import card_example, fix_bid_example, short_name, tally_example
 from spades_log.referee.pad_result import agreed_end
@@ -166,12 +167,7 @@ def _draw(draft: Draft, command: commands.DrawCard) -> None:
         named = seating.player_named(command.player)
         draft.add(Draw(named, command.kept, command.discarded, command.took, command.private, meta={NAMED: True}))
         return
-    player = seating.players[moves.next_to_draw]
-    for index in sorted(index for draw_indexes in moves.draw_indexes for index in draw_indexes):
-        earlier = draft.game.events[index]
-        if isinstance(earlier, Draw) and has_mark(earlier, NAMED):
-            player = earlier.player
-    draft.add(Draw(player, command.kept, command.discarded, command.took))
+    draft.add(Draw(next_drawer(draft.game, moves), command.kept, command.discarded, command.took))
 
 
 def _hold(draft: Draft, cards: tuple[str, ...], player: str) -> None:

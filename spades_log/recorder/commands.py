@@ -228,6 +228,17 @@ class FixPads:
 class FixDealer:
     player: str
     hand: int | None = None
+    # The moves that were entered with no name go to the players whose turns they now are.
+    moves_follow_turns: bool = True
+
+
+@dataclass(frozen=True)
+class InsertDraw:
+    """A draw that was left out of the hand in play. It goes beside the draw that had that card, or else last."""
+
+    draw: DrawCard
+    where: Literal["before", "after"] = "after"
+    beside: str | None = None
 
 
 @dataclass(frozen=True)
@@ -241,6 +252,13 @@ class FixSubstitute:
 @dataclass(frozen=True)
 class Rename:
     """Respell players' or teams' names: the right spelling, by the wrong one."""
+
+    names: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class SwapNames:
+    """Players, or teams, who were entered under each other's names: the right name, by the wrong one."""
 
     names: Mapping[str, str]
 
@@ -293,7 +311,7 @@ class Undo:
 
 
 Correction = (
-    Fix | FixPads | FixDealer | FixSubstitute | FixDate | KeepGame | FixResult | Cancel | Rename | ChangeRules | Undo
+    Fix | FixPads | FixDealer | InsertDraw | SwapNames | FixSubstitute | FixDate | KeepGame | FixResult | Cancel | Rename | ChangeRules | Undo
 )
 Command = Addition | Correction
 # These may name their hand. The others are for the hand in play.
@@ -309,6 +327,12 @@ class Entry:
     confirmed: bool = False
     # A digest of the tap's id, by which the tap is known if it is sent again.
     tap: str | None = None
+    # It is a repair that we offered, and that the table has checked against the cards.
+    is_offered: bool = False
+    # The rules that the table changes so that it can stand.
+    rules: Options | None = None
+    # If it changes who starts a hand, the moves are put in that order, so that nobody is out of turn.
+    keeps_turns: bool = False
 
     @property
     def stops_game(self) -> bool:

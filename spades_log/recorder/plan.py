@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 from spades_log.errors import SpadesError
@@ -31,6 +31,10 @@ from spades_log.recorder.corrections.hand import (
     pad_before_open_hand,
 )
 from spades_log.recorder.corrections.substitutes import substitute_from
+from spades_log.recorder.corrections.turns import with_dealers_as_before, with_moves_in_turn
+from spades_log.recorder.corrections.game import swap_names
+from spades_log.recorder.corrections.draws import insert_draw
+from spades_log.recorder.corrections.hand import amendments_for
 from spades_log.recorder.refusals import GameOver, RefusedCorrection, cards_played_again, refusal
 from spades_log.recorder.reneges import thrown_in_deal, what_was_assumed
 from spades_log.recorder.replies import Reply
@@ -101,63 +105,76 @@ def _for_the_log(game: RecordedGame, entry: commands.Entry, device: str, draft: 
 
 
 def _draft(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
-    game, logged = draft.game, draft.logged
+    if entry.rules:
+        amend, rules_become = change_rules(draft.game, entry.rules)
+        draft.amend([amend])
+        reply = _draft(draft, replace(entry, rules=None), is_own_view)
+        return reply._replace(said=[rules_become, *reply.said])
+    game, logged, correct = draft.game, draft.logged, partial(_correct, draft, entry)
     match entry.commands:
         case [commands.Undo(device, only_hidden)]:
             amendments = undo_last_entry(logged.events, device, only_hidden)
             description = f"Took back: {describe_undo(amendments, logged.events)}."
-            return _correct(draft, amendments, description, confirmed=True, if_no_change=None)
+            return correct(amendments, description, confirmed=True, if_no_change=None)
         case [commands.Fix() as fix]:
             amendments, description = fix_hand(game, fix, entry.confirmed)
-            return _correct(draft, amendments, description, entry.confirmed)
+            return correct(amendments, description, entry.confirmed)
         case [commands.FixPads() as fix]:
             amendments, description = fix_pads(game, fix)
-            return _correct(draft, amendments, description, confirmed=True)
+            return correct(amendments, description, confirmed=True)
         case [commands.FixDealer(player, None)] if not game.hands:
             return _add(draft, commands.Entry([commands.NameDealer(player)]), is_own_view)
         case [commands.FixDealer() as fix]:
             amendments, description = fix_dealer(game, fix)
-            return _correct(draft, amendments, description, entry.confirmed)
+            return correct(amendments, description, entry.confirmed)
         case [commands.NameDealer(player)] if is_own_view and _has_only_hidden_cards(game):
             # To begin the hand afresh would throw those away.
             amendments, description = fix_dealer(game, commands.FixDealer(player))
-            return _correct(draft, amendments, description, confirmed=True, if_no_change=None)
+            return correct(amendments, description, confirmed=True, if_no_change=None)
         case [commands.Renege(_, hand) as renege] if deal := thrown_in_deal(game, renege):
             thrown_in = game.hand_numbered(hand or len(game.hands))
             amendments, description = adjust_earlier_hand(game, thrown_in, adjustments_for(game, renege), deal)
             description = " ".join([description, *what_was_assumed(game, renege)])
-            return _correct(draft, amendments, description, confirmed=True, if_no_change=None)
+            return correct(amendments, description, confirmed=True, if_no_change=None)
         case [commands.AdjustScores(_, int(hand)) | commands.Renege(_, int(hand)) as agreed] if hand < len(game.hands):
             amendments, description = adjust_earlier_hand(game, game.hand_numbered(hand), adjustments_for(game, agreed))
             description = " ".join([description, *what_was_assumed(game, agreed)])
-            return _correct(draft, amendments, description, confirmed=True)
+            return correct(amendments, description, confirmed=True)
         case [commands.FixSubstitute(substitute, hand)] if hand == game.next_hand_number > len(game.hands):
             return _add(draft, commands.Entry([substitute]), is_own_view)
         case [commands.FixSubstitute(substitute, hand)]:
             event = substitute_event(logged, game, substitute)
             amendments, description = substitute_from(game, game.hand_numbered(hand), event)
-            return _correct(draft, amendments, description, confirmed=True, if_no_change=None)
+            return correct(amendments, description, confirmed=True, if_no_change=None)
         case [commands.Cancel() as command]:
             amendments, description = cancel(game, command)
-            return _correct(draft, amendments, description, entry.confirmed)
+            return correct(amendments, description, entry.confirmed)
         case [commands.FixResult(totals)]:
             amendments, description = fix_result(game, totals)
-            return _correct(draft, amendments, description, confirmed=True)
+            return correct(amendments, description, confirmed=True)
         case [commands.Rename(names)]:
             amendments, description = rename(logged, game, names)
-            return _correct(draft, amendments, description, confirmed=True, if_no_change=None)
+            return correct(amendments, description, confirmed=True, if_no_change=None)
+        case [commands.SwapNames(names)]:
+            amendments, description = swap_names(game, names)
+            return correct(amendments, description, confirmed=True, if_no_change=None)
+        case [commands.InsertDraw() as missed] if not is_own_view:
+            amendments, description = insert_draw(game, missed)
+            return correct(amendments, description, entry.confirmed, if_no_change=None)
+        case [commands.InsertDraw()]:
+            raise SpadesError("On a phone, draws are entered under My cards.")
         case [commands.FixDate(day)]:
             amend, description = fix_date(game, day)
-            return _correct(draft, [amend], description, confirmed=True, if_no_change=None)
+            return correct([amend], description, confirmed=True, if_no_change=None)
         case [commands.KeepGame(day)]:
             amend, description = keep_game(game, day)
-            return _correct(draft, [amend], description, confirmed=True, if_no_change=None)
+            return correct([amend], description, confirmed=True, if_no_change=None)
         case [commands.ChangeRules(options)]:
             amend, description = change_rules(game, options)
-            return _correct(draft, [amend], description, confirmed=True)
+            return correct([amend], description, confirmed=True)
         case [commands.WritePad() as pad] if game.open_hand:
             amendments = pad_before_open_hand(game, game.open_hand, pad)
-            return _correct(draft, amendments, "Recorded the pad's totals.", confirmed=True)
+            return correct(amendments, "Recorded the pad's totals.", confirmed=True)
     return _add(draft, entry, is_own_view)
 
 
@@ -203,14 +220,21 @@ def _add(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
 
 
 def _correct(
-    draft: Draft, amendments: Sequence[Amend], description: str, confirmed: bool, if_no_change: str | None = _NO_CHANGE
+    draft: Draft,
+    entry: commands.Entry,
+    amendments: Sequence[Amend],
+    description: str,
+    confirmed: bool,
+    if_no_change: str | None = _NO_CHANGE,
 ) -> Reply:
     before = draft.game
     draft.amend(amendments)
+    if entry.keeps_turns:
+        _keep_turns(draft, before, entry.commands[0], description)
     after = draft.game
     findings = _new_findings(before, after, _place_in_play)
-    if not confirmed and len(_faults(after.findings)) > len(_faults(before.findings)):
-        finding = _faults(findings)[0]
+    if not confirmed and (faults := faults_brought(before, after)):
+        finding = faults[0]
         fact = (
             f"With that change, something else would not fit. {describe_finding(finding, after, Audience.TABLE).full}"
         )
@@ -220,6 +244,17 @@ def _correct(
     if not any(amend.reason == UNDO for amend in amendments):
         said += _redeal_if_thrown_in(draft)
     return replies.reply_for(said, findings, before, after)
+
+
+def _keep_turns(draft: Draft, before: JudgedGame, command: commands.Command, reason: str) -> None:
+    if isinstance(command, commands.Fix | commands.ChangeRules) and (
+        named := with_dealers_as_before(before, draft.game)
+    ):
+        draft.amend(amendments_for(draft.game.timeline, named, reason))
+    if isinstance(command, commands.FixDealer | commands.ChangeRules) and (
+        moved := with_moves_in_turn(before, draft.game)
+    ):
+        draft.amend(amendments_for(draft.game.timeline, moved, reason))
 
 
 def _redeal_if_thrown_in(draft: Draft) -> list[str]:
@@ -235,6 +270,13 @@ def _redeal_if_thrown_in(draft: Draft) -> list[str]:
         f"The bids add up to {hand.moves.bidding.total}, which is under {draft.game.rules.min_total}, so the hand is "
         f"thrown in, and scores nothing. {describe_dealer(draft.game.seating, hand.moves.dealer)} again."
     ]
+
+
+def faults_brought(before: JudgedGame, after: JudgedGame) -> list[Finding]:
+    """The faults that a correction brings, unless it clears as many."""
+    if len(_faults(after.findings)) <= len(_faults(before.findings)):
+        return []
+    return _faults(_new_findings(before, after, _place_in_play))
 
 
 def _place_in_play(finding: Finding) -> Hashable:

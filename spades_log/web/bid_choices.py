@@ -55,17 +55,21 @@ class BidChoices:
         return names
 
     def may_bid_blind(self) -> list[str]:
-        """List who may still bid blind. Once a player has begun to draw, it is too late."""
+        return list(self.blind_bids())
+
+    def blind_bids(self) -> dict[str, list[Bid]]:
+        """List the blind bids that each may still make. Once a player has begun to draw, it is too late."""
         moves, names = self._moves, []
         if moves.play_began or moves.bidding.bids_itself:
-            return []
+            return {}
         for side, members in enumerate(self._seating.members):
             unbid = [seat for seat in members if self._may_still_bid(seat) and not moves.draw_indexes[seat]]
             names += [self._seating.players[seat] for seat in unbid]
             has_a_number = any(moves.bidding.by_seat[seat] and not moves.bidding.is_nil(seat) for seat in members)
             if self._seating.partnered and unbid and not has_a_number and moves.bidding.by_team[side] is None:
                 names.append(self._seating.side_names[side])
-        return [name for name in names if any(is_allowed for _, is_allowed in self.to_make(name, blind=True).bids)]
+        bids = {name: [bid for bid, is_allowed in self.to_make(name, blind=True).bids if is_allowed] for name in names}
+        return {name: allowed for name, allowed in bids.items() if allowed}
 
     def may_go_nil(self, sides: list[int]) -> list[str]:
         """List who may go Nil with one bid a team, before that bid or after it."""

@@ -15,7 +15,7 @@ from spades_log.recorder.visibility import SCRIPT
 from spades_log.referee.results import JudgedGame
 from spades_log.web.default_game import DefaultGame
 from spades_log.web.pad_twins import questions_before_keeping
-from spades_log.web.questions import ask_first
+from spades_log.web.questions import ask_first, questions_about_rules, settled_entry
 from spades_log.web.requests import BadRequest, Start, Tap, freshness_of, request_of
 from spades_log.web.room import Room
 from spades_log.web.shared_game import MovedOn, SharedGame, hand_on_screen
@@ -89,12 +89,15 @@ class Moves:
 
         def entry_for(now: SharedGame) -> commands.Entry | None:
             request = None if now.version_made_by(tap.digest) else _checked_request(tap, now, device)
-            return replace(request, tap=tap.digest) if isinstance(request, commands.Entry) else None
+            if not isinstance(request, commands.Entry):
+                return None
+            return replace(settled_entry(tap, request, now.recorded, device or SCRIPT), tap=tap.digest)
 
         shared, reply = self._room.submit(shared, device or SCRIPT, entry_for)
         return (_taken_by(shared, tap) or Taken.of(shared))._replace(reply=reply)
 
     def _start(self, start: Start) -> SharedGame:
+        ask_first(start, questions_about_rules(start))
         return self._default.set(self._room.start(start.new_game(), start.digest))
 
     def _started_by(self, tap: str) -> SharedGame | None:

@@ -17,6 +17,7 @@ from spades_log.game.setup import Setup, setup_for
 from spades_log.log.dates import parse_typed_date
 from spades_log.log.events import Adjust, Uncounted
 from spades_log.recorder import commands
+from spades_log.recorder.corrections.game import swap_meant
 from spades_log.recorder.new_game import NewGame
 from spades_log.recorder.syntax.parse import parse_typed
 from spades_log.recorder.visibility import is_private
@@ -84,6 +85,8 @@ class Tap(Start, Change):
     line: str | None = None
     do: str | None = None
     confirmed: bool = False
+    # By the key of each of the recorder's questions, the place of the answer that was tapped.
+    picked: Annotated[dict[str, int], Field(max_length=20)] = {}
 
     name: SideName | None = None
     text: Annotated[str, Field(max_length=500)] | None = None
@@ -301,7 +304,12 @@ def _adjust(tap: Tap, game: JudgedGame) -> commands.AdjustScores:
 
 def _rename(tap: Tap, game: JudgedGame) -> commands.Rename:
     names = {old: new.strip() for old, new in (tap.names or {tap.needs("name"): tap.needs("text")}).items()}
-    if game.seating.names.teams is None and all(names.get(name, name) == name for name in game.seating.side_names):
+    is_a_swap = tap.ask and swap_meant(game.seating, names) is not None
+    if (
+        not is_a_swap
+        and game.seating.names.teams is None
+        and all(names.get(name, name) == name for name in game.seating.side_names)
+    ):
         players = tuple(names.get(name, name) for name in game.seating.names.players)
         checked_setup(Names(players), game.setup.options)
     return commands.Rename(names)

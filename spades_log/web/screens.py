@@ -252,7 +252,8 @@ class Screen:
     def counting(self, moves: JudgedMoves, hand: int) -> tuple[choices.CountAsked, dict[str, int]]:
         """The next count to ask for, and those that this phone has already given."""
         texts = self.params.getlist("n") if self.params.get("for") == str(hand) else []
-        given = [int(text) for text in texts if text.isascii() and text.isdigit() and len(text) < 3]
+        pairs = (text.rpartition(":") for text in texts)
+        given = {name: int(count) for name, _, count in pairs if count.isascii() and count.isdigit() and len(count) < 3}
         return choices.next_count(moves, given, self.number("side", self.seating.sides, 0))
 
     def is_counted_so(self, moves: JudgedMoves, counts: Mapping[str, int]) -> bool:

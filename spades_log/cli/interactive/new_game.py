@@ -1,7 +1,7 @@
 """Before the first line: which game, who is playing, by what rules, and who draws first."""
 
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 from itertools import islice
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from spades_log.log.marks import was_imported
 from spades_log.log.reader import read_game
 from spades_log.messages.scores import describe_totals
 from spades_log.recorder.new_game import new_game_event
+from spades_log.recorder.questions.about_game import doubt_about_date
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.session import GameFilter, Session
 from spades_log.referee.judge import judge
@@ -32,6 +33,8 @@ def open_game(session: Session, wanted: GameFilter, flags: RuleFlags, file_is_na
     """Start or resume a game."""
     if session.can_resume:
         return session.resume(wanted)
+    if may_ask and wanted.day and (doubt := doubt_about_date(wanted.day, date.today())):
+        wanted = wanted._replace(day=None) if agrees(f"{doubt} Use today's date instead?") else wanted
     recent = recent_games() if may_ask else []
     if not file_is_named and (found := _unfinished(recent, wanted)):
         file, game = found

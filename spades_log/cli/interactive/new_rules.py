@@ -1,6 +1,6 @@
 """Agreeing on a new game's rules at the prompt, in players' words."""
 
-from spades_log.cli.interactive.questions import ask
+from spades_log.cli.interactive.questions import agrees, ask
 from spades_log.collection import home
 from spades_log.errors import SpadesError
 from spades_log.game.rules.house_rules import RULES
@@ -8,6 +8,7 @@ from spades_log.game.rules.options import Options, checked_options, parse_typed_
 from spades_log.game.rules.presets import RULE_SETS, options_in_words
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
+from spades_log.recorder.questions.about_game import doubt_about_floor
 from spades_log.text import fold, listed, quoted
 from spades_log.views.sentences.rules import describe_rules, numbered_rules, value_in_words
 from spades_log.views.terminal.output import print_line, print_notice, print_text, width
@@ -55,6 +56,15 @@ class _Chooser:
         print_text(f"{'list':<11} every rule, to pick by its number", indent=2)
 
     def take(self, answer: str) -> None:
+        floor = self.setup.rules.floor
+        self._take(answer)
+        if self.setup.rules.floor != floor and (doubt := doubt_about_floor(self.setup.rules)):
+            print_text(doubt.text)
+            likelier, _ = doubt.floors.values()
+            if agrees(doubt.title):
+                self._change({"floor": likelier})
+
+    def _take(self, answer: str) -> None:
         word = fold(answer)
         if word in self._sets:
             self._take_set(word)

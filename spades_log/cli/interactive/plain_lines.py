@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
+from spades_log.cli.interactive.asking import Asking, submit_or_ask
 from spades_log.cli.interactive.names import question_for
 from spades_log.errors import SpadesError
 from spades_log.log.split import MAX_LINE
@@ -58,21 +59,27 @@ def _take(session: Session, request: commands.Entry | commands.Rematch | command
         write(hints.help_text(request.topic) + "\n")
     elif isinstance(request, commands.Rematch):
         _acknowledge(session.rematch())
+    elif at_terminal:
+        question = question_for(request, session.game)
+        _talk_over(session, Asking.yes_or_no(request, question) if question else submit_or_ask(session, request, {}))
     else:
-        question = question_for(request, session.game) if at_terminal else None
-        if question is None or _says_yes(question):
-            reply = session.submit(request)
-            _acknowledge(reply)
-            if reply.question and not at_terminal:
-                print_text(f"{reply.question}? If so, type: agreed")
-            elif reply.question and _says_yes(safe(reply.question)):
-                _acknowledge(session.submit(commands.Entry([commands.AgreeResult()])))
+        reply = session.submit(request)
+        _acknowledge(reply)
+        if reply.question:
+            print_text(f"{reply.question}? If so, type: agreed")
 
 
-def _says_yes(question: str) -> bool:
-    with suppress(EOFError):
-        return input(f"{question}? [y/N] ").strip().lower() in ("y", "yes")
-    return False
+def _talk_over(session: Session, outcome: Reply | Asking) -> None:
+    while isinstance(outcome, Asking):
+        for paragraph in outcome.paragraphs:
+            print_text(paragraph.text, paragraph.style)
+        typed = ""
+        with suppress(EOFError):
+            typed = input(safe(outcome.prompt))
+        outcome = outcome.answer(session, typed.strip())
+    _acknowledge(outcome)
+    if outcome.question:
+        _talk_over(session, Asking.yes_or_no(commands.Entry([commands.AgreeResult()]), outcome.question))
 
 
 def _acknowledge(reply: Reply) -> None:

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from prompt_toolkit import ANSI, Application
@@ -14,6 +15,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import BufferControl, Dimension, FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.layout.processors import BeforeInput
 
+from spades_log.cli.interactive.asking import Asking, submit_or_ask
 from spades_log.cli.interactive.names import question_for
 from spades_log.errors import SpadesError
 from spades_log.log.journal import LogChanged
@@ -50,10 +52,11 @@ class Prompt(Completer):
         self._session = session
         self._message = reply_paragraphs(greeting)
         self._refused: _Refused | None = None
-        # What is shown in the board's place, and an entry that waits for a yes.
+        # What is shown in the board's place, and a question that waits for its answer.
         self._looking_at: commands.Look | None = None
-        self._to_confirm: commands.Entry | None = None
-        self._question = ""
+        self._question: Asking | None = None
+        # A refused line, to be put back once the correction that is in question has been made.
+        self._waiting = ""
         self._buffer = Buffer(completer=self, multiline=False)
         # The board and the message are rendered once for each line entered and each width, not for each key.
         self._rendered: dict[int, tuple[ANSI, ANSI]] = {}
@@ -110,22 +113,24 @@ class Prompt(Completer):
         for line in whole:
             self._buffer.insert_text(line)
             self._on_enter(event)
-            if self._refused or self._to_confirm is not None or event.app.is_done:
+            if self._refused or self._question is not None or event.app.is_done:
                 return
         self._buffer.insert_text(last)
 
     def _on_enter(self, event: KeyPressEvent) -> None:
-        typed, waiting = self._buffer.text.strip(), self._line_that_waits()
-        self._message, self._refused, self._looking_at = [], None, None
+        typed = self._buffer.text.strip()
+        # A longer line is no answer, but the next thing that the table wants done.
+        question = self._question if len(typed) <= len("yes") else None
+        if question is None:
+            self._waiting = self._line_that_waits()
+        is_offered = self._refused is not None and self._refused.chosen is not None
+        self._message, self._refused, self._looking_at, self._question = [], None, None, None
         self._rendered.clear()
         try:
-            if len(typed) > len("yes"):
-                # It is no answer, but the next thing that the table wants done.
-                self._to_confirm = None
-            if self._to_confirm is not None:
-                self._answer(self._to_confirm, agreed=typed.lower() in ("y", "yes"))
+            if question is not None:
+                self._show(question.answer(self._session, typed))
             elif typed:
-                self._take(parse_typed(typed, self._session.game), event)
+                self._take(parse_typed(typed, self._session.game), is_offered, event)
                 if not hints.is_secret(typed):
                     self._buffer.history.append_string(typed)
         except Refusal as refusal:
@@ -139,6 +144,7 @@ class Prompt(Completer):
             self._message, self._refused = [Paragraph(str(error), "bold red")], _Refused(typed, ())
             self._buffer.document = Document(typed)
         else:
+            waiting = "" if self._question else self._waiting
             self._buffer.reset(Document(waiting))
             if waiting:
                 self._message.append(Paragraph("The refused line is not recorded yet. Enter records it.", "bold"))
@@ -152,7 +158,7 @@ class Prompt(Completer):
         is_in_the_fix = any(offer.line == typed and not offer.is_before_refused for offer in refused.offers)
         return "" if is_in_the_fix else refused.line
 
-    def _take(self, request: commands.Parsed, event: KeyPressEvent) -> None:
+    def _take(self, request: commands.Parsed, is_offered: bool, event: KeyPressEvent) -> None:
         if isinstance(request, commands.Quit):
             event.app.exit()
         elif isinstance(request, commands.Look):
@@ -160,22 +166,21 @@ class Prompt(Completer):
         elif isinstance(request, commands.Rematch):
             self._message = reply_paragraphs(self._session.rematch())
         elif question := question_for(request, self._session.game):
-            self._to_confirm, self._question = request, question
+            self._show(Asking.yes_or_no(request, question))
         else:
-            reply = self._session.submit(request)
-            self._message = reply_paragraphs(reply)
-            if reply.question:
-                self._to_confirm, self._question = commands.Entry([commands.AgreeResult()]), reply.question
+            self._show(submit_or_ask(self._session, replace(request, is_offered=is_offered), {}))
 
-    def _answer(self, request: commands.Entry, agreed: bool) -> None:
-        self._to_confirm = None
-        self._message = (
-            reply_paragraphs(self._session.submit(request)) if agreed else [Paragraph("Nothing was recorded. Play on.")]
-        )
+    def _show(self, outcome: Reply | Asking) -> None:
+        if isinstance(outcome, Asking):
+            self._message, self._question = outcome.paragraphs, outcome
+            return
+        self._message = reply_paragraphs(outcome)
+        if outcome.question:
+            self._question = Asking.yes_or_no(commands.Entry([commands.AgreeResult()]), outcome.question)
 
     def _asking(self) -> str:
-        if self._to_confirm is not None:
-            return f"{safe(self._question)}? [y/N] "
+        if self._question is not None:
+            return safe(self._question.prompt)
         return f"{safe(truncated(hints.expected(self._session.game), 40))}> "
 
     def _hint(self) -> str:
@@ -185,8 +190,8 @@ class Prompt(Completer):
             return "Not recorded. Tab tries each repair: check it against the real cards."
         if self._refused:
             return "Not recorded. Edit the line, or clear it with Ctrl-U."
-        if self._to_confirm is not None:
-            return "Type y, or just Enter to play on."
+        if self._question is not None:
+            return self._question.hint
         if self._looking_at is not None:
             return "Enter goes back to the board."
         return safe(hints.examples(self._session.game))

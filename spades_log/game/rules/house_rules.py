@@ -445,6 +445,11 @@ class Rules:
         """Whether a player's number must be that of their spades."""
         return self.bidding in ("mirror", "whiz")
 
+    @property
+    def starts_on_the_floor(self) -> bool:
+        """Whether a side that has not scored has already fallen far enough to end the game."""
+        return self.floor is not None and self.floor >= 0
+
     def is_too_low(self, total: int) -> bool:
         """Whether a hand whose bids add up to this is thrown in."""
         return total < self.min_total

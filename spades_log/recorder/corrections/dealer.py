@@ -11,7 +11,9 @@ from spades_log.repair.apply import Replacements, cards_in_turn, reassign_cards
 from spades_log.text import fold
 
 
-def with_another_dealer(game: JudgedGame, first: JudgedHand, dealer: int) -> tuple[Replacements, int]:
+def with_another_dealer(
+    game: JudgedGame, first: JudgedHand, dealer: int, moves_follow_turns: bool = True
+) -> tuple[Replacements, int]:
     """The replacements that make `dealer` that hand's, and how many moves they give to another player.
 
     Later hands rotate from there, up to one that names its own dealer.
@@ -19,6 +21,8 @@ def with_another_dealer(game: JudgedGame, first: JudgedHand, dealer: int) -> tup
     opening = game.events[first.span.start]
     assert isinstance(opening, NewHand)
     replacements: Replacements = {first.span.start: [replace(opening, dealer=first.seating.players[dealer])]}
+    if not moves_follow_turns:
+        return replacements, 0
     moved = 0
     for hand in game.hands[first.number - 1 :]:
         if dealer == hand.moves.dealer or (hand is not first and _names_its_dealer(game, hand)):

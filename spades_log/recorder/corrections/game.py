@@ -11,11 +11,12 @@ from spades_log.game.setup import setup_for
 from spades_log.log.dates import long_date
 from spades_log.log.events import Amend, format_for
 from spades_log.log.reader import LoggedGame
-from spades_log.log.rename import all_names
+from spades_log.log.rename import FORMAT_WITH_SWAPS, all_names, renamed
 from spades_log.log.timeline import game_versions
 from spades_log.recorder.corrections.hand import amendments_for
 from spades_log.recorder.corrections.substitutes import respelled
 from spades_log.recorder.undo import RULES_BECOME
+from spades_log.recorder.visibility import is_a_placeholder
 from spades_log.referee.results import JudgedGame
 from spades_log.text import fold, listed, quoted
 
@@ -82,6 +83,34 @@ def rename(logged: LoggedGame, game: JudgedGame, spellings: Mapping[str, str]) -
         names = _renamed_names(game.seating, changes)
         amendments.append(Amend(1, (replace(event, players=names.players, teams=names.teams),), description))
     return amendments, description
+
+
+def swap_meant(seating: Seating, spellings: Mapping[str, str]) -> dict[str, str] | None:
+    """Read these spellings as players, or teams, who have each other's names. One half of a swap implies the other."""
+    changes = {old: new for old, new in spellings.items() if new != old}
+    for names in (seating.names.players, seating.names.teams or ()):
+        known = {fold(name): name for name in names}
+        swap = {old: known.get(fold(new), new) for old, new in changes.items()}
+        if len(swap) == 1:
+            swap |= {new: old for old, new in swap.items()}
+        if len(swap) > 1 and set(swap) == set(swap.values()) <= set(names):
+            return swap
+    return None
+
+
+def swap_names(game: JudgedGame, swap: Mapping[str, str]) -> tuple[list[Amend], str]:
+    """The amendments that leave every seat its moves, under its right name, and what they do in words."""
+    if any(map(is_a_placeholder, game.events)):
+        raise SpadesError("Someone has entered their cards, so swap the names when this hand is over.")
+    event, names = game.timeline.game, _renamed_names(game.seating, swap)
+    log_format = max(event.format, FORMAT_WITH_SWAPS) if names.players != event.players else event.format
+    swapped = replace(event, players=names.players, teams=names.teams, format=log_format)
+    by_folded = {fold(old): new for old, new in zip(all_names(event), all_names(swapped), strict=True)}
+    description = f"{listed(swap)} change places."
+    restated = {index: [renamed(each, by_folded)] for index, each in enumerate(game.events)}
+    has_names = any(events != [game.events[index]] for index, events in restated.items())
+    amendments = amendments_for(game.timeline, restated, description) if has_names else []
+    return [Amend(1, (swapped,), description), *amendments], description
 
 
 def _renamed_names(seating: Seating, changes: Mapping[str, str]) -> Names:

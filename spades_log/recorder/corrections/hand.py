@@ -57,7 +57,7 @@ def fix_dealer(game: JudgedGame, fix: commands.FixDealer) -> tuple[list[Amend], 
     description = f"Hand {hand.number}: {describe_dealer(hand.seating, dealer)}"
     if dealer == hand.moves.dealer:
         raise SpadesError(f"{description} already.")
-    replacements, moved = with_another_dealer(game, hand, dealer)
+    replacements, moved = with_another_dealer(game, hand, dealer, fix.moves_follow_turns)
     if moved:
         description += f", which gives {counted(moved, 'move')} typed in turn to another player"
     return amendments_for(game.timeline, replacements, f"{description}."), f"{description}."

@@ -1,11 +1,13 @@
 """What the recorder expects next, its help, and how a half-typed word could go on."""
 
+from itertools import pairwise
 from typing import get_args
 
-from spades_log.game.cards import format_card
+from spades_log.game.cards import format_card, parse_card
 from spades_log.recorder import commands
+from spades_log.recorder.choices import is_drawing, next_drawer
 from spades_log.recorder.syntax.examples import bid_example, card_example, tally_example
-from spades_log.recorder.syntax.vocabulary import BARE_MOVES, WORD_NAMED, WORDS, Topic
+from spades_log.recorder.syntax.vocabulary import BARE_MOVES, DRAW_LETTERS, WORD_NAMED, WORDS, Topic
 from spades_log.referee.judge import coming_moves
 from spades_log.referee.results import JudgedGame, JudgedMoves
 from spades_log.text import fold
@@ -22,9 +24,10 @@ def expected(game: JudgedGame) -> str:
         return "rematch, undo or quit"
     moves = coming_moves(game)
     name = game.seating.players[moves.position.to_move]
+    if is_drawing(moves):
+        return f"{next_drawer(game, moves)} to draw"
     if not moves.bidding.complete:
-        is_drawing = not moves.play_began and any(0 < len(draws) < game.setup.hand_size for draws in moves.draw_indexes)
-        return "next draw" if is_drawing else f"{name} to bid"
+        return f"{name} to bid"
     if moves.awaits_leader:
         return f"who leads {format_card(moves.position.card_due or '')}?"
     return f"{name} to {'play' if moves.position.current_trick else 'lead'}"
@@ -41,6 +44,8 @@ def examples(game: JudgedGame) -> str:
     if game.finished:
         return "score shows the sheet. Later, try spades-log audit, review or stats."
     moves = coming_moves(game)
+    if is_drawing(moves):
+        return "Type a draw: k as d 2c, or d 2c k as (keep, drop). Also: undo, help more."
     if moves.bidding.waiting:
         return f"Type a bid, such as {bid_example(game)}. Also: undo, score, help, quit."
     name = fold(game.seating.players[moves.position.turn])
@@ -64,6 +69,8 @@ def help_text(topic: str | None) -> str:
 def is_secret(typed: str) -> bool:
     """Whether a line may name cards that the others should not see again."""
     words = fold(typed).replace(":", " ").replace(",", " ").split()
+    if any(word in DRAW_LETTERS and parse_card(card) for word, card in pairwise(words)):
+        return True
     return any(word in WORD_NAMED and WORD_NAMED[word].secret for word in words)
 
 

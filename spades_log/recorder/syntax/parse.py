@@ -5,12 +5,13 @@ from spades_log.game.bids import Bid, Bidding, team_bidding
 from spades_log.game.cards import parse_card
 from spades_log.log.split import MAX_LINE
 from spades_log.recorder import commands
+from spades_log.recorder.choices import is_drawing
 from spades_log.recorder.syntax.fix import FIX_WORDS
-from spades_log.recorder.syntax.vocabulary import WORD_NAMED
+from spades_log.recorder.syntax.vocabulary import DRAW_LETTERS, WORD_NAMED
 from spades_log.referee.judge import coming_moves
 from spades_log.referee.results import JudgedGame
 from spades_log.text import fold, listed, quoted
-from spades_log.typed_line import TypedLine, check_not_a_team, one_name_starting, typed_names
+from spades_log.typed_line import TypedLine, check_not_a_team, names_starting, one_name_starting, typed_names
 
 # No name is longer, so a colon further on is part of the text.
 _NAME_ROOM = 200
@@ -26,7 +27,7 @@ def parse_typed(typed: str, game: JudgedGame) -> commands.Parsed:
     if len(typed) > MAX_LINE:
         raise SpadesError(f"This line is longer than the limit of {MAX_LINE // 1024} KiB.")
     whose, text = _split_name(typed.strip(), game)
-    word = WORD_NAMED.get(_first_word(text))
+    word = WORD_NAMED.get(_draw_word(text, game) or _first_word(text))
     confirmed = text.endswith("!") and not (word and word.free_text)
     line = TypedLine(text.rstrip("! ") if confirmed else text, game, whose)
     if word is None or (whose and not word.follows_name):
@@ -56,6 +57,17 @@ def starts_a_correction(typed: str) -> bool:
 def _first_word(text: str) -> str:
     words = text.rstrip("! ").replace(",", " ").split(maxsplit=1)
     return fold(words[0]).removesuffix(":") if words else ""
+
+
+def _draw_word(text: str, game: JudgedGame) -> str | None:
+    """The word that a first `k` or `d` stands for. Once the cards are being played, `d 2c` may be Dan's card."""
+    letter, words = _first_word(text), text.replace(",", " ").split()
+    if letter not in DRAW_LETTERS or not game.seating.variant.drawn or len(words) < 2 or not parse_card(words[1]):
+        return None
+    moves = coming_moves(game)
+    may_be_a_play = moves.bidding.complete and not is_drawing(moves)
+    is_an_initial = bool(names_starting(letter, typed_names(game.seating)))
+    return None if may_be_a_play and is_an_initial else DRAW_LETTERS[letter]
 
 
 def _split_name(text: str, game: JudgedGame) -> tuple[str | None, str]:

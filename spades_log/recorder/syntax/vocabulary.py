@@ -45,18 +45,27 @@ class Word(NamedTuple):
 C = TypeVar("C")
 
 
-def _keep(line: TypedLine) -> commands.DrawCard:
+def _keep(line: TypedLine) -> commands.DrawCard | commands.InsertDraw:
     kept = line.card()
-    discarded = line.card() if line.take("drop") else None
+    discarded = line.card() if line.take("drop", "d") else None
     took: Literal["first"] | None = "first" if discarded else None
-    return commands.DrawCard(kept, discarded, took, line.whose)
+    return _placed(line, commands.DrawCard(kept, discarded, took, line.whose))
 
 
-def _drop(line: TypedLine) -> commands.DrawCard:
+def _drop(line: TypedLine) -> commands.DrawCard | commands.InsertDraw:
     discarded = line.card()
-    kept = line.card() if line.take("keep") else None
+    kept = line.card() if line.take("keep", "k") else None
     took: Literal["second"] | None = "second" if kept else None
-    return commands.DrawCard(kept, discarded, took, line.whose)
+    return _placed(line, commands.DrawCard(kept, discarded, took, line.whose))
+
+
+def _placed(line: TypedLine, draw: commands.DrawCard) -> commands.DrawCard | commands.InsertDraw:
+    """Read where a draw was left out, if the line goes on to say."""
+    if line.take("after"):
+        return commands.InsertDraw(draw, "after", line.card())
+    if line.take("before"):
+        return commands.InsertDraw(draw, "before", line.card())
+    return draw
 
 
 def _time(line: TypedLine) -> commands.CallTime:
@@ -200,6 +209,9 @@ def _help(line: TypedLine) -> commands.ShowHelp:
     return _ignoring_words(line, commands.ShowHelp(line.take("more", "club")))
 
 
+# These stand for a draw's words, where they cannot be a player's initial.
+DRAW_LETTERS = {"k": "keep", "d": "drop"}
+
 # The moves that need no word.
 BARE_MOVES = {
     "4   nil   4 7   bob: blind nil": "the next bid or bids",
@@ -250,9 +262,21 @@ WORDS = (
     Word("fix", read_fix, "fix", FIX_HELP, then=[*FIX_WORDS, "after", "before"], secret=True),
     Word("first", lambda line: commands.NameDealer(line.player()), "more", {"first bob": "who draws first, or deals"}),
     Word("redeal", lambda _: commands.Redeal(), "more", {"redeal": "throw the hand in"}),
-    Word("keep", _keep, "more", {"keep as drop 2c": "a draw: the first card was kept"}, follows_name=True, secret=True),
     Word(
-        "drop", _drop, "more", {"drop 2c keep as": "a draw: the second card was kept"}, follows_name=True, secret=True
+        "keep",
+        _keep,
+        "more",
+        {"keep as drop 2c   (k as d 2c)": "a draw: the first card was kept"},
+        follows_name=True,
+        secret=True,
+    ),
+    Word(
+        "drop",
+        _drop,
+        "more",
+        {"drop 2c keep as   (d 2c k as)": "the second was. If missed, add: after 5h"},
+        follows_name=True,
+        secret=True,
     ),
     Word("holds", _holds, "more", {"ann: holds as ks ...": "a player's whole hand"}, follows_name=True, secret=True),
     Word("swap", _swap, "more", {"ann: swap 2c for kd": "a Nil's exchange"}, follows_name=True, secret=True),

@@ -10,7 +10,7 @@ from spades_log.game.position import Position
 from spades_log.game.scoring import TrickCount
 from spades_log.game.setup import Setup
 from spades_log.log.events import Adjust, BidEvent, Deal, Draw, End, Exchange, GameEvent, Play, Tally, TrickWon
-from spades_log.log.marks import FOR_TEAM, device_of, has_mark, swaps_before_play
+from spades_log.log.marks import AS_ASKED, FOR_TEAM, device_of, has_mark, swaps_before_play
 from spades_log.referee import faults
 from spades_log.referee.checks.bids import BidChecker
 from spades_log.referee.checks.deal import DealChecker
@@ -257,7 +257,7 @@ class MoveChecker:
             return
         draw_indexes = self._holdings.draw_indexes[seat]
         self._bids.player_bids(seat, event.value, draw_indexes[0] if draw_indexes else None, index)
-        if has_mark(event, FOR_TEAM):
+        if has_mark(event, FOR_TEAM) or has_mark(event, AS_ASKED):
             self._bids.needed_no_turn.add(seat)
 
     def _tally(self, event: Tally, index: int) -> None:

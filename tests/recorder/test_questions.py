@@ -205,7 +205,7 @@ def holders(typist):
 def test_the_prompt_says_whose_draw_it_is_and_warns_of_a_short_one():
     _, lines = draw_lines()
     table = typed(*lines[:25])
-    assert hints.expected(table.game) == "Bob to draw" and hints.is_secret(lines[0])
+    assert hints.prompt(table.game) == "Bob to draw" and hints.is_secret(lines[0])
     assert "13 for Ann and 12 for Bob" in say(table, "4").text
     say(table, "4", "Yes")
     assert say(table, "7") is None

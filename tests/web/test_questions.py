@@ -11,7 +11,7 @@ from tests.helpers import FOUR
 
 
 def totals(device, game):
-    return [side["total"] for side in device.of(game)["board"]["sides"]]
+    return list(device.of(game)["totals"].values())
 
 
 def screen(device, game, place="table"):
@@ -58,7 +58,7 @@ def test_a_count_stays_its_players_when_a_late_nil_comes(serve):
     place = button(screen(device, game), "2")
     type_in(device, game, "ann: nil")
     page = screen(device, game, place)
-    assert "did Ann take?" in page and "So far: Bob 2." in page
+    assert "did Ann take?" in page and "So far: Bob 2," in page
     page = screen(device, game, button(page, "0"))
     assert button(page, "6")["counts"] == {"Bob": 2, "Ann": 0, "Ann & Cat": 6}
 
@@ -107,4 +107,4 @@ def test_swapping_two_names_shows_the_scores_and_can_be_left(serve, phone):
     assert table.page.locator("#refusal-scores tbody tr").first.inner_text().split() == ["Ann", "71", "41"]
     table.page.get_by_role("button", name="Leave it as it is").click()
     table.tap("Save", "Yes, swap them")
-    assert [(side["name"], side["total"]) for side in script.game["board"]["sides"]] == [("Bob", 71), ("Ann", 41)]
+    assert script.game["totals"] == {"Bob": 71, "Ann": 41}

@@ -91,7 +91,7 @@ def _acknowledge(reply: Reply) -> None:
 def _typed_lines(session: Session) -> Iterator[str]:
     with suppress(EOFError, KeyboardInterrupt):
         while True:
-            yield input(f"{safe(hints.expected(session.game))}> ")
+            yield input(f"{safe(hints.prompt(session.game))}> ")
 
 
 def _piped_lines() -> Iterator[str]:

@@ -181,7 +181,7 @@ class Prompt(Completer):
     def _asking(self) -> str:
         if self._question is not None:
             return safe(self._question.prompt)
-        return f"{safe(truncated(hints.expected(self._session.game), 40))}> "
+        return f"{safe(truncated(hints.prompt(self._session.game), 40))}> "
 
     def _hint(self) -> str:
         if state := self._buffer.complete_state:

@@ -25,12 +25,12 @@ from spades_log.log.events import (
     TimeCalled,
     TrickWon,
 )
-from spades_log.log.marks import CONFIRMED, DEVICE, FOR_TEAM, LIKELIEST, NAMED, Meta, has_mark, with_mark
+from spades_log.log.marks import CONFIRMED, DEVICE, FOR_TEAM, LIKELIEST, NAMED, Meta, with_mark
 from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import game_versions
 from spades_log.recorder import commands
-from spades_log.recorder.reneges import penalty_events
 from spades_log.recorder.choices import next_drawer
+from spades_log.recorder.reneges import penalty_events
 from spades_log.recorder.state import Draft
 from spades_log.recorder.syntax.examples import card_example, fix_bid_example, short_name, tally_example
 from spades_log.referee.pad_result import agreed_end

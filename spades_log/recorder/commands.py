@@ -311,7 +311,19 @@ class Undo:
 
 
 Correction = (
-    Fix | FixPads | FixDealer | InsertDraw | SwapNames | FixSubstitute | FixDate | KeepGame | FixResult | Cancel | Rename | ChangeRules | Undo
+    Fix
+    | FixPads
+    | FixDealer
+    | InsertDraw
+    | SwapNames
+    | FixSubstitute
+    | FixDate
+    | KeepGame
+    | FixResult
+    | Cancel
+    | Rename
+    | ChangeRules
+    | Undo
 )
 Command = Addition | Correction
 # These may name their hand. The others are for the hand in play.

@@ -22,9 +22,11 @@ from spades_log.messages.scores import describe_time
 from spades_log.recorder import commands, replies, visibility
 from spades_log.recorder.additions import add, adjustments_for, substitute_event
 from spades_log.recorder.corrections.cancel import cancel
-from spades_log.recorder.corrections.game import change_rules, fix_date, fix_result, keep_game, rename
+from spades_log.recorder.corrections.draws import insert_draw
+from spades_log.recorder.corrections.game import change_rules, fix_date, fix_result, keep_game, rename, swap_names
 from spades_log.recorder.corrections.hand import (
     adjust_earlier_hand,
+    amendments_for,
     fix_dealer,
     fix_hand,
     fix_pads,
@@ -32,9 +34,6 @@ from spades_log.recorder.corrections.hand import (
 )
 from spades_log.recorder.corrections.substitutes import substitute_from
 from spades_log.recorder.corrections.turns import with_dealers_as_before, with_moves_in_turn
-from spades_log.recorder.corrections.game import swap_names
-from spades_log.recorder.corrections.draws import insert_draw
-from spades_log.recorder.corrections.hand import amendments_for
 from spades_log.recorder.refusals import GameOver, RefusedCorrection, cards_played_again, refusal
 from spades_log.recorder.reneges import thrown_in_deal, what_was_assumed
 from spades_log.recorder.replies import Reply

@@ -1,30 +1,47 @@
 """What one device is told of the game. All of it is worked out from that device's view."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from spades_log.errors import SpadesError
-from spades_log.log.events import Deal, Draw
+from spades_log.game.cards import format_card
+from spades_log.log.events import Deal, Draw, Exchange
 from spades_log.log.marks import device_of
 from spades_log.recorder.board import board_of
 from spades_log.recorder.choices import cards_held
 from spades_log.recorder.syntax.hints import expected
 from spades_log.recorder.undo import describe_undo, undo_last_entry
 from spades_log.recorder.visibility import SCRIPT, View, check_hidden_cards_still_fit
+from spades_log.referee import faults
 from spades_log.referee.judge import coming_moves, judge
 from spades_log.referee.results import JudgedGame
+from spades_log.repair.own_card import swapped_by
 from spades_log.web.notices import last_correction
 from spades_log.web.shared_game import hand_on_screen
 
 
 class OwnCards(NamedTuple):
+    """The cards that this device entered for one player."""
+
     seat: int
     held: Sequence[str]
     draws: Sequence[Draw]
     is_complete: bool
-    # Those that were entered as this player's and have left the hand: played, by anyone, or thrown away.
+    # Those that have left the hand: played, thrown away in the draw, or given in a swap.
     played: Sequence[str]
     discarded: Sequence[str]
+    given: Sequence[str]
+    # Those that came by a swap.
+    got: Sequence[str]
+    # The trick of each card that this player has played.
+    trick_of: Mapping[str, int]
+
+    @property
+    def entered(self) -> list[str]:
+        return [*self.held, *self.played, *self.discarded, *self.given]
+
+    def draw_of(self, card: str) -> Draw | None:
+        return next((draw for draw in self.draws if card in (draw.kept, draw.discarded)), None)
 
 
 def game_json(view: View | None, version: int, device: str | None) -> dict[str, Any]:
@@ -66,17 +83,37 @@ def seats_entered(game: JudgedGame, device: str | None, first_index: int = 0) ->
 def own_cards(game: JudgedGame, device: str | None) -> list[OwnCards]:
     if game.open_hand is None:
         return []
-    moves, found = coming_moves(game), []
-    for seat in seats_entered(game, device, game.open_hand.span.start):
-        draws = [draw for index in moves.draw_indexes[seat] if isinstance(draw := game.events[index], Draw)]
-        held = cards_held(moves, seat)
-        known = len(held) + len(moves.position.cards_played_by(seat))
-        entered = [card for card, holder in moves.holder.items() if holder == seat]
-        played = game.setup.deck.in_order(card for card in entered if card not in held)[::-1]
-        discarded = game.setup.deck.in_order({draw.discarded for draw in draws if draw.discarded} - set(entered))[::-1]
-        is_complete = max(known, len(entered), len(draws)) >= game.setup.hand_size
-        found.append(OwnCards(seat, held[::-1], draws, is_complete, played, discarded))
-    return found
+    span = game.open_hand.span
+    return [_own_cards(game, span, seat) for seat in seats_entered(game, device, span.start)]
+
+
+def _own_cards(game: JudgedGame, span: range, seat: int) -> OwnCards:
+    moves = coming_moves(game)
+
+    def highest_first(cards: Iterable[str]) -> list[str]:
+        return game.setup.deck.in_order(cards)[::-1]
+
+    draws = [draw for index in moves.draw_indexes[seat] if isinstance(draw := game.events[index], Draw)]
+    swaps = [swapped_by(seat, swap, game.seating) for index in span if isinstance(swap := game.events[index], Exchange)]
+    plays = zip(moves.card_indexes, moves.position.plays, strict=False)
+    trick_of = {card: moves.trick_of(index) for index, (player, card) in plays if player == seat}
+    in_hand = {card for card, holder in moves.holder.items() if holder == seat}
+    # Another player's card may have been tapped wrongly, so that takes none out of this hand.
+    disputed = {finding.fault.card for finding in moves.findings if isinstance(finding.fault, faults.CardNotHeld)}
+    held = {*cards_held(moves, seat), *(card for card in in_hand & disputed if card not in trick_of)}
+    given = {card for swap in swaps for card in swap.left} - in_hand
+    known = len(held) + len(moves.position.cards_played_by(seat))
+    return OwnCards(
+        seat=seat,
+        held=highest_first(held),
+        draws=draws,
+        is_complete=max(known, len(in_hand), len(draws)) >= game.setup.hand_size,
+        played=highest_first(in_hand - held),
+        discarded=highest_first({draw.discarded for draw in draws if draw.discarded} - in_hand - given),
+        given=highest_first(given),
+        got=highest_first({card for swap in swaps for card in swap.came} & in_hand),
+        trick_of=trick_of,
+    )
 
 
 def undo_label(view: View, device: str | None, only_hidden: bool = False) -> str | None:
@@ -84,6 +121,16 @@ def undo_label(view: View, device: str | None, only_hidden: bool = False) -> str
         amendments = undo_last_entry(view.logged.events, device or SCRIPT, only_hidden)
         if view.taken_out and amendments[0].replaces == 1:
             check_hidden_cards_still_fit(view, judge(view.logged.with_event(amendments[0]).timeline()))
+        undone = view.logged.events[amendments[0].replaces - 1]
+        if only_hidden and amendments[0].events:
+            return "your last correction"
+        if only_hidden and isinstance(undone, Draw):
+            return _describe_own_draw(undone)
         return describe_undo(amendments, view.logged.events)
     except SpadesError:
         return None
+
+
+def _describe_own_draw(draw: Draw) -> str:
+    cards = {"kept": draw.kept, "threw away": draw.discarded}
+    return ", ".join(f"{verb} {format_card(card)}" for verb, card in cards.items() if card)

@@ -1,35 +1,29 @@
-"""What a table's phones are told beside the score: corrections, revokes, and cards that may be mistyped."""
+"""What a table's phones are told beside the score: corrections and revokes."""
 
-from collections.abc import Container, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-from spades_log.game.cards import format_card
-from spades_log.log.events import Adjust, Amend, NewHand, Play, Substitute
+from spades_log.log.events import Adjust, Amend, Event, NewHand, Play, Substitute, TrickWon
 from spades_log.log.marks import ADMITTED, CONFIRMED, device_of, entry_of, has_mark
+from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import UNDO
 from spades_log.messages.events import describe_events
 from spades_log.messages.findings import describe_renege
 from spades_log.recorder.undo import RULES_BECOME, describe_undo
 from spades_log.recorder.visibility import View
-from spades_log.referee import faults
-from spades_log.referee.findings import Finding
+from spades_log.referee.judge import judge
 from spades_log.referee.reneges import is_penalised
 from spades_log.referee.results import JudgedGame, JudgedHand
+from spades_log.text import listed, plural
 from spades_log.views.sentences.findings import FindingText
 from spades_log.views.sentences.rules import rules_in_phrases
 
-
-class OwnSlip(NamedTuple):
-    """A card that this phone entered as its player's, and that another player has played."""
-
-    card: str
-    message: str
+_MOST_EVENTS_READ = 200
 
 
 def last_correction(view: View) -> str | None:
     """Describe the last thing that everyone could see, if it was a correction, a penalty or a misdeal."""
     events = view.logged.events
-    public = [event for event in events[-200:] if not device_of(event)]
+    public = [event for event in events[-_MOST_EVENTS_READ:] if not device_of(event)]
     last = public[-1] if public else None
     if isinstance(last, Adjust):
         return f"Agreed: {describe_events([event for event in public if entry_of(event) == entry_of(last)])}."
@@ -52,13 +46,40 @@ def last_correction(view: View) -> str | None:
     return f"Corrected. {last.reason or describe_events(last.events)}"
 
 
-def own_slip(finding: Finding, game: JudgedGame, entered: Container[str]) -> OwnSlip | None:
-    """Reword a finding that only this phone's own entry supports, so that the card's player is not accused."""
-    if not isinstance(finding.fault, faults.CardNotHeld) or finding.fault.card not in entered:
-        return None
-    card = finding.fault.card
-    message = f"{game.player_of(finding)} has the {format_card(card)}, and you entered it too. Did you mistype it?"
-    return OwnSlip(card, message)
+def correction_on_screen(view: View) -> str | None:
+    """Describe the last correction. A mended card stays up for a round of cards, since the next often comes at once."""
+    events = view.logged.events
+    since = 0
+    for place in reversed(range(max(1, len(events) - _MOST_EVENTS_READ), len(events))):
+        event = events[place]
+        if device_of(event):
+            continue
+        if isinstance(event, Amend) and _corrects_the_play(event, events):
+            first = next(index for index, other in enumerate(events) if entry_of(other) == entry_of(event))
+            before, after = (_judged_up_to(view.logged, end) for end in (first, place + 1))
+            return " ".join([f"Corrected. {event.reason}", *_tricks_that_moved(before, after)])
+        since += 1
+        if not isinstance(event, Play | TrickWon) or since > view.game.seating.size:
+            break
+    return last_correction(view)
+
+
+def _corrects_the_play(amend: Amend, events: Sequence[Event]) -> bool:
+    is_from_a_recorder = entry_of(amend) is not None and amend.reason not in (None, UNDO)
+    return is_from_a_recorder and isinstance(events[amend.replaces - 1], Play | TrickWon)
+
+
+def _judged_up_to(logged: LoggedGame, end: int) -> JudgedGame:
+    return judge(logged._replace(events=logged.events[:end], lines=logged.lines[:end]).timeline())
+
+
+def _tricks_that_moved(before: JudgedGame, after: JudgedGame) -> Iterator[str]:
+    for old, new in zip(before.hands, after.hands, strict=False):
+        pairs = enumerate(zip(old.moves.position.tricks, new.moves.position.tricks, strict=False), 1)
+        moved = [(number, now.winner) for number, (was, now) in pairs if was.winner != now.winner]
+        for seat, name in enumerate(new.seating.players):
+            if won := [number for number, winner in moved if winner == seat]:
+                yield f"{name} now wins {plural(len(won), 'trick', 'tricks')} {listed(won)}."
 
 
 def admitted_revokes(game: JudgedGame, hand: JudgedHand) -> Iterator[FindingText]:

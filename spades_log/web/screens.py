@@ -12,7 +12,7 @@ from jinja2 import Environment
 from spades_log.audit.audit import Audit, audit_game, audit_judged
 from spades_log.errors import SpadesError
 from spades_log.game.bids import format_bid
-from spades_log.game.cards import SUITS
+from spades_log.game.cards import SUITS, format_card
 from spades_log.game.fields import MAX_NAME
 from spades_log.game.swaps import swap_limit
 from spades_log.log.events import Deal, Draw, Exchange, Play, TrickWon
@@ -43,6 +43,7 @@ from spades_log.views.sentences.rules import rules_in_phrases
 from spades_log.views.terminal.output import safe
 from spades_log.web import device_state, notices
 from spades_log.web.bid_choices import BidChoices
+from spades_log.web.clashes import Clash, clash_in
 from spades_log.web.pad_rows import copied_rows, has_players_figures, row_as_copied
 from spades_log.web.params import Params
 from spades_log.web.requests import Tap, request_of
@@ -77,7 +78,7 @@ def environment() -> Environment:
     """Load the templates. In the app, `app` is set, and they ask it before offering what only a computer can do."""
     phones = templates("spades_log.web")
     of_a_game = (counts_in_question, describe_result, describe_time, agreed_end, score_sheet)
-    others = (link, describe_dealer, faces_of_every_card, format_bid, rules_in_phrases, tricks_of, working)
+    others = (link, describe_dealer, faces_of_every_card, format_bid, format_card, rules_in_phrases, tricks_of, working)
     phones.globals.update({function.__name__: function for function in (*of_a_game, *others)}, app=None)
     of_a_pad = (copied_rows, has_a_pad, has_players_figures, pad_verdict, row_as_copied, verdict_lines)
     phones.globals.update({function.__name__: function for function in of_a_pad})
@@ -287,19 +288,19 @@ class Screen:
     # This device's own cards.
 
     @cached_property
-    def _every_own(self) -> list[device_state.OwnCards]:
+    def every_own(self) -> list[device_state.OwnCards]:
         return device_state.own_cards(self.game, self._device)
 
     @cached_property
     def own(self) -> device_state.OwnCards | None:
         """The cards that this device entered. If it has more than one player's, those of the player on turn."""
-        every = self._every_own
+        every = self.every_own
         wanted = self.moves.position.to_move if self.who is None else self.who
         return next((own for own in every if own.seat == wanted), every[0] if every and self.who is None else None)
 
     @cached_property
     def own_hands(self) -> dict[int, Sequence[str]]:
-        return {own.seat: own.held for own in self._every_own if own.is_complete}
+        return {own.seat: own.held for own in self.every_own if own.is_complete}
 
     @property
     def my_seat(self) -> int | None:
@@ -319,13 +320,9 @@ class Screen:
         return seat in self._view.held_elsewhere
 
     @cached_property
-    def _entered(self) -> set[str]:
-        return {card for own in self._every_own for card in (*own.held, *own.played, *own.discarded)}
-
-    @cached_property
-    def own_slips(self) -> dict[Finding, notices.OwnSlip]:
+    def clashes(self) -> dict[Finding, Clash]:
         findings = self.game.open_hand.findings if self.game.open_hand else ()
-        return {each: slip for each in findings if (slip := notices.own_slip(each, self.game, self._entered))}
+        return {each: clash for each in findings if (clash := clash_in(each, self.game, self.every_own))}
 
     @property
     def were_cards_shown(self) -> bool:
@@ -336,19 +333,19 @@ class Screen:
 
     @cached_property
     def correction(self) -> str | None:
-        return notices.last_correction(self._view)
+        return notices.correction_on_screen(self._view)
 
     # The sheet and the audit.
 
     @cached_property
     def _audit(self) -> Audit:
         # A repair for a card of this phone's own would be told of as another player's fault.
-        findings = tuple(finding for finding in self.game.findings if finding not in self.own_slips)
+        findings = tuple(finding for finding in self.game.findings if finding not in self.clashes)
         hands = tuple(
             hand._replace(findings=tuple(each for each in hand.findings if each in findings))
             for hand in self.game.hands
         )
-        game = self.game._replace(findings=findings, hands=hands) if self.own_slips else self.game
+        game = self.game._replace(findings=findings, hands=hands) if self.clashes else self.game
         return audit_judged(self._view.logged, game, Audience.PLAYER)
 
     @cached_property

@@ -22,26 +22,28 @@ function afterMend(mend, reply) {
 }
 
 // The table may move on behind the dialog, so its answers keep the version of the tap that was refused.
-function refuse(reply, tap) {
-  const { game, version } = tap.command;
-  const wait = (resend) => reply.refused && setWaiting({ cards: reply.refused, tap: resend ? tap : null });
-  const open = (hash) => (isMending() ? go(hash) : (location.hash = hash));
-  const check = (offer) => {
-    const needsACard = offer.line.includes("CARD");
-    const mend = () => {
-      wait(offer.then_resend);
-      if (needsACard) open(`#pick?${new URLSearchParams({ line: offer.line, check: offer.check })}`);
-      else send(tapOn({ line: offer.line, game, version }));
-    };
-    showDialog("Is this what was played?", offer.check, [
-      [needsACard ? "Yes. Pick the card" : "Yes. Mend it", mend],
-      ["No", () => refuse(reply, tap), "main"],
-    ]);
+function refuse(reply, tap, alsoLost) {
+  const { game, version } = tap.command, { title, text, mends, drop, insist } = reply.dialog;
+  const wait = (mend) => reply.refused && setWaiting({ cards: reply.refused, tap: mend.then_resend ? tap : null });
+  const open = (mend) => {
+    wait(mend);
+    if (isMending()) go(mend.screen);
+    else location.hash = mend.screen;
   };
-  showDialog("Not recorded", reply.fact, [
-    ["I tapped the wrong thing", () => {}, "main"],
-    ...reply.offers.map((offer) => [`It fits if ${offer.if}. Check…`, () => check(offer), "offer"]),
-    ...reply.earlier_cards.map((card) => [`Correct ${card.words}…`, () => (wait(true), open(card.screen))]),
-    ["It really happened", () => send({ ...tap, command: { ...tap.command, confirmed: true } })],
-  ]);
+  const check = (mend, back) => showDialog("Is this what was played?", mend.check, [
+    ["Yes, mend it", () => (wait(mend), send(tapOn({ line: mend.line, game, version }, undefined, "The mend"))), "main"],
+    ["No", back],
+  ], true);
+  const choiceOf = (mend, back) => [`${mend.words}…`, () => (mend.screen ? open(mend) : check(mend, back))];
+  const showOthers = () => showDialog("What else could be wrong?", title, [
+    ...mends.slice(1).map((mend) => choiceOf(mend, showOthers)),
+    ["‹ Back", showFirst, "lesser"],
+  ], true);
+  const showFirst = () => showDialog(title, (text + alsoLost).trim(), [
+    ...mends.slice(0, 1).map((mend) => choiceOf(mend, showFirst)),
+    [drop, () => {}, "main"],
+    [insist, () => send({ ...tap, command: { ...tap.command, confirmed: true } })],
+    ...(mends.length > 1 ? [["Something else is wrong…", showOthers, "lesser"]] : []),
+  ], true);
+  showFirst();
 }

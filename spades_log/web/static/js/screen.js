@@ -17,7 +17,7 @@ const unsent = kept("unsent") || [];
 const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
 const place = () => location.hash.slice(1) || "table";
 const gameInAddress = () => new URLSearchParams(location.search).get("game") || "";
-const isMending = () => /^(card|pick)\?|^mine\?.*wrong=/.test(place());
+const isMending = () => /^(card|pick|mend)\?/.test(place());
 const isHeldUp = () => isCutOff || Boolean(app?.isStarting);
 // A screen that is being filled in is left alone.
 const isLive = () => Boolean(screen.querySelector("[data-live]"));

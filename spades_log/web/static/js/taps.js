@@ -10,12 +10,24 @@ function tapOn(command, then, label = "Your tap") {
   return { command: { game: shown.game, version: shown.version, ...hand, ...command }, then, label };
 }
 
+// The screen has not moved on since the unsent taps. Only the table's grid takes card after card, each in its turn:
+// a card from one's own hand names its player, whose next turn may not have come.
+function whyNotNow({ command, label }) {
+  const isForWhoeverIsOnTurn = (each) => each.do === "play" && !each.name;
+  if (command.do === "play" && unsent.some((other) => other.command.do === "play" && other.command.card === command.card && other.command.name === command.name)) {
+    return `${label} is still being saved. There is no need to tap it again.`;
+  }
+  if (isForWhoeverIsOnTurn(command) && !unsent.some((other) => other.command.do === "play" && other.command.name)) return "";
+  const last = unsent.at(-1).label, wait = isHeldUp() ? " Wait for the bar at the top to go." : "";
+  return `${last} is still being saved, so ${label === last ? "your second tap" : label} was not recorded.${wait}`;
+}
+
 function send(tap) {
-  // The screen has not moved on, so only another card is surely a new tap, and not the same one over again.
-  const isAnotherCard = tap.command.do === "play" && unsent.every((other) => other.command.card !== tap.command.card);
-  if (unsent.length && !isAnotherCard) return toast(`${tap.label} was not recorded. ${isHeldUp() ? "Wait for the bar at the top to go." : "Your last tap was still being saved."}`);
+  const objection = unsent.length && whyNotNow(tap);
+  if (objection) return toast(objection);
   // What was said of the last tap must not be read as the answer to this one.
   $("toast").hidden = true;
+  if (unsent.length && isHeldUp()) toast(`${tap.label} will go in after ${unsent.at(-1).label}, for whoever's turn it then is.`);
   unsent.push({ ...tap, id: newId() });
   keep("unsent", unsent);
   if (isCutOff) cutOff(true);
@@ -69,7 +81,7 @@ async function afterRefused(tap, reply, status) {
   const lost = unsent.splice(0).slice(1).map((other) => other.label).join(", ");
   const words = reply.words || reply.message, alsoLost = lost && `\n\nNot recorded either: ${lost}.`;
   if (reply.question) askTheTable({ ...reply.question, text: reply.question.text + alsoLost }, tap);
-  else if (reply.fact) refuse({ ...reply, fact: reply.fact + alsoLost }, tap);
+  else if (reply.fact) refuse(reply, tap, alsoLost);
   else if (status === 409 && wasLive && !lost) toast(`${tap.label}: ${words}`);
   else showDialog("Not recorded", (lost ? `${tap.label}: ` : "") + words + alsoLost, [["OK", () => {}, "main"]]);
 }

@@ -64,7 +64,7 @@ class Figures:
 class TableFigures:
     """Of the slips that brought a refusal. `first` and `in_first_three` count only those that were refused `later`."""
 
-    # All that is recorded is right, so "I tapped the wrong thing" is the true repair.
+    # All that is recorded is right, so "I tapped the wrong card" is the true repair.
     at_once: int = 0
     later: int = 0
     first: int = 0

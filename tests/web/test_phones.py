@@ -9,6 +9,8 @@ from tests.generators.pads import IN_DOUBT
 from tests.generators.typos import EIGHT_OF_SPADES_FOR_CLUBS
 from tests.helpers import FOUR, TWO, replayed, simulated
 
+OTHER_MENDS = "Something else is wrong…"
+
 
 def typed_line(event):
     match event:
@@ -139,8 +141,8 @@ def test_a_refused_card_offers_its_repair_and_that_it_really_happened(serve, pho
     ann = phone(server)
     assert "dim" in ann.page.get_by_role("button", name="king of hearts").get_attribute("class")
     ann.tap_card("KH")
-    ann.sees("K♥ was already played")
-    ann.sees("It fits if")
+    ann.sees("Bob already played the K♥, in trick 1.")
+    ann.sees("Trick 1's K♥ was")
     ann.tap("It really happened")
     assert cli("audit", "--json", status=1).json["games"][0]["findings"][0]["trick"] == 3
 
@@ -156,12 +158,12 @@ def refused_for_an_earlier_slip(serve, phone):
 @pytest.mark.slow
 def test_a_repair_says_what_to_check_and_then_the_refused_card_is_recorded(serve, phone):
     ann, script = refused_for_an_earlier_slip(serve, phone)
-    version, offer = script.game["version"], "It fits if trick 3's 8♠ was a club. Check…"
+    version, offer = script.game["version"], "Trick 3's 8♠ was a club…"
     ann.page.get_by_role("button", name=offer).dblclick()
     ann.sees("Trick 3 should be: Bob 5♣, Ann 8♣.")
     ann.tap("No", offer)
     assert script.game["version"] == version
-    ann.tap("Yes. Mend it")
+    ann.tap("Yes, mend it")
     ann.sees("8♠ becomes 8♣. The score does not change. Recorded: Ann Q♣.")
     assert script.game["undo"] == "Ann Q♣"
 
@@ -169,16 +171,16 @@ def test_a_repair_says_what_to_check_and_then_the_refused_card_is_recorded(serve
 @pytest.mark.slow
 def test_the_card_that_a_refusal_names_opens_and_the_refused_card_is_recorded_or_said_not_to_be(serve, phone):
     ann, script = refused_for_an_earlier_slip(serve, phone)
-    ann.tap("Correct trick 3's 8♠…", "‹ Back")
+    ann.tap(OTHER_MENDS, "Correct trick 3's 8♠…", "‹ Back")
     ann.sees("Q♣ was not recorded")
     ann.tap_card("QC")
-    ann.tap("Correct trick 3's 8♠…")
+    ann.tap(OTHER_MENDS, "Correct trick 3's 8♠…")
     ann.page.reload()
-    ann.sees("Which card was it really?")
+    ann.sees("What did Ann play, instead of the 8♠?")
     ann.tap_card("9S")
-    ann.sees("does not fit: clubs were led, and Ann still held")
-    ann.tap("Correct trick 3's 9♠…")
-    ann.sees("Which card was it really?")
+    ann.sees("Ann can't have the Q♣, after playing the 9♠ on a club in trick 3.")
+    ann.tap(OTHER_MENDS, "Correct trick 3's 9♠…")
+    ann.sees("instead of the 9♠?")
     ann.tap_card("8C")
     ann.sees("Recorded: Ann Q♣.")
     assert script.game["undo"] == "Ann Q♣"
@@ -188,8 +190,8 @@ def test_the_card_that_a_refusal_names_opens_and_the_refused_card_is_recorded_or
 def test_a_refused_card_is_not_sent_again_if_the_table_moved_on_before_the_mend(serve, phone):
     ann, script = refused_for_an_earlier_slip(serve, phone)
     script.send("2s")
-    ann.tap("Correct trick 3's 8♠…")
-    ann.sees("Which card was it really?")
+    ann.tap(OTHER_MENDS, "Correct trick 3's 8♠…")
+    ann.sees("instead of the 8♠?")
     ann.tap_card("8C")
     ann.sees("8♠ becomes 8♣")
     ann.sees("Q♣ was not recorded")

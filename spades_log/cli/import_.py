@@ -126,7 +126,7 @@ def _import(
             if len(refusal.errors) == len(given.logs) == len(offers) == 1 and not offers[0].games:
                 raise refusal.errors[0] from None
             warn([*map(words.describe_problem, refusal.errors), *map(words.describe_question, refusal.questions)])
-            raise SpadesError(words.advice_on(refusal)) from None
+            raise SpadesError(words.advice_on(refusal, choices)) from None
         after = collection.contents()
         for planned, settings_file in zip(plan.offers, applied.overruled_settings, strict=True):
             name, read = planned.offer.name, sheets.get(planned.offer.name)
@@ -151,7 +151,7 @@ def _print(sentences: Sequence[str]) -> None:
 
 def _tell_of_files(applied: Applied, replaced: Path, lists_new_logs: bool) -> None:
     if applied.has_replaced:
-        print_text(f"The earlier lines of each replaced game are kept in {replaced}")
+        print_text(f"Each earlier version is saved in {replaced}")
     _print([f"Wrote {log}" for log in applied.new_logs if lists_new_logs])
 
 

@@ -94,4 +94,4 @@ def _tell_of(loaded: Loaded, refused: int, replace: bool, db: Path | None) -> No
     if replace and any(outcome.arrival is Arrival.OLDER for outcome in loaded.outcomes):
         print_text("To go back to an older version of a game, first remove it.")
     if loaded.has_replaced:
-        print_text(f"The earlier lines of each replaced game are kept in {home.this_home().replaced}")
+        print_text(f"Each earlier version is saved in {home.this_home().replaced}")

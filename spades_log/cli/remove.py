@@ -67,6 +67,8 @@ def _bring_back(collection: Collection, game_ids: list[str]) -> None:
                 raise SpadesError(f"Game {game_id} never counted here. Import its file with --keep-both.")
             offer = offer_of_logs([str(latest)], contents)._replace(source=Source.LOADED)
             import_offers(collection, [offer], Choices(keep_both=True))
+            for other in contents.catalog.links_of(game_id).keys() & contents.games.keys():
+                print_line(f"The game that replaced it counts too. To take that out: spades-log remove {other}")
 
 
 def _remove_from_database(db: Path, game_ids: list[str]) -> None:

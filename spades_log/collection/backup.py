@@ -29,7 +29,7 @@ MAX_FILES = 200_000
 _MAX_OTHER_FILE = 64 << 20
 # The parts of a home, by their names in a zip.
 _IN_A_ZIP = Home(Path())
-_DAMAGED = "This zip is damaged, or has a password. Copy the backup again."
+_DAMAGED = "This zip is damaged, or has a password. Copy the backup again, or make a new one."
 
 
 class _BackupCatalog(Catalog):

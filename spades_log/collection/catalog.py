@@ -41,6 +41,10 @@ class Catalog(BaseModel):
     chosen: dict[str, Ruling] = {}
     # By two ids, either way round: whether they are one game.
     same_game: dict[str, dict[str, Ruling]] = {}
+    # By a game's id and a version's content, whatever door that came by: the user turned it down. With yes, for good.
+    declined: dict[str, Ruling] = {}
+    # By a sheet's result, the recorded game that it repeats.
+    covered_by: dict[str, str] = {}
     # A fingerprint of the database whose contents were last written out. Until there is one, it may hold the only copy.
     upgraded_from: str | None = None
     # The files of an import that are still to be moved into place, each with the hash of the one that it replaces.
@@ -95,10 +99,15 @@ class Catalog(BaseModel):
         _decide(self.same_game.setdefault(game_id, {}), other, yes, by_user, now)
         _decide(self.same_game.setdefault(other, {}), game_id, yes, by_user, now)
 
+    def set_declined(self, key: str, is_for_good: bool, now: datetime) -> None:
+        _decide(self.declined, key, is_for_good, True, now)
+
     def merge(self, other: "Catalog") -> None:
         """Take in another home's removals and rulings."""
         _keep_the_later(self.removals, other.removals)
         _keep_the_later(self.chosen, other.chosen)
+        _keep_the_later(self.declined, other.declined)
+        self.covered_by = other.covered_by | self.covered_by
         for game_id, rulings in other.same_game.items():
             _keep_the_later(self.same_game.setdefault(game_id, {}), rulings)
 

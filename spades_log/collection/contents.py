@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from spades_log.collection.catalog import Catalog
-from spades_log.collection.covering import covered_games
+from spades_log.collection.covering import Covering
 from spades_log.collection.importing.matching import repeats_among, sketches_of
 from spades_log.collection.index import GameCopy, Index, by_id, newest_copy
 from spades_log.errors import Notice, SpadesError
@@ -41,7 +41,8 @@ class Contents:
                 self.in_question[game_id] = error
         # Imported games that were copied into games/ by hand, and that the catalog is yet to adopt.
         self.uncatalogued = self._check_uncatalogued()
-        self.covered = covered_games(self._counting(), catalog, aliases, index.scores)
+        counting = {copy.game_id: copy for copy in self._counting()}
+        self.covered = Covering(catalog, aliases, index.scores).covered(counting, self.removed)
         for game_id in self.covered:
             del self.games[game_id]
 
@@ -65,6 +66,12 @@ class Contents:
                 hint="If it is that game corrected, load this file with --replace. If not, load it with --keep-both.",
             )
         return [each for each in uncatalogued if each in self.games]
+
+    @property
+    def unnoted_covers(self) -> dict[str, str]:
+        """The results that recorded games cover, as far as the catalog is yet to note that."""
+        noted = self.catalog.covered_by
+        return {each: by for each, by in self.covered.items() if not was_imported(by) and noted.get(each) != by}
 
     @property
     def problems(self) -> list[SpadesError]:

@@ -1,7 +1,7 @@
 """Which imported games only repeat another game that the home holds, and so do not count."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Hashable, Mapping
 from contextlib import suppress
 
 from spades_log.collection.catalog import Catalog
@@ -16,62 +16,78 @@ from spades_log.text import fold, person_key
 TELLING_SCORE = 50
 
 
-def covered_games(
-    games: Iterable[GameCopy], catalog: Catalog, aliases: Mapping[str, str], scores: dict[str, FinalScore]
-) -> dict[str, str]:
-    """By id, the game that covers each. One game covers one other. `scores` is a cache, which this adds to.
+class Covering:
+    """`scores` is a cache by digest, which this adds to."""
 
-    A recorded game covers a result with its day, people and totals. An imported game covers its own respelling.
-    """
-    by_day: dict[str, list[GameCopy]] = defaultdict(list)
-    for game in games:
-        if day := game.played.partition(" ")[0]:
-            by_day[day].append(game)
-    covered: dict[str, str] = {}
-    for of_day in by_day.values():
-        imported = [game for game in of_day if was_imported(game.game_id)]
-        if not imported or (len(imported) == len(of_day) and not aliases):
-            continue
-        by_person: dict[str, list[GameCopy]] = defaultdict(list)
-        for game in sorted(of_day, key=lambda game: (was_imported(game.game_id), game.game_id)):
-            people = {person_key(name, aliases) for name in game.names.split("\n")}
-            earlier = by_person[min(people)] if was_imported(game.game_id) else []
-            cover = next((each for each in earlier if _covers(each, game, catalog, aliases, scores)), None)
-            if cover is None:
-                for person in people:
-                    by_person[person].append(game)
-            else:
-                covered[game.game_id] = cover.game_id
-                for name in cover.names.split("\n"):
-                    with suppress(ValueError):
-                        by_person[person_key(name, aliases)].remove(cover)
-    return covered
+    def __init__(self, catalog: Catalog, aliases: Mapping[str, str], scores: dict[str, FinalScore]) -> None:
+        self._catalog, self._aliases, self._scores = catalog, aliases, scores
+
+    def covered(self, games: Mapping[str, GameCopy], removed: Container[str]) -> dict[str, str]:
+        """By id, the game that covers each.
+
+        A recorded game covers one result with its day, people and totals. Once the catalog has noted that, it holds
+        though either is corrected, or the recorded one removed.
+        """
+        imported = sorted(filter(was_imported, games), key=lambda each: (each not in self._catalog.covered_by, each))
+        covered = self._respellings([games[each] for each in imported]) if self._aliases else {}
+        recorded: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for game_id in sorted(games.keys() - imported) if imported else ():
+            for person in self._people(games[game_id]) if games[game_id].day else ():
+                recorded[games[game_id].day, person].append(game_id)
+        used = set[str]()
+        for game in (games[each] for each in imported if each not in covered):
+            noted = self._catalog.covered_by.get(game.game_id, "")
+            covers = [noted] if noted in games or noted in removed else []
+            if not covers and recorded:
+                alike = recorded.get((game.day, min(self._people(game))), ())
+                covers = [each for each in alike if self._is_the_result_of(game, games[each])]
+            for cover in covers:
+                if cover not in used and not self._catalog.are_different(game.game_id, cover):
+                    covered[game.game_id] = cover
+                    used.add(cover)
+                    break
+        return covered
+
+    def _respellings(self, imported: list[GameCopy]) -> dict[str, str]:
+        """Games that were imported under two spellings before an alias joined them. The fuller spelling counts."""
+        by_table: dict[Hashable, list[GameCopy]] = defaultdict(list)
+        for game in imported:
+            by_table[game.day, self._people(game)].append(game)
+        by_score: dict[Hashable, dict[frozenset[str], list[str]]] = defaultdict(lambda: defaultdict(list))
+        for games in by_table.values():
+            for game in games if games[0].day and len(set(map(_spelling, games))) > 1 else ():
+                if any(total >= TELLING_SCORE for _, total in self._totals(game)):
+                    by_score[game.day, self._totals(game)][_spelling(game)].append(game.game_id)
+        covered: dict[str, str] = {}
+        for by_spelling in by_score.values():
+            counting, *others = sorted(by_spelling.values(), key=len, reverse=True)
+            pairs = (pair for game_ids in others for pair in zip(game_ids, counting, strict=False))
+            covered.update(pair for pair in pairs if not self._catalog.are_different(*pair))
+        return covered
+
+    def _is_the_result_of(self, result: GameCopy, game: GameCopy) -> bool:
+        """A result may leave out a substitute."""
+        if not self._people(result) <= self._people(game) or not self._score(result).is_result_only:
+            return False
+        is_as_large = self._score(result).seats == self._score(game).seats
+        return is_as_large and bool(self._totals(result)) and self._totals(result) <= self._totals(game)
+
+    def _people(self, game: GameCopy) -> frozenset[str]:
+        return frozenset(person_key(name, self._aliases) for name in game.names.split("\n"))
+
+    def _totals(self, game: GameCopy) -> frozenset[tuple[str, int]]:
+        return frozenset((person_key(name, self._aliases), total) for name, total in self._score(game).totals.items())
+
+    def _score(self, copy: GameCopy) -> FinalScore:
+        if copy.digest not in self._scores:
+            self._scores[copy.digest] = FinalScore(0, False, {})
+            with suppress(SpadesError):
+                game = judge(read_game(copy.read()).timeline())
+                names = game.seating.everyone if game.has_totals else ()
+                totals = {fold(name): game.standing.totals[game.seating.side_named(name)] for name in names}
+                self._scores[copy.digest] = FinalScore(game.seating.size, game.is_result_only, totals)
+        return self._scores[copy.digest]
 
 
-def _covers(
-    cover: GameCopy, game: GameCopy, catalog: Catalog, aliases: Mapping[str, str], scores: dict[str, FinalScore]
-) -> bool:
-    names, cover_names = ({fold(name) for name in each.names.split("\n")} for each in (game, cover))
-    if not {person_key(name, aliases) for name in names} <= {person_key(name, aliases) for name in cover_names}:
-        return False
-    if catalog.are_different(game.game_id, cover.game_id) or (was_imported(cover.game_id) and names == cover_names):
-        return False
-    for each in (game, cover):
-        if each.digest not in scores:
-            scores[each.digest] = _final_score(each)
-    score, cover_score = scores[game.digest], scores[cover.digest]
-    totals, cover_totals = (
-        {(person_key(name, aliases), total) for name, total in each.totals.items()} for each in (score, cover_score)
-    )
-    if not totals or score.seats != cover_score.seats or not totals <= cover_totals:
-        return False
-    return max(score.totals.values()) >= TELLING_SCORE if was_imported(cover.game_id) else score.is_result_only
-
-
-def _final_score(copy: GameCopy) -> FinalScore:
-    with suppress(SpadesError):
-        game = judge(read_game(copy.read()).timeline())
-        names = game.seating.everyone if game.has_totals else ()
-        totals = {fold(name): game.standing.totals[game.seating.side_named(name)] for name in names}
-        return FinalScore(game.seating.size, game.is_result_only, totals)
-    return FinalScore(0, False, {})
+def _spelling(game: GameCopy) -> frozenset[str]:
+    return frozenset(map(fold, game.names.split("\n")))

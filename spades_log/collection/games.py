@@ -71,9 +71,11 @@ class Collection:
             raise file_error(error, str(self.home.folder), "written") from None
         try:
             move_into_place(self.home, Catalog.read(self.home.catalog))
-            if uncatalogued := self.contents(afresh=True).uncatalogued:
+            contents = self.contents(afresh=True)
+            if contents.uncatalogued or contents.unnoted_covers:
                 with self.editing_catalog() as catalog:
-                    catalog.add_imported(uncatalogued)
+                    catalog.add_imported(contents.uncatalogued)
+                    catalog.covered_by |= contents.unnoted_covers
             yield self.contents()
         finally:
             self._trusted_until = 0
@@ -82,7 +84,8 @@ class Collection:
     def maintain(self) -> None:
         """Finish a killed import, adopt logs that were copied in, and save the index. It can all wait for next time."""
         with suppress(SpadesError):
-            if self.contents().catalog.staged or self.contents().uncatalogued:
+            contents = self.contents()
+            if contents.catalog.staged or contents.uncatalogued or contents.unnoted_covers:
                 with self.writing(wait=False):
                     pass
         if self._index and not self._is_index_saved:

@@ -50,6 +50,10 @@ class GameCopy(NamedTuple):
         """A later version of a game has a higher one."""
         return self.revision, self.length
 
+    @property
+    def day(self) -> str:
+        return self.played.partition(" ")[0]
+
     def read(self) -> RawGame:
         """Its lines, as they are now if they have changed since it was listed."""
         if self.fetch:
@@ -65,6 +69,11 @@ class GameCopy(NamedTuple):
         if not copies:
             raise SpadesError(f"Game {self.game_id} was moved just now. Try again.", self.file)
         return next((raw for raw in copies if raw.line_numbers[0] == self.line), copies[-1])
+
+    def in_memory(self) -> "GameCopy":
+        """The same with its lines kept, so that they can be told of once they have been replaced."""
+        raw = self.read()
+        return self._replace(fetch=lambda: raw)
 
     def relation_to(self, other: "GameCopy") -> Relation:
         """What this is to another version of its game. One that can't be read has parted from every other."""

@@ -68,7 +68,7 @@ def set_database_aside(home: Home, notify: Notify) -> None:
         home.database.replace(kept)
     except OSError as error:
         raise file_error(error, str(home.database), "written") from None
-    notify(f"The database was damaged, so it is made again from your games. The damaged one is now {kept}")
+    notify(f"The database was damaged, so it is made again from your games. The old one is in {kept.parent}")
 
 
 def copy_home(home: Home, folder: Path) -> Home:

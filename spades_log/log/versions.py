@@ -1,11 +1,13 @@
 """One game in several files, as backups and sync tools leave it. A log only grows, so the longest is the game."""
 
+import hashlib
 import os
 import pickle
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from spades_log.log.marks import revision_of, was_imported, without_pairing_mark
 from spades_log.log.paths import raw_games_in
 from spades_log.log.reader import parse_line, read_game
 from spades_log.log.split import RawGame
+from spades_log.log.writer import event_line
 from spades_log.text import counted
 
 _SMALL_FILE = 1024 * 1024
@@ -46,6 +49,13 @@ def id_of(raw: RawGame) -> str | None:
 def revision_in(raw: RawGame) -> int:
     game = game_event_of(raw)
     return revision_of(game) if game else 0
+
+
+def content_of(raw: RawGame) -> str:
+    """A digest of the game that is the same whatever id and revision a home has given it."""
+    game = game_event_of(raw)
+    opening = event_line(replace(without_pairing_marks(game), format=1, id="id")) if game else b""
+    return hashlib.sha256(b"\n".join([opening, *raw.lines[1:]])).hexdigest()
 
 
 def compare(raw: RawGame, other: RawGame) -> Relation:

@@ -102,11 +102,64 @@ def test_a_recorded_game_covers_its_result_whichever_comes_first(cli, theirs, bo
     assert len(json.loads(laptop.run("stats", "games", "--format", "json"))) == 1
 
 
-def test_one_game_covers_one_result_and_a_removed_one_covers_none(ours):
+def test_a_result_stays_covered_in_every_home_when_its_recorded_game_is_corrected_or_removed(ours, theirs):
+    ours.run("import", recorded(), results("night.csv", "01,Ann,Bob,71,41"))
+    ours.run("amend", "--game", "table", "hand", 1, "bid", "ann", 6)
+    theirs.run("import", ours.backup())
+    assert ours.scores == theirs.scores == [(62, 41)]
+    ours.run("remove", "table")
+    theirs.run("import", ours.backup())
+    assert ours.scores == theirs.scores == []
+
+
+def test_every_spelling_of_a_result_is_covered_once_the_aliases_come(ours):
+    for source in (recorded(), *(results(f"{bob}.csv", f"01,Ann,{bob},71,41") for bob in ("Bob", "Robert", "Smithy"))):
+        ours.run("import", source)
+    ours.set(ALIAS + 'Smithy = "Bob"\n')
+    assert list(games_in(ours.folder)) == ["table"]
+
+
+def test_a_replaced_game_that_a_sheet_brings_back_beside_the_other_is_in_the_backup(cli, ours, at_odds):
+    ours.run("import", at_odds[1], "--replace")
+    ours.run("import", "low.csv", "--keep-both")
+    for laptop in (ours, Laptop(cli, "third")):
+        laptop.run("import", ours.backup())
+        assert laptop.scores == [(505, 210), (525, 210)]
+
+
+def test_replace_on_an_old_backup_undoes_no_correction(ours, at_odds):
+    ours.run("import", "high.csv", "--replace")
+    assert "1 skipped as older" in ours.run("import", at_odds[0], "--replace") and ours.scores == [(525, 210)]
+
+
+@pytest.mark.parametrize("doors", list(permutations(["high.csv", "theirs.zip"])))
+def test_keep_mine_holds_at_every_door(ours, at_odds, doors):
+    ours.run("import", doors[0], "--keep-mine")
+    ours.run("import", doors[1])
+    assert ours.scores == [(505, 210)]
+
+
+def test_an_old_sheet_does_not_overturn_a_settled_quarrel_unasked(ours, theirs):
+    for laptop, score in ((ours, 515), (theirs, 530)):
+        for figure in (505, score):
+            laptop.run("import", results(f"{laptop.name}.csv", "02,Ida,Joe,500,100", f"01,Ida,Joe,{figure},210"))
+    assert "You had Ida 530, Joe 210" in theirs.run("import", ours.backup(), "--replace")
+    assert "--keep-mine" in theirs.run("import", "theirs.csv", status=2) and (515, 210) in theirs.scores
+
+
+def test_a_game_from_a_backup_is_never_said_to_have_gone_from_our_sheet(ours, theirs):
+    ours.run("import", results("a.csv", LOW, "03,Ida,Kim,500,100"))
+    theirs.run("import", results("b.csv", HIGH, "04,Lee,Kim,500,200"))
+    ours.run("import", theirs.backup(), "--replace")
+    assert "No longer" not in ours.run("import", "a.csv", "--keep-mine")
+
+
+def test_one_game_covers_one_result_even_once_it_is_removed(ours):
     ours.run("import", recorded())
     assert "Games: 1 new, 1 here already." in ours.run("import", results("two.csv", *["01,Ann,Bob,71,41"] * 2))
     assert len(ours.scores) == 2
-    assert "counts now" in ours.run("remove", "table") and len(ours.scores) == 2
+    ours.run("remove", "table")
+    assert len(ours.scores) == 1
 
 
 @pytest.mark.parametrize("flags", [[], ["--replace"], ["--keep-both"]])
@@ -115,7 +168,7 @@ def test_a_game_under_another_spelling_is_one_game_and_every_alias_stays(ours, t
     theirs.set('[aliases]\nAnnie = "Ann"\n')
     ours.run("import", results("a.csv", "01,Ann,Bob,505,210"))
     theirs.run("import", results("b.csv", "01,Annie,Robert,505,210"))
-    assert "aliases.Annie" in ours.run("import", theirs.backup(), *flags)
+    assert "who Annie is" in ours.run("import", theirs.backup(), *flags)
     assert ours.scores == [(505, 210)]
     assert (ours.folder / "settings.toml").read_text() == f'# Ours\n{ALIAS}Annie = "Ann"\n'
 

@@ -196,7 +196,7 @@ def test_settings_merge_key_by_key_and_the_other_value_is_kept(cli, home, theirs
     home.mkdir()
     (home / "settings.toml").write_text(OUR_SETTINGS)
     said = " ".join(cli("import", theirs.backup(), *flags).out.split())
-    assert "You both set aliases.Rob" in said
+    assert "You differ on who Rob is" in said
     assert aliases() == {"rob": rob, "jon": "John", **sue}
     assert named_table("friday")[:2] == ("Ann,Bob", {"target": 300}) and named_table("club").rules == {"nil": 50}
     assert Path(re.search(r"are in (\S+\.toml)", said)[1]).read_text() == kept

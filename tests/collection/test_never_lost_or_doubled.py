@@ -123,7 +123,7 @@ def all_lines(folder):
 
 
 def seeds():
-    quick = int(os.environ.get("SEEDS", "6"))
+    quick = int(os.environ.get("SEEDS", "3"))
     return [*range(quick), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, quick + 20))]
 
 

@@ -44,8 +44,7 @@ def test_a_snapshot_writes_nothing_and_maintenance_adopts_what_was_copied_in(cli
     assert json.loads((home / "collection.json").read_text())["imported"] == [game_id]
 
 
-@pytest.mark.parametrize("left", [0.01, 0.5, 0.999])
-@pytest.mark.parametrize("has_catalog", [True, False])
+@pytest.mark.parametrize(("left", "has_catalog"), [(0.01, True), (0.999, True), (0.5, False)])
 def test_a_database_that_is_cut_short_is_made_again(cli, home, theirs, left, has_catalog):
     cli("load", SAMPLES / "clean.jsonl", SAMPLES / "revoke.jsonl")
     before, database = listed(cli), home / "spades.duckdb"

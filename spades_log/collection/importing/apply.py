@@ -69,9 +69,16 @@ def apply(plan: ImportPlan, home: Home) -> Applied:
     """Call it inside the `Collection.writing` that the plan was made in."""
     edits: dict[str, dict[str, GameCopy | None]] = defaultdict(dict)
     new_files: dict[str | GameCopy, list[GameCopy]] = defaultdict(list)
-    for going, coming in plan.changes():
+    changes = list(plan.changes())
+    leaving = {going[0].game_id: going for going, _ in changes if going and going[0].game_id not in plan.after.copies}
+    for going, _ in changes:
         for copy in going:
             edits[copy.file][copy.digest] = None
+    for going, coming in changes:
+        if not going:
+            # It takes the place of any game that it replaces under another id.
+            replaced = leaving.keys() & plan.after.catalog.links_of(coming[0].game_id)
+            going = leaving.pop(min(replaced)) if replaced else []
         if going and coming:
             newest = max(going, key=lambda copy: copy.version)
             edits[newest.file][newest.digest] = coming.pop(0)

@@ -8,13 +8,13 @@ from spades_log.collection.importing.matching import (
     are_numbered_apart,
     matches,
     repeats_among,
-    sketches_of,
     was_amended,
 )
 from spades_log.collection.importing.offers import Source
 from spades_log.collection.importing.outcomes import Arrival, ImportOutcome
 from spades_log.collection.index import GameCopy
 from spades_log.log.marks import was_imported
+from spades_log.text import fold
 
 
 def settle_repeats(
@@ -44,7 +44,7 @@ def settle_repeats(
             _replace(holdings, held, copy)
         elif arrival in (Arrival.KEPT, Arrival.OLDER):
             _replace(holdings, copy, held)
-        outcomes[game_id] = ImportOutcome(arrival, copy, held)
+        outcomes[game_id] = ImportOutcome(arrival, copy, held.in_memory())
         if other not in offered:
             matched.add(other)
     return outcomes
@@ -63,7 +63,7 @@ def _possible_repeats(
         return
     # Those that were here come first, so that the repeat is always the newcomer.
     games = {each: holdings.latest(each) for each in sorted(counting, key=lambda each: each in new)}
-    sketches = sketches_of((copy.read() for copy in games.values()), holdings.aliases)
+    sketches = holdings.sketches(games)
     by_content: dict[Hashable, list[str]] = defaultdict(list)
     for game_id, sketch in sketches.items():
         for other in by_content[sketch.content] if game_id in new and sketch.content else ():
@@ -85,7 +85,12 @@ def _merge_copies(holdings: Holdings, copy: GameCopy, held: GameCopy) -> bool:
     amended = [each for each in (copy, held) if was_amended(each.read())]
     if len(amended) == 2 or holdings.was_answered(copy, held):
         return False
-    loser, winner = sorted((copy, held), key=lambda each: (each in amended, each.revision, each.game_id))
+
+    def claim(each: GameCopy) -> tuple[bool, int, bool, str]:
+        has_real_names = holdings.aliases.keys().isdisjoint(map(fold, each.names.split("\n")))
+        return each in amended, each.revision, has_real_names, each.game_id
+
+    loser, winner = sorted((copy, held), key=claim)
     _replace(holdings, loser, winner)
     return True
 
@@ -104,6 +109,8 @@ def _replace(holdings: Holdings, loser: GameCopy, winner: GameCopy) -> None:
         removal, own = catalog.removals[loser.game_id], catalog.removals.get(winner.game_id)
         if own is None or own.at < removal.at:
             catalog.set_removal(winner.game_id, winner.version, removal.at)
+    if cover := catalog.covered_by.get(loser.game_id):
+        catalog.covered_by.setdefault(winner.game_id, cover)
     del holdings.copies[loser.game_id]
     if winner.game_id not in catalog.imported:
         catalog.imported = [winner.game_id if each == loser.game_id else each for each in catalog.imported]

@@ -1,10 +1,11 @@
 """Pairing each of a sheet's games with its earlier import, so that it can be offered as a version of that game."""
 
 from collections import defaultdict
-from collections.abc import Container, Hashable, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from spades_log.collection.importing.holdings import Holdings
 from spades_log.collection.importing.matching import (
     Likeness,
     Sketch,
@@ -12,16 +13,15 @@ from spades_log.collection.importing.matching import (
     matches,
     repeats_among,
     sketch_of,
-    sketches_of,
     was_amended,
 )
 from spades_log.collection.importing.outcomes import Arrival, ImportOutcome
 from spades_log.collection.index import GameCopy, copy_of
 from spades_log.log.events import End, Game
-from spades_log.log.marks import DISTINCT, REVISION, with_mark, with_value, without_pairing_marks
+from spades_log.log.marks import DISTINCT, REVISION, was_imported, with_mark, with_value, without_pairing_marks
 from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
-from spades_log.log.versions import game_event_of
+from spades_log.log.versions import content_of
 from spades_log.log.writer import event_line
 from spades_log.referee.judge import judge
 from spades_log.referee.pad_result import AS_AGREED
@@ -37,28 +37,31 @@ class Pair(NamedTuple):
 
 
 class Pairing:
-    """`earlier` has the imported games that are here, by id and in their order."""
+    """One sheet against the imported games that are here. Call `pairs`, and then `gone`."""
 
-    def __init__(self, earlier: Mapping[str, GameCopy], removed: Container[str], aliases: Mapping[str, str]) -> None:
-        self._earlier, self._removed, self._aliases = earlier, removed, aliases
-        self._lines = {game_id: copy.read() for game_id, copy in earlier.items()}
+    def __init__(self, holdings: Holdings) -> None:
+        self._holdings, held = holdings, holdings.copies
+        in_order = (each for each in (*holdings.catalog.imported, *held) if was_imported(each) and each in held)
+        self._earlier = {each: holdings.latest(each) for each in dict.fromkeys(in_order)}
+        self._removed = set(filter(holdings.is_removed, self._earlier))
         # By its place in the sheet, each game's earlier id.
         self._ids: dict[int, str] = {}
         self._in_doubt = set[int]()
 
-    def pairs(self, games: Sequence[ImportedGame], sheet: str, keep_both: bool) -> list[Pair]:
+    def pairs(self, games: Sequence[ImportedGame], sheet: str) -> list[Pair]:
         unchanged = self._pair_the_unchanged([game.judged for game in games])
         lookalikes = set[int | str]()
         if len(unchanged) < len(games):
             new = {
-                place: sketch_of(game.judged, self._aliases, game.has_own_date)
+                place: sketch_of(game.judged, self._holdings.aliases, game.has_own_date)
                 for place, game in enumerate(games)
                 if place not in unchanged
             }
-            old = sketches_of(self._lines.values(), self._aliases)
-            self._pair_the_alike(new, old, keep_both, may_have_grown=len(games) > 1)
+            old = self._holdings.sketches(self._earlier)
+            self._pair_the_alike(new, old, may_have_grown=len(games) > 1)
             lookalikes = self._lookalikes(new, old)
-        pairs, ids_taken = [], set(self._earlier)
+        # The id of a game that was replaced still stands for that game.
+        pairs, ids_taken = [], {*self._earlier, *self._holdings.catalog.same_game}
         for place, game in enumerate(games):
             earlier = self._earlier.get(self._ids.get(place, ""))
             if earlier and place in unchanged:
@@ -85,22 +88,19 @@ class Pairing:
 
     def _pair_the_unchanged(self, games: Sequence[JudgedGame]) -> set[int]:
         """Pair by their bytes, so that a season which has not changed is never parsed."""
-        by_content: dict[Hashable, list[str]] = defaultdict(list)
-        for game_id in sorted(self._lines, key=lambda each: each in self._removed):
-            if opening := game_event_of(raw := self._lines[game_id]):
-                by_content[_heading(opening), tuple(raw.lines[1:])].append(game_id)
+        by_content: dict[str, list[str]] = defaultdict(list)
+        for game_id in sorted(self._earlier, key=lambda each: each in self._removed):
+            by_content[self._holdings.content(self._earlier[game_id])].append(game_id)
         for place, game in enumerate(games if by_content else ()):
-            if same := by_content.get((_heading(game.timeline.game), _body(game))):
+            if same := by_content.get(content_of(RawGame.of("", [event_line(game.timeline.game), *_body(game)]))):
                 self._ids[place] = game.id if game.id in same else same[0]
                 same.remove(self._ids[place])
         return set(self._ids)
 
-    def _pair_the_alike(
-        self, new: Mapping[int, Sketch], old: Mapping[str, Sketch], keep_both: bool, may_have_grown: bool
-    ) -> None:
+    def _pair_the_alike(self, new: Mapping[int, Sketch], old: Mapping[str, Sketch], may_have_grown: bool) -> None:
         """First those that are surely the same. They show which other games are from this sheet."""
         taken = set(self._ids.values())
-        for is_first_pass in [True] if keep_both else [True, False]:
+        for is_first_pass in [True] if self._holdings.choices.keep_both else [True, False]:
             left = {each: sketch for each, sketch in old.items() if each not in taken}
             if not is_first_pass:
                 left = {each: sketch for each, sketch in left.items() if each not in self._removed}
@@ -124,7 +124,7 @@ class Pairing:
 
     def _as_version_of(self, earlier: GameCopy, read: ImportedGame, is_distinct: bool, is_in_doubt: bool) -> Pair:
         """The game takes that id, and keeps the date and the agreed result that the sheet does not give."""
-        raw, timeline = self._lines[earlier.game_id], read.judged.timeline
+        raw, timeline = earlier.read(), read.judged.timeline
         was = judge(as_imported(read_game(raw)).timeline())
         day = timeline.game.date if read.has_own_date else was.timeline.game.date or timeline.game.date
         opening = replace(timeline.game, id=earlier.game_id, date=day)
@@ -143,9 +143,9 @@ class Pairing:
         else:
             arrival = Arrival.REPLACED
         copy = _copy(earlier.file, first_line, game)
-        # Its lines are kept, so that the change can be told once they have been replaced.
-        held = earlier._replace(fetch=lambda: raw)
-        return Pair(ImportOutcome(arrival, copy, held, read.judged if is_in_doubt else game), is_in_doubt)
+        return Pair(
+            ImportOutcome(arrival, copy, earlier.in_memory(), read.judged if is_in_doubt else game), is_in_doubt
+        )
 
 
 def _free_id(wanted: str, taken: Container[str]) -> str:

@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from spades_log.collection.covering import covered_games
+from spades_log.collection.covering import Covering
 from spades_log.collection.home import usable_aliases
 from spades_log.collection.importing.holdings import Held, Holdings
 from spades_log.collection.importing.offers import OfferedGames, Source
@@ -75,7 +75,7 @@ def plan_import(offers: Sequence[OfferedGames], held: Held, choices: Choices, no
             _add_sheet(holdings, plan, set(sheet_ids.get(name, ())))
             sheet_ids[name] = [outcome.offered.game_id for outcome in plan.outcomes]
         else:
-            _add_logs(holdings, plan)
+            _add_logs(holdings, plan, was_removed)
         taken = [outcome.offered.game_id for outcome in plan.outcomes if outcome.arrival in (*TAKEN, Arrival.UNCHANGED)]
         holdings.catalog.add_imported(
             each for each in taken if was_imported(each) and each in holdings.copies and each not in was_held
@@ -84,7 +84,7 @@ def plan_import(offers: Sequence[OfferedGames], held: Held, choices: Choices, no
     return ImportPlan(held, Held(holdings.copies, holdings.catalog, settings, sheet_ids=sheet_ids), plans)
 
 
-def _add_logs(holdings: Holdings, plan: OfferPlan) -> None:
+def _add_logs(holdings: Holdings, plan: OfferPlan, was_removed: Container[str]) -> None:
     offer, before, outcomes = plan.offer, dict(holdings.copies), {}
     for game_id, copies in by_id(offer.games).items():
         if game_id in offer.undecided and game_id not in before:
@@ -97,12 +97,14 @@ def _add_logs(holdings: Holdings, plan: OfferPlan) -> None:
             outcomes[game_id] = add_versions(holdings, copies, offer.source)
         except SpadesError as error:
             plan.problems.append(error)
-    new = {game_id: None for game_id, (first, *_) in outcomes.items() if first.arrival is Arrival.NEW}
+    # One that comes back may have been imported anew while it was out.
+    new = {each: None for each, (first, *_) in outcomes.items() if first.arrival is Arrival.NEW or each in was_removed}
     for game_id, outcome in settle_repeats(holdings, new, outcomes, offer.source).items():
         outcomes[game_id] = [outcome]
-        new.pop(game_id, None)
-        if outcome.arrival in QUESTIONS and game_id not in before:
+        if outcome.arrival in QUESTIONS:
             holdings.copies.pop(game_id, None)
+            if game_id in before:
+                holdings.copies[game_id] = before[game_id]
     # One that was copied in by hand, and in question, is adopted now.
     adopted = (each for each in outcomes if each in before and outcomes[each][0].arrival in TAKEN)
     holdings.catalog.add_imported(filter(was_imported, adopted))
@@ -112,13 +114,18 @@ def _add_logs(holdings: Holdings, plan: OfferPlan) -> None:
 def _add_sheet(holdings: Holdings, plan: OfferPlan, had_last_time: Container[str]) -> None:
     from spades_log.collection.importing.pairing import Pairing
 
-    ids = [each for each in (*holdings.catalog.imported, *holdings.copies) if was_imported(each)]
-    earlier = {each: holdings.latest(each) for each in ids if each in holdings.copies}
-    pairing = Pairing(earlier, set(filter(holdings.is_removed, earlier)), holdings.aliases)
-    for outcome, is_in_doubt in pairing.pairs(plan.offer.sheet_games, plan.offer.name, holdings.choices.keep_both):
+    pairing = Pairing(holdings)
+    for outcome, is_in_doubt in pairing.pairs(plan.offer.sheet_games, plan.offer.name):
         arrival, copy, held, _ = outcome
+        if held and arrival is Arrival.REPLACED and not is_in_doubt and holdings.declined(copy, held):
+            # The sheet still has a version that the user has turned down, so this is no correction.
+            arrival = Arrival.DIVERGED
         if held and (is_in_doubt or arrival is Arrival.DIVERGED):
-            answer = holdings.answer(copy, held, Arrival.LOOKALIKE if is_in_doubt else arrival)
+            answer = Arrival.REPLACED
+            if not holdings.choices.replace:
+                answer = holdings.answer(copy, held, Arrival.LOOKALIKE if is_in_doubt else arrival)
+            elif holdings.declined(copy, held):
+                holdings.answer(copy, held, arrival)
             arrival = arrival if answer is Arrival.REPLACED and arrival is not Arrival.DIVERGED else answer
         elif arrival is Arrival.UNCHANGED and len(holdings.rivals(copy.game_id)) > 1:
             # The first release wrote a corrected game beside its earlier self.
@@ -133,9 +140,11 @@ def _add_sheet(holdings: Holdings, plan: OfferPlan, had_last_time: Container[str
 
 def _uncover(holdings: Holdings, game_ids: set[str]) -> None:
     """Record that these games are not the recorded ones that they seem to repeat."""
-    games = [holdings.latest(each) for each in holdings.copies if not holdings.is_removed(each)]
+    removed = set(filter(holdings.is_removed, holdings.copies))
+    games = {each: holdings.latest(each) for each in holdings.copies if each not in removed}
+    covering = Covering(holdings.catalog, holdings.aliases, {})
     while True:
-        covered = covered_games(games, holdings.catalog, holdings.aliases, {})
+        covered = covering.covered(games, removed)
         repeats = [each for each in game_ids if each in covered and not was_imported(covered[each])]
         if not repeats:
             return

@@ -56,7 +56,8 @@ def _outcome(holdings: Holdings, copy: GameCopy, source: Source, may_replace: bo
     if is_removed and source is Source.ONE_GAME and arrival not in (*TAKEN, *QUESTIONS):
         # It comes back as it was, which may be longer.
         return ImportOutcome(Arrival.BROUGHT_BACK, by_arrival[arrival], by_arrival[arrival])
-    return ImportOutcome(arrival, copy, by_arrival[arrival])
+    held = by_arrival[arrival]
+    return ImportOutcome(arrival, copy, held.in_memory() if arrival is Arrival.REPLACED else held)
 
 
 def _arrival(holdings: Holdings, copy: GameCopy, held: GameCopy, source: Source, may_replace: bool) -> Arrival:
@@ -72,13 +73,13 @@ def _arrival(holdings: Holdings, copy: GameCopy, held: GameCopy, source: Source,
     # Each home counts its own corrections, so a higher count need not include those of the lower.
     trusts_counts = source in (Source.LOADED, Source.OLD_DATABASE)
     if relation is Relation.CORRECTED:
-        is_later = trusts_counts or held.revision == 0 or held.relation_to(copy) is Relation.SAME
+        is_later = trusts_counts or held.revision == 0 or holdings.content(copy) == holdings.content(held)
         if is_later and not was_amended(held.read()) and not holdings.was_answered(copy, held):
             return Arrival.REPLACED
     if relation is Relation.OUTDATED:
         # An earlier release did not note what it had corrected, so there the count is all that there is.
         is_untraced = trusts_counts or held.digest not in holdings.catalog.chosen
-        is_earlier = is_untraced if copy.revision else source.is_a_home
-        if is_earlier and not was_amended(copy.read()) and not holdings.was_answered(copy, held):
+        is_earlier = (is_untraced or holdings.catalog.rejection_of(copy)) if copy.revision else source.is_a_home
+        if is_earlier and not was_amended(copy.read()) and not holdings.was_answered(held):
             return Arrival.OLDER
     return holdings.answer(copy, held, Arrival.DIVERGED, may_replace)

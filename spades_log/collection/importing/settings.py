@@ -30,7 +30,9 @@ def merge_settings(ours: str, theirs: str, replace: bool) -> MergedSettings:
             return MergedSettings(_with_missing_keys(theirs, ours)[0], added, conflicts, ours)
     except SpadesError:
         # One of them has a mistake, so they can only be taken whole.
-        return MergedSettings(theirs, [], [], ours) if replace or not ours else MergedSettings(ours, [], [], theirs)
+        if replace or not ours:
+            return MergedSettings(theirs, [], [], ours or None)
+        return MergedSettings(ours, [], [], theirs)
     return MergedSettings(text, added, conflicts, theirs if conflicts else None)
 
 

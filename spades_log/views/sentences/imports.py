@@ -7,7 +7,7 @@ from pathlib import Path
 from spades_log.collection.contents import Contents
 from spades_log.collection.importing.apply import NotImported
 from spades_log.collection.importing.offers import Source
-from spades_log.collection.importing.outcomes import Arrival, ImportOutcome
+from spades_log.collection.importing.outcomes import Arrival, Choices, ImportOutcome
 from spades_log.collection.importing.plan import OfferPlan
 from spades_log.collection.index import GameCopy
 from spades_log.errors import SpadesError
@@ -68,38 +68,57 @@ def what_was_imported(plan: OfferPlan, before: Contents, after: Contents, list_a
     def sheet_games(*arrivals: Arrival) -> list[tuple[ImportOutcome, JudgedGame]]:
         return [(each, each.sheet_game) for each in outcomes if each.sheet_game and each.arrival in arrivals]
 
-    def ways_back(why: str, arrival: Arrival) -> list[str]:
-        game_ids = (each.offered.game_id for each in outcomes if each.arrival is arrival and not each.sheet_game)
-        return [f"{why}. To bring it back: spades-log remove --undo {typed_argument(each)}" for each in game_ids]
+    def log_games(arrival: Arrival) -> list[ImportOutcome]:
+        return [each for each in outcomes if each.arrival is arrival and not each.sheet_game]
+
+    def way_back(copy: GameCopy) -> str:
+        return f"To bring it back: spades-log remove --undo {typed_argument(copy.game_id)}"
+
+    def left_out(game_id: str) -> str:
+        title, cover = _titled(_judged(after.find(game_id))), after.covered[game_id]
+        if cover in after.removed:
+            return f"Left out {title}, since you removed that game. {way_back(after.removed[cover])}"
+        if game_id not in offered:
+            return f"{title} was here as a sheet's result. The recorded game counts in its place."
+        return f"Left out {title}, since it is here as {cover}. If it is another game, add --keep-both to its sheet."
 
     by_kind = [
         [
             f"{_SHEET_WORDS[outcome.arrival].capitalize()}: {_placed(game)}: {_what_changed(outcome)}."
             for outcome, game in sheet_games(Arrival.REPLACED, Arrival.GROWN)
         ],
-        [f"Kept as it is here, and not as the sheet has it: {_placed(game)}." for _, game in sheet_games(Arrival.KEPT)],
+        [
+            f"Replaced: {_titled(_judged(each.offered))}, is now {_final_score(each.offered)}{_was(each, plan)}."
+            for each in log_games(Arrival.REPLACED)
+        ],
+        [
+            f"Kept yours, and not the sheet's: {_placed(game)}. --replace takes the sheet's."
+            for _, game in sheet_games(Arrival.KEPT)
+        ],
         [f"Still left out, since you removed it: {_placed(game)}." for _, game in sheet_games(Arrival.STILL_REMOVED)],
         [
             f"No longer read from the sheet, and kept: {_titled(_judged(copy))}. "
             f"If it should not count: spades-log remove {copy.game_id}"
             for copy in plan.gone
         ],
-        ways_back("Removed here too, as it was there", Arrival.REMOVED),
-        ways_back("Still left out, since you removed it", Arrival.STILL_REMOVED),
         [
-            f"Left out {_titled(_judged(after.find(each)))}, since it is here as {after.covered[each]}. "
-            "If it is another game, import its sheet with --keep-both."
-            for each in repeats
+            f"Removed here too, as it was there: {_title_of(each.offered)}. {way_back(each.offered)}"
+            for each in log_games(Arrival.REMOVED)
         ],
+        [
+            f"Still left out, since it was removed: {_title_of(each.offered)}. {way_back(each.offered)}"
+            for each in log_games(Arrival.STILL_REMOVED)
+        ],
+        list(map(left_out, repeats)),
     ]
     summary = games_summary(counting, covered=len(outcomes) - len(counting))
     return [summary, *(sentence for sentences in by_kind for sentence in shortened(sentences, list_all))]
 
 
 def what_became_of_settings(plan: OfferPlan, overruled_file: Path | None) -> list[str]:
-    added, conflicts = _some(plan.settings.added), _some(plan.settings.conflicts)
-    sentences = [f"Took these settings from it: {added}."] if added else []
-    what = f"You both set {conflicts}" if conflicts else "Its settings differ from yours"
+    added, conflicts = (_some(list(map(_setting, keys))) for keys in (plan.settings.added, plan.settings.conflicts))
+    sentences = [f"Took from its settings: {added}."] if added else []
+    what = f"You differ on {conflicts}" if conflicts else "Its settings differ from yours"
     if overruled_file and plan.settings.overruled == plan.offer.settings:
         sentences.append(f"{what}. Yours stay, and its own are in {overruled_file}; --replace takes them.")
     elif overruled_file:
@@ -114,26 +133,32 @@ def describe_problem(problem: SpadesError) -> str:
 
 def describe_question(outcome: ImportOutcome) -> str:
     assert outcome.held is not None
-    held_id = outcome.held.game_id
+    yours, theirs = _final_score(outcome.held), _final_score(outcome.offered)
+    scores = f"Both have {yours}." if yours == theirs else f"It has {theirs}, and yours has {yours}."
+    is_a_lookalike = outcome.arrival is Arrival.LOOKALIKE
     if outcome.sheet_game is None:
-        scores = f"It has {_final_score(outcome.offered)}, and yours has {_final_score(outcome.held)}."
-        return f"{describe_problem(outcome.question())} {scores}"
-    if outcome.arrival is Arrival.LOOKALIKE:
-        corrected = f"game {held_id} corrected ({_what_changed(outcome)})"
-        return f"{_placed(outcome.sheet_game)} may be {corrected}, or another game."
-    return f"{_placed(outcome.sheet_game)} has changed in the sheet, and game {held_id} was amended here too."
+        what = f"may be your {outcome.held.game_id}, or another game" if is_a_lookalike else "has a different past here"
+        return f"{outcome.offered.file}: {_title_of(outcome.offered)}, {what}. {scores}"
+    if is_a_lookalike:
+        what = f"may be game {outcome.held.game_id} corrected ({_what_changed(outcome)}), or another game"
+    else:
+        what = "differs in the sheet from the version that was settled or amended here"
+    return f"{_placed(outcome.sheet_game)} {what}. {scores}"
 
 
-def advice_on(refusal: NotImported) -> str:
+def advice_on(refusal: NotImported, choices: Choices) -> str:
     if not refusal.questions:
         return "Nothing was written, since not all of it can be read. To take the rest, add --skip-bad."
     asked = {outcome.arrival for outcome in refusal.questions}
-    advice = ["--replace to take the new version", "--keep-mine to keep yours"]
+    lines = ["Nothing was written. Import again, with one of these:", "  --replace       take theirs"]
+    if choices.replace:
+        lines = ["Nothing was written, since more than one version came. Import the right one alone, or use:"]
+    lines.append("  --keep-mine     keep yours")
     if Arrival.DIVERGED in asked:
-        advice.append("--keep-amended to keep yours just this once")
+        lines.append("  --keep-amended  keep yours, just this once")
     if Arrival.LOOKALIKE in asked:
-        advice.append("--keep-both if they are different games")
-    return f"Nothing was written. Import again with {', '.join(advice[:-1])}, or {advice[-1]}."
+        lines.append("  --keep-both     they are different games")
+    return "\n".join(lines)
 
 
 def ended_only_by_the_pad(games: Sequence[JudgedGame]) -> str | None:
@@ -160,6 +185,14 @@ def _placed(game: JudgedGame) -> str:
     return f"{_titled(game)} (row {game.timeline.game_line})"
 
 
+def _setting(key: str) -> str:
+    section, _, name = key.partition(".")
+    table, _, part = name.partition(".")
+    if section == "aliases":
+        return f"who {name} is"
+    return f"the {part.removeprefix('rules.')} of table {table}" if part else f"the table {table}"
+
+
 def _some(names: Sequence[str]) -> str:
     more = [f"{len(names) - MOST_LISTED:,} more"] if len(names) > MOST_LISTED else []
     return listed([*names[:MOST_LISTED], *more])
@@ -167,6 +200,22 @@ def _some(names: Sequence[str]) -> str:
 
 def _judged(copy: GameCopy) -> JudgedGame:
     return judge(read_game(copy.read()).timeline())
+
+
+def _title_of(copy: GameCopy) -> str:
+    try:
+        return _titled(_judged(copy))
+    except SpadesError:
+        return f"game {copy.game_id}"
+
+
+def _was(outcome: ImportOutcome, plan: OfferPlan) -> str:
+    """What the replaced game had, and if nobody here asked for that, why it gave way."""
+    if outcome.held is None:
+        return ""
+    ruling = plan.offer.catalog.rejection_of(outcome.held)
+    why = ", since that was the later answer" if ruling and ruling.by_user else ""
+    return f"{why}. You had {_final_score(outcome.held)}"
 
 
 def _final_score(copy: GameCopy) -> str:
@@ -217,7 +266,10 @@ def _what_changed(outcome: ImportOutcome) -> str:
         or old.is_forfeit != new.is_forfeit
         or (new.is_result_only and old.standing != new.standing)
     ):
-        parts.append("the result")
+        was, now = (" to ".join(map(str, game.standing.totals)) for game in (old, new))
+        parts.append(
+            f"the result, {now} for {was}" if old.has_totals and new.has_totals and was != now else "the result"
+        )
     return "; ".join(parts) or ("its last hand" if is_extended else "the way that it is written")
 
 

@@ -20,7 +20,10 @@ from spades_log.text import fold
 def settle_repeats(
     holdings: Holdings, new: Collection[str], offered: Collection[str], source: Source
 ) -> dict[str, ImportOutcome]:
-    """By id, the outcome of each offered game that is, or may be, another over again."""
+    """By id, the outcome of each game that is, or may be, another over again.
+
+    `offered` are those that count where they come from, and so are known to be different from each other.
+    """
     outcomes: dict[str, ImportOutcome] = {}
     matched = set[str]()
     for game_id, other, is_a_copy in _possible_repeats(holdings, new, offered, source):
@@ -54,7 +57,7 @@ def _possible_repeats(
     holdings: Holdings, new: Collection[str], offered: Collection[str], source: Source
 ) -> Iterator[tuple[str, str, bool]]:
     """An offered game, one that it may be, and whether it is a plain copy of that. The surest come first."""
-    for game_id in sorted(filter(holdings.catalog.links_of, offered), key=lambda each: each not in new):
+    for game_id in dict.fromkeys([*new, *offered]):
         for other, link in holdings.catalog.links_of(game_id).items():
             if link.by_user or (game_id in new and other not in offered):
                 yield game_id, other, False

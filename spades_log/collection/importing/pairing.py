@@ -98,20 +98,32 @@ class Pairing:
         return set(self._ids)
 
     def _pair_the_alike(self, new: Mapping[int, Sketch], old: Mapping[str, Sketch], may_have_grown: bool) -> None:
-        """First those that are surely the same. They show which other games are from this sheet."""
+        """A removed game comes last, since it would count again beside one that was imported in its place."""
+        counting = {each: sketch for each, sketch in old.items() if each not in self._removed}
+        # Those that are surely the same show which other games are from this sheet.
+        self._pair_with(new, counting, (), may_have_grown, may_ask=False)
+        if not self._holdings.choices.keep_both:
+            self._pair_with(new, counting, self._of_the_same_sheet(), may_have_grown, may_ask=True)
+        removed = {each: sketch for each, sketch in old.items() if each in self._removed}
+        self._pair_with(new, removed, (), may_have_grown, may_ask=False)
+
+    def _pair_with(
+        self,
+        new: Mapping[int, Sketch],
+        old: Mapping[str, Sketch],
+        same_sheet: Container[str],
+        may_have_grown: bool,
+        may_ask: bool,
+    ) -> None:
         taken = set(self._ids.values())
-        for is_first_pass in [True] if self._holdings.choices.keep_both else [True, False]:
-            left = {each: sketch for each, sketch in old.items() if each not in taken}
-            if not is_first_pass:
-                left = {each: sketch for each, sketch in left.items() if each not in self._removed}
-            unpaired = {place: sketch for place, sketch in new.items() if place not in self._ids}
-            same_sheet = () if is_first_pass else self._of_the_same_sheet()
-            for place, game_id, likeness in matches(unpaired, left, same_sheet, may_have_grown):
-                if place not in self._ids and game_id not in taken and (likeness is Likeness.SAME or not is_first_pass):
-                    self._ids[place] = game_id
-                    taken.add(game_id)
-                    if likeness is Likeness.ASK:
-                        self._in_doubt.add(place)
+        unpaired = {place: sketch for place, sketch in new.items() if place not in self._ids}
+        left = {each: sketch for each, sketch in old.items() if each not in taken} if unpaired else {}
+        for place, game_id, likeness in matches(unpaired, left, same_sheet, may_have_grown):
+            if place not in self._ids and game_id not in taken and (may_ask or likeness is Likeness.SAME):
+                self._ids[place] = game_id
+                taken.add(game_id)
+                if likeness is Likeness.ASK:
+                    self._in_doubt.add(place)
 
     def _lookalikes(self, new: Mapping[int, Sketch], old: Mapping[str, Sketch]) -> set[int | str]:
         """Those that `load` would take for repeats of each other, unless they are marked as known to be different."""

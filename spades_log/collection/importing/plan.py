@@ -99,7 +99,10 @@ def _add_logs(holdings: Holdings, plan: OfferPlan, was_removed: Container[str]) 
             plan.problems.append(error)
     # One that comes back may have been imported anew while it was out.
     new = {each: None for each, (first, *_) in outcomes.items() if first.arrival is Arrival.NEW or each in was_removed}
-    for game_id, outcome in settle_repeats(holdings, new, outcomes, offer.source).items():
+    counting_there = {
+        each: None for each, (first, *_) in outcomes.items() if not offer.catalog.is_removed([first.offered])
+    }
+    for game_id, outcome in settle_repeats(holdings, new, counting_there, offer.source).items():
         outcomes[game_id] = [outcome]
         if outcome.arrival in QUESTIONS:
             holdings.copies.pop(game_id, None)

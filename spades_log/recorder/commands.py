@@ -204,7 +204,20 @@ class FixRow:
     row: PadRow
 
 
-Edit = CardEdit | FixRow | ReplaceOwnCard | FixBid | FixTally | FixPad | HoldCards
+@dataclass(frozen=True)
+class InsertRow:
+    """A row that was missed, which goes before the hand."""
+
+    row: PadRow
+
+
+@dataclass(frozen=True)
+class RemoveRow:
+    pass
+
+
+RowEdit = FixRow | InsertRow | RemoveRow
+Edit = CardEdit | RowEdit | ReplaceOwnCard | FixBid | FixTally | FixPad | HoldCards
 
 # These correct what is already in the game.
 

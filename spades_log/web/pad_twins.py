@@ -36,7 +36,7 @@ class Twin(NamedTuple):
     @property
     def when(self) -> str:
         day = self.game.timeline.game.date
-        return f" from {long_date(day)}" if day else ""
+        return f", from {long_date(day)}" if day else ""
 
     def differences(self, pad: JudgedGame) -> Iterator[str]:
         """Say where the pad has other bids or tricks than that game. A set is a set, by however many tricks."""
@@ -81,7 +81,7 @@ def questions_before_keeping(pad: JudgedGame, contents: Contents, day: date) -> 
         yield ScreenQuestion(
             f"twin {game.id}",
             "Is this the same game?",
-            f"{game.seating.title} have a game here already{twin.when}. {describe_result(game)}",
+            f"They have a game here already{twin.when}. {describe_result(game)}",
             [
                 Choice("Yes: leave that game as it is", go="#verdict"),
                 Choice("Yes: delete that one, and count this pad", {"instead_of": game.id}),

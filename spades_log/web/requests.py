@@ -212,7 +212,7 @@ def request_of(tap: Tap, game: JudgedGame) -> commands.Entry | commands.Rematch:
     if tap.do not in _COMMANDS:
         raise BadRequest(f"There is no command {quoted(tap.do)}.")
     _check_names(tap, game)
-    is_from_the_pad = tap.do in ("row", "pad", "fix-pad", "fix-row")
+    is_from_the_pad = tap.do in ("row", "pad", "fix-pad", "fix-row", "insert-row", "remove-row")
     if tap.do.startswith("fix-") and tap.hand is not None:
         game = game.during(tap.hand)
     return commands.Entry([_COMMANDS[tap.do](tap, game)], tap.confirmed or is_from_the_pad)
@@ -366,6 +366,8 @@ _COMMANDS: dict[str, Callable[[Tap, JudgedGame], commands.Command]] = {
     "fix-pad": _fix(lambda tap, _: commands.FixPad(commands.WritePad(tap.needs("totals"), {}))),
     "fix-pads": _pads,
     "fix-row": _fix(lambda tap, game: commands.FixRow(_row(tap, game).row)),
+    "insert-row": _fix(lambda tap, game: commands.InsertRow(_row(tap, game).row)),
+    "remove-row": _fix(lambda *_: commands.RemoveRow()),
     "fix-holds": _fix(_holds),
     "fix-card": _fix(lambda tap, _: edits.ReplaceCard(tap.play, tap.needs("other"))),
     "fix-held": _fix(

@@ -361,8 +361,6 @@ class Screen:
     def answer(self) -> Mapping[str, Any]:
         audit = self._audit
         return {
-            "verdict": audit_words.verdict(audit.game),
-            "consequence": audit.consequence,
             "readings": audit_words.readings(audit.game),
             "rules": audit_words.fitting_rules_in_words(audit),
         }

@@ -48,6 +48,10 @@ NOT_FOR_ONE_HAND = (
     "fix-first",
     "cancel",
     "pad",
+    "fix-pads",
+    "insert-row",
+    "remove-row",
+    "likeliest",
     "note",
     "end",
     "concede",
@@ -205,7 +209,7 @@ class Phone:
                 return {"cards": rng.sample(ticks["cards"], size)}
             case "swap":
                 return {field: rng.sample(cards, 1) for field, cards in ticks.items() if cards}
-            case "row":
+            case "row" | "fix-row" | "insert-row":
                 tricks = [size - 4 * (len(sides) - 1), *[4] * (len(sides) - 1)]
                 return {"row": {name: {"bid": "4", "tricks": took} for name, took in zip(sides, tricks, strict=True)}}
             case "adjust":
@@ -213,6 +217,8 @@ class Phone:
                 return {"changes": {name: {"points": -10} for name in sides}, **hand}
             case "pad" | "fix-pad":
                 return {"totals": {sides[0]: rng.randrange(100)}}
+            case "fix-pads":
+                return {"pads": {1: {sides[0]: rng.randrange(100)}}}
             case "rename":
                 return {"names": {game.seating.players[0]: f"Zoe {next(self.club.ids)}"}}
         return {"text": "2026-03-05"}

@@ -37,7 +37,16 @@ def counting():
 @pytest.mark.parametrize(
     ("rows", "sentence"),
     [
-        (["row 7 7 70 / 6 6 60"], "The pad is right: after 1 hand it is Ann 70, Bob 60, and nobody has won yet."),
+        (["row 7 7 70 / 6 6 60"], "The pad is right: the true score is Ann 70, Bob 60."),
+        (
+            ["row 7 7 170 / 6 6 60"],
+            "The pad is wrong in hand 1, and nobody has won yet: the true score is Ann 70, Bob 60.",
+        ),
+        (["row 7 7 70 / 6 6 60", "row 7 7 / 6 6"], "The pad is right as far as hand 1: Ann won, 140 to 120."),
+        (
+            ["row 7 7 / 6 6", "row 7 7 150 / 6 6 120"],
+            "The pad has gone wrong by hand 2, but the winner is the same: Ann won, 140 to 120.",
+        ),
         (["row 10 10 100 / 3 3 30"], "The pad is right: Ann won, 100 to 30."),
         (["row 10 ? 100 / 3 ? 30"], "The pad adds up: Ann won, 100 to 30."),
         (["row 10 10 110 / 3 3 30"], "The pad is wrong in hand 1, but the winner is the same: Ann won, 100 to 30."),
@@ -77,6 +86,18 @@ def test_a_row_is_copied_again_and_that_is_undone_whole(serve):
     assert device.of(pad)["totals"] == {"Ida": 70, "Joe": 181}
 
 
+def test_a_row_that_was_missed_or_copied_twice_is_mended(serve):
+    device = serve().script()
+    first, last = "row 6 6 60 / 7 7 70", "row 5 5 180 / 8 8 210"
+    pad = started(device, [first, first, last], uncounted="pad")
+    device.send(do="remove-row", game=pad, hand=2)
+    row = {"Ida": {"bid": "7", "tricks": 7, "total": 130}, "Joe": {"bid": "6", "tricks": 6, "total": 130}}
+    device.send(do="insert-row", game=pad, hand=2, row=row)
+    assert "The pad is right: Joe won, 210 to 180." in screen(device, "verdict", pad)
+    device.send("undo", game=pad)
+    assert device.of(pad)["totals"] == {"Ida": 110, "Joe": 150}
+
+
 @pytest.mark.parametrize(
     ("figures", "outcome"),
     [
@@ -106,8 +127,8 @@ def test_a_row_may_mix_teams_figures_and_players(serve, figures, outcome):
 def test_a_game_that_is_here_is_checked_against_the_pads_totals(serve):
     device = serve().script()
     real = started(device, ["row 6 6 / 7 7", "row 7 6 / 6 7", "row 8 8 / 5 5"])
-    device.send(do="fix-pads", game=real, pads={"1": {}, "2": {"Ida": 130}, "3": {"Ida": 210, "Joe": 181}})
-    assert "The pad is wrong in hand 2:" in screen(device, "verdict", real)
+    device.send(do="fix-pads", game=real, pads={"1": {"Ida": 60}, "2": {"Ida": 130}, "3": {}})
+    assert "The pad is wrong in hand 2" in screen(device, "verdict", real)
     assert (device.of(real)["totals"], counting()) == ({"Ida": 70, "Joe": 181}, [real])
 
 

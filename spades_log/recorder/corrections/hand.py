@@ -15,7 +15,7 @@ from spades_log.messages.repairs import describe_edit
 from spades_log.recorder import commands
 from spades_log.recorder.additions import bid_event, deal_event, pad_event, tally_event
 from spades_log.recorder.corrections.dealer import with_another_dealer
-from spades_log.recorder.corrections.row import with_another_row
+from spades_log.recorder.corrections.row import edit_row
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.repair import edits
 from spades_log.repair.apply import HandEditor, Replacements
@@ -32,8 +32,8 @@ def fix_hand(game: JudgedGame, fix: commands.Fix, confirmed: bool) -> tuple[list
         replacements, change = _fix_cards(HandEditor(game, hand), fix.edit, confirmed)
     elif isinstance(fix.edit, edits.ReplaceOwnCard):
         replacements, change = _fix_own_card(game, hand, fix.edit)
-    elif isinstance(fix.edit, commands.FixRow):
-        replacements, change = with_another_row(game, hand, fix.edit.row), "the row is copied again"
+    elif isinstance(fix.edit, commands.RowEdit):
+        replacements, change = edit_row(game, hand, fix.edit)
     else:
         editor = _FigureEditor(game, hand)
         replacements, change = editor.replacements, editor.make(fix.edit)

@@ -129,6 +129,8 @@ def hands_named(numbers: Sequence[int]) -> str:
 
 def readings(game: JudgedGame) -> list[str]:
     """What each reading of a pad with no tricks supposes, where more than one remains."""
+    if game.took_likeliest:
+        return []
     if rivals := game.rival_readings:
         return [f"If {describe_slips(each)}: {describe_reading(each)}" for each in (game, *rivals)]
     others = [each for each in game.other_readings if each.standing.totals != game.standing.totals]

@@ -1,6 +1,7 @@
 """Checking a pad on a phone: its rows, the verdict, sharing it, and keeping it."""
 
 import html
+import json
 import re
 from datetime import date, timedelta
 
@@ -73,6 +74,14 @@ def test_the_verdict_is_shared_with_its_hand_and_reason_and_the_pad_is_found_aga
     assert "Hand 2: The pad gives Ida 130" in shared and "Bid 7, took 6" in shared
     assert re.findall(r"game=([\w-]+)#verdict", screen(device, "quarrel", "")) == [real, pad]
     assert "Your table" in screen(device, "start", pad, f"last={real}")
+
+
+def test_the_button_that_starts_a_pad_starts_one_that_does_not_count(serve):
+    device = serve().script()
+    [tap] = re.findall(r"data-tap='([^']*)'", screen(device, "new", "", "then=pad&p=Ida&p=Joe"))
+    fields = {name: value for name, value in json.loads(tap).items() if name not in ("do", "players")}
+    device.send(WRONG[0], game=device.start("Ida", "Joe", **fields))
+    assert counting() == []
 
 
 def test_a_row_is_copied_again_and_that_is_undone_whole(serve):

@@ -95,7 +95,8 @@ def open_server(
         saved.state.port = port = sockets[0].getsockname()[1]
         key = instance.key_of(home.folder(), new_key)
         with Room(open_collection(print_notice, extra_log=file), saved, print_notice, file) as room:
-            handlers = Handlers(room, wanted.options)
+            links = [addresses.address_of(each, port, key) for each in hosts]
+            handlers = Handlers(room, wanted.options, addresses.qr_picture(links[0]))
             handlers.default.begin(wanted, new_game)
             routes = Routes(handlers)
             config = uvicorn.Config(
@@ -110,7 +111,7 @@ def open_server(
                 limit_concurrency=_MAX_CONNECTIONS,
                 timeout_graceful_shutdown=3,
             )
-            yield OpenServer(room, routes, config, sockets, [addresses.address_of(each, port, key) for each in hosts])
+            yield OpenServer(room, routes, config, sockets, links)
 
 
 def _announce(links: list[str], is_for_phones: bool, all_codes: bool) -> None:

@@ -3,6 +3,7 @@
 from spades_log.game.bids import format_bid, format_side_bids
 from spades_log.game.rules.house_rules import Rules
 from spades_log.game.scoring import SideScore, are_scored_together
+from spades_log.messages.sides import result_sides, winner_in_words
 from spades_log.referee.pad.mistakes import SWAPPED_SIDES
 from spades_log.referee.pad_result import AS_AGREED
 from spades_log.referee.results import JudgedGame, JudgedHand
@@ -77,7 +78,7 @@ def _contract_working(score: SideScore, rules: Rules) -> str:
 
 def describe_totals(game: JudgedGame) -> str:
     return ", ".join(
-        f"{name} {total}" for name, total in zip(game.seating.side_names, game.standing.totals, strict=True)
+        f"{side.in_words()} {total}" for side, total in zip(result_sides(game), game.standing.totals, strict=True)
     )
 
 
@@ -99,19 +100,19 @@ def describe_reading(game: JudgedGame) -> str:
             how = "won on sets"
         elif standing.is_won_on_time(game.rules):
             how = "won on time"
-        return f"{game.winner_name} {how}, {describe_margin(game, standing.winner)}, in {hands}."
+        return f"{winner_in_words(game)} {how}, {describe_margin(game, standing.winner)}, in {hands}."
     if game.is_forfeit:
-        return f"{game.winner_name} won by forfeit."
+        return f"{winner_in_words(game)} won by forfeit."
     if game.drawn_sides:
         totals = f": {describe_totals(game)}" if game.has_totals else ""
         return f"A draw{totals}. Only the result was kept." if game.is_result_only else f"A draw after {hands}{totals}."
     if game.is_result_only and game.winner is not None:
         margin = f", {describe_margin(game, game.winner)}" if game.has_totals else ""
-        return f"{game.winner_name} won{margin}. Only the result was kept."
+        return f"{winner_in_words(game)} won{margin}. Only the result was kept."
     if game.end and game.end.reason == AS_AGREED and game.winner is not None:
-        return f"{game.winner_name} won {AS_AGREED}, after {hands}. The hands add up to: {describe_totals(game)}."
+        return f"{winner_in_words(game)} won {AS_AGREED}, after {hands}. The hands add up to: {describe_totals(game)}."
     if game.end:
-        outcome = "with no winner" if game.winner is None else f"and {game.winner_name} won"
+        outcome = "with no winner" if game.winner is None else f"and {winner_in_words(game)} won"
         reason = f" ({game.end.reason})" if game.end.reason else ""
         return f"The table stopped{reason} after {hands}, {outcome}: {describe_totals(game)}."
     so_far = f"In progress after {hands}: {describe_totals(game)}."

@@ -46,6 +46,12 @@ _QUERIES = {
     "comebacks": """
         SELECT name, -min(lead_before) AS behind FROM sides JOIN scores USING (game_id, side)
         WHERE won AND NOT in_doubt GROUP BY game_id, name QUALIFY behind = max(behind) OVER () ORDER BY name""",
+    # The side is still called after whoever began in the seat.
+    "substitutes": """
+        SELECT game_id, owner.player, starter.player AS came_in_for
+        FROM chosen AS owner JOIN in_games AS starter USING (game_id, seat)
+        WHERE owner.finished AND NOT starter.has_result AND starter.player <> owner.player
+            AND list_contains(string_split(owner.side, ' & '), starter.spelling)""",
     "streaks": f""",
         results AS (
             SELECT player, won AND NOT in_doubt AS won,
@@ -69,6 +75,7 @@ class Evenings(NamedTuple):
     comebacks: list[DictRow]
     streaks: list[DictRow]
     results: list[DictRow]
+    substitutes: list[DictRow]
 
     @property
     def league(self) -> list[LeagueRow]:

@@ -56,11 +56,11 @@ def screen_answer(html: str, game_id: str = "", version: int = 0, hand: int = 0)
 
 
 class Handlers:
-    def __init__(self, room: Room, usual_rules: Options) -> None:
-        """`usual_rules` are offered first for a new game."""
+    def __init__(self, room: Room, usual_rules: Options, qr_code: str | None = None) -> None:
+        """`usual_rules` are offered first for a new game. `qr_code` is a picture of the address that lets a phone in."""
         self.room = room
         self.default, self.summaries = DefaultGame(room), Summaries(room)
-        self._lobby = Lobby(room, self.summaries, usual_rules)
+        self._lobby = Lobby(room, self.summaries, usual_rules, qr_code)
         self._moves = Moves(room, self.default, self.summaries)
 
     def game(self, game_id: str | None, device: str | None) -> Answer:
@@ -121,9 +121,9 @@ class Handlers:
             shared = self._lobby.game_to_join(params.get("last", "")) if game_id == "" else self.shared(game_id)
         except SpadesError as error:
             is_deleted = game_id in self.room.collection.contents().removed
-            return screen_answer(
-                render("gone", is_deleted=is_deleted, is_unknown=isinstance(error, NoSuchGame)), game_id or ""
-            )
+            if isinstance(error, NoSuchGame) and not is_deleted:
+                return screen_answer(self._lobby.start(was_not_found=True))
+            return screen_answer(render("gone", is_deleted=is_deleted), game_id or "")
         if shared is None:
             return screen_answer(self._lobby.screen("start", params))
         if name == "held":

@@ -1,12 +1,16 @@
 """The collection's games as the phones see them: listed, opened, saved as a file, and added from one."""
 
+import re
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from spades_log.collection.games import Collection
+from spades_log.collection.home import usable_aliases
 from spades_log.collection.importing.apply import NotImported, ReleaseLocks, import_offers
 from spades_log.collection.importing.offers import offer_of_logs
 from spades_log.collection.importing.outcomes import Arrival, Choices
@@ -16,19 +20,47 @@ from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
 from spades_log.log.writer import log_name
 from spades_log.recorder.state import RecordedGame
-from spades_log.referee.results import JudgedGame
-from spades_log.text import counted, plural
+from spades_log.text import counted, fold, plural
+from spades_log.web.summaries import Summary
 
 MAX_UPLOAD = 4 << 20
+_JOINING_WORDS = ("and", "v", "vs", "of", "on", "in")
 
 
 class Page(NamedTuple):
-    games: list[JudgedGame]
+    games: list[Summary]
     has_more: bool
 
 
-def past_games(collection: Collection, skip: int, most: int) -> Page:
-    return _page(collection.contents().past_games, skip, most)
+def past_games(collection: Collection, skip: int, most: int, search: str = "") -> Page:
+    """List the games, the latest first. Each word of `search` must be in a game's names or its date."""
+    copies = collection.contents().past_games
+    if wanted := [word for word in _words(search) if word not in _JOINING_WORDS]:
+        aliases = usable_aliases()
+        copies = [copy for copy in copies if _has_every_word(_words_about(copy, aliases), wanted)]
+    return _page(copies, skip, most)
+
+
+def _words(text: str) -> list[str]:
+    """Part a text into words. A date such as 2026-03-05 stays whole, and 5th is 5."""
+    return re.findall(r"\d{4}-[\d-]+|[^\s,&+.-]+", re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", fold(text)))
+
+
+def _words_about(copy: GameCopy, aliases: Mapping[str, str]) -> list[str]:
+    names = copy.names.split("\n")
+    texts = [*names, *(aliases.get(fold(name), "") for name in names)]
+    # The index has no team's name, but the id of a game that was recorded here does.
+    if recorded := re.fullmatch(r"\d{4}-\d\d-\d\d-(.+)-[0-9a-f]+", copy.game_id):
+        texts.append(recorded[1])
+    with suppress(ValueError):
+        day = date.fromisoformat(copy.played[:10])
+        texts.append(f"{day} {day.day} {day:%A %B %Y}")
+    return _words(" ".join(texts))
+
+
+def _has_every_word(words: list[str], wanted: list[str]) -> bool:
+    """Whether each is the start of a word. A number must be the whole word, or the 2nd would find all of 2026."""
+    return all(each in words if each.isdigit() else any(word.startswith(each) for word in words) for each in wanted)
 
 
 def deleted_games(collection: Collection, skip: int, most: int) -> Page:
@@ -83,5 +115,5 @@ def _page(copies: list[GameCopy], skip: int, most: int) -> Page:
     games = []
     for copy in copies[skip : skip + most]:
         with suppress(SpadesError):
-            games.append(RecordedGame(read_game(copy.read())).view(None).game)
+            games.append(Summary.of(RecordedGame(read_game(copy.read()))))
     return Page(games, has_more=len(copies) > skip + most)

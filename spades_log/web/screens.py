@@ -54,7 +54,19 @@ GAME_SCREENS = sorted(path.stem for path in (Path(__file__).with_name("templates
 _WAYS = get_args(Way)
 _STATIC = Path(__file__).with_name("static")
 # Each is served as one file, in this order.
-_SCRIPTS = ("screen", "navigation", "news", "taps", "refusals", "questions", "forms", "share", "clicks", "start")
+_SCRIPTS = (
+    "screen",
+    "navigation",
+    "news",
+    "taps",
+    "refusals",
+    "questions",
+    "forms",
+    "share",
+    "wall",
+    "clicks",
+    "start",
+)
 _STYLES = ("common", "cards", "sheet", "forms", "lists", "table", "tonight")
 
 

@@ -18,6 +18,7 @@ from spades_log.log.marks import TAP
 from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
 from spades_log.messages.scores import describe_result
+from spades_log.messages.sides import ResultSide, result_sides
 from spades_log.recorder.state import RecordedGame
 from spades_log.referee.results import JudgedGame
 from spades_log.text import fold
@@ -48,6 +49,10 @@ class Summary(NamedTuple):
     tap: str | None
     is_timed_out: bool
     winner: str | None
+    sides: Sequence[ResultSide]
+    has_totals: bool
+    is_forfeit: bool
+    is_in_doubt: bool
     # For the league table, if it was won or drawn.
     results: Sequence[SeatResult]
     # It is over, and has cards for the coach, none of which is hidden.
@@ -74,6 +79,10 @@ class Summary(NamedTuple):
             tap=(opening.meta or {}).get(TAP),
             is_timed_out=game.standing.is_timed_out,
             winner=game.winner_name,
+            sides=result_sides(game),
+            has_totals=game.has_totals,
+            is_forfeit=game.is_forfeit,
+            is_in_doubt=game.is_winner_in_doubt,
             results=game.league_results,
             can_be_reviewed=_is_all_public(recorded)
             and any(hand.moves.card_indexes or hand.moves.holder for hand in game.hands),

@@ -160,10 +160,14 @@ class Device(NamedTuple):
 class Phone:
     """It has a browser context, and so cookies, of its own."""
 
-    def __init__(self, browser, server, width=390, height=664, **options):
+    def __init__(self, browser, server, width=390, height=664, joins=True, **options):
+        """With `joins`, it picks the table if there is just one, as a player would."""
         context = browser.new_context(viewport={"width": width, "height": height}, **options)
         context.add_init_script(_WITHOUT_SECURE_CONTEXT)
         self.open(context.new_page(), server.url)
+        tables = self.page.locator(".verdict + .games a")
+        if joins and tables.count() == 1:
+            self._and_wait(tables.click)
 
     def open(self, page, url):
         self.page, self.taps, self.errors = page, 0, []

@@ -13,7 +13,7 @@ def start(phone, *names):
 
 
 def league_on(wall):
-    return [row.split() for row in wall.page.locator(".league tbody tr").all_inner_texts()]
+    return [row.split() for row in wall.page.locator(".league tbody tr:not(.filler)").all_inner_texts()]
 
 
 @pytest.mark.slow
@@ -23,7 +23,7 @@ def test_a_night_with_a_late_arrival_called_time_and_a_quarrel(serve, phone, cli
         phone(server, width=1280, height=720),
         *(phone(server, width=width) for width in (390, 320, 390)),
     )
-    wall.tap("Tonight: every table, and the league")
+    wall.tap("Tonight")
 
     def look(name, at):
         if folder := os.environ.get("SCREENS"):
@@ -67,7 +67,7 @@ def test_a_night_with_a_late_arrival_called_time_and_a_quarrel(serve, phone, cli
     # The quarrel: the last count was 6 and not 7, which turns the result round: -70 to 52.
     three.tap("Sheet", "Hand 1, tricks of Ann B & Lee: 7", 6)
     three.sees("Kim & Max won on time")
-    wall.page.wait_for_function("document.querySelector('.league').innerText.includes('-70')")
+    wall.page.wait_for_function("document.querySelector('.league').innerText.includes('-122')")
 
     # Round 2.
     start(one, "Ann", "Gus", "Cat", "Ida")
@@ -91,7 +91,11 @@ def test_a_night_with_a_late_arrival_called_time_and_a_quarrel(serve, phone, cli
         "5 Bob 1 0 1 242 251", "5 Eve 1 0 1 242 251", "7 Fay 1 0 1 172 191", "7 Hal 1 0 1 172 191",
         "9 Kim 1 0 1 92 20", "9 Max 1 0 1 92 20", "11 Ann B 0 0 2 -70 52", "11 Lee 0 0 2 -70 52",
     ]  # fmt: skip
-    assert league_on(wall) == [row.split() for row in by_hand]
+    on_the_wall = [
+        "1 Ann 1½ 2 +59", "1 Cat 1½ 2 +59", "3 Gus 1½ 2 +19", "3 Ida 1½ 2 +19", "5 Bob 1 2 -9", "5 Eve 1 2 -9",
+        "7 Fay 1 2 -19", "7 Hal 1 2 -19", "9 Kim 1 2 +72", "9 Max 1 2 +72", "11 Ann B 0 2 -122", "11 Lee 0 2 -122",
+    ]  # fmt: skip
+    assert league_on(wall) == [row.split() for row in on_the_wall]
     look("wall", wall)
     two.tap("Tonight's league table")
     look("tonight", two)

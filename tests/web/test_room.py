@@ -369,4 +369,4 @@ def test_a_move_for_a_hand_that_is_not_there_goes_to_no_other(serve):
 
 def test_a_phone_is_not_put_at_another_servers_table(serve):
     serve("--players", "Ann,Bob").script().send("4")
-    assert "Pick your table" in serve().device().get("/screen/table?game=").text
+    assert "Which is your table?" in serve().device().get("/screen/table?game=").text

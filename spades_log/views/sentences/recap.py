@@ -5,22 +5,27 @@ from collections.abc import Iterator, Sequence
 
 from spades_log.game.league import LeagueRow
 from spades_log.log.dates import long_date
+from spades_log.messages.sides import ResultSide
 from spades_log.store.evenings import Evenings
 from spades_log.store.query import DictRow
 from spades_log.text import counted, listed, plural
 
-_MOST_RESULTS = 12
+# A club night has all its results. A season has only its latest.
+_MOST_OF_AN_EVENING, _MOST_OF_A_SEASON = 48, 12
 _MOST_NAMED = 6
 _MOST_IN_THE_TABLE = 48
 # Less than these is not worth a line.
 _COMEBACK, _STREAK = 100, 3
 
 
-def recap_lines(evenings: Evenings) -> list[str]:
+def recap_lines(evenings: Evenings, own_id: str | None = None) -> list[str]:
+    """Sum up the evenings. The game with `own_id` is among the results, however many there are."""
     games = evenings.games
-    results = [f"• {_result(game)}" for game in games[-_MOST_RESULTS:]]
-    if len(games) > _MOST_RESULTS:
-        results.insert(0, f"The last {_MOST_RESULTS} (spades-log stats games has them all):")
+    most = _MOST_OF_AN_EVENING if len({game["evening"] for game in games}) == 1 else _MOST_OF_A_SEASON
+    shown = [game for game in games[:-most] if game["game_id"] == own_id] + games[-most:]
+    results = [f"• {_result(_with_substitutes(game, evenings.substitutes))}" for game in shown]
+    if len(games) > len(shown):
+        results.append(f"And {counted(len(games) - len(shown), 'earlier game')}.")
     return [
         f"♠ Spades{_when(games)}: {counted(len(games), 'game')}",
         *results,
@@ -34,6 +39,11 @@ def _when(games: Sequence[DictRow]) -> str:
     if len(days) > 1:
         return f", {long_date(days[0])} to {long_date(days[-1])}"
     return f", {long_date(days[0])}" if days else ""
+
+
+def _with_substitutes(game: DictRow, substitutes: Sequence[DictRow]) -> DictRow:
+    came_in_for = {row["player"]: row["came_in_for"] for row in substitutes if row["game_id"] == game["game_id"]}
+    return game | {"names": [ResultSide(name.split(" & "), came_in_for).in_words() for name in game["names"]]}
 
 
 def _result(game: DictRow) -> str:
@@ -90,7 +100,7 @@ def _table(league: Sequence[LeagueRow]) -> Iterator[str]:
     for line, names in list(lines.items())[:_MOST_IN_THE_TABLE]:
         yield line.format(listed(names))
     if len(lines) > _MOST_IN_THE_TABLE:
-        yield "spades-log stats league has the rest."
+        yield f"And {sum(map(len, list(lines.values())[_MOST_IN_THE_TABLE:]))} more."
 
 
 def _nils(row: DictRow) -> str:

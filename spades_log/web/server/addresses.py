@@ -6,6 +6,8 @@ import re
 import socket
 from collections.abc import Iterable, Sequence
 
+import segno
+
 from spades_log.errors import SpadesError
 from spades_log.log.disk import on_windows
 from spades_log.text import quoted
@@ -95,3 +97,8 @@ def _listening(host: str, port: int) -> socket.socket:
 
 def address_of(host: str, port: int, key: str) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}/?key={key}"
+
+
+def qr_picture(address: str) -> str:
+    """Draw an address's QR code, as a data URL. It is black on white even on a dark page, for the cameras' sake."""
+    return segno.make_qr(address, error="L").svg_data_uri(border=3, light="white", omitsize=True)

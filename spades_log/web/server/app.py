@@ -113,9 +113,8 @@ class Routes:
     async def _recap(self, request: Request) -> Response:
         shared = await run_in_threadpool(self._handlers.shared, request.query_params.get("game") or None)
         evening = shared.recorded.judged.timeline.last_evening if shared else None
-        return _response(
-            screen_answer(await self._slow.from_database(recap_screen, self._room.collection.extra_log, evening))
-        )
+        extra_log, game_id = self._room.collection.extra_log, shared.id if shared else None
+        return _response(screen_answer(await self._slow.from_database(recap_screen, extra_log, evening, game_id)))
 
     async def _club(self, _: Request) -> Response:
         return _whole_page(await self._slow.from_database(club_page, self._room.collection.extra_log))

@@ -77,7 +77,7 @@ def club_page(extra_log: Path | None) -> str:
         return club_html(connection, Scope(aliases=home.aliases()), links=True)
 
 
-def recap_screen(extra_log: Path | None, evening: date | None) -> str:
+def recap_screen(extra_log: Path | None, evening: date | None, game_id: str | None) -> str:
     from spades_log.collection.database import home_database
     from spades_log.store.evenings import evenings_in
     from spades_log.store.stats import Scope
@@ -85,4 +85,4 @@ def recap_screen(extra_log: Path | None, evening: date | None) -> str:
 
     with home_database(print_notice, extra_log=extra_log) as connection:
         evenings = evenings_in(connection, Scope(until=evening, aliases=home.aliases()))
-    return render("recap", lines=recap_lines(evenings))
+    return render("recap", lines=recap_lines(evenings, game_id))

@@ -17,7 +17,8 @@ function listen(afresh = false) {
     if (isStale && isLive()) drawSoon();
   };
   heard();
-  stream.addEventListener("ping", heard);
+  // Some changes on the computer bring no news, such as two names being merged.
+  stream.addEventListener("ping", () => (screen.querySelector("[data-refresh]") ? news(true) : heard()));
   stream.addEventListener("redraw", () => news(true));
   stream.onmessage = (event) => news(JSON.parse(event.data).version !== shown.version || isCutOff);
   stream.onerror = async () => {

@@ -57,7 +57,7 @@ def screen_answer(html: str, game_id: str = "", version: int = 0, hand: int = 0)
 
 class Handlers:
     def __init__(self, room: Room, usual_rules: Options, qr_code: str | None = None) -> None:
-        """`usual_rules` are offered first for a new game. `qr_code` is a picture of the address that lets a phone in."""
+        """`usual_rules` are offered first for a new game. `qr_code` is the picture that lets a phone in."""
         self.room = room
         self.default, self.summaries = DefaultGame(room), Summaries(room)
         self._lobby = Lobby(room, self.summaries, usual_rules, qr_code)

@@ -105,7 +105,7 @@ def test_a_second_phone_is_offered_the_game_that_the_first_started(serve):
 def test_a_new_phone_is_asked_which_table_is_its_own(serve):
     server = serve("--players", "Ann,Bob")
     device = server.device()
-    assert "What does Bob bid?" in words_on(device, "table", game="").replace(" ?", "?")
+    assert "What does Bob bid?" in words_on(device, "table", game="")
     server.script().send("4")
     assert "Which is your table?" in words_on(device, "table", game="")
     assert device.get(f"/screen/table?game=&last={device.game['id']}").headers["x-game"] == device.game["id"]
@@ -116,20 +116,19 @@ def test_a_new_phone_is_asked_which_table_is_its_own(serve):
 @pytest.mark.parametrize(
     ("lines", "winners"),
     [
-        (["ROW", "sub eve for dan", "ROW", "ROW"], "Bob & Eve (for Dan)"),
-        (["ROW", "ROW", "sub eve for dan", "ROW"], "Bob & Dan"),
+        (["ROW", "sub Eve for dan", "ROW", "ROW"], "Bob & Eve (for Dan)"),
+        (["ROW", "ROW", "sub Eve for dan", "ROW"], "Bob & Dan"),
     ],
 )
 def test_a_substitutes_win_is_said_one_way(serve, lines, winners):
     script = serve().script()
-    game_id = script.start(*FOUR, rules={"target": 200})
+    game_id = script.start(*FOUR, rules={"target": 180})
     for line in lines:
         if line == "ROW":
-            script.send("3 3 4 3" if script.game["hand"] % 2 else "3 3 3 4")
-            script.send(do="tally", counts={"Ann & Cat": 4})
+            script.send("3 3 3 3")
+            script.send(do="tally", counts={"Ann & Cat": 5})
         else:
-            script.send(line.replace("eve", "Eve"))
-    script.game["winner"] or script.send("concede ann")
+            script.send(line)
     assert script.game["winner"] == "Bob & Dan"
     for screen in ("table", "start", "tonight", "past"):
         assert f"{winners} won" in words_on(script, screen, game=game_id), screen
@@ -273,10 +272,11 @@ def test_24_players_fit_on_a_wall(serve, phone):
         script.send(do="adjust", changes={names[4 * table]: {"points": 243}})
     wall = phone(server, width=1280, height=720)
     wall.tap("Tonight")
-    seen = wall.page.evaluate("""() => [...document.querySelectorAll(".playing .game:not(.off-the-wall) b, tbody .name, img")].map((each) => {
+    seen = wall.page.locator(".game:not(.off-the-wall) b, tbody .name, img").evaluate_all("""all => all.map((each) => {
         const box = each.getBoundingClientRect(), part = each.closest("section").getBoundingClientRect();
         const size = parseFloat(getComputedStyle(each).fontSize);
-        return {text: each.textContent, size, lines: box.height / size, fits: box.bottom <= Math.min(part.bottom, innerHeight) + 1 && box.right <= part.right + 1};
+        const fits = box.bottom <= Math.min(part.bottom, innerHeight) + 1 && box.right <= part.right + 1;
+        return {text: each.textContent, size, lines: box.height / size, fits};
     })""")
     assert len(seen) == 12 + 24 + 1 and all(each["fits"] and each["size"] >= 18 for each in seen)
     assert [each["lines"] < 2 for each in seen if each["text"] == "243"] == [True] * 6

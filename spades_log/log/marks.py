@@ -24,6 +24,8 @@ AS_ASKED = "as_asked"
 # It came from a phone: a digest of the tap's id, and on hidden cards, the device that may see them.
 TAP = "tap"
 DEVICE = "device"
+# In a file that was saved in mid-hand: it takes the place of an event with hidden cards.
+WITHHELD = "withheld"
 # On a `note`: the table takes the likeliest reading of the pad, which has this winner: a side's number, or null.
 LIKELIEST = "likeliest"
 # On a `hand`: the sheet skips its number.

@@ -17,6 +17,7 @@ from spades_log.log.marks import revision_of, was_imported, without_pairing_mark
 from spades_log.log.paths import raw_games_in
 from spades_log.log.reader import parse_line, read_game
 from spades_log.log.split import RawGame
+from spades_log.log.withheld import withheld
 from spades_log.log.writer import event_line
 from spades_log.text import counted
 
@@ -67,10 +68,22 @@ def compare(raw: RawGame, other: RawGame) -> Relation:
         if revision < other_revision and events != other_events:
             return Relation.OUTDATED
         if events[: len(other_events)] != other_events[: len(events)]:
-            return Relation.FORKED
+            return _compare_withheld(events, other_events)
     if len(raw.lines) == len(other.lines):
         return Relation.SAME
     return Relation.LONGER if len(raw.lines) > len(other.lines) else Relation.SHORTER
+
+
+def _compare_withheld(events: Sequence[Event], other_events: Sequence[Event]) -> Relation:
+    """Compare two versions whose events differ. One that lacks only hidden cards, and what came later, is shorter."""
+    if _has_all_of(events, other_events):
+        return Relation.LONGER
+    return Relation.SHORTER if _has_all_of(other_events, events) else Relation.FORKED
+
+
+def _has_all_of(whole: Sequence[Event], part: Sequence[Event]) -> bool:
+    pairs = zip(whole, part, strict=False)
+    return len(whole) >= len(part) and all(event == other or withheld(event) == other for event, other in pairs)
 
 
 def newest(copies: Sequence[RawGame]) -> RawGame:
@@ -80,6 +93,8 @@ def newest(copies: Sequence[RawGame]) -> RawGame:
     """
     game_id = id_of(copies[0])
     best = max(copies, key=lambda copy: (revision_in(copy), len(copy.lines), Path(copy.file).stem == game_id))
+    # One that was saved without its hidden cards has as many lines as the whole.
+    best = next((copy for copy in copies if compare(copy, best) is Relation.LONGER), best)
     for copy in copies:
         if compare(copy, best) is Relation.FORKED:
             where, advice = f"in {best.file}", "Audit each file alone, and then move the wrong one away."

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from spades_log.log.events import Adjust, Amend, Event, NewHand, Play, Substitute, TrickWon
-from spades_log.log.marks import ADMITTED, CONFIRMED, device_of, entry_of, has_mark
+from spades_log.log.marks import ADMITTED, CONFIRMED, ENTRY, device_of, entry_of, has_mark
 from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import UNDO
 from spades_log.messages.events import describe_events
@@ -55,7 +55,7 @@ def correction_on_screen(view: View) -> str | None:
         if device_of(event):
             continue
         if isinstance(event, Amend) and _corrects_the_play(event, events):
-            first = next(index for index, other in enumerate(events) if entry_of(other) == entry_of(event))
+            first = next(index for index in range(1, place + 1) if entry_of(events[index]) == entry_of(event))
             before, after = (_judged_up_to(view.logged, end) for end in (first, place + 1))
             return " ".join([f"Corrected. {event.reason}", *_tricks_that_moved(before, after)])
         since += 1
@@ -65,7 +65,7 @@ def correction_on_screen(view: View) -> str | None:
 
 
 def _corrects_the_play(amend: Amend, events: Sequence[Event]) -> bool:
-    is_from_a_recorder = entry_of(amend) is not None and amend.reason not in (None, UNDO)
+    is_from_a_recorder = ENTRY in (amend.meta or {}) and amend.reason not in (None, UNDO)
     return is_from_a_recorder and isinstance(events[amend.replaces - 1], Play | TrickWon)
 
 

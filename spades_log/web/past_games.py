@@ -18,7 +18,8 @@ from spades_log.collection.index import GameCopy
 from spades_log.errors import SpadesError
 from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
-from spades_log.log.writer import log_name
+from spades_log.log.withheld import withheld
+from spades_log.log.writer import event_line, log_name
 from spades_log.recorder.state import RecordedGame
 from spades_log.text import counted, fold, plural
 from spades_log.web.summaries import Summary
@@ -71,10 +72,10 @@ def deleted_games(collection: Collection, skip: int, most: int) -> Page:
 
 
 def log_to_save(recorded: RecordedGame, raw: RawGame) -> bytes:
-    """Give a game's lines up to any card that is still hidden, which is simply an older copy of the game."""
-    pairs = zip(recorded.logged.events, recorded.view(None).logged.events, strict=True)
-    shown = next((index for index, (event, seen) in enumerate(pairs) if event != seen), len(recorded.logged.events))
-    return RawGame.of(raw.file, raw.lines[:shown]).text
+    """Give a game's lines, without the cards that are still hidden. It counts as an older copy of the game."""
+    each_line = zip(raw.lines, recorded.logged.events, recorded.view(None).logged.events, strict=False)
+    lines = [line if event == seen else event_line(withheld(event)) for line, event, seen in each_line]
+    return RawGame.of(raw.file, lines).text
 
 
 def text_file_name(game_id: str) -> str:

@@ -17,6 +17,8 @@ _PRECEDENCE = (Arrival.DIVERGED, Arrival.KEPT, Arrival.OLDER, Arrival.REPLACED, 
 def add_versions(holdings: Holdings, copies: Sequence[GameCopy], source: Source) -> list[ImportOutcome]:
     """It raises SpadesError if two of them would be taken, since which was read first is chance."""
     best = max(copies, key=lambda copy: copy.version)
+    # One that was saved without its hidden cards has as many lines as the whole.
+    best = next((copy for copy in copies if copy.relation_to(best) is Relation.LONGER), best)
     versions, behind = [best], []
     for copy in (copy for copy in copies if copy is not best):
         relation = copy.relation_to(best)

@@ -71,6 +71,15 @@ def board_of(game: JudgedGame) -> Board:
     )
 
 
+def with_turn_at(board: Board, name: str) -> Board:
+    """The same board, with the mark beside this player."""
+    sides = [
+        side._replace(players=[player._replace(on_turn=player.name == name) for player in side.players])
+        for side in board.sides
+    ]
+    return board._replace(sides=sides)
+
+
 def tricks_of(position: Position, with_empty_trick: bool = False) -> list[TrickFigures]:
     players = position.setup.seating.players
     tricks = [

@@ -78,6 +78,14 @@ def is_drawing(moves: JudgedMoves) -> bool:
     return is_short and not has_bid and not moves.play_began
 
 
+def due_to_draw(game: JudgedGame) -> str | None:
+    """Whose draw is to be typed next, while the draw is being typed."""
+    moves = coming_moves(game)
+    if game.finished or not is_drawing(moves) or not draws_missing(game, moves):
+        return None
+    return next_drawer(game, moves)
+
+
 def cards_held(moves: JudgedMoves, seat: int) -> list[str]:
     """Those that the player is known to have, and has not played."""
     played = {card for _, card in moves.position.plays}

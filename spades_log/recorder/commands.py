@@ -192,6 +192,8 @@ class FixBid:
 @dataclass(frozen=True)
 class FixTally:
     counts: Mapping[str, int]
+    # Where every trick is recorded, they give the count. So the last one makes way for it.
+    replaces_last_trick: bool = False
 
 
 @dataclass(frozen=True)
@@ -354,8 +356,8 @@ class Entry:
     tap: str | None = None
     # It is a repair that we offered, and that the table has checked against the cards.
     is_offered: bool = False
-    # The rules that the table changes so that it can stand.
-    rules: Options | None = None
+    # The house rules that the table turns off, so that it can stand.
+    rules_off: Sequence[str] = ()
     # If it changes who starts a hand, the moves are put in that order, so that nobody is out of turn.
     keeps_turns: bool = False
 

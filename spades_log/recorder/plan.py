@@ -11,6 +11,7 @@ from functools import partial, reduce
 from typing import NamedTuple
 
 from spades_log.errors import SpadesError
+from spades_log.game.rules.house_rules import RULES
 from spades_log.log.events import Amend, Event, NewHand, Note
 from spades_log.log.marks import ADMITTED, DEVICE, TAP, device_of, with_value
 from spades_log.log.reader import LoggedGame
@@ -42,6 +43,7 @@ from spades_log.recorder.undo import describe_undo, undo_last_entry
 from spades_log.referee.findings import FALSE_VOIDS, Code, Finding
 from spades_log.referee.judge import judge, judge_further
 from spades_log.referee.results import JudgedGame
+from spades_log.text import listed
 
 # A correction may well show that the pad was wrong, or that the game was already won.
 _CONSEQUENCES = (Code.SCORE_MISMATCH, Code.AFTER_GAME_END)
@@ -104,11 +106,12 @@ def _for_the_log(game: RecordedGame, entry: commands.Entry, device: str, draft: 
 
 
 def _draft(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
-    if entry.rules:
-        amend, rules_become = change_rules(draft.game, entry.rules)
+    if entry.rules_off:
+        amend, _ = change_rules(draft.game, {name: RULES[name].default for name in entry.rules_off})
         draft.amend([amend])
-        reply = _draft(draft, replace(entry, rules=None), is_own_view)
-        return reply._replace(said=[rules_become, *reply.said])
+        reply = _draft(draft, replace(entry, rules_off=()), is_own_view)
+        changed = listed(f"“{RULES[name].label}”" for name in entry.rules_off)
+        return reply._replace(said=[f"The rule {changed} is off for this game.", *reply.said])
     game, logged, correct = draft.game, draft.logged, partial(_correct, draft, entry)
     match entry.commands:
         case [commands.Undo(device, only_hidden)]:

@@ -233,10 +233,10 @@ class Screen:
         return next(side_of[seat] for seat in bidding.order if side_of[seat] in waiting)
 
     def may_be_counted(self, hand: JudgedHand) -> bool:
-        """Whether a count may be entered: not if its tricks give it, nor if the table stopped in mid-hand."""
+        """Whether a count may be entered: not if the table stopped in mid-hand."""
         moves = hand.moves
-        is_open_to_it = not moves.over or moves.tally_index is not None
-        return is_open_to_it and moves.bidding.complete and moves.position.tricks_left > 0
+        is_open_to_it = not moves.over or moves.tally_index is not None or not moves.position.tricks_left
+        return is_open_to_it and moves.bidding.complete
 
     def most_to_swap(self, seat: int) -> int | None:
         return swap_limit(self.setup, self.moves.bidding.by_seat[seat])

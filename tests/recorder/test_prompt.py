@@ -55,6 +55,22 @@ def test_the_board_shows_the_state_and_a_refused_line_comes_back():
         terminal.type("y", "Ann won")
 
 
+def test_the_prompt_asks_before_a_correction_changes_the_score():
+    with Terminal("record", "game.jsonl", "--players", "Ann,Bob") as terminal:
+        terminal.see("Bob to bid>")
+        terminal.type("k as d 2c", "Bob to draw>")
+        terminal.type("d 3c k ks", "Ann to draw>", "▸ Ann")
+        terminal.type("undo", "Bob to draw>")
+        terminal.type("undo", "Bob to bid>")
+        terminal.type("4 7", "to lead>")
+        terminal.type("tally ann 8", "Ann 71")
+        terminal.type("fix first bob", "each stays with that player", "[1/2]")
+        terminal.type("2", "Ann 71 → 44, Bob 41 → -70", "[y/N]")
+        terminal.type("", "Nothing was recorded")
+        terminal.type("fix first bob", "[1/2]")
+        terminal.type("1", "The score does not change")
+
+
 def test_an_unplayed_card_leaves_the_screen_and_the_history():
     with Terminal("record", "game.jsonl", "--players", "Ann,Bob") as terminal:
         terminal.see("Bob to bid>")

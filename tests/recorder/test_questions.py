@@ -6,6 +6,7 @@ import pytest
 
 from spades_log.errors import SpadesError
 from spades_log.log.events import Draw
+from spades_log.recorder.commands import Entry, Rename
 from spades_log.recorder.questions.settle import settle
 from spades_log.recorder.questions.trial import Question
 from spades_log.recorder.syntax import hints
@@ -98,11 +99,24 @@ def test_a_count_that_the_recorded_tricks_rule_out_is_taken_after_a_question():
     assert say(typed("5 7", "b b"), "tally ann 7") is None
 
 
+@pytest.mark.parametrize("check", [[], ["tally ann 6"]])
+def test_a_count_overrules_a_hand_whose_every_trick_was_entered(check):
+    table = typed("5 7", "b b b b b b b", "rest ann", *check, "4 4")
+    assert say(table, "fix tally ann 7").scores == [("Ann", -70, 70), ("Bob", 52, 51)]
+    say(table, "fix tally ann 7", "Yes")
+    assert totals(table) == (70, 51)
+    table.type("undo")
+    assert totals(table) == (-70, 52) and not table.game.findings
+
+
 def test_a_correction_is_asked_about_only_if_it_reaches_past_its_own_hand():
     table = typed("2 3", "tally ann 9", "5 5", "tally ann 8")
     assert say(table, "fix hand 2 bid bob 4") is None
     question = say(table, "fix hand 1 bid ann 2")
-    assert question.text == "Hand 2 scores differently too." and question.scores == [("Ann", 89, -20), ("Bob", 63, 63)]
+    assert question.text == "Hand 2 scores differently too, because of the penalty for bags." and question.scores == [
+        ("Ann", 89, -20),
+        ("Bob", 63, 63),
+    ]
     assert totals(table) == (89, 63)
 
 
@@ -193,6 +207,31 @@ def test_swapping_names_leaves_each_seat_its_score(teams):
     assert table.game.seating.players == ("Dan", "Ann", "Bob", "Cat")
 
 
+def test_a_swap_puts_the_right_name_to_a_renege_and_a_concession():
+    table = typed("4 7", "tally ann 8", "renege bob", "concede bob")
+    say(table, "fix name ann bob", "Yes")
+    reasons = [event.reason for event in table.game.events if event.type in ("adjust", "end")]
+    assert reasons == ["renege by Ann", "Ann conceded"] and table.game.winner_name == "Bob"
+
+
+@pytest.mark.parametrize(
+    ("typed_over", "players"),
+    [
+        (
+            {"Ann": "bob", "Bob": "Ann", "Ann & Cat": "Bob & Cat", "Bob & Dan": "Ann & Dan"},
+            ("Bob", "Ann", "Cat", "Dan"),
+        ),
+        ({"Ann & Cat": "Bob & Dan", "Bob & Dan": "Ann & Cat"}, ("Bob", "Ann", "Dan", "Cat")),
+        ({"Ann": "Bob", "Bob": "Cat", "Cat": "Ann"}, ("Bob", "Cat", "Ann", "Dan")),
+    ],
+)
+def test_each_way_of_typing_a_swap_into_the_form(typed_over, players):
+    table = typed("row 7 8 / 4 5", players=FOUR)
+    question = settle(table.recorded, Entry([Rename(typed_over)]), {}, now=datetime.now())
+    table.submit(question.answers[0].entry)
+    assert table.game.seating.players == players and replayed(table.disk).standing.totals == (71, 41)
+
+
 def draw_lines():
     draws = [event for event in first_hand(3) if isinstance(event, Draw)]
     return draws, [f"k {draw.kept} d {draw.discarded}" for draw in draws]
@@ -225,6 +264,8 @@ def test_a_draw_missed_earlier_goes_in_its_place(missed):
     place = f"after {draws[missed - 1].discarded}" if missed else f"before {draws[1].kept}"
     assert say(table, f"{lines[missed]} {place}") is None
     assert holders(table) == holders(typed(*lines)) and not table.game.findings
+    table.type("fix first bob")
+    assert not table.game.findings
 
 
 def test_d_is_a_draw_until_it_could_be_dans_card():

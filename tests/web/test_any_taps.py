@@ -228,9 +228,14 @@ class Phone:
         tap = {"game": shown["x-game"], "version": int(shown["x-version"])}
         if "line" not in command:
             tap["hand"] = int(shown["x-hand"])
-        tap |= command | {"id": str(next(club.ids))}
+        tap |= command | {"id": str(next(club.ids)), "ask": True}
         logs, before = club.logs(), self.table.recorded.judged
         status, answer = club.post("moves", tap, self.name)
+        while "question" in answer:
+            assert club.logs() == logs
+            tap |= self.rng.choice([each["fields"] for each in answer["question"]["answers"] if each["fields"]])
+            tap["answered"] = [*tap.get("answered", []), answer["question"]["key"]]
+            status, answer = club.post("moves", tap, self.name)
         if "fact" in answer and self.rng.random() < 0.1:
             status, answer = club.post("moves", tap | {"confirmed": True}, self.name)
         after, what = club.logs(), command.get("do", "line")
@@ -243,7 +248,7 @@ class Phone:
             return
         if what == "rematch":
             self.game_id = answer["game"]
-        elif what not in (*NOT_FOR_ONE_HAND, "line"):
+        elif what not in (*NOT_FOR_ONE_HAND, "line") and "low-bids" not in tap.get("picked", ()):
             now = self.table.recorded.judged
             for number in set(range(1, max(len(before.hands), len(now.hands)) + 1)) - {tap["hand"]}:
                 assert events_of(before, number) == events_of(now, number), (tap, number)

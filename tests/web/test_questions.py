@@ -63,6 +63,18 @@ def test_a_count_stays_its_players_when_a_late_nil_comes(serve):
     assert button(page, "6")["counts"] == {"Bob": 2, "Ann": 0, "Ann & Cat": 6}
 
 
+def test_a_question_tells_nothing_of_anothers_hidden_cards(serve):
+    server = serve()
+    ann, bob = server.device(), server.device()
+    answers = []
+    for suit in "HD":
+        game = ann.start("Ann", "Bob")
+        ann.send(do="holds", name="Ann", cards=[rank + suit for rank in "23456789TJQK"] + ["2C"], game=game)
+        type_in(bob, game, "4 7", "ah 2c")
+        answers.append(bob.send(do="fix-tally", hand=1, counts={"Ann": 6}, game=game, ask=True, status=None).status)
+    assert answers == [200, 200]
+
+
 def test_a_floor_of_200_is_questioned_at_start_but_a_script_may_have_it(serve):
     device = serve().device()
     start = {"id": "first", "players": ["Ann", "Bob"], "rules": {"floor": 200}, "ask": True}

@@ -21,7 +21,8 @@ from spades_log.errors import SpadesError
 from spades_log.log.journal import LogChanged
 from spades_log.messages.scores import describe_result
 from spades_log.recorder import commands
-from spades_log.recorder.board import board_of
+from spades_log.recorder.board import board_of, with_turn_at
+from spades_log.recorder.choices import due_to_draw
 from spades_log.recorder.refusals import Offer, Refusal
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.session import Session
@@ -221,7 +222,8 @@ class Prompt(Completer):
             return "\n".join(safe(line) for line in rules_in_force(self._session.game.setup, width()))
         if isinstance(self._looking_at, commands.ShowScore):
             return self._sheet_that_fits()
-        return rendered(render_board(board_of(self._session.game)))
+        board, drawer = board_of(self._session.game), due_to_draw(self._session.game)
+        return rendered(render_board(with_turn_at(board, drawer) if drawer else board))
 
     def _sheet_that_fits(self) -> str:
         """The score sheet's last hands. Each takes one line, or where the sheet is too wide, a line for each side."""

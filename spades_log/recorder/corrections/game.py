@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
+from itertools import permutations
 
 from spades_log.errors import SpadesError
 from spades_log.game.rules.options import Options, format_options
 from spades_log.game.seating import Names, Seating
 from spades_log.game.setup import setup_for
 from spades_log.log.dates import long_date
-from spades_log.log.events import Amend, format_for
+from spades_log.log.events import RENEGE_BY, Adjust, Amend, End, GameEvent, format_for
 from spades_log.log.reader import LoggedGame
 from spades_log.log.rename import FORMAT_WITH_SWAPS, all_names, renamed
 from spades_log.log.timeline import game_versions
@@ -88,6 +89,8 @@ def rename(logged: LoggedGame, game: JudgedGame, spellings: Mapping[str, str]) -
 def swap_meant(seating: Seating, spellings: Mapping[str, str]) -> dict[str, str] | None:
     """Read these spellings as players, or teams, who have each other's names. One half of a swap implies the other."""
     changes = {old: new for old, new in spellings.items() if new != old}
+    if seating.partnered and seating.names.teams is None:
+        changes = _as_changes_of_players(seating, changes)
     for names in (seating.names.players, seating.names.teams or ()):
         known = {fold(name): name for name in names}
         swap = {old: known.get(fold(new), new) for old, new in changes.items()}
@@ -96,6 +99,18 @@ def swap_meant(seating: Seating, spellings: Mapping[str, str]) -> dict[str, str]
         if len(swap) > 1 and set(swap) == set(swap.values()) <= set(names):
             return swap
     return None
+
+
+def _as_changes_of_players(seating: Seating, changes: Mapping[str, str]) -> dict[str, str]:
+    """Where teams are called after their players, read a team that is given two players' names as changing those."""
+    players, of_players = seating.names.players, dict(changes)
+    pairs = {fold(f"{first} & {second}"): (first, second) for first, second in permutations(players, 2)}
+    for team, seats in zip(seating.side_names, seating.members, strict=True):
+        if pair := pairs.get(fold(changes.get(team, ""))):
+            del of_players[team]
+            moved = {players[seat]: new for seat, new in zip(seats, pair, strict=True) if players[seat] != new}
+            of_players = moved | of_players
+    return of_players
 
 
 def swap_names(game: JudgedGame, swap: Mapping[str, str]) -> tuple[list[Amend], str]:
@@ -107,10 +122,22 @@ def swap_names(game: JudgedGame, swap: Mapping[str, str]) -> tuple[list[Amend], 
     swapped = replace(event, players=names.players, teams=names.teams, format=log_format)
     by_folded = {fold(old): new for old, new in zip(all_names(event), all_names(swapped), strict=True)}
     description = f"{listed(swap)} change places."
-    restated = {index: [renamed(each, by_folded)] for index, each in enumerate(game.events)}
+    restated = {
+        index: [_with_reason_renamed(renamed(each, by_folded), by_folded)] for index, each in enumerate(game.events)
+    }
     has_names = any(events != [game.events[index]] for index, events in restated.items())
     amendments = amendments_for(game.timeline, restated, description) if has_names else []
     return [Amend(1, (swapped,), description), *amendments], description
+
+
+def _with_reason_renamed(event: GameEvent, by_folded: Mapping[str, str]) -> GameEvent:
+    """Put the right name to a renege or a concession. Otherwise a swap would blame the wrong player."""
+    if isinstance(event, Adjust | End) and event.reason:
+        for old, new in by_folded.items():
+            for form in (f"{RENEGE_BY} {{}}", "{} conceded"):
+                if fold(event.reason) == form.format(old):
+                    return replace(event, reason=form.format(new))
+    return event
 
 
 def _renamed_names(seating: Seating, changes: Mapping[str, str]) -> Names:

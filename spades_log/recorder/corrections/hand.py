@@ -176,8 +176,8 @@ class _FigureEditor:
             case commands.FixBid(bidder, bid, took):
                 description = self._bid(bidder, bid)
                 return description + self._nil(bidder, took) if bid.is_nil else description
-            case commands.FixTally(counts):
-                return self._tally(counts)
+            case commands.FixTally(counts, replaces_last_trick):
+                return self._tally(counts, replaces_last_trick)
             case commands.FixPad(pad):
                 return self._pad(pad)
             case commands.HoldCards(cards, player):
@@ -249,7 +249,7 @@ class _FigureEditor:
         self.replacements[moves.tally_index] = [in_entry_of(self._events[moves.tally_index], tally)]
         return f"{words}, with {counted(took, 'trick')} taken"
 
-    def _tally(self, typed: Mapping[str, int]) -> str:
+    def _tally(self, typed: Mapping[str, int], replaces_last_trick: bool) -> str:
         moves, counts = self._moves, dict(typed)
         if moves.final_count and self._seating.partnered:
             # A team's corrected count leaves its Nil bidder's share as it was.
@@ -257,7 +257,12 @@ class _FigureEditor:
                 if moves.bidding.is_nil(seat) and tricks is not None:
                     counts.setdefault(self._seating.players[seat], tricks)
         tally = tally_event(self._game.setup, counts)
-        if moves.tally_index is not None:
+        if replaces_last_trick:
+            *_, last_but_one, last = moves.trick_ends
+            struck = [index for index in moves.card_indexes if last_but_one < index < last]
+            self.replacements |= {index: [] for index in (*struck, moves.tally_index) if index is not None}
+            self.replacements[last] = [tally]
+        elif moves.tally_index is not None:
             # Sharing an entry with the bids is what marks a `row`.
             self.replacements[moves.tally_index] = [in_entry_of(self._events[moves.tally_index], tally)]
         elif moves.final_count:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from spades_log.game.setup import Setup
 from spades_log.log.events import BidEvent, Draw, GameEvent, NewHand, Play, Tally, TrickWon
 from spades_log.log.marks import AS_ASKED, with_mark
+from spades_log.referee.reneges import deals_of
 from spades_log.referee.results import JudgedGame
 from spades_log.repair.apply import Replacements
 
@@ -60,12 +61,11 @@ def _deals(game: JudgedGame) -> Iterator[_Deal]:
     last_dealer = None
     for hand in game.hands:
         dealer = game.setup.next_dealer(last_dealer)
-        indexes = range(hand.first_index, hand.span.stop)
-        openings = {index: event for index in indexes if isinstance(event := game.events[index], NewHand)}
-        for (start, opening), stop in zip(openings.items(), [*list(openings)[1:], indexes.stop], strict=True):
-            if opening.dealer:
+        for span in deals_of(game, hand):
+            opening = game.events[span.start]
+            if isinstance(opening, NewHand) and opening.dealer:
                 dealer = hand.seating.seat_named(opening.dealer)
-            yield _Deal(hand.start.setup, range(start, stop), dealer)
+            yield _Deal(hand.start.setup, span, dealer)
         last_dealer = dealer
 
 

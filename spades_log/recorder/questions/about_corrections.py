@@ -44,13 +44,13 @@ def dealer(trial: Trial) -> Question | commands.Entry | None:
     if trial.viewer is not None:
         return staying.entry
     # The prompt names a player too, but a typist may go round the table without looking.
-    text = f"{counted(moved, 'move')} with no name went to whoever the prompt named."
+    text = f"{counted(moved, 'move')} had no name, and went to the player whom the prompt named."
     answers = [
         Answer("Yes, each stays with that player", staying.entry),
         Answer("No, they were typed in the order that we played", trial.entry),
         LEAVE_IT,
     ]
-    return Question("dealer", "Did the right players get them?", text, answers)
+    return Question("dealer", "Were those the right players?", text, answers)
 
 
 def side_effects(trial: Trial) -> Question | commands.Entry | None:
@@ -71,7 +71,7 @@ def side_effects(trial: Trial) -> Question | commands.Entry | None:
     entry = trial.entry if is_about_cards else trial.confirmed
     if not effects:
         return entry
-    title = "That changes the score" if trial.scores else "That changes more"
+    title = "That changes the score. Go on?" if trial.scores else "That changes something else. Go on?"
     return Question(
         "side-effects", title, " ".join(effects), [Answer("Make the change", entry), LEAVE_IT], trial.scores
     )
@@ -101,15 +101,21 @@ def _rescored_hands(trial: Trial) -> list[str]:
     others = [number for number in changed if number != own_hand and number in new]
     if not others:
         return []
-    too = " too" if own_hand in changed else ""
+    ending = " too" if own_hand in changed else ""
+    if own_hand and all(_bag_penalties(before, number) != _bag_penalties(after, number) for number in others):
+        ending += ", because of the penalty for bags"
     if len(others) > _MOST_HANDS_NAMED:
-        return [f"{len(others)} hands score differently{too}."]
+        return [f"{len(others)} hands score differently{ending}."]
     verb = plural(len(others), "scores", "score")
-    return [f"{plural(len(others), 'Hand', 'Hands')} {listed(others)} {verb} differently{too}."]
+    return [f"{plural(len(others), 'Hand', 'Hands')} {listed(others)} {verb} differently{ending}."]
 
 
 def _points_by_hand(game: JudgedGame) -> dict[int, list[int]]:
     return {hand.number: [score.points for score in hand.scores] for hand in game.hands if hand.scores}
+
+
+def _bag_penalties(game: JudgedGame, number: int) -> list[int]:
+    return [score.penalties for hand in game.hands[number - 1 : number] for score in hand.scores or ()]
 
 
 def _hand_of_figure(trial: Trial, changed: list[int]) -> int | None:

@@ -65,11 +65,12 @@ def swapped_names(trial: Trial) -> Question | commands.Entry | None:
         return None
     swap = trial.with_command(commands.SwapNames(names))
     before, after = swap.before, swap.after
-    if before.timeline.is_empty and names == {old: new for old, new in trial.command.names.items() if old != new}:
+    if before.timeline.is_empty and all(
+        old in trial.command.names and trial.command.names[old] != old for old in names
+    ):
         return swap.entry
-    text = f"What is down for {listed(f'{old} goes to {new}' for old, new in names.items())}."
-    if len(names) == 2:
-        text = "They change places, and each gets the other's bids, tricks and points."
+    whose = "the other's" if len(names) == 2 else "that seat's"
+    text = f"They change places, and each gets {whose} bids, tricks and points."
     if before.seating.partnered:
         text += f" It is then {after.seating.title}."
     now, then = (dict(zip(game.seating.side_names, game.standing.totals, strict=True)) for game in (before, after))

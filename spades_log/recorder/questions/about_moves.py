@@ -85,13 +85,30 @@ def low_bids(trial: Trial) -> Question | None:
         f"Its bids add up to {hand.low_totals[-1]}, and your rule “{RULES['min_total'].label}” "
         f"throws in a hand of under {game.rules.min_total}."
     )
-    without_rule = trial.with_entry(replace(trial.confirmed, rules={"min_total": 0}))
+    without_rule = trial.with_entry(replace(trial.confirmed, rules_off=["min_total"]))
     play = Answer("No: count it, and turn that rule off", without_rule.entry, is_final=True)
     throw_in = Answer("Yes: it scores nothing", trial.confirmed, is_final=not trial.scores)
     title = f"Was hand {hand.number} thrown in?"
     if is_a_row or game.hand_numbered(hand.number).moves.play_began:
         return Question("low-bids", title, text, [play, throw_in, LEAVE_IT], without_rule.scores)
     return Question("low-bids", f"Throw hand {hand.number} in?", text, [throw_in, play, LEAVE_IT])
+
+
+def count_of_played_hand(trial: Trial) -> Question | None:
+    """Ask before a count overrules a hand whose every trick is recorded."""
+    fix, game = trial.command, trial.before
+    if not isinstance(fix, commands.Fix) or not isinstance(fix.edit, commands.FixTally):
+        return None
+    finished = [hand for hand in game.hands if hand.moves.over and fix.hand in (None, hand.number)]
+    if not finished or finished[-1].moves.position.tricks_left:
+        return None
+    hand = finished[-1]
+    overruled = trial.with_command(replace(fix, edit=replace(fix.edit, replaces_last_trick=True)))
+    if overruled.after.hand_numbered(hand.number).moves.final_count == hand.moves.final_count:
+        return None
+    text = "Every trick of it was entered, and they give another. If you can find the wrong one, correct that instead."
+    answers = [Answer("Yes, and take out the last trick", overruled.confirmed, is_final=True), LEAVE_IT]
+    return Question("count", f"Score hand {hand.number} by your count?", text, answers, overruled.scores)
 
 
 def count_against_tricks(trial: Trial) -> Question | None:

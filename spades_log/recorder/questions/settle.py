@@ -22,6 +22,7 @@ _STEPS = (
     about_moves.late_draw,
     about_moves.spades_bid,
     about_moves.low_bids,
+    about_moves.count_of_played_hand,
     about_moves.count_against_tricks,
     about_corrections.dealer,
     about_corrections.side_effects,

@@ -59,12 +59,12 @@ class Trial:
 
     @property
     def before(self) -> JudgedGame:
-        return self._as_known(self.recorded)
+        return self._known.judged
 
     @cached_property
     def after(self) -> JudgedGame:
         """The game once the table has insisted. An entry that cannot be taken even then raises its SpadesError."""
-        return self._as_known(plan(self.recorded, self.confirmed, self.viewer, now=self.now).game)
+        return plan(self._known, self.confirmed, self.viewer, now=self.now).game.judged
 
     @property
     def confirmed(self) -> commands.Entry:
@@ -88,5 +88,10 @@ class Trial:
     def with_command(self, command: commands.Command) -> "Trial":
         return self.with_entry(replace(self.entry, commands=[command]))
 
-    def _as_known(self, game: RecordedGame) -> JudgedGame:
-        return game.judged if self.viewer is None else game.view(self.viewer).game
+    @property
+    def _known(self) -> RecordedGame:
+        """The game without others' hidden cards. A trial that ended the hand would otherwise turn them over."""
+        if self.viewer is None:
+            return self.recorded
+        view = self.recorded.view(self.viewer)
+        return RecordedGame(view.logged, view.game)

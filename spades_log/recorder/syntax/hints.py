@@ -5,7 +5,7 @@ from typing import get_args
 
 from spades_log.game.cards import format_card, parse_card
 from spades_log.recorder import commands
-from spades_log.recorder.choices import draws_missing, is_drawing, next_drawer
+from spades_log.recorder.choices import due_to_draw, is_drawing
 from spades_log.recorder.syntax.examples import bid_example, card_example, tally_example
 from spades_log.recorder.syntax.vocabulary import BARE_MOVES, DRAW_LETTERS, WORD_NAMED, WORDS, Topic
 from spades_log.referee.judge import coming_moves
@@ -33,10 +33,8 @@ def expected(game: JudgedGame) -> str:
 
 def prompt(game: JudgedGame) -> str:
     """What is expected of a typist. Unlike a phone's, a typed draw has its turn."""
-    moves = coming_moves(game)
-    if not game.finished and is_drawing(moves) and draws_missing(game, moves):
-        return f"{next_drawer(game, moves)} to draw"
-    return expected(game)
+    drawer = due_to_draw(game)
+    return f"{drawer} to draw" if drawer else expected(game)
 
 
 def question_for(request: commands.Parsed, game: JudgedGame) -> str | None:

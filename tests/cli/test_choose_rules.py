@@ -32,6 +32,12 @@ def test_each_answer_changes_just_what_it_names(monkeypatch, answers, options):
     assert chosen(monkeypatch, *answers) == options
 
 
+@pytest.mark.parametrize(("typed_floor", "answer", "floor"), [(150, "", -150), (150, "n", 150), (0, "y", None)])
+def test_a_floor_that_everyone_starts_on_is_questioned(monkeypatch, typed_floor, answer, floor):
+    monkeypatch.setattr("builtins.input", lambda _: answer)
+    assert chosen(monkeypatch, f"floor={typed_floor}", "boston 200").get("floor") == floor
+
+
 def test_a_wrong_value_is_refused_in_players_words(monkeypatch, capsys):
     assert chosen(monkeypatch, "points to win lots") == {}
     assert '"Points to win" takes a whole number' in capsys.readouterr().out

@@ -1,10 +1,11 @@
-"""The club's page: one file, with no script and no network."""
+"""The club's page: the leagues, and a part for each person. It is one file, which needs no script and no network."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from itertools import groupby
 from typing import NamedTuple
+from urllib.parse import quote
 
 from duckdb import DuckDBPyConnection as Connection
 
@@ -17,7 +18,14 @@ from spades_log.store.stats import Scope, cautions, latest_results, rated_seats,
 from spades_log.text import counted
 from spades_log.views.html.charts import RatingLines, RatingScale, rating_lines, rating_scale
 from spades_log.views.html.environment import templates
-from spades_log.views.sentences.verdicts import describe_filters, format_signed, format_signed_span, verdicts
+from spades_log.views.sentences.verdicts import (
+    describe_filters,
+    format_signed,
+    format_signed_span,
+    league_leaders,
+    nil_summary,
+    verdicts,
+)
 
 _REPORTS = (
     "standings",
@@ -38,19 +46,34 @@ _DAYS_CHARTED = 16
 _LINES_CHARTED = 6
 _IN_THE_GRID = 12
 # In a player's own part: opponents and partners, and results.
-_MOST_MET = 12
+_MOST_MET = 6
 _OWN_RESULTS = 5
+_EDGES_SAID = 3
 
 
 class Player(NamedTuple):
+    """One person's figures in one league. Until they finish a game, they have no `place`: their row in its table."""
+
     name: str
     standing: DictRow
+    place: DictRow | None
+    mistakes: DictRow | None
     rating: DictRow | None
     record: DictRow | None
-    nils: Sequence[DictRow]
+    # What their bags cost, and how their Nils turn out, in sentences.
+    bags: Sequence[str]
+    nils: Sequence[str]
     opponents: Sequence[DictRow]
     partners: Sequence[DictRow]
     recent: Sequence[DictRow]
+
+
+class Topic(NamedTuple):
+    """A view behind a league's table. `key` names its macro in club_topics.html."""
+
+    key: str
+    title: str
+    answer: Sequence[str]
 
 
 class League(NamedTuple):
@@ -59,7 +82,8 @@ class League(NamedTuple):
     key: str
     title: str
     rows: dict[str, Sequence[DictRow]]
-    verdicts: dict[str, list[str]]
+    headline: Sequence[str]
+    topics: Sequence[Topic]
     remarks: Sequence[str]
     scale: RatingScale | None
     lines: RatingLines | None
@@ -69,10 +93,16 @@ class League(NamedTuple):
     bags_per_hand: dict[str, float]
     recent: Sequence[DictRow]
     players: Sequence[Player]
-    # Each player's part of the page, by name.
-    anchors: dict[str, str]
     # The coach's figures for each player, over all months.
     mistakes: Sequence[DictRow]
+
+
+class Person(NamedTuple):
+    name: str
+    # The sentences that open their part of the page.
+    profile: Sequence[str]
+    # The one in which they have played most comes first.
+    leagues: Sequence[tuple[League, Player]]
 
 
 def club_html(connection: Connection, scope: Scope, links: bool = False) -> str:
@@ -93,10 +123,13 @@ def club_html(connection: Connection, scope: Scope, links: bool = False) -> str:
         leagues.append(_league(variant, rows, remarks.get(variant, ()), history, results))
     games = [game for league in leagues for game in league.rows["games"]]
     page = templates().get_template("club.html")
-    about = _subtitle(games, len({player.name for league in leagues for player in league.players}))
+    persons = _persons(leagues)
     return page.render(
         leagues=leagues,
-        about=about,
+        persons=persons,
+        # Made from the name, so that a link to someone outlasts a change in the league.
+        anchors={person.name: f"player-{quote(person.name, safe='')}" for person in persons},
+        about=_subtitle(games, len(persons)),
         reports=reports,
         cautions=cautions(connection, scope, [reports[name] for name in _REPORTS]),
         links=links,
@@ -127,16 +160,16 @@ def _league(
     regulars = {row["player"] for row in sorted(ratings, key=lambda row: -row["games"])[:_IN_THE_GRID]}
     dated_first = sorted(rows["games"], key=lambda game: game["date"] or date.min)
     meetings = {(row["player"], row["opponent"]): row for row in rows["head-to-head"]}
-    players = _players(rows, [row for row in results if row["variant"] == variant])
+    mistakes = _over_all_months(rows["mistakes"])
+    players = _players(rows | {"mistakes": mistakes}, [row for row in results if row["variant"] == variant])
+    # A verdict compares players, and would speak of one as if of everyone.
+    is_comparison = len(players) > 1
     return League(
         key=variant,
         title=VARIANTS[variant].title.capitalize(),
         rows=dict(rows),
-        # A verdict compares players, and would speak of one as if of everyone.
-        verdicts={
-            name: verdicts(all_reports()[name], of_report) if len(players) > 1 else []
-            for name, of_report in rows.items()
-        },
+        headline=league_leaders(rows["league"], rows["standings"]) if is_comparison else [],
+        topics=_topics(rows, is_comparison),
         remarks=remarks,
         scale=rating_scale(ratings),
         lines=rating_lines(history, [row["player"] for row in ratings], _LINES_CHARTED),
@@ -145,9 +178,50 @@ def _league(
         bags_per_hand={row["player"]: row["bags_per_hand"] for row in rows["bags"]},
         recent=dated_first[::-1][:_RECENT_GAMES],
         players=players,
-        anchors={player.name: f"{variant}-{number}" for number, player in enumerate(players, 1)},
-        mistakes=_over_all_months(rows["mistakes"]),
+        mistakes=mistakes,
     )
+
+
+def _topics(rows: dict[str, list[DictRow]], is_comparison: bool) -> list[Topic]:
+    """The topics that have any figures. Without `is_comparison` there is one player, of whom no verdict speaks."""
+
+    def said(report: str, costs: Sequence[DictRow] = ()) -> list[str]:
+        return verdicts(all_reports()[report], rows[report], costs) if is_comparison else []
+
+    topics = []
+    if rows["ratings"]:
+        topics.append(Topic("ratings", "Ratings", said("ratings")))
+    if len(rows["ratings"]) > 1:
+        topics.append(Topic("meetings", "Head to head", said("head-to-head")[:_EDGES_SAID]))
+    if rows["bid-costs"]:
+        topics.append(Topic("bags", "What bags cost", said("bags", rows["bid-costs"])))
+    if any(row["bids_judged"] for row in rows["sandbagging"]):
+        topics.append(Topic("sandbagging", "Sandbagging", said("sandbagging")))
+    if rows["mistakes"]:
+        topics.append(Topic("coach", "The coach: points lost a hand", []))
+    if rows["nil"]:
+        topics.append(Topic("nils", "Nils", said("nil")))
+    return [*topics, Topic("games", "Recent games", [])]
+
+
+def _persons(leagues: Sequence[League]) -> list[Person]:
+    by_name: dict[str, list[tuple[League, Player]]] = defaultdict(list)
+    for league in leagues:
+        for player in league.players:
+            by_name[player.name].append((league, player))
+    persons = []
+    for name in sorted(by_name, key=str.casefold):
+        own = sorted(by_name[name], key=lambda pair: -pair[1].standing["games"])
+        persons.append(Person(name, _profile(name, [player for _, player in own]), own))
+    return persons
+
+
+def _profile(name: str, in_leagues: Sequence[Player]) -> list[str]:
+    places = [player.place for player in in_leagues if player.place]
+    wins, played = (sum(place[key] for place in places) for key in ("wins", "played"))
+    if not played:
+        return [f"{name} has yet to finish a game."]
+    return [f"{name} has won {wins:,} of {counted(played, 'game')}."]
 
 
 def _over_all_months(by_month: Sequence[DictRow]) -> list[DictRow]:
@@ -175,6 +249,9 @@ def _players(rows: dict[str, list[DictRow]], results: Sequence[DictRow]) -> list
     def first(player: str, report: str) -> DictRow | None:
         return next(iter(own[player][report]), None)
 
+    def said(player: str, report: str) -> list[str]:
+        return verdicts(all_reports()[report], own[player][report])
+
     def most_met(player: str, report: str) -> list[DictRow]:
         return sorted(own[player][report], key=lambda row: -row["games"])
 
@@ -184,7 +261,10 @@ def _players(rows: dict[str, list[DictRow]], results: Sequence[DictRow]) -> list
             standing=standing,
             rating=first(name, "ratings"),
             record=first(name, "players"),
-            nils=own[name]["nil"],
+            place=first(name, "league"),
+            mistakes=first(name, "mistakes"),
+            bags=said(name, "bid-costs")[:1],
+            nils=[nil_summary(row) for row in own[name]["nil"]],
             opponents=most_met(name, "head-to-head"),
             partners=most_met(name, "partners"),
             recent=own[name]["results"],

@@ -16,6 +16,7 @@ TOO_FEW = "too few to tell"
 _MOST_NAMED = 8
 _MOST_RIVALS = 3
 _FEWEST_NILS_TO_JUDGE = 10
+_NIL_NOUNS = {"nil": "Nil", "blind_nil": "Blind Nil"}
 _SAME_TRICKS = "That is with the same tricks: after another bid, the play might have differed."
 
 
@@ -67,6 +68,20 @@ def _best_record(rows: Sequence[DictRow]) -> list[str]:
     return [f"{best['player']} has the best record: {record}.{doubt}"]
 
 
+def league_leaders(league: Sequence[DictRow], standings: Sequence[DictRow]) -> list[str]:
+    """Who tops a league's table; and who has the best record, where that is someone else."""
+    leaders = [row for row in league if row["place"] == 1]
+    if len(leaders) != 1:
+        return [f"{_names(leaders)} share the lead."] if leaders else []
+    [leader] = leaders
+    sentences = [
+        f"{leader['player']} leads, with {counted(leader['wins'], 'win')} in {counted(leader['played'], 'game')}."
+    ]
+    if standings[0]["wins"] * leader["played"] > leader["wins"] * standings[0]["games"]:
+        sentences += _best_record(standings)
+    return sentences
+
+
 def _standings(rows: Sequence[DictRow]) -> list[str]:
     sentences = [*_best_record(rows), *(f"{claim.words}." for claim in _most_bags(rows))]
     if nils := sum(row["nils"] for row in rows):
@@ -81,7 +96,7 @@ def _most_bags(rows: Sequence[DictRow]) -> list[_Claim]:
     if not most or len(baggers) == len(counted_rows):
         return []
     penalties = baggers[0]["penalties"] if len(baggers) == 1 else 0
-    paid = f", and {penalties:,} {plural(penalties, 'penalty', 'penalties')}" if penalties else ""
+    paid = f", and {penalties:,} {plural(penalties, 'penalty', 'penalties')} so far" if penalties else ""
     takes = plural(len(baggers), "takes", "tie for")
     player = baggers[0]["player"] if len(baggers) == 1 else None
     return [_Claim(f"{_names(baggers)} {takes} the most bags ({most:.1f} a hand{paid})", player)]
@@ -175,19 +190,25 @@ def _bids_below_the_cards(rows: Sequence[DictRow]) -> list[str]:
 
 def _nil_bonus_and_margin(rows: Sequence[DictRow]) -> list[str]:
     sentences = []
-    for kind, noun in (("nil", "Nil"), ("blind_nil", "Blind Nil")):
+    for kind in _NIL_NOUNS:
         if of_kind := [row for row in rows if row["kind"] == kind]:
-            sentences.append(_nils_of_a_kind(noun, of_kind))
+            sentences += _nils_of_a_kind(of_kind)
     if sum(row["attempts"] for row in rows) >= _FEWEST_NILS_TO_JUDGE:
         sentences.append("Only the coach can say whether a Nil was a good bid, from the cards.")
     return sentences
 
 
-def _nils_of_a_kind(noun: str, rows: Sequence[DictRow]) -> str:
+def nil_summary(row: DictRow) -> str:
+    """One player's Nils or Blind Nils: how many were made, and what that shows."""
+    return _nils_of_a_kind([row])[0]
+
+
+def _nils_of_a_kind(rows: Sequence[DictRow]) -> list[str]:
+    noun = _NIL_NOUNS[rows[0]["kind"]]
     tries, made, points = (sum(row[key] for row in rows) for key in ("attempts", "made", "points"))
     record = _nil_record(f"{rows[0]['player']} has" if len(rows) == 1 else "The players have", noun, tries, made)
     if tries < _FEWEST_NILS_TO_JUDGE:
-        return f"{record} That is too few to judge."
+        return [f"{record} That is too few to judge."]
     bonus = round(points / tries)
     worth = f"{'wins' if bonus > 0 else 'loses'} about {counted(abs(bonus), 'point')} a try" if bonus else "breaks even"
     may_be_luck = bonus and len(rows) == 1 and rows[0]["low"] < 0.5 < rows[0]["high"]
@@ -195,10 +216,10 @@ def _nils_of_a_kind(noun: str, rows: Sequence[DictRow]) -> str:
     otherwise = ""
     if len(rows) == 1 and rows[0]["other_margin"] is not None:
         otherwise = f", and the other hands {_ahead_or_behind(rows[0]['other_margin'])}"
-    return (
-        f"{record} The bonus {worth}{', which may be luck' if may_be_luck else ''}. "
-        f"Counting everything, those hands ended {_ahead_or_behind(margin)} on average{otherwise}."
-    )
+    return [
+        f"{record} The bonus {worth}{', which may be luck' if may_be_luck else ''}.",
+        f"Counting everything, those hands ended {_ahead_or_behind(margin)} on average{otherwise}.",
+    ]
 
 
 def _nil_record(who_has: str, noun: str, tries: int, made: int) -> str:

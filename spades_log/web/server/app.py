@@ -117,13 +117,14 @@ class Routes:
         return _response(screen_answer(await self._slow.from_database(recap_screen, extra_log, evening, game_id)))
 
     async def _club(self, _: Request) -> Response:
-        return _whole_page(await self._slow.from_database(club_page, self._room.collection.extra_log))
+        page = await self._slow.from_database(club_page, self._room.collection.extra_log)
+        return _whole_page(page, asset("back.js"))
 
     async def _replay(self, request: Request) -> Response:
         shared = await run_in_threadpool(self._handlers.shown, request.query_params.get("game", ""))
         raw = await run_in_threadpool(self._handlers.summaries.finished_log, shared.recorded)
         page = await (self._slow.reviewed(raw) if raw else self._slow.replay(shared.recorded.view(None).logged))
-        return _whole_page(page, script=asset("page.js"))
+        return _whole_page(page, asset("back.js"), asset("page.js"))
 
     async def _practice(self, request: Request) -> Response:
         player = request.query_params.get("player", "")
@@ -144,11 +145,12 @@ def _refusal(message: str, status: int) -> Response:
     return _response(json_answer({"message": message}, status))
 
 
-def _whole_page(page: str, script: str | None = None) -> Response:
-    """Send a page that also stands alone as a file, and so has its style and script inside it."""
+def _whole_page(page: str, *scripts: str) -> Response:
+    """Send a page that also stands alone as a file, and so has its style and scripts inside it."""
     policy = f"{POLICY}; style-src 'unsafe-inline'"
-    if script:
-        policy += f"; script-src 'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
+    if scripts:
+        digests = [base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts]
+        policy += "; script-src " + " ".join(f"'sha256-{digest}'" for digest in digests)
     return HTMLResponse(page, headers={"content-security-policy": policy})
 
 

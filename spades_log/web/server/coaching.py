@@ -34,7 +34,7 @@ def kept_page(digest: str) -> Path:
         stamp_of(__file__),
         ENGINE_VERSION,
         COACH_VERSION,
-        *map(asset, ("page.html", "page.js", "page.css")),
+        *map(asset, ("page.html", "page.js", "back.js", "page.css")),
     ]
     return home.this_home().pages / f"{hashlib.sha256(ascii(made_with).encode()).hexdigest()[:32]}.html"
 

@@ -1,4 +1,4 @@
-// Steps through a game on its replay page.
+// Steps through a game on its replay page. It comes after back.js.
 "use strict";
 const game = JSON.parse(document.getElementById("game").textContent);
 const steps = game.steps;
@@ -50,15 +50,15 @@ function show(place, isAJump = false, asAPuzzle = false) {
   clearTimeout(addressTimer);
   recentSteps = recentSteps.filter((time) => performance.now() - time < TEN_SECONDS);
   if (isAJump) {
-    if (addressTimer) history.replaceState(null, "", `#${current}`);
-    if (address !== location.hash) history.pushState(null, "", address);
+    if (addressTimer) history.replaceState(history.state, "", `#${current}`);
+    if (address !== location.hash) addToHistory(address);
     addressTimer = null;
   } else if (recentSteps.length < STEPS_AT_ONCE) {
-    history.replaceState(null, "", address);
+    history.replaceState(history.state, "", address);
     recentSteps.push(performance.now());
     addressTimer = null;
   } else {
-    addressTimer = setTimeout(() => history.replaceState(null, "", address), STEPS_APART);
+    addressTimer = setTimeout(() => history.replaceState(history.state, "", address), STEPS_APART);
   }
   (asAPuzzle ? drawPuzzle : draw)(place);
 }
@@ -106,6 +106,8 @@ function drawPuzzle(place) {
 
 function draw(place, step = steps[place]) {
   [current, isTrying] = [place, false];
+  // If the page grew shorter than the place that is in view, the buttons would move from under the thumb.
+  document.body.style.minHeight = `${scrollY + innerHeight}px`;
   byId("earlier").replaceChildren();
   for (const button of all("[data-by]")) button.disabled = false;
   const remarks = step.remarks || [], marks = Object.assign({}, ...remarks.map((told) => told.marks));

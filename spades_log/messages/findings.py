@@ -5,10 +5,10 @@ from typing import NamedTuple, assert_never
 from spades_log.game import swaps
 from spades_log.game.bids import SUICIDE_BID, Objection, format_bid
 from spades_log.game.cards import SUIT_NAMES, format_card, format_cards
-from spades_log.log.marks import ADMITTED, CONFIRMED, has_mark
 from spades_log.messages.audience import Audience
 from spades_log.referee import faults
 from spades_log.referee.findings import FALSE_VOIDS, Finding
+from spades_log.referee.reneges import is_confirmed
 from spades_log.referee.results import JudgedGame
 from spades_log.text import counted, listed, plural
 
@@ -228,15 +228,6 @@ def _does_not_fit(name: str, card: str) -> str:
     return f"{name}'s {format_card(card)} does not fit"
 
 
-def is_confirmed_renege(finding: Finding, game: JudgedGame) -> bool:
-    """Whether the table was shown this revoke or early spade lead, and said that it really happened."""
-    if not isinstance(finding.fault, faults.FalseVoid):
-        return False
-    # The table is asked at whichever came later: the card, or what proves it.
-    asked_at = max(finding.event_index, finding.fault.proof_index)
-    return has_mark(game.events[asked_at], CONFIRMED) or has_mark(game.events[finding.event_index], ADMITTED)
-
-
 def describe_renege(name: str, card: str, owed: str) -> str:
     """A renege that the table has confirmed. `owed` is the suit led; anything else means an early spade lead."""
     if owed in SUIT_NAMES:
@@ -258,7 +249,7 @@ def _false_void(
     if later := [other.trick for other in finding.otherwise[1:] if other.code in FALSE_VOIDS]:
         again = f" The same goes for {plural(len(later), 'trick', 'tricks')} {listed(later)}."
 
-    if is_confirmed_renege(finding, game):
+    if is_confirmed(game, finding):
         which = "" if is_secret else f" It was {held}{proof}."
         return FindingMessage(
             f"{describe_renege(name, fault.card, fault.owed)}{which}{again}", cites=(fault.proof_index,)

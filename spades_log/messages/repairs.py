@@ -110,10 +110,10 @@ def describe_check(repair: edits.Repair, editor: HandEditor, is_masked: bool) ->
 def _doubt(edit: edits.CardEdit) -> str:
     match edit:
         case edits.ReplaceCard() | edits.ReplaceHeldCard() | edits.InsertCards(cards=[_]):
-            return "The log can't say which card it was: others fit too."
+            return "The cards can't show which card it was: others fit too."
         case edits.InsertCards():
-            return "The log can't say in which order: others fit too."
-    return "The log can't say who it was: another player fits too."
+            return "The cards can't show in which order: others fit too."
+    return "The cards can't show who it was: another player fits too."
 
 
 def _condition(repair: edits.Repair, game: JudgedGame, hand: JudgedHand, is_masked: bool) -> str:

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from spades_log.log.events import RENEGE_BY, Adjust, NewHand, Play
 from spades_log.log.marks import ADMITTED, CONFIRMED, has_mark
-from spades_log.referee.findings import FALSE_VOIDS, Code
+from spades_log.referee.faults import FalseVoid
+from spades_log.referee.findings import FALSE_VOIDS, Code, Finding
 from spades_log.referee.results import JudgedGame, JudgedHand
 
 
@@ -48,6 +49,26 @@ def unpenalised_revokes(game: JudgedGame, hand: JudgedHand) -> list[Revoke]:
 def is_penalised(game: JudgedGame, hand: JudgedHand, event_index: int) -> bool:
     """Whether the revoke at this event has had its penalty."""
     return all(revoke.event_index != event_index for revoke in unpenalised_revokes(game, hand))
+
+
+def is_confirmed(game: JudgedGame, finding: Finding) -> bool:
+    """Whether the table has said that this revoke or early spade lead was real, and no mistyped card."""
+    if not isinstance(finding.fault, FalseVoid):
+        return False
+    hand, index = game.hand_numbered(finding.hand), finding.event_index
+    if has_mark(game.events[index], ADMITTED) and has_mark(game.events[index], CONFIRMED):
+        return True
+    # The table is asked at whichever came later: the card, or what proves it.
+    asked_at = max(index, finding.fault.proof_index)
+    was_about_another_fault = any(
+        each.event_index == asked_at and each.code not in FALSE_VOIDS for each in hand.findings
+    )
+    if has_mark(game.events[asked_at], CONFIRMED) and not was_about_another_fault:
+        return True
+    # A penalty for something else, or for a partner's renege, confirms nothing.
+    events = [event for deal in deals_of(game, hand) if index in deal for event in game.events[deal.start : deal.stop]]
+    offenders = [_offender(game, event) for event in events if isinstance(event, Adjust) and is_for_a_renege(event)]
+    return finding.seat in offenders and is_penalised(game, hand, index)
 
 
 def is_for_a_renege(event: Adjust) -> bool:

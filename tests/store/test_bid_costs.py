@@ -1,5 +1,6 @@
 """What another bid would have scored, and who is named for bidding too low."""
 
+import re
 from pathlib import Path
 from statistics import mean
 
@@ -110,7 +111,7 @@ def test_a_planted_underbidder_is_named_with_about_the_true_cost(cli):
 def test_a_club_with_no_underbidder_is_told_so(cli):
     imported(cli, club_season(1, 48, cautions={}))
     assert "Nobody clearly bids too low" in cli("stats", "bid-costs").out
-    assert "costing them" in cli("stats", "bags").out
+    assert re.search("takes the most bags .*, but it .* cost(s|ing) them", cli("stats", "bags").out)
     assert "bidding one more would have lost" in cli("stats", "bags", "--player", "Dan").out
 
 

@@ -1,5 +1,6 @@
 """Ratings, verdicts, the recap and the club page."""
 
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -139,12 +140,17 @@ def test_the_club_page_fits_needs_no_network_and_keeps_names_as_text(cli, browse
     page, requests = browser.new_page(viewport={"width": width, "height": 800}), []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(Path("club.html").absolute().as_uri())
-    assert page.locator("h2").all_inner_texts() == [
-        "Standings", "League table", "Ratings", "Ratings over time", "Head to head", "What bags cost", "Nils",
-        "Recent games", "Players",
-    ]  # fmt: skip
-    assert (len(requests), page.locator("img").count(), page.locator("details").count()) == (1, 0, 12)
-    assert name[:-1] in page.inner_text("body") and page.evaluate("document.documentElement.scrollWidth") == width
+    topics = ["Ratings", "Head to head", "What bags cost", "Nils", "Recent games"]
+    assert page.locator(".topics b").all_inner_texts() == topics
+    assert page.locator("table:visible").count() == 1 and page.locator(".places a").count() == 12
+    assert name[:-1] in page.inner_text("body")
+    for title in [*topics, name[:-1]]:
+        page.get_by_role("link", name=re.compile(f"^{re.escape(title)}")).click()
+        assert page.locator("h1:visible").inner_text().startswith(title)
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert page.evaluate("[scrollY, document.body.offsetHeight < 1500]") == [0, True]
+        page.get_by_role("link", name="Back").click()
+    assert page.locator(".places").is_visible() and (len(requests), page.locator("img, script").count()) == (1, 0)
 
 
 def test_sandbagging_is_the_coachs_word_in_the_terminal_and_on_the_page(cli):

@@ -160,6 +160,7 @@ def test_a_mistake_can_be_tried_again_with_the_other_hand_face_down(open_page, c
     decisions = cli("review", SAMPLES / "clean.jsonl", "--json", "--deals", 100).json["decisions"]
     worst = max((each for each in decisions if each["grade"] and each["trick"]), key=lambda each: each["loss"])
     page = open_page(SAMPLES / "clean.jsonl")
+    page.click("#coach > details > summary")
     page.locator("#coach li", has_text=f"Hand {worst['hand']}, trick {worst['trick']}.").get_by_text("Try it").click()
     page.keyboard.press("ArrowLeft")
     page.reload()

@@ -106,7 +106,7 @@ def test_a_whole_game_is_played_offline_through_a_kill_and_imports_as_if_typed(l
     phone.page.get_by_role("link", name="Replay this game").click()
     phone.sees("needs a computer")
     phone.page.get_by_role("button", name="Next", exact=True).click()
-    phone.page.get_by_role("link", name="The table").click()
+    phone.page.get_by_role("link", name="‹ Back").click()
     phone.wait_for_python()
     phone.tap("Share the result")
     assert "After hand 6: 540 to 195" in phone.page.inner_text("#recap")

@@ -40,6 +40,7 @@ def test_a_bid_is_judged_from_cards_entered_after_the_hand_and_tried_again(serve
 
     ann.page.goto(f"http://127.0.0.1:{server.port}/club")
     ann.sees("The coach: points lost a hand")
+    ann.page.get_by_role("link", name="Ann", exact=True).click()
     ann.page.click("a[href='practice?player=Ann']")
     ann.sees("What should Ann bid?")
     assert "blunder" not in ann.page.inner_text("main")

@@ -145,7 +145,9 @@ def _subtitle(games: Sequence[DictRow], players: int) -> str:
     days = sorted({game["date"] for game in games if game["date"]})
     parts = [counted(len(games), "game"), counted(players, "player")]
     if days:
-        parts.append(" to ".join(f"{day.day} {day:%b %Y}" for day in dict.fromkeys([days[0], days[-1]])))
+        parts.append(
+            " to ".join(f"{day.day}\u00a0{day:%b}\u00a0{day.year}" for day in dict.fromkeys([days[0], days[-1]]))
+        )
     return " · ".join(parts)
 
 

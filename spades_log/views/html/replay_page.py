@@ -1,5 +1,6 @@
 """One self-contained page for a game. Its script only shows what is computed here."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -24,6 +25,9 @@ from spades_log.views.sentences import audit as audit_words
 from spades_log.views.sentences import coach as coach_words
 from spades_log.views.sentences import findings as finding_words
 from spades_log.views.steps import Step, steps_of
+
+# One term of a sum such as 60+1-100.
+_TERM = re.compile(r"[+-]?[^+-]+|[+-]")
 
 
 class Link(NamedTuple):
@@ -225,6 +229,7 @@ def page_html(audit: Audit, coach: Coach | None, first_hand: int = 1, served: bo
             about=audit_words.about(game, audit.audience),
             chart=chart_of(game),
             sheet=score_sheet(game).rows,
+            terms_of=_TERM.findall,
             first_steps={hand.number: steps.step_at(hand.span.start) for hand in game.hands} if steps.has_cards else {},
             findings=findings,
             outcome=[audit.consequence, *outcome] if audit.consequence else outcome,

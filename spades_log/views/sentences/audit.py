@@ -12,10 +12,10 @@ from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import UNDO, amendments_in, changes_not_undone
 from spades_log.messages.audience import Audience
 from spades_log.messages.events import describe_events
-from spades_log.messages.findings import is_confirmed_renege
 from spades_log.messages.scores import describe_reading, describe_result, describe_slips, describe_totals
 from spades_log.referee.findings import Code
 from spades_log.referee.pad.mistakes import MANY_SLIPS
+from spades_log.referee.reneges import is_confirmed
 from spades_log.referee.results import JudgedGame
 from spades_log.repair.merge import with_likeliest_fixes
 from spades_log.text import counted, listed, plural, quoted
@@ -60,7 +60,7 @@ def _what_is_wrong(game: JudgedGame) -> str:
     reneged: dict[str, list[int]] = {}
     wrong_pad, to_check = [], []
     for finding in game.findings:
-        if finding.code is Code.REVOKE and is_confirmed_renege(finding, game):
+        if finding.code is Code.REVOKE and is_confirmed(game, finding):
             reneged.setdefault(game.player_of(finding) or "", []).append(finding.hand)
         elif finding.code is Code.SCORE_MISMATCH:
             wrong_pad.append(finding.hand)

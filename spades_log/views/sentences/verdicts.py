@@ -113,10 +113,11 @@ def _bags_and_their_cost(claims: Sequence[_Claim], costs: Sequence[DictRow]) -> 
             sentences.append(f"{claim.words}.")
         elif cost["low"] is None:
             sentences.append(f"{claim.words}, but the hands are too few to judge whether it costs them.")
-        elif cost["high"] <= 0:
-            sentences.append(f"{claim.words}, but it is not costing them: bidding higher would have scored less.")
+        elif cost["if_one_more"] > 0:
+            sentences.append(f"{claim.words}, but it is too early to say whether it costs them.")
         else:
-            sentences.append(f"{claim.words}, but it is not clearly costing them.")
+            is_not = "is not" if cost["high"] <= 0 else "does not seem to be"
+            sentences.append(f"{claim.words}, but it {is_not} costing them: bidding higher would have scored no more.")
     is_answered = len(unclear) == len(costs) and any(claim.player in unclear for claim in claims)
     return sentences if is_answered else [*sentences, *_cost_of_low_bids(costs)]
 
@@ -150,8 +151,9 @@ def _own_cost_of_low_bids(row: DictRow) -> list[str]:
     """For one player, whose gain from a higher bid is not clear."""
     if row["low"] is None:
         return [f"The hands are too few to judge whether {row['player']} bids too low."]
-    if row["high"] <= 0:
-        return [f"{row['player']} does not bid too low: {_by_one_more(row)}.", _SAME_TRICKS]
+    if row["if_one_more"] <= 0:
+        does_not = "does not" if row["high"] <= 0 else "does not seem to"
+        return [f"{row['player']} {does_not} bid too low: {_by_one_more(row)}.", _SAME_TRICKS]
     doubt = "luck, or a partner's doing" if row["variant"] == "partners" else "luck"
     return [f"{row['player']} does not clearly bid too low: {_by_one_more(row)}, which may be {doubt}.", _SAME_TRICKS]
 

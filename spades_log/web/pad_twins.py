@@ -73,9 +73,6 @@ def twins_of(pad: JudgedGame, contents: Contents, day: date | None = None) -> li
 
 
 def questions_before_keeping(pad: JudgedGame, contents: Contents, day: date) -> Iterator[ScreenQuestion]:
-    if day > date.today():
-        answers = [Choice("Change the date"), Choice("Keep it with that date", {})]
-        yield ScreenQuestion("keep-date", "That day is still to come", f"It is {long_date(day)}.", answers)
     for twin in twins_of(pad, contents, day):
         game = twin.game
         yield ScreenQuestion(

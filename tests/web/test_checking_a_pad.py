@@ -95,6 +95,17 @@ def test_a_row_is_copied_again_and_that_is_undone_whole(serve):
     assert device.of(pad)["totals"] == {"Ida": 70, "Joe": 181}
 
 
+def test_a_row_corrected_to_below_the_lowest_total_is_asked_about(serve):
+    device = serve().script()
+    pad = started(device, WRONG[:2], rules={"min_total": 10}, uncounted="pad")
+    row = {"Ida": {"bid": "3", "tricks": 6}, "Joe": {"bid": "3", "tricks": 7}}
+    tap = {"do": "fix-row", "game": pad, "hand": 1, "row": row, "ask": True}
+    question = device.send(status=422, **tap).json["question"]
+    assert question["title"] == "Was hand 1 thrown in?"
+    device.send(**tap, **question["answers"][0]["fields"])
+    assert device.of(pad)["totals"] == {"Ida": -37, "Joe": 95}
+
+
 def test_a_row_that_was_missed_or_copied_twice_is_mended(serve):
     device = serve().script()
     first, last = "row 6 6 60 / 7 7 70", "row 5 5 180 / 8 8 210"
@@ -160,7 +171,7 @@ def test_another_game_of_the_same_people_is_asked_about_only_on_its_own_day(serv
     pad = started(device, WRONG, uncounted="pad")
     keep = {"do": "keep", "game": pad, "ask": True}
     assert "same game" in device.send(status=422, text="2026-03-04", **keep).json["question"]["title"]
-    assert "still to come" in device.send(status=422, text=str(date.today() + timedelta(days=2)), **keep).text
+    assert "the right date" in device.send(status=422, text=str(date.today() + timedelta(days=2)), **keep).text
     device.send(text="2026-03-05", **keep)
     assert counting() == [real, pad]
 
@@ -176,6 +187,30 @@ def test_taking_the_likeliest_ends_the_doubt_in_the_reports_too(serve, cli):
     assert "not in doubt" in device.send("likeliest", game=game, status=422).text
     device.send("undo", game=game)
     assert device.of(game)["in_doubt"]
+
+
+@pytest.mark.slow
+def test_a_teams_pad_is_copied_corrected_and_kept_by_taps(serve, phone):
+    ida = phone(serve())
+    ida.tap("Settle a quarrel over a paper pad")
+    for name in TEAMS:
+        ida.add_player(name)
+    ida.tap("Copy the pad")
+    for team, bid, total in (("Ida & Kim", "7", "70"), ("Joe & Lee", "5", "61")):
+        ida.page.get_by_label(f"Bid of {team}").select_option(bid)
+        ida.page.get_by_label(f"Total of {team}").fill(total)
+    ida.tap("Add hand 1", "Done")
+    ida.sees("The pad is wrong")
+    ida.tap("Correct hand 1")
+    ida.page.get_by_label("Total of Joe & Lee").fill("51")
+    ida.tap("Save hand 1")
+    ida.sees("The pad adds up")
+    assert counting() == []
+    ida.tap("Keep as a game")
+    ida.page.get_by_label("Or another day").fill("2026-03-04")
+    ida.tap("Keep it, with that date")
+    ida.sees("It counts, as a game of 4 Mar 2026")
+    assert [row["score"] for row in spades_log.report("games")] == ["70 to 51"]
 
 
 @pytest.mark.slow

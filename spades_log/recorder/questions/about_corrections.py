@@ -85,7 +85,7 @@ def _may_have_side_effects(command: commands.Command | None, game: JudgedGame) -
             return what not in ("end", "time", "note", "pad")
         case commands.AdjustScores(_, int(hand)) | commands.Renege(_, int(hand)):
             return hand < len(game.hands)
-    return isinstance(command, commands.FixDealer | commands.ChangeRules)
+    return isinstance(command, commands.FixDealer | commands.ChangeRules | commands.FixPads)
 
 
 def _rescored_hands(trial: Trial) -> list[str]:
@@ -122,7 +122,7 @@ def _hand_of_figure(trial: Trial, changed: list[int]) -> int | None:
     """The hand whose bid, count, trick or penalty is being corrected."""
     match trial.command:
         case (
-            commands.Fix(commands.FixBid() | commands.FixTally() | edits.ReplaceWinner(), hand)
+            commands.Fix(commands.FixBid() | commands.FixTally() | commands.FixRow() | edits.ReplaceWinner(), hand)
             | commands.Cancel(_, hand)
             | commands.AdjustScores(_, hand)
             | commands.Renege(_, hand)

@@ -48,7 +48,7 @@ def floor(trial: Trial) -> Question | None:
 
 
 def future_date(trial: Trial) -> Question | None:
-    if not isinstance(trial.command, commands.FixDate):
+    if not isinstance(trial.command, commands.FixDate | commands.KeepGame):
         return None
     doubt = doubt_about_date(trial.command.day, trial.now.date())
     if doubt is None:

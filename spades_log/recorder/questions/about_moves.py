@@ -142,7 +142,9 @@ def _gives_a_bid(trial: Trial) -> bool:
 
 
 def _corrects_a_bid(trial: Trial) -> bool:
-    return isinstance(trial.command, commands.Fix) and isinstance(trial.command.edit, commands.FixBid)
+    return isinstance(trial.command, commands.Fix) and isinstance(
+        trial.command.edit, commands.FixBid | commands.FixRow | commands.InsertRow
+    )
 
 
 def _has_impossible_bids(hand: JudgedHand) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 # As the command itself does, before NumPy is loaded.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
 
 import spades_log
 from benchmarks import app, coaching, many_games, one_game, pads, phones, release, season, typos

@@ -3,7 +3,7 @@
 A round plays a few thousand deals against itself. At every turn it does as the coach does: it tries each move, plays
 the hand out, and compares the scores. The network is then moved towards the choices that did best. It tries them on the
 one true deal, which is as fair a sample as any, and sees only what the player could. With `--go-on`, it starts from the
-stored weights. Use one thread: OPENBLAS_NUM_THREADS=1.
+stored weights. Use one thread: OPENBLAS_NUM_THREADS=1, or on macOS VECLIB_MAXIMUM_THREADS=1.
 
 The stored weights took an hour of one core: partners 400 rounds and then 350, two players 500 and 350, three 90
 and 110, and solo 110. The two players' first 500 had no false bids.

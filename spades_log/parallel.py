@@ -37,6 +37,13 @@ def collect_garbage_less_often() -> None:
     gc.set_threshold(100_000, 50, 100)
 
 
+def keep_numpy_to_one_thread() -> None:
+    """Call this before NumPy is loaded. The coach has a process on each core, and threads would get in their way."""
+    # The second is for macOS, where NumPy uses Apple's library.
+    for name in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, "1")
+
+
 def batches(items: Iterable[T], weigh: Callable[[T], int], weight: int) -> Iterator[list[T]]:
     """The items in order, in lists that each weigh about `weight`: enough to be worth sending to a worker."""
     batch: list[T] = []

@@ -12,10 +12,10 @@ from hypothesis import settings
 from typer.testing import CliRunner
 
 from spades_log.cli.main import app
-from spades_log.parallel import collect_garbage_less_often, without_workers
+from spades_log.parallel import collect_garbage_less_often, keep_numpy_to_one_thread, without_workers
 
 # As the command does, before NumPy is loaded.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+keep_numpy_to_one_thread()
 collect_garbage_less_often()
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")

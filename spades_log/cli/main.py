@@ -13,7 +13,7 @@ from spades_log.cli.commands import SUMMARIES, SUMMARIES_BY_JOB, load_command
 from spades_log.cli.common.problems import BAD_INPUT
 from spades_log.errors import SpadesError
 from spades_log.log.disk import on_windows
-from spades_log.parallel import collect_garbage_less_often
+from spades_log.parallel import collect_garbage_less_often, keep_numpy_to_one_thread
 from spades_log.views.terminal.output import flush, print_notice, set_up_streams, write
 
 _INTERRUPTED = 130
@@ -101,8 +101,7 @@ def _expand_home(argument: str) -> str:
 
 
 def main() -> None:
-    # The coach has a process on each core, and threads within NumPy would only get in their way.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    keep_numpy_to_one_thread()
     collect_garbage_less_often()
     set_up_streams()
     try:

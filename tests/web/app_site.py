@@ -1,7 +1,5 @@
 """The app's site on loopback, under a sub-path, and a phone that keeps its storage from one launch to the next."""
 
-import gzip
-import json
 import os
 import shutil
 import signal
@@ -11,38 +9,53 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from spades_log.web.app.build import write_site
+from spades_log.web import screens
+from spades_log.web.app.build import page_files
 from tests.web.serving import Phone
 
 
+def stub_files():
+    """The app's own page, shell and workers, around a Python that starts at once."""
+    return page_files() | {
+        "pyodide.mjs": Path(__file__).with_name("stub_pyodide.mjs").read_bytes(),
+        "pyodide.asm.wasm": b"\0asm\1\0\0\0",
+        "python.json": b"[]",
+        "python.bin": b"",
+        "licences.html": screens.render("licences", licences=[]).encode(),
+    }
+
+
 class _Quiet(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if "python.bin" in self.path:
+            self.server.is_flowing.wait()
+        with suppress(ConnectionError):
+            super().do_GET()
+
     def log_message(self, *_):
         pass
 
 
 class Site:
     def __init__(self, built, root):
-        self.folder, self._root, self.port = root / "our" / "club", root, 0
+        self.folder, self.root, self.port = root / "our" / "club", root, 0
+        # While this is clear, one file's download stalls.
+        self.is_flowing = threading.Event()
+        self.is_flowing.set()
         shutil.copytree(built, self.folder)
         self.start()
 
     def start(self):
-        self._server = ThreadingHTTPServer(("127.0.0.1", self.port), partial(_Quiet, directory=self._root))
+        self._server = ThreadingHTTPServer(("127.0.0.1", self.port), partial(_Quiet, directory=self.root))
+        self._server.is_flowing = self.is_flowing
         self.port = self._server.server_port
         self.url = f"http://127.0.0.1:{self.port}/our/club/"
-        threading.Thread(target=self._server.serve_forever, daemon=True).start()
+        threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
 
     def stop(self):
+        self.is_flowing.set()
         self._server.shutdown()
         self._server.server_close()
-
-    def publish_another_version(self, script="app.js", addition=b"window.isNewer = true;"):
-        """As a host does, it drops every file of the old one."""
-        files = {}
-        for file in json.loads((self.folder / "files.json").read_bytes())["files"]:
-            data = (self.folder / file["source"]).read_bytes()
-            files[file["name"]] = data if file["source"] == file["name"] else gzip.decompress(data)
-        write_site(self.folder, files | {script: files[script] + addition})
 
 
 class AppPhone(Phone):
@@ -59,7 +72,7 @@ class AppPhone(Phone):
         self.open(self.context.pages[0], url)
 
     def wait_for_python(self):
-        self.page.wait_for_function("() => window.spadesApp && !spadesApp.isStarting")
+        self.page.wait_for_function("() => window.spadesApp && !spadesApp.isStarting", polling=100)
         self.page.evaluate("draw()")
 
     def start_game(self, *players):

@@ -1,18 +1,12 @@
-"""The app, built as `make app` builds it, and installed in Chromium. BUILT_APP names one that is built already."""
+"""The app, built as `make app` builds it, and installed in Chromium."""
 
 import json
-import os
-import re
-import shutil
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
-from filelock import FileLock
 
-from spades_log.web.app.build import build
-from tests.helpers import FOUR, SAMPLES
-from tests.web.app_site import AppPhone, Site
+from tests.helpers import SAMPLES
+from tests.web.app_site import AppPhone
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 _SHARE_SHEET = """
@@ -22,27 +16,6 @@ navigator.share = async ({ files, text }) => {
   window.shared = text || [files[0].name, await files[0].text()];
 };
 """
-
-
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    if not shutil.which("npm"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Node is missing, so the app is not built or tested.")
-    if ready := os.environ.get("BUILT_APP"):
-        return Path(ready)
-    shared = tmp_path_factory.getbasetemp()
-    shared = shared.parent if os.environ.get("PYTEST_XDIST_WORKER") else shared
-    with FileLock(shared / "app.lock"):
-        if not (shared / "app" / "files.json").exists():
-            build(shared / "app")
-    return shared / "app"
-
-
-@pytest.fixture
-def site(built, tmp_path):
-    site = Site(built, tmp_path / "site")
-    yield site
-    site.stop()
 
 
 @pytest.fixture
@@ -89,7 +62,6 @@ def test_a_whole_game_is_played_offline_through_a_kill_and_imports_as_if_typed(l
     phone.kill()
 
     phone = launch()
-    phone.wait_for_python()
     phone.sees("What does Bob play?")
     phone.tap_card("3D")
     phone.tap("Just the count", 9)
@@ -104,10 +76,11 @@ def test_a_whole_game_is_played_offline_through_a_kill_and_imports_as_if_typed(l
     phone.page.get_by_text("It is only on this phone").wait_for(state="detached")
 
     phone.page.get_by_role("link", name="Replay this game").click()
-    phone.sees("needs a computer")
-    phone.page.get_by_role("button", name="Next", exact=True).click()
-    phone.page.get_by_role("link", name="‹ Back").click()
-    phone.wait_for_python()
+    replay = phone.page.frame_locator("#page")
+    replay.get_by_text("needs a computer").wait_for()
+    replay.get_by_role("button", name="Next", exact=True).click()
+    replay.locator("a.back").click()
+    phone.page.wait_for_selector("#page", state="detached")
     phone.tap("Share the result")
     assert "After hand 6: 540 to 195" in phone.page.inner_text("#recap")
 
@@ -115,99 +88,6 @@ def test_a_whole_game_is_played_offline_through_a_kill_and_imports_as_if_typed(l
     cli("record", "typed.jsonl", "--players", "Ann,Bob", stdin="\n".join(lines))
     assert file.suffix == ".txt" and audit(cli) == audit(cli, "typed.jsonl")
     site.start()
-
-
-def test_a_new_version_comes_whole_and_only_between_games(launch, site):
-    def reopened(phone):
-        phone.page.reload()
-        phone.wait_for_python()
-        return phone.page.evaluate("Boolean(window.isNewer)")
-
-    phone = launch()
-    phone.start_game(*FOUR)
-    phone.tap(3, 3, 3, 3, 7, 2)
-    site.publish_another_version()
-    part = site.folder / "python.bin.gzip"
-    whole = part.read_bytes()
-    part.write_bytes((site.folder / "python_stdlib.zip.gzip").read_bytes())
-    phone.tap("More", "Concede, or stop the game", "End it with no winner")
-    assert not reopened(phone)
-    phone.page.wait_for_timeout(3000)
-    assert not reopened(phone)
-
-    phone.tap(re.compile("Undo"))
-    part.write_bytes(whole)
-    assert not reopened(phone)
-    phone.page.wait_for_selector("html.new-version")
-    phone.context.close()
-    phone = launch()
-    assert not reopened(phone)
-    phone.page.wait_for_selector("html.new-version")
-    phone.tap(4, 3, 3, 6, "More", "Concede, or stop the game", "Someone concedes", "Bob & Dan")
-    site.stop()
-    assert reopened(phone)
-    phone.sees("Ann & Cat won")
-    phone.tap("Sheet")
-    assert phone.page.locator(".sheet tbody").count() == 2
-    site.start()
-
-
-def test_a_tap_before_python_is_ready_waits_and_a_second_tab_is_turned_away(launch, site):
-    phone = launch()
-    phone.start_game("Ann", "Bob")
-    phone.page.reload()
-    phone.sees("What does Bob bid?")
-    was_early = phone.page.evaluate("""() => {
-      for (const _ of [1, 2]) [...document.querySelectorAll(".numbers button")][4].click();
-      return spadesApp.isStarting;
-    }""")
-    assert was_early
-    phone.sees("was not recorded")
-    phone.sees("What does Ann bid?")
-
-    second = phone.context.new_page()
-    second.goto(site.url)
-    second.get_by_text("open in another tab").wait_for()
-    assert not second.locator("#screen button").count()
-    phone.tap(7)
-    second.get_by_role("button", name="Use it here instead").click()
-    second.get_by_text("How many tricks did Ann take?").wait_for()
-    phone.sees("open in another tab")
-
-
-def test_a_new_version_that_cannot_start_gives_way_to_the_old_one(launch, site):
-    phone = launch()
-    phone.start_game("Ann", "Bob")
-    phone.tap(4, 7, 8, "More", "Concede, or stop the game", "End it with no winner")
-    version = phone.page.get_attribute("meta[name=version]", "content")
-    site.publish_another_version("worker.js", b"not a program")
-    phone.page.reload()
-    phone.page.wait_for_selector("html.new-version")
-    phone.wait_for_python()
-    phone.page.reload(wait_until="commit")
-    phone.page.wait_for_timeout(1000)
-    phone.wait_for_python()
-    phone.sees("71")
-    assert phone.page.get_attribute("meta[name=version]", "content") == version
-    phone.errors.clear()
-
-
-def test_a_full_store_refuses_the_tap_and_keeps_the_game(launch, site):
-    phone = launch()
-    phone.start_game("Ann", "Bob")
-    phone.tap(4)
-    phone.context.close()
-    phone = launch()
-    devtools, origin = phone.context.new_cdp_session(phone.page), f"http://127.0.0.1:{site.port}"
-    devtools.send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 1})
-    phone.wait_for_python()
-    phone.tap(7)
-    phone.sees("no room left")
-    phone.page.get_by_role("button", name="OK").click()
-    phone.sees("What does Ann bid?")
-    devtools.send("Storage.overrideQuotaForOrigin", {"origin": origin})
-    phone.tap(8, 9)
-    phone.sees("Bid 8, took 9")
 
 
 def test_games_go_through_the_share_sheet_and_into_another_phone(launch, cli):

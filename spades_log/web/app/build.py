@@ -17,7 +17,12 @@ from spades_log.web import screens
 
 _HERE = Path(__file__).parent
 _PACKAGE = _HERE.parent.parent
-_PYODIDE = "314.0.8"
+# 314.0.8 lacks the check for iPhones.
+_PYODIDE = "314.0.7"
+# Each of these two files has WebAssembly that crashes iOS 18 (WebKit bug 293113), and must leave it out there.
+_NEED_THE_CHECK = ("pyodide.mjs", "pyodide.asm.mjs")
+_CHECK_FOR_IPHONES = (b"/iPad|iPhone|iPod/.test(navigator.userAgent)", b"navigator.maxTouchPoints>1")
+_SHELL = ("names", "bar", "tabs", "download", "versions", "python", "awake", "pages", "files", "start")
 # The last two serve only the build: Pyodide needs ws in Node, and its package has no licence texts.
 _FROM_NPM = (f"pyodide@{_PYODIDE}", "ws@8.23.4", "spdx-license-list@6.12.0")
 # MarkupSafe has no wheel for a browser. The Python files of its Linux wheel work alone.
@@ -42,18 +47,32 @@ def build(site: Path) -> None:
         sys.exit("Building the app needs Node.js and npm. Install them, and try again.")
     with TemporaryDirectory(prefix="spades-log-") as folder:
         files = _python_files(Path(folder))
-    static = {path.name: path.read_bytes() for path in sorted((_HERE / "static").iterdir())}
-    files |= static | {
+    write_site(site, files | page_files())
+
+
+def page_files() -> dict[str, bytes]:
+    """Give all of the site but its Python."""
+    static = {path.name: path.read_bytes() for path in sorted((_HERE / "static").iterdir()) if path.is_file()}
+    shell = b"\n".join((_HERE / "static" / "shell" / f"{name}.js").read_bytes() for name in _SHELL)
+    return static | {
+        "shell.js": b'(() => {\n"use strict";\n' + shell + b"})();\n",
         "app.js": screens.script().encode(),
         "app.css": screens.stylesheet().encode() + static["app.css"],
         "icon-192.png": _icon(192),
         "icon-512.png": _icon(512),
     }
-    write_site(site, files)
 
 
-def write_site(site: Path, files: dict[str, bytes]) -> None:
-    """Write the files, with the page and the list by which a phone fetches a version whole."""
+def require_check_for_iphones(pyodide: Path) -> None:
+    """Stop the build if the Pyodide in this folder would not start on iOS 18."""
+    for name in _NEED_THE_CHECK:
+        script = (pyodide / name).read_bytes()
+        if not all(part in script for part in _CHECK_FOR_IPHONES):
+            sys.exit(f"The app was not built: {name} has no check for iPhones and iPads. Pin a Pyodide that has it.")
+
+
+def write_site(site: Path, files: dict[str, bytes]) -> str:
+    """Write the files, with the page and the list by which a phone fetches them whole. It gives their version."""
     version = hashlib.sha256(b"".join(data for _, data in sorted(files.items()))).hexdigest()[:12]
     page = screens.render("page", app=True, version=version).encode()
     if (site / "files.json").exists():
@@ -69,6 +88,7 @@ def write_site(site: Path, files: dict[str, bytes]) -> None:
         kind = _TYPES.get(Path(name).suffix, "application/octet-stream")
         listed.append({"name": name, "source": source, "size": len(stored), "type": kind, "sha256": digest})
     (site / "files.json").write_text(json.dumps({"version": version, "files": listed}, indent=1))
+    return version
 
 
 def _python_files(work: Path) -> dict[str, bytes]:
@@ -76,6 +96,7 @@ def _python_files(work: Path) -> dict[str, bytes]:
     app, modules = work / "app", work / "node_modules"
     (work / "out").mkdir()
     _run("npm", "install", "--silent", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", work, *_FROM_NPM)
+    require_check_for_iphones(modules / "pyodide")
     pip = (sys.executable, "-m", "pip", "--disable-pip-version-check", "install", "--quiet", "--no-compile")
     _run(*pip, "--no-deps", "--only-binary=:all:", *_FOR_PIP, "--target", app, "-r", _HERE / "requirements.txt")
     licences = screens.render("licences", licences=list(_licences(app, modules)))

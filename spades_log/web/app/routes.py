@@ -1,6 +1,7 @@
 """The server's requests, answered inside one phone. `worker.js` calls this, and stores the home's files afterwards."""
 
 import json
+import time
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from datetime import date
@@ -23,6 +24,8 @@ from spades_log.web.saved_state import StateFile
 
 # Every app is the same device, so a game that is sent in mid-hand shows its cards on the next phone too.
 _DEVICE = "app"
+# Seconds. A game that has been left for this long no longer holds back a new version.
+_ABANDONED_AFTER = 12 * 3600
 
 
 class App:
@@ -51,9 +54,15 @@ class App:
             answer = json_answer({"message": error.problem}, HTTPStatus.NOT_FOUND)
         return json.dumps(answer._asdict())
 
-    def is_in_mid_game(self) -> bool:
+    def has_unfinished_game(self) -> bool:
         """Whether the latest game, or any that has been tapped since the app was opened, is unfinished."""
         return any(not recorded.judged.finished for recorded in self._room.held_games())
+
+    def is_in_mid_game(self) -> bool:
+        """Whether such a game has begun, and is still being played."""
+        games = [recorded.judged for recorded in self._room.held_games()]
+        has_begun = any(not game.finished and not game.timeline.is_empty for game in games)
+        return has_begun and any(time.time() - log.stat().st_mtime < _ABANDONED_AFTER for log in self._room.held_files)
 
     @property
     def unsent(self) -> list[str]:

@@ -4,6 +4,8 @@ const HOME = "/home/spades";
 const STORAGE_FORMAT = 1, STORE = "files";
 const FULL = "This phone has no room left, so that was not recorded. Your games are as they were. Free some space, and try again.";
 const FAILED = "Something went wrong, so that was not recorded. Your games are as they were.";
+const LOST = "This phone's storage is not answering, so that was not recorded. Your games are as they were. Close Spades, and open it again.";
+const STORAGE_PATIENCE = 15e3;
 const ofThisVersion = (name) => new URL(name + location.search, location).href;
 const download = (name) => fetch(ofThisVersion(name));
 
@@ -11,19 +13,30 @@ let python, app;
 // What the browser's storage holds, by path.
 const stored = new Map();
 
+class StorageLost extends Error {}
+
 const done = (request) => new Promise((resolve, reject) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror: () => reject(request.error) }));
 
 // Safari drops a connection while the app is in the background, so each use has its own.
-async function transaction(mode, use) {
+async function openDatabase() {
   const opening = indexedDB.open(`spades-log ${new URL(".", location).pathname}`, STORAGE_FORMAT);
   opening.onupgradeneeded = () => opening.result.createObjectStore(STORE, { keyPath: "path" });
-  const database = await done(opening);
+  // A storage that is lost may never answer.
+  const tooLate = new Promise((_, reject) => setTimeout(reject, STORAGE_PATIENCE, new Error("IndexedDB did not open")));
+  return Promise.race([done(opening), tooLate]);
+}
+
+async function transaction(mode, use) {
+  let database;
   try {
+    database = await openDatabase();
     const work = database.transaction(STORE, mode, { durability: "strict" });
     const ended = new Promise((resolve, reject) => Object.assign(work, { oncomplete: resolve, onabort: () => reject(work.error) }));
     return (await Promise.all([use(work.objectStore(STORE)), ended]))[0];
+  } catch (error) {
+    throw error?.name === "QuotaExceededError" ? error : new StorageLost(error);
   } finally {
-    database.close();
+    database?.close();
   }
 }
 
@@ -67,15 +80,31 @@ async function commit() {
   for (const path of gone) stored.delete(path);
 }
 
+async function loadPython() {
+  // On an iPad, as on an iPhone, Pyodide must leave out what crashes iOS 18. It knows one by this, which a worker lacks.
+  Object.defineProperty(navigator, "maxTouchPoints", { value: Number(new URLSearchParams(location.search).get("touch")) });
+  const { loadPyodide } = await import(ofThisVersion("pyodide.mjs"));
+  // If its WebAssembly won't start, or memory runs out, Pyodide only logs that, and never settles.
+  return new Promise((resolve, reject) => {
+    const instantiate = WebAssembly.instantiateStreaming;
+    WebAssembly.instantiateStreaming = (...given) => {
+      const instance = instantiate(...given);
+      instance.catch(reject);
+      return instance;
+    };
+    addEventListener("unhandledrejection", (event) => reject(event.reason));
+    loadPyodide({ env: { SPADES_LOG_HOME: HOME, PYDANTIC_DISABLE_PLUGINS: "__all__" } }).then(resolve, reject);
+  });
+}
+
 async function start() {
-  const waiting = [
+  const [sizes, bundle, files, loaded] = await Promise.all([
     download("python.json").then((response) => response.json()),
     download("python.bin").then((response) => response.arrayBuffer()),
     transaction("readonly", (store) => done(store.getAll())),
-  ];
-  const { loadPyodide } = await import(ofThisVersion("pyodide.mjs"));
-  python = await loadPyodide({ env: { SPADES_LOG_HOME: HOME, PYDANTIC_DISABLE_PLUGINS: "__all__" } });
-  const [sizes, bundle, files] = await Promise.all(waiting);
+    loadPython(),
+  ]);
+  python = loaded;
   let offset = 0;
   for (const [path, size] of sizes) write(path, new Uint8Array(bundle, (offset += size) - size, size));
   for (const file of files) stored.set(file.path, file);
@@ -93,21 +122,27 @@ def answer(app, url, body):
   openHome();
 }
 
+const refusal = (status, message) => ({ status, text: JSON.stringify({ message }) });
+
 async function answer({ url, body }) {
   try {
-    const reply = { ...JSON.parse(python.globals.get("answer")(app, url, body)), isInMidGame: app.is_in_mid_game() };
+    const reply = JSON.parse(python.globals.get("answer")(app, url, body));
+    Object.assign(reply, { isInMidGame: app.is_in_mid_game(), hasUnfinishedGame: app.has_unfinished_game() });
     // A screen changes nothing that matters, and must show even when the storage is full.
     if (url.startsWith("api/")) await commit();
     return reply;
   } catch (error) {
     console.error(error);
     openHome();
-    const isFull = error?.name === "QuotaExceededError";
-    return { status: isFull ? 507 : 500, text: JSON.stringify({ message: isFull ? FULL : FAILED }), isInMidGame: true };
+    if (error instanceof StorageLost) return { ...refusal(500, LOST), isStorageLost: true };
+    return error?.name === "QuotaExceededError" ? refusal(507, FULL) : refusal(500, FAILED);
   }
 }
 
 // One request at a time, in the order that they came. The reply is empty if Python itself has died.
 let queue = start();
-queue.then(() => postMessage("ready"), (error) => (console.error(error), postMessage("failed")));
+queue.then(() => postMessage("ready"), (error) => {
+  console.error(error);
+  postMessage(error instanceof StorageLost ? "storage lost" : "failed");
+});
 onmessage = ({ data, ports: [port] }) => (queue = queue.then(() => answer(data)).catch(console.error).then((reply) => port.postMessage(reply)));

@@ -1,0 +1,47 @@
+// Fetching the site's newest version into a cache of its own, which counts only once every file is there and checked.
+const STALL = 20e3;
+const isWhole = (version) => caches.match(`${HOME}files.json`, { cacheName: `${HOME} ${version}` });
+
+async function downloadFile({ name, source, type, sha256 }, version, signal, onBytes) {
+  const response = await fetch(`${source}?download=${version}`, { cache: "no-store", signal });
+  const counter = new TransformStream({
+    transform(chunk, out) {
+      onBytes(chunk.length);
+      out.enqueue(chunk);
+    },
+  });
+  const counted = response.body.pipeThrough(counter);
+  const bytes = await new Response(source === name ? counted : counted.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const digest = btoa(String.fromCharCode(...new Uint8Array(await crypto.subtle.digest("SHA-256", bytes))));
+  if (digest !== sha256) throw new Error(`${name} is not of version ${version}`);
+  return new Response(bytes, { headers: { "content-type": type } });
+}
+
+// It gives the version's name. The files that came before a failure are kept for the next try.
+async function download(onProgress = () => {}) {
+  const stalled = new AbortController(), { signal } = stalled;
+  let stallTimer = setTimeout(() => stalled.abort(), STALL);
+  const listing = await fetch("files.json?download", { cache: "no-store", signal });
+  const { version, files } = await listing.clone().json();
+  if (await isWhole(version)) return version;
+
+  const cache = await caches.open(`${HOME} ${version}`), total = files.reduce((sum, file) => sum + file.size, 0);
+  let received = 0;
+  const onBytes = (count) => {
+    clearTimeout(stallTimer);
+    stallTimer = setTimeout(() => stalled.abort(), STALL);
+    received += count;
+    onProgress(received, total);
+  };
+  const results = await Promise.allSettled(files.map(async (file) => {
+    if (await cache.match(file.name)) onBytes(file.size);
+    else await cache.put(file.name, await downloadFile(file, version, signal, onBytes));
+  }));
+  const errors = results.filter((result) => result.status === "rejected").map((result) => result.reason);
+  const noRoom = errors.find((error) => error.name === "QuotaExceededError");
+  // The games need that room more.
+  if (noRoom) await caches.delete(`${HOME} ${version}`);
+  if (errors.length) throw noRoom || errors[0];
+  await cache.put("files.json", listing);
+  return version;
+}

@@ -12,9 +12,9 @@ python.runPython(`
 import py_compile, sys, zipfile
 from pathlib import Path
 
-def compiled(source, name):
+def compiled(source, name, optimize=0):
     unchecked = py_compile.PycInvalidationMode.UNCHECKED_HASH
-    return Path(py_compile.compile(source, "/tmp/compiled.pyc", name, True, invalidation_mode=unchecked)).read_bytes()
+    return Path(py_compile.compile(source, "/tmp/compiled.pyc", name, True, optimize, invalidation_mode=unchecked)).read_bytes()
 
 sources = next(path for path in sys.path if path.endswith(".zip"))
 with zipfile.ZipFile(sources) as library, zipfile.ZipFile("/out/python_stdlib.zip", "w") as out:
@@ -23,7 +23,8 @@ with zipfile.ZipFile(sources) as library, zipfile.ZipFile("/out/python_stdlib.zi
         data = library.read(name)
         if name.endswith(".py"):
             Path("/tmp/source.py").write_bytes(data)
-            name, data = name + "c", compiled("/tmp/source.py", name)
+            # Without its docstrings, it is a smaller download.
+            name, data = name + "c", compiled("/tmp/source.py", name, optimize=2)
         out.writestr(zipfile.ZipInfo(name), data)
 
 for source in list(Path("/app").rglob("*.py")):

@@ -105,6 +105,7 @@ async function start() {
     loadPython(),
   ]);
   python = loaded;
+  postMessage("loaded");
   let offset = 0;
   for (const [path, size] of sizes) write(path, new Uint8Array(bundle, (offset += size) - size, size));
   for (const file of files) stored.set(file.path, file);

@@ -1,5 +1,5 @@
 // A replay and the licences are pages of their own. They open in a frame over the app, so that Python goes on running.
-let frame = null;
+let frame = null, addressBehind = null;
 
 function showFrame(src) {
   frame = Object.assign(document.createElement("iframe"), { id: "page", title: "Page", src });
@@ -18,6 +18,8 @@ function showFrame(src) {
     }, { capture: true });
     page.focus();
   };
+  addressBehind = location.href;
+  document.getElementById("toast").hidden = true;
   document.body.append(frame);
 }
 
@@ -47,7 +49,7 @@ async function openReplay(url) {
 addEventListener("popstate", (event) => {
   if (!frame && !history.state?.page) return;
   // The screen behind is as it was left.
-  event.stopImmediatePropagation();
+  if (location.href === addressBehind) event.stopImmediatePropagation();
   matchFrameToHistory();
 });
-if (history.state?.page) history.replaceState({ ...history.state, page: null }, "");
+matchFrameToHistory();

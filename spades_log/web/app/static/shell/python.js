@@ -4,11 +4,14 @@ const SLOW_WORK = { "api/files": "Adding the games", save: "Making the file", re
 let worker;
 
 // It gives "ready", "failed" or "storage lost".
-function startPython() {
+function startPython(onProgress) {
   // Pyodide tells an iPad from a Mac by its touch points, which a worker is not told.
   worker = new Worker(`worker.js?version=${VERSION}&touch=${navigator.maxTouchPoints}`, { type: "module" });
   return new Promise((resolve) => {
-    worker.onmessage = ({ data }) => resolve(data);
+    worker.onmessage = ({ data }) => {
+      onProgress();
+      if (data !== "loaded") resolve(data);
+    };
     worker.onerror = () => resolve("failed");
   });
 }

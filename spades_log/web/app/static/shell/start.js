@@ -1,5 +1,6 @@
 // The app's start, what it does when something goes wrong, and what the page may call.
-const SECONDS_TO_START = 45;
+// Seconds for each step: loading Pyodide, importing our Python, and the first screen.
+const PATIENCE_FOR_A_STEP = 45;
 let installPrompt, startTimer, hasShownAScreen = false, hasHadAFault = false;
 
 // A new version gives way to the last one that worked. Any other no longer keeps a mended one waiting for the game's end.
@@ -33,11 +34,11 @@ async function start() {
   let seconds = 0;
   startTimer = setInterval(() => {
     if (!document.hidden) seconds += 1;
-    if (seconds < SECONDS_TO_START) return;
+    if (seconds < PATIENCE_FOR_A_STEP) return;
     clearInterval(startTimer);
     afterAFailedStart();
   }, 1000);
-  const outcome = await startPython();
+  const outcome = await startPython(() => (seconds = 0));
   if (outcome === "storage lost") await reloadOnceFor("start");
   if (outcome !== "ready") {
     clearInterval(startTimer);

@@ -26,12 +26,14 @@ from spades_log.recorder.board import Board, board_of, tricks_of
 from spades_log.recorder.commands import Cancellable, Entry
 from spades_log.recorder.corrections.cancel import cancellable
 from spades_log.recorder.plan import plan
+from spades_log.recorder.reneges import nil_at_renege
 from spades_log.recorder.visibility import SCRIPT, holders_of_secrets
 from spades_log.referee.findings import Finding
 from spades_log.referee.judge import coming_moves
 from spades_log.referee.pad_result import agreed_end
 from spades_log.referee.results import JudgedGame, JudgedHand, JudgedMoves
 from spades_log.repair.apply import held_cards
+from spades_log.views.html.charts import chart_of
 from spades_log.views.html.environment import asset, templates
 from spades_log.views.html.faces import faces_of, faces_of_every_card
 from spades_log.views.score_sheet import score_sheet
@@ -39,6 +41,7 @@ from spades_log.views.sentences import audit as audit_words
 from spades_log.views.sentences import findings as finding_words
 from spades_log.views.sentences.findings import FindingText
 from spades_log.views.sentences.pad import has_a_pad, pad_verdict, verdict_lines
+from spades_log.views.sentences.result import result_lines
 from spades_log.views.sentences.rules import rules_in_phrases
 from spades_log.views.terminal.output import safe
 from spades_log.web import device_state, notices
@@ -92,6 +95,8 @@ def environment() -> Environment:
     of_a_game = (counts_in_question, describe_result, describe_time, agreed_end, score_sheet)
     others = (link, describe_dealer, faces_of_every_card, format_bid, format_card, rules_in_phrases, tricks_of, working)
     phones.globals.update({function.__name__: function for function in (*of_a_game, *others)}, app=None)
+    of_the_table = (chart_of, nil_at_renege, result_lines)
+    phones.globals.update({function.__name__: function for function in of_the_table})
     of_a_pad = (copied_rows, has_a_pad, has_players_figures, pad_verdict, row_as_copied, verdict_lines)
     phones.globals.update({function.__name__: function for function in of_a_pad})
     return phones
@@ -188,6 +193,15 @@ class Screen:
     @property
     def hand_number(self) -> int:
         return self.game.next_hand_number
+
+    @property
+    def dealer_link(self) -> str:
+        """Where the coming hand's dealer is named, or once it has begun, corrected."""
+        return link("who", do="fix-first", hand=self.hand_number) if self.moves.begun else link("who", do="first")
+
+    @property
+    def may_forfeit(self) -> bool:
+        return self.allows({"do": "forfeit", "name": self.seating.players[0]})
 
     @cached_property
     def last_hand(self) -> JudgedHand | None:

@@ -177,11 +177,20 @@ class Phone:
 
     def tap(self, *names):
         for name in names:
+            self.open_group_with(name)
             by_role = [
                 self.page.get_by_role(role, name=str(name) if isinstance(name, int) else name, exact=True)
                 for role in ("button", "link")
             ]
             self._and_wait(by_role[0].or_(by_role[1]).click)
+            self.taps += 1
+
+    def open_group_with(self, name):
+        """Open the group of More that has this row, if it is in one that is closed."""
+        row = self.page.get_by_text(str(name) if isinstance(name, int) else name, exact=True)
+        group = self.page.locator(".more details:not([open])").filter(has=self.page.locator(".menu").filter(has=row))
+        if group.count():
+            group.locator("summary").click()
             self.taps += 1
 
     def tap_card(self, card):

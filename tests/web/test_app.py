@@ -75,14 +75,15 @@ def test_a_whole_game_is_played_offline_through_a_kill_and_imports_as_if_typed(l
     file = phone.saved_file("Send it as a file")
     phone.page.get_by_text("It is only on this phone").wait_for(state="detached")
 
+    phone.tap("More")
     phone.page.get_by_role("link", name="Replay this game").click()
     replay = phone.page.frame_locator("#page")
     replay.get_by_text("needs a computer").wait_for()
     replay.get_by_role("button", name="Next", exact=True).click()
     replay.locator("a.back").click()
     phone.page.wait_for_selector("#page", state="detached")
-    phone.tap("Share the result")
-    assert "After hand 6: 540 to 195" in phone.page.inner_text("#recap")
+    phone.tap("‹ Back")
+    assert "After hand 6: 540 to 195" in phone.page.get_attribute("[data-share]", "data-share")
 
     assert "1 new" in cli("import", file).out and "1 unchanged" in cli("import", file).out
     cli("record", "typed.jsonl", "--players", "Ann,Bob", stdin="\n".join(lines))

@@ -71,7 +71,7 @@ def test_a_night_with_a_late_arrival_called_time_and_a_quarrel(serve, phone, cli
 
     # Round 2.
     start(one, "Ann", "Gus", "Cat", "Ida")
-    one.tap(6, 6, 7, 6, 6, 6, "More", "Concede, or stop the game", "End it as a draw")  # 121 each
+    one.tap(6, 6, 7, 6, 6, 6, "More", "A draw", "End it as a draw")  # 121 each
     two.go("#new")
     two.add_player("Kimm")
     two.sees("Did you mean Kim?")
@@ -83,7 +83,7 @@ def test_a_night_with_a_late_arrival_called_time_and_a_quarrel(serve, phone, cli
     look("wall-in-play", wall)
     two.tap("More", "Time is called", "Call time now")
     start(three, "Fay", "Ann B", "Hal", "Lee")
-    three.tap("More", "Concede, or stop the game", "A forfeit: one side did not play", "Ann B & Lee")
+    three.tap("More", "A forfeit", "Ann B & Lee")
     wall.sees("Fay & Hal won by forfeit")
 
     by_hand = [
@@ -97,10 +97,10 @@ def test_a_night_with_a_late_arrival_called_time_and_a_quarrel(serve, phone, cli
     ]  # fmt: skip
     assert league_on(wall) == [row.split() for row in on_the_wall]
     look("wall", wall)
-    two.tap("Tonight's league table")
+    two.tap("More", "Tonight's league table")
     look("tonight", two)
     columns = ("place", "player", "wins", "draws", "losses", "points_for", "points_against")
     rows = cli("stats", "league", "--format", "json").json
     assert [" ".join(str(row[column]) for column in columns) for row in rows] == by_hand
-    one.tap("Recap for the group chat")
+    one.tap("More", "Recap for the group chat")
     assert one.page.inner_text("#recap").strip().endswith("11. Ann B and Lee: 0-0-2, -122")

@@ -95,7 +95,7 @@ def test_a_newcomer_starts_a_game_and_a_hand_takes_three_taps(serve, phone):
     ann.tap(4, 7, 8)
     bob.sees("Ann won, 71 to 41")
     assert ann.taps == 3 and "key" not in ann.page.url
-    bob.tap("Recap for the group chat")
+    bob.tap("More", "Recap for the group chat")
     bob.page.click("[data-share]")
     bob.sees("Copied.")
     assert "Ann beat Bob, 71 to 41" in bob.page.inner_text("#recap")
@@ -323,7 +323,7 @@ def test_a_finger_that_bounces_answers_only_one_question(serve, phone):
 def test_the_stop_screen_concedes_for_the_name_that_is_tapped(serve, phone, cli, players, loser, winner):
     ann = phone(serve("log.jsonl", "--players", ",".join(players)))
     ann.go("more")
-    ann.tap("Concede, or stop the game", "Someone concedes")
+    ann.tap("Someone concedes")
     with ann.page.expect_request("**/api/moves") as sent:
         ann.tap(loser)
     assert (sent.value.post_data_json["do"], sent.value.post_data_json["name"]) == ("concede", loser)

@@ -259,10 +259,11 @@ def test_a_game_is_saved_deleted_brought_back_and_added_from_its_file(serve, pho
     server.script().send("row 7 8 / 4 5")
     ann, bob = phone(server), phone(server)
     ann.tap("More")
+    ann.open_group_with("Save it as a file")
     with ann.page.expect_download() as download:
         ann.page.get_by_text("Save it as a file").click()
     download.value.save_as("saved.txt")
-    ann.tap("Delete it", "Delete it")
+    ann.tap("Delete this game", "Delete it")
     bob.sees("This game was deleted")
     assert cli("stats", "games", "--format", "json").json == []
     bob.tap("Bring it back")

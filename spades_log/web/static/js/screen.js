@@ -81,7 +81,10 @@ function show(answer, wanted) {
   const [name] = wanted.split("?"), game = gameInAddress();
   const focused = [...screen.querySelectorAll("button, a, input")].indexOf(document.activeElement);
   const wasTyping = document.activeElement.name === "p";
+  // News from another phone must not close the group that is being read.
+  const opened = name === shownAt ? [...screen.querySelectorAll("details[id][open]")].map((group) => group.id) : [];
   screen.innerHTML = answer.text;
+  for (const id of opened) $(id)?.setAttribute("open", "");
   shown = answer;
   // A phone that came with no game has now been shown its table, or the list of them, and stays there.
   if (!game && answer.game) history.replaceState(history.state, "", `?${new URLSearchParams({ game: answer.game })}#${wanted}`);

@@ -87,7 +87,8 @@ def _revokes(game: JudgedGame, hand: JudgedHand) -> list[Revoke]:
         play = game.events[index]
         if isinstance(play, Play) and has_mark(play, ADMITTED) and has_mark(play, CONFIRMED):
             revokes[index] = Revoke(index, game.seating.seat_named(play.player), hand.moves.trick_of(index))
-    for finding in hand.findings:
+    # An audit shows as one finding those that a single slip would explain.
+    for finding in [each for shown in hand.findings for each in shown.otherwise or [shown]]:
         if finding.code in FALSE_VOIDS and finding.seat is not None and finding.trick is not None:
             index = finding.event_index
             revokes[index] = Revoke(index, finding.seat, finding.trick, finding.code is Code.SPADE_LEAD)

@@ -61,9 +61,9 @@ def test_a_renege_goes_to_the_hand_of_its_revoke_even_once_the_game_is_over(serv
     for line in ("4 7 kh 2c 3d 4d 5h ah !", "tally ann 8", "row 5 5 / 7 8"):
         script.send(line)
     ann = phone(server)
-    ann.tap("Sheet", "Give the penalty", "Ann")
+    ann.tap("Sheet", "Give the penalty", "Ann", "Make the change")
     assert script.game["totals"] == {"Ann": -20, "Bob": 112}
-    ann.tap("Sheet", "Cancel Hand 1: Ann -3 tricks (renege by Ann)")
+    ann.tap("Sheet", "Cancel Hand 1: Ann -3 tricks (renege by Ann)", "Make the change")
     assert script.game["totals"] == {"Ann": 121, "Bob": 112}
 
 

@@ -100,8 +100,8 @@ def test_the_penalty_that_is_offered_after_a_misdeal_goes_with_the_old_deal(afte
 
 def test_a_second_revoke_is_offered_its_own_penalty(after):
     script = after("4 7 kh 2c qd 3c 5h ah 4d 5d !")
-    for left in (2, 1):
-        assert screen(script, "table").count("Give the penalty") == left
+    for _ in range(2):
+        assert "Give the penalty" in screen(script, "table")
         script.send(**answers(screen(script, "renege"))["Ann"])
     assert "Give the penalty" not in screen(script, "table")
 

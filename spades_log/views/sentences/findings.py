@@ -41,9 +41,9 @@ def for_players(finding: Finding, audit: Audit) -> FindingText:
         for _, repair in _repairs_to_offer(finding, game, audience)
     ]
     place, message = finding_place(finding, game, audience), describe_finding(finding, game, audience)
-    is_unpenalised = finding.code is Code.REVOKE and not _was_penalised(finding, game)
-    reneger = game.player_of(finding) if is_unpenalised else None
-    is_thrown_in = reneger is not None and finding.event_index in game.hand_numbered(finding.hand).thrown_in_deals
+    due = _next_to_penalise(finding, game)
+    reneger = game.player_of(due) if due else None
+    is_thrown_in = due is not None and due.event_index in game.hand_numbered(due.hand).thrown_in_deals
     return FindingText(finding.hand, place, message.full, details, repairs, reneger, is_thrown_in)
 
 
@@ -82,6 +82,18 @@ def finding_details(finding: Finding, audit: Audit) -> list[str]:
         lines = _lines_named(sorted({game.line_of(other) for other in finding.otherwise}), game)
         details.append(f"It shows in {len(finding.otherwise)} places ({lines}). The first fix clears them all.")
     return details
+
+
+def _next_to_penalise(finding: Finding, game: JudgedGame) -> Finding | None:
+    """The first revoke with no penalty, of those that the finding stands for.
+
+    What looks like one mistyped card is offered none, until the table has shown otherwise by giving one.
+    """
+    revokes = [each for each in finding.otherwise or [finding] if each.code is Code.REVOKE]
+    unpenalised = [each for each in revokes if not _was_penalised(each, game)]
+    if finding.code is Code.MISRECORDED and unpenalised == revokes:
+        return None
+    return next(iter(unpenalised), None)
 
 
 def _was_penalised(finding: Finding, game: JudgedGame) -> bool:

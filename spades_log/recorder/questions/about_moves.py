@@ -106,7 +106,7 @@ def count_of_played_hand(trial: Trial) -> Question | None:
     overruled = trial.with_command(replace(fix, edit=replace(fix.edit, replaces_last_trick=True)))
     if overruled.after.hand_numbered(hand.number).moves.final_count == hand.moves.final_count:
         return None
-    text = "Every trick of it was entered, and they give another. If you can find the wrong one, correct that instead."
+    text = "The tricks that were entered give a different count. If you can find the wrong one, correct it instead."
     answers = [Answer("Yes, and take out the last trick", overruled.confirmed, is_final=True), LEAVE_IT]
     return Question("count", f"Score hand {hand.number} by your count?", text, answers, overruled.scores)
 

@@ -41,12 +41,12 @@ _REPORTS = (
     "mistakes",
     "games",
 )
-_RECENT_GAMES = 15
+_RECENT_GAMES = 12
 _DAYS_CHARTED = 16
 _LINES_CHARTED = 6
 _IN_THE_GRID = 12
 # In a player's own part: opponents and partners, and results.
-_MOST_MET = 6
+_MOST_MET = 12
 _OWN_RESULTS = 5
 _EDGES_SAID = 3
 

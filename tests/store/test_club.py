@@ -15,6 +15,8 @@ from spades_log.log.events import End
 from tests.generators.clubs import as_csv, club_rows, club_season, recovery
 from tests.helpers import FOUR, SAMPLES, first_hand, game_of, hand, save
 
+NO_TABLE_SCROLLS = "[...document.querySelectorAll('.scrolls')].every(e => e.scrollWidth <= e.clientWidth)"
+
 
 def results(*games):
     """Each is its players in seat order, and the first has won."""
@@ -148,6 +150,8 @@ def test_the_club_page_fits_needs_no_network_and_keeps_names_as_text(cli, browse
         page.get_by_role("link", name=re.compile(f"^{re.escape(title)}")).click()
         assert page.locator("h1:visible").inner_text().startswith(title)
         assert page.evaluate("document.documentElement.scrollWidth") == width
+        if title != "Head to head":
+            assert page.evaluate(NO_TABLE_SCROLLS)
         assert page.evaluate("[scrollY, document.body.offsetHeight < 1500]") == [0, True]
         page.get_by_role("link", name="Back").click()
     assert page.locator(".places").is_visible() and (len(requests), page.locator("img, script").count()) == (1, 0)

@@ -108,7 +108,7 @@ def test_a_mistyped_card_of_ones_own_is_mended_and_nobody_else_is_accused(serve,
     ann.sees("What is the 3♣ really?")
     ann.tap_card("7S")
     ann.tap_card("7S")
-    assert cli("audit").out.startswith("Every score is right")
+    assert cli("audit").out.startswith("No hand has been scored yet")
 
 
 def test_a_card_that_ones_own_discard_refuses_is_recorded_once_that_is_mended(serve, phone):

@@ -214,6 +214,7 @@ def test_a_paper_pad_is_typed_in_and_the_quarrel_settled(serve, phone):
     ann.tap("Done")
     ann.sees("The pad gives Ann 71, but the hands add up to 11.")
     ann.page.get_by_text("That is how we play").click()
+    ann.tap("Make the change")
     ann.sees("The pad is right")
 
 
@@ -225,7 +226,7 @@ def test_a_winner_in_doubt_is_settled_by_entering_the_tricks_that_are_asked_for(
     assert server.script().game["in_doubt"]
     ann = phone(server)
     ann.sees("The winner is in doubt.")
-    ann.tap("Enter the tricks of hand 3", 5)
+    ann.tap("Enter the tricks of hand 3", 5, "Make the change")
     ann.sees("Ann won, 348 to 333")
     assert "in doubt" not in ann.page.inner_text(".over") and not server.script().game["in_doubt"]
 

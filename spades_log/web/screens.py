@@ -404,16 +404,16 @@ class Screen:
         return found
 
     @property
-    def cards_entered(self) -> list[tuple[str, list[tuple[str, str]]]]:
-        """In a hand that is over, by player: each card drawn, dealt or swapped, and which it is if there are two."""
+    def cards_entered(self) -> list[tuple[str, bool, list[tuple[str, str]]]]:
+        """In a hand that is over, by player and whether it is a swap: each card, and which it is if there are two."""
         events = [self.game.events[index] for index in self.hand.span] if self.hand is not self.game.open_hand else []
-        by_player: dict[str, list[tuple[str, str]]] = {}
+        by_player: dict[tuple[str, bool], list[tuple[str, str]]] = {}
         for place, event in enumerate(events):
             if isinstance(event, Draw | Deal | Exchange):
                 later = {card for other in events[place + 1 :] for card in held_cards(other)}
                 cards = [(card, "before" if card in later else "after") for card in held_cards(event)]
-                by_player.setdefault(event.player, []).extend(cards)
-        return [(player, cards) for player, cards in by_player.items() if cards]
+                by_player.setdefault((event.player, isinstance(event, Exchange)), []).extend(cards)
+        return [(player, is_a_swap, cards) for (player, is_a_swap), cards in by_player.items() if cards]
 
     @cached_property
     def new_findings(self) -> Sequence[FindingText]:

@@ -157,6 +157,16 @@ def test_a_draw_the_wrong_way_round_is_turned_from_either_card(serve, tapped):
     assert (draws[3].kept, draws[3].discarded, draws[3].took) == ("5C", "5H", "second")
 
 
+def test_once_the_hand_is_over_a_draw_is_still_turned_round(two):
+    ann, bob = two
+    draw(ann, "Ann", HEARTS, CLUBS)
+    bob.send("4 7 ad 5c")
+    bob.send("tally ann 8")
+    assert "5♣" in Screen(bob, "#hand?hand=1").text
+    Screen(bob, "#held?hand=1").follow("5H").tap("5C")
+    assert "5♣" not in Screen(bob, "#hand?hand=1").text
+
+
 @pytest.mark.parametrize(
     ("seat", "taps", "gained", "lost"),
     [

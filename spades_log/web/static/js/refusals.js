@@ -13,7 +13,9 @@ function giveUpWaiting(why = "") {
 }
 
 // If the table moved on before the mend, the refused card may no longer be the next one.
-function afterMend(mend, reply) {
+function afterMend({ command: mend, isAMend }, reply) {
+  // A mend can be dropped at a question, and the next tap is then about something else.
+  if (!isAMend && !isMending()) return setWaiting(null);
   const said = reply.said.join(" "), refused = waiting.tap;
   if (refused && (refused.command.game !== mend.game || refused.command.version !== mend.version)) return giveUpWaiting(said);
   toast(refused ? said : `${said} There is no need to tap ${waiting.cards} again.`);
@@ -31,7 +33,7 @@ function refuse(reply, tap, alsoLost) {
     else location.hash = mend.screen;
   };
   const check = (mend, back) => showDialog("Is this what was played?", mend.check, [
-    ["Yes, mend it", () => (wait(mend), send(tapOn({ line: mend.line, game, version }, undefined, "The mend"))), "main"],
+    ["Yes, mend it", () => (wait(mend), send({ ...tapOn({ line: mend.line, game, version }, undefined, "The mend"), isAMend: true })), "main"],
     ["No", back],
   ], true);
   const choiceOf = (mend, back) => [`${mend.words}…`, () => (mend.screen ? open(mend) : check(mend, back))];

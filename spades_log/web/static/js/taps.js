@@ -60,7 +60,7 @@ async function sendInOrder() {
 async function afterSaved(tap, reply) {
   const { command, then, mended } = tap;
   if (mended) toast([mended, ...reply.said].join(" "));
-  if (waiting) afterMend(command, reply);
+  if (waiting) afterMend(tap, reply);
   if (tap.draft) forgetDraft(tap.draft);
   if (["new", "rematch"].includes(command.do)) await go(`?${new URLSearchParams({ game: reply.game })}${then}`);
   else await (then && command.game === gameInAddress() ? go(then) : draw());

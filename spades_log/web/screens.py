@@ -350,8 +350,12 @@ class Screen:
         return {each: clash for each in findings if (clash := clash_in(each, self.game, self.every_own))}
 
     @property
+    def has_hidden_cards(self) -> bool:
+        return bool(holders_of_secrets(self.game))
+
+    @property
     def were_cards_shown(self) -> bool:
-        return self._shared.has_shown_the_open_hand and bool(holders_of_secrets(self.game))
+        return self._shared.has_shown_the_open_hand and self.has_hidden_cards
 
     def undo(self, only_hidden: bool = False) -> str | None:
         return device_state.undo_label(self._view, self._device, only_hidden)

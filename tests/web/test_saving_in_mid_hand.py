@@ -33,6 +33,14 @@ def copies(serve):
     return files
 
 
+def test_the_button_says_what_the_file_will_lack(serve):
+    server = serve("--players", "Ann,Bob")
+    ann, bob = server.device(), server.device()
+    assert "still hidden" not in bob.get("/screen/more").text
+    ann.send(do="holds", name="Ann", cards=SPADES)
+    assert "Without the cards that are still hidden" in bob.get("/screen/more").text
+
+
 def test_the_file_has_every_move_and_says_what_it_lacks(copies, cli):
     text = copies["hidden.jsonl"]
     assert all(f'"{card}"' in text for card in ("KH", "TC", "2H"))

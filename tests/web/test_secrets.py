@@ -35,6 +35,7 @@ def all_that_bob_is_sent(serve, folder, monkeypatch, enter_anns_cards, players):
         sent.append(bob.send(line, status=None).text)
         look()
     sent.extend(bob.get(path).text for path in ("/club", "/screen/recap"))
+    sent.append(re.sub(r'"(at|tap|device)":"[^"]*"', "", bob.get(f"/save?game={game_id}").text))
     return [re.sub(r"\b\d\d:\d\d\b", "TIME", text.replace(game_id, "ID")) for text in sent]
 
 

@@ -52,7 +52,7 @@ def describe_adjustment(event: Adjust) -> str:
     if event.nil:
         # The side's name goes before these words, and a renege's reason names its player.
         is_named = event.nil == event.side or event.reason == f"{RENEGE_BY} {event.nil}"
-        parts.append("Nil lost" if is_named else f"{event.nil}'s Nil lost")
+        parts.append("lost the Nil" if is_named else f"lost {event.nil}'s Nil")
     change = ", ".join(parts) or "no change"
     return f"{change} ({event.reason})" if event.reason else change
 

@@ -45,7 +45,7 @@ def answers(markup):
 
 def test_the_table_shows_the_last_hands_and_its_dealer_can_be_tapped(after):
     table = screen(after(*ROWS, "6"), "table")
-    assert words(part(table, 'class="so-far"', "</a>")).endswith("3 6 2 21 5 / 4 122 8 / 9 1 71 7 / 8 41 4 / 5")
+    assert words(part(table, 'class="so-far"', "</a>")).endswith("took 2 21 5 / 4 122 8 / 9 1 71 7 / 8 41 4 / 5")
     assert 'class="dealer" href="#who?do=fix-first&amp;hand=3"' in table
 
 

@@ -103,7 +103,7 @@ def test_a_game_with_nothing_to_advise_says_why(cli):
         "no hand is under way": game_of(),
         "does not have Bob's cards": game_of(NewHand(), deal("Ann", LOW)),
         "draw is not over": game_of(NewHand(), Draw("Ann"), Draw("Bob", "AS")),
-        "not legal": game_of(NewHand(), deal("Bob", LOW), bids("B1 A9"), plays("B:AH")),
+        "does not fit the rules": game_of(NewHand(), deal("Bob", LOW), bids("B1 A9"), plays("B:AH")),
     }
     for words, events in reasons.items():
         game = advice(cli, events)
@@ -116,7 +116,7 @@ def test_throwing_a_nil_away_is_a_blunder_whatever_the_other_hand_held(cli):
     review = cli("review", save("log.jsonl", events), *QUICK).json
     bid, card = review["decisions"]
     assert (bid["grade"], card["grade"], card["best"]) == (None, "blunder", "2H") and card["loss"] > 100
-    assert "Ann's Nil holds" in card["message"] and "(0% after K♥)" in card["message"]
+    assert "it saves the Nil every time, and the K♥ never does" in card["message"]
     assert "cards of Bob were not entered" in review["notes"][0] and "all that Ann threw away" in review["notes"][1]
 
 

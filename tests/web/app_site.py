@@ -1,5 +1,8 @@
 """The app's site on loopback, under a sub-path, and a phone that keeps its storage from one launch to the next."""
 
+import base64
+import hashlib
+import json
 import os
 import shutil
 import signal
@@ -56,6 +59,15 @@ class Site:
         self.is_flowing.set()
         self._server.shutdown()
         self._server.server_close()
+
+    def put_before(self, name, text):
+        """Change a small file for those who have yet to install the app."""
+        data = text + (self.folder / name).read_bytes()
+        (self.folder / name).write_bytes(data)
+        listing = json.loads((self.folder / "files.json").read_bytes())
+        [listed] = [file for file in listing["files"] if file["name"] == name]
+        listed["sha256"] = base64.b64encode(hashlib.sha256(data).digest()).decode()
+        (self.folder / "files.json").write_text(json.dumps(listing))
 
 
 class AppPhone(Phone):

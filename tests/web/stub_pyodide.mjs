@@ -22,7 +22,8 @@ function answer(app, url, body) {
   for (const end = Date.now() + 1500; url === "api/files" && Date.now() < end; );
   if (url.startsWith("api/")) return reply(JSON.stringify({ said: ["Done."], warnings: [] }));
   if (url.startsWith("replay")) {
-    return reply(`<a class="back" href="./">Back</a><button onclick="history.pushState(null, '', '#5'); this.append(' made')">Jump</button>`, { "content-type": "text/html" });
+    return reply(`<a class="back" href="./">Back</a><button onclick="history.pushState(null, '', '#5'); this.append(' made')">Jump</button>
+      <a href="#row">To the row</a><p id="row"></p>`, { "content-type": "text/html" });
   }
   if (url.startsWith("screen/start")) return reply("<h1>The first screen</h1>");
   return reply(`<div data-live><p>Taps: ${taps().length}.</p><p>Touch points: ${navigator.maxTouchPoints}.</p>

@@ -309,6 +309,8 @@ def test_back_from_a_replay_or_the_licences_starts_nothing_again(tab):
     tab.press("Replay")
     page.get_by_text("Jump").click()
     page.get_by_text("Jump made").wait_for()
+    page.get_by_text("To the row").click()
+    page.locator("#row:target").wait_for(state="attached")
     tab.page.evaluate("history.back()")
     tab.press("Licences")
     page.get_by_text("What the app is made of").wait_for()

@@ -12,8 +12,7 @@ function showFrame(src) {
       if (!link) return;
       event.preventDefault();
       event.stopPropagation();
-      const href = link.getAttribute("href");
-      if (href.startsWith("#")) page.document.getElementById(href.slice(1))?.scrollIntoView();
+      if (link.getAttribute("href").startsWith("#")) page.location.replace(link.href);
       else history.back();
     }, { capture: true });
     page.focus();

@@ -6,6 +6,7 @@ from spades_log.game import swaps
 from spades_log.game.bids import SUICIDE_BID, Objection, format_bid
 from spades_log.game.cards import SUIT_NAMES, format_card, format_cards
 from spades_log.messages.audience import Audience
+from spades_log.messages.sides import winner_in_words
 from spades_log.referee import faults
 from spades_log.referee.findings import FALSE_VOIDS, Finding
 from spades_log.referee.reneges import is_confirmed
@@ -68,7 +69,7 @@ def describe_finding(finding: Finding, game: JudgedGame, audience: Audience = Au
             return FindingMessage(f"Hand {finding.hand} was not finished when the next began, so it scores nothing.")
         case faults.StrayHand.AFTER_GAME_END:
             winner = game.standing.winner
-            why = "The table had ended the game" if winner is None else f"{game.winner_name} had already won"
+            why = "The table had ended the game" if winner is None else f"{winner_in_words(game)} had already won"
             if game.rival_readings and winner is not None:
                 why = f"On the likeliest reading of the pad, {why}"
             return FindingMessage(f"{why}, so this hand and any later do not count.")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from spades_log.messages.audience import Audience
 from spades_log.messages.findings import describe_finding
 from spades_log.messages.scores import describe_result, describe_totals
+from spades_log.messages.sides import winner_in_words
 from spades_log.referee.findings import Finding
 from spades_log.referee.pad_result import agreed_end
 from spades_log.referee.results import JudgedGame, JudgedHand
@@ -73,7 +74,7 @@ def score_change(before: JudgedGame, after: JudgedGame) -> str | None:
     if after.is_winner_in_doubt != before.is_winner_in_doubt or (after.is_winner_in_doubt and sentences):
         sentences.append(describe_result(after))
     elif before.winner != after.winner:
-        sentences.append(f"{after.winner_name} now wins." if after.winner_name else "The game is not over now.")
+        sentences.append(f"{winner_in_words(after)} now wins." if after.winner_name else "The game is not over now.")
     return " ".join(sentences) or None
 
 

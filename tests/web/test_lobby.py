@@ -205,7 +205,7 @@ def test_a_joker_game_with_blind_bids_outlasts_every_way_back(serve, phone):
     ann.tap("Change a rule…")
     ann.page.get_by_role("switch", name="Jokers").check()
     ann.tap("‹ Back")
-    ann.sees("without 2♣ 2♥")
+    ann.sees("without 2♣ and 2♥")
     ann.tap("Change a rule…")
     ann.page.get_by_role("switch", name="Blind bids").check()
     ann.page.get_by_role("switch", name="Blind Nil", exact=True).uncheck()

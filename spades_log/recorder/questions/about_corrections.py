@@ -6,6 +6,7 @@ from spades_log.game.rules.house_rules import RULES
 from spades_log.log.events import Play
 from spades_log.messages.audience import Audience
 from spades_log.messages.findings import describe_finding
+from spades_log.messages.sides import winner_in_words
 from spades_log.recorder import commands
 from spades_log.recorder.corrections.dealer import with_another_dealer
 from spades_log.recorder.questions.about_moves import first_hand_thrown_in
@@ -138,9 +139,12 @@ def _changed_result(trial: Trial) -> list[str]:
     counted_before, counted_after = (sum(not hand.after_end for hand in game.hands) for game in (before, after))
     if after.winner is None or (before.winner == after.winner and counted_after >= counted_before):
         return []
+    winner = winner_in_words(after)
     if any(hand.after_end and hand.moves.begun for hand in after.hands):
-        return [f"The game then goes to {after.winner_name} in hand {counted_after}, and later hands do not count."]
-    return [f"The game then goes to {after.winner_name}."]
+        return [
+            f"The game then goes to {winner} in hand {counted_after}, and later hands do not count."
+        ]
+    return [f"The game then goes to {winner}."]
 
 
 def _moved_cards(before: JudgedGame, after: JudgedGame) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from spades_log.log.marks import unchecked_columns
 from spades_log.messages.scores import describe_margin, describe_reading, describe_totals
+from spades_log.messages.sides import winner_in_words
 from spades_log.referee.findings import Code
 from spades_log.referee.pad_result import pad_winners
 from spades_log.referee.results import JudgedGame
@@ -78,7 +79,7 @@ def _result(game: JudgedGame) -> str:
     is_doubt_told = game.is_winner_in_doubt or game.took_likeliest
     likely = "most likely " if has_other_totals and not is_doubt_told else ""
     if game.standing.winner is not None:
-        return f"{game.winner_name} won, {likely}{describe_margin(game, game.standing.winner)}"
+        return f"{winner_in_words(game)} won, {likely}{describe_margin(game, game.standing.winner)}"
     if game.finished:
         return describe_reading(game).removesuffix(".")
     return f"the true score is {likely}{describe_totals(game)}"

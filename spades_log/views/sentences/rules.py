@@ -10,6 +10,7 @@ from spades_log.text import listed
 
 _COLUMN = 39
 _OFF = {"nil": "no Nil", "blind_nil": "no Blind Nil", "break_spades": "spades may be led at any time"}
+_JOKER_WORDS = {"BJ": "the big joker", "LJ": "the little joker"}
 _PHRASES = {
     "solo": "no partners",
     "target": "game to {}",
@@ -58,9 +59,15 @@ def rules_in_phrases(setup: Setup) -> str:
     phrases = []
     for name in setup.options:
         value = getattr(setup.rules, name)
-        phrase = _OFF.get(name) if not value else _PHRASES.get(name, "").format(value_in_words(value))
+        phrase = _OFF.get(name) if not value else _PHRASES.get(name, "").format(_value_on_a_page(value))
         phrases.append(phrase or RULES[name].common.get(value) or _rule_in_words(setup, name))
     return _described(setup, phrases)
+
+
+def _value_on_a_page(value: object) -> str:
+    if isinstance(value, tuple):
+        return listed(_JOKER_WORDS.get(card) or format_card(card) for card in value)
+    return value_in_words(value)
 
 
 def _described(setup: Setup, changed: list[str]) -> str:

@@ -65,7 +65,7 @@ def test_a_night_with_a_late_arrival_called_time_and_a_quarrel(serve, phone, cli
     three.tap(5, 7, 7, "More", "Time is called", "Call time now")  # 70 to 51
 
     # The quarrel: the last count was 6 and not 7, which turns the result round: -70 to 52.
-    three.tap("Sheet", "Hand 1, tricks of Ann B & Lee: 7", 6)
+    three.tap("Sheet", "Hand 1, tricks of Ann B & Lee: 7", 6, "Make the change")
     three.sees("Kim & Max won on time")
     wall.page.wait_for_function("document.querySelector('.league').innerText.includes('-122')")
 

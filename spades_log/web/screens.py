@@ -20,6 +20,7 @@ from spades_log.log.marks import FOR_TEAM, has_mark
 from spades_log.log.reader import LoggedGame
 from spades_log.messages.audience import Audience
 from spades_log.messages.scores import counts_in_question, describe_result, describe_time, working
+from spades_log.messages.sides import result_sides
 from spades_log.recorder import choices
 from spades_log.recorder.board import Board, board_of, tricks_of
 from spades_log.recorder.commands import Cancellable, Entry
@@ -91,7 +92,7 @@ def stylesheet() -> str:
 def environment() -> Environment:
     """Load the templates. In the app, `app` is set, and they ask it before offering what only a computer can do."""
     phones = templates("spades_log.web")
-    of_a_game = (counts_in_question, describe_result, describe_time, agreed_end, score_sheet)
+    of_a_game = (result_sides, counts_in_question, describe_result, describe_time, agreed_end, score_sheet)
     others = (link, faces_of_every_card, format_bid, format_card, rules_in_phrases, tricks_of, working)
     phones.globals.update({function.__name__: function for function in (*of_a_game, *others)}, app=None)
     of_the_table = (chart_of, nil_at_renege, result_lines)

@@ -84,7 +84,7 @@ def test_a_night_with_a_late_arrival_called_time_and_a_quarrel(serve, phone, cli
     two.tap("More", "Time is called", "Call time now")
     start(three, "Fay", "Ann B", "Hal", "Lee")
     three.tap("More", "A forfeit", "Ann B & Lee")
-    wall.sees("Fay & Hal won by forfeit")
+    wall.sees("Won by forfeit")
 
     by_hand = [
         "1 Ann 1 1 0 332 273", "1 Cat 1 1 0 332 273", "3 Gus 1 1 0 312 293", "3 Ida 1 1 0 312 293",

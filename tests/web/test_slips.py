@@ -28,7 +28,7 @@ def test_a_phone_picks_its_table_and_stays_there(serve, phone):
     script = server.script()
     first, second = script.start(*TWO), script.start("Cat", "Dan")
     ann = phone(server)
-    ann.page.get_by_text("Ann v Bob").click()
+    ann.page.get_by_role("link", name="Ann Bob").click()
     ann.sees("What does Bob bid?")
     server.restart()
     ann.page.goto(server.url)

@@ -141,9 +141,7 @@ def _changed_result(trial: Trial) -> list[str]:
         return []
     winner = winner_in_words(after)
     if any(hand.after_end and hand.moves.begun for hand in after.hands):
-        return [
-            f"The game then goes to {winner} in hand {counted_after}, and later hands do not count."
-        ]
+        return [f"The game then goes to {winner} in hand {counted_after}, and later hands do not count."]
     return [f"The game then goes to {winner}."]
 
 

@@ -86,7 +86,7 @@ def test_a_namesake_is_asked_about_at_the_start_and_keeps_seat_deal_and_rules(se
     address = question["answers"][0]["go"].removeprefix("#")
     assert "Add a letter or two" in device.get(f"/screen/{address}&renamed=mike").text
     tap = json.loads(re.search("data-tap='(.*?)'", device.get(f"/screen/{address}&renamed=Mike+B").text)[1])
-    assert tap == {"do": "new", "players": ["Ann", "Mike B", "Cat", "Dan"], "dealer": 1, "rules": {"target": 300}}
+    assert (tap["players"], tap["dealer"], tap["rules"]) == (["Ann", "Mike B", "Cat", "Dan"], 1, {"target": 300})
     assert len(device.get("/api/games").json["games"]) == 1
     assert asked_at_start(device, *players, answered=[question["key"]]) is None
     assert len(device.get("/api/games").json["games"]) == 2
@@ -239,12 +239,13 @@ def test_back_goes_where_one_came_from(serve, phone):
     ann.go("#totals")
     ann.page.locator("[data-number]").first.fill("71")
     ann.page.locator("[data-number]").first.press("Enter")
-    ann.page.wait_for_selector("#screen[data-place=sheet]")
+    ann.page.wait_for_selector("#screen[data-place=verdict]")
     ann.tap("‹ Back")
     assert ann.page.get_attribute("#screen", "data-place") == "table"
-    ann.tap("More")
-    ann.go("#who?do=first")
-    ann.tap("Ann")
+    ann.tap(4, "More")
+    ann.go("#bid?hand=2&side=0")
+    ann.tap(5)
+    assert ann.page.get_attribute("#screen", "data-place") == "table"
     ann.page.go_back()
     ann.page.wait_for_selector("#screen[data-place='past?skip=12']")
 

@@ -159,8 +159,3 @@ document.addEventListener("keydown", (event) => {
 addEventListener("popstate", drawFromAddress);
 drawFromAddress();
 if (/^#(try)?\d+$/.test(location.hash)) byId("cards").scrollIntoView({ block: "nearest" });
-
-// Back leads to the phone's last screen, unless the reader came from the club's pages.
-if (/\/(club|practice)(\?|$)/.test(document.referrer) && document.referrer.startsWith(`${location.origin}/`)) {
-  document.querySelector("a.back")?.setAttribute("href", document.referrer);
-}

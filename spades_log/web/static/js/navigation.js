@@ -8,12 +8,13 @@ const screenAt = (address) => address.split("#")[1].split("?")[0];
 
 // Show a screen in the place of this one. One that is behind is gone back to, so that Back does not repeat the errand.
 async function go(address) {
-  if (address === "back") return (depth > 0 && (await stepBack(1))) || go("#table");
+  // The menu was only the way to what has now been done.
+  const cameByTheMenu = trail.length > 0 && screenAt(trail[0]) === "more";
+  if (address === "back") return (depth > 0 && !cameByTheMenu && (await stepBack(1))) || go("#table");
   const url = new URL(address, location), wanted = addressOf(url);
   if (screenAt(wanted) !== screenAt(addressOf(location))) {
     if (trail.includes(wanted) && (await stepBack(trail.indexOf(wanted) + 1))) return;
-    // The menu was only the way to what has now been done.
-    if (trail.length && screenAt(trail[0]) === "more" && (await stepBack(1, wanted))) return;
+    if (cameByTheMenu && (await stepBack(1, wanted))) return;
   }
   // Safari allows only a hundred of these in ten seconds.
   if (url.href !== location.href) history.replaceState(history.state, "", address);
@@ -57,7 +58,7 @@ function arrive() {
   $("refusal").close();
   if (!isMending()) giveUpWaiting();
   const isNew = history.state === null, isFirst = depth === null, instead = kept("instead");
-  if (isNew && isFirst) history.replaceState({ depth: 0 }, "", addressLeftForAPage());
+  if (isNew && isFirst) history.replaceState({ depth: 0 }, "");
   else if (isNew) history.replaceState({ depth: depth + 1, trail: [lastAddress, ...trail].slice(0, TRAIL_LENGTH) }, "");
   ({ depth, trail = [] } = history.state);
   if (!isNew && instead?.depth === depth) history.replaceState(history.state, "", instead.address);
@@ -66,11 +67,3 @@ function arrive() {
   arriving = drawHere().then(() => isNew && !isFirst && scrollTo(0, 0));
   return arriving;
 }
-
-// A replay and the club are pages of their own, and their way back names no screen.
-function addressLeftForAPage() {
-  const isFromAPage = ["replay", "club"].some((page) => document.referrer.startsWith(new URL(page, location).href));
-  return (isFromAPage && !location.hash && kept("left")) || location.href;
-}
-
-addEventListener("pagehide", () => keep("left", location.href));

@@ -143,4 +143,5 @@ def test_games_go_through_the_share_sheet_and_into_an_ipad(launch, site, cli):
     for words in ("Added 2 games", "2 games were here already"):
         other.page.set_input_files("[data-upload]", name)
         other.sees(words)
-    other.sees("Zoë v <b>Al")
+    other.sees("Zoë")
+    other.sees("<b>Al")

@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: demo app test test-all bench generated
+.PHONY: demo app test test-all bench generated pictures
 
 demo: .venv/.run
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh samples/demo.sh
@@ -31,6 +31,10 @@ bench: .venv/.bench
 # The files that are written from the code. A test fails when one is stale.
 generated: .venv/.dev
 	$(BIN)/python -m tests.generated
+
+# The manual's pictures. It needs Chromium.
+pictures: .venv/.dev
+	$(BIN)/python -m tests.pictures
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

@@ -12,7 +12,7 @@ import pytest
 import spades_log
 from spades_log.collection.opening import open_collection
 from spades_log.web.past_games import past_games
-from tests.helpers import game_of, hand, save
+from tests.helpers import game_of, hand, save, seeds
 
 HAND = hand("B4 A7", Ann=8)
 
@@ -112,7 +112,8 @@ class Player:
         assert {row["game_id"]: row["hands"] for row in in_sql} == expected
         assert {row["game_id"] for row in spades_log.report("games")} == expected.keys()
         on_the_phones = past_games(open_collection(print), 0, 1000).games
-        assert {game.id: len(game.hands) for game in on_the_phones} == expected
+        # A game in play is at the hand after its last.
+        assert {game.id: game.hand if game.finished else game.hand - 1 for game in on_the_phones} == expected
         assert {game.id for game in spades_log.read_games() if "Cat" not in game.players} == expected.keys()
         if game_id := self.pick():
             assert self.cli("audit", "--game", game_id, "--json").json["games"][0]["id"] == game_id
@@ -120,7 +121,7 @@ class Player:
             assert "was removed" in self.cli("audit", "--game", game_id, status=2).err
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", "4"))))
+@pytest.mark.parametrize("seed", seeds(int(os.environ.get("SEEDS", "4")), quick=1))
 def test_every_door_agrees_on_which_games_exist(cli, home, seed):
     player = Player(cli, home, Random(seed))
     steps = [

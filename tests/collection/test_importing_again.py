@@ -51,6 +51,7 @@ def test_unchanged_corrected_and_new_are_counted_and_the_earlier_lines_are_kept(
     assert "6 unchanged" not in take(as_csv(club_rows(season[:6]))) and set(before) < set(stored())
 
 
+@pytest.mark.slow
 @settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.integers(0, 10**6))
 def test_whatever_is_done_to_the_sheet_each_game_counts_once(take, stored, home, seed):

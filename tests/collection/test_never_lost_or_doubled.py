@@ -15,6 +15,7 @@ from spades_log.cli.main import app
 from spades_log.collection.games import Collection
 from spades_log.collection.home import Home
 from tests.collection.homes import games_in, kills_of
+from tests.helpers import seeds
 
 # One game is played on each, so a game is known by its day. The first two are recorded, and may be in a sheet too.
 RECORDED_DAYS = ("2026-12-01", "2026-12-02")
@@ -122,12 +123,7 @@ def all_lines(folder):
     return {line for file in folder.rglob("*.jsonl") for line in re.split(b"\n", file.read_bytes())}
 
 
-def seeds():
-    quick = int(os.environ.get("SEEDS", "3"))
-    return [*range(quick), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, quick + 20))]
-
-
-@pytest.mark.parametrize("seed", seeds())
+@pytest.mark.parametrize("seed", seeds(int(os.environ.get("SEEDS", "12")), quick=2))
 def test_no_game_is_ever_lost_or_doubled(ours, theirs, seed):
     club = Club([ours, theirs], Random(seed))
     steps = [club.record, club.amend, club.remove, club.back_up, club.restore_any]

@@ -113,7 +113,7 @@ def test_a_substitute_can_be_entered_late_respelled_and_cancelled():
 
 def test_a_finding_names_who_played_that_hand():
     table = typed("4 7 kh 2c 3h 4h !", "tally ann 8", "sub eve for ann", ROW)
-    assert "Ann played 2♣" in messages(table.game)[0]
+    assert "Ann reneged: they played 2♣" in messages(table.game)[0]
 
 
 def test_a_rematch_is_for_those_who_are_seated():

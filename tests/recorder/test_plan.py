@@ -215,7 +215,7 @@ def test_completions_offer_names_words_and_cards_that_could_still_be_played():
     record = typed("4 7", "kh kc").game
     assert hints.completions(record, "k") == ["ks", "kd", "keep"]
     assert hints.completions(record, "tally a") == ["ann"]
-    assert hints.completions(record, "fix k") == ["kh", "kc"]
+    assert hints.completions(record, "fix k") == ["kh", "kc", "keep"]
 
 
 def test_an_unplayed_card_stays_out_of_completions_and_messages():

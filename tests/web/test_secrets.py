@@ -47,10 +47,11 @@ def all_that_bob_is_sent(serve, folder, monkeypatch, enter_anns_cards, players):
             lambda ann: draw(ann, "Ann", SPADES, DIAMONDS),
             lambda ann: draw(ann, "Ann", CLUBS, HEARTS, took="second"),
         ),
-        (
+        pytest.param(
             "Ann,Bob,Cat,Dan",
             lambda ann: ann.send(do="holds", name="Ann", cards=SPADES),
             lambda ann: ann.send(do="holds", name="Ann", cards=[*HEARTS[:6], *CLUBS[:7]]),
+            marks=pytest.mark.slow,
         ),
     ],
     ids=["drawn", "dealt"],

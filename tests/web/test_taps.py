@@ -11,6 +11,10 @@ from tests.web.serving import Server
 HELD = "2D 3D 4D 5D 6D 7D 8D 9D TD JD AC 9H 5S"
 # A fix is for hand 1 while hand 2 is in play, so a tap that loses its `hand` writes something else.
 TWO_PADS = ["row 7 8 71 / 4 5 41", "row 5 6 122 / 6 7 102"]
+IN_DOUBT = [
+    *("row 3 ? 34 / 6 ? 60", "row 4 ? 78 / 5 ? 110", "row 5 ? 131 / 5 ? 160", "row 7 ? 201 / 6 ? 220"),
+    *("row 9 ? 291 / 4 ? 260 !", "row 6 ? 351 / 7 ? 330 !"),
+]
 TWO_DEALS = ["4 7 kh 2h 5d 6d 9c ac", "won bob", "tally ann 8", "4 7 2c 3c"]
 
 # The players, the lines that come before, the tap, and its typed twin.
@@ -103,6 +107,8 @@ TWINS = [
         {"do": "fix-bid", "hand": 1, "name": "Cat", "bid": 0, "nil_tricks": 1},
         "fix bid cat nil took 1",
     ),
+    (TWO, TWO_PADS, {"do": "fix-pads", "pads": {"1": {"Ann": 70}}}, "fix hand 1 pad ann 70 !"),
+    (TWO, ["rule target=300", *IN_DOUBT], {"do": "likeliest"}, "likeliest"),
     (TWO, ["rule target=70", "row 7 8 / 4 5"], {"do": "rematch"}, "rematch"),
 ]
 
@@ -144,5 +150,8 @@ def test_a_tap_writes_what_its_typed_twin_writes(written_by, players, earlier, t
 
 
 def test_every_tap_has_a_twin():
-    """Only a sheet makes a bare result, and test_room.py corrects one."""
-    assert {tap["do"] for _, _, tap, _ in TWINS} == {*_COMMANDS, "rematch"} - {"fix-result"}
+    # Only a sheet makes a bare result, which test_room.py corrects, and only a screen a pad that does not count.
+    needs_another_start = {"fix-result", "keep"}
+    # These have no typed form. test_checking_a_pad.py and test_own_cards.py say what each must write.
+    only_tapped = {"fix-row", "insert-row", "remove-row", "fix-mine"}
+    assert {tap["do"] for _, _, tap, _ in TWINS} == {*_COMMANDS, "rematch"} - needs_another_start - only_tapped

@@ -213,7 +213,7 @@ def test_a_paper_pad_is_typed_in_and_the_quarrel_settled(serve, phone):
         ann.tap(f"Add hand {hand}")
     ann.tap("Done")
     ann.sees("The pad gives Ann 71, but the hands add up to 11.")
-    ann.page.get_by_text("That is how we play").click()
+    ann.page.get_by_text("Check it that way").click()
     ann.tap("Make the change")
     ann.sees("The pad is right")
 

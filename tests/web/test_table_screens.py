@@ -115,3 +115,15 @@ def test_a_group_of_more_stays_open_when_another_phone_taps(serve, phone):
     server.script().send("4")
     ann.sees("A late Nil, or a wrong bid")
     assert ann.page.get_by_role("link", name="A draw", exact=True).is_visible()
+
+
+def test_the_blind_button_says_why_nobody_may_and_a_wrong_dealer_leads_back_to_the_first_hand(serve):
+    device = serve().script()
+    game = device.start("Ann", "Bob", rules={"blind_behind": 100})
+    device.send("row 7 8 / 4 5", game=game)
+
+    def screen(place):
+        return device.get(f"/screen/{place}&game={game}").text
+
+    assert ">Blind<" in screen("table?") and "must be 100 points behind" in screen("bid?")
+    assert "#who?do=fix-first&amp;hand=1" in screen("who?do=first")

@@ -107,7 +107,6 @@ TWINS = [
         {"do": "fix-bid", "hand": 1, "name": "Cat", "bid": 0, "nil_tricks": 1},
         "fix bid cat nil took 1",
     ),
-    (TWO, TWO_PADS, {"do": "fix-pads", "pads": {"1": {"Ann": 70}}}, "fix hand 1 pad ann 70 !"),
     (TWO, ["rule target=300", *IN_DOUBT], {"do": "likeliest"}, "likeliest"),
     (TWO, ["rule target=70", "row 7 8 / 4 5"], {"do": "rematch"}, "rematch"),
 ]
@@ -153,5 +152,5 @@ def test_every_tap_has_a_twin():
     # Only a sheet makes a bare result, which test_room.py corrects, and only a screen a pad that does not count.
     needs_another_start = {"fix-result", "keep"}
     # These have no typed form. test_checking_a_pad.py and test_own_cards.py say what each must write.
-    only_tapped = {"fix-row", "insert-row", "remove-row", "fix-mine"}
+    only_tapped = {"fix-pads", "fix-row", "insert-row", "remove-row", "fix-mine"}
     assert {tap["do"] for _, _, tap, _ in TWINS} == {*_COMMANDS, "rematch"} - needs_another_start - only_tapped

@@ -149,7 +149,10 @@ def fitting_rules(audit: Audit) -> list[str]:
 
 
 def fitting_rules_in_words(audit: Audit) -> list[tuple[str, Options]]:
-    return [(f"This pad is right if {describe_choice(choice)}.", choice) for choice in audit.rules_that_fit]
+    return [
+        (f"Do you play that {describe_choice(choice)}? Then the pad is right.", choice)
+        for choice in audit.rules_that_fit
+    ]
 
 
 def corrections(audit: Audit) -> list[str]:

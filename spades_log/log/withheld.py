@@ -3,6 +3,7 @@
 Saved files hold these very events, and are matched to the whole game by them, so their words must not change.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from spades_log.log.events import Amend, Deal, Draw, Event, Exchange, GameEvent, Note
@@ -14,15 +15,20 @@ _WHY = "Still hidden when this file was saved."
 def withheld(event: Event) -> Event:
     """Give the event without its unplayed cards. It keeps its place, so that later corrections still fit."""
     if isinstance(event, Amend):
-        return replace(event, events=tuple(map(_without_cards, event.events)))
-    return _without_cards(event)
+        return replace(event, events=tuple(map(_left_out, event.events)))
+    return _left_out(event)
 
 
-def _without_cards(event: GameEvent) -> GameEvent:
-    if not isinstance(event, Draw | Deal | Exchange):
-        return event
-    meta = {**(event.meta or {}), WITHHELD: _WHY}
+def without_cards(event: Draw | Deal | Exchange, marks: Mapping[str, object], note: str) -> GameEvent:
+    """What stands in for hidden cards, in a saved file or a device's view: a blank draw, or else this note."""
+    meta = {**(event.meta or {}), **marks}
     if isinstance(event, Draw):
         return replace(event, kept=None, discarded=None, took=None, meta=meta)
+    return Note(note, at=event.at, meta=meta)
+
+
+def _left_out(event: GameEvent) -> GameEvent:
+    if not isinstance(event, Draw | Deal | Exchange):
+        return event
     what = "cards are" if isinstance(event, Deal) else "swap is"
-    return Note(f"{event.player}'s {what} left out of this file", at=event.at, meta=meta)
+    return without_cards(event, {WITHHELD: _WHY}, f"{event.player}'s {what} left out of this file")

@@ -49,6 +49,8 @@ def rematch_of(game: JudgedGame) -> NewGame:
     """The same table's next game. If a past evening's game has just been copied in, the next is of that evening too."""
     if not game.finished:
         raise SpadesError("This game is not over.", hint="To stop it early, type: end")
+    if not game.timeline.counts:
+        raise SpadesError("This pad is only being checked, so it has no rematch. Keep it first, or start a new game.")
     opening = game.timeline.game
     is_copied_today = opening.at is not None and opening.at.date() == date.today() != opening.date
     dealer = game.setup.next_dealer(game.hands[0].moves.dealer if game.hands else 0)

@@ -33,6 +33,7 @@ from spades_log.recorder.corrections.hand import (
     fix_pads,
     pad_before_open_hand,
 )
+from spades_log.recorder.corrections.reneged_nils import lose_reneged_nils
 from spades_log.recorder.corrections.substitutes import substitute_from
 from spades_log.recorder.corrections.turns import with_dealers_as_before, with_moves_in_turn
 from spades_log.recorder.refusals import GameOver, RefusedCorrection, cards_played_again, refusal
@@ -206,6 +207,10 @@ def _add(draft: Draft, entry: commands.Entry, is_own_view: bool) -> Reply:
         if finding.code in FALSE_VOIDS and finding.event_index >= len(before.events):
             draft.mark(finding.event_index - len(before.events), ADMITTED)
     said = [f"Recorded: {describe_events(draft.events)}.", *_redeal_if_thrown_in(draft)]
+    if lost_nils := lose_reneged_nils(draft, before):
+        said += lost_nils
+        after = draft.game
+        findings, last = _new_findings(before, after, _place_in_play), after.hands[-1]
     if any(finding.code is Code.UNFINISHED_HAND for finding in findings):
         said.append("If that was meant for the hand in play, undo it, and type its tally.")
     is_time_called = after.standing.is_timed_out and not before.standing.is_timed_out
@@ -233,6 +238,8 @@ def _correct(
     draft.amend(amendments)
     if entry.keeps_turns:
         _keep_turns(draft, before, entry.commands[0], description)
+    is_an_undo = any(amend.reason == UNDO for amend in amendments)
+    lost_nils = [] if is_an_undo else lose_reneged_nils(draft, before)
     after = draft.game
     findings = _new_findings(before, after, _place_in_play)
     if not confirmed and (faults := faults_brought(before, after)):
@@ -242,8 +249,8 @@ def _correct(
         )
         raise RefusedCorrection(finding, after, fact, f"{fact} End it with ! to make it anyway.")
     change = replies.score_change(before, after) or if_no_change
-    said = [description, change] if change else [description]
-    if not any(amend.reason == UNDO for amend in amendments):
+    said = [description, *lost_nils, change] if change else [description, *lost_nils]
+    if not is_an_undo:
         said += _redeal_if_thrown_in(draft)
     return replies.reply_for(said, findings, before, after)
 

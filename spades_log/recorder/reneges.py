@@ -46,10 +46,22 @@ def thrown_in_deal(game: JudgedGame, command: Renege) -> range | None:
         return with_a_revoke or earlier[-1]
     if any(each.event_index in last for each in revokes):
         return None
-    if with_a_revoke or hand.moves.play_began:
-        return with_a_revoke
-    # Nobody can have reneged in a deal that is still being bid.
-    return earlier[-1] if not hand.moves.bidding.complete and _was_played(game, hand, earlier[-1]) else None
+    return with_a_revoke
+
+
+def has_a_played_deal_thrown_in(game: JudgedGame, hand: JudgedHand) -> bool:
+    """Whether a deal of this hand got as far as the play, where a renege could be, and was then thrown in."""
+    return any(_was_played(game, hand, deal) for deal in deals_of(game, hand)[:-1])
+
+
+def is_deal_in_doubt(game: JudgedGame, command: Renege) -> bool:
+    """Whether only the table can say if the renege was in a thrown-in deal, or in the new one."""
+    hand = game.open_hand
+    if hand is None or command.thrown_in is not None or command.hand not in (None, hand.number):
+        return False
+    if hand.moves.play_began or _revokes_by(game, hand, command.offender):
+        return False
+    return has_a_played_deal_thrown_in(game, hand)
 
 
 def nil_at_renege(game: JudgedGame, hand: JudgedHand, seat: int) -> NilAtRenege | None:

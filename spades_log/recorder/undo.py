@@ -13,6 +13,8 @@ from spades_log.messages.events import describe_events
 _EVENTS_IN_A_ROW = 7
 # How the reason for a change of rules begins. The rest is in the form that is typed.
 RULES_BECOME = "The rules become:"
+# The reason on an amendment that follows from its entry: see corrections/reneged_nils.py.
+NIL_LOST_INSTEAD = "The renege loses the Nil instead."
 
 
 def undo_last_entry(events: Sequence[Event], device: str | None = None, only_hidden: bool = False) -> list[Amend]:
@@ -35,13 +37,16 @@ def undo_last_entry(events: Sequence[Event], device: str | None = None, only_hid
 
 def describe_undo(amendments: Sequence[Amend], events: Sequence[Event]) -> str:
     """Say what an undo took back. `events` are those that came before the undo."""
-    # A change of format goes with the entry that needed it.
-    amendments = [amend for amend in amendments if amend.replaces != 1] or amendments
-    if not any(amend.events for amend in amendments):
-        return describe_events([events[amend.replaces - 1] for amend in reversed(amendments)])
-    numbers = [change.number for change in changes_not_undone(events) if change.slot == amendments[0].replaces]
-    undone = events[numbers[-1] - 1] if numbers else None
-    reason = undone.reason if isinstance(undone, Amend) else None
+    changes, undone = changes_not_undone(events), []
+    for amend in amendments:
+        place = max((place for place, change in enumerate(changes) if change.slot == amend.replaces), default=None)
+        change = None if place is None else events[changes.pop(place).number - 1]
+        undone.append((amend, change.reason if isinstance(change, Amend) else None))
+    # A change of format, or of a renege's penalty, goes with the entry that needed it.
+    undone = [(amend, why) for amend, why in undone if amend.replaces != 1 and why != NIL_LOST_INSTEAD] or undone
+    if not any(amend.events for amend, _ in undone):
+        return describe_events([events[amend.replaces - 1] for amend, _ in reversed(undone)])
+    _, reason = undone[0]
     if reason and reason.startswith(RULES_BECOME):
         return "the change of rules"
     return f"the correction “{reason.removesuffix('.')}”" if reason else "a correction"

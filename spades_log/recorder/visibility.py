@@ -8,9 +8,10 @@ from dataclasses import replace
 from typing import NamedTuple, TypeGuard
 
 from spades_log.errors import SpadesError
-from spades_log.log.events import Amend, Deal, Draw, Event, Exchange, GameEvent, Note
+from spades_log.log.events import Amend, Deal, Draw, Event, Exchange, GameEvent
 from spades_log.log.marks import device_of
 from spades_log.log.reader import LoggedGame
+from spades_log.log.withheld import without_cards
 from spades_log.recorder import commands
 from spades_log.referee.judge import judge_further
 from spades_log.referee.results import JudgedGame
@@ -73,11 +74,8 @@ def view_of(logged: LoggedGame, game: JudgedGame, device: str | None) -> View:
         if not _is_hidden_from(event, device):
             return event
         taken_out.append(event)
-        meta = {**(event.meta or {}), _STANDS_FOR: len(taken_out) - 1}
-        if isinstance(event, Draw):
-            return replace(event, kept=None, discarded=None, took=None, meta=meta)
         what = "entered their cards" if isinstance(event, Deal) else "swapped cards"
-        return Note(f"{event.player} {what}", at=event.at, meta=meta)
+        return without_cards(event, {_STANDS_FOR: len(taken_out) - 1}, f"{event.player} {what}")
 
     events = list(logged.events[: first_slot - 1])
     for event in logged.events[first_slot - 1 :]:

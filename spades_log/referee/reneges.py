@@ -39,7 +39,7 @@ def unpenalised_revokes(game: JudgedGame, hand: JudgedHand) -> list[Revoke]:
                 revokes = [each for each in revokes if side_of[each.seat] != side or each.event_index >= deal.stop]
                 continue
             of_the_side = [each for each in revokes if side_of[each.seat] == side and each.event_index in deal]
-            offender = _offender(game, event)
+            offender = offender_of(game, event)
             if of_the_side:
                 # The named player's own comes first, and a revoke before a lead.
                 revokes.remove(min(of_the_side, key=lambda each: (each.seat != offender, each.is_a_lead)))
@@ -67,7 +67,7 @@ def is_confirmed(game: JudgedGame, finding: Finding) -> bool:
         return True
     # A penalty for something else, or for a partner's renege, confirms nothing.
     events = [event for deal in deals_of(game, hand) if index in deal for event in game.events[deal.start : deal.stop]]
-    offenders = [_offender(game, event) for event in events if isinstance(event, Adjust) and is_for_a_renege(event)]
+    offenders = [offender_of(game, event) for event in events if isinstance(event, Adjust) and is_for_a_renege(event)]
     return finding.seat in offenders and is_penalised(game, hand, index)
 
 
@@ -75,7 +75,8 @@ def is_for_a_renege(event: Adjust) -> bool:
     return (event.reason or "").startswith(RENEGE_BY)
 
 
-def _offender(game: JudgedGame, event: Adjust) -> int | None:
+def offender_of(game: JudgedGame, event: Adjust) -> int | None:
+    """The seat of the player whom a renege's penalty names. None if it names a team."""
     name = event.nil or (event.reason or "").removeprefix(RENEGE_BY).strip()
     return game.seating.seat_named(name) if game.seating.is_player(name) else None
 

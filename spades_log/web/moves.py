@@ -59,17 +59,12 @@ class Moves:
         return self._move(tap, device)
 
     def _keep(self, tap: Tap, device: str | None) -> Taken:
-        """Make a pad count. A game that it replaces goes only afterwards, so that a kill can't leave neither."""
+        """Make a pad count. A screen is first asked about any game that it may double."""
         collection, pad = self._room.collection, self._room.game(tap.needs("game")).recorded.view(None).game
         if not pad.timeline.counts:
             day = parse_typed_date(tap.needs("text"))
             ask_first(tap, questions_before_keeping(pad, collection.contents(), day))
-        taken = self._move(tap, device)
-        if tap.instead_of != pad.id and tap.instead_of in collection.contents().games:
-            with self._room.translate_io_errors():
-                collection.remove([tap.instead_of])
-            self._room.on_change(tap.instead_of)
-        return taken
+        return self._move(tap, device)
 
     def _move(self, tap: Tap, device: str | None) -> Taken:
         shared = self._default.get() if tap.game is None else self._room.game(tap.game)

@@ -81,7 +81,6 @@ def questions_before_keeping(pad: JudgedGame, contents: Contents, day: date) -> 
             f"They have a game here already{twin.when}. {describe_result(game)}",
             [
                 Choice("Yes: leave that game as it is", go="#verdict"),
-                Choice("Yes: delete that one, and count this pad", {"instead_of": game.id}),
                 Choice("No, it is another game", {}),
             ],
         )

@@ -111,8 +111,6 @@ class Tap(Start, Change):
     row: dict[SideName, RowPart] = {}
     # The pad's totals, by hand.
     pads: dict[int, dict[SideName, Number]] = {}
-    # The game that a kept pad takes the place of.
-    instead_of: str | None = None
     changes: dict[SideName, Change] = {}
     names: dict[SideName, Name] = {}
     what: commands.Cancellable | None = None

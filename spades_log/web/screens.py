@@ -26,7 +26,7 @@ from spades_log.recorder.board import Board, board_of, tricks_of
 from spades_log.recorder.commands import Cancellable, Entry
 from spades_log.recorder.corrections.cancel import cancellable
 from spades_log.recorder.plan import plan
-from spades_log.recorder.reneges import nil_at_renege
+from spades_log.recorder.reneges import has_a_played_deal_thrown_in, nil_at_renege
 from spades_log.recorder.visibility import SCRIPT, holders_of_secrets
 from spades_log.referee.findings import Finding
 from spades_log.referee.judge import coming_moves
@@ -159,12 +159,21 @@ class Screen:
         return self.game.hands[self.number("hand", range(1, len(self.game.hands) + 1)) - 1]
 
     @property
-    def hands_for_a_renege(self) -> list[int]:
-        """The hand that the address names, or else the last two that have been played in."""
+    def deals_for_a_renege(self) -> list[tuple[int, bool]]:
+        """The deal that the address names, or else those played in the last two hands, the latest first.
+
+        Each is its hand's number, and whether it was thrown in.
+        """
         if "hand" in self.params:
-            return [self.hand.number]
-        played = [hand for hand in self.game.hands if hand.moves.bidding.complete and not hand.after_end]
-        return [hand.number for hand in played[-2:]][::-1]
+            return [(self.hand.number, "thrown_in" in self.params)]
+        deals = []
+        for hand in self.game.hands:
+            if has_a_played_deal_thrown_in(self.game, hand) and not hand.after_end:
+                deals.append((hand.number, True))
+            if hand.moves.bidding.complete and not hand.after_end:
+                deals.append((hand.number, False))
+        last_two = sorted({number for number, _ in deals})[-2:]
+        return [(number, thrown_in) for number, thrown_in in reversed(deals) if number in last_two]
 
     @cached_property
     def bidders(self) -> list[str]:

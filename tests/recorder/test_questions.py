@@ -250,6 +250,22 @@ def test_the_prompt_says_whose_draw_it_is_and_warns_of_a_short_one():
     assert say(table, "7") is None
 
 
+def test_nobody_is_asked_to_go_on_to_what_is_then_refused():
+    with pytest.raises(SpadesError, match="bid"):
+        say(typed("keep 6c drop 9c"), "won bob")
+
+
+@pytest.mark.parametrize("new_bids", [0, 1, 2])
+@pytest.mark.parametrize(("answer", "anns"), [("The one that was thrown in", 51), ("The new deal", -50)])
+def test_a_typist_is_asked_which_deal_a_renege_was_in(new_bids, answer, anns):
+    bids = ["5", "5"]
+    table = typed("4 7", "redeal", *bids[:new_bids])
+    assert say(table, "renege ann", answer) is None
+    for line in [*bids[new_bids:], "tally ann 6"]:
+        table.type(line)
+    assert totals(table) == (anns, 52)
+
+
 def test_the_last_draw_is_taken_after_play_has_begun():
     draws, lines = draw_lines()
     table = typed(*lines[:25], "4 7", next(draw.kept for draw in draws[1::2] if draw.kept[1] != "S"))

@@ -64,6 +64,32 @@ def test_after_a_nil_has_failed_the_usual_penalty_applies_in_the_older_format(li
     assert table.game.standing.totals == (-100, 92) and format_of(table) < 3
 
 
+@pytest.mark.parametrize("rule", ["take", "give", "set"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["9 nil", "tally ann 1", "renege ann", "fix tally ann 0"],
+        ["9 nil", "renege ann nil failed", "tally ann 0"],
+        ["9 1", "renege ann", "tally ann 0", "fix bid ann nil"],
+        ["9 1", "renege ann", "fix bid ann nil", "tally ann 0"],
+        ["9 1", "tally ann 0", "4", "renege ann hand 1", "fix hand 1 bid ann nil"],
+    ],
+)
+def test_a_nil_that_proves_trickless_after_the_penalty_is_lost_instead_and_one_undo_takes_both_back(lines, rule):
+    table = typed(*lines[:-1], renege=rule)
+    before = table.game
+    assert "Ann took no trick, so the renege loses the Nil, and costs nothing else." in table.type(lines[-1]).said
+    assert (table.game.standing.totals, format_of(table)) == ((-100, 94), 4)
+    assert "loses the Nil" not in table.type("undo").said[0]
+    assert (table.game.standing, table.game.events) == (before.standing, before.events)
+
+
+def test_a_late_nil_beside_a_teams_bid_is_lost_only_by_its_own_bidders_renege():
+    bids, late = ("bob & dan: 4", "ann & cat: 6"), ("bob: nil", "tally bob 0 dan 5")
+    assert totals(*bids, "renege bob", *late, players=FOUR) == (62, -59)
+    assert totals(*bids, "renege dan", *late, players=FOUR) == (62, 60)
+
+
 def test_a_typed_renege_says_what_it_had_to_assume():
     assert "renege ann nil failed" in typed("9 nil").type("renege ann").said[-1]
     assert "renege ann nil stood" in typed("9 nil", "tally ann 2").type("renege ann").said[-1]
@@ -124,6 +150,7 @@ def test_a_stored_penalty_of_tricks_still_leaves_the_nil_alone():
     stored = save("old.jsonl", [*table.disk, Adjust("Ann", tricks=-3, reason="renege by Ann")])
     [game] = spades_log.read_games(stored)
     assert game.totals == {"Ann": 100, "Bob": 94}
+    assert game.enter("fix bid bob 8").totals == {"Ann": 100, "Bob": 85}
 
 
 def test_the_api_loses_the_nil():
@@ -152,7 +179,6 @@ def test_amend_loses_the_nil_and_no_opponent_is_credited_with_breaking_it(cli):
     [
         [REVOKE, "redeal", "renege ann", "5 5"],
         [REVOKE, "redeal", "5 5", "renege ann"],
-        ["4 7", "redeal", "renege ann", "5 5"],
         ["4 nil", "renege ann", "redeal", "5 5"],
     ],
 )
@@ -163,6 +189,7 @@ def test_a_penalty_goes_with_the_deal_that_was_thrown_in(lines):
 
 def test_a_renege_in_the_new_deal_costs_the_new_deal():
     assert totals("4 7", "redeal", "5 5", "renege ann", "tally ann 6") == (-50, 52)
+    assert totals("4 7", "redeal", "renege ann", "5 5", "tally ann 6") == (-50, 52)
     assert totals(REVOKE, "redeal", "renege ann", "5 5", "renege ann", "tally ann 6") == (-50, 52)
 
 

@@ -162,7 +162,22 @@ def test_keeping_a_pad_never_doubles_a_game_unasked(serve):
     question = device.send(status=422, **keep).json["question"]
     assert "4 March 2026" in question["text"] and counting() == [real]
     device.send(answered=[question["key"]], **keep, **question["answers"][1]["fields"])
-    assert counting() == [pad]
+    assert [each["words"] for each in question["answers"]] == [
+        "Yes: leave that game as it is",
+        "No, it is another game",
+    ]
+    assert counting() == [real, pad]
+    device.send("undo", game=pad)
+    assert counting() == [real]
+
+
+def test_a_pad_has_no_rematch_until_it_is_kept(serve):
+    device = serve().script()
+    pad = started(device, WRONG, uncounted="pad")
+    assert "no rematch" in device.send(do="rematch", game=pad, status=422).text
+    assert "Rematch" not in screen(device, "table", pad) and counting() == []
+    device.send(do="keep", game=pad, text="today")
+    assert device.send(do="rematch", game=pad).json["game"] != pad
 
 
 def test_another_game_of_the_same_people_is_asked_about_only_on_its_own_day(serve):

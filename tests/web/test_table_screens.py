@@ -98,6 +98,18 @@ def test_the_penalty_that_is_offered_after_a_misdeal_goes_with_the_old_deal(afte
     assert script.game["totals"] == {"Ann": 51, "Bob": 52}
 
 
+def test_a_thrown_in_deal_is_offered_and_an_earlier_hand_is_not_taken_for_granted(after):
+    script = after("4 5", "tally ann 7", "4")
+    assert "In which hand?" in screen(script, "renege")
+    script.send("5")
+    script.send("redeal")
+    offered = html.unescape(re.search(r'href="#(renege[^"]*)"', screen(script, "renege"))[1])
+    assert "Who reneged in the deal that was thrown in?" in screen(script, offered)
+    script.send(**answers(screen(script, offered))["Bob"])
+    script.send("row 6 6 / 7 7")
+    assert script.game["totals"] == {"Ann": 112, "Bob": 112}
+
+
 def test_a_second_revoke_is_offered_its_own_penalty(after):
     script = after("4 7 kh 2c qd 3c 5h ah 4d 5d !")
     for _ in range(2):

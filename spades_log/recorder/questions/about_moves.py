@@ -1,4 +1,4 @@
-"""Questions about draws, bids and counts that our record, or a house rule, disagrees with."""
+"""Questions about draws, bids, counts and reneges that our record, or a house rule, leaves in doubt."""
 
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ from spades_log.log.events import Draw
 from spades_log.recorder import commands
 from spades_log.recorder.choices import draws_missing, is_drawing
 from spades_log.recorder.questions.trial import LEAVE_IT, Answer, Question, Trial
+from spades_log.recorder.reneges import is_deal_in_doubt
 from spades_log.referee.faults import BadTally, FewerThanRecorded
 from spades_log.referee.judge import coming_moves
 from spades_log.referee.results import JudgedGame, JudgedHand
@@ -26,7 +27,7 @@ def unfinished_draw(trial: Trial) -> Question | None:
     if not goes_on or trial.entry.confirmed or not game.open_hand or not draws_missing(game, game.open_hand.moves):
         return None
     moves = coming_moves(game)
-    if not is_drawing(moves):
+    if not is_drawing(moves) or trial.is_refused:
         return None
     drawn = zip(game.seating.players, moves.draw_indexes, strict=True)
     counts = listed(f"{len(draws)} for {name}" for name, draws in drawn if draws)
@@ -46,7 +47,7 @@ def late_draw(trial: Trial) -> Question | commands.Entry | None:
     entry = trial.with_command(commands.InsertDraw(draw)).entry
     if sum(missing.values()) > 1:
         return entry if hand.moves.play_began else None
-    if draw.player or isinstance(game.events[-1], Draw):
+    if draw.player or isinstance(game.events[-1], Draw) or trial.with_entry(entry).is_refused:
         return entry
     name = game.seating.players[next(iter(missing))]
     text = "If it came earlier, each draw since then is down for the wrong player."
@@ -128,6 +129,18 @@ def count_against_tricks(trial: Trial) -> Question | None:
     return None
 
 
+def deal_of_renege(trial: Trial) -> Question | None:
+    renege = trial.command
+    if not isinstance(renege, commands.Renege) or not is_deal_in_doubt(trial.before, renege):
+        return None
+    old, new = (trial.with_command(replace(renege, thrown_in=thrown_in)) for thrown_in in (True, False))
+    answers = [Answer("The one that was thrown in: it costs nothing", old.entry)]
+    if not new.is_refused:
+        answers.append(Answer("The new deal: it costs the penalty", new.entry))
+    text = "A deal of this hand was thrown in, and a renege goes with its deal."
+    return Question("renege-deal", "In which deal was the renege?", text, [*answers, LEAVE_IT])
+
+
 def first_hand_thrown_in(before: JudgedGame, after: JudgedGame) -> JudgedHand | None:
     """The first hand that has a deal thrown in for its low bids, and did not have that one before."""
     earlier = {hand.number: len(hand.low_totals) for hand in before.hands}
@@ -137,7 +150,7 @@ def first_hand_thrown_in(before: JudgedGame, after: JudgedGame) -> JudgedHand | 
 def _gives_a_bid(trial: Trial) -> bool:
     bids = any(isinstance(command, commands.MakeBid) for command in trial.entry.commands)
     if bids:
-        return not trial.entry.confirmed and not trial.before.finished
+        return not trial.entry.confirmed and not trial.before.finished and not trial.is_refused
     return isinstance(trial.command, commands.CopyRow) or _corrects_a_bid(trial)
 
 

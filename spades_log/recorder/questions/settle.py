@@ -24,6 +24,7 @@ _STEPS = (
     about_moves.low_bids,
     about_moves.count_of_played_hand,
     about_moves.count_against_tricks,
+    about_moves.deal_of_renege,
     about_corrections.dealer,
     about_corrections.side_effects,
 )

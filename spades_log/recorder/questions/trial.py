@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
+from spades_log.errors import SpadesError
 from spades_log.recorder import commands
 from spades_log.recorder.plan import faults_brought, plan
 from spades_log.recorder.state import RecordedGame
@@ -65,6 +66,15 @@ class Trial:
     def after(self) -> JudgedGame:
         """The game once the table has insisted. An entry that cannot be taken even then raises its SpadesError."""
         return plan(self._known, self.confirmed, self.viewer, now=self.now).game.judged
+
+    @property
+    def is_refused(self) -> bool:
+        """Whether the entry would be refused as it stands, so that a Yes which sends it on would be in vain."""
+        try:
+            plan(self._known, self.entry, self.viewer, now=self.now)
+        except SpadesError:
+            return True
+        return False
 
     @property
     def confirmed(self) -> commands.Entry:

@@ -70,7 +70,7 @@ def test_the_verdict_is_shared_with_its_hand_and_reason_and_the_pad_is_found_aga
     real = started(device, ["4 7"], ("Ann", "Bob"))
     pad = started(device, WRONG, uncounted="pad")
     [shared] = re.findall(r'data-share="([^"]*)"', screen(device, "table", pad))
-    assert "Joe won, 261 to 120" in shared.split("&#10;")[1]
+    assert "Joe won, 261 to 120" in shared.split("\n")[1]
     assert "Hand 2: The pad gives Ida 130" in shared and "Bid 7, took 6" in shared
     assert re.findall(r"game=([\w-]+)#verdict", screen(device, "quarrel", "")) == [real, pad]
     assert "Your table" in screen(device, "start", pad, f"last={real}")

@@ -26,7 +26,7 @@ from spades_log.store import PUBLIC_TABLES
 from tests.generators.logs import DETAILS, at_detail, with_a_correction, with_a_fault, with_times
 from tests.helpers import ROOT, format_2_rules
 
-BASELINE = "78484de"
+BASELINE = "247e482"
 _VARIANTS = ((2, []), (3, []), (4, []), (4, ["solo=true"]))
 _DETAILS = (*DETAILS, "pad")
 _SHOWN = 3

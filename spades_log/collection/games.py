@@ -59,6 +59,12 @@ class Collection:
                 self._contents = self._read()
             return self._contents
 
+    def removed_among(self, game_ids: set[str]) -> set[str]:
+        """It reads no log unless the catalog names one of them, so that a tap does not pay for an import."""
+        removals = Catalog.read(self.home.catalog).removals
+        suspects = {each for each in game_ids if each in removals and removals[each].version}
+        return suspects & self.contents().removed.keys() if suspects else suspects
+
     @contextmanager
     def writing(self, wait: bool = True) -> Iterator[Contents]:
         """Keep other writers out, and give the contents as they then are. It may be entered again from within."""

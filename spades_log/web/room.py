@@ -217,9 +217,10 @@ class Room:
     def _forget_removed(self) -> None:
         stamp = stamp_of(self.collection.home.catalog)
         if stamp != self._catalog_stamp:
-            removed = self.collection.contents().removed.keys()
-            for log in list(self._logs.values()):
-                for game_id in removed & set(log.games):
+            logs = list(self._logs.values())
+            removed = self.collection.removed_among({game_id for log in logs for game_id in list(log.games)})
+            for log in logs:
+                for game_id in removed:
                     log.games.pop(game_id, None)
             self._catalog_stamp = stamp
 

@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from spades_log.cli.main import app
-from tests.helpers import COMMAND, SAMPLES, save, simulated
+from tests.helpers import COMMAND, SAMPLES, game_of, hand, save, simulated
 
 # A blind kill nearly always lands in the imports. This one comes at the Nth touch of a file, once they are done.
 KILLED_AT_A_TOUCH = """
@@ -47,17 +47,20 @@ COMMANDS = {
     "backup": ["backup", "spades.zip", "--force"],
     "export": ["export", "--out", "out", "--force"],
     "export logs": ["export", "--out", "out", "--force", "--format", "jsonl"],
-    "page": ["replay", "home/games/1.jsonl", "--html", "page.html", "--force"],
+    "page": ["replay", "home/games/3.jsonl", "--html", "page.html", "--force"],
     "simulate": ["simulate", "--games", "2", "--out", "out"],
 }
 
 
-def start_in(folder, monkeypatch):
+def start_in(folder, monkeypatch, has_a_short_game=False):
     (folder / "home/games").mkdir(parents=True)
     monkeypatch.chdir(folder)
     monkeypatch.setenv("SPADES_LOG_HOME", str(folder / "home"))
     for number in (1, 2):
         save(f"home/games/{number}.jsonl", simulated(number))
+    if has_a_short_game:
+        # The coach would take seconds over a page with cards, each time.
+        save("home/games/3.jsonl", game_of(hand("B4 A7", Ann=8)))
 
 
 def run_until(touch, args):
@@ -85,11 +88,11 @@ def rows_recorded():
 @pytest.mark.parametrize("name", COMMANDS)
 def test_after_a_kill_the_same_command_ends_as_if_there_had_been_none(cli, tmp_path, monkeypatch, name):
     args = COMMANDS[name]
-    start_in(tmp_path / "whole", monkeypatch)
+    start_in(tmp_path / "whole", monkeypatch, name == "page")
     touches = int(run_until(0, args).stderr.split()[-1])
     expected = outcome(cli)
     for touch in {1, touches, *Random(name).sample(range(1, touches + 1), 2)}:
-        start_in(tmp_path / str(touch), monkeypatch)
+        start_in(tmp_path / str(touch), monkeypatch, name == "page")
         log = Path("home/games/1.jsonl").read_bytes()
         killed = run_until(touch, args)
         assert killed.returncode == -9

@@ -60,7 +60,7 @@ class BidChoices:
     def blind_bids(self) -> dict[str, list[Bid]]:
         """List the blind bids that each may still make. Once a player has begun to draw, it is too late."""
         moves, names = self._moves, []
-        if moves.play_began or moves.bidding.bids_itself:
+        if self._game.finished or moves.play_began or moves.bidding.bids_itself:
             return {}
         for side, members in enumerate(self._seating.members):
             unbid = [seat for seat in members if self._may_still_bid(seat) and not moves.draw_indexes[seat]]

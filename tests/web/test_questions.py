@@ -104,6 +104,9 @@ def test_blind_bids_are_reached_from_the_bid_screen_while_anyone_may_make_one(se
     assert re.findall(r"Ann & Cat: blind (\d+)", screen(device, game, "bid")) == [str(bid) for bid in range(6, 14)]
     game = device.start("Eve", "Flo", rules={"blind_behind": 100})
     assert "data-tap" not in screen(device, game, "bid")
+    game = device.start("Ida", "Joe")
+    type_in(device, game, "concede ida")
+    assert "data-tap" not in screen(device, game, "bid")
     game = device.start("Gus", "Hal", rules={"blind_nil": 0})
     assert ">Blind<" not in screen(device, game)
 

@@ -35,7 +35,7 @@ def change_rules(game: JudgedGame, changes: Options) -> tuple[Amend, str]:
 
 def fix_date(game: JudgedGame, day: date) -> tuple[Amend, str]:
     if day == game.timeline.game.date:
-        raise SpadesError("That is what the log already says.")
+        raise SpadesError("That is what the score already says.")
     description = f"The date becomes {long_date(day)}."
     return Amend(1, (replace(game.timeline.game, date=day),), description), description
 
@@ -68,7 +68,7 @@ def rename(logged: LoggedGame, game: JudgedGame, spellings: Mapping[str, str]) -
     event = game.timeline.game
     changes = {old: new for old, new in spellings.items() if new != old}
     if not changes:
-        raise SpadesError("That is what the log already says.")
+        raise SpadesError("That is what the score already says.")
     substitutes = game.seating.everyone[game.seating.size :]
     known = [*all_names(event), *substitutes]
     for old, new in changes.items():

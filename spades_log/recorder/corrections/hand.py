@@ -93,7 +93,7 @@ def amendments_for(timeline: Timeline, replacements: Replacements, reason: str) 
     """Turn replacements into amendments. Each restates all that stands in its slot."""
     changed_slots = {timeline.slots[index] for index, new in replacements.items() if new != [timeline.events[index]]}
     if not changed_slots:
-        raise SpadesError("That is what the log already says.")
+        raise SpadesError("That is what the score already says.")
     contents: dict[int, list[GameEvent]] = defaultdict(list)
     for index, slot in enumerate(timeline.slots):
         if slot in changed_slots:

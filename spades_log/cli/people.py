@@ -12,7 +12,7 @@ from spades_log.errors import SpadesError
 from spades_log.game.people import likely_misspellings
 from spades_log.store.people import Person, everyone, games_by_person
 from spades_log.store.query import Result
-from spades_log.text import did_you_mean, fold, quoted, typed_argument
+from spades_log.text import did_you_mean, fold, person_key, quoted, typed_argument
 from spades_log.views.sentences.imports import describe_misspelling
 from spades_log.views.terminal.output import print_notice, print_text
 from spades_log.views.terminal.rows import write_rows
@@ -87,13 +87,13 @@ def merge(
 def _checked_merge(old: str, new: str, games: dict[str, set[str]], aliases: dict[str, str]) -> tuple[str, str]:
     """The two as they are spelled in the games."""
     spelled = {fold(person): person for person in games}
-    if fold(aliases.get(fold(old), old)) != fold(old):
+    if person_key(old, aliases) != fold(old):
         hint = f"To change that, first: spades-log people merge --undo {typed_argument(old)}"
         raise SpadesError(f"{old} already counts as {aliases[fold(old)]}.", hint=hint)
     for name in (old, new):
-        if fold(aliases.get(fold(name), name)) not in spelled:
+        if person_key(name, aliases) not in spelled:
             raise SpadesError(f"Nobody named {quoted(name)} has played.{did_you_mean(name, games)}")
-    typed, old, new = new, spelled[fold(old)], spelled[fold(aliases.get(fold(new), new))]
+    typed, old, new = new, spelled[fold(old)], spelled[person_key(new, aliases)]
     if old == new:
         hint = f"To turn that round, first: spades-log people merge --undo {typed_argument(typed)}"
         raise SpadesError(f"Those are one person already: {new}.", hint=hint if fold(typed) in aliases else "")

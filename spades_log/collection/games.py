@@ -17,6 +17,7 @@ from spades_log.collection.index import Index, indexed
 from spades_log.collection.staging import COARSEST_TICK_NS, current_file, move_into_place
 from spades_log.errors import SpadesError
 from spades_log.log.disk import Stamp, file_error, staged_name, stamp_of
+from spades_log.log.marks import was_imported
 from spades_log.text import did_you_mean, quoted
 
 _PATIENCE_SECONDS = 30
@@ -128,7 +129,9 @@ class Collection:
             self._watch()
             catalog = Catalog.read(self.home.catalog)
             index = self._updated_index(catalog)
-            aliases = usable_aliases(current_file(self.home, catalog, self.home.settings))
+            # Only an imported game can be covered, and reading the settings slows every command's start.
+            has_imported = any(was_imported(copy.game_id) for log in index.logs.values() for copy in log.copies)
+            aliases = usable_aliases(current_file(self.home, catalog, self.home.settings)) if has_imported else {}
             # If an import was committed meanwhile, only some of its files may have been seen.
             if stamp_of(self.home.catalog) == self._watched[self.home.catalog]:
                 break

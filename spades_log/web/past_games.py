@@ -54,7 +54,7 @@ def _words_about(copy: GameCopy, aliases: Mapping[str, str]) -> list[str]:
     if recorded := re.fullmatch(r"\d{4}-\d\d-\d\d-(.+)-[0-9a-f]+", copy.game_id):
         texts.append(recorded[1])
     with suppress(ValueError):
-        day = date.fromisoformat(copy.played[:10])
+        day = date.fromisoformat(copy.day)
         texts.append(f"{day} {day.day} {day:%A %B %Y}")
     return _words(" ".join(texts))
 

@@ -96,7 +96,8 @@ def apply(plan: ImportPlan, home: Home) -> Applied:
             transaction.stage(home.settings, plan.after.settings.encode())
         if plan.after.sheet_ids != plan.before.sheet_ids:
             transaction.stage(home.sheet_ids, json.dumps(plan.after.sheet_ids).encode())
-        applied = Applied(new_logs, _keep_replaced_games(plan, home), _keep_the_rest(plan, home))
+        has_replaced = _keep_replaced_games([copy for going, _ in changes for copy in going], plan.after, home)
+        applied = Applied(new_logs, has_replaced, _keep_the_rest(plan, home))
         if not transaction.is_empty or plan.after.catalog != plan.before.catalog:
             transaction.commit(plan.after.catalog)
     return applied
@@ -109,14 +110,11 @@ def _stage_new_log(transaction: Transaction, home: Home, copies: Sequence[GameCo
     return transaction.stage_new(home.games / log_name(copies[0].game_id), text, changed)
 
 
-def _keep_replaced_games(plan: ImportPlan, home: Home) -> bool:
-    has_replaced = False
-    for going, _ in plan.changes():
-        for copy in going:
-            if not any(each.continues(copy) for each in plan.after.copies.get(copy.game_id, ())):
-                write_without_loss(home.replaced / log_name(copy.game_id), copy.read().text)
-                has_replaced = True
-    return has_replaced
+def _keep_replaced_games(going: Sequence[GameCopy], after: Held, home: Home) -> bool:
+    replaced = [copy for copy in going if not any(each.continues(copy) for each in after.copies.get(copy.game_id, ()))]
+    for copy in replaced:
+        write_without_loss(home.replaced / log_name(copy.game_id), copy.read().text)
+    return bool(replaced)
 
 
 def _keep_the_rest(plan: ImportPlan, home: Home) -> list[Path | None]:

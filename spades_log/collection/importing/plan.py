@@ -119,26 +119,32 @@ def _add_sheet(holdings: Holdings, plan: OfferPlan, had_last_time: Container[str
 
     pairing = Pairing(holdings)
     for outcome, is_in_doubt in pairing.pairs(plan.offer.sheet_games, plan.offer.name):
-        arrival, copy, held, _ = outcome
-        if held and arrival is Arrival.REPLACED and not is_in_doubt and holdings.declined(copy, held):
-            # The sheet still has a version that the user has turned down, so this is no correction.
-            arrival = Arrival.DIVERGED
-        if held and (is_in_doubt or arrival is Arrival.DIVERGED):
-            answer = Arrival.REPLACED
-            if not holdings.choices.replace:
-                answer = holdings.answer(copy, held, Arrival.LOOKALIKE if is_in_doubt else arrival)
-            elif holdings.declined(copy, held):
-                holdings.answer(copy, held, arrival)
-            arrival = arrival if answer is Arrival.REPLACED and arrival is not Arrival.DIVERGED else answer
-        elif arrival is Arrival.UNCHANGED and len(holdings.rivals(copy.game_id)) > 1:
-            # The first release wrote a corrected game beside its earlier self.
-            arrival = arrival if holdings.is_removed(copy.game_id) else Arrival.REPLACED
+        arrival = _sheet_arrival(holdings, outcome, is_in_doubt)
         if arrival in TAKEN:
-            holdings.take(copy, by_user=False)
+            holdings.take(outcome.offered, by_user=False)
         plan.outcomes.append(outcome._replace(arrival=arrival))
     plan.gone.extend(pairing.gone(had_last_time))
     if holdings.choices.keep_both:
         _uncover(holdings, {outcome.offered.game_id for outcome in plan.outcomes})
+
+
+def _sheet_arrival(holdings: Holdings, outcome: ImportOutcome, is_in_doubt: bool) -> Arrival:
+    """What becomes of a paired game, once any question about it has been put."""
+    arrival, copy, held, _ = outcome
+    if held is None:
+        return arrival
+    # A version that the user has turned down is no correction.
+    has_diverged = arrival is Arrival.DIVERGED or (arrival is Arrival.REPLACED and holdings.declined(copy, held))
+    if not is_in_doubt and not has_diverged:
+        # The first release wrote a corrected game beside its earlier self, and the sheet chooses between them.
+        has_rivals = arrival is Arrival.UNCHANGED and len(holdings.rivals(copy.game_id)) > 1
+        return Arrival.REPLACED if has_rivals and not holdings.is_removed(copy.game_id) else arrival
+    # With --replace it is a correction like any other, unless it takes back an earlier answer.
+    if not holdings.choices.replace or holdings.declined(copy, held):
+        answer = holdings.answer(copy, held, Arrival.LOOKALIKE if is_in_doubt else Arrival.DIVERGED)
+        if answer is not Arrival.REPLACED:
+            return answer
+    return Arrival.REPLACED if has_diverged else arrival
 
 
 def _uncover(holdings: Holdings, game_ids: set[str]) -> None:

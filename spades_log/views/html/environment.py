@@ -27,7 +27,13 @@ def templates(package: str = "spades_log.views.html") -> Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.globals["asset"] = lambda name: Markup(asset(name))
+    environment.globals["chart_drawing"] = _chart_drawing
     return environment
+
+
+def _chart_drawing(chart: object) -> Markup:
+    """Draw a score chart. The phones have templates of their own, so they can't include this one."""
+    return Markup(templates().get_template("chart.html").render(chart=chart))
 
 
 @cache

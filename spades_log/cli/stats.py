@@ -76,7 +76,7 @@ def stats(
         ),
     ] = None,
     by: Annotated[
-        str | None, typer.Option("--by", metavar="WHAT", help="For league: rank by wins, or by points.")
+        str | None, typer.Option("--by", metavar="WHAT", help="For league: rank by wins, points or rate.")
     ] = None,
     uncounted: Annotated[
         bool, typer.Option("--uncounted", help="Also the games that don't count: pads that were only checked.")

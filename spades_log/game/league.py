@@ -2,10 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
 HOW_RANKED = "Ranked by wins, a draw being half; then head to head among those tied; then the difference in points."
-RankBy = Literal["wins", "points"]
+RankBy = Literal["wins", "points", "rate"]
+HOW_RANKED_BY: dict[RankBy, str] = {
+    "wins": HOW_RANKED,
+    "points": "Ranked by points scored; then wins; then head to head among those tied; then the difference in points.",
+    "rate": (
+        "Ranked by the share of games won, a draw being half; then wins; then head to head among those tied; "
+        "then the difference in points."
+    ),
+}
 
 
 class SeatResult(NamedTuple):
@@ -50,16 +59,20 @@ class LeagueRow(NamedTuple):
     def difference(self) -> int:
         return self.points_for - self.points_against
 
+    @property
+    def rate(self) -> Fraction:
+        return Fraction(self.half_wins, 2 * self.played)
+
 
 def league_table(results: Iterable[SeatResult], by: RankBy = "wins") -> list[LeagueRow]:
-    """Rank the players, the top first. By points, the usual order parts those who have scored the same."""
+    """Rank the players, the top first. By points or by rate, the usual order parts those who are level."""
     by_player: dict[str, list[SeatResult]] = defaultdict(list)
     by_game: dict[str, list[SeatResult]] = defaultdict(list)
     for result in results:
         by_player[result.player].append(result)
         by_game[result.game_id].append(result)
     rows = {player: _row(player, own) for player, own in by_player.items()}
-    level = {player: (row.points_for if by == "points" else 0, row.half_wins) for player, row in rows.items()}
+    level = {player: (_ranked_first(row, by), row.half_wins) for player, row in rows.items()}
 
     def head_to_head(player: str) -> int:
         """The meetings won, less those lost. Two partners who are both tied with the player are one meeting."""
@@ -71,10 +84,18 @@ def league_table(results: Iterable[SeatResult], by: RankBy = "wins") -> list[Lea
 
     ranks = {player: (*level[player], head_to_head(player), row.difference) for player, row in rows.items()}
     in_order = sorted(sorted(rows, key=str.casefold), key=ranks.__getitem__, reverse=True)
-    places: dict[tuple[int, ...], int] = {}
+    places: dict[tuple[int | Fraction, ...], int] = {}
     return [
         rows[player]._replace(place=places.setdefault(ranks[player], place)) for place, player in enumerate(in_order, 1)
     ]
+
+
+def _ranked_first(row: LeagueRow, by: RankBy) -> int | Fraction:
+    if by == "points":
+        return row.points_for
+    if by == "rate":
+        return row.rate
+    return row.half_wins
 
 
 def _row(player: str, results: Sequence[SeatResult]) -> LeagueRow:

@@ -15,6 +15,7 @@ from spades_log.analysis.coach import COACH_VERSION
 from spades_log.errors import SpadesError
 from spades_log.game import league
 from spades_log.game.league import RankBy
+from spades_log.game.seasons import Season
 from spades_log.game.variants import VARIANTS
 from spades_log.store.bid_costs import BidCost, Gains, bid_costs
 from spades_log.store.connection import literal
@@ -70,6 +71,7 @@ class Scope:
     rank_by: RankBy = "wins"
     # Count the games that otherwise do not, too.
     with_uncounted: bool = False
+    season: Season | None = None
 
     def person_key(self, name: str) -> str:
         return fold(self.aliases.get(fold(name), name))
@@ -223,7 +225,7 @@ def cautions(connection: Connection, scope: Scope, reports: Sequence[Report]) ->
                 f"An older coach, whose figures were less true, judged {counted(older, 'game')}, counted here{pooled}. "
                 "To have them judged again: spades-log load --review"
             )
-    if undated and (scope.since or scope.until):
+    if undated and (scope.since or scope.until or scope.season):
         sentences.append(f"Games with no date are left out ({undated}).")
     return sentences
 
@@ -246,6 +248,8 @@ def _game_tests(scope: Scope) -> Iterator[str]:
         yield f"date >= '{scope.since}'"
     if scope.until:
         yield f"date <= '{scope.until}'"
+    if scope.season:
+        yield f"evening BETWEEN '{scope.season.first_day}' AND '{scope.season.last_day or date.max}'"
     if scope.seats:
         yield f"seats = {scope.seats}"
     if scope.variant:

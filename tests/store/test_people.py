@@ -96,4 +96,4 @@ def test_a_substitutes_hands_are_hers_in_every_report(cli):
 
 def test_by_goes_only_with_the_league(cli, club):
     assert "--by goes with" in cli("stats", "bags", "--by", "points", status=2).err
-    assert "wins or points" in cli("stats", "league", "--by", "bags", status=2).err
+    assert "wins, points or rate" in cli("stats", "league", "--by", "bags", status=2).err

@@ -15,6 +15,7 @@ from spades_log.collection import home
 from spades_log.collection.database import home_database
 from spades_log.collection.importing.outcomes import Choices
 from spades_log.collection.load import load_games
+from spades_log.collection.seasons import chosen_season
 from spades_log.errors import SpadesError
 from spades_log.game.variants import VARIANTS, variant_for
 from spades_log.log.split import RawGame
@@ -64,10 +65,12 @@ def report(
     hands_with: str | None = None,
     by: str | None = None,
     uncounted: bool = False,
+    season: str | None = None,
 ) -> list[dict[str, Any]]:
     """The rows of one of the reports that `stats` has, over these paths, or with none over the home's games.
 
     With `uncounted`, it also counts the games that otherwise do not, such as a pad that was only checked.
+    It counts every season, unless `season` names one.
     """
     chosen = report_named(name)
     if chosen is None:
@@ -90,6 +93,7 @@ def report(
         aliases=home.aliases(),
         rank_by=checked_rank_by(by, chosen, "by"),
         with_uncounted=uncounted,
+        season=None if season is None else chosen_season(season),
     )
     with connect(*paths) if paths else _home() as connection:
         check_names(connection, scope)

@@ -25,6 +25,7 @@ SUMMARIES_BY_JOB = {
         "stats": "Ready answers: who is best, what bags cost, how Nils turn out.",
         "recap": "The latest evening in a few lines, for the group chat.",
         "people": "List everyone who has played, and likely misspellings.",
+        "season": "List the seasons, or start one.",
         "sql": "Ask the database anything.",
     },
     "Look after your games": {

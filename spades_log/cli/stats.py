@@ -13,7 +13,10 @@ from spades_log.cli.common.database import games_to_count
 from spades_log.cli.common.problems import Problems
 from spades_log.cli.common.report_text import print_for_people
 from spades_log.collection import home
+from spades_log.collection.seasons import chosen_season, current_season
 from spades_log.errors import SpadesError
+from spades_log.game.league import HOW_RANKED_BY
+from spades_log.game.seasons import Season
 from spades_log.game.variants import VARIANTS
 from spades_log.log.paths import matching
 from spades_log.store.report import DEFAULT_REPORT, Report, all_reports, report_named, reports_under
@@ -27,6 +30,7 @@ from spades_log.store.stats import (
     run_report,
 )
 from spades_log.text import did_you_mean, fold, listed, quoted
+from spades_log.views.sentences.seasons import describe_season
 from spades_log.views.terminal.output import print_notice, print_text, write
 from spades_log.views.terminal.rows import write_rows
 
@@ -44,6 +48,8 @@ class ListingReports(TyperCommand):
 
 
 COMMAND_SETTINGS = {"cls": ListingReports}
+# The club's page is asked for with no report, and so goes with the standings.
+_OF_THE_CURRENT_SEASON = ("standings", "league")
 
 
 def _listed_under(name: str | None) -> Iterator[Report]:
@@ -63,6 +69,14 @@ def stats(
     ] = None,
     since: Annotated[str | None, typer.Option("--since", metavar="DATE", help="From this day on.")] = None,
     until: Annotated[str | None, typer.Option("--until", metavar="DATE", help="Up to and including this day.")] = None,
+    season: Annotated[
+        str | None,
+        typer.Option(
+            "--season",
+            metavar="NAME",
+            help="Just this season, or all. The standings, the league and the club's page show the current one.",
+        ),
+    ] = None,
     seats: options.SeatsOption = None,
     variant: Annotated[
         str | None, typer.Option("--variant", metavar="NAME", help=f"Just games of {listed(VARIANTS, 'or')}.")
@@ -86,7 +100,10 @@ def stats(
         bool, typer.Option("--show-sql", help="Print the report's query, as a start for your own.")
     ] = False,
     html: Annotated[
-        Path | None, typer.Option("--html", metavar="FILE", help="Write the club's page, with charts.")
+        Path | None,
+        typer.Option(
+            "--html", metavar="FILE", help="Write the club's page, with charts; or with league, just its table."
+        ),
     ] = None,
     force: options.ForceOption = False,
 ) -> None:
@@ -98,11 +115,15 @@ def stats(
       spades-log stats --html club.html
     """
     report, paths = _report_and_paths(words or [])
-    if html and (len(paths) < len(words or []) or show_sql or kind != options.Format.table):
-        raise SpadesError("--html writes the whole club's page. Leave out the report, --format and --show-sql.")
+    names_a_report, is_league = len(paths) < len(words or []), report.name == "league"
+    if html and names_a_report and not is_league:
+        raise SpadesError("--html writes the whole club's page, or with league just its table. Leave out the report.")
+    if html and (show_sql or kind != options.Format.table):
+        raise SpadesError("--html writes a page. Leave out --format and --show-sql.")
     is_list_of_games = report.name == "games"
     if hands_with is not None and (not is_list_of_games or hands_with not in HANDS_WITH):
         raise SpadesError(f"--with goes with stats games, and takes {listed(HANDS_WITH, 'or')}.")
+    names_its_games = bool(paths or since or until) or not home.is_the_homes(db)
     scope = Scope(
         player=player,
         opponent=opponent,
@@ -114,18 +135,26 @@ def stats(
         aliases=home.aliases(),
         rank_by=checked_rank_by(by, report, "--by"),
         with_uncounted=uncounted,
+        season=_season_to_count(season, report, names_its_games),
     )
+    if scope.rank_by != "wins":
+        report = report._replace(notes=HOW_RANKED_BY[scope.rank_by])
     if show_sql:
         write(report_sql(report, scope))
         return
     problems, is_for_people = Problems(), kind == options.Format.table
     with games_to_count(paths, db, problems) as connection:
         check_names(connection, scope)
+        print_note = print_text if is_for_people else print_notice
+        if scope.season:
+            print_note(describe_season(scope.season) + (" For every game: --season all" if season is None else ""))
         if html:
             from spades_log.cli.common.pages import write_page
             from spades_log.views.html.club_page import club_html
+            from spades_log.views.html.league_page import league_html
 
-            write_page(html, lambda: club_html(connection, scope), force)
+            page_html = league_html if is_league else club_html
+            write_page(html, lambda: page_html(connection, scope), force)
         elif is_for_people:
             print_for_people(connection, report, scope, is_stored=not paths)
         else:
@@ -134,10 +163,17 @@ def stats(
             for remark in (remark for remarks in result.remarks.values() for remark in remarks):
                 print_notice(remark)
         if not is_list_of_games and not html:
-            print_caution = print_text if is_for_people else print_notice
             for caution in cautions(connection, scope, [report, *reports_under(report.name)]):
-                print_caution(caution)
+                print_note(caution)
     problems.exit_if_any()
+
+
+def _season_to_count(typed: str | None, report: Report, names_its_games: bool) -> Season | None:
+    if typed is not None:
+        return chosen_season(typed)
+    if report.name in _OF_THE_CURRENT_SEASON and not names_its_games:
+        return current_season()
+    return None
 
 
 def _checked_variant(typed: str | None) -> str | None:

@@ -5,11 +5,13 @@ import os
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
+from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spades_log.errors import SpadesError
 from spades_log.game.rules.presets import RULE_SETS, RuleSet
+from spades_log.game.seasons import Season, seasons_from
 from spades_log.game.seating import Names
 from spades_log.log.disk import Stamp, file_error, name_for, on_windows, stamp_of, temporary_beside, write_whole
 from spades_log.log.paths import logs_in
@@ -166,15 +168,38 @@ def usable_aliases(settings: str | Path | None = None) -> dict[str, str]:
 
 def set_alias(alias: str, name: str | None) -> None:
     """Write an alias, or with None take it away, inside `Collection.writing`. The rest of the file stays as it is."""
+    _set("aliases", alias, name)
+
+
+def seasons(settings: str | None = None) -> list[Season]:
+    """The seasons, the earliest first: in that text, or else in this home's settings."""
+    first_days = _section("seasons", settings)
+    for name, day in first_days.items():
+        if type(day) is not date:
+            raise _bad_settings(
+                f'The season {quoted(name)} needs its first day, with no quotes or time, as in "Autumn" = 2026-09-01.'
+            )
+    try:
+        return seasons_from(first_days)
+    except SpadesError as error:
+        raise _bad_settings(f"Under [seasons]: {error.problem}") from None
+
+
+def set_season(name: str, first_day: date | None) -> None:
+    """Write a season, or with None take it away, inside `Collection.writing`."""
+    _set("seasons", name, first_day)
+
+
+def _set(section_name: str, key: str, value: str | date | None) -> None:
     import tomlkit
 
-    written = next((key for key in _section("aliases") if fold(key) == fold(alias)), alias)
+    written = next((each for each in _section(section_name) if fold(each) == fold(key)), key)
     settings = tomlkit.parse(settings_text(this_home().settings))
-    section = settings.setdefault("aliases", tomlkit.table())
-    if name is None:
+    section = settings.setdefault(section_name, tomlkit.table())
+    if value is None:
         del section[written]
     else:
-        section[written] = name
+        section[written] = value
     write_whole(this_home().settings, settings.as_string().encode())
 
 
@@ -202,8 +227,10 @@ def _section(name: str, text: str | None = None) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise _bad_settings(f'This is not valid TOML: {error}. Text goes in plain quotes, as in "Ann".') from None
     for key, section in settings.items():
-        if key not in ("tables", "aliases") or not isinstance(section, dict):
-            raise _bad_settings(f"There is no setting {quoted(key)}. The sections are [tables.NAME] and [aliases].")
+        if key not in ("tables", "aliases", "seasons") or not isinstance(section, dict):
+            raise _bad_settings(
+                f"There is no setting {quoted(key)}. The sections are [tables.NAME], [aliases] and [seasons]."
+            )
     return dict(settings.get(name, {}))
 
 

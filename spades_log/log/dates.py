@@ -78,6 +78,10 @@ def long_date(day: date) -> str:
     return f"{day:%A} {day.day} {day:%B %Y}"
 
 
+def short_date(day: date) -> str:
+    return f"{day.day} {day:%b} {day.year}"
+
+
 def evening_of(time: datetime) -> date:
     """The date of the evening that this time is part of. The small hours belong to the evening before."""
     if time.hour < _EVENING_ENDS and time.date() > date.min:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.game.league import LeagueRow, SeatResult, league_table
+from spades_log.store.people import counted_sql
 from spades_log.store.query import DictRow, run
 from spades_log.store.stats import Scope, in_scope
 
@@ -94,4 +95,11 @@ def evenings_in(connection: Connection, scope: Scope) -> Evenings:
     chosen, every_game = _CHOSEN.format(evenings=evenings), replace(scope, since=None, until=None)
     return Evenings(
         **{name: run(connection, in_scope(chosen + query, every_game)).dicts() for name, query in _QUERIES.items()}
+    )
+
+
+def games_by_evening(connection: Connection) -> dict[datetime.date | None, int]:
+    """How many games that count began on each evening."""
+    return dict(
+        connection.execute(f"SELECT evening, count(*) FROM games WHERE {counted_sql()} GROUP BY ALL").fetchall()
     )

@@ -25,6 +25,7 @@ from spades_log.web.requests import BadRequest, Start, for_players, read_body, r
 from spades_log.web.room import Room
 from spades_log.web.rules_form import rule_groups
 from spades_log.web.screens import GAME_SCREENS, Screen, render
+from spades_log.web.seasons import SEASON_SCREENS
 from spades_log.web.shared_game import MovedOn, SharedGame, hand_on_screen, last_closed_hand_with_secrets
 from spades_log.web.summaries import Summaries
 
@@ -113,7 +114,9 @@ class Handlers:
     def screen(self, name: str, params: Params, device: str | None) -> Answer:
         """Draw a screen, or raise SpadesError if it no longer fits. A phone at no table gives an empty `game`."""
         game_id = params.get("game")
-        if name in ("start", "tonight", "past", "new", "quarrel") or (name == "rules" and "p" in params):
+        if name in ("start", "tonight", "past", "new", "quarrel", *SEASON_SCREENS) or (
+            name == "rules" and "p" in params
+        ):
             return screen_answer(self._lobby.screen(name, params))
         if name not in (*GAME_SCREENS, "rules"):
             raise SpadesError("There is no such screen.")

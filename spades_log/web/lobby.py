@@ -1,4 +1,4 @@
-"""The screens that are about no one game: the start, a new game, tonight, and past games."""
+"""The screens that are about no one game: the start, a new game, tonight, past games and seasons."""
 
 from collections.abc import Sequence
 
@@ -13,6 +13,7 @@ from spades_log.web.params import Params
 from spades_log.web.room import Room
 from spades_log.web.rules_form import rule_groups
 from spades_log.web.screens import render
+from spades_log.web.seasons import SEASON_SCREENS, season_screen
 from spades_log.web.shared_game import SharedGame
 from spades_log.web.summaries import Summaries, Summary
 
@@ -56,6 +57,8 @@ class Lobby:
             return render(name, games=games, league=tonight.league, how_ranked=HOW_RANKED, qr_code=self._qr_code)
         if name == "past":
             return self._past(params)
+        if name in SEASON_SCREENS:
+            return season_screen(name, params)
         return self._new_game(name, params)
 
     def start(self, own_id: str | None = None, was_not_found: bool = False) -> str:

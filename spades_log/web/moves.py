@@ -18,6 +18,7 @@ from spades_log.web.pad_twins import questions_before_keeping
 from spades_log.web.questions import ask_first, questions_about_rules, settled_entry
 from spades_log.web.requests import BadRequest, Start, Tap, freshness_of, request_of
 from spades_log.web.room import Room
+from spades_log.web.seasons import SEASON_TAPS, take_season_tap
 from spades_log.web.shared_game import MovedOn, SharedGame, hand_on_screen
 from spades_log.web.start_questions import questions_at_start
 from spades_log.web.summaries import Summaries
@@ -54,6 +55,10 @@ class Moves:
             return self._change_default(tap)
         if tap.do in ("delete", "bring-back"):
             return self._delete_or_bring_back(tap)
+        if tap.do in SEASON_TAPS:
+            with self._room.translate_io_errors():
+                said = take_season_tap(self._room.collection, tap)
+            return Taken("", Version(0, 0), Reply(said=(said,)))
         if tap.do == "keep":
             return self._keep(tap, device)
         return self._move(tap, device)

@@ -117,6 +117,8 @@ class Tap(Start, Change):
     number: int | None = None
     way: Way | None = None
     by_team: bool | None = None
+    # A season's first day.
+    date: Annotated[str, Field(max_length=100)] | None = None
 
     def needs(self, field: str) -> Any:
         value = getattr(self, field)

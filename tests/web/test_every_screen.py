@@ -140,7 +140,10 @@ def test_no_number_breaks_nothing_overlaps_and_the_main_button_is_in_view(serve,
     tour.explore("a pad", pad)
     for number in range(5):
         game([f"{name} {number}" for name in NAMES], "5 1 5 1", (6, 1, 5, 1), "time")
-    for place in ("start", "past", "recap", "tonight", "new?" + "&".join(f"p={name}" for name in NAMES)):
+    for name, day in (("The first season of the Thursday club", "2025-01-01"), ("Autumn", "2025-09-01")):
+        script.send(do="start-season", text=name, date=day, version=0)
+    tour.seen -= {"season"}
+    for place in ("seasons", "start", "past", "recap", "tonight", "new?" + "&".join(f"p={name}" for name in NAMES)):
         tour.seen -= {"rules"}
         tour.explore("a full room", over, place)
     tour.open(over, "tonight")
@@ -152,4 +155,4 @@ def test_no_number_breaks_nothing_overlaps_and_the_main_button_is_in_view(serve,
     tour.look("a person")
 
     assert not tour.faults, "\n".join(tour.faults)
-    assert set(screens.GAME_SCREENS) <= drawn
+    assert {*screens.GAME_SCREENS, "seasons", "season"} <= drawn

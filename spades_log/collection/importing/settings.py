@@ -3,7 +3,7 @@
 from collections.abc import Iterator, MutableMapping
 from typing import Any, NamedTuple
 
-from spades_log.collection.home import aliases, usable_aliases
+from spades_log.collection.home import aliases, seasons
 from spades_log.errors import SpadesError
 from spades_log.text import fold
 
@@ -51,13 +51,24 @@ def _with_missing_keys(base: str, other: str) -> tuple[str, list[str], list[str]
                 conflicts.append(name)
                 continue
             table[key] = value
-            if section == "aliases" and not usable_aliases(document.as_string()):
-                # Each home counts a different one of two names as the real one.
+            if _has_a_clash(section, document.as_string()):
                 del table[key]
                 conflicts.append(name)
             else:
                 added.append(name)
     return document.as_string() if added else base, added, conflicts
+
+
+def _has_a_clash(section: str, settings: str) -> bool:
+    """Whether each home counts a different one of two names as the real one, or starts another season on one day."""
+    try:
+        if section == "aliases":
+            aliases(settings)
+        elif section == "seasons":
+            seasons(settings)
+    except SpadesError:
+        return True
+    return False
 
 
 def _differences(

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.game.league import HOW_RANKED
+from spades_log.game.seasons import Season
 from spades_log.game.variants import VARIANTS
 from spades_log.store.query import DictRow
 from spades_log.store.ratings import ratings_over_time
@@ -105,8 +106,11 @@ class Person(NamedTuple):
     leagues: Sequence[tuple[League, Player]]
 
 
-def club_html(connection: Connection, scope: Scope, links: bool = False) -> str:
-    """The club's page. With `links`, it is served beside the table's page, and each game leads to its replay."""
+def club_html(connection: Connection, scope: Scope, links: bool = False, seasons: Sequence[Season] = ()) -> str:
+    """The club's page. With `links`, it is served beside the table's page, and each game leads to its replay.
+
+    It then offers `seasons` to pick from.
+    """
     reports = all_reports()
     by_variant: dict[str, dict[str, list[DictRow]]] = defaultdict(lambda: {name: [] for name in _REPORTS})
     remarks: dict[str, Sequence[str]] = {}
@@ -133,6 +137,8 @@ def club_html(connection: Connection, scope: Scope, links: bool = False) -> str:
         reports=reports,
         cautions=cautions(connection, scope, [reports[name] for name in _REPORTS]),
         links=links,
+        season=scope.season,
+        seasons=seasons,
         how_ranked=HOW_RANKED,
         most_met=_MOST_MET,
         filters=describe_filters(scope),

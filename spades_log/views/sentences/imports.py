@@ -190,6 +190,8 @@ def _setting(key: str) -> str:
     table, _, part = name.partition(".")
     if section == "aliases":
         return f"who {name} is"
+    if section == "seasons":
+        return f"the season {name}"
     return f"the {part.removeprefix('rules.')} of table {table}" if part else f"the table {table}"
 
 

@@ -116,8 +116,9 @@ class Routes:
         extra_log, game_id = self._room.collection.extra_log, shared.id if shared else None
         return _response(screen_answer(await self._slow.from_database(recap_screen, extra_log, evening, game_id)))
 
-    async def _club(self, _: Request) -> Response:
-        page = await self._slow.from_database(club_page, self._room.collection.extra_log)
+    async def _club(self, request: Request) -> Response:
+        season_name = request.query_params.get("season")
+        page = await self._slow.from_database(club_page, self._room.collection.extra_log, season_name)
         return _whole_page(page, asset("back.js"))
 
     async def _replay(self, request: Request) -> Response:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from spades_log.collection import home
 from spades_log.collection.index import GameCopy
+from spades_log.collection.seasons import chosen_season, current_season
 from spades_log.errors import SpadesError
 from spades_log.log.reader import LoggedGame
 from spades_log.log.split import RawGame
@@ -68,13 +69,14 @@ async def _made_by(worker: Background, job: Callable[[], str]) -> str:
         raise SpadesError("The computer could not finish that page. Try again.") from None
 
 
-def club_page(extra_log: Path | None) -> str:
+def club_page(extra_log: Path | None, season_name: str | None) -> str:
     from spades_log.collection.database import home_database
     from spades_log.store.stats import Scope
     from spades_log.views.html.club_page import club_html
 
+    scope = Scope(aliases=home.aliases(), season=chosen_season(season_name) if season_name else current_season())
     with home_database(print_notice, extra_log=extra_log) as connection:
-        return club_html(connection, Scope(aliases=home.aliases()), links=True)
+        return club_html(connection, scope, links=True, seasons=home.seasons())
 
 
 def recap_screen(extra_log: Path | None, evening: date | None, game_id: str | None) -> str:

@@ -1,0 +1,30 @@
+"""Seasons on the phones."""
+
+from datetime import date
+
+from spades_log.collection.home import seasons
+from spades_log.game.seasons import Season
+from spades_log.log.events import End
+from tests.helpers import game_of, save
+
+
+def test_a_phone_starts_a_season_picks_one_on_the_clubs_page_and_removes_it(serve, home):
+    (home / "games").mkdir(parents=True)
+    save(home / "games" / "old.jsonl", game_of(End("Ann"), date=date(2025, 1, 5)))
+    device = serve().device()
+    start = {"do": "start-season", "text": "R&B <2025>", "date": "2025-06-01", "version": 0, "game": ""}
+    # The second is the same tap, sent again.
+    for _ in range(2):
+        assert "has started" in device.send(**start).json["said"][0]
+    assert "already a season" in device.send(**start | {"date": "2025-07-01"}, status=422).json["words"]
+    assert seasons() == [Season("R&B <2025>", date(2025, 6, 1))]
+    assert "R&amp;B &lt;2025&gt;</bdi><i>current" in device.get("/screen/seasons").text
+
+    current = device.get("/club").text
+    assert "No game has been played in this season." in current and "club?season=R%26B%20%3C2025%3E" in current
+    assert "Ann leads" in device.get("/club?season=all").text
+    assert "There is no season" in device.get("/club?season=other").text
+
+    for _ in range(2):
+        device.send(do="remove-season", text="R&B <2025>", version=0, game="")
+    assert seasons() == []

@@ -132,8 +132,11 @@ def _import(
             name, read = planned.offer.name, sheets.get(planned.offer.name)
             warn([words.describe_problem(problem) for problem in planned.problems])
             _print([f"{name or 'The logs'}:"] if len(offers) > 1 else [])
-            _print(read.notes(list_all) if read else [])
-            _print(words.what_was_imported(planned, before, after, list_all))
+            how_read = read.notes(list_all) if read else []
+            imported = words.what_was_imported(planned, before, after, list_all)
+            # How a sheet was read is news only the first time.
+            is_first_time = not planned.gone and all(each.arrival is Arrival.NEW for each in planned.outcomes)
+            _print([*how_read, *imported] if is_first_time else [*imported, *how_read])
             _print(words.what_became_of_settings(planned, settings_file))
             if read:
                 _print(words.shortened(_likely_misspellings(after, planned), list_all))

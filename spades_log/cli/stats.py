@@ -15,7 +15,6 @@ from spades_log.cli.common.report_text import print_for_people
 from spades_log.collection import home
 from spades_log.collection.seasons import chosen_season, current_season
 from spades_log.errors import SpadesError
-from spades_log.game.league import HOW_RANKED_BY
 from spades_log.game.seasons import Season
 from spades_log.game.variants import VARIANTS
 from spades_log.log.paths import matching
@@ -137,8 +136,6 @@ def stats(
         with_uncounted=uncounted,
         season=_season_to_count(season, report, names_its_games),
     )
-    if scope.rank_by != "wins":
-        report = report._replace(notes=HOW_RANKED_BY[scope.rank_by])
     if show_sql:
         write(report_sql(report, scope))
         return

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from spades_log.collection.home import usable_aliases
-from spades_log.game.people import is_nearly
+from spades_log.game.people import may_be_one_name
 from spades_log.text import fold, person_key
 
 
@@ -53,7 +53,7 @@ def doubts_about(
         if title := playing.get(person_key(name, aliases)):
             doubts.append(PlayingElsewhere(name, title))
         elif person_key(name, aliases) not in people:
-            near = (other for other, _ in known.most_common() if is_nearly(name, other))
+            near = (other for other, _ in known.most_common() if may_be_one_name(name, other))
             if other := next((each for each in near if person_key(each, aliases) not in at_this_table), None):
                 doubts.append(NearlyKnown(name, aliases.get(fold(other), other)))
     return doubts

@@ -1,5 +1,6 @@
 """When two names may be one person's, mistyped."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -9,6 +10,16 @@ from spades_log.text import fold
 
 # Dan, Jan and Ian are three people, so a shorter name must differ in a likelier way than by any one letter.
 _LONG_ENOUGH = 4
+# Ways to spell one sound, each with the spelling that stands for them all. They are applied in this order.
+_SAME_SOUNDS = {
+    r"ph|(?<=[aeiou])v(?=[aeiou])": "f",
+    r"ck|ch(?=[lr])|c(?=[aoulr]|$)": "k",
+    r"(?:ie|ey|ee)$|y": "i",
+    r"(?<=[aeiou])h$": "",
+    r"([a-z])\1": r"\1",
+}
+# Mike C and Mike K are two people.
+_LONGEST_INITIALS = 2
 
 
 def is_nearly(one: str, other: str) -> bool:
@@ -30,16 +41,34 @@ def is_nearly(one: str, other: str) -> bool:
     return max(map(len, words)) >= _LONG_ENOUGH
 
 
+def may_be_one_name(one: str, other: str) -> bool:
+    """Whether two different names are one slip apart, or are said alike, as Steven and Stephen are."""
+    return is_nearly(one, other) or (fold(one) != fold(other) and _as_said(one) == _as_said(other))
+
+
+def _as_said(name: str) -> str:
+    """What is left of a name without its punctuation, and with one spelling for each sound."""
+    words = re.findall(r"[^\s.,-]+", re.sub("['\u2019]", "", _plain(name)))
+    return " ".join(word if len(word) <= _LONGEST_INITIALS else _respelled(word) for word in words)
+
+
+def _respelled(word: str) -> str:
+    for spellings, usual in _SAME_SOUNDS.items():
+        word = re.sub(spellings, usual, word)
+    return word
+
+
 def near_pairs(names: Iterable[str]) -> set[tuple[str, str]]:
-    """Every two that are nearly the same, each pair in alphabetical order."""
-    # Two such names are alike with at most a letter left out of each, so no others need comparing.
+    """Every two that may be one name, each pair in alphabetical order."""
+    # Two such names are said alike, or are alike with at most a letter left out of each. No others need comparing.
     by_remainder: dict[str, set[str]] = defaultdict(set)
     for name in names:
+        by_remainder[_as_said(name)].add(name)
         plain = _plain(name)
         for place in range(len(plain) + 1):
             by_remainder[plain[:place] + plain[place + 1 :]].add(name)
     pairs = {pair for alike in by_remainder.values() for pair in combinations(sorted(alike), 2)}
-    return {pair for pair in pairs if is_nearly(*pair)}
+    return {pair for pair in pairs if may_be_one_name(*pair)}
 
 
 def _letters_shared(one: str, other: str) -> int:

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from spades_log.game.variants import VARIANTS
 from spades_log.text import fold
 
 FOLDER = Path(__file__).with_name("reports")
@@ -27,13 +28,31 @@ class Column(NamedTuple):
     heading: str
 
 
+class Note(NamedTuple):
+    """A sentence of a report, and the games of which it is said."""
+
+    text: str
+    variants: Sequence[str] = tuple(VARIANTS)
+    # What follows FROM in a query over _scope.sql. The note is said only of a variant that has such a row.
+    if_any: str | None = None
+
+    @property
+    def always_applies(self) -> bool:
+        return self.if_any is None and set(self.variants) == set(VARIANTS)
+
+
 class Report(NamedTuple):
     name: str
     title: str
     columns: Sequence[Column]
     query: str
     # How to read it.
-    notes: str = ""
+    notes: Sequence[Note] = ()
+    # Its answer when it has no rows: the first of these that applies.
+    if_empty: Sequence[Note] = ()
+    # Its text has only the rows with a figure in one of these columns.
+    listed_if: Sequence[str] = ()
+    needs_partners: bool = False
     # For the few with which the help leads: what people ask.
     question: str | None = None
     # The report that points to it, and its place in the list.
@@ -43,7 +62,7 @@ class Report(NamedTuple):
     bar: str | None = None
     # What can be concluded from it, by its name in views/sentences/verdicts.py.
     verdict: str | None = None
-    # Another report, whose verdict opens this one's text and whose table ends it.
+    # Another report, whose rows this one's verdict also draws on.
     answered_by: str | None = None
     # Its query gives only the counts, from which this module of the store works out the rows.
     fitted: Literal["ratings", "bid_costs", "league"] | None = None
@@ -51,6 +70,8 @@ class Report(NamedTuple):
     after_variant: Sequence[str] = ()
     # It counts the coach's decisions, which only a stored game has.
     coached: bool = False
+    # The report whose verdict stands in, for games that the coach has not judged.
+    without_cards: str | None = None
 
 
 @cache
@@ -68,7 +89,16 @@ def read_report(path: Path) -> Report:
     comment, _, query = path.read_text("utf-8").partition("*/")
     declared = tomllib.loads(comment.removeprefix("/*"))
     columns = [_column(name, how) for name, how in declared.pop("columns").items()]
+    for key in ("notes", "if_empty"):
+        declared[key] = _notes(declared.get(key, []))
     return Report(path.stem, columns=columns, query=query.strip(), **declared)
+
+
+def _notes(declared: Any) -> list[Note]:
+    """Read notes, which are declared as one text that always applies, or as a table for each."""
+    if isinstance(declared, str):
+        return [Note(declared)]
+    return [Note(**note) for note in declared]
 
 
 def _column(name: str, declared: Any) -> Column:

@@ -20,7 +20,7 @@ from spades_log.game.variants import VARIANTS
 from spades_log.store.bid_costs import BidCost, Gains, bid_costs
 from spades_log.store.connection import literal
 from spades_log.store.people import counted_sql, people_sql
-from spades_log.store.query import Result, run
+from spades_log.store.query import DictRow, Result, run
 from spades_log.store.report import FOLDER, Report
 from spades_log.store.tables import DecisionRow
 from spades_log.text import counted, did_you_mean, fold, listed, quoted
@@ -86,7 +86,7 @@ def checked_rank_by(typed: str | None, report: Report, argument: str) -> RankBy:
 
 def report_sql(report: Report, scope: Scope) -> str:
     """A whole query, with the filters written in, which `spades-log sql` can run as it stands."""
-    about = f"{report.title}. {report.notes}".strip()
+    about = " ".join([f"{report.title}.", *(note.text for note in report.notes if note.always_applies)])
     # A query groups by `variant` alone. Scripts that count columns find each where it has always been.
     seats = " ".join(f"WHEN '{name}' THEN {variant.size}" for name, variant in VARIANTS.items())
     last = ", ".join(["variant", *report.after_variant])
@@ -266,11 +266,28 @@ def _people_tests(scope: Scope) -> Iterator[str]:
         )
 
 
+def with_persons_named(connection: Connection, scope: Scope, games: Sequence[DictRow]) -> list[DictRow]:
+    """The rows of the report `games`, with each person under the name that the other reports use."""
+    query = """
+        SELECT game_id, list(side ORDER BY seat), list(shown ORDER BY seat) FROM shown_sides
+        GROUP BY game_id HAVING bool_or(shown <> side)"""
+    renamed = {
+        game_id: dict(zip(sides, shown, strict=True))
+        for game_id, sides, shown in connection.execute(in_scope(query, scope)).fetchall()
+    }
+    named = []
+    for game in games:
+        if shown := renamed.get(game["game_id"]):
+            game = game | {"sides": " v ".join(shown.values()), "winner": shown.get(game["winner"])}
+        named.append(game)
+    return named
+
+
 def latest_results(connection: Connection, scope: Scope, most: int) -> list[dict[str, Any]]:
     """That many finished games for each player of each variant, the latest first."""
     query = f"""
         SELECT variant, player, game_id, date, won, drawn, winner IS NULL AND NOT is_a_draw AS has_no_winner, total,
-            (SELECT string_agg(DISTINCT other.side, ', ' ORDER BY other.side) FROM everyone other
+            (SELECT string_agg(shown, ', ' ORDER BY shown) FROM shown_sides other
                 WHERE other.game_id = seated.game_id AND other.side <> seated.side) AS against,
             total - margin AS best_other,
             row_number() OVER (

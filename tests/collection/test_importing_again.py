@@ -37,6 +37,13 @@ def stored(cli):
     return scores
 
 
+def test_what_changed_comes_before_how_the_sheet_was_read(take):
+    sheet = "Thursday cards\n" + RESULTS + NIGHT
+    first, again = take(sheet), take(sheet.replace("516", "526"))
+    assert first.index("Thursday cards") < first.index("Games: 2 new.")
+    assert again.startswith("Games: 1 unchanged, 1 corrected.\nCorrected: ") and "Thursday cards" in again
+
+
 def test_unchanged_corrected_and_new_are_counted_and_the_earlier_lines_are_kept(take, stored, home, cli):
     season = club_season(1, 9)
     take(as_csv(club_rows(season[:6])))

@@ -227,3 +227,9 @@ def test_which_names_are_nearly_the_same():
     ]
     assert all(is_nearly(*pair) and near_pairs(pair) for pair in near)
     assert not any(is_nearly(*pair) or near_pairs(pair) for pair in apart)
+
+
+def test_names_that_are_said_alike_or_differ_in_punctuation_may_be_one_persons():
+    alike = ["Al T/Al T.", "J.R./J R", "Mary-Jo/Mary Jo", "Stephan/Stevan", "Phillip/Filip", "Cathy/Kathie"]
+    apart = ["Al C/Al K.", "Vin/Fin", "Team 1/Team 11", "Sarah/Sam", "Jo/Joe"]
+    assert [pair for pair in alike + apart if near_pairs(pair.split("/"))] == alike

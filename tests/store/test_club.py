@@ -75,7 +75,7 @@ def test_nils_are_judged_only_when_there_are_enough(cli, tries, made, words):
 def test_the_nil_report_opens_with_its_answer_and_tells_the_bonus_from_the_margin(cli):
     cli("import", SAMPLES / "club.csv")
     lines = cli("stats", "nil").out.splitlines()
-    assert "90 Nils, and made 70" in lines[1] and len(lines) < 25 and "nil-breakers" in lines[-1]
+    assert "90 Nils, and made 70" in lines[0] and len(lines) < 25 and "nil-breakers" in lines[-1]
     kim = cli("stats", "nil", "--player", "Kim").out
     assert (
         "wins about 57 points a try" in kim
@@ -161,8 +161,9 @@ def test_sandbagging_is_the_coachs_word_in_the_terminal_and_on_the_page(cli):
     log = save("log.jsonl", first_hand(1))
     cli("load", log)
     cli("stats", "--html", "club.html")
-    assert "andbagging" not in Path("club.html").read_text("utf-8")
-    assert "load --review" in cli("stats", "sandbagging").out.splitlines()[0]
+    for text in (Path("club.html").read_text("utf-8"), cli("stats", "sandbagging").out):
+        assert "1 game with cards is waiting for the coach. Run spades-log load --review" in text
+        assert "two or more bags" in text and "below the cards" not in text and "clearly too low" not in text
     cli("load", log, "--review", "--deals", 50)
     cli("stats", "--html", "club.html")
     for text in (Path("club.html").read_text("utf-8"), cli("stats", "sandbagging").out):

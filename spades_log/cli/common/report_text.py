@@ -1,10 +1,17 @@
 """A report as text for people: its answer and its table, or why it has neither."""
 
+from collections.abc import Sequence
+
 from duckdb import DuckDBPyConnection as Connection
 
+from spades_log.game.variants import PARTNERS
+from spades_log.store.notes import Coverage, coverage, notes_on, those_that_apply
 from spades_log.store.people import counted_sql
-from spades_log.store.report import Report, all_reports
-from spades_log.store.stats import Scope, run_together
+from spades_log.store.query import DictRow
+from spades_log.store.report import DEFAULT_REPORT, Report, all_reports, reports_under
+from spades_log.store.stats import Scope, run_report, run_together, with_persons_named
+from spades_log.views.sentences.reports.missing_cards import how_many_were_judged, what_the_coach_lacks
+from spades_log.views.sentences.verdicts import verdicts
 from spades_log.views.terminal.output import print_text
 
 
@@ -12,24 +19,74 @@ def print_for_people(connection: Connection, report: Report, scope: Scope, is_st
     reports = [report, all_reports()[report.answered_by]] if report.answered_by else [report]
     with run_together(connection, reports, scope) as results:
         # Loading rich takes as long as a query, so the two overlap.
-        from spades_log.views.terminal import stats as stats_view
+        from spades_log.views.terminal import stats as view
 
-        together = [stats_view.ReportRows(each, *result) for each, result in zip(reports, results, strict=True)]
-    rows = together[0].rows
-    if not rows and not is_stored and report.coached:
-        print_text("This report needs the coach's work. Run spades-log load PATH --review, and then ask with no PATH.")
-    elif not rows:
-        print_text(_why_empty(connection, report, scope))
+        notes = notes_on(connection, report, scope)
+        (rows, remarks), *others = results
+    costs = others[0][0] if others else []
+    if report.listed_if:
+        rows = [row for row in rows if any(row[column] for column in report.listed_if)]
     if rows and report.name == "games":
-        stats_view.print_games(rows)
-    elif any(each.rows for each in together):
-        if not rows:
-            print_text()
-        stats_view.print_reports(together)
-        stats_view.print_further_reports(report)
+        view.print_games(verdicts(report, rows), with_persons_named(connection, scope, rows), notes[rows[0]["variant"]])
+        return
+    games = coverage(connection, scope) if report.coached or not rows else {}
+    if not rows and not games:
+        print_text(_why_no_games(connection, scope))
+        return
+    if not rows and not report.coached:
+        print_text(_why_no_rows(connection, report, scope, list(games)))
+        return
+
+    parts = []
+    for variant in games or dict.fromkeys(row["variant"] for row in rows):
+        if own := _of_variant(rows, variant):
+            answer = verdicts(report, own, _of_variant(costs, variant))
+            footnotes = [*notes[variant], *(how_many_were_judged(games[variant]) if games else [])]
+            parts.append(view.Part(variant, answer, own, remarks.get(variant, ()), footnotes))
+        else:
+            answer = _answer_with_no_decisions(connection, report, scope, variant, games[variant], is_stored)
+            parts.append(view.Part(variant, answer))
+    further = _further_reports(report, [part.variant for part in parts]) if rows else []
+    if report.without_cards and not any(each.judged for each in games.values()):
+        further = [report.without_cards]
+    view.print_report(report, parts, further)
 
 
-def _why_empty(connection: Connection, report: Report, scope: Scope) -> str:
+def _of_variant(rows: Sequence[DictRow], variant: str) -> list[DictRow]:
+    return [row for row in rows if row["variant"] == variant]
+
+
+def _further_reports(report: Report, variants: Sequence[str]) -> list[str]:
+    under = reports_under(None if report.name == DEFAULT_REPORT else report.name)
+    names = [each.name for each in under if PARTNERS.name in variants or not each.needs_partners]
+    return [name for name in dict.fromkeys([report.answered_by, *names]) if name and name != report.name]
+
+
+def _answer_with_no_decisions(
+    connection: Connection, report: Report, scope: Scope, variant: str, games: Coverage, is_stored: bool
+) -> list[str]:
+    """For a report of the coach's: that it found nothing; or else what the counts show, and what it lacks."""
+    if games.judged:
+        return [_why_no_rows(connection, report, scope, [variant]), *how_many_were_judged(games)]
+    from_counts = []
+    if report.without_cards:
+        stand_in = all_reports()[report.without_cards]
+        rows = run_report(connection, stand_in, scope).dicts()
+        costs = (
+            run_report(connection, all_reports()[stand_in.answered_by], scope).dicts() if stand_in.answered_by else []
+        )
+        from_counts = verdicts(stand_in, _of_variant(rows, variant), _of_variant(costs, variant))
+    return [*from_counts, what_the_coach_lacks(games, is_stored)]
+
+
+def _why_no_rows(connection: Connection, report: Report, scope: Scope, variants: Sequence[str]) -> str:
+    if report.needs_partners and PARTNERS.name not in variants:
+        return "None of these games was played with partners."
+    answers = those_that_apply(connection, report.if_empty, scope)
+    return next((text for variant in variants for text in answers[variant]), f"{report.title}: nothing to count.")
+
+
+def _why_no_games(connection: Connection, scope: Scope) -> str:
     [(stored, counting)] = connection.execute(
         f"SELECT countif(NOT empty), countif({counted_sql(scope.with_uncounted)}) FROM games"
     ).fetchall()
@@ -37,9 +94,4 @@ def _why_empty(connection: Connection, report: Report, scope: Scope) -> str:
         return "No game here counts: each is a pad that was only checked. To see them too, add --uncounted."
     if not stored:
         return "There are no games yet. Start with spades-log record, import or load."
-    if report.coached:
-        return (
-            f"{report.title}: nothing to count. The coach needs games with their cards, and load --review."
-            " Without cards, stats bags and stats nil say what bids and Nils cost."
-        )
-    return f"{report.title}: nothing to count in these games. {report.notes}".strip()
+    return "No game fits, so there is nothing to count."

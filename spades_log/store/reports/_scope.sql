@@ -32,6 +32,18 @@ nils AS NOT MATERIALIZED (
     FROM took_part JOIN bids ON bids.game_id = took_part.game_id AND bids.player = spelling
     WHERE bid = 0 AND made IS NOT NULL
 ),
+-- Each side of each game, as text shows it: a merged name gives way to the person's. A team's own name stays.
+shown_sides AS NOT MATERIALIZED (
+    SELECT game_id, side, seat, coalesce(
+        persons[list_position(spelled, side)],
+        array_to_string([coalesce(persons[list_position(spelled, part)], part) FOR part IN string_split(side, ' & ')], ' & ')
+    ) AS shown
+    FROM (
+        SELECT game_id, side, min(seat) AS seat, list(spelling ORDER BY spelling) AS spelled,
+            list(player ORDER BY spelling) AS persons
+        FROM in_games GROUP BY ALL
+    )
+),
 -- Their games. Under --with, only those that have such hands, and the numbers of those hands.
 picked AS NOT MATERIALIZED (
     SELECT game_id, in_hands

@@ -1,9 +1,11 @@
 /*
 title = "Games lost to bags"
-notes = "Losses by no more than the loser's own bag penalties."
+notes = "A game is lost to bags when the loser's bag penalties were at least the margin."
 under = "bags"
 place = 3
 bar = "rate"
+verdict = "games_lost_to_bags"
+if_empty = "No game with its hands recorded has been lost."
 
 [columns]
 player = "text"

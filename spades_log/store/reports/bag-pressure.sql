@@ -3,6 +3,8 @@ title = "Bidding near a penalty"
 notes = '"Near" is within three bags of one: 7 to 9 under the usual rules.'
 under = "bags"
 place = 2
+verdict = "bags_near_a_penalty"
+if_empty = "No hand with its bids and tricks has been recorded."
 
 [columns]
 player = "text"

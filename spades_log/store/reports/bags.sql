@@ -1,11 +1,15 @@
 /*
 title = "Bags"
 question = "Who takes bags, and does it cost them?"
-notes = "With partners, a team's bags and penalties count for both partners."
 place = 2
 bar = "bags_per_hand"
 verdict = "most_bags"
 answered_by = "bid-costs"
+if_empty = "No hand with its bids and tricks has been recorded."
+
+[[notes]]
+text = "A team's bags and penalties count for both partners."
+variants = ["partners"]
 
 [columns]
 player = "text"

@@ -1,13 +1,17 @@
 /*
 title = "Points a hand from bidding one more or one less"
-notes = """
-With the same tricks, and each bag at its share of a penalty. Partners share a contract, so a figure may be a \
-partner's doing.\
-"""
 under = "bags"
 place = 0
 verdict = "cost_of_low_bids"
 fitted = "bid_costs"
+if_empty = "No hand with its bids and tricks has been recorded."
+
+[[notes]]
+text = "With the same tricks, and each bag at its share of a penalty."
+
+[[notes]]
+text = "Partners share a contract, so a figure may be a partner's doing."
+variants = ["partners"]
 
 [columns]
 player = "text"

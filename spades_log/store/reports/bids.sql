@@ -1,8 +1,22 @@
 /*
 title = "How each bid turns out"
-notes = "0 is Nil. With partners, a bid is made when the team's contract is, and team bids are left out."
 place = 5
 bar = "rate"
+verdict = "bids_made"
+if_empty = "No player's own bid has been recorded with how it turned out."
+
+[[notes]]
+text = "0 is Nil."
+if_any = "nils"
+
+[[notes]]
+text = "A bid is made when the team's contract is."
+variants = ["partners"]
+
+[[notes]]
+text = "Team bids are left out."
+variants = ["partners"]
+if_any = "played WHERE bid IS NULL AND contract > 0"
 
 [columns]
 bid = "count"

@@ -1,9 +1,18 @@
 /*
 title = "Covering a partner's Nil"
-notes = "How often the partner's Nil or Blind Nil held, when this player did not also bid Nil."
 under = "players"
 place = 3
 bar = "rate"
+verdict = "best_cover"
+needs_partners = true
+if_empty = "Nobody has had a partner's Nil to cover."
+
+[[notes]]
+text = "How often the partner's Nil held, when this player did not also bid Nil."
+
+[[notes]]
+text = "Blind Nils count too."
+if_any = "in_games JOIN bids USING (game_id) WHERE bid = 0 AND blind"
 
 [columns]
 player = "text"

@@ -3,6 +3,8 @@ title = "Games"
 notes = "To see one: spades-log replay --game ID"
 place = 7
 after_variant = ["drawn", "forfeit"]
+verdict = "games_listed"
+if_empty = "No game fits."
 
 [columns]
 game_id = "text"

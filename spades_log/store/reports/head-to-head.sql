@@ -1,11 +1,19 @@
 /*
 title = "Head to head"
-notes = "Only games that somebody won. A win is the whole game won; the margin is over this opponent."
 under = "players"
 place = 1
 bar = "rate"
 verdict = "has_the_edge"
 after_variant = ["opponent_wins"]
+if_empty = "No game has a winner yet."
+
+[[notes]]
+text = "Games that nobody won are left out."
+if_any = "seated WHERE winner IS NULL"
+
+[[notes]]
+text = "A win is the whole game won; the margin is over this opponent."
+variants = ["three", "solo"]
 
 [columns]
 player = "text"

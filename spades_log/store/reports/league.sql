@@ -1,12 +1,14 @@
 /*
 title = "League table"
 question = "Who tops the league, or tonight's table?"
-notes = """
-Ranked by wins, a draw being half; then head to head among those tied; then the difference in points. A forfeit has no \
-points. --by points ranks by points scored.\
-"""
 place = 1
 fitted = "league"
+verdict = "league_places"
+if_empty = "No game has been won or drawn yet."
+
+[[notes]]
+text = "A forfeit has no points."
+if_any = "seated WHERE forfeit"
 
 [columns]
 place = ["count", ""]

@@ -1,12 +1,17 @@
 /*
 title = "Points lost a hand, by month"
-notes = """
-From load --review. Lower is better. Each kind is averaged over the hands in which it was judged, and points that were \
-given up to win a game are left out.\
-"""
 place = 60
 coached = true
 after_variant = ["draw_hands", "bid_hands", "play_hands"]
+verdict = "where_points_are_lost"
+if_empty = "The coach has judged none of these decisions."
+
+[[notes]]
+text = "Lower is better. Each kind is averaged over the hands in which it was judged."
+
+[[notes]]
+text = "Points that were given up to win a game are left out."
+if_any = "took_part JOIN spades_log_decisions d USING (game_id) WHERE d.player = spelling AND for_the_game"
 
 [columns]
 player = "text"

@@ -1,9 +1,22 @@
 /*
 title = "Who breaks whose Nils"
-notes = "Nil and Blind Nil together. Every opponent gets the credit, but not for a renege."
 under = "nil"
 place = 2
 bar = "rate"
+verdict = "best_breaker"
+if_empty = "There has been no Nil to break."
+
+[[notes]]
+text = "Blind Nils count too."
+if_any = "nils WHERE kind = 'blind_nil'"
+
+[[notes]]
+text = "Every opponent gets the credit."
+variants = ["three", "partners", "solo"]
+
+[[notes]]
+text = "A Nil that was lost by a renege is left out."
+if_any = "nils JOIN adjustments USING (game_id, hand) WHERE nil = spelling"
 
 [columns]
 breaker = "text"

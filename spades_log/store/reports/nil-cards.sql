@@ -1,9 +1,14 @@
 /*
 title = "The card on which Nils fail"
-notes = "Where the cards were recorded."
 under = "nil"
 place = 4
 bar = "failures"
+verdict = "card_that_sinks_nils"
+if_empty = "No Nil has failed in a hand whose cards were recorded."
+
+[[notes]]
+text = "Nils that failed with no cards recorded are left out."
+if_any = "nils WHERE NOT made AND failed_card IS NULL"
 
 [columns]
 card = "card"

@@ -3,6 +3,19 @@ title = "Each Nil, and each that was passed over"
 notes = "The latest first. To see one: spades-log review --game ID --hand N"
 under = "nil-review"
 coached = true
+verdict = "each_nil_judged"
+without_cards = "nil"
+
+[[if_empty]]
+text = "The coach has judged none of the Nils that were bid, and found no good one passed up."
+if_any = "nils WHERE kind = 'nil'"
+
+[[if_empty]]
+text = "Only Blind Nils were bid, which the coach does not judge. No good Nil was passed up."
+if_any = "nils"
+
+[[if_empty]]
+text = "No Nil was bid, and no good one was passed up."
 
 [columns]
 player = "text"

@@ -1,13 +1,36 @@
 /*
 title = "Which Nils were good bids"
-notes = """
-From load --review. "odds" is a Nil's mean chance when it was bid, from what the player could see. A "good" one cost \
-nothing clear against the best bid. "passed over" are hands where Nil was clearly better than the bid that was made. \
-Blind Nils are not judged.\
-"""
 under = "nil"
 place = 6
 coached = true
+verdict = "nils_judged"
+without_cards = "nil"
+listed_if = ["nils_judged", "passed_over"]
+
+[[notes]]
+text = """
+"odds" is a Nil's mean chance when it was bid, from what the player could see. A "good" one cost nothing clear \
+against the best bid.\
+"""
+if_any = "nils"
+
+[[notes]]
+text = '"passed over" are hands where Nil was clearly better than the bid that was made.'
+
+[[notes]]
+text = "Blind Nils are not judged."
+if_any = "nils WHERE kind = 'blind_nil'"
+
+[[if_empty]]
+text = "The coach has judged none of the Nils that were bid, and found no good one passed up."
+if_any = "nils WHERE kind = 'nil'"
+
+[[if_empty]]
+text = "Only Blind Nils were bid, which the coach does not judge. No good Nil was passed up."
+if_any = "nils"
+
+[[if_empty]]
+text = "No Nil was bid, and no good one was passed up."
 
 [columns]
 player = "text"

@@ -1,9 +1,19 @@
 /*
 title = "Nils by spades held"
-notes = "Where the cards are known, after any swap."
 under = "nil"
 place = 5
 bar = "rate"
+verdict = "nils_by_spades"
+if_empty = "No Nil has been bid in a hand whose cards were recorded."
+
+[[notes]]
+text = "Nils whose cards are not known are left out."
+if_any = "nils WHERE spades IS NULL"
+
+[[notes]]
+text = "The spades are counted after any swap."
+variants = ["partners"]
+if_any = "nils WHERE kind = 'blind_nil'"
 
 [columns]
 kind = "kind"

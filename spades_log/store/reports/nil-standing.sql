@@ -3,6 +3,8 @@ title = "Nils when ahead and when behind"
 under = "nil"
 place = 1
 bar = "rate"
+verdict = "nils_ahead_and_behind"
+if_empty = "No Nil has been bid."
 
 [columns]
 player = "text"

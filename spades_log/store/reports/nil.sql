@@ -1,13 +1,29 @@
 /*
 title = "Nil bids"
 question = "How do Nils turn out?"
-notes = """
-The bonus is the Nil's own points, won less lost. A margin is the side's points for a hand, less the best other side's.\
-"""
 place = 3
 bar = "rate"
 verdict = "nil_bonus_and_margin"
 after_variant = ["mean_margin", "other_margin"]
+if_empty = "No Nil has been bid."
+
+[[notes]]
+text = "The bonus is the Nil's own points, won less lost."
+
+[[notes]]
+text = "A margin is the player's points for a hand, less the opponent's."
+variants = ["two"]
+
+[[notes]]
+text = "A margin is the player's points for a hand, less the best opponent's."
+variants = ["three", "solo"]
+
+[[notes]]
+text = "A margin is the team's points for a hand, less the other team's."
+variants = ["partners"]
+
+[[notes]]
+text = "Only the coach can say whether a Nil was a good bid, from the cards."
 
 [columns]
 player = "text"

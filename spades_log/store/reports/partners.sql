@@ -1,9 +1,15 @@
 /*
 title = "Partnerships"
-notes = "Only games that somebody won."
 under = "players"
 place = 2
 bar = "rate"
+verdict = "best_partnership"
+needs_partners = true
+if_empty = "No game with partners has a winner yet."
+
+[[notes]]
+text = "Games that nobody won are left out."
+if_any = "seated WHERE winner IS NULL"
 
 [columns]
 player = "text"

@@ -1,9 +1,15 @@
 /*
 title = "Players"
-notes = "Only games that somebody won. The margin is the mean lead at the end; a streak is wins in a row."
 place = 4
 bar = "rate"
 verdict = "best_record"
+
+[[notes]]
+text = "The margin is the mean lead at the end; a streak is wins in a row."
+
+[[notes]]
+text = "Games that nobody won are left out."
+if_any = "seated WHERE winner IS NULL"
 
 [columns]
 player = "text"

@@ -1,13 +1,28 @@
 /*
 title = "Ratings"
 question = "Who is best?"
-notes = """
-Ratings allow for each player's partners and opponents, and 1500 is the average. A side that is 100 ahead wins about \
-64 games in 100, and one that is 200 ahead 76. Partners' ratings add together.\
-"""
 place = 1
 fitted = "ratings"
 verdict = "best_rated"
+if_empty = "No game has a winner yet."
+
+[[notes]]
+text = "Ratings allow for each player's opponents, and 1500 is the average."
+variants = ["two", "three", "solo"]
+
+[[notes]]
+text = "Ratings allow for each player's partners and opponents, and 1500 is the average."
+variants = ["partners"]
+
+[[notes]]
+text = "A player who is 100 ahead wins about 64 games in 100, and one who is 200 ahead 76."
+variants = ["two"]
+
+[[notes]]
+text = """
+Partners' ratings add together. A team that is 100 ahead wins about 64 games in 100, and one that is 200 ahead 76.\
+"""
+variants = ["partners"]
 
 [columns]
 player = "text"

@@ -2,8 +2,8 @@
 title = "Sandbagging"
 question = "Who bids below their cards? (after load --review)"
 notes = """
-Sandbagging is bidding below your cards, so the coach must have judged them. "below the coach" is how far, on \
-average, a bid fell short of the best one for what the player could see. \
+Sandbagging is bidding below your cards. "below the coach" is how far, on average, a bid fell short of the best \
+one for what the player could see. \
 A "low bid" clearly cost points, and the bags that it brought are "by choice". The others were "handed".\
 """
 under = "bags"
@@ -11,6 +11,9 @@ place = 4
 coached = true
 verdict = "bids_below_the_cards"
 answered_by = "bid-costs"
+without_cards = "underbids"
+listed_if = ["bids_judged"]
+if_empty = "The coach has judged no bid but Nils."
 
 [columns]
 player = "text"

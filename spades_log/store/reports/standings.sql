@@ -1,7 +1,6 @@
 /*
 title = "Standings"
 question = "Who is winning?"
-notes = "Ranked by the low end of the likely range, so that one lucky game does not come top."
 place = 0
 verdict = "standings"
 
@@ -31,4 +30,5 @@ SELECT variant, player, games, wins,
     wins / nullif(games, 0) AS rate, wilson_low(wins, games) AS low, wilson_high(wins, games) AS high,
     bags_per_hand, coalesce(penalties, 0) AS penalties, coalesce(nils, 0) AS nils, coalesce(nils_made, 0) AS nils_made
 FROM results LEFT JOIN habits USING (variant, player) LEFT JOIN nil_bids USING (variant, player)
+-- By the low end of the likely range, so that one lucky game does not come top.
 ORDER BY variant, low DESC, player

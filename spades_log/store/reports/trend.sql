@@ -1,8 +1,12 @@
 /*
 title = "Month by month"
-notes = "Games with a date."
 place = 6
 bar = "rate"
+if_empty = "No game has a date."
+
+[[notes]]
+text = "Games with no date are left out."
+if_any = "took_part WHERE date IS NULL"
 
 [columns]
 player = "text"

@@ -1,14 +1,18 @@
 /*
 title = "Underbids by 2 or more"
-notes = """
-Hands against a Nil are set apart as forced, since those bags are hard to avoid. "Others" is everyone else's \
-rate.\
-"""
 under = "bags"
 place = 1
 bar = "rate"
 verdict = "underbidders"
 answered_by = "bid-costs"
+if_empty = "No hand with its bids and tricks has been recorded."
+
+[[notes]]
+text = "\"others\" is everyone else's rate."
+
+[[notes]]
+text = 'Hands against a Nil are set apart as "forced", since those bags are hard to avoid.'
+if_any = "played WHERE against_nil"
 
 [columns]
 player = "text"

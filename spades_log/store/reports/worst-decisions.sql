@@ -1,8 +1,16 @@
 /*
 title = "Each player's worst decisions"
-notes = "In a last hand, a blunder may lose few points and still lose the game. To see one: spades-log review --game ID --hand N"
 under = "mistakes"
 coached = true
+verdict = "worst_decision"
+if_empty = "The coach found no mistake."
+
+[[notes]]
+text = "In a last hand, a blunder may lose few points and still lose the game."
+if_any = "took_part JOIN spades_log_decisions d USING (game_id) WHERE d.player = spelling AND d.hand = hands AND grade = 'blunder'"
+
+[[notes]]
+text = "To see one: spades-log review --game ID --hand N"
 
 [columns]
 player = "text"

@@ -12,19 +12,21 @@ from duckdb import DuckDBPyConnection as Connection
 from spades_log.game.league import HOW_RANKED
 from spades_log.game.seasons import Season
 from spades_log.game.variants import VARIANTS
+from spades_log.store.notes import Coverage, coverage, notes_on
 from spades_log.store.query import DictRow
 from spades_log.store.ratings import ratings_over_time
 from spades_log.store.report import all_reports
-from spades_log.store.stats import Scope, cautions, latest_results, rated_seats, run_report
+from spades_log.store.stats import Scope, cautions, latest_results, rated_seats, run_report, with_persons_named
 from spades_log.text import counted
 from spades_log.views.html.charts import RatingLines, RatingScale, rating_lines, rating_scale
 from spades_log.views.html.environment import templates
+from spades_log.views.sentences.reports.missing_cards import what_the_coach_lacks
+from spades_log.views.sentences.reports.nils import nil_summary
+from spades_log.views.sentences.reports.results import league_leaders
 from spades_log.views.sentences.verdicts import (
     describe_filters,
     format_signed,
     format_signed_span,
-    league_leaders,
-    nil_summary,
     verdicts,
 )
 
@@ -37,11 +39,13 @@ _REPORTS = (
     "partners",
     "bags",
     "bid-costs",
+    "underbids",
     "sandbagging",
     "nil",
     "mistakes",
     "games",
 )
+_WITH_NOTES = ("ratings", "bid-costs", "sandbagging", "nil")
 _RECENT_GAMES = 12
 _DAYS_CHARTED = 16
 _LINES_CHARTED = 6
@@ -117,14 +121,15 @@ def club_html(connection: Connection, scope: Scope, links: bool = False, seasons
     for name in _REPORTS:
         result = run_report(connection, reports[name], scope)
         remarks |= result.remarks
-        for row in result.dicts():
+        found = result.dicts()
+        for row in with_persons_named(connection, scope, found) if name == "games" else found:
             by_variant[row["variant"]][name].append(row)
     seats = rated_seats(connection, reports["ratings"], scope)
     results = latest_results(connection, scope, _OWN_RESULTS)
-    leagues = []
+    leagues, coached = [], coverage(connection, scope)
     for variant, rows in sorted(by_variant.items(), key=lambda item: -len(item[1]["games"])):
         history = ratings_over_time(seats[variant].seats, _DAYS_CHARTED) if variant in seats else {}
-        leagues.append(_league(variant, rows, remarks.get(variant, ()), history, results))
+        leagues.append(_league(variant, rows, remarks.get(variant, ()), history, results, coached[variant]))
     games = [game for league in leagues for game in league.rows["games"]]
     page = templates().get_template("club.html")
     persons = _persons(leagues)
@@ -134,7 +139,7 @@ def club_html(connection: Connection, scope: Scope, links: bool = False, seasons
         # Made from the name, so that a link to someone outlasts a change in the league.
         anchors={person.name: f"player-{quote(person.name, safe='')}" for person in persons},
         about=_subtitle(games, len(persons)),
-        reports=reports,
+        notes={name: notes_on(connection, reports[name], scope) for name in _WITH_NOTES},
         cautions=cautions(connection, scope, [reports[name] for name in _REPORTS]),
         links=links,
         season=scope.season,
@@ -163,6 +168,7 @@ def _league(
     remarks: Sequence[str],
     history: dict[date, dict[str, float]],
     results: Sequence[DictRow],
+    coached: Coverage,
 ) -> League:
     ratings = rows["ratings"]
     regulars = {row["player"] for row in sorted(ratings, key=lambda row: -row["games"])[:_IN_THE_GRID]}
@@ -177,7 +183,7 @@ def _league(
         title=VARIANTS[variant].title.capitalize(),
         rows=dict(rows),
         headline=league_leaders(rows["league"], rows["standings"]) if is_comparison else [],
-        topics=_topics(rows, is_comparison),
+        topics=_topics(rows, is_comparison, coached),
         remarks=remarks,
         scale=rating_scale(ratings),
         lines=rating_lines(history, [row["player"] for row in ratings], _LINES_CHARTED),
@@ -190,7 +196,7 @@ def _league(
     )
 
 
-def _topics(rows: dict[str, list[DictRow]], is_comparison: bool) -> list[Topic]:
+def _topics(rows: dict[str, list[DictRow]], is_comparison: bool, coached: Coverage) -> list[Topic]:
     """The topics that have any figures. Without `is_comparison` there is one player, of whom no verdict speaks."""
 
     def said(report: str, costs: Sequence[DictRow] = ()) -> list[str]:
@@ -205,8 +211,11 @@ def _topics(rows: dict[str, list[DictRow]], is_comparison: bool) -> list[Topic]:
         topics.append(Topic("bags", "What bags cost", said("bags", rows["bid-costs"])))
     if any(row["bids_judged"] for row in rows["sandbagging"]):
         topics.append(Topic("sandbagging", "Sandbagging", said("sandbagging")))
+    elif rows["underbids"]:
+        from_counts = said("underbids", rows["bid-costs"])
+        topics.append(Topic("sandbagging", "Sandbagging", [*from_counts, what_the_coach_lacks(coached)]))
     if rows["mistakes"]:
-        topics.append(Topic("coach", "The coach: points lost a hand", []))
+        topics.append(Topic("coach", "The coach: points lost a hand", said("mistakes")))
     if rows["nil"]:
         topics.append(Topic("nils", "Nils", said("nil")))
     return [*topics, Topic("games", "Recent games", [])]

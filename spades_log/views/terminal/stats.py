@@ -1,15 +1,17 @@
 """A report in a terminal: every rate with its count and range, and a bar where that reads faster."""
 
+import sys
 from collections.abc import Mapping, Sequence
+from textwrap import wrap
 from typing import Any, NamedTuple
 
 from spades_log.game.bids import Bid, format_bid
 from spades_log.game.cards import format_card
 from spades_log.game.variants import VARIANTS
 from spades_log.store.query import DictRow
-from spades_log.store.report import DEFAULT_REPORT, Column, Report, reports_under
-from spades_log.text import counted, listed
-from spades_log.views.sentences.verdicts import format_signed, format_signed_span, verdicts
+from spades_log.store.report import Column, Report
+from spades_log.text import listed
+from spades_log.views.sentences.verdicts import format_signed, format_signed_span
 from spades_log.views.terminal.output import (
     new_grid,
     plain_grid,
@@ -23,73 +25,89 @@ from spades_log.views.terminal.output import (
 
 _BAR = 10
 _GAP = 2
+_UNDER_THE_DATE = " " * len("2026-01-31  ")
 _ROOM_FOR_BARS = 80
 # Fitting a table to the screen takes a millisecond a row.
 _MOST_FITTED_ROWS = 100
 
 
-class ReportRows(NamedTuple):
-    report: Report
-    rows: Sequence[DictRow]
-    # By variant.
-    remarks: Mapping[str, Sequence[str]]
+class Part(NamedTuple):
+    """What a report says of one variant."""
+
+    variant: str
+    answer: Sequence[str]
+    rows: Sequence[DictRow] = ()
+    remarks: Sequence[str] = ()
+    notes: Sequence[str] = ()
 
 
-def print_reports(together: Sequence[ReportRows]) -> None:
-    """For each variant: what the first of these reports concludes, and then all their tables."""
-    for variant in VARIANTS:
-        parts = [
-            (report, of_variant, remarks.get(variant, ()))
-            for report, rows, remarks in together
-            if (of_variant := [row for row in rows if row["variant"] == variant])
-        ]
-        for place, (report, rows, remarks) in enumerate(parts):
-            print_text(f"{report.title}, {VARIANTS[variant].title}", "bold")
-            if place == 0:
-                costs = [row for each, its_rows, _ in parts if each.name == report.answered_by for row in its_rows]
-                _print_answer(verdicts(report, rows, costs))
-            _print_rows(report, rows)
-            for remark in remarks:
-                print_text(remark)
-            if report.notes and report.name != DEFAULT_REPORT:
-                print_text(report.notes, "dim")
+def print_report(report: Report, parts: Sequence[Part], further: Sequence[str]) -> None:
+    """Print each variant's answer and then its table, and at the end the reports that go further."""
+    for place, part in enumerate(parts):
+        variant = VARIANTS[part.variant].title
+        if place:
             print_text()
-
-
-def _print_answer(sentences: Sequence[str]) -> None:
-    for sentence in sentences:
-        print_text(sentence)
-    if sentences:
+        _print_answer(part.answer, f"{variant.capitalize()}: " if len(parts) > 1 else "")
+        if not part.rows:
+            continue
+        if part.answer:
+            print_text()
+        print_text(f"{report.title}, {variant}")
+        _print_rows(report, part.rows)
+        for remark in part.remarks:
+            print_text(remark)
+        if part.notes:
+            print_text(" ".join(part.notes), "dim")
+    if further:
         print_text()
+        print_text(f"More: stats {listed(further, 'or')}.", "dim")
 
 
-def print_further_reports(report: Report) -> None:
-    further = reports_under(None if report.name == DEFAULT_REPORT else report.name)
-    if names := [each.name for each in further if each.name not in (report.name, report.answered_by)]:
-        print_text(f"More: stats {listed(names, 'or')}.", "dim")
+def _print_answer(sentences: Sequence[str], label: str = "") -> None:
+    if sentences:
+        print_text(label + sentences[0], "bold")
+    for sentence in sentences[1:]:
+        print_text(sentence)
 
 
-def print_games(rows: Sequence[DictRow]) -> None:
-    """Print a line for each game, with the id whole so that it can be copied."""
-    for row in rows:
-        without_winner = "no winner" if row["finished"] else "unfinished"
-        outcome = f"{row['winner']} won" if row["winner"] else without_winner
-        if row["drawn"]:
-            outcome = "a draw"
-        elif row["forfeit"]:
-            outcome += " by forfeit"
-        elif row["in_doubt"]:
-            outcome = "in doubt"
-        score = f"{row['score']}, " if row["score"] else ""
-        hands = f"  hand {row['in_hands']}" if row["in_hands"] else ""
-        print_line(f"{row['game_id']}  {row['date'] or 'no date'}  {row['sides']}, {score}{outcome}{hands}")
-    print_text(f"{counted(len(rows), 'game')}. To see one: spades-log replay --game ID", "dim")
+def print_games(answer: Sequence[str], rows: Sequence[DictRow], notes: Sequence[str]) -> None:
+    """Print a line for each game, or two where a terminal is too narrow. The id stays whole, for copying."""
+    _print_answer(answer)
+    print_text()
+    games = [(row["game_id"], _describe_game(row)) for row in rows]
+    is_too_wide = sys.stdout.isatty() and any(len(f"{game_id}  {words}") > width() for game_id, words in games)
+    for game_id, words in games:
+        if not is_too_wide:
+            print_line(f"{game_id}  {words}")
+            continue
+        for line in wrap(words, width(), subsequent_indent=_UNDER_THE_DATE):
+            print_line(line)
+        print_line(f"{_UNDER_THE_DATE}{game_id}")
+    print_text(" ".join(notes), "dim")
+
+
+def _describe_game(row: DictRow) -> str:
+    without_winner = "no winner" if row["finished"] else "unfinished"
+    outcome = f"{row['winner']} won" if row["winner"] else without_winner
+    if row["drawn"]:
+        outcome = "a draw"
+    elif row["forfeit"]:
+        outcome += " by forfeit"
+    elif row["in_doubt"]:
+        outcome = "in doubt"
+    score = f"{row['score']}, " if row["score"] else ""
+    hands = f"  hand {row['in_hands']}" if row["in_hands"] else ""
+    return f"{row['date'] or 'no date'}  {row['sides']}, {score}{outcome}{hands}"
 
 
 def _print_rows(report: Report, rows: Sequence[DictRow]) -> None:
+    # Such as the draw, in games that are dealt.
+    blank = [column for column in report.columns if all(row[column.name] is None for row in rows)]
+    report = report._replace(columns=[column for column in report.columns if column not in blank])
+    has_bar = any(column.name == report.bar for column in report.columns)
     headings = [column.heading for column in report.columns]
     lines = [[format_cell(column, row) for column in report.columns] for row in rows]
-    if report.bar and width() >= max(_ROOM_FOR_BARS, _width_needed(headings, lines) + _BAR):
+    if has_bar and width() >= max(_ROOM_FOR_BARS, _width_needed(headings, lines) + _BAR):
         place = _place_for_bar(report)
         headings.insert(place, "")
         for line, bar in zip(lines, _bars(report, rows), strict=True):

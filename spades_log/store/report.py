@@ -72,6 +72,8 @@ class Report(NamedTuple):
     coached: bool = False
     # The report whose verdict stands in, for games that the coach has not judged.
     without_cards: str | None = None
+    # What is said before that verdict, where it could be taken for this report's own.
+    without_cards_warning: Sequence[str] = ()
 
 
 @cache

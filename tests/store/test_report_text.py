@@ -75,13 +75,19 @@ def test_a_note_is_printed_for_the_variant_and_the_games_that_it_is_about(text):
 
 def test_with_counts_alone_sandbagging_says_what_they_show_and_how_to_enter_cards(text, connection):
     for said in (text("sandbagging", until=PLAIN), club_html(connection, Scope(until=PLAIN))):
+        assert "show who sandbags, only who takes bags" in said
         assert "two or more bags" in said and "Was my bid right?" in said and "load --review" not in said
 
 
 def test_a_review_that_found_no_nil_says_so_and_no_more_than_it_knows(text):
-    assert text("nil-review", since=JUDGED, until=JUDGED) == "No Nil was bid, and no good one was passed up.\n"
+    said = text("nil-review", since=JUDGED, until=JUDGED)
+    assert said.startswith("No Nil was bid, and no good one was passed up. Only from") and "--review" not in said
     said = text("nil-review", since=JUDGED, until=NIL)
     assert "judged none of the Nils that were bid" in said and "has judged 1 of these 2 games" in said
+
+
+def test_an_empty_answer_says_whom_it_is_about(text):
+    assert text("nil", player="Bob") == "No Nil has been bid. Only Bob's figures.\n"
 
 
 def test_after_a_merge_the_games_show_the_person_and_their_rows_keep_the_spelling(text, connection):

@@ -11,7 +11,7 @@ from spades_log.store.query import DictRow
 from spades_log.store.report import DEFAULT_REPORT, Report, all_reports, reports_under
 from spades_log.store.stats import Scope, run_report, run_together, with_persons_named
 from spades_log.views.sentences.reports.missing_cards import how_many_were_judged, what_the_coach_lacks
-from spades_log.views.sentences.verdicts import verdicts
+from spades_log.views.sentences.verdicts import describe_filters, verdicts
 from spades_log.views.terminal.output import print_text
 
 
@@ -76,14 +76,17 @@ def _answer_with_no_decisions(
             run_report(connection, all_reports()[stand_in.answered_by], scope).dicts() if stand_in.answered_by else []
         )
         from_counts = verdicts(stand_in, _of_variant(rows, variant), _of_variant(costs, variant))
-    return [*from_counts, what_the_coach_lacks(games, is_stored)]
+    warning = report.without_cards_warning if from_counts else []
+    return [*warning, *from_counts, what_the_coach_lacks(games, is_stored)]
 
 
 def _why_no_rows(connection: Connection, report: Report, scope: Scope, variants: Sequence[str]) -> str:
     if report.needs_partners and PARTNERS.name not in variants:
         return "None of these games was played with partners."
     answers = those_that_apply(connection, report.if_empty, scope)
-    return next((text for variant in variants for text in answers[variant]), f"{report.title}: nothing to count.")
+    answer = next((text for variant in variants for text in answers[variant]), f"{report.title}: nothing to count.")
+    # With no table to show whose figures these are, it would seem to be said of everyone.
+    return f"{answer} {describe_filters(scope)}".strip()
 
 
 def _why_no_games(connection: Connection, scope: Scope) -> str:
@@ -94,4 +97,4 @@ def _why_no_games(connection: Connection, scope: Scope) -> str:
         return "No game here counts: each is a pad that was only checked. To see them too, add --uncounted."
     if not stored:
         return "There are no games yet. Start with spades-log record, import or load."
-    return "No game fits, so there is nothing to count."
+    return f"No game fits, so there is nothing to count. {describe_filters(scope)}".strip()

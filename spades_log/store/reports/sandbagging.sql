@@ -12,6 +12,7 @@ coached = true
 verdict = "bids_below_the_cards"
 answered_by = "bid-costs"
 without_cards = "underbids"
+without_cards_warning = ["The counts can't show who sandbags, only who takes bags."]
 listed_if = ["bids_judged"]
 if_empty = "The coach has judged no bid but Nils."
 

@@ -212,7 +212,7 @@ def _topics(rows: dict[str, list[DictRow]], is_comparison: bool, coached: Covera
     if any(row["bids_judged"] for row in rows["sandbagging"]):
         topics.append(Topic("sandbagging", "Sandbagging", said("sandbagging")))
     elif rows["underbids"]:
-        from_counts = said("underbids", rows["bid-costs"])
+        from_counts = [*all_reports()["sandbagging"].without_cards_warning, *said("underbids", rows["bid-costs"])]
         topics.append(Topic("sandbagging", "Sandbagging", [*from_counts, what_the_coach_lacks(coached)]))
     if rows["mistakes"]:
         topics.append(Topic("coach", "The coach: points lost a hand", said("mistakes")))

@@ -1,4 +1,4 @@
-"""When two names may be one person's, mistyped."""
+"""Which names are one person's, and when two may be, mistyped."""
 
 import re
 import unicodedata
@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import combinations, takewhile
 
-from spades_log.text import fold
+from spades_log.text import fold, person_key
 
 # Dan, Jan and Ian are three people, so a shorter name must differ in a likelier way than by any one letter.
 _LONG_ENOUGH = 4
@@ -56,6 +56,19 @@ def _respelled(word: str) -> str:
     for spellings, usual in _SAME_SOUNDS.items():
         word = re.sub(spellings, usual, word)
     return word
+
+
+def name_of_each_spelling(uses: Mapping[str, int], aliases: Mapping[str, str]) -> dict[str, str]:
+    """Each spelling's person: the name that an alias gives, or else the commonest spelling."""
+
+    def preference(spelling: str) -> tuple[bool, str, int, str]:
+        name = aliases.get(fold(spelling))
+        return name is None, name or "", -uses[spelling], spelling
+
+    shown: dict[str, str] = {}
+    for spelling in sorted(uses, key=preference):
+        shown.setdefault(person_key(spelling, aliases), aliases.get(fold(spelling), spelling))
+    return {spelling: shown[person_key(spelling, aliases)] for spelling in uses}
 
 
 def near_pairs(names: Iterable[str]) -> set[tuple[str, str]]:

@@ -65,7 +65,7 @@ class Report(NamedTuple):
     # Another report, whose rows this one's verdict also draws on.
     answered_by: str | None = None
     # Its query gives only the counts, from which this module of the store works out the rows.
-    fitted: Literal["ratings", "bid_costs", "league"] | None = None
+    fitted: Literal["ratings", "bid_costs", "league", "profile"] | None = None
     # Columns that are newer than `variant`, and so come after it.
     after_variant: Sequence[str] = ()
     # It counts the coach's decisions, which only a stored game has.

@@ -87,14 +87,13 @@ def stored_path(file: str) -> str:
 def _replay(raw: RawGame) -> Replayed:
     game = with_repairs(judge(read_game(raw).timeline()))
     file = stored_path(raw.file)
-    scored = [(hand, hand.scores) for hand in game.hands if hand.scores]
-    other_bids = _other_bids_under(game.rules)
+    scores, bids = hand_rows(game)
     by_table: dict[str, Sequence[NamedTuple]] = {
-        "games": [_game_row(game, file)],
-        "players": list(_player_rows(game)),
-        "spades_log_others": list(_other_player_rows(game)),
-        "scores": [row for hand, scores in scored for row in _score_rows(game, hand, scores)],
-        "bids": [row for hand, scores in scored for row in _bid_rows(game, hand, scores, other_bids)],
+        "games": [game_row(game, file)],
+        "players": list(player_rows(game)),
+        "spades_log_others": list(other_player_rows(game)),
+        "scores": scores,
+        "bids": bids,
         "plays": [row for hand in game.hands for row in _play_rows(game, hand)],
         "draws": [row for hand in game.hands for row in _draw_rows(game, hand)],
         "adjustments": list(_adjustment_rows(game)),
@@ -104,7 +103,7 @@ def _replay(raw: RawGame) -> Replayed:
     return Replayed(game.id, file, {table: pack(rows) for table, rows in by_table.items() if rows})
 
 
-def _game_row(game: JudgedGame, file: str) -> tables.GameRow:
+def game_row(game: JudgedGame, file: str) -> tables.GameRow:
     at, day = game.timeline.game.at, game.timeline.game.date
     return tables.GameRow(
         date=day or (at.date() if at else None),
@@ -133,7 +132,7 @@ def _in_utc(time: datetime) -> datetime:
     return time.replace(tzinfo=None)
 
 
-def _player_rows(game: JudgedGame) -> Iterator[tables.PlayerRow]:
+def player_rows(game: JudgedGame) -> Iterator[tables.PlayerRow]:
     for seat, result in enumerate(game.seat_results):
         yield tables.PlayerRow(
             player=result.player,
@@ -148,12 +147,21 @@ def _player_rows(game: JudgedGame) -> Iterator[tables.PlayerRow]:
         )
 
 
-def _other_player_rows(game: JudgedGame) -> Iterator[tables.OtherPlayerRow]:
+def other_player_rows(game: JudgedGame) -> Iterator[tables.OtherPlayerRow]:
     seating = game.seating
     for player in seating.everyone if game.substitutions else ():
         if player not in game.seat_owners:
             side = seating.side_names[seating.side_named(player)]
             yield tables.OtherPlayerRow(player, side, seating.seat_named(player) + 1, fold(player))
+
+
+def hand_rows(game: JudgedGame) -> tuple[list[tables.ScoreRow], list[tables.BidRow]]:
+    scored = [(hand, hand.scores) for hand in game.hands if hand.scores]
+    other_bids = _other_bids_under(game.rules)
+    return (
+        [row for hand, scores in scored for row in _score_rows(game, hand, scores)],
+        [row for hand, scores in scored for row in _bid_rows(game, hand, scores, other_bids)],
+    )
 
 
 def _score_rows(game: JudgedGame, hand: JudgedHand, scores: Sequence[SideScore]) -> Iterator[tables.ScoreRow]:

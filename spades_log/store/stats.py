@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 from string import Template
 from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
@@ -17,9 +18,12 @@ from spades_log.game import league
 from spades_log.game.league import RankBy
 from spades_log.game.seasons import Season
 from spades_log.game.variants import VARIANTS
-from spades_log.store.bid_costs import BidCost, Gains, bid_costs
+from spades_log.profile.bid_costs import BidCost, judge_bidding
+from spades_log.profile.profiles import Profile, profiles
+from spades_log.profile.questions.bidding import describe_habit
 from spades_log.store.connection import literal
 from spades_log.store.people import counted_sql, people_sql
+from spades_log.store.profiles import gains_by_variant, stored_rows
 from spades_log.store.query import DictRow, Result, run
 from spades_log.store.report import FOLDER, Report
 from spades_log.store.tables import DecisionRow
@@ -98,7 +102,9 @@ def run_report(connection: Connection, report: Report, scope: Scope) -> Result:
     if report.fitted == "ratings":
         return _ratings(connection, report, scope)
     if report.fitted == "bid_costs":
-        return _bid_costs(connection, report, scope)
+        return _bid_costs(connection, scope)
+    if report.fitted == "profile":
+        return _profile(connection, scope)
     if report.fitted == "league":
         return _league(connection, report, scope)
     return run(connection, report_sql(report, scope))
@@ -120,20 +126,28 @@ def _league(connection: Connection, report: Report, scope: Scope) -> Result:
     return Result(["seats", *league.LeagueRow._fields, "variant"], iter(rows), {})
 
 
-def _bid_costs(connection: Connection, report: Report, scope: Scope) -> Result:
-    by_variant: dict[str, list[Gains]] = defaultdict(list)
-    asked = set()
-    for variant, player, *sums, is_asked in run(connection, in_scope(f"FROM ({report.query})", scope)).rows:
-        by_variant[variant].append(Gains(player, *sums))
-        if is_asked:
-            asked.add((variant, player))
+def _bid_costs(connection: Connection, scope: Scope) -> Result:
+    by_variant, asked = gains_by_variant(connection, partial(in_scope, scope=scope))
     rows = [
-        (VARIANTS[variant].size, *cost, variant)
+        (VARIANTS[variant].size, *bidding.cost, variant, bidding.verdict, describe_habit(bidding))
         for variant, gains in by_variant.items()
-        for cost in bid_costs(gains)
-        if (variant, cost.player) in asked
+        for bidding in judge_bidding(gains)
+        if (variant, bidding.cost.player) in asked
     ]
-    return Result(["seats", *BidCost._fields, "variant"], iter(rows), {})
+    return Result(["seats", *BidCost._fields, "variant", "verdict", "text"], iter(rows), {})
+
+
+def profiles_in(connection: Connection, scope: Scope) -> list[Profile]:
+    return profiles(*stored_rows(connection, partial(in_scope, scope=scope)))
+
+
+def _profile(connection: Connection, scope: Scope) -> Result:
+    rows = [
+        (VARIANTS[profile.variant].size, profile.player, line.question, line.verdict, line.text, profile.variant)
+        for profile in profiles_in(connection, scope)
+        for line in profile.lines
+    ]
+    return Result(["seats", "player", "question", "verdict", "text", "variant"], iter(rows), {})
 
 
 def _ratings(connection: Connection, report: Report, scope: Scope) -> Result:

@@ -15,7 +15,7 @@ from spades_log.recorder.refusals import Refusal
 from spades_log.web import past_games
 from spades_log.web.default_game import DefaultGame
 from spades_log.web.device_state import game_json
-from spades_log.web.lobby import Lobby
+from spades_log.web.lobby import LOBBY_SCREENS, Lobby
 from spades_log.web.moves import Moves, Taken
 from spades_log.web.pad_twins import twins_of
 from spades_log.web.params import Params
@@ -25,7 +25,6 @@ from spades_log.web.requests import BadRequest, Start, for_players, read_body, r
 from spades_log.web.room import Room
 from spades_log.web.rules_form import rule_groups
 from spades_log.web.screens import GAME_SCREENS, Screen, render
-from spades_log.web.seasons import SEASON_SCREENS
 from spades_log.web.shared_game import MovedOn, SharedGame, hand_on_screen, last_closed_hand_with_secrets
 from spades_log.web.summaries import Summaries
 
@@ -57,10 +56,12 @@ def screen_answer(html: str, game_id: str = "", version: int = 0, hand: int = 0)
 
 
 class Handlers:
-    def __init__(self, room: Room, usual_rules: Options, qr_code: str | None = None) -> None:
+    def __init__(
+        self, room: Room, usual_rules: Options, qr_code: str | None = None, summaries: Summaries | None = None
+    ) -> None:
         """`usual_rules` are offered first for a new game. `qr_code` is the picture that lets a phone in."""
         self.room = room
-        self.default, self.summaries = DefaultGame(room), Summaries(room)
+        self.default, self.summaries = DefaultGame(room), summaries or Summaries(room)
         self._lobby = Lobby(room, self.summaries, usual_rules, qr_code)
         self._moves = Moves(room, self.default, self.summaries)
 
@@ -114,9 +115,7 @@ class Handlers:
     def screen(self, name: str, params: Params, device: str | None) -> Answer:
         """Draw a screen, or raise SpadesError if it no longer fits. A phone at no table gives an empty `game`."""
         game_id = params.get("game")
-        if name in ("start", "tonight", "past", "new", "quarrel", *SEASON_SCREENS) or (
-            name == "rules" and "p" in params
-        ):
+        if name in LOBBY_SCREENS or (name == "rules" and "p" in params):
             return screen_answer(self._lobby.screen(name, params))
         if name not in (*GAME_SCREENS, "rules"):
             raise SpadesError("There is no such screen.")

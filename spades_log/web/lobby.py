@@ -1,4 +1,4 @@
-"""The screens that are about no one game: the start, a new game, tonight, past games and seasons."""
+"""The screens that are about no one game: the start, a new game, tonight, past games, players and seasons."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from spades_log.game.variants import TWO
 from spades_log.web import new_game, past_games
 from spades_log.web.game_rows import GameRow, game_row
 from spades_log.web.params import Params
+from spades_log.web.players import players_screen
 from spades_log.web.room import Room
 from spades_log.web.rules_form import rule_groups
 from spades_log.web.screens import render
@@ -17,6 +18,7 @@ from spades_log.web.seasons import SEASON_SCREENS, season_screen
 from spades_log.web.shared_game import SharedGame
 from spades_log.web.summaries import Summaries, Summary
 
+LOBBY_SCREENS = ("start", "tonight", "past", "players", "new", "quarrel", *SEASON_SCREENS)
 _GAMES_A_PAGE = 12
 _GAMES_TO_QUARREL_OVER = 30
 
@@ -57,6 +59,8 @@ class Lobby:
             return render(name, games=games, league=tonight.league, how_ranked=HOW_RANKED, qr_code=self._qr_code)
         if name == "past":
             return self._past(params)
+        if name == "players":
+            return players_screen(self.room.collection.contents(), usable_aliases())
         if name in SEASON_SCREENS:
             return season_screen(name, params)
         return self._new_game(name, params)
@@ -72,7 +76,7 @@ class Lobby:
             page = past_games.past_games(collection, skip, _GAMES_A_PAGE, search)
         return render(
             "past",
-            games=_rows(page.games),
+            games=_rows(self.summaries.of(page.games)),
             older=skip + _GAMES_A_PAGE if page.has_more else None,
             is_first_page=skip == 0,
             search=search,

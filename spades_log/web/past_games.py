@@ -16,20 +16,18 @@ from spades_log.collection.importing.offers import offer_of_logs
 from spades_log.collection.importing.outcomes import Arrival, Choices
 from spades_log.collection.index import GameCopy
 from spades_log.errors import SpadesError
-from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
 from spades_log.log.withheld import withheld
 from spades_log.log.writer import event_line, log_name
 from spades_log.recorder.state import RecordedGame
 from spades_log.text import counted, fold, plural
-from spades_log.web.summaries import Summary
 
 MAX_UPLOAD = 4 << 20
 _JOINING_WORDS = ("and", "v", "vs", "of", "on", "in")
 
 
 class Page(NamedTuple):
-    games: list[Summary]
+    games: list[GameCopy]
     has_more: bool
 
 
@@ -113,8 +111,4 @@ def add_log(collection: Collection, data: bytes, release_locks: ReleaseLocks) ->
 
 
 def _page(copies: list[GameCopy], skip: int, most: int) -> Page:
-    games = []
-    for copy in copies[skip : skip + most]:
-        with suppress(SpadesError):
-            games.append(Summary.of(RecordedGame(read_game(copy.read()))))
-    return Page(games, has_more=len(copies) > skip + most)
+    return Page(copies[skip : skip + most], has_more=len(copies) > skip + most)

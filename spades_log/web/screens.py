@@ -85,7 +85,11 @@ def script() -> str:
 
 @cache
 def stylesheet() -> str:
-    return asset("base.css") + "".join((_STATIC / "css" / f"{name}.css").read_text("utf-8") for name in _STYLES)
+    return (
+        asset("base.css")
+        + asset("profile.css")
+        + "".join((_STATIC / "css" / f"{name}.css").read_text("utf-8") for name in _STYLES)
+    )
 
 
 @cache

@@ -1,7 +1,7 @@
 """The room's games in brief: those that are unfinished, and tonight's."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from typing import Any, NamedTuple
@@ -19,9 +19,11 @@ from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
 from spades_log.messages.scores import describe_result
 from spades_log.messages.sides import ResultSide, result_sides
+from spades_log.profile.profiles import Profile, profiles
 from spades_log.recorder.state import RecordedGame
 from spades_log.referee.results import JudgedGame
-from spades_log.text import fold
+from spades_log.store.career_rows import CareerRows, career_rows, profile_rows
+from spades_log.text import fold, person_key
 from spades_log.web.room import Room
 from spades_log.web.shared_game import hand_on_screen
 from spades_log.web.version import Version
@@ -57,6 +59,7 @@ class Summary(NamedTuple):
     results: Sequence[SeatResult]
     # It is over, and has cards for the coach, none of which is hidden.
     can_be_reviewed: bool
+    career: CareerRows
 
     @classmethod
     def of(cls, recorded: RecordedGame) -> "Summary":
@@ -86,6 +89,7 @@ class Summary(NamedTuple):
             results=game.league_results,
             can_be_reviewed=_is_all_public(recorded)
             and any(hand.moves.card_indexes or hand.moves.holder for hand in game.hands),
+            career=career_rows(game),
         )
 
     @property
@@ -109,9 +113,10 @@ class Tonight(NamedTuple):
 class Summaries:
     """The lists of games. A game is replayed for them only once for each state that it is in."""
 
-    def __init__(self, room: Room) -> None:
-        self._room = room
-        self._by_digest: dict[str, Summary] = {}
+    def __init__(self, room: Room, by_digest: dict[str, Summary] | None = None) -> None:
+        """The app gives `by_digest`, which it keeps between launches. A computer remembers only the latest games."""
+        self._room, self._remembers_all = room, by_digest is not None
+        self._by_digest = {} if by_digest is None else by_digest
         self._of_open: dict[RecordedGame, Summary] = {}
 
     def recent(self, with_uncounted: bool = False) -> list[Summary]:
@@ -121,15 +126,30 @@ class Summaries:
             recorded: self._of_open.get(recorded) or Summary.of(recorded) for recorded in self._room.held_games()
         }
         found = {summary.id: summary for summary in of_open.values()}
-        by_digest = {}
-        for copy in contents.recent(RECENT_GAMES):
-            if copy.game_id not in found:
-                with suppress(SpadesError):
-                    summary = self._by_digest.get(copy.digest) or Summary.of(RecordedGame(read_game(copy.read())))
-                    found[copy.game_id] = by_digest[copy.digest] = summary
-        self._by_digest = by_digest
+        latest = contents.recent(RECENT_GAMES)
+        found |= {summary.id: summary for summary in self.of(copy for copy in latest if copy.game_id not in found)}
+        worth_keeping = {copy.digest for copy in (contents.games.values() if self._remembers_all else latest)}
+        for digest in self._by_digest.copy().keys() - worth_keeping:
+            self._by_digest.pop(digest, None)
         games = [game for game in found.values() if with_uncounted or game.uncounted is None]
         return sorted(games, key=_when_started, reverse=True)
+
+    def of(self, copies: Iterable[GameCopy]) -> list[Summary]:
+        """Sum up those of these games that can be read."""
+        summaries = []
+        for copy in copies:
+            with suppress(SpadesError):
+                summary = self._by_digest.get(copy.digest) or Summary.of(RecordedGame(read_game(copy.read())))
+                self._by_digest[copy.digest] = summary
+                summaries.append(summary)
+        return summaries
+
+    def profiles_of(self, player: str) -> list[Profile]:
+        """Give a player's profiles by replaying every game. A computer asks its database instead."""
+        contents, aliases = self._room.collection.contents(), usable_aliases()
+        rows = profile_rows((game.career for game in self.of(contents.past_games)), contents.places, aliases)
+        wanted = person_key(player, aliases)
+        return profiles(rows, {(game.variant, game.player) for game in rows.games if fold(game.player) == wanted})
 
     def pads_being_checked(self) -> list[Summary]:
         """List the pads that have been copied in and not kept, the latest first."""

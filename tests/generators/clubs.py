@@ -3,7 +3,6 @@
 import csv
 import io
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from random import Random
@@ -15,7 +14,7 @@ from spades_log.game.scoring import Nil, Outcome
 from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
 from spades_log.game.standing import Standing
-from spades_log.store.bid_costs import BidCost, Gains, bid_costs
+from spades_log.profile.bid_costs import BidCost, Gains, judge_bidding, summed
 from spades_log.store.ratings import AVERAGE, Seat, fit_ratings
 
 MEMBERS = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ida", "Joe", "Kim", "Lee")
@@ -124,14 +123,10 @@ def _one_more(season: Sequence[PadGame]) -> Iterator[tuple[str, str | None, int,
 
 def season_costs(season: Sequence[PadGame]) -> list[BidCost]:
     """What `stats bid-costs` gives, without a database. There is no `if_one_less`."""
-    together = defaultdict(list)
-    for player, partner, gain, points in _one_more(season):
-        together[player, partner].append((gain, abs(points)))
-    sums = []
-    for pair, hands in together.items():
-        gains, stakes = zip(*hands, strict=True)
-        sums.append(Gains(*pair, len(hands), sum(gains), sum(gain**2 for gain in gains), sum(stakes), 0, 0))
-    return bid_costs(sums)
+    gains = (
+        Gains.of_a_hand(player, partner, gain, None, points) for player, partner, gain, points in _one_more(season)
+    )
+    return [bidding.cost for bidding in judge_bidding(summed(gains))]
 
 
 def true_gain(caution: float, games: int) -> float:

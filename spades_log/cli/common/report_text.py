@@ -9,13 +9,16 @@ from spades_log.store.notes import Coverage, coverage, notes_on, those_that_appl
 from spades_log.store.people import counted_sql
 from spades_log.store.query import DictRow
 from spades_log.store.report import DEFAULT_REPORT, Report, all_reports, reports_under
-from spades_log.store.stats import Scope, run_report, run_together, with_persons_named
+from spades_log.store.stats import Scope, profiles_in, run_report, run_together, with_persons_named
 from spades_log.views.sentences.reports.missing_cards import how_many_were_judged, what_the_coach_lacks
 from spades_log.views.sentences.verdicts import describe_filters, verdicts
 from spades_log.views.terminal.output import print_text
 
 
 def print_for_people(connection: Connection, report: Report, scope: Scope, is_stored: bool) -> None:
+    if report.fitted == "profile":
+        _print_profiles(connection, scope)
+        return
     reports = [report, all_reports()[report.answered_by]] if report.answered_by else [report]
     with run_together(connection, reports, scope) as results:
         # Loading rich takes as long as a query, so the two overlap.
@@ -50,6 +53,15 @@ def print_for_people(connection: Connection, report: Report, scope: Scope, is_st
     if report.without_cards and not any(each.judged for each in games.values()):
         further = [report.without_cards]
     view.print_report(report, parts, further)
+
+
+def _print_profiles(connection: Connection, scope: Scope) -> None:
+    from spades_log.views.terminal.profile import print_profiles
+
+    if profiles := profiles_in(connection, scope):
+        print_profiles(profiles)
+    else:
+        print_text(_why_no_games(connection, scope))
 
 
 def _of_variant(rows: Sequence[DictRow], variant: str) -> list[DictRow]:

@@ -2,7 +2,7 @@
 title = "Points a hand from bidding one more or one less"
 under = "bags"
 place = 0
-verdict = "cost_of_low_bids"
+verdict = "cost_of_bids"
 fitted = "bid_costs"
 if_empty = "No hand with its bids and tricks has been recorded."
 
@@ -25,7 +25,8 @@ WITH compared AS (FROM took_part UNION ALL FROM in_games ANTI JOIN took_part USI
 by_game AS (
     SELECT bids.game_id, bids.player AS spelling, partner.player AS partner_spelling, count(*) AS hands,
         sum(bids.if_one_more) AS one_more, sum(bids.if_one_more * bids.if_one_more) AS one_more_squared,
-        sum(abs(points)) AS points_at_stake, count(bids.if_one_less) AS hands_one_less, sum(bids.if_one_less) AS one_less
+        sum(abs(points)) AS points_at_stake, count(bids.if_one_less) AS hands_one_less, sum(bids.if_one_less) AS one_less,
+        sum(bids.if_one_less * bids.if_one_less) AS one_less_squared
     FROM bids JOIN scores USING (game_id, hand, side)
     LEFT JOIN (FROM bids WHERE bid IS DISTINCT FROM 0) partner ON partner.game_id = bids.game_id
         AND partner.hand = bids.hand AND partner.side = bids.side AND partner.position <> bids.position
@@ -35,6 +36,7 @@ by_game AS (
 SELECT variant, compared.player, people.player AS partner, sum(by_game.hands) AS hands, sum(one_more) AS one_more,
     sum(one_more_squared) AS one_more_squared, sum(points_at_stake) AS points_at_stake,
     sum(hands_one_less) AS hands_one_less, coalesce(sum(one_less), 0) AS one_less,
+    coalesce(sum(one_less_squared), 0) AS one_less_squared,
     (variant, compared.player) IN (SELECT (variant, player) FROM took_part) AS is_asked
 FROM compared JOIN by_game USING (game_id, spelling) LEFT JOIN people ON people.spelling = partner_spelling
 GROUP BY variant, compared.player, people.player

@@ -2,6 +2,8 @@
 title = "Month by month"
 place = 6
 bar = "rate"
+verdict = "form"
+answered_by = "profile"
 if_empty = "No game has a date."
 
 [[notes]]

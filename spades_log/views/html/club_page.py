@@ -12,21 +12,29 @@ from duckdb import DuckDBPyConnection as Connection
 from spades_log.game.league import HOW_RANKED
 from spades_log.game.seasons import Season
 from spades_log.game.variants import VARIANTS
+from spades_log.profile.profiles import Profile
 from spades_log.store.notes import Coverage, coverage, notes_on
 from spades_log.store.query import DictRow
 from spades_log.store.ratings import ratings_over_time
 from spades_log.store.report import all_reports
-from spades_log.store.stats import Scope, cautions, latest_results, rated_seats, run_report, with_persons_named
+from spades_log.store.stats import (
+    Scope,
+    cautions,
+    latest_results,
+    profiles_in,
+    rated_seats,
+    run_report,
+    with_persons_named,
+)
 from spades_log.text import counted
 from spades_log.views.html.charts import RatingLines, RatingScale, rating_lines, rating_scale
 from spades_log.views.html.environment import templates
+from spades_log.views.html.profile_part import profile_part
 from spades_log.views.sentences.reports.missing_cards import what_the_coach_lacks
-from spades_log.views.sentences.reports.nils import nil_summary
 from spades_log.views.sentences.reports.results import league_leaders
 from spades_log.views.sentences.verdicts import (
     describe_filters,
     format_signed,
-    format_signed_span,
     verdicts,
 )
 
@@ -46,6 +54,14 @@ _REPORTS = (
     "games",
 )
 _WITH_NOTES = ("ratings", "bid-costs", "sandbagging", "nil")
+_TOPIC_OF_A_REPORT = {
+    "bid-costs": "bags",
+    "bags": "bags",
+    "sandbagging": "sandbagging",
+    "nil": "nils",
+    "nil-review": "nils",
+    "games": "meetings",
+}
 _RECENT_GAMES = 12
 _DAYS_CHARTED = 16
 _LINES_CHARTED = 6
@@ -65,9 +81,6 @@ class Player(NamedTuple):
     mistakes: DictRow | None
     rating: DictRow | None
     record: DictRow | None
-    # What their bags cost, and how their Nils turn out, in sentences.
-    bags: Sequence[str]
-    nils: Sequence[str]
     opponents: Sequence[DictRow]
     partners: Sequence[DictRow]
     recent: Sequence[DictRow]
@@ -101,13 +114,17 @@ class League(NamedTuple):
     # The coach's figures for each player, over all months.
     mistakes: Sequence[DictRow]
 
+    @property
+    def addresses(self) -> dict[str, str]:
+        """Where on the page each report behind a profile is."""
+        here = {topic.key for topic in self.topics}
+        return {report: f"#{self.key}-{key}" for report, key in _TOPIC_OF_A_REPORT.items() if key in here}
+
 
 class Person(NamedTuple):
     name: str
-    # The sentences that open their part of the page.
-    profile: Sequence[str]
     # The one in which they have played most comes first.
-    leagues: Sequence[tuple[League, Player]]
+    leagues: Sequence[tuple[League, Player, Profile]]
 
 
 def club_html(connection: Connection, scope: Scope, links: bool = False, seasons: Sequence[Season] = ()) -> str:
@@ -132,7 +149,7 @@ def club_html(connection: Connection, scope: Scope, links: bool = False, seasons
         leagues.append(_league(variant, rows, remarks.get(variant, ()), history, results, coached[variant]))
     games = [game for league in leagues for game in league.rows["games"]]
     page = templates().get_template("club.html")
-    persons = _persons(leagues)
+    persons = _persons(leagues, profiles_in(connection, scope))
     return page.render(
         leagues=leagues,
         persons=persons,
@@ -142,13 +159,13 @@ def club_html(connection: Connection, scope: Scope, links: bool = False, seasons
         notes={name: notes_on(connection, reports[name], scope) for name in _WITH_NOTES},
         cautions=cautions(connection, scope, [reports[name] for name in _REPORTS]),
         links=links,
+        profile_part=profile_part,
         season=scope.season,
         seasons=seasons,
         how_ranked=HOW_RANKED,
         most_met=_MOST_MET,
         filters=describe_filters(scope),
         signed=format_signed,
-        signed_span=format_signed_span,
     )
 
 
@@ -208,7 +225,7 @@ def _topics(rows: dict[str, list[DictRow]], is_comparison: bool, coached: Covera
     if len(rows["ratings"]) > 1:
         topics.append(Topic("meetings", "Head to head", said("head-to-head")[:_EDGES_SAID]))
     if rows["bid-costs"]:
-        topics.append(Topic("bags", "What bags cost", said("bags", rows["bid-costs"])))
+        topics.append(Topic("bags", "Bids and bags", said("bags", rows["bid-costs"])))
     if any(row["bids_judged"] for row in rows["sandbagging"]):
         topics.append(Topic("sandbagging", "Sandbagging", said("sandbagging")))
     elif rows["underbids"]:
@@ -221,24 +238,12 @@ def _topics(rows: dict[str, list[DictRow]], is_comparison: bool, coached: Covera
     return [*topics, Topic("games", "Recent games", [])]
 
 
-def _persons(leagues: Sequence[League]) -> list[Person]:
-    by_name: dict[str, list[tuple[League, Player]]] = defaultdict(list)
-    for league in leagues:
-        for player in league.players:
-            by_name[player.name].append((league, player))
-    persons = []
-    for name in sorted(by_name, key=str.casefold):
-        own = sorted(by_name[name], key=lambda pair: -pair[1].standing["games"])
-        persons.append(Person(name, _profile(name, [player for _, player in own]), own))
-    return persons
-
-
-def _profile(name: str, in_leagues: Sequence[Player]) -> list[str]:
-    places = [player.place for player in in_leagues if player.place]
-    wins, played = (sum(place[key] for place in places) for key in ("wins", "played"))
-    if not played:
-        return [f"{name} has yet to finish a game."]
-    return [f"{name} has won {wins:,} of {counted(played, 'game')}."]
+def _persons(leagues: Sequence[League], profiles: Sequence[Profile]) -> list[Person]:
+    figures = {(league.key, player.name): (league, player) for league in leagues for player in league.players}
+    by_name: dict[str, list[tuple[League, Player, Profile]]] = defaultdict(list)
+    for profile in profiles:
+        by_name[profile.player].append((*figures[profile.variant, profile.player], profile))
+    return [Person(name, own) for name, own in by_name.items()]
 
 
 def _over_all_months(by_month: Sequence[DictRow]) -> list[DictRow]:
@@ -266,9 +271,6 @@ def _players(rows: dict[str, list[DictRow]], results: Sequence[DictRow]) -> list
     def first(player: str, report: str) -> DictRow | None:
         return next(iter(own[player][report]), None)
 
-    def said(player: str, report: str) -> list[str]:
-        return verdicts(all_reports()[report], own[player][report])
-
     def most_met(player: str, report: str) -> list[DictRow]:
         return sorted(own[player][report], key=lambda row: -row["games"])
 
@@ -280,8 +282,6 @@ def _players(rows: dict[str, list[DictRow]], results: Sequence[DictRow]) -> list
             record=first(name, "players"),
             place=first(name, "league"),
             mistakes=first(name, "mistakes"),
-            bags=said(name, "bid-costs")[:1],
-            nils=[nil_summary(row) for row in own[name]["nil"]],
             opponents=most_met(name, "head-to-head"),
             partners=most_met(name, "partners"),
             recent=own[name]["results"],

@@ -13,15 +13,17 @@ from spades_log.views.sentences.reports import bids, decisions, nils, results
 def verdicts(report: Report, rows: Sequence[DictRow], costs: Sequence[DictRow] = ()) -> list[str]:
     """What a report concludes from the rows of one variant, in sentences.
 
-    `costs` are the rows of the report that it is `answered_by`, which say whether the bags cost anything.
+    `costs` are the rows of the report that it is `answered_by`: what other bids would have scored, or the profiles.
     """
     if not report.verdict or not rows:
         return []
+    if report.verdict == "form":
+        return results.form(costs)
     if report.verdict in _WHO_TAKES_BAGS:
         return bids.bags_and_their_cost(_WHO_TAKES_BAGS[report.verdict](rows), costs)
     # The cards show a low bid sooner than the scores do, so a cost that is not yet clear would seem to deny it.
     clear_costs = [row for row in costs if row["named"] or row["shared_with"]]
-    return [*_VERDICTS[report.verdict](rows), *bids.cost_of_low_bids(clear_costs)]
+    return [*_VERDICTS[report.verdict](rows), *bids.cost_of_bids(clear_costs)]
 
 
 def format_signed(points: float, places: int = 0) -> str:
@@ -52,7 +54,7 @@ _VERDICTS: dict[str, Callable[[Sequence[DictRow]], list[str]]] = {
     "bags_near_a_penalty": bids.bags_near_a_penalty,
     "games_lost_to_bags": bids.games_lost_to_bags,
     "bids_below_the_cards": bids.bids_below_the_cards,
-    "cost_of_low_bids": bids.cost_of_low_bids,
+    "cost_of_bids": bids.cost_of_bids,
     "nil_bonus_and_margin": nils.nil_bonus_and_margin,
     "nils_ahead_and_behind": nils.nils_ahead_and_behind,
     "nils_by_spades": nils.nils_by_spades,

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _PLAIN = dict(
     zip("♣♦♥♠→·▸–−─•█░±…", ["C", "D", "H", "S", "->", "-", ">", "-", "-", "-", "*", "#", ".", "+-", "..."], strict=True)
-)
+) | dict(zip("▁▂▃▄▅▆▇", "_..--==", strict=True))
 _COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
 _RED_CARD = r"(?:10|[2-9JQKA])[♥♦]"
 _WIDEST_PARAGRAPH = 100
@@ -145,6 +145,18 @@ def print_text(text: str = "", style: str = "", indent: int = 0) -> None:
 
     paragraph = Padding(styled(text, style), (0, 0, 0, indent), expand=False)
     write(rendered(paragraph, columns=min(width(), _WIDEST_PARAGRAPH)))
+
+
+def print_item(heading: str, text: str) -> None:
+    """One item of a list, which opens in bold and is indented where it wraps."""
+    if not sys.stdout.isatty():
+        print_line(f"- {heading} {text}".rstrip())
+        return
+    from rich.table import Table
+
+    item = Table.grid()
+    item.add_row("- ", styled("") + styled(heading, "bold") + styled(f" {text}".rstrip()))
+    write(rendered(item, columns=min(width(), _WIDEST_PARAGRAPH)))
 
 
 def print_line(text: str) -> None:

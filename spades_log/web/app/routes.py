@@ -16,11 +16,14 @@ from spades_log.log.disk import write_whole
 from spades_log.views.html.environment import templates
 from spades_log.views.sentences.result import result_lines
 from spades_log.web import screens
+from spades_log.web.app.summary_cache import SummaryCache
 from spades_log.web.handlers import Answer, Handlers, json_answer, screen_answer
 from spades_log.web.params import Params
 from spades_log.web.past_games import text_file_name
+from spades_log.web.players import profile_screen
 from spades_log.web.room import Room
 from spades_log.web.saved_state import StateFile
+from spades_log.web.summaries import Summaries
 
 # Every app is the same device, so a game that is sent in mid-hand shows its cards on the next phone too.
 _DEVICE = "app"
@@ -31,7 +34,7 @@ _ABANDONED_AFTER = 12 * 3600
 class App:
     """The room of one phone. The templates know it as `app`."""
 
-    def __init__(self) -> None:
+    def __init__(self, version: str = "") -> None:
         self._home, self._open = this_home(), ExitStack()
         # The digest of each version of a game that is known to be somewhere else too.
         self._sent_file = self._home.folder / "sent.json"
@@ -39,7 +42,8 @@ class App:
         self._room = self._open.enter_context(
             Room(Collection(self._home), StateFile(self._home.folder / "room.json", print), print)
         )
-        self._handlers = Handlers(self._room, {})
+        self._cache = SummaryCache(self._home.folder / "summaries.cache", version)
+        self._handlers = Handlers(self._room, {}, summaries=Summaries(self._room, self._cache.by_digest))
         self._handlers.default.begin()
 
     def close(self) -> None:
@@ -53,6 +57,10 @@ class App:
         except SpadesError as error:
             answer = json_answer({"message": error.problem}, HTTPStatus.NOT_FOUND)
         return json.dumps(answer._asdict())
+
+    def save_cache(self) -> str | None:
+        """Write the summaries of the games that have been replayed, if many are new. It then gives the file's path."""
+        return str(self._cache.file) if self._cache.save() else None
 
     def has_unfinished_game(self) -> bool:
         """Whether the latest game, or any that has been tapped since the app was opened, is unfinished."""
@@ -76,6 +84,9 @@ class App:
             case ["screen", "recap"]:
                 lines = result_lines(self._room.game(game_id or "").recorded.judged)
                 return screen_answer(screens.render("recap", lines=lines))
+            case ["screen", "profile"]:
+                player = params.get("player", "")
+                return screen_answer(profile_screen(player, handlers.summaries.profiles_of(player)))
             case ["screen", name]:
                 return handlers.screen(name, params, _DEVICE)
             case ["api", "moves" | "games" as name]:
@@ -110,6 +121,8 @@ class App:
         before = {copy.digest for copy in self._games()}
         answer = self._handlers.post("files", data, _DEVICE)
         self._note_as_sent({copy.digest for copy in self._games()} - before)
+        # The wait is expected now, and would not be at the next tap.
+        self._handlers.summaries.of(self._room.collection.contents().past_games)
         return answer
 
     def _sent(self) -> set[str]:

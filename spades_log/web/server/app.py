@@ -23,7 +23,7 @@ from spades_log.web.params import Params
 from spades_log.web.past_games import MAX_UPLOAD, log_to_save, text_file_name
 from spades_log.web.server import coaching
 from spades_log.web.server.auth import POLICY, message_page
-from spades_log.web.server.slow_pages import SlowPages, club_page, recap_screen
+from spades_log.web.server.slow_pages import SlowPages, club_page, recap_screen, stored_profile_screen
 from spades_log.web.server.streams import Streams
 
 MAX_BODY = 16 * 1024
@@ -41,6 +41,7 @@ class Routes:
             Route("/app.css", self._style),
             Route("/app.js", self._script),
             Route("/screen/recap", self._recap),
+            Route("/screen/profile", self._profile),
             Route("/screen/{name}", self._screen),
             Route("/tonight", lambda _: RedirectResponse("./#tonight")),
             Route("/replay", self._replay),
@@ -115,6 +116,10 @@ class Routes:
         evening = shared.recorded.judged.timeline.last_evening if shared else None
         extra_log, game_id = self._room.collection.extra_log, shared.id if shared else None
         return _response(screen_answer(await self._slow.from_database(recap_screen, extra_log, evening, game_id)))
+
+    async def _profile(self, request: Request) -> Response:
+        extra_log, player = self._room.collection.extra_log, request.query_params.get("player", "")
+        return _response(screen_answer(await self._slow.from_database(stored_profile_screen, extra_log, player)))
 
     async def _club(self, request: Request) -> Response:
         season_name = request.query_params.get("season")

@@ -16,6 +16,7 @@ from spades_log.log.reader import LoggedGame
 from spades_log.log.split import RawGame
 from spades_log.parallel import Background
 from spades_log.views.terminal.output import print_notice
+from spades_log.web.players import profile_screen
 from spades_log.web.screens import render, replay_page
 from spades_log.web.server import coaching
 
@@ -77,6 +78,15 @@ def club_page(extra_log: Path | None, season_name: str | None) -> str:
     scope = Scope(aliases=home.aliases(), season=chosen_season(season_name) if season_name else current_season())
     with home_database(print_notice, extra_log=extra_log) as connection:
         return club_html(connection, scope, links=True, seasons=home.seasons())
+
+
+def stored_profile_screen(extra_log: Path | None, player: str) -> str:
+    from spades_log.collection.database import home_database
+    from spades_log.store.stats import Scope, profiles_in
+
+    with home_database(print_notice, extra_log=extra_log) as connection:
+        profiles = profiles_in(connection, Scope(player=player, aliases=home.aliases())) if player else []
+    return profile_screen(player, profiles)
 
 
 def recap_screen(extra_log: Path | None, evening: date | None, game_id: str | None) -> str:

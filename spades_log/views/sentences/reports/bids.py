@@ -4,24 +4,22 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from spades_log.store.bid_costs import errors_needed
+from spades_log.profile.attribution import errors_needed
 from spades_log.store.query import DictRow
-from spades_log.text import counted, listed, plural
+from spades_log.text import counted, plural
 from spades_log.views.sentences.reports.evidence import (
     FEWEST_HANDS,
-    MOST_NAMED,
     TOO_FEW_TO_JUDGE,
     clearly_above_the_rest,
     player_names,
     pooled,
     rates_by,
+    said_once,
     total,
     weighted_mean,
     who,
     with_doubt_if_few_hands,
 )
-
-_SAME_TRICKS = "That is with the same tricks: after another bid, the play might have differed."
 
 
 class Claim(NamedTuple):
@@ -88,51 +86,19 @@ def bags_and_their_cost(claims: Sequence[Claim], costs: Sequence[DictRow]) -> li
         else:
             is_not = "is not" if cost["high"] <= 0 else "does not seem to be"
             sentences.append(f"{claim.words}, but it {is_not} costing them: bidding higher would have scored no more.")
-    is_answered = len(unclear) == len(costs) and any(claim.player in unclear for claim in claims)
-    return sentences if is_answered else [*sentences, *cost_of_low_bids(costs)]
+    has_a_bad_habit = len(unclear) < len(costs) or any(row["verdict"] == "too_high" for row in costs)
+    is_answered = not has_a_bad_habit and any(claim.player in unclear for claim in claims)
+    return sentences if is_answered else [*sentences, *cost_of_bids(costs)]
 
 
-def cost_of_low_bids(rows: Sequence[DictRow]) -> list[str]:
-    sentences, teams = [], set()
-    for row in rows:
-        player, partner = row["player"], row["shared_with"]
-        if row["named"]:
-            sentences.append(f"{player} bids too low: {_by_one_more(row)}.")
-        elif partner and (team := frozenset([player, partner])) not in teams:
-            teams.add(team)
-            sentences.append(
-                f"{player}'s team bids too low: {_by_one_more(row)}. "
-                f"The scores can't say whether it is {listed(sorted(team), 'or')} who bids low."
-            )
-    if len(sentences) > MOST_NAMED:
-        sentences[MOST_NAMED:] = [f"So do {len(sentences) - MOST_NAMED:,} more."]
-    if sentences:
-        return [*sentences, _SAME_TRICKS]
-    if len(rows) == 1:
-        return _own_cost_of_low_bids(rows[0])
-    if not rows:
-        return []
+def cost_of_bids(rows: Sequence[DictRow]) -> list[str]:
+    """Who bids too low or too high, in the profile's words."""
+    clear = [row for row in rows if row["verdict"] in ("too_low", "too_high") or row["shared_with"]]
+    if clear or len(rows) < 2:
+        return said_once(clear or rows)
     if all(row["low"] is None for row in rows):
-        return ["The hands are too few to judge whether anyone bids too low."]
-    return ["Nobody clearly bids too low."]
-
-
-def _own_cost_of_low_bids(row: DictRow) -> list[str]:
-    """For one player, whose gain from a higher bid is not clear."""
-    if row["low"] is None:
-        return [f"The hands are too few to judge whether {row['player']} bids too low."]
-    if row["if_one_more"] <= 0:
-        does_not = "does not" if row["high"] <= 0 else "does not seem to"
-        return [f"{row['player']} {does_not} bid too low: {_by_one_more(row)}.", _SAME_TRICKS]
-    doubt = "luck, or a partner's doing" if row["variant"] == "partners" else "luck"
-    return [f"{row['player']} does not clearly bid too low: {_by_one_more(row)}, which may be {doubt}.", _SAME_TRICKS]
-
-
-def _by_one_more(row: DictRow) -> str:
-    gain = round(row["if_one_more"])
-    if not gain:
-        return "bidding one more would have scored about the same"
-    return f"bidding one more would have {'lost' if gain < 0 else 'gained'} about {counted(abs(gain), 'point')} a hand"
+        return ["The hands are too few to judge whether anyone bids too high or too low."]
+    return ["Nobody clearly bids too high or too low."]
 
 
 def bids_made(rows: Sequence[DictRow]) -> list[str]:

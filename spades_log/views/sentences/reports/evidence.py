@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from spades_log.store.bid_costs import errors_needed
+from spades_log.profile.attribution import errors_needed
 from spades_log.store.query import DictRow
 from spades_log.text import counted, listed
 
@@ -28,6 +28,14 @@ def player_names(rows: Sequence[DictRow]) -> str:
     if len(rows) > MOST_NAMED:
         names.append(counted(len(rows) - MOST_NAMED, "other"))
     return listed(names)
+
+
+def said_once(rows: Sequence[DictRow]) -> list[str]:
+    """The `text` of these rows. Two partners' rows may open with the same answer, which is given once."""
+    texts = list({row["text"].partition(". ")[0]: row["text"] for row in rows}.values())
+    if len(texts) > MOST_NAMED:
+        texts[MOST_NAMED:] = [f"For {len(texts) - MOST_NAMED:,} more, see stats profile."]
+    return texts
 
 
 def total(rows: Iterable[DictRow], column: str) -> int:

@@ -5,6 +5,7 @@ from itertools import permutations
 from statistics import median_low
 
 from spades_log.game.cards import format_card
+from spades_log.profile.questions.nil import describe_nil_record
 from spades_log.store.query import DictRow
 from spades_log.text import counted, plural
 from spades_log.views.sentences.reports.evidence import (
@@ -31,15 +32,12 @@ def nil_bonus_and_margin(rows: Sequence[DictRow]) -> list[str]:
     return sentences
 
 
-def nil_summary(row: DictRow) -> str:
-    """One player's Nils or Blind Nils: how many were made, and what that shows."""
-    return _nils_of_a_kind([row])[0]
-
-
 def _nils_of_a_kind(rows: Sequence[DictRow]) -> list[str]:
     noun = _NIL_NOUNS[rows[0]["kind"]]
     tries, made, points = (sum(row[key] for row in rows) for key in ("attempts", "made", "points"))
-    record = _nil_record(f"{rows[0]['player']} has" if len(rows) == 1 else "The players have", noun, tries, made)
+    record = describe_nil_record(
+        f"{rows[0]['player']} has" if len(rows) == 1 else "The players have", noun, tries, made
+    )
     if tries < FEWEST_TRIES:
         return [f"{record} {TOO_FEW_TO_JUDGE}"]
     bonus = round(points / tries)
@@ -53,16 +51,6 @@ def _nils_of_a_kind(rows: Sequence[DictRow]) -> list[str]:
         f"{record} The bonus {worth}{', which may be luck' if may_be_luck else ''}.",
         f"Counting everything, those hands ended {_ahead_or_behind(margin)} on average{otherwise}.",
     ]
-
-
-def _nil_record(who_has: str, noun: str, tries: int, made: int) -> str:
-    if tries == 1:
-        return f"{who_has} tried one {noun}, and {'made' if made else 'lost'} it."
-    if made in (0, tries):
-        outcome = f"{'made' if made else 'lost'} {'both' if tries == 2 else 'them all'}"
-    else:
-        outcome = f"made {made:,}"
-    return f"{who_has} tried {counted(tries, noun)}, and {outcome}."
 
 
 def _ahead_or_behind(margin: float) -> str:

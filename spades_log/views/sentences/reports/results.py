@@ -4,13 +4,14 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from spades_log.store.bid_costs import errors_needed
+from spades_log.profile.attribution import errors_needed
 from spades_log.store.query import DictRow
 from spades_log.text import counted
 from spades_log.views.sentences.reports.evidence import (
     MOST_NAMED,
     TOO_FEW,
     player_names,
+    said_once,
     total,
 )
 
@@ -161,3 +162,12 @@ def games_listed(rows: Sequence[DictRow]) -> list[str]:
     if undated:
         return [f"{games}: {len(rows) - undated:,} {when}, and {undated:,} with no date."]
     return [f"{games}, {when}."]
+
+
+def form(profile_rows: Sequence[DictRow]) -> list[str]:
+    """Who is getting better or worse, in the profile's words."""
+    rows = [row for row in profile_rows if row["question"] == "form"]
+    changed = [row for row in rows if row["verdict"] != "unknown"]
+    if changed or len(rows) < 2:
+        return said_once(changed or rows)
+    return ["Nobody is clearly getting better or worse."]

@@ -62,7 +62,7 @@ function openHome() {
     write(path, bytes);
     python.FS.utime(path, time, time);
   }
-  app = python.runPython("App()");
+  app = python.runPython(`App(${JSON.stringify(new URLSearchParams(location.search).get("version") ?? "")})`);
 }
 
 // All of the changes, or none.
@@ -140,10 +140,16 @@ async function answer({ url, body }) {
   }
 }
 
+// The cache only saves time, so it waits until the reply has left, and gives way to the games when there is no room.
+async function storeCache() {
+  const path = app.save_cache();
+  if (path) await commit().catch(() => python.FS.unlink(path));
+}
+
 // One request at a time, in the order that they came. The reply is empty if Python itself has died.
 let queue = start();
 queue.then(() => postMessage("ready"), (error) => {
   console.error(error);
   postMessage(error instanceof StorageLost ? "storage lost" : "failed");
 });
-onmessage = ({ data, ports: [port] }) => (queue = queue.then(() => answer(data)).catch(console.error).then((reply) => port.postMessage(reply)));
+onmessage = ({ data, ports: [port] }) => (queue = queue.then(() => answer(data)).catch(console.error).then((reply) => port.postMessage(reply)).then(storeCache).catch(console.error));

@@ -1,0 +1,179 @@
+"""Whether a player is getting better: the later half of their games beside the earlier half.
+
+It goes by their own side's points a hand, which an opponent's bidding hardly moves. So one player's progress is not
+taken for the other's decline. Where only results were kept, it has to go by wins.
+"""
+
+import json
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import date
+from functools import cache
+from typing import Literal, NamedTuple
+
+from spades_log.game.rules.house_rules import RULES, Group
+from spades_log.profile.attribution import Attribution, attribute
+from spades_log.profile.career import Career, CareerGame
+from spades_log.profile.rates import Figure, rate_of, squared_error
+
+FormVerdict = Literal["better", "worse", "unknown"]
+
+FEWEST_GAMES = 10
+# Older games say little about how someone plays now.
+_MOST_GAMES = 200
+_FEWEST_IN_A_HALF = 3
+_ERRORS, _ERRORS_WITHOUT_A_PARTNER = 2.3, 1.0
+_MOSTLY = 2 / 3
+_FEWEST_STRETCHES, _MOST_STRETCHES = 3, 10
+_FEWEST_IN_A_STRETCH = 2
+_LEAST_TOP_OF_SCALE = 60
+
+
+class Stretch(NamedTuple):
+    """Some games in a row, for the chart."""
+
+    first_day: date
+    last_day: date
+    games: int
+    # Points a hand, or wins in a hundred games.
+    level: float
+
+
+class Form(NamedTuple):
+    verdict: FormVerdict
+    is_by_wins: bool
+    earlier: Sequence[CareerGame]
+    later: Sequence[CareerGame]
+    stretches: Sequence[Stretch]
+    # Where the scores show only a team's change: what it is, and the partner.
+    team: tuple[FormVerdict, str] | None = None
+
+    def level(self, games: Sequence[CareerGame]) -> float:
+        return rate_of([_figure(game, self.is_by_wins) for game in games])
+
+    @property
+    def has_a_chart(self) -> bool:
+        return len(self.stretches) >= _FEWEST_STRETCHES
+
+    @property
+    def scale(self) -> tuple[int, int]:
+        """The chart's lowest and highest levels. They are wide apart, so that luck does not look like a trend."""
+        levels = [0, 100 if self.is_by_wins else _LEAST_TOP_OF_SCALE, *(stretch.level for stretch in self.stretches)]
+        return 10 * math.floor(min(levels) / 10), 10 * math.ceil(max(levels) / 10)
+
+    @property
+    def games_needed(self) -> int | None:
+        """About how many more games would make the change clear, if it is real. None if no likely number would."""
+        games = len(self.earlier) + len(self.later)
+        if games < FEWEST_GAMES:
+            return FEWEST_GAMES - games
+        earlier, later = ([_figure(game, self.is_by_wins) for game in half] for half in (self.earlier, self.later))
+        change, reach = _change([_Halves(None, earlier, later)], _ERRORS)
+        if not reach / 2 < abs(change) < reach:
+            return None
+        needed = math.ceil(games * (reach / change) ** 2)
+        return needed - games if needed <= _MOST_GAMES else None
+
+
+class _Halves(NamedTuple):
+    """A player's games with one partner, or with none."""
+
+    partner: str | None
+    earlier: list[Figure]
+    later: list[Figure]
+
+
+def judge_form(careers: Mapping[str, Career]) -> dict[str, Form]:
+    """Judge each of one variant's players."""
+    forms = {player: _unjudged(career.games) for player, career in careers.items()}
+    halves = {
+        player: _by_partner(form, careers[player])
+        for player, form in forms.items()
+        if len(form.earlier) + len(form.later) >= FEWEST_GAMES
+    }
+    found: Attribution[FormVerdict] = attribute(
+        halves, {"better": _least_rise, "worse": _least_fall}, _ERRORS, _ERRORS_WITHOUT_A_PARTNER
+    )
+    for player, verdict in found.named.items():
+        forms[player] = forms[player]._replace(verdict=verdict)
+    for player, (verdict, partner) in found.teams.items():
+        games = {each.partner: len(each.earlier) + len(each.later) for each in halves[player]}
+        is_mostly_together = games[partner] >= _MOSTLY * sum(games.values())
+        forms[player] = forms[player]._replace(
+            verdict=verdict if is_mostly_together else "unknown", team=(verdict, partner)
+        )
+    return forms
+
+
+def _unjudged(career: Sequence[CareerGame]) -> Form:
+    dated = [game for game in career[-_MOST_GAMES:] if game.day]
+    with_hands, with_results = [game for game in dated if game.hands], [game for game in dated if game.result]
+    is_by_wins = 2 * len(with_hands) < len(with_results)
+    games = with_results if is_by_wins else _under_the_usual_scoring(with_hands)
+    half = len(games) // 2
+    return Form("unknown", is_by_wins, games[:half], games[half:], _stretches(games, is_by_wins))
+
+
+def _under_the_usual_scoring(games: Sequence[CareerGame]) -> list[CareerGame]:
+    """A change of house rules changes everyone's points a hand, so only games under the commonest are compared."""
+    usual = Counter(_scoring(game.rules) for game in reversed(games)).most_common(1)
+    return [game for game in games if _scoring(game.rules) == usual[0][0]]
+
+
+@cache
+def _scoring(rules: str) -> str:
+    """The house rules without those that only say when a game ends, or who leads."""
+    options = json.loads(rules)
+    others = (Group.ENDING, Group.PLAY)
+    kept = {name: value for name, value in options.items() if name != "target" and RULES[name].form.group not in others}
+    return json.dumps(kept, sort_keys=True)
+
+
+def _figure(game: CareerGame, is_by_wins: bool) -> Figure:
+    if is_by_wins:
+        return Figure(100 if game.result == "won" else 0, 1)
+    return Figure(game.points, game.hands)
+
+
+def _stretches(games: Sequence[CareerGame], is_by_wins: bool) -> list[Stretch]:
+    count, stretches = min(_MOST_STRETCHES, len(games) // _FEWEST_IN_A_STRETCH), []
+    for number in range(count):
+        part = games[number * len(games) // count : (number + 1) * len(games) // count]
+        first_day, last_day = part[0].day, part[-1].day
+        assert first_day and last_day
+        stretches.append(Stretch(first_day, last_day, len(part), rate_of([_figure(game, is_by_wins) for game in part])))
+    return stretches
+
+
+def _by_partner(form: Form, career: Career) -> list[_Halves]:
+    figures: dict[str | None, tuple[list[Figure], list[Figure]]] = defaultdict(lambda: ([], []))
+    for half, games in enumerate((form.earlier, form.later)):
+        for game in games:
+            figures[career.partner_in(game)][half].append(_figure(game, form.is_by_wins))
+    return [_Halves(partner, *halves) for partner, halves in figures.items()]
+
+
+def _least_rise(halves: Sequence[_Halves], errors: float) -> float:
+    change, reach = _change(halves, errors)
+    return change - reach
+
+
+def _least_fall(halves: Sequence[_Halves], errors: float) -> float:
+    change, reach = _change(halves, errors)
+    return -change - reach
+
+
+def _change(halves: Sequence[_Halves], errors: float) -> tuple[float, float]:
+    """The later level less the earlier, and how far luck could move that."""
+    earlier = [figure for each in halves for figure in each.earlier]
+    later = [figure for each in halves for figure in each.later]
+    if min(len(earlier), len(later)) < _FEWEST_IN_A_HALF:
+        return 0, math.inf
+    error = math.sqrt(squared_error(earlier) + squared_error(later))
+    if not error:
+        # Five losses and then five wins have no spread within a half, and are no more certain for that.
+        error = math.sqrt(squared_error([*earlier, *later]) * 4)
+    # Student's correction for an error that is itself estimated, to its first term.
+    freedom = len(earlier) + len(later) - 2
+    return rate_of(later) - rate_of(earlier), error * (errors + (errors**3 + errors) / (4 * freedom))

@@ -1,0 +1,90 @@
+"""Each player's profile in each variant, the most useful line first."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator, Mapping, Sequence
+from typing import NamedTuple, get_args
+
+from spades_log.game.variants import VARIANTS
+from spades_log.profile.bid_costs import Gains, as_it_is_now, judge_bidding
+from spades_log.profile.career import Career, CareerGame, CoachedGame
+from spades_log.profile.form import Form, judge_form
+from spades_log.profile.line import ProfileLine, Question
+from spades_log.profile.questions.bags import bags_line
+from spades_log.profile.questions.bidding import bidding_line
+from spades_log.profile.questions.form import form_line
+from spades_log.profile.questions.nil import nil_line
+from spades_log.profile.questions.record import record_line
+from spades_log.profile.questions.sandbagging import sandbagging_line
+from spades_log.text import counted
+
+
+class ProfileRows(NamedTuple):
+    """Everyone's rows, since a player's figure may be a partner's doing."""
+
+    # The earliest first.
+    games: Sequence[CareerGame]
+    # By variant.
+    gains: Mapping[str, Sequence[Gains]]
+    coached: Sequence[CoachedGame] = ()
+
+
+class Profile(NamedTuple):
+    player: str
+    variant: str
+    games: int
+    lines: Sequence[ProfileLine]
+    form: Form
+
+    @property
+    def about(self) -> str:
+        return f"{VARIANTS[self.variant].title}, {counted(self.games, 'game')}"
+
+    @property
+    def as_text(self) -> list[str]:
+        """Lines to paste into a chat."""
+        return [f"♠ {self.player} ({self.about})", *(f"• {line.text}" for line in self.lines)]
+
+
+def profiles(rows: ProfileRows, asked: Container[tuple[str, str]] | None = None) -> list[Profile]:
+    """The profiles by name, with the variant that a player has played most first. `asked` has variants and players."""
+    by_variant: dict[str, dict[str, list[CareerGame]]] = defaultdict(lambda: defaultdict(list))
+    tables: dict[str, list[CareerGame]] = defaultdict(list)
+    for game in rows.games:
+        by_variant[game.variant][game.player].append(game)
+        tables[game.game_id].append(game)
+    found: list[Profile] = []
+    for variant, by_player in by_variant.items():
+        careers = {player: Career(games, tables) for player, games in by_player.items()}
+        coached = [game for game in rows.coached if game.variant == variant]
+        found += _of_variant(careers, rows.gains.get(variant, ()), coached, asked)
+    return sorted(
+        found, key=lambda profile: (profile.player.casefold(), profile.player, -profile.games, profile.variant)
+    )
+
+
+def _of_variant(
+    careers: Mapping[str, Career],
+    gains: Sequence[Gains],
+    coached: Sequence[CoachedGame],
+    asked: Container[tuple[str, str]] | None,
+) -> Iterator[Profile]:
+    habits = {bidding.cost.player: bidding for bidding in judge_bidding(gains)}
+    forms = judge_form(careers)
+    by_the_coach: dict[str, dict[str, CoachedGame]] = defaultdict(dict)
+    for game in coached:
+        by_the_coach[game.player][game.game_id] = game
+    for player, career in careers.items():
+        if asked is not None and (career.variant, player) not in asked:
+            continue
+        habit = as_it_is_now(habits[player], career.games) if player in habits else None
+        lines = [
+            record_line(career),
+            bidding_line(career, habit),
+            bags_line(career, habit),
+            nil_line(career, by_the_coach[player]),
+            form_line(career, forms[player]),
+        ]
+        if any(game.bids for game in by_the_coach[player].values()):
+            lines.append(sandbagging_line(career, by_the_coach[player]))
+        lines.sort(key=lambda line: (line.use, get_args(Question).index(line.question)))
+        yield Profile(player, career.variant, len(career.games), lines, forms[player])

@@ -1,0 +1,1 @@
+"""The questions of a profile, a file for each. Each gives a `ProfileLine`."""

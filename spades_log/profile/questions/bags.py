@@ -1,0 +1,48 @@
+"""Does this player take many bags, and does it cost them? Bags are the price of a safe bid, so many may be right."""
+
+from spades_log.profile.bid_costs import Bidding
+from spades_log.profile.career import Career, CareerGame
+from spades_log.profile.line import ProfileLine, Use, format_points, latest_games
+from spades_log.text import counted
+
+# Bags a hand. A smaller difference is not remarked on.
+_NOTICEABLY_MORE = 0.3
+
+
+def bags_line(career: Career, bidding: Bidding | None) -> ProfileLine:
+    player, contracts = career.player, career.total("contracts")
+    if not contracts:
+        return ProfileLine("bags", "unknown", f"{player}'s bags have not been counted yet.", "", Use.TOO_EARLY, "bags")
+    behind = latest_games(career, lambda game: game.bags, _bags_in)
+    rate, (others, their_rate) = career.total("bags") / contracts, _opponents_rate(career)
+    figures = f"{rate:.1f} a hand" if their_rate is None else f"{rate:.1f} a hand, to {their_rate:.1f} for {others}"
+    if lost := career.total("lost_to_bags"):
+        figures += f", and {format_points(lost)} in penalties"
+    whose = f"{player}'s" if career.partner_in(career.games[-1]) is None else f"{player}'s team's"
+    verdict = bidding.verdict if bidding else "unknown"
+    if verdict == "too_low":
+        answer, detail = f"Bags are costing {player}.", f"They come to {figures}."
+        return ProfileLine("bags", "costly", answer, detail, Use.ADVICE, "bags", behind)
+    if verdict == "unknown":
+        answer, detail = f"{whose} bags come to {figures}.", "It is too early to say whether a higher bid would pay."
+        return ProfileLine("bags", "unknown", answer, detail, Use.TOO_EARLY, "bags", behind)
+    if their_rate is not None and rate - their_rate >= _NOTICEABLY_MORE:
+        answer = f"{player} takes more bags than {others}, but they cost less than the sets that they save."
+        if bidding and (bidding.if_one_more or 0) > 0:
+            answer = f"{player} takes more bags than {others}, but a higher bid would hardly pay."
+    else:
+        answer = f"Bags are no problem for {player}."
+    return ProfileLine("bags", "harmless", answer, f"They come to {figures}.", Use.ALL_IS_WELL, "bags", behind)
+
+
+def _opponents_rate(career: Career) -> tuple[str, float | None]:
+    """What to call the opponents, and their bags a hand in these games."""
+    theirs = [each for game in career.games for each in career.opponents_in(game)]
+    names, contracts = {each.player for each in theirs}, sum(each.contracts for each in theirs)
+    others = min(names) if len(names) == 1 else "the opponents"
+    return others, sum(each.bags for each in theirs) / contracts if contracts else None
+
+
+def _bags_in(game: CareerGame) -> str:
+    lost = f", and {format_points(game.lost_to_bags)} lost" if game.lost_to_bags else ""
+    return f"{counted(game.bags, 'bag')} in {counted(game.contracts, 'hand')}{lost}"

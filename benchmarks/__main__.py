@@ -11,7 +11,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
 
 import spades_log
-from benchmarks import app, coaching, many_games, one_game, pads, phones, release, season, typos
+from benchmarks import app, coaching, many_games, one_game, pads, phones, profiles, release, season, typos
 
 JOBS = (
     one_game.recorder,
@@ -26,6 +26,9 @@ JOBS = (
     season.club,
     season.importing_logs,
     season.underbidders,
+    profiles.verdicts,
+    profiles.profile,
+    app.many_games_in_the_app,
     pads.causes,
     pads.readings,
     pads.wrong_pads,

@@ -27,10 +27,11 @@ with_findings audit revoke.jsonl
 run review clean.jsonl --hand 1
 run load season.jsonl clean.jsonl
 run stats
-run stats bags --player Dan
+run stats bags
 run stats nil
 run import club.csv
 run stats ratings --variant partners
 run recap --until 2026-10-22
 printf '\nWho has lost the most points to bags?\n'
 run sql "SELECT side, sum(penalty_points) AS lost FROM scores GROUP BY side ORDER BY lost DESC LIMIT 1"
+run stats profile --player Dan

@@ -64,13 +64,13 @@ class Form(NamedTuple):
 
     @property
     def games_needed(self) -> int | None:
-        """About how many more games would make the change clear, if it is real. None if no likely number would."""
+        """About how many more games would make the change clear, if it is real. None if twice as many would not."""
         games = len(self.earlier) + len(self.later)
         if games < FEWEST_GAMES:
             return FEWEST_GAMES - games
         earlier, later = ([_figure(game, self.is_by_wins) for game in half] for half in (self.earlier, self.later))
         change, reach = _change([_Halves(None, earlier, later)], _ERRORS)
-        if not reach / 2 < abs(change) < reach:
+        if not reach / math.sqrt(2) < abs(change) < reach:
             return None
         needed = math.ceil(games * (reach / change) ** 2)
         return needed - games if needed <= _MOST_GAMES else None

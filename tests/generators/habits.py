@@ -1,5 +1,6 @@
 """Simulated seasons of players with habits of bidding. The tricks vary by about one around each hand's worth."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
 from random import Random
@@ -106,3 +107,9 @@ def season_logs(seed, names, seats, habit: Habit, games=40) -> Iterator[list[dic
             events += [{"type": "bid", "player": players[seat], "bid": bids[seat]} for seat in order]
             events.append({"type": "tally", "tricks": {players[0]: tricks[0], players[1]: tricks[1]}})
         yield events
+
+
+def season_file(path, *season, **more):
+    lines = (json.dumps(event) + "\n" for events in season_logs(*season, **more) for event in events)
+    path.write_text("".join(lines))
+    return path

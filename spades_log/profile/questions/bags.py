@@ -15,23 +15,21 @@ def bags_line(career: Career, bidding: Bidding | None) -> ProfileLine:
         return ProfileLine("bags", "unknown", f"{player}'s bags have not been counted yet.", "", Use.TOO_EARLY, "bags")
     behind = latest_games(career, lambda game: game.bags, _bags_in)
     rate, (others, their_rate) = career.total("bags") / contracts, _opponents_rate(career)
-    figures = f"{rate:.1f} a hand" if their_rate is None else f"{rate:.1f} a hand, to {their_rate:.1f} for {others}"
-    if lost := career.total("lost_to_bags"):
-        figures += f", and {format_points(lost)} in penalties"
-    whose = f"{player}'s" if career.partner_in(career.games[-1]) is None else f"{player}'s team's"
+    figures = f"{rate:.1f} a hand"
+    if their_rate is not None:
+        figures += f", to {their_rate:.1f} for {others}"
     verdict = bidding.verdict if bidding else "unknown"
     if verdict == "too_low":
-        answer, detail = f"Bags are costing {player}.", f"They come to {figures}."
-        return ProfileLine("bags", "costly", answer, detail, Use.ADVICE, "bags", behind)
-    if verdict == "unknown":
-        answer, detail = f"{whose} bags come to {figures}.", "It is too early to say whether a higher bid would pay."
+        lost = career.total("lost_to_bags")
+        detail = f"They come to {figures}." + (f" Penalties have taken {format_points(lost)}." if lost else "")
+        return ProfileLine("bags", "costly", f"Bags are costing {player}.", detail, Use.ADVICE, "bags", behind)
+    if verdict == "unknown" or bidding is None:
+        answer, detail = f"{player}'s bags come to {figures}.", "It is too early to say whether a higher bid would pay."
         return ProfileLine("bags", "unknown", answer, detail, Use.TOO_EARLY, "bags", behind)
+    answer = f"Bags are no problem for {player}."
     if their_rate is not None and rate - their_rate >= _NOTICEABLY_MORE:
-        answer = f"{player} takes more bags than {others}, but they cost less than the sets that they save."
-        if bidding and (bidding.if_one_more or 0) > 0:
-            answer = f"{player} takes more bags than {others}, but a higher bid would hardly pay."
-    else:
-        answer = f"Bags are no problem for {player}."
+        would_not = "would hardly" if round(bidding.if_one_more or 0) > 0 else "would not"
+        answer = f"{player} takes more bags than {others}, but bidding higher {would_not} pay."
     return ProfileLine("bags", "harmless", answer, f"They come to {figures}.", Use.ALL_IS_WELL, "bags", behind)
 
 

@@ -7,7 +7,7 @@ from spades_log.text import counted, listed
 
 # Points a hand. A smaller gain that may be luck is not worth a mention.
 _WORTH_A_MENTION = 3
-_USES = {"too_low": Use.ADVICE, "too_high": Use.ADVICE, "about_right": Use.ALL_IS_WELL, "unknown": Use.TOO_EARLY}
+_USES = {"too_low": Use.ADVICE, "too_high": Use.ADVICE, "about_right": Use.NEWS, "unknown": Use.TOO_EARLY}
 
 
 def bidding_line(career: Career, bidding: Bidding | None) -> ProfileLine:
@@ -41,7 +41,7 @@ def _habit(bidding: Bidding, sole_partner: str | None) -> tuple[str, str]:
     who_bids = f"{listed(sorted([player, sole_partner]))} bid" if sole_partner else f"{player} bids"
     return (
         f"{who_bids} about right.",
-        f"Over {counted(bidding.hands, 'hand')}, {_what_others_would_do(bidding)}.{left_out}",
+        f"Keep it so: over {counted(bidding.hands, 'hand')}, {_what_others_would_do(bidding)}.{left_out}",
     )
 
 
@@ -68,16 +68,16 @@ def _why_there_is_nothing(career: Career) -> str:
 
 
 def _what_others_would_do(bidding: Bidding) -> str:
-    words = f"one more would have {_gained_or_lost(bidding.if_one_more or 0)} a hand"
+    words = f"one more would have {_gained_or_lost(bidding.if_one_more or 0, ' a hand')}"
     if bidding.if_one_less is not None:
         words += f", and one less would have {_gained_or_lost(bidding.if_one_less)}"
     return words
 
 
-def _gained_or_lost(points: float) -> str:
+def _gained_or_lost(points: float, each: str = "") -> str:
     if round(points) == 0:
-        return "gained nothing"
-    return f"lost {format_points(-points)}" if points < 0 else f"gained {format_points(points)}"
+        return "scored the same"
+    return f"{'lost' if points < 0 else 'gained'} {format_points(abs(points))}{each}"
 
 
 def _so_far(bidding: Bidding) -> str:

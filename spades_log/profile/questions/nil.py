@@ -11,7 +11,6 @@ from spades_log.text import counted
 FEWEST_NILS_TO_JUDGE = 10
 # A player who surely makes more than this share is likely passing up Nils that would gain.
 _NEARLY_ALL = 0.8
-_HANDS_THAT_BRING_A_CHANCE = 100
 # One slip is no habit.
 _FEWEST_SLIPS = 2
 _USES = {
@@ -93,9 +92,7 @@ def _never_bid(career: Career, has_cards: bool) -> tuple[str, str, str]:
     if all(json.loads(rules).get("nil") == 0 for rules in {game.rules for game in career.games}):
         return "none", "These games were played without Nil.", ""
     answer = f"{player} has not bid Nil in {counted(hands, 'hand')}."
-    if has_cards or hands < _HANDS_THAT_BRING_A_CHANCE:
-        return "none", answer, ""
-    return "none", answer, "Some of those were likely fit for one, so look out for low spades and no bare high card."
+    return "none", answer, "" if has_cards else "Only the cards can show whether a good one was passed up."
 
 
 def _from_the_cards(judged: int, good: int, passed_up: int) -> str:

@@ -49,7 +49,7 @@ def _best_and_hardest(career: Career, decided: list[CareerGame], has_several_opp
         yield f"Best partner: {best}, with {counted(won_together[best], 'win')} in {together[best]:,}."
     is_a_choice = has_several_opponents or (len(met) > 1 and not together)
     if is_a_choice and (hardest := _most_often(lost_to, met)):
-        yield f"Hardest opponent: {hardest}, who won {lost_to[hardest]:,} of their {met[hardest]:,}."
+        yield f"Hardest opponent: {hardest}, who won {lost_to[hardest]:,} of their {met[hardest]:,} games."
 
 
 def _most_often(wins: Counter[str], games: Counter[str]) -> str | None:

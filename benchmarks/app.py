@@ -13,11 +13,9 @@ from spades_log.analysis.bots.simulate import simulated_game
 from spades_log.log.writer import event_json
 from spades_log.web.app.build import build
 
-_START = "from spades_log.log.writer import event_json
-from spades_log.web.app.routes import App; app = App(); app.answer('screen/table?game=', b'')"
+_START = "from spades_log.web.app.routes import App; app = App(); app.answer('screen/table?game=', b'')"
 _NATIVE_TAPS = """
 import json, sys, time
-from spades_log.log.writer import event_json
 from spades_log.web.app.routes import App
 app = App()
 def ask(url, body=None):

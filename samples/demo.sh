@@ -34,4 +34,4 @@ run stats ratings --variant partners
 run recap --until 2026-10-22
 printf '\nWho has lost the most points to bags?\n'
 run sql "SELECT side, sum(penalty_points) AS lost FROM scores GROUP BY side ORDER BY lost DESC LIMIT 1"
-run stats profile --player Dan
+run stats profile --player Maria couple.jsonl

@@ -31,7 +31,9 @@ def test_generated_files_are_fresh():
         assert (ROOT / name).read_text() == text, f"{name} is stale: run make generated"
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/audit.md", "docs/coach.md", "docs/recording.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/audit.md", "docs/coach.md", "docs/database.md", "docs/recording.md"]
+)
 def test_the_examples_show_real_output(page):
     """`...` stands for lines left out, and `> ` marks a typed line."""
     shutil.copytree(SAMPLES, "samples")

@@ -100,7 +100,8 @@ def test_a_planted_underbidder_is_named_with_about_the_true_cost(cli):
         assert {key: row[key] for key in expected} == pytest.approx(expected)
     [dan] = [row for row in rows if row["named"]]
     assert dan["if_one_more"] == pytest.approx(true_gain(2.5, 500), abs=3)
-    sentence = f"Dan bids too low: bidding one more would have gained about {dan['if_one_more']:.0f} points a hand."
+    sentence = dan["text"]
+    assert sentence.startswith("Dan bids too low.") and f"about {dan['if_one_more']:.0f} points a hand." in sentence
     for report in ("bags", "underbids", "sandbagging"):
         said = cli("stats", report).out
         assert sentence in said.partition("─")[0] and "the play might have differed" in said
@@ -110,21 +111,23 @@ def test_a_planted_underbidder_is_named_with_about_the_true_cost(cli):
 
 def test_a_club_with_no_underbidder_is_told_so(cli):
     imported(cli, club_season(1, 48, cautions={}))
-    assert "Nobody clearly bids too low" in cli("stats", "bid-costs").out
+    assert "Nobody clearly bids too high or too low" in cli("stats", "bid-costs").out
     assert re.search("takes the most bags .*, but it .* cost(s|ing) them", cli("stats", "bags").out)
-    assert "bidding one more would have lost" in cli("stats", "bags", "--player", "Dan").out
+    assert "one more would have lost" in cli("stats", "bags", "--player", "Dan").out
 
 
 def test_partners_who_never_part_are_named_only_as_a_team(cli):
     imported(cli, club_season(1, 48, cautions={"Dan": 2.5}, usual_partners=1))
     for flags in ([], ["--player", "Cat"]):
         said = cli("stats", "bags", *flags).out
-        assert said.count("whether it is Cat or Dan") == 1 and "Cat bids" not in said and "Dan bids" not in said
+        assert (
+            said.count("Cat and Dan bid too low as a team") == 1 and "Cat bids" not in said and "Dan bids" not in said
+        )
 
 
 def test_a_few_lucky_hands_name_nobody(cli):
     games = [game_of(hand("B6 A5", Ann=7), name=f"game{at}") for at in range(15)]
-    assert "Nobody clearly bids too low" in cli("stats", "bid-costs", save("log.jsonl", *games)).out
+    assert "Nobody clearly bids too high or too low" in cli("stats", "bid-costs", save("log.jsonl", *games)).out
 
 
 def leagues_that_name_somebody(cautions):

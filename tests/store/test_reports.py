@@ -249,14 +249,17 @@ def season():
 KEYS_NOT_SHOWN = {
     "games": "drawn forfeit",
     "head-to-head": "opponent_wins",
-    "bid-costs": "named shared_with",
+    "bid-costs": "named shared_with verdict text",
     "sandbagging": "hands mean_bid cards_worth bags_underbid bags_handed",
     "nil-review": "attempts sound lucky misplayed hopeless",
 }
 
 
-# The coach's reports are held to its review in tests/analysis/test_coach.py.
-@pytest.mark.parametrize("name", sorted(set(all_reports()) - {"ratings", "mistakes", "worst-decisions", "nil-odds"}))
+# The coach's reports are held to its review in tests/analysis/test_coach.py, and a profile to the replay's in
+# tests/web/test_profiles.py.
+@pytest.mark.parametrize(
+    "name", sorted(set(all_reports()) - {"ratings", "profile", "mistakes", "worst-decisions", "nil-odds"})
+)
 def test_a_report_agrees_with_a_plain_count(season, name):
     connection, counts = season
     items, keys, figures = counts[name]

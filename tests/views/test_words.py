@@ -70,12 +70,14 @@ def test_the_coach_says_what_to_do_and_why(cli):
         ({"if_one_more": -2, "low": -8, "high": 4}, ", but it does not seem to be costing them"),
         ({"if_one_more": 5, "low": -1, "high": 11}, ", but it is too early to say whether it costs them."),
         ({"if_one_more": 5, "low": None, "high": None}, ", but the hands are too few to judge"),
-        ({"if_one_more": 12, "low": 7, "high": 17, "named": True}, ". Tom bids too low: bidding one more would"),
+        ({"if_one_more": 12, "low": 7, "high": 17, "named": True, "verdict": "too_low"}, ". Tom bids too low."),
     ],
 )
 def test_who_takes_bags_is_said_with_whether_it_costs_them(cost, ending):
     bags = [{"player": name, "bags_per_hand": rate, "penalties": 0} for name, rate in (("Tom", 1.5), ("Sue", 0.5))]
-    costs = [{"player": "Tom", "named": False, "shared_with": None} | cost]
+    costs = [
+        {"player": "Tom", "named": False, "shared_with": None, "verdict": "unknown", "text": "Tom bids too low."} | cost
+    ]
     said = " ".join(verdicts(all_reports()["bags"], bags, costs))
     assert said.startswith(f"Tom takes the most bags (1.5 a hand){ending}")
 
@@ -102,7 +104,7 @@ def test_the_club_page_has_one_part_for_a_person_in_two_leagues_and_links_those_
     ]
     cli("stats", save("log.jsonl", *games), "--html", "club.html")
     page = Path("club.html").read_text("utf-8")
-    assert page.count('id="player-Ann"') == 1 and "Ann has won 2 of 2 games." in page
+    assert page.count('id="player-Ann"') == 1 and page.count("<b>Ann has won 1 of 1 game,") == 2
     assert "Ann leads, with 1 win in 1 game." in page and "Ann and Cat share the lead." in page
     assert "Yet to finish a game:" in page
     assert set(re.findall(r'href="#([^"]+)"', page)) == set(re.findall(r' id="([^"]+)"', page))

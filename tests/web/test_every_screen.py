@@ -155,4 +155,4 @@ def test_no_number_breaks_nothing_overlaps_and_the_main_button_is_in_view(serve,
     tour.look("a person")
 
     assert not tour.faults, "\n".join(tour.faults)
-    assert {*screens.GAME_SCREENS, "seasons", "season"} <= drawn
+    assert {*screens.GAME_SCREENS, "seasons", "season", "players", "profile"} <= drawn

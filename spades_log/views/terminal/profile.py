@@ -33,4 +33,4 @@ def _print_form(form: Form) -> None:
     steps = [round((len(_BLOCKS) - 1) * (stretch.level - low) / (high - low)) for stretch in form.stretches]
     first_day, last_day = short_date(form.stretches[0].first_day), short_date(form.stretches[-1].last_day)
     print_text(f"{first_day}  {''.join(2 * _BLOCKS[step] for step in steps)}  {last_day}", indent=2)
-    print_text(f"{describe_chart(form)}, on a scale of {low} to {high}.", "dim", indent=2)
+    print_text(f"{describe_chart(form)}, on a scale of {low} to {high}.".replace("-", "−"), "dim", indent=2)

@@ -74,8 +74,8 @@ def test_a_few_games_give_no_verdict_and_say_how_many_more_are_needed():
 
 def test_a_change_of_scoring_is_no_change_of_form_but_a_change_of_target_hides_none():
     def form(later_rules):
-        earlier = [{"hands": 10, "points": 300 + number} for number in range(10)]
-        later = [{"hands": 10, "points": 600 + number, "rules": later_rules} for number in range(10)]
+        earlier = [{"hands": 10, "points": 300 + number % 2 * 50} for number in range(10)]
+        later = [{"hands": 10, "points": 600 + number % 2 * 50, "rules": later_rules} for number in range(10)]
         return against_bob(*earlier, *later)["Ann"]["form"].verdict
 
     assert (form('{"nil": 200}'), form('{"target": 300, "hands": 8}')) == ("unknown", "better")

@@ -21,7 +21,7 @@ def words_in(page):
 def test_the_replay_and_the_database_give_the_same_profiles(cli, open_app):  # noqa: F811
     season_file(Path("season.jsonl"), 1, ["Ann", "BOB"], 2, until_mid_season("Ann", 1.5), games=16)
     with_a_substitute = typed(
-        "3 3 nil 4", "tally ann 5 dan 0", "sub eve for cat", "3 3 3 3", "tally ann 7", players=FOUR
+        "3 3 nil 4", "tally bob 9 dan 0", "sub eve for cat", "3 3 3 3", "tally us 7", players=FOUR
     )
     others = [
         with_a_substitute.disk,

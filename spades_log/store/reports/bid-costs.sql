@@ -7,7 +7,7 @@ fitted = "bid_costs"
 if_empty = "No hand with its bids and tricks has been recorded."
 
 [[notes]]
-text = "With the same tricks, and each bag at its share of a penalty."
+text = "Each bag is counted at its share of a penalty."
 
 [[notes]]
 text = "Partners share a contract, so a figure may be a partner's doing."

@@ -94,8 +94,10 @@ def bags_and_their_cost(claims: Sequence[Claim], costs: Sequence[DictRow]) -> li
 def cost_of_bids(rows: Sequence[DictRow]) -> list[str]:
     """Who bids too low or too high, in the profile's words."""
     clear = [row for row in rows if row["verdict"] in ("too_low", "too_high") or row["shared_with"]]
-    if clear or len(rows) < 2:
-        return said_once(clear or rows)
+    if clear:
+        return [*said_once(clear), "That is with the same tricks: after another bid, the play might have differed."]
+    if len(rows) < 2:
+        return said_once(rows)
     if all(row["low"] is None for row in rows):
         return ["The hands are too few to judge whether anyone bids too high or too low."]
     return ["Nobody clearly bids too high or too low."]

@@ -39,7 +39,7 @@ def test_the_replay_and_the_database_give_the_same_profiles(cli, open_app):  # n
     assert [each.lines for each in replayed] == [each.lines for each in stored]
     assert [each.form.stretches for each in replayed] == [each.form.stretches for each in stored]
     assert {each.variant for each in stored} == {"two", "three", "partners"}
-    assert {"Eve", "BOB"} <= {each.player for each in stored} and "Annie" not in {each.player for each in stored}
+    assert {each.player for each in stored} & {"Eve", "Bob", "BOB", "Annie"} == {"Eve", "Bob"}
 
 
 def test_the_command_the_reports_and_the_pages_say_the_same(cli, serve):

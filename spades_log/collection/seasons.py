@@ -1,12 +1,15 @@
 """Starting, removing and choosing among the seasons in the home's settings."""
 
 from datetime import date, datetime
+from typing import TYPE_CHECKING
 
 from spades_log.collection import home
-from spades_log.collection.games import Collection
 from spades_log.game.seasons import ALL, Season, check_new_season, season_named, season_on
 from spades_log.log.dates import evening_of
 from spades_log.text import fold
+
+if TYPE_CHECKING:
+    from spades_log.collection.games import Collection
 
 
 def this_evening() -> date:
@@ -23,7 +26,7 @@ def chosen_season(typed: str) -> Season | None:
     return None if fold(typed) == ALL else season_named(typed, home.seasons())
 
 
-def start_season(collection: Collection, typed: str, first_day: date) -> Season:
+def start_season(collection: "Collection", typed: str, first_day: date) -> Season:
     name = " ".join(typed.split())
     with collection.writing():
         check_new_season(name, first_day, home.seasons())
@@ -31,7 +34,7 @@ def start_season(collection: Collection, typed: str, first_day: date) -> Season:
         return season_named(name, home.seasons())
 
 
-def remove_season(collection: Collection, typed: str) -> Season:
+def remove_season(collection: "Collection", typed: str) -> Season:
     """No game changes: its days go to the season before it, if there is one."""
     with collection.writing():
         season = season_named(typed, home.seasons())

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from duckdb import CatalogException
 from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.errors import Notify, SpadesError
@@ -26,8 +27,9 @@ def writing(path: Path | None, notify: Notify) -> Iterator[Connection]:
 def bring_up_to_date(connection: Connection, path: Path | None, notify: Notify) -> None:
     if is_current(connection, path):
         return
+    is_older = _has_tables(connection)
     connection.begin()
-    if _has_tables(connection):
+    if is_older:
         notify("An older spades-log made this database. Replaying its games to bring it up to date.")
         _rebuild(connection)
     else:
@@ -57,7 +59,13 @@ def table_names(connection: Connection) -> set[str]:
 
 
 def _has_tables(connection: Connection) -> bool:
-    return "spades_log_version" in table_names(connection)
+    """Whether spades-log made this database. Ask outside a transaction, which a missing table would abort."""
+    # Every command asks this, and listing the tables takes over ten times as long.
+    try:
+        connection.execute("FROM spades_log_version LIMIT 0")
+    except CatalogException:
+        return False
+    return True
 
 
 def is_current(connection: Connection, path: Path | None) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from spades_log.analysis.coach.results import GRADES
 from spades_log.store.query import DictRow
 from spades_log.text import counted, listed, plural
 from spades_log.views.sentences.reports.evidence import (
@@ -30,7 +29,8 @@ def where_points_are_lost(rows: Sequence[DictRow]) -> list[str]:
 
 
 def worst_decision(rows: Sequence[DictRow]) -> list[str]:
-    worst = max(rows, key=lambda row: (GRADES[row["grade"]], row["loss"]))
+    # A blunder that loses the game may lose few points.
+    worst = max(rows, key=lambda row: (row["grade"] == "blunder", row["grade"] == "mistake", row["loss"]))
     decision = f"{worst['player']}'s {_DECISION_NOUNS[worst['decision']]} in hand {worst['hand']}"
     return [f"The worst decision was {decision}, which cost about {counted(round(worst['loss']), 'point')}."]
 

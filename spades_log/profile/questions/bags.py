@@ -35,10 +35,14 @@ def bags_line(career: Career, bidding: Bidding | None) -> ProfileLine:
 
 def _opponents_rate(career: Career) -> tuple[str, float | None]:
     """What to call the opponents, and their bags a hand in these games."""
-    theirs = [each for game in career.games for each in career.opponents_in(game)]
-    names, contracts = {each.player for each in theirs}, sum(each.contracts for each in theirs)
-    others = min(names) if len(names) == 1 else "the opponents"
-    return others, sum(each.bags for each in theirs) / contracts if contracts else None
+    bags = contracts = 0
+    for game in career.games:
+        for other in career.tables[game.game_id]:
+            if other.side != game.side:
+                bags += other.bags
+                contracts += other.contracts
+    names = career.sole_opponents(career.games)
+    return names[0] if len(names) == 1 else "the opponents", bags / contracts if contracts else None
 
 
 def _bags_in(game: CareerGame) -> str:

@@ -37,14 +37,18 @@ def _with_whom(career: Career, game: CareerGame) -> str:
 
 def _best_and_hardest(career: Career, decided: list[CareerGame], has_several_opponents: bool) -> Iterator[str]:
     together, won_together, met, lost_to = (Counter[str]() for _ in range(4))
-    for game in decided:
-        for other in career.tables[game.game_id]:
-            if other.result is None or other.player == game.player:
-                continue
-            games, wins = (together, won_together) if other.side == game.side else (met, lost_to)
-            games[other.player] += 1
-            if other.result == "won":
-                wins[other.player] += 1
+    meetings = Counter(
+        (other.side == game.side, other.player, other.result)
+        for game in decided
+        for other in career.tables[game.game_id]
+    )
+    for (is_on_the_side, name, result), count in meetings.items():
+        if result is None or name == career.player:
+            continue
+        games, wins = (together, won_together) if is_on_the_side else (met, lost_to)
+        games[name] += count
+        if result == "won":
+            wins[name] += count
     if len(together) > 1 and (best := _most_often(won_together, together)):
         yield f"Best partner: {best}, with {counted(won_together[best], 'win')} in {together[best]:,}."
     is_a_choice = has_several_opponents or (len(met) > 1 and not together)

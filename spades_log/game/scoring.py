@@ -153,7 +153,7 @@ def gain_from_bidding(rules: Rules, bidding: Bidding, seat: int, outcome: Outcom
     """
     team_bid = bidding.by_team[bidding.seating.side_of[seat]]
     bid = team_bid or bidding.by_seat[seat]
-    if bid is None or not outcome.contract or outcome.blind or bidding.is_nil(seat):
+    if bid is None or not outcome.contract or outcome.blind or bidding.is_nil(seat) or rules.bids_spades:
         return None
     other = Bid(bid.tricks + more)
     if not 0 < other.tricks <= outcome.hand_size:

@@ -5,6 +5,8 @@ from statistics import NormalDist
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 _CHANCE_OF_A_FALSE_CLAIM = 0.025
+# A verdict on a team is also its players', if this share of their play was together.
+MOSTLY_TOGETHER = 2 / 3
 
 
 class WithPartner(Protocol):

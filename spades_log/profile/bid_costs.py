@@ -5,20 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from spades_log.profile.attribution import Attribution, attribute, errors_needed
-from spades_log.profile.career import CareerGame
-from spades_log.profile.rates import Figure, rate_of, squared_error
+from spades_log.profile.attribution import MOSTLY_TOGETHER, Attribution, attribute, errors_needed
 
 BiddingVerdict = Literal["too_low", "too_high", "about_right", "unknown"]
 
 _FEWEST_HANDS_FOR_A_RANGE = 10
 FEWEST_HANDS_TO_BE_RIGHT = 50
 # Points a hand. A habit is about right if neither bid could gain this much.
-_NOT_WORTH_A_CHANGE = 6
+NOT_WORTH_A_CHANGE = 6
 # Points a hand. After a lower bid the other side plays to give bags, so the same tricks flatter it by about this much.
 _LEAST_GAIN_FROM_ONE_LESS = 2
-# A verdict on a team is also its players', if this share of their hands was played together.
-_MOSTLY = 2 / 3
 _MOST_TIMES_AS_MANY = 64
 
 
@@ -72,6 +68,12 @@ class Bidding(NamedTuple):
     hands_needed: int = 0
     # A habit that has been given up, and how many of the latest games are free of it.
     given_up: tuple[BiddingVerdict, int] | None = None
+    # Where a habit has lessened: in how many of the latest games, and to what gain.
+    lately: tuple[int, float] | None = None
+    # A pad with no tricks hides how far too many sets fell short.
+    has_hidden_sets: bool = False
+    # Whatever the verdict, one more would clearly not be worth it.
+    is_high_enough: bool = False
 
 
 class _Range(NamedTuple):
@@ -100,41 +102,20 @@ def judge_bidding(gains: Iterable[Gains]) -> list[Bidding]:
     return [_bidding(player, by_player[player], found, strict) for player in ranked]
 
 
-def as_it_is_now(bidding: Bidding, games: Sequence[CareerGame]) -> Bidding:
-    """Withdraw a bad habit that the later half of these games is free of, since its advice would now do harm."""
-    with_bids = [game for game in games if game.contracts]
-    later = with_bids[len(with_bids) // 2 :]
-    hands = sum(game.contracts for game in later)
-    if bidding.verdict not in ("too_low", "too_high") or hands < FEWEST_HANDS_TO_BE_RIGHT or len(later) < 2:
-        return bidding
-    more = [Figure(game.one_more, game.contracts) for game in later]
-    less = [Figure(game.one_less, game.contracts) for game in later]
-    is_free_of = {"too_low": _is_not_worth_a_change(more), "too_high": _is_not_worth_a_change(less)}
-    if not is_free_of[bidding.verdict]:
-        return bidding
-    verdict: BiddingVerdict = "about_right" if all(is_free_of.values()) else "unknown"
-    return Bidding(bidding.cost, verdict, hands, rate_of(more), rate_of(less), given_up=(bidding.verdict, len(later)))
-
-
-def _is_not_worth_a_change(gains: Sequence[Figure]) -> bool:
-    most = rate_of(gains) + errors_needed(1) * math.sqrt(squared_error(gains))
-    return rate_of(gains) <= 0 and most < _NOT_WORTH_A_CHANGE
-
-
 def _bidding(player: str, own: Sequence[Gains], found: Attribution[BiddingVerdict], strict: float) -> Bidding:
     cost, team = _cost(player, own, found), found.teams.get(player)
     if player in found.named:
         return Bidding(cost, found.named[player], cost.hands, cost.if_one_more, cost.if_one_less)
     if team:
         together = _total([each for each in own if each.partner == team[1]])
-        verdict = team[0] if together.hands >= _MOSTLY * cost.hands else "unknown"
+        verdict = team[0] if together.hands >= MOSTLY_TOGETHER * cost.hands else "unknown"
         return Bidding(cost, verdict, together.hands, *_means(together), team=team)
     without = sorted(each.partner for each in own if each.partner and each.partner in found.named)
     free = _total([each for each in own if each.partner not in without])
     if _is_about_right(free):
         return Bidding(cost, "about_right", free.hands, *_means(free), without=without)
-    needed = _hands_needed(free, strict)
-    return Bidding(cost, "unknown", free.hands, *_means(free), without=without, hands_needed=needed)
+    unknown = Bidding(cost, "unknown", free.hands, *_means(free), without=without)
+    return unknown._replace(hands_needed=_hands_needed(free, strict), is_high_enough=_is_high_enough(free))
 
 
 def _cost(player: str, own: Sequence[Gains], found: Attribution[BiddingVerdict]) -> BidCost:
@@ -174,11 +155,13 @@ def _too_high(gains: Sequence[Gains], errors: float) -> float:
     return _one_less(_total(gains), errors).low - _LEAST_GAIN_FROM_ONE_LESS
 
 
+def _is_high_enough(total: Gains) -> bool:
+    return total.hands >= FEWEST_HANDS_TO_BE_RIGHT and _one_more(total, errors_needed(1)).high < NOT_WORTH_A_CHANGE
+
+
 def _is_about_right(total: Gains) -> bool:
-    usual = errors_needed(1)
-    if total.hands < FEWEST_HANDS_TO_BE_RIGHT or _one_more(total, usual).high >= _NOT_WORTH_A_CHANGE:
-        return False
-    return not total.hands_one_less or _one_less(total, usual).high < _NOT_WORTH_A_CHANGE
+    is_low_enough = not total.hands_one_less or _one_less(total, errors_needed(1)).high < NOT_WORTH_A_CHANGE
+    return is_low_enough and _is_high_enough(total)
 
 
 def _hands_needed(total: Gains, errors: float) -> int:

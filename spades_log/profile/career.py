@@ -1,7 +1,9 @@
 """The plain rows that a profile is made from. DuckDB gives them on a computer, and the replay does in the app."""
 
+import json
 import math
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Container, Mapping, Sequence
 from datetime import date
 from functools import cached_property
 from statistics import fmean
@@ -31,6 +33,8 @@ class CareerGame(NamedTuple):
     # The hands with a contract whose bags are known, and how many of those were set.
     contracts: int
     sets: int
+    # The sets whose tricks are not known, as on a pad that kept none.
+    unpriced_sets: int
     bags: int
     lost_to_bags: int
     # The player's own, not counting Blind Nils.
@@ -93,6 +97,12 @@ class Career:
     def total(self, figure: str) -> int:
         """The sum of one of `CareerGame`'s figures."""
         return int(sum(self._columns[figure]))
+
+    def was_mostly_under(self, rule: str, values: Container[object]) -> bool:
+        """Whether a house rule had one of these values in most of the games."""
+        by_rules = Counter(self._columns["rules"])
+        under = sum(games for rules, games in by_rules.items() if json.loads(rules).get(rule) in values)
+        return 2 * under > len(self.games)
 
     def games_for(self, hands: float) -> int:
         """About how many of this player's games have so many hands."""

@@ -13,7 +13,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from spades_log.game.rules.house_rules import RULES, Group
-from spades_log.profile.attribution import Attribution, attribute
+from spades_log.profile.attribution import MOSTLY_TOGETHER, Attribution, attribute
 from spades_log.profile.career import Career, CareerGame
 from spades_log.profile.rates import Figure, rate_of, squared_error
 
@@ -24,8 +24,7 @@ FEWEST_GAMES = 10
 _MOST_GAMES = 200
 _FEWEST_IN_A_HALF = 3
 _ERRORS, _ERRORS_WITHOUT_A_PARTNER = 2.3, 1.0
-_MOSTLY = 2 / 3
-_FEWEST_STRETCHES, _MOST_STRETCHES = 3, 10
+_MOST_STRETCHES = 10
 _FEWEST_IN_A_STRETCH = 2
 _LEAST_TOP_OF_SCALE = 60
 
@@ -54,7 +53,7 @@ class Form(NamedTuple):
 
     @property
     def has_a_chart(self) -> bool:
-        return len(self.stretches) >= _FEWEST_STRETCHES
+        return len(self.earlier) + len(self.later) >= FEWEST_GAMES
 
     @property
     def scale(self) -> tuple[int, int]:
@@ -63,13 +62,20 @@ class Form(NamedTuple):
         return 10 * math.floor(min(levels) / 10), 10 * math.ceil(max(levels) / 10)
 
     @property
+    def _change_and_reach(self) -> tuple[float, float]:
+        earlier, later = ([_figure(game, self.is_by_wins) for game in half] for half in (self.earlier, self.later))
+        return _change([_Halves(None, earlier, later)], _ERRORS)
+
+    @property
+    def has_side_changed(self) -> bool:
+        """Whether the side's figure has clearly changed, whoever's doing that is."""
+        change, reach = self._change_and_reach
+        return abs(change) > reach
+
+    @property
     def games_needed(self) -> int | None:
         """About how many more games would make the change clear, if it is real. None if twice as many would not."""
-        games = len(self.earlier) + len(self.later)
-        if games < FEWEST_GAMES:
-            return FEWEST_GAMES - games
-        earlier, later = ([_figure(game, self.is_by_wins) for game in half] for half in (self.earlier, self.later))
-        change, reach = _change([_Halves(None, earlier, later)], _ERRORS)
+        (change, reach), games = self._change_and_reach, len(self.earlier) + len(self.later)
         if not reach / math.sqrt(2) < abs(change) < reach:
             return None
         needed = math.ceil(games * (reach / change) ** 2)
@@ -99,7 +105,7 @@ def judge_form(careers: Mapping[str, Career]) -> dict[str, Form]:
         forms[player] = forms[player]._replace(verdict=verdict)
     for player, (verdict, partner) in found.teams.items():
         games = {each.partner: len(each.earlier) + len(each.later) for each in halves[player]}
-        is_mostly_together = games[partner] >= _MOSTLY * sum(games.values())
+        is_mostly_together = games[partner] >= MOSTLY_TOGETHER * sum(games.values())
         forms[player] = forms[player]._replace(
             verdict=verdict if is_mostly_together else "unknown", team=(verdict, partner)
         )
@@ -110,15 +116,16 @@ def _unjudged(career: Sequence[CareerGame]) -> Form:
     dated = [game for game in career[-_MOST_GAMES:] if game.day]
     with_hands, with_results = [game for game in dated if game.hands], [game for game in dated if game.result]
     is_by_wins = 2 * len(with_hands) < len(with_results)
-    games = with_results if is_by_wins else _under_the_usual_scoring(with_hands)
+    games = with_results if is_by_wins else _under_one_scoring(with_hands)
     half = len(games) // 2
     return Form("unknown", is_by_wins, games[:half], games[half:], _stretches(games, is_by_wins))
 
 
-def _under_the_usual_scoring(games: Sequence[CareerGame]) -> list[CareerGame]:
-    """A change of house rules changes everyone's points a hand, so only games under the commonest are compared."""
-    usual = Counter(_scoring(game.rules) for game in reversed(games)).most_common(1)
-    return [game for game in games if _scoring(game.rules) == usual[0][0]]
+def _under_one_scoring(games: Sequence[CareerGame]) -> list[CareerGame]:
+    """A change of house rules changes everyone's points a hand. So it takes the latest that has enough games."""
+    counts = Counter(_scoring(game.rules) for game in reversed(games))
+    scoring = max(counts, key=lambda each: min(counts[each], FEWEST_GAMES), default=None)
+    return [game for game in games if _scoring(game.rules) == scoring]
 
 
 @cache

@@ -12,6 +12,7 @@ from spades_log.text import counted, listed
 Question = Literal["bidding", "sandbagging", "nil", "bags", "form", "record"]
 
 _GAMES_SHOWN = 5
+_MOST_GAMES_NAMED = 50
 
 
 class Use(IntEnum):
@@ -22,6 +23,8 @@ class Use(IntEnum):
     RECORD = 2
     ALL_IS_WELL = 3
     TOO_EARLY = 4
+    # Only programs are given it. The line on bidding already says that no hands were kept.
+    NONE = 5
 
 
 class GameBehind(NamedTuple):
@@ -65,7 +68,9 @@ def latest_games(
 
 def about_more_games(games: float) -> str:
     """An estimate, rounded so that it does not look exact."""
-    step = 1 if games <= 10 else 5 if games <= 50 else 10 if games <= 200 else 100
+    if games > _MOST_GAMES_NAMED:
+        return f"over {_MOST_GAMES_NAMED} more games"
+    step = 1 if games <= 10 else 5
     return f"about {counted(max(1, step * math.ceil(games / step)), 'more game')}"
 
 

@@ -5,10 +5,11 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple, get_args
 
 from spades_log.game.variants import VARIANTS
-from spades_log.profile.bid_costs import Gains, as_it_is_now, judge_bidding
+from spades_log.profile.bid_costs import Gains, judge_bidding
 from spades_log.profile.career import Career, CareerGame, CoachedGame
 from spades_log.profile.form import Form, judge_form
-from spades_log.profile.line import ProfileLine, Question
+from spades_log.profile.habit import as_it_is_now
+from spades_log.profile.line import ProfileLine, Question, Use
 from spades_log.profile.questions.bags import bags_line
 from spades_log.profile.questions.bidding import bidding_line
 from spades_log.profile.questions.form import form_line
@@ -26,6 +27,8 @@ class ProfileRows(NamedTuple):
     # By variant.
     gains: Mapping[str, Sequence[Gains]]
     coached: Sequence[CoachedGame] = ()
+    # Players and games that only fill a table, and are no part of that player's profile.
+    left_out: Container[tuple[str, str]] = ()
 
 
 class Profile(NamedTuple):
@@ -40,9 +43,13 @@ class Profile(NamedTuple):
         return f"{VARIANTS[self.variant].title}, {counted(self.games, 'game')}"
 
     @property
+    def lines_to_show(self) -> list[ProfileLine]:
+        return [line for line in self.lines if line.use != Use.NONE]
+
+    @property
     def as_text(self) -> list[str]:
         """Lines to paste into a chat."""
-        return [f"♠ {self.player} ({self.about})", *(f"• {line.text}" for line in self.lines)]
+        return [f"♠ {self.player} ({self.about})", *(f"• {line.text}" for line in self.lines_to_show)]
 
 
 def profiles(rows: ProfileRows, asked: Container[tuple[str, str]] | None = None) -> list[Profile]:
@@ -50,7 +57,8 @@ def profiles(rows: ProfileRows, asked: Container[tuple[str, str]] | None = None)
     by_variant: dict[str, dict[str, list[CareerGame]]] = defaultdict(lambda: defaultdict(list))
     tables: dict[str, list[CareerGame]] = defaultdict(list)
     for game in rows.games:
-        by_variant[game.variant][game.player].append(game)
+        if (game.player, game.game_id) not in rows.left_out:
+            by_variant[game.variant][game.player].append(game)
         tables[game.game_id].append(game)
     found: list[Profile] = []
     for variant, by_player in by_variant.items():

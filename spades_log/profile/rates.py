@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from spades_log.profile.attribution import errors_needed
 
+# Fewer say nothing about a rate.
+FEWEST_TRIES = 10
+
 
 class Figure(NamedTuple):
     """One game's part in a rate, such as its points and its hands."""

@@ -83,6 +83,7 @@ def _career_game(
         points=sum(score.points for _, score in hands),
         contracts=len(counted),
         sets=sum(score.made is False for score in counted),
+        unpriced_sets=sum(score.made is False and score.tricks is None for score in counted),
         bags=sum(score.bags or 0 for score in counted),
         lost_to_bags=sum(score.penalty_points or 0 for score in with_a_contract),
         nils=len(nils),

@@ -15,31 +15,29 @@ from spades_log.store.report import FOLDER, all_reports
 Scoped = Callable[[str], str]
 # Variants and players.
 Asked = set[tuple[str, str]]
-
-
-def gains_by_variant(connection: Connection, scoped: Scoped) -> tuple[dict[str, list[Gains]], Asked]:
-    by_variant: dict[str, list[Gains]] = defaultdict(list)
-    asked = set()
-    for variant, player, *sums, is_asked in _rows(connection, scoped, all_reports()["bid-costs"].query):
-        by_variant[variant].append(Gains(player, *sums))
-        if is_asked:
-            asked.add((variant, player))
-    return by_variant, asked
+# The other games of those who are asked about, as against another opponent.
+_LEFT_OUT = """
+    SELECT player, game_id FROM in_games SEMI JOIN took_part USING (variant, player)
+    ANTI JOIN took_part own USING (player, game_id)
+"""
 
 
 def stored_rows(connection: Connection, scoped: Scoped) -> tuple[ProfileRows, Asked]:
-    def the_rest() -> tuple[dict[str, list[Gains]], list[CoachedGame], Asked]:
-        cursor = connection.cursor()
-        coached = _rows(cursor, scoped, (FOLDER / "_coached_bids.sql").read_text("utf-8"))
-        asked = _rows(cursor, scoped, "SELECT DISTINCT variant, player FROM took_part")
-        return gains_by_variant(cursor, scoped)[0], list(map(CoachedGame._make, coached)), set(asked)
-
     # The other queries run while Python takes in this one's many rows.
     with ThreadPoolExecutor(1) as pool:
-        rest = pool.submit(the_rest)
+        rest = pool.submit(_all_but_the_games, connection.cursor(), scoped)
         games = list(map(CareerGame._make, _rows(connection, scoped, all_reports()["profile"].query)))
-        gains, coached, asked = rest.result()
-    return ProfileRows(games, gains, coached), asked
+        rows, asked = rest.result()
+    return rows._replace(games=games), asked
+
+
+def _all_but_the_games(connection: Connection, scoped: Scoped) -> tuple[ProfileRows, Asked]:
+    gains: dict[str, list[Gains]] = defaultdict(list)
+    for variant, *sums in _rows(connection, scoped, all_reports()["bid-costs"].query):
+        gains[variant].append(Gains(*sums))
+    coached = map(CoachedGame._make, _rows(connection, scoped, (FOLDER / "_coached_bids.sql").read_text("utf-8")))
+    rows = ProfileRows((), gains, list(coached), set(_rows(connection, scoped, _LEFT_OUT)))
+    return rows, set(_rows(connection, scoped, "SELECT DISTINCT variant, player FROM took_part"))
 
 
 def _rows(connection: Connection, scoped: Scoped, query: str) -> list[tuple[Any, ...]]:

@@ -20,10 +20,9 @@ from spades_log.game.seasons import Season
 from spades_log.game.variants import VARIANTS
 from spades_log.profile.bid_costs import BidCost, judge_bidding
 from spades_log.profile.profiles import Profile, profiles
-from spades_log.profile.questions.bidding import describe_habit
 from spades_log.store.connection import literal
 from spades_log.store.people import counted_sql, people_sql
-from spades_log.store.profiles import gains_by_variant, stored_rows
+from spades_log.store.profiles import stored_rows
 from spades_log.store.query import DictRow, Result, run
 from spades_log.store.report import FOLDER, Report
 from spades_log.store.tables import DecisionRow
@@ -127,10 +126,17 @@ def _league(connection: Connection, report: Report, scope: Scope) -> Result:
 
 
 def _bid_costs(connection: Connection, scope: Scope) -> Result:
-    by_variant, asked = gains_by_variant(connection, partial(in_scope, scope=scope))
+    """Each player's gains over all the hands, and the profile's verdict, which also knows what has changed lately."""
+    stored, asked = stored_rows(connection, partial(in_scope, scope=scope))
+    lines = {
+        (profile.variant, profile.player): (line.verdict, line.text)
+        for profile in profiles(stored, asked)
+        for line in profile.lines
+        if line.question == "bidding"
+    }
     rows = [
-        (VARIANTS[variant].size, *bidding.cost, variant, bidding.verdict, describe_habit(bidding))
-        for variant, gains in by_variant.items()
+        (VARIANTS[variant].size, *bidding.cost, variant, *lines[variant, bidding.cost.player])
+        for variant, gains in stored.gains.items()
         for bidding in judge_bidding(gains)
         if (variant, bidding.cost.player) in asked
     ]

@@ -75,7 +75,7 @@ def season_rows(seed, names, seats, habit: Habit, games=40, caution=SOUND_CAUTIO
             side, partner = seat % 2, players[seat - 2] if seats == 4 else None
             own = [of_hand[side] for of_hand in scores]
             result = None if standing.winner is None else "won" if standing.winner == side else "lost"
-            figures = [sum(score.points for score in own), len(own), sum(not score.made for score in own)]
+            figures = [sum(score.points for score in own), len(own), sum(not score.made for score in own), 0]
             figures += [sum(score.new_bags for score in own), -sum(score.penalty_points for score in own)]
             of_game = []
             for (bids, tricks), score in zip(hands, own, strict=True):

@@ -20,7 +20,7 @@ def told(rows):
 
 
 def game(number, player, result="won", **figures):
-    about = CareerGame("two", player, str(number), date(2026, 1, 1 + number), "{}", player, result, *[0] * 13)
+    about = CareerGame("two", player, str(number), date(2026, 1, 1 + number), "{}", player, result, *[0] * 14)
     return about._replace(**figures)
 
 
@@ -84,7 +84,7 @@ def test_a_change_of_scoring_is_no_change_of_form_but_a_change_of_target_hides_n
 def test_where_only_results_were_kept_form_goes_by_wins_and_needs_dates():
     results = [{"result": "won" if number in (3, *range(12, 24)) else "lost"} for number in range(24)]
     assert against_bob(*results)["Ann"]["form"].text == (
-        "Ann is getting better against Bob. That is 12 wins in the last 12 games, up from 1 in the 12 before."
+        "Ann is getting better against Bob. Ann won 12 of the last 12 games, up from 1 of the 12 before."
     )
     undated = against_bob(*(result | {"day": None} for result in results))["Ann"]["form"]
     assert (undated.verdict, undated.detail) == ("unknown", "It needs about 10 more games with a date.")
@@ -124,8 +124,43 @@ def test_the_record_names_the_best_partner_and_the_hardest_opponent():
         for side, result in ((winners, "won"), (losers, "lost")):
             rows += [game(number, name, result, variant="partners", side=side) for name in side]
     assert told(ProfileRows(rows, {}))["A"]["record"].text == (
-        "A has won 3 of 6 games. Best partner: B, with 3 wins in 4. Hardest opponent: B, who won 2 of their 2 games."
+        "A has won 3 of 6 games. Best partner so far: B, with 3 wins in 4. "
+        "Hardest opponent so far: B, who won 2 of their 2 games."
     )
+
+
+def test_a_habit_that_was_given_up_late_or_by_a_team_is_withdrawn_but_not_without_dates():
+    rows = season_rows(1, FOUR, 4, lambda player, past: 2 if player == "Ann" and past < 0.6 else 0, keep_partners=True)
+    assert told(rows)["Cat"]["bidding"].answer == "Ann and Cat no longer bid too high as a team."
+    undated = rows._replace(games=[each._replace(day=None) for each in rows.games])
+    assert told(undated)["Cat"]["bidding"].verdict == "too_high"
+
+
+def test_sets_that_a_pad_hides_are_no_proof_of_sound_bidding():
+    rows = season_rows(1, TWO, 2, sound)
+    assert told(rows)["Ann"]["bidding"].verdict == "about_right"
+    line = told(rows._replace(games=[each._replace(unpriced_sets=2) for each in rows.games]))["Ann"]["bidding"]
+    assert (line.verdict, line.answer) == ("unknown", "Ann's bidding can't be judged without the tricks.")
+
+
+def test_form_follows_the_latest_scoring_and_says_when_it_leaves_later_games_out():
+    def form(later_games):
+        earlier = [{"hands": 10, "points": 100 + 30 * number} for number in range(16)]
+        later = [{"hands": 10, "points": 500 - 40 * number, "rules": '{"nil": 50}'} for number in range(later_games)]
+        return against_bob(*earlier, *later)["Ann"]["form"]
+
+    assert form(12).verdict == "worse"
+    assert form(3).detail.endswith("That leaves out 3 later games under other house rules.")
+
+
+def test_nobody_is_told_to_avoid_a_nil_that_the_rules_force():
+    line = against_bob({"hands": 40, "nils": 20, "nils_made": 2, "rules": '{"bidding": "suicide"}'})["Ann"]["nil"]
+    assert line.verdict == "unknown" and "safer" not in line.text
+
+
+def test_with_only_results_one_line_says_what_is_lacking():
+    [ann, _] = profiles(ProfileRows([game(0, "Ann"), game(0, "Bob", "lost")], {}))
+    assert [line.question for line in ann.lines_to_show] == ["record", "bidding", "form"] and len(ann.lines) == 5
 
 
 @pytest.mark.slow

@@ -33,6 +33,6 @@ function answer(app, url, body) {
 
 // As Pyodide does, it never settles if its WebAssembly won't start.
 export const loadPyodide = () => new Promise((resolve) => {
-  const app = { close() {}, save_cache() {}, is_in_mid_game: isInPlay, has_unfinished_game: isInPlay };
+  const app = { close() {}, save_cache() {}, drop_cache() {}, is_in_mid_game: isInPlay, has_unfinished_game: isInPlay };
   WebAssembly.instantiateStreaming(fetch("pyodide.asm.wasm"), {}).then(() => resolve({ FS, runPython: () => app, globals: { get: () => answer } }), console.warn);
 });

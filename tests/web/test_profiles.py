@@ -72,15 +72,15 @@ def test_the_command_the_reports_and_the_pages_say_the_same(cli, serve):
     assert "Did you mean Tom?" in cli("stats", "profile", "--player", "Tim", status=2).err
 
 
-def test_the_app_replays_no_game_again_until_it_is_updated(open_app, monkeypatch):  # noqa: F811
+def test_the_app_replays_no_game_again_until_it_is_updated(open_app, monkeypatch, home):  # noqa: F811
     def profile(app):
         return ask(app, "screen/profile?player=Ann")["text"]
 
     first = open_app()
     file = season_file(Path("season.jsonl"), 1, ["Ann", "Bob"], 2, always("Ann", 2), games=6)
     assert json.loads(first.answer("api/files", file.read_bytes()))["status"] == 200
-    cache, before = Path(first.save_cache()), profile(first)
-    assert "Ann bids too high." in before and first.save_cache() is None
+    cache, before = home / "summaries.cache", profile(first)
+    assert "Ann bids too high." in before and [first.save_cache(), first.save_cache()] == [True, False]
     first.close()
     replays, read_game = [], summaries.read_game
     monkeypatch.setattr(summaries, "read_game", lambda raw: replays.append(raw) or read_game(raw))
@@ -91,3 +91,17 @@ def test_the_app_replays_no_game_again_until_it_is_updated(open_app, monkeypatch
         app = open_app()
         assert profile(app) == before and len(replays) == expected
         app.close()
+    assert [app.drop_cache(), app.drop_cache()] == [True, False] and not cache.exists()
+
+
+def test_a_report_withdraws_a_habit_as_the_profile_does_and_a_filter_empties_no_seat(cli):
+    log = season_file(Path("season.jsonl"), 1, FOUR, 4, until_mid_season("Ann", 2), games=24)
+    assert cli("stats", "bid-costs", log, "--player", "Ann").out.startswith("Ann no longer bids too high.")
+    rows = cli("stats", "profile", log, "--opponent", "Bob", "--until", "2026-01-08", "--format", "json").json
+    records = [row["text"] for row in rows if row["question"] == "record"]
+    assert len(records) == 2 and all(re.search(r"against \w+ and \w+\.$", text) for text in records)
+
+
+def test_nobody_is_told_to_change_a_bid_that_the_rules_force(cli):
+    log = save("mirror.jsonl", simulated(1, 4, ["bidding=mirror", "hands=2"]))
+    assert cli("stats", "profile", log).out.count("The house rules have left no other bid to compare.") == 4

@@ -12,25 +12,29 @@ _NOTICEABLY_MORE = 0.3
 def bags_line(career: Career, bidding: Bidding | None) -> ProfileLine:
     player, contracts = career.player, career.total("contracts")
     if not contracts:
-        return ProfileLine("bags", "unknown", f"{player}'s bags have not been counted yet.", "", Use.TOO_EARLY, "bags")
+        return ProfileLine("bags", "unknown", f"{player}'s bags have not been counted yet.", "", Use.NONE, "bags")
     behind = latest_games(career, lambda game: game.bags, _bags_in)
     rate, (others, their_rate) = career.total("bags") / contracts, _opponents_rate(career)
-    figures = f"{rate:.1f} a hand"
+    figures, lost = f"{rate:.1f} a hand", career.total("lost_to_bags")
     if their_rate is not None:
-        figures += f", to {their_rate:.1f} for {others}"
-    verdict = bidding.verdict if bidding else "unknown"
-    if verdict == "too_low":
-        lost = career.total("lost_to_bags")
-        detail = f"They come to {figures}." + (f" Penalties have taken {format_points(lost)}." if lost else "")
+        figures += f", against {their_rate:.1f} for {others}"
+    penalties = f" Penalties have taken {format_points(lost)}"
+    if bidding and bidding.verdict == "too_low":
+        detail = f"They come to {figures}." + (f"{penalties}." if lost else "")
         return ProfileLine("bags", "costly", f"Bags are costing {player}.", detail, Use.ADVICE, "bags", behind)
-    if verdict == "unknown" or bidding is None:
-        answer, detail = f"{player}'s bags come to {figures}.", "It is too early to say whether a higher bid would pay."
-        return ProfileLine("bags", "unknown", answer, detail, Use.TOO_EARLY, "bags", behind)
-    answer = f"Bags are no problem for {player}."
+    if bidding is None or (bidding.verdict == "unknown" and not bidding.is_high_enough):
+        detail = "It is too early to say whether a higher bid would pay." if bidding else ""
+        return ProfileLine(
+            "bags", "unknown", f"{player}'s bags come to {figures}.", detail, Use.TOO_EARLY, "bags", behind
+        )
+    answer, detail = f"Bags are no problem for {player}.", f"They come to {figures}."
+    would_lose = round(bidding.if_one_more or 0) < 0
     if their_rate is not None and rate - their_rate >= _NOTICEABLY_MORE:
-        would_not = "would hardly" if round(bidding.if_one_more or 0) > 0 else "would not"
-        answer = f"{player} takes more bags than {others}, but bidding higher {would_not} pay."
-    return ProfileLine("bags", "harmless", answer, f"They come to {figures}.", Use.ALL_IS_WELL, "bags", behind)
+        how_much = "not" if would_lose else "hardly"
+        answer = f"{player} takes more bags than {others}, but bidding higher would {how_much} pay."
+        if lost and would_lose:
+            detail += f"{penalties}, but the sets from higher bids would have taken more."
+    return ProfileLine("bags", "harmless", answer, detail, Use.ALL_IS_WELL, "bags", behind)
 
 
 def _opponents_rate(career: Career) -> tuple[str, float | None]:

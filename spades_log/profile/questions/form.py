@@ -1,6 +1,7 @@
 """Is this player getting better?"""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from spades_log.profile.career import Career, CareerGame
 from spades_log.profile.form import FEWEST_GAMES, Form
@@ -19,36 +20,37 @@ def form_line(career: Career, form: Form) -> ProfileLine:
         return ProfileLine("form", "unknown", answer, detail, Use.TOO_EARLY, "trend", behind)
     opponents = career.sole_opponents(compared)
     against = f" against {listed(opponents)}" if opponents else ""
+    later = takewhile(lambda game: game is not compared[-1], reversed(career.games))
+    left_out = sum(1 for game in later if game.hands and game.day and not form.is_by_wins)
+    but_for = f" That leaves out {counted(left_out, 'later game')} under other house rules." if left_out else ""
     if form.verdict == "unknown":
-        answer, detail = f"{player}'s form{against} shows no clear change.", _figures(form, "and")
-        if form.team:
-            detail += f" It is {form.team[0]} with {form.team[1]}, which may be the doing of either."
+        answer, detail = f"{player}'s form{against} shows no clear change.", _figures(player, form, "and")
+        if form.team or form.has_side_changed:
+            answer = f"{player}'s results have changed, but that may be a partner's doing."
         elif form.games_needed:
             detail += f" If that is real, {about_more_games(form.games_needed)} will show it."
-        return ProfileLine("form", "unknown", answer, detail, Use.TOO_EARLY, "trend", behind)
+        return ProfileLine("form", "unknown", answer, detail + but_for, Use.TOO_EARLY, "trend", behind)
     who_is = f"{listed(sorted([player, form.team[1]]))} are" if form.team else f"{player} is"
-    as_a_team = " as a team" if form.team else ""
+    as_a_team, who = (" as a team", "They") if form.team else ("", player)
     if form.verdict == "better":
-        answer, detail = f"{who_is} getting better{as_a_team}{against}.", _figures(form, "up from")
+        answer, detail = f"{who_is} getting better{as_a_team}{against}.", _figures(who, form, "up from")
     else:
-        answer, detail = f"{who_is} doing worse{as_a_team}{against}.", _figures(form, "down from")
-    return ProfileLine("form", form.verdict, answer, detail, Use.NEWS, "trend", behind)
+        answer, detail = f"{who_is} doing worse{as_a_team}{against}.", _figures(who, form, "down from")
+    return ProfileLine("form", form.verdict, answer, detail + but_for, Use.NEWS, "trend", behind)
 
 
 def describe_chart(form: Form) -> str:
     games = round(sum(stretch.games for stretch in form.stretches) / len(form.stretches))
-    return f"{'Games won in a hundred' if form.is_by_wins else 'Points a hand'}, {games} games at a time"
+    return f"{'Per cent won' if form.is_by_wins else 'Points a hand'}, {games} games at a time"
 
 
-def _figures(form: Form, joined_by: str) -> str:
+def _figures(who: str, form: Form, joined_by: str) -> str:
     if form.is_by_wins:
-        later, earlier = counted(_wins(form.later), "win"), str(_wins(form.earlier))
+        later, earlier = f"won {_wins(form.later)} of", f"{_wins(form.earlier)} of"
     else:
-        later = f"{format_points(form.level(form.later))} a hand"
-        earlier = format_points(form.level(form.earlier)).split()[0]
-    return (
-        f"That is {later} in the last {len(form.later)} games, {joined_by} {earlier} in the {len(form.earlier)} before."
-    )
+        later = f"scored {format_points(form.level(form.later))} a hand in"
+        earlier = f"{format_points(form.level(form.earlier)).split()[0]} in"
+    return f"{who} {later} the last {len(form.later)} games, {joined_by} {earlier} the {len(form.earlier)} before."
 
 
 def _wins(games: Sequence[CareerGame]) -> int:

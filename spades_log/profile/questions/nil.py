@@ -1,14 +1,12 @@
 """Should this player bid Nil more? The count shows how Nils turned out. Only the coach can say that one was good."""
 
-import json
 from collections.abc import Mapping
 
 from spades_log.profile.career import Career, CareerGame, CoachedGame
 from spades_log.profile.line import ProfileLine, Use, about_more_games, format_points, latest_games
-from spades_log.profile.rates import likely_rate
+from spades_log.profile.rates import FEWEST_TRIES, likely_rate
 from spades_log.text import counted
 
-FEWEST_NILS_TO_JUDGE = 10
 # A player who surely makes more than this share is likely passing up Nils that would gain.
 _NEARLY_ALL = 0.8
 # One slip is no habit.
@@ -46,7 +44,8 @@ def nil_line(career: Career, coached: Mapping[str, CoachedGame]) -> ProfileLine:
 
     behind = latest_games(career, has_a_nil, lambda game: _nils_in(game, coached.get(game.game_id)))
     report = "nil-review" if judged or passed_up else "nil"
-    return ProfileLine("nil", verdict, answer, " ".join(filter(None, sentences)), _USES[verdict], report, behind)
+    use = _USES[verdict] if career.total("hands") else Use.NONE
+    return ProfileLine("nil", verdict, answer, " ".join(filter(None, sentences)), use, report, behind)
 
 
 def describe_nil_record(who_has: str, noun: str, tries: int, made: int) -> str:
@@ -69,9 +68,11 @@ def _from_the_count(career: Career, has_cards: bool) -> tuple[str, str, str]:
     player, tries, made = career.player, career.total("nils"), career.total("nils_made")
     if not tries:
         return _never_bid(career, has_cards)
-    if tries < FEWEST_NILS_TO_JUDGE:
-        games = about_more_games(career.games_for(career.total("hands") * (FEWEST_NILS_TO_JUDGE - tries) / tries))
+    if tries < FEWEST_TRIES:
+        games = about_more_games(career.games_for(career.total("hands") * (FEWEST_TRIES - tries) / tries))
         return "unknown", _record(career), "" if has_cards else f"That is too few to judge: it needs {games}."
+    if career.was_mostly_under("bidding", ["suicide", "mirror"]):
+        return "unknown", _record(career), "The house rules force Nils, so that says little about when to bid one."
     low, high = likely_rate(made, tries)
     bonus = career.total("nil_points") / tries
     worth = f"{'wins' if bonus >= 0 else 'loses'} about {format_points(abs(bonus))} a try"
@@ -89,9 +90,10 @@ def _never_bid(career: Career, has_cards: bool) -> tuple[str, str, str]:
     player, hands = career.player, career.total("hands")
     if not hands:
         return "unknown", f"{player}'s Nils have not been counted yet.", ""
-    if all(json.loads(rules).get("nil") == 0 for rules in {game.rules for game in career.games}):
-        return "none", "These games were played without Nil.", ""
-    answer = f"{player} has not bid Nil in {counted(hands, 'hand')}."
+    if career.was_mostly_under("nil", [0]):
+        return "none", "Most of these games were played without Nil.", ""
+    nil = "an ordinary Nil" if career.total("blind_nils") else "Nil"
+    answer = f"{player} has not bid {nil} in {counted(hands, 'hand')}."
     return "none", answer, "" if has_cards else "Only the cards can show whether a good one was passed up."
 
 

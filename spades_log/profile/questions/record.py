@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from spades_log.profile.career import Career, CareerGame
 from spades_log.profile.line import ProfileLine, Use, latest_games
-from spades_log.text import counted, listed
+from spades_log.profile.rates import FEWEST_TRIES
+from spades_log.text import counted, listed, plural
 
 _FEWEST_MEETINGS = 2
+_MOST_TIED = 3
 
 
 def record_line(career: Career) -> ProfileLine:
@@ -49,14 +51,28 @@ def _best_and_hardest(career: Career, decided: list[CareerGame], has_several_opp
         games[name] += count
         if result == "won":
             wins[name] += count
-    if len(together) > 1 and (best := _most_often(won_together, together)):
-        yield f"Best partner: {best}, with {counted(won_together[best], 'win')} in {together[best]:,}."
+    share_won = sum(game.result == "won" for game in decided) / len(decided)
+    if len(together) > 1 and (best := _most_often(won_together, together, share_won)):
+        figure = f"{counted(won_together[best[0]], 'win')} in {together[best[0]]:,}{plural(len(best), '', ' each')}"
+        yield f"{_title('Best partner', best, together)}: {listed(best)}, with {figure}."
     is_a_choice = has_several_opponents or (len(met) > 1 and not together)
-    if is_a_choice and (hardest := _most_often(lost_to, met)):
-        yield f"Hardest opponent: {hardest}, who won {lost_to[hardest]:,} of their {met[hardest]:,} games."
+    usual = sum(lost_to.values()) / max(1, sum(met.values()))
+    if is_a_choice and (hardest := _most_often(lost_to, met, usual)):
+        figure = f"{plural(len(hardest), 'won', 'each won')} {lost_to[hardest[0]]:,} of their {met[hardest[0]]:,} games"
+        yield f"{_title('Hardest opponent', hardest, met)}: {listed(hardest)}, who {figure}."
 
 
-def _most_often(wins: Counter[str], games: Counter[str]) -> str | None:
-    """Who has the highest share of wins. Each is first given one win and one loss, so 2 of 2 is below 9 of 10."""
-    names = sorted(name for name in wins if games[name] >= _FEWEST_MEETINGS)
-    return max(names, key=lambda name: ((wins[name] + 1) / (games[name] + 2), games[name]), default=None)
+def _title(noun: str, names: list[str], games: Counter[str]) -> str:
+    return plural(len(names), noun, f"{noun}s") + (" so far" if games[names[0]] < FEWEST_TRIES else "")
+
+
+def _most_often(wins: Counter[str], games: Counter[str], usual: float) -> list[str]:
+    """Those who have the highest share of wins, if that is above the usual share, and they are few.
+
+    Each is first given one win and one loss, so 2 of 2 is below 9 of 10.
+    """
+    names = sorted(name for name in wins if games[name] >= _FEWEST_MEETINGS and wins[name] / games[name] > usual)
+    ranks = {name: ((wins[name] + 1) / (games[name] + 2), games[name]) for name in names}
+    highest = max(ranks.values(), default=None)
+    tied = [name for name in names if ranks[name] == highest]
+    return tied if len(tied) <= _MOST_TIED else []

@@ -36,8 +36,7 @@ by_game AS (
 SELECT variant, compared.player, people.player AS partner, sum(by_game.hands) AS hands, sum(one_more) AS one_more,
     sum(one_more_squared) AS one_more_squared, sum(points_at_stake) AS points_at_stake,
     sum(hands_one_less) AS hands_one_less, coalesce(sum(one_less), 0) AS one_less,
-    coalesce(sum(one_less_squared), 0) AS one_less_squared,
-    (variant, compared.player) IN (SELECT (variant, player) FROM took_part) AS is_asked
+    coalesce(sum(one_less_squared), 0) AS one_less_squared
 FROM compared JOIN by_game USING (game_id, spelling) LEFT JOIN people ON people.spelling = partner_spelling
 GROUP BY variant, compared.player, people.player
 ORDER BY variant, compared.player, people.player

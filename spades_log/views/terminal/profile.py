@@ -17,11 +17,11 @@ def print_profiles(profiles: Sequence[Profile]) -> None:
         if place:
             print_text()
         print_text(f"{profile.player} ({profile.about})", "bold")
-        for line in profile.lines:
+        for line in profile.lines_to_show:
             print_item(line.answer, line.detail)
-        if profile.form.has_a_chart:
-            _print_form(profile.form)
-    reports = dict.fromkeys(line.report for profile in profiles for line in profile.lines)
+            if line.question == "form" and profile.form.has_a_chart:
+                _print_form(profile.form)
+    reports = dict.fromkeys(line.report for profile in profiles for line in profile.lines_to_show)
     players = {profile.player for profile in profiles}
     name = typed_argument(min(players)) if len(players) == 1 else "NAME"
     print_text()

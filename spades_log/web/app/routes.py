@@ -58,9 +58,15 @@ class App:
             answer = json_answer({"message": error.problem}, HTTPStatus.NOT_FOUND)
         return json.dumps(answer._asdict())
 
-    def save_cache(self) -> str | None:
-        """Write the summaries of the games that have been replayed, if many are new. It then gives the file's path."""
-        return str(self._cache.file) if self._cache.save() else None
+    def save_cache(self) -> bool:
+        """Write the summaries of the games that have been replayed, if many are new, and say whether it did."""
+        return self._cache.save()
+
+    def drop_cache(self) -> bool:
+        """Delete that file, and say whether there was one."""
+        was_there = self._cache.file.exists()
+        self._cache.file.unlink(missing_ok=True)
+        return was_there
 
     def has_unfinished_game(self) -> bool:
         """Whether the latest game, or any that has been tapped since the app was opened, is unfinished."""

@@ -93,7 +93,7 @@ def bags_and_their_cost(claims: Sequence[Claim], costs: Sequence[DictRow]) -> li
 
 def cost_of_bids(rows: Sequence[DictRow]) -> list[str]:
     """Who bids too low or too high, in the profile's words."""
-    clear = [row for row in rows if row["verdict"] in ("too_low", "too_high") or row["shared_with"]]
+    clear = [row for row in rows if row["verdict"] in ("too_low", "too_high") or row["named"] or row["shared_with"]]
     if clear:
         return [*said_once(clear), "That is with the same tricks: after another bid, the play might have differed."]
     if len(rows) < 2:

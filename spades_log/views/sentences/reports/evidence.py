@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from spades_log.profile.attribution import errors_needed
+from spades_log.profile.rates import FEWEST_TRIES
 from spades_log.store.query import DictRow
 from spades_log.text import counted, listed
 
 TOO_FEW = "too few to tell"
 TOO_FEW_TO_JUDGE = "That is too few to judge."
 MOST_NAMED = 8
-FEWEST_TRIES = 10
 FEWEST_HANDS = 30
 
 

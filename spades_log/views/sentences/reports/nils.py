@@ -6,10 +6,10 @@ from statistics import median_low
 
 from spades_log.game.cards import format_card
 from spades_log.profile.questions.nil import describe_nil_record
+from spades_log.profile.rates import FEWEST_TRIES
 from spades_log.store.query import DictRow
 from spades_log.text import counted, plural
 from spades_log.views.sentences.reports.evidence import (
-    FEWEST_TRIES,
     TOO_FEW_TO_JUDGE,
     clearly_above_the_rest,
     is_clearly_higher,

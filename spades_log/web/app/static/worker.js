@@ -130,7 +130,7 @@ async function answer({ url, body }) {
     const reply = JSON.parse(python.globals.get("answer")(app, url, body));
     Object.assign(reply, { isInMidGame: app.is_in_mid_game(), hasUnfinishedGame: app.has_unfinished_game() });
     // A screen changes nothing that matters, and must show even when the storage is full.
-    if (url.startsWith("api/")) await commit();
+    if (url.startsWith("api/")) await commit().catch(commitWithoutCache);
     return reply;
   } catch (error) {
     console.error(error);
@@ -140,10 +140,15 @@ async function answer({ url, body }) {
   }
 }
 
-// The cache only saves time, so it waits until the reply has left, and gives way to the games when there is no room.
+// The cache only saves time, so it gives way to the games when there is no room.
+async function commitWithoutCache(error) {
+  if (error?.name !== "QuotaExceededError" || !app.drop_cache()) throw error;
+  await commit();
+}
+
+// It waits until the reply has left.
 async function storeCache() {
-  const path = app.save_cache();
-  if (path) await commit().catch(() => python.FS.unlink(path));
+  if (app.save_cache()) await commit().catch(() => app.drop_cache());
 }
 
 // One request at a time, in the order that they came. The reply is empty if Python itself has died.

@@ -13,10 +13,11 @@ from spades_log.collection.seasons import remove_season, start_season, this_even
 from spades_log.game.seasons import Season
 from spades_log.log.dates import short_date
 from spades_log.text import counted, plural, typed_argument
-from spades_log.views.sentences.seasons import describe_removal, describe_start
+from spades_log.views.sentences.seasons import describe_removal, describe_start, doubt_about_the_year
 from spades_log.views.terminal.output import new_grid, print_grid, print_notice, print_text, styled
 
 season = typer.Typer(rich_markup_mode=None)
+_NameArgument = Annotated[list[str], typer.Argument(metavar="NAME", help="The season's name, of one word or more.")]
 
 
 class SeasonRow(NamedTuple):
@@ -78,7 +79,7 @@ def _print_seasons(rows: Sequence[SeasonRow]) -> None:
 
 @season.command()
 def start(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="In quotes, if it has a space.")],
+    words: _NameArgument,
     day: Annotated[
         str | None, typer.Option("--date", metavar="DATE", help="Its first day. By default, this evening.")
     ] = None,
@@ -90,19 +91,21 @@ def start(
       spades-log season start "Autumn 2026" --date 2026-09-01
     """
     first_day = options.date_option("--date", day) or this_evening()
-    started = start_season(open_collection(print_notice), name, first_day)
+    started = start_season(open_collection(print_notice), " ".join(words), first_day)
     print_text(describe_start(started, this_evening()))
+    if doubt := doubt_about_the_year(first_day, this_evening()):
+        print_text(f"{doubt} Check the year.")
     print_text(f"To undo that: spades-log season remove {typed_argument(started.name)}")
 
 
 @season.command()
-def remove(name: Annotated[str, typer.Argument(metavar="NAME", help="The season's name.")]) -> None:
+def remove(words: _NameArgument) -> None:
     """Remove a season, and keep its games.
 
     \b
     Example:
       spades-log season remove "Autunm 2026"
     """
-    removed = remove_season(open_collection(print_notice), name)
+    removed = remove_season(open_collection(print_notice), " ".join(words))
     print_text(describe_removal(removed, home.seasons()))
     print_text(f"To undo that: spades-log season start {typed_argument(removed.name)} --date {removed.first_day}")

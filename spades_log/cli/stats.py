@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperCommand
 
 from spades_log.cli.common import options
-from spades_log.cli.common.database import games_to_count
+from spades_log.cli.common.database import for_questions, games_to_count
 from spades_log.cli.common.problems import Problems
 from spades_log.cli.common.report_text import print_for_people
 from spades_log.collection import home
@@ -18,6 +18,8 @@ from spades_log.errors import SpadesError
 from spades_log.game.seasons import Season
 from spades_log.game.variants import VARIANTS
 from spades_log.log.paths import matching
+from spades_log.store.notes import coverage
+from spades_log.store.people import everyone
 from spades_log.store.report import DEFAULT_REPORT, Report, all_reports, report_named, reports_under
 from spades_log.store.stats import (
     HANDS_WITH,
@@ -28,7 +30,7 @@ from spades_log.store.stats import (
     report_sql,
     run_report,
 )
-from spades_log.text import did_you_mean, fold, listed, quoted
+from spades_log.text import did_you_mean, fold, listed, person_key, quoted, typed_argument
 from spades_log.views.sentences.seasons import describe_season
 from spades_log.views.terminal.output import print_notice, print_text, write
 from spades_log.views.terminal.rows import write_rows
@@ -113,7 +115,7 @@ def stats(
       spades-log stats bags --player ann --since 2026-01-01
       spades-log stats --html club.html
     """
-    report, paths = _report_and_paths(words or [])
+    report, paths = _report_and_paths(words or [], db)
     names_a_report, is_league = len(paths) < len(words or []), report.name == "league"
     if html and names_a_report and not is_league:
         raise SpadesError("--html writes the whole club's page, or with league just its table. Leave out the report.")
@@ -141,10 +143,11 @@ def stats(
         return
     problems, is_for_people = Problems(), kind == options.Format.table
     with games_to_count(paths, db, problems) as connection:
+        if problems.errors and is_for_people and not coverage(connection, Scope(with_uncounted=True)):
+            # Nothing could be read, and the errors have said why.
+            problems.exit_if_any()
         check_names(connection, scope)
         print_note = print_text if is_for_people else print_notice
-        if scope.season:
-            print_note(describe_season(scope.season) + (" For every game: --season all" if season is None else ""))
         if html:
             from spades_log.cli.common.pages import write_page
             from spades_log.views.html.club_page import club_html
@@ -159,6 +162,8 @@ def stats(
             write_rows(result, kind)
             for remark in (remark for remarks in result.remarks.values() for remark in remarks):
                 print_notice(remark)
+        if scope.season:
+            print_note(f"{describe_season(scope.season)} For every game: --season all")
         if not is_list_of_games and not html:
             for caution in cautions(connection, scope, [report, *reports_under(report.name)]):
                 print_note(caution)
@@ -181,13 +186,32 @@ def _checked_variant(typed: str | None) -> str | None:
     return fold(typed)
 
 
-def _report_and_paths(words: list[str]) -> tuple[Report, list[str]]:
+def _report_and_paths(words: list[str], db: Path | None) -> tuple[Report, list[str]]:
     reports = all_reports()
     if words and (report := report_named(words[0])):
+        _refuse_a_player(words[1:], db)
         return report, words[1:]
-    if words and words[0] != "-" and not os.path.exists(matching(words[0])[0]):
+    _refuse_a_player(words, db)
+    if words and _is_missing(words[0]):
         raise SpadesError(
             f"{quoted(words[0])} is neither a report nor a file.{did_you_mean(words[0], reports)} "
             f"The reports are: {', '.join(sorted(reports))}. For one person, use --player."
         )
     return reports[DEFAULT_REPORT], words
+
+
+def _is_missing(path: str) -> bool:
+    return path != "-" and not os.path.exists(matching(path)[0])
+
+
+def _refuse_a_player(paths: list[str], db: Path | None) -> None:
+    """Catch a player's name, of one word or of several, in the place of a path."""
+    words = [path for path in paths if _is_missing(path) and not os.path.dirname(path) and ".json" not in path]
+    if not words:
+        return
+    aliases = home.aliases()
+    with for_questions(db) as connection:
+        players = {fold(each.person) for each in everyone(connection, aliases)}
+    for name in (" ".join(words), *words):
+        if person_key(name, aliases) in players:
+            raise SpadesError(f"{quoted(name)} is a player, not a file. Use --player {typed_argument(name)}")

@@ -4,12 +4,14 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from datetime import date, datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from spades_log.errors import Notice, SpadesError
 from spades_log.game import ENGINE_VERSION
+from spades_log.log.dates import evening_begun
 from spades_log.log.disk import Stamp, opened, staged_name, stamp_of, write_whole
 from spades_log.log.events import Game, Substitute, Uncounted
 from spades_log.log.marks import revision_of
@@ -53,6 +55,11 @@ class GameCopy(NamedTuple):
     @property
     def day(self) -> str:
         return self.played.partition(" ")[0]
+
+    @property
+    def first_evening(self) -> date | None:
+        day, _, time = self.played.partition(" ")
+        return evening_begun(date.fromisoformat(day) if day else None, datetime.fromisoformat(time) if time else None)
 
     def read(self) -> RawGame:
         """Its lines, as they are now if they have changed since it was listed."""

@@ -1,5 +1,6 @@
 """Starting, removing and choosing among the seasons in the home's settings."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from spades_log.log.dates import evening_of
 from spades_log.text import fold
 
 if TYPE_CHECKING:
+    from spades_log.collection.contents import Contents
     from spades_log.collection.games import Collection
 
 
@@ -24,6 +26,12 @@ def current_season() -> Season | None:
 def chosen_season(typed: str) -> Season | None:
     """The season of that name, or None for all the games."""
     return None if fold(typed) == ALL else season_named(typed, home.seasons())
+
+
+def games_by_season(contents: "Contents", seasons: Sequence[Season]) -> dict[Season, int]:
+    """How many games that count began in each. It needs no database, which a phone's screen can't wait for."""
+    evenings = [evening for copy in contents.past_games if (evening := copy.first_evening)]
+    return {season: sum(map(season.has, evenings)) for season in seasons}
 
 
 def start_season(collection: "Collection", typed: str, first_day: date) -> Season:

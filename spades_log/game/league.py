@@ -50,6 +50,8 @@ class LeagueRow(NamedTuple):
     points_against: int
     # Those whom nothing parts share one.
     place: int = 0
+    # The meetings won, less those lost, among those who are tied with this player.
+    head_to_head: int = 0
 
     @property
     def half_wins(self) -> int:
@@ -62,6 +64,17 @@ class LeagueRow(NamedTuple):
     @property
     def rate(self) -> Fraction:
         return Fraction(self.half_wins, 2 * self.played)
+
+
+Tiebreak = Literal["wins", "head_to_head", "difference"]
+
+
+class Tie(NamedTuple):
+    """Those who are level with the leader on what the table is ranked by, and what puts the leader above them."""
+
+    level: Sequence[LeagueRow]
+    # In the order in which they are tried.
+    broken_by: Sequence[Tiebreak]
 
 
 def league_table(results: Iterable[SeatResult], by: RankBy = "wins") -> list[LeagueRow]:
@@ -82,12 +95,25 @@ def league_table(results: Iterable[SeatResult], by: RankBy = "wins") -> list[Lea
             lead += sum((own.half_wins > each.half_wins) - (own.half_wins < each.half_wins) for each in tied.values())
         return lead
 
-    ranks = {player: (*level[player], head_to_head(player), row.difference) for player, row in rows.items()}
+    rows = {player: row._replace(head_to_head=head_to_head(player)) for player, row in rows.items()}
+    ranks = {player: (_ranked_first(row, by), *_tiebreaks(row).values()) for player, row in rows.items()}
     in_order = sorted(sorted(rows, key=str.casefold), key=ranks.__getitem__, reverse=True)
     places: dict[tuple[int | Fraction, ...], int] = {}
     return [
         rows[player]._replace(place=places.setdefault(ranks[player], place)) for place, player in enumerate(in_order, 1)
     ]
+
+
+def tie_at_the_top(table: Sequence[LeagueRow], by: RankBy) -> Tie:
+    """The tie that the first row has won. With a clear lead, nobody is level."""
+    leader, own = table[0], _tiebreaks(table[0])
+    level = [row for row in table if row.place > leader.place and _ranked_first(row, by) == _ranked_first(leader, by)]
+    deciding = {next(name for name, value in _tiebreaks(row).items() if value != own[name]) for row in level}
+    return Tie(level, [name for name in own if name in deciding])
+
+
+def _tiebreaks(row: LeagueRow) -> dict[Tiebreak, int]:
+    return {"wins": row.half_wins, "head_to_head": row.head_to_head, "difference": row.difference}
 
 
 def _ranked_first(row: LeagueRow, by: RankBy) -> int | Fraction:

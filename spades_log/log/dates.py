@@ -82,6 +82,11 @@ def short_date(day: date) -> str:
     return f"{day.day} {day:%b} {day.year}"
 
 
+def evening_begun(day: date | None, at: datetime | None) -> date | None:
+    """The evening of a game that has this date, and was opened at this time."""
+    return evening_of(at) if at and day in (None, at.date()) else day
+
+
 def evening_of(time: datetime) -> date:
     """The date of the evening that this time is part of. The small hours belong to the evening before."""
     if time.hour < _EVENING_ENDS and time.date() > date.min:

@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple, cast
 
 from spades_log.errors import SpadesError
-from spades_log.log.dates import evening_of
+from spades_log.log.dates import evening_begun, evening_of
 from spades_log.log.events import Amend, End, Event, Game, GameEvent, Move, NewHand, Substitute, TimeCalled
 from spades_log.log.marks import entry_of
 from spades_log.log.rename import renamed, renames
@@ -65,8 +65,7 @@ class Timeline(NamedTuple):
 
     @property
     def first_evening(self) -> date | None:
-        at, day = self.game.at, self.game.date
-        return evening_of(at) if at and day in (None, at.date()) else day
+        return evening_begun(self.game.date, self.game.at)
 
     @property
     def last_evening(self) -> date | None:

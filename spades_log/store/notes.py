@@ -21,6 +21,11 @@ _COVERAGE = """
     FROM took_part LEFT JOIN judged USING (game_id, spelling) LEFT JOIN waiting USING (game_id, spelling)
     GROUP BY variant
 """
+_WITH_BIDS = """
+    SELECT count(DISTINCT game_id) FROM took_part WHERE game_id IN (
+        SELECT game_id FROM bids WHERE bid IS NOT NULL UNION SELECT game_id FROM scores WHERE contract IS NOT NULL
+    )
+"""
 
 
 class Coverage(NamedTuple):
@@ -50,6 +55,11 @@ def those_that_apply(connection: Connection, notes: Sequence[Note], scope: Scope
         ]
         for variant in VARIANTS
     }
+
+
+def games_with_bids(connection: Connection, scope: Scope) -> int:
+    [(games,)] = connection.execute(in_scope(_WITH_BIDS, scope)).fetchall()
+    return int(games)
 
 
 def coverage(connection: Connection, scope: Scope) -> dict[str, Coverage]:

@@ -53,6 +53,8 @@ class Report(NamedTuple):
     # Its text has only the rows with a figure in one of these columns.
     listed_if: Sequence[str] = ()
     needs_partners: bool = False
+    # Its `if_empty` is true only of games whose bids were recorded.
+    needs_bids: bool = False
     # For the few with which the help leads: what people ask.
     question: str | None = None
     # The report that points to it, and its place in the list.

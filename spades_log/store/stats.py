@@ -117,12 +117,12 @@ def _league(connection: Connection, report: Report, scope: Scope) -> Result:
         if is_asked:
             asked.add((variant, by_variant[variant][-1].player))
     rows = [
-        (VARIANTS[variant].size, *row, variant)
+        (VARIANTS[variant].size, *row[:-1], variant, row.head_to_head)
         for variant, results in by_variant.items()
         for row in league.league_table(results, scope.rank_by)
         if (variant, row.player) in asked
     ]
-    return Result(["seats", *league.LeagueRow._fields, "variant"], iter(rows), {})
+    return Result(["seats", *league.LeagueRow._fields[:-1], "variant", "head_to_head"], iter(rows), {})
 
 
 def _bid_costs(connection: Connection, scope: Scope) -> Result:

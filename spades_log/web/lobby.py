@@ -62,7 +62,7 @@ class Lobby:
         if name == "players":
             return players_screen(self.room.collection.contents(), usable_aliases())
         if name in SEASON_SCREENS:
-            return season_screen(name, params)
+            return season_screen(self.room.collection, name, params)
         return self._new_game(name, params)
 
     def start(self, own_id: str | None = None, was_not_found: bool = False) -> str:

@@ -58,6 +58,7 @@ class Moves:
         if tap.do in SEASON_TAPS:
             with self._room.translate_io_errors():
                 said = take_season_tap(self._room.collection, tap)
+            self._room.on_change("")
             return Taken("", Version(0, 0), Reply(said=(said,)))
         if tap.do == "keep":
             return self._keep(tap, device)

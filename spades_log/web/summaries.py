@@ -11,6 +11,7 @@ from spades_log.collection.index import GameCopy
 from spades_log.collection.people import InPlay, NameDoubt, doubts_about
 from spades_log.errors import SpadesError
 from spades_log.game.league import LeagueRow, SeatResult, league_table
+from spades_log.game.people import name_of_each_spelling
 from spades_log.game.rules.options import Options
 from spades_log.log.dates import evening_of
 from spades_log.log.events import Uncounted
@@ -190,12 +191,10 @@ class Summaries:
 
     def tonight(self) -> Tonight:
         games = [game for game in reversed(self.in_the_room()) if game.was_played_tonight]
-        aliases, spellings = usable_aliases(), dict[str, str]()
-        results = []
-        for result in (result for game in games for result in game.results):
-            name = aliases.get(fold(result.player), result.player)
-            results.append(result._replace(player=spellings.setdefault(fold(name), name)))
-        return Tonight(games, league_table(results))
+        results = [result for game in games for result in game.results]
+        uses = self._room.collection.contents().names | Counter(result.player for result in results)
+        names = name_of_each_spelling(uses, usable_aliases())
+        return Tonight(games, league_table(result._replace(player=names[result.player]) for result in results))
 
     def as_json(self, game: Summary) -> dict[str, Any]:
         """Give a game's row of GET /api/games. Its keys are a promise: add, but never rename or remove."""

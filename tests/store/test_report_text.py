@@ -81,13 +81,19 @@ def test_with_counts_alone_sandbagging_says_what_they_show_and_how_to_enter_card
 
 def test_a_review_that_found_no_nil_says_so_and_no_more_than_it_knows(text):
     said = text("nil-review", since=JUDGED, until=JUDGED)
-    assert said.startswith("No Nil was bid, and no good one was passed up. Only from") and "--review" not in said
+    assert said.startswith("No Nil was bid, and no good one was passed up.\n") and "--review" not in said
     said = text("nil-review", since=JUDGED, until=NIL)
     assert "judged none of the Nils that were bid" in said and "has judged 1 of these 2 games" in said
 
 
 def test_an_empty_answer_says_whom_it_is_about(text):
-    assert text("nil", player="Bob") == "No Nil has been bid. Only Bob's figures.\n"
+    assert text("nil", player="Bob") == "No Nil has been bid. This counts only Bob.\n"
+
+
+def test_a_narrowed_report_says_so_once_at_its_end(text):
+    assert text("profile", player="Ann", opponent="Bob").endswith("This counts only Ann, in games against Bob.\n")
+    assert text("bags", seats=2).endswith("This counts only games of 2 players.\n")
+    assert "counts only" not in text("profile", player="Ann")
 
 
 def test_after_a_merge_the_games_show_the_person_and_their_rows_keep_the_spelling(text, connection):

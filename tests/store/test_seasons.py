@@ -14,6 +14,7 @@ from spades_log.errors import SpadesError
 from spades_log.game.league import SeatResult, league_table
 from spades_log.game.seasons import Season, season_named
 from spades_log.log.events import End
+from spades_log.views.sentences.reports.results import league_leaders
 from tests.helpers import game_of, save
 
 SEASONS = '[seasons]\n"Autumn <2025>" = 2025-09-01\nSpring = 2025-03-01\nLater = 2999-01-01\n'
@@ -76,8 +77,25 @@ def test_the_standings_and_the_league_are_of_the_current_season_unless_told_othe
 
 def test_a_report_says_its_season_and_what_is_left_out(cli, club):
     said = "Season: Autumn <2025>, 1 Sep 2025 to 31 Dec 2998. For every game: --season all\n"
-    assert cli("stats").out.startswith(said)
+    assert cli("stats").out.startswith("Ann has the best") and said in cli("stats").out
     assert cli("stats", "--format", "csv").err == said + "Games with no date are left out (1).\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("--season later", "No game has been played in this season.\nSeason: Later, from 1 Jan 2999. For every game"),
+        ("nil --player Sue", "No bids were recorded in these games, so there is nothing to count."),
+    ],
+)
+def test_an_empty_report_gives_the_true_reason(cli, club, words, said):
+    assert cli("stats", *words.split()).out.startswith(said)
+
+
+def test_a_word_that_is_no_path_is_not_taken_for_an_empty_home(cli, club):
+    assert "Use --player sue" in cli("stats", "profile", "sue", status=2).err
+    missing = cli("stats", "profile", "gone.jsonl", status=2)
+    assert "no such file" in missing.err and not missing.out
 
 
 def test_paths_and_python_count_every_season_unless_one_is_named(cli, club):
@@ -114,8 +132,9 @@ def test_a_season_is_started_and_removed_and_the_rest_of_the_settings_stay(cli, 
     assert "has started" in cli("season", "start", name).out
     [started] = seasons()
     assert started.name == name and date.today() - started.first_day <= timedelta(days=1)
-    assert "will start on" in cli("season", "start", " Far   off ", "--date", "2999-01-01").out
-    assert "as part of St. Ann" in cli("season", "remove", "far off").out
+    said = cli("season", "start", " Far ", "off ", "--date", "2999-01-01").out
+    assert "will start on" in said and "over a year from now" in said
+    assert "as part of St. Ann" in cli("season", "remove", "far", "off").out
     assert seasons() == [started] and aliases() == {"rob": "Bob"}
     assert (home / "settings.toml").read_text().startswith(own)
 
@@ -195,3 +214,26 @@ def test_by_rate_counts_a_draw_as_half_and_parts_equal_rates_by_wins():
         for at, letter in enumerate(letters)
     ]
     assert [row.player for row in league_table(results, "rate")] == ["Seldom", "Once", "Drawer", "Often"]
+
+
+@pytest.mark.parametrize(
+    ("games", "by", "said"),
+    [
+        ("AB1 BC9 AD1 BD9", "wins", "A leads on head to head, level on wins with B."),
+        ("AC9 BC1", "wins", "A leads on points ahead, level on wins with B."),
+        ("AB5 AB1 BA1 BD9 CD1 CD1 EF1", "wins", "A leads on head to head, level on wins with C and B."),
+        ("AC1 AC1 BC9", "rate", "A leads on wins, level on the share won with B. That rests on few games."),
+        (
+            "ZA1 AB1 AB1 AB1 BA1",
+            "rate",
+            "Z leads, with 1 win in 1 game. That rests on few games. "
+            "Among the regulars, who have 3 games or more, A is best, with 3 wins in 5 games.",
+        ),
+    ],
+)
+def test_the_leagues_answer_says_what_the_lead_rests_on(games, by, said):
+    results = []
+    for at, (winner, loser, margin) in enumerate(games.split()):
+        results.append(SeatResult(str(at), winner, winner, True, False, int(margin), 0))
+        results.append(SeatResult(str(at), loser, loser, False, False, 0, int(margin)))
+    assert " ".join(league_leaders([row._asdict() for row in league_table(results, by)], by=by)) == said

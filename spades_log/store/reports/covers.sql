@@ -5,6 +5,7 @@ place = 3
 bar = "rate"
 verdict = "best_cover"
 needs_partners = true
+needs_bids = true
 if_empty = "Nobody has had a partner's Nil to cover."
 
 [[notes]]

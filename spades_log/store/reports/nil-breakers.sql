@@ -4,6 +4,7 @@ under = "nil"
 place = 2
 bar = "rate"
 verdict = "best_breaker"
+needs_bids = true
 if_empty = "There has been no Nil to break."
 
 [[notes]]

@@ -4,6 +4,7 @@ under = "nil"
 place = 1
 bar = "rate"
 verdict = "nils_ahead_and_behind"
+needs_bids = true
 if_empty = "No Nil has been bid."
 
 [columns]

@@ -5,6 +5,7 @@ place = 3
 bar = "rate"
 verdict = "nil_bonus_and_margin"
 after_variant = ["mean_margin", "other_margin"]
+needs_bids = true
 if_empty = "No Nil has been bid."
 
 [[notes]]

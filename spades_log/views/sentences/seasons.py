@@ -6,6 +6,8 @@ from datetime import date
 from spades_log.game.seasons import Season, season_on
 from spades_log.log.dates import long_date, short_date
 
+_DAYS_IN_A_YEAR = 366
+
 
 def describe_days(season: Season) -> str:
     if season.last_day is None:
@@ -24,6 +26,13 @@ def describe_start(season: Season, tonight: date) -> str:
     if season.has(tonight):
         return f"{season.name} has started, on {long_date(season.first_day)}. Now {shown} show it."
     return f"{season.name} is an earlier season: {describe_days(season)}."
+
+
+def doubt_about_the_year(first_day: date, tonight: date) -> str:
+    """A warning for a start that is over a year away, as a mistyped year is. Otherwise it is empty."""
+    if abs((first_day - tonight).days) <= _DAYS_IN_A_YEAR:
+        return ""
+    return f"{long_date(first_day)} is over a year {'from now' if first_day > tonight else 'ago'}."
 
 
 def describe_removal(season: Season, left: Sequence[Season]) -> str:

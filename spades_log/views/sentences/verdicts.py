@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from spades_log.game.league import RankBy
 from spades_log.game.variants import VARIANTS
 from spades_log.log.dates import long_date
 from spades_log.store.query import DictRow
@@ -10,7 +11,9 @@ from spades_log.store.stats import Scope
 from spades_log.views.sentences.reports import bids, decisions, nils, results
 
 
-def verdicts(report: Report, rows: Sequence[DictRow], costs: Sequence[DictRow] = ()) -> list[str]:
+def verdicts(
+    report: Report, rows: Sequence[DictRow], costs: Sequence[DictRow] = (), rank_by: RankBy = "wins"
+) -> list[str]:
     """What a report concludes from the rows of one variant, in sentences.
 
     `costs` are the rows of the report that it is `answered_by`: what other bids would have scored, or the profiles.
@@ -19,6 +22,8 @@ def verdicts(report: Report, rows: Sequence[DictRow], costs: Sequence[DictRow] =
         return []
     if report.verdict == "form":
         return results.form(costs)
+    if report.verdict == "league_places":
+        return results.league_places(rows, rank_by)
     if report.verdict in _WHO_TAKES_BAGS:
         return bids.bags_and_their_cost(_WHO_TAKES_BAGS[report.verdict](rows), costs)
     # The cards show a low bid sooner than the scores do, so a cost that is not yet clear would seem to deny it.
@@ -44,7 +49,6 @@ def _standings(rows: Sequence[DictRow]) -> list[str]:
 _WHO_TAKES_BAGS = {"most_bags": bids.who_takes_bags, "underbidders": bids.underbidders}
 _VERDICTS: dict[str, Callable[[Sequence[DictRow]], list[str]]] = {
     "standings": _standings,
-    "league_places": results.league_places,
     "best_record": results.best_record,
     "best_partnership": results.best_partnership,
     "best_rated": results.best_rated,
@@ -71,13 +75,20 @@ _VERDICTS: dict[str, Callable[[Sequence[DictRow]], list[str]]] = {
 
 def describe_filters(scope: Scope) -> str:
     """Which games and players a report counts, in words. Empty if it counts them all."""
+    games = describe_games(scope)
+    if scope.player and games:
+        return f"This counts only {scope.player}, in {games}."
+    return f"This counts only {scope.player or games}." if scope.player or games else ""
+
+
+def describe_games(scope: Scope) -> str:
+    """Such as "games against Cat from 1 May 2026". Empty if no filter narrows the games; a season is told apart."""
     parts = {
-        f"{scope.player}'s figures": scope.player,
-        f"games against {scope.opponent}": scope.opponent,
+        f"of {scope.variant and VARIANTS[scope.variant].title}": scope.variant,
+        f"{'with' if scope.variant else 'of'} {scope.seats} players": scope.seats,
+        f"against {scope.opponent}": scope.opponent,
         f"from {scope.since and long_date(scope.since)}": scope.since,
         f"up to {scope.until and long_date(scope.until)}": scope.until,
-        f"games of {scope.seats} players": scope.seats,
-        f"games of {scope.variant and VARIANTS[scope.variant].title}": scope.variant,
     }
     chosen = [words for words, value in parts.items() if value]
-    return f"Only {'; '.join(chosen)}." if chosen else ""
+    return " ".join(["games", *chosen]) if chosen else ""

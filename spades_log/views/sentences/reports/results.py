@@ -4,10 +4,12 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from spades_log.game.league import LeagueRow, RankBy, Tiebreak, tie_at_the_top
 from spades_log.profile.attribution import errors_needed
 from spades_log.store.query import DictRow
-from spades_log.text import counted
+from spades_log.text import counted, plural
 from spades_log.views.sentences.reports.evidence import (
+    FEWEST_TRIES,
     MOST_NAMED,
     TOO_FEW,
     player_names,
@@ -17,6 +19,8 @@ from spades_log.views.sentences.reports.evidence import (
 
 _MOST_RIVALS = 3
 _AVERAGE_RATING = 1500
+_RANKED_ON: dict[RankBy, str] = {"wins": "wins", "points": "points scored", "rate": "the share won"}
+_TIEBREAKS: dict[Tiebreak, str] = {"wins": "wins", "head_to_head": "head to head", "difference": "points ahead"}
 
 
 def best_record(rows: Sequence[DictRow]) -> list[str]:
@@ -37,18 +41,53 @@ def best_record(rows: Sequence[DictRow]) -> list[str]:
     return [f"{best['player']} has the best record: {record}.{doubt}"]
 
 
-def league_leaders(league: Sequence[DictRow], standings: Sequence[DictRow] = ()) -> list[str]:
-    """Who tops a league's table; and who has the best record, where that is someone else."""
+def league_leaders(league: Sequence[DictRow], standings: Sequence[DictRow] = (), by: RankBy = "wins") -> list[str]:
+    """Who tops a league's table, and by what tiebreak; and who has the best record, where that is someone else."""
     leaders = [row for row in league if row["place"] == 1]
-    if len(leaders) != 1:
-        return [f"{player_names(leaders)} share the lead."] if leaders else []
-    [leader] = leaders
-    sentences = [
-        f"{leader['player']} leads, with {counted(leader['wins'], 'win')} in {counted(leader['played'], 'game')}."
-    ]
+    if not leaders:
+        return []
+    leader, table = leaders[0], [league_row(row) for row in league]
+    doubts = _doubts_about_a_rate(table) if by == "rate" else []
+    if len(leaders) > 1:
+        return [f"{player_names(leaders)} share the lead.", *doubts]
+    sentence = f"{leader['player']} leads, with {_record(table[0])}."
+    if (tie := tie_at_the_top(table, by)).level:
+        reason = " and then ".join(_TIEBREAKS[name] for name in tie.broken_by)
+        sentence = f"{leader['player']} leads on {reason}, level on {_RANKED_ON[by]} with {_names(tie.level)}."
     if standings and standings[0]["wins"] * leader["played"] > leader["wins"] * standings[0]["games"]:
-        sentences += best_record(standings)
-    return sentences
+        return [sentence, *doubts, *best_record(standings)]
+    return [sentence, *doubts]
+
+
+def league_row(row: DictRow) -> LeagueRow:
+    return LeagueRow(*(row[field] for field in LeagueRow._fields))
+
+
+def _doubts_about_a_rate(table: Sequence[LeagueRow]) -> list[str]:
+    """A visitor who wins one game tops a table by rate. A regular has played half as much as the keenest, or plenty."""
+    played = table[0].played
+    if played >= FEWEST_TRIES:
+        return []
+    doubt = "That rests on few games."
+    fewest = min(FEWEST_TRIES, max(2, math.ceil(max(row.played for row in table) / 2)))
+    regulars = [row for row in table if row.played >= fewest]
+    if played >= fewest or not regulars:
+        return [doubt]
+    best = [row for row in regulars if row.rate == regulars[0].rate]
+    record = _record(best[0]) if len(best) == 1 else f"{float(best[0].rate):.0%} won"
+    is_best = plural(len(best), "is", "are")
+    return [
+        doubt,
+        f"Among the regulars, who have {fewest} games or more, {_names(best)} {is_best} best, with {record}.",
+    ]
+
+
+def _record(row: LeagueRow) -> str:
+    return f"{counted(row.wins, 'win')} in {counted(row.played, 'game')}"
+
+
+def _names(rows: Sequence[LeagueRow]) -> str:
+    return player_names([row._asdict() for row in rows])
 
 
 def best_rated(rows: Sequence[DictRow]) -> list[str]:
@@ -96,13 +135,12 @@ def best_partnership(rows: Sequence[DictRow]) -> list[str]:
     return [f"{team} have the best record together: {record}.{doubt}"]
 
 
-def league_places(rows: Sequence[DictRow]) -> list[str]:
+def league_places(rows: Sequence[DictRow], by: RankBy) -> list[str]:
     """Who leads; or, where a filter has left the others out, where the highest of these stands."""
     top = rows[0]
     if len(rows) > 1 and top["place"] == 1:
-        return league_leaders(rows)
-    record = f"{counted(top['wins'], 'win')} in {counted(top['played'], 'game')}"
-    return [f"{top['player']} is No. {top['place']} in the league, with {record}."]
+        return league_leaders(rows, by=by)
+    return [f"{top['player']} is No. {top['place']} in the league, with {_record(league_row(top))}."]
 
 
 def has_the_edge(rows: Sequence[DictRow]) -> list[str]:

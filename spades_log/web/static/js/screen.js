@@ -88,7 +88,7 @@ function show(answer, wanted) {
   shown = answer;
   // A phone that came with no game has now been shown its table, or the list of them, and stays there.
   if (!game && answer.game) history.replaceState(history.state, "", `?${new URLSearchParams({ game: answer.game })}#${wanted}`);
-  else if (!["start", "tonight"].includes(name) && screen.querySelector("[data-live=room]")) history.replaceState(history.state, "", "#start");
+  else if (!["start", "tonight", "seasons"].includes(name) && screen.querySelector("[data-live=room]")) history.replaceState(history.state, "", "#start");
   if (answer.game && !answer.uncounted) localStorage.setItem("game", answer.game);
   Object.assign(screen.dataset, { version: answer.version, place: wanted });
   restoreDraft();

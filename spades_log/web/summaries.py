@@ -192,7 +192,8 @@ class Summaries:
     def tonight(self) -> Tonight:
         games = [game for game in reversed(self.in_the_room()) if game.was_played_tonight]
         results = [result for game in games for result in game.results]
-        uses = self._room.collection.contents().names | Counter(result.player for result in results)
+        known = self._room.collection.contents(ignoring=self._room.held_files).names
+        uses = known | Counter(result.player for result in results)
         names = name_of_each_spelling(uses, usable_aliases())
         return Tonight(games, league_table(result._replace(player=names[result.player]) for result in results))
 

@@ -247,6 +247,7 @@ def season():
 
 
 KEYS_NOT_SHOWN = {
+    "league": "head_to_head",
     "games": "drawn forfeit",
     "head-to-head": "opponent_wins",
     "bid-costs": "named shared_with verdict text",

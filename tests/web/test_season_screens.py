@@ -34,3 +34,11 @@ def test_a_phone_starts_a_season_picks_one_on_the_clubs_page_and_removes_it(serv
     for _ in range(2):
         device.send(do="remove-season", text="R&B <2025>", version=0, game="")
     assert seasons() == []
+
+
+def test_tonights_league_has_a_players_commonest_spelling(serve, home):
+    (home / "games").mkdir(parents=True)
+    old = [game_of(End("Ann"), name=name, date=date(2025, 1, 5)) for name in ("first", "second")]
+    save(home / "games" / "all.jsonl", *old, game_of(End("ANN"), players=("ANN", "Bob"), date=date.today()))
+    league = serve().device().get("/screen/tonight").text.partition("League table")[2]
+    assert re.findall("<bdi>(.*?)</bdi>", league) == ["Ann", "Bob"]

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from spades_log.game.cards import parse_card
 from spades_log.log.events import Event, Exchange, Game, Play, Tally, TrickWon
 
 E = TypeVar("E", bound=Event)
@@ -21,6 +22,10 @@ ADMITTED = "admitted"
 FOR_TEAM = "for_team"
 # On a bid: it was entered when it was asked for, and the dealer was corrected afterwards. So its place proves nothing.
 AS_ASKED = "as_asked"
+# On a `deal`: its player's cards in the order played, so after any swap, while the others' rows are still to come.
+PLAYED = "played"
+# With that: the cards are known only from that row.
+FROM_ROW = "from_row"
 # It came from a phone: a digest of the tap's id, and on hidden cards, the device that may see them.
 TAP = "tap"
 DEVICE = "device"
@@ -60,6 +65,19 @@ def without_mark(meta: Meta, mark: str) -> Meta:
 
 def with_value(event: E, mark: str, value: int | str) -> E:
     return replace(event, meta={**(event.meta or {}), mark: value})
+
+
+def row_on(event: Event) -> tuple[str, ...]:
+    """The row of played cards that an event is marked with, or an empty one."""
+    row = (event.meta or {}).get(PLAYED)
+    if not isinstance(row, list) or not all(isinstance(card, str) and parse_card(card) == card for card in row):
+        return ()
+    return tuple(row)
+
+
+def with_row(event: E, row: Sequence[str]) -> E:
+    meta = {**(event.meta or {}), PLAYED: list(row)}
+    return replace(event, meta=meta if row else without_mark(meta, PLAYED))
 
 
 def entry_of(event: Event) -> Hashable | None:

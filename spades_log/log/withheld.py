@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from spades_log.log.events import Amend, Deal, Draw, Event, Exchange, GameEvent, Note
-from spades_log.log.marks import WITHHELD
+from spades_log.log.marks import PLAYED, WITHHELD, without_mark
 
 _WHY = "Still hidden when this file was saved."
 
@@ -21,7 +21,7 @@ def withheld(event: Event) -> Event:
 
 def without_cards(event: Draw | Deal | Exchange, marks: Mapping[str, object], note: str) -> GameEvent:
     """What stands in for hidden cards, in a saved file or a device's view: a blank draw, or else this note."""
-    meta = {**(event.meta or {}), **marks}
+    meta = {**(without_mark(event.meta, PLAYED) or {}), **marks}
     if isinstance(event, Draw):
         return replace(event, kept=None, discarded=None, took=None, meta=meta)
     return Note(note, at=event.at, meta=meta)

@@ -1,7 +1,7 @@
 """What the recorder can be asked to do. A player who is None is whoever's turn it is."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
@@ -233,6 +233,20 @@ class Fix:
 
 
 @dataclass(frozen=True)
+class PlayedRows:
+    """Some players' cards, each in the order played. Each replaces any row that its player had.
+
+    With no hand, it is the one in play or just finished. For a fix, it is the latest that is finished or has a row.
+    """
+
+    rows: Mapping[str, tuple[str, ...]]
+    hand: int | None = None
+    is_a_fix: bool = False
+    # For each place in a row, what else a camera took its card for, each with its chance.
+    guesses: Mapping[str, Sequence[Mapping[str, float]]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class FixPads:
     """The pad's totals after several hands at once: by hand, and then by side."""
 
@@ -327,6 +341,7 @@ class Undo:
 
 Correction = (
     Fix
+    | PlayedRows
     | FixPads
     | FixDealer
     | InsertDraw
@@ -342,7 +357,7 @@ Correction = (
 )
 Command = Addition | Correction
 # These may name their hand. The others are for the hand in play.
-ForAnyHand = Fix | FixDealer | Cancel | Renege | AdjustScores | FixSubstitute
+ForAnyHand = Fix | PlayedRows | FixDealer | Cancel | Renege | AdjustScores | FixSubstitute
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,7 @@ from spades_log.recorder.corrections.hand import (
 from spades_log.recorder.corrections.reneged_nils import lose_reneged_nils
 from spades_log.recorder.corrections.substitutes import substitute_from
 from spades_log.recorder.corrections.turns import with_dealers_as_before, with_moves_in_turn
+from spades_log.recorder.played_rows.record import draft_rows
 from spades_log.recorder.refusals import GameOver, RefusedCorrection, cards_played_again, refusal
 from spades_log.recorder.reneges import thrown_in_deal, what_was_assumed
 from spades_log.recorder.replies import Reply
@@ -66,6 +67,9 @@ def plan(game: RecordedGame, entry: commands.Entry, viewer: str | None = None, *
     A `viewer` is a device, whose entry is vetted against its own view. With none, the whole log is in sight.
     """
     view = visibility.View(game.logged, game.judged)
+    match entry.commands:
+        case [commands.PlayedRows() as rows]:
+            return _plan_rows(game, entry, rows, viewer, now)
     if viewer is not None:
         view = game.view(viewer)
         entry = replace(entry, commands=[visibility.from_device(command, viewer) for command in entry.commands])
@@ -83,17 +87,48 @@ def plan(game: RecordedGame, entry: commands.Entry, viewer: str | None = None, *
     return _for_the_log(game, entry, viewer, draft, reply)
 
 
+def _plan_rows(
+    game: RecordedGame, entry: commands.Entry, rows: commands.PlayedRows, viewer: str | None, now: datetime
+) -> Plan:
+    """The plan for rows of played cards. The last one needs the others, so they are drafted on the whole log."""
+    before, draft = game.judged, Draft(game.logged, game.judged, now)
+    number, description = draft_rows(draft, game, rows, entry.confirmed, viewer)
+    said = [description, *lose_reneged_nils(draft, before)]
+    after = draft.game
+    hand = after.hand_numbered(number)
+    if number < before.next_hand_number:
+        said += filter(None, [replies.score_change(before, after)])
+    elif hand.scores:
+        said += filter(None, [replies.hand_result(after, hand), describe_time(after)])
+    if viewer is None:
+        reply = replies.reply_for(said, _new_findings(before, after, _place_in_play), before, after)
+        return Plan(draft.events, reply, RecordedGame(draft.logged, after))
+    is_hidden = hand is after.open_hand
+    # While the hand is open, a finding may rest on another device's cards.
+    findings = [] if is_hidden else _new_findings(before, after, _place_in_play)
+    events = _marked(draft.events, viewer if is_hidden else None, entry.tap)
+    recorded = RecordedGame(reduce(LoggedGame.with_event, events, game.logged))
+    return Plan(events, replies.reply_for(said, findings, before, after), recorded)
+
+
+def _marked(events: Sequence[Event], hidden_on: str | None, tap: str | None) -> list[Event]:
+    """A device's events, marked with their tap, and if they are hidden, with the device."""
+    marked = list(events)
+    if hidden_on:
+        marked = [event if isinstance(event, NewHand) else with_value(event, DEVICE, hidden_on) for event in marked]
+    if tap:
+        # On the last event, so that an entry which a crash cuts short is not taken for done.
+        marked[-1] = with_value(marked[-1], TAP, tap)
+    return marked
+
+
 def _for_the_log(game: RecordedGame, entry: commands.Entry, device: str, draft: Draft, reply: Reply) -> Plan:
     """The plan for a draft on a device's view: with the real cards back, and marked as that device's."""
     view = game.view(device)
     visibility.check_hidden_cards_still_fit(view, draft.game)
     events = view.restored(draft.events)
     is_hidden = visibility.is_hidden(entry, events, view)
-    if is_hidden:
-        events = [event if isinstance(event, NewHand) else with_value(event, DEVICE, device) for event in events]
-    if entry.tap:
-        # On the last event, so that an entry which a crash cuts short is not taken for done.
-        events[-1] = with_value(events[-1], TAP, entry.tap)
+    events = _marked(events, device if is_hidden else None, entry.tap)
     logged = reduce(LoggedGame.with_event, events, game.logged)
     timeline = logged.timeline()
     if not view.taken_out and not is_hidden:

@@ -44,7 +44,7 @@ class Offer(NamedTuple):
     is_before_refused: bool
     # What to look for in the real cards before taking it.
     check: str
-    edit: edits.CardEdit
+    edit: edits.CardEdit | None = None
 
 
 class NamedCard(NamedTuple):
@@ -56,24 +56,15 @@ class NamedCard(NamedTuple):
     card: str
 
 
-class Refusal(SpadesError):
-    """An entry that the referee objects to, with the slips that would explain it."""
+class Repairable(SpadesError):
+    """An entry that does not fit, with the slips that would explain it."""
 
-    def __init__(
-        self,
-        finding: Finding,
-        game: JudgedGame,
-        fact: str,
-        reason: str,
-        find_offers: Callable[[], list[Offer]] = list,
-        cards: str = "",
-    ) -> None:
-        """`game` has the refused entry in it. `reason` goes on from `fact` to say what to type.
+    def __init__(self, fact: str, reason: str, find_offers: Callable[[], list[Offer]], cards: str = "") -> None:
+        """`reason` goes on from `fact` to say what to type.
 
         `cards` are the refused ones, in words, if the entry was nothing else.
         """
         self.cards = cards
-        self.finding, self.game = finding, game
         self.reason = reason
         self.fact = fact
         self._find_offers = find_offers
@@ -94,6 +85,23 @@ class Refusal(SpadesError):
             f"{'Or if' if place else 'It fits if'} {offer.condition}: {offer.line}"
             for place, offer in enumerate(self.offers)
         ]
+
+
+class Refusal(Repairable):
+    """An entry that the referee objects to."""
+
+    def __init__(
+        self,
+        finding: Finding,
+        game: JudgedGame,
+        fact: str,
+        reason: str,
+        find_offers: Callable[[], list[Offer]] = list,
+        cards: str = "",
+    ) -> None:
+        """`game` has the refused entry in it."""
+        self.finding, self.game = finding, game
+        super().__init__(fact, reason, find_offers, cards)
 
     def cards_named(self, recorded: JudgedGame) -> list[NamedCard]:
         """Where `recorded`, which lacks the refused entry, has the played cards that the finding rests on."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from spades_log.errors import SpadesError
 from spades_log.game.cards import format_card
 from spades_log.log.events import Deal, Draw, Exchange, GameEvent, Play, TrickWon
-from spades_log.log.marks import CONFIRMED, NAMED, in_entry_of, with_mark, without_mark
+from spades_log.log.marks import CONFIRMED, NAMED, in_entry_of, row_on, with_mark, with_row, without_mark
 from spades_log.referee.judge import follow_turns
 from spades_log.referee.results import HandStart, JudgedGame, JudgedHand
 from spades_log.repair import edits
@@ -236,7 +236,8 @@ def with_held_card(event: GameEvent, wrong: str, right: str) -> GameEvent:
     cards = held_cards(event)
     cards[cards.index(wrong)] = right
     if isinstance(event, Deal):
-        return replace(event, cards=tuple(cards))
+        row = [right if card == wrong else card for card in row_on(event)]
+        return with_row(replace(event, cards=tuple(cards)), row)
     if isinstance(event, Exchange):
         return replace(event, gave=tuple(cards[: len(event.gave)]), got=tuple(cards[len(event.gave) :]))
     assert isinstance(event, Draw)

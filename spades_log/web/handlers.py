@@ -11,6 +11,7 @@ from spades_log.collection.people import NameDoubt
 from spades_log.errors import SpadesError
 from spades_log.game.rules.options import Options
 from spades_log.log.disk import NotSaved
+from spades_log.recorder.played_rows.record import RefusedRows
 from spades_log.recorder.refusals import Refusal
 from spades_log.web import past_games
 from spades_log.web.default_game import DefaultGame
@@ -95,7 +96,7 @@ class Handlers:
             with suppress(SpadesError):
                 shared = self.shared(game_id)
                 more["version"] = self.version(shared)
-                if shared and isinstance(error, Refusal):
+                if shared and isinstance(error, Refusal | RefusedRows):
                     more |= refusal_json(error, shared.recorded.view(device).game, device)
             return _refused(error, **more)
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from spades_log.game.cards import format_card
 from spades_log.messages.refused_cards import describe_refused_card
+from spades_log.recorder.played_rows.record import RefusedRows
 from spades_log.recorder.refusals import NamedCard, Offer, Refusal, RefusedCorrection
 from spades_log.referee import faults
 from spades_log.referee.findings import Finding
@@ -28,8 +29,10 @@ class Mend(NamedTuple):
     then_resend: bool = True
 
 
-def refusal_json(refusal: Refusal, recorded: JudgedGame, device: str | None) -> dict[str, Any]:
+def refusal_json(refusal: Refusal | RefusedRows, recorded: JudgedGame, device: str | None) -> dict[str, Any]:
     """Give a refusal's keys. They are a promise, but for `dialog`, which is the page's own."""
+    if isinstance(refusal, RefusedRows):
+        return _rows_json(refusal)
     every_own = own_cards(recorded, device)
     clash = clash_in(refusal.finding, refusal.game, every_own)
     dialog = _dialog(refusal, recorded, every_own, clash)
@@ -38,10 +41,7 @@ def refusal_json(refusal: Refusal, recorded: JudgedGame, device: str | None) -> 
         fact = f"{clash.player} has the {card}, and you entered it too. Did you mistype it?"
         mine = {"words": f"my {card}", "screen": _own_card_screen(clash.own, clash.card)}
         return {"fact": fact, "offers": [], "refused": refusal.cards, "earlier_cards": [mine], "dialog": dialog}
-    offers = [
-        {"if": offer.condition, "line": offer.line, "check": offer.check, "then_resend": offer.is_before_refused}
-        for offer in refusal.offers
-    ]
+    offers = [_offer_json(offer) for offer in refusal.offers]
     earlier = [
         {"words": f"trick {named.trick}'s {format_card(named.card)}", "screen": _played_card_screen(named)}
         for named in refusal.cards_named(recorded)
@@ -53,6 +53,26 @@ def refusal_json(refusal: Refusal, recorded: JudgedGame, device: str | None) -> 
         "earlier_cards": earlier,
         "dialog": dialog,
     }
+
+
+def _offer_json(offer: Offer) -> dict[str, Any]:
+    return {"if": offer.condition, "line": offer.line, "check": offer.check, "then_resend": offer.is_before_refused}
+
+
+def _rows_json(refusal: RefusedRows) -> dict[str, Any]:
+    check = refusal.check
+    offers = [
+        _offer_json(offer) | {"rows": repair.rows} for offer, repair in zip(refusal.offers, check.repairs, strict=True)
+    ]
+    dialog = {
+        "title": refusal.fact,
+        "text": "",
+        "mends": [_mend_of_offer(offer)._asdict() for offer in refusal.offers],
+        "drop": "Check the cards again",
+        "insist": "That is how they were played" if check.can_insist else None,
+    }
+    keys = {"fact": refusal.fact, "offers": offers, "refused": "", "earlier_cards": [], "dialog": dialog}
+    return keys | {"marks": check.marks, "can_insist": check.can_insist}
 
 
 def _dialog(

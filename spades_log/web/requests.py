@@ -19,6 +19,7 @@ from spades_log.log.events import Adjust, Uncounted
 from spades_log.recorder import commands
 from spades_log.recorder.corrections.game import swap_meant
 from spades_log.recorder.new_game import NewGame
+from spades_log.recorder.played_rows.record import hand_for_rows
 from spades_log.recorder.syntax.parse import parse_typed
 from spades_log.recorder.visibility import is_private
 from spades_log.referee.results import JudgedGame
@@ -29,6 +30,10 @@ from spades_log.web.saved_state import Way
 from spades_log.web.version import Freshness, Version
 
 Cards = Annotated[tuple[Card, ...], Field(max_length=MAX_TRICKS)]
+# A row that is too long is still taken in, so that the card too many can be found.
+PlayedRow = Annotated[tuple[Card, ...], Field(max_length=2 * MAX_TRICKS)]
+CardGuesses = Annotated[dict[Card, Annotated[float, Field(ge=0, le=1)]], Field(max_length=60)]
+RowGuesses = Annotated[list[CardGuesses], Field(max_length=2 * MAX_TRICKS)]
 
 
 # A team that is called after its players may have a name as long as both.
@@ -103,6 +108,9 @@ class Tap(Start, Change):
     other: Card | None = None
     cards: Cards = ()
     got: Cards = ()
+    # By player: their cards in the order played, and for each place, what else a camera took its card for.
+    rows: Annotated[dict[Name, PlayedRow], Field(max_length=4)] = {}
+    guesses: Annotated[dict[Name, RowGuesses], Field(max_length=4)] = {}
     took: Literal["first", "second"] | None = None
     where: Literal["before", "after"] = "after"
     to: Name | None = None
@@ -145,6 +153,7 @@ _IF_MISSING = {
     "got": "Tap the cards that came back, too.",
     "totals": "Type at least one total.",
     "pads": "Type at least one total.",
+    "rows": "Tap the cards that were played.",
     "row": "Pick everyone's bid.",
     "text": "Type something first.",
 }
@@ -221,7 +230,20 @@ def request_of(tap: Tap, game: JudgedGame) -> commands.Entry | commands.Rematch:
 def freshness_of(tap: Tap, request: commands.Entry | commands.Rematch, game: JudgedGame) -> Freshness:
     if isinstance(request, commands.Entry) and is_private(request, game):
         return Freshness.THIS_DEAL
+    match request:
+        case commands.Entry([commands.PlayedRows() as rows]):
+            return _freshness_of_rows(rows, game)
     return Freshness.ANY if tap.do == "fix-holds" and tap.hand else Freshness.LATEST
+
+
+def _freshness_of_rows(rows: commands.PlayedRows, game: JudgedGame) -> Freshness:
+    """Each phone sends its row at its own pace. To replace a whole play, its sender must have seen that."""
+    number = hand_for_rows(game, rows)
+    if rows.hand is None and number != game.next_hand_number:
+        return Freshness.LATEST
+    if not 1 <= number < game.next_hand_number:
+        return Freshness.THIS_DEAL
+    return Freshness.LATEST if game.hand_numbered(number).moves.all_cards_played else Freshness.ANY
 
 
 def _in_hand(command: commands.Command, hand: int, game: JudgedGame) -> commands.Command:
@@ -235,7 +257,7 @@ def _in_hand(command: commands.Command, hand: int, game: JudgedGame) -> commands
 def _check_names(tap: Tap, game: JudgedGame) -> None:
     known = {*game.seating.everyone, *game.seating.side_names}
     on_pads = [name for totals in tap.pads.values() for name in totals]
-    for name in (tap.name, tap.to, *on_pads, *tap.counts, *tap.totals, *tap.row, *tap.changes, *tap.names):
+    for name in (tap.name, tap.to, *on_pads, *tap.counts, *tap.totals, *tap.row, *tap.rows, *tap.changes, *tap.names):
         if name is not None and name not in known:
             raise SpadesError(f"{quoted(name)} is not in this game.")
 
@@ -335,6 +357,7 @@ _COMMANDS: dict[str, Callable[[Tap, JudgedGame], commands.Command]] = {
     "tally": lambda tap, _: commands.CountTricks(tap.needs("counts")),
     "draw": _draw,
     "holds": _holds,
+    "played": lambda tap, _: commands.PlayedRows(tap.needs("rows"), tap.hand, guesses=tap.guesses),
     "swap": lambda tap, game: commands.SwapCards(tap.needs("cards"), tap.needs("got"), _player(tap, game)),
     "row": _row,
     "pad": lambda tap, _: commands.WritePad(tap.needs("totals"), {}),

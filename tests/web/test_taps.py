@@ -31,6 +31,13 @@ TWINS = [
     (TWO, [], {"do": "draw", "name": "Ann", "card": "AS", "other": "2C", "took": "first"}, "ann: keep as drop 2c"),
     (TWO, [], {"do": "draw", "name": "Ann", "card": "AS", "other": "2C", "took": "second"}, "ann: drop 2c keep as"),
     (TWO, [], {"do": "holds", "name": "Bob", "cards": HELD.split()}, f"bob: holds {HELD}"),
+    (TWO, ["4 7"], {"do": "played", "hand": 1, "rows": {"Bob": HELD.split()}}, f"bob: played {HELD}"),
+    (
+        TWO,
+        [*TWO_PADS, "4"],
+        {"do": "played", "hand": 1, "rows": {"Bob": HELD.split()}},
+        f"fix hand 1 played bob {HELD}",
+    ),
     (TWO, ["bob: blind nil"], {"do": "swap", "name": "Bob", "cards": ["AS"], "got": ["2C"]}, "bob: swap as for 2c"),
     (
         TWO,

@@ -10,7 +10,7 @@ from spades_log.game.position import Position
 from spades_log.game.standing import Standing
 from spades_log.game.swaps import swap_limit
 from spades_log.log.events import Adjust, BidEvent, Deal, Draw, Exchange, Play, TimeCalled, TrickWon
-from spades_log.log.marks import swaps_before_play
+from spades_log.log.marks import FROM_ROW, has_mark, swaps_before_play
 from spades_log.referee.positions import after_event, starting_position
 from spades_log.referee.results import JudgedGame, JudgedHand
 
@@ -151,7 +151,9 @@ class HandReplay:
         return len(self._hand.moves.draw_indexes[seat]) == self._game.setup.hand_size
 
     def _may_have_held_others(self, seat: int) -> bool:
-        is_dealt = any(isinstance(event, Deal) and self._seat(event) == seat for _, event in self._events)
+        # A row of played cards is the hand after any swap.
+        deals = [event for _, event in self._events if isinstance(event, Deal) and not has_mark(event, FROM_ROW)]
+        is_dealt = any(self._seat(event) == seat for event in deals)
         return self.has_unrecorded_swap(seat) and not is_dealt
 
     def _seat(self, event: Draw | Deal | Exchange | Play) -> int:

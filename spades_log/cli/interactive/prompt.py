@@ -23,7 +23,7 @@ from spades_log.messages.scores import describe_result
 from spades_log.recorder import commands
 from spades_log.recorder.board import board_of, with_turn_at
 from spades_log.recorder.choices import due_to_draw
-from spades_log.recorder.refusals import Offer, Refusal
+from spades_log.recorder.refusals import Offer, Repairable
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.session import Session
 from spades_log.recorder.syntax import hints
@@ -134,7 +134,7 @@ class Prompt(Completer):
                 self._take(parse_typed(typed, self._session.game), is_offered, event)
                 if not hints.is_secret(typed):
                     self._buffer.history.append_string(typed)
-        except Refusal as refusal:
+        except Repairable as refusal:
             self._message = [Paragraph(refusal.reason, "bold red"), *map(Paragraph, refusal.offer_sentences)]
             self._refused = _Refused(typed, refusal.offers, is_cards=bool(refusal.cards))
             self._buffer.document = Document(typed)

@@ -10,7 +10,21 @@ from spades_log.repair.notation import EDIT_WORDS, parse_fix
 from spades_log.text import listed
 from spades_log.typed_line import TypedLine
 
-FIX_WORDS = ("hand", "first", "name", "date", "keep", "result", "cancel", "bid", "tally", "pad", "holds", *EDIT_WORDS)
+FIX_WORDS = (
+    "hand",
+    "first",
+    "name",
+    "date",
+    "keep",
+    "result",
+    "cancel",
+    "bid",
+    "tally",
+    "pad",
+    "holds",
+    "played",
+    *EDIT_WORDS,
+)
 FIX_HELP = {
     "fix 2h qh": "the 2♥ was really the Q♥",
     "fix swap 9c ac": "two cards the wrong way round",
@@ -20,7 +34,7 @@ FIX_HELP = {
     "fix remove qh": "a card too many",
     "fix draw 2h qh": "a card that was drawn, dealt or swapped",
     "fix trick 4 won bob": "a trick's winner",
-    "fix holds ann as ks ...": "her cards in a finished hand, for the coach",
+    "fix played ann as ks ...": "her cards as played. If in no order: fix holds",
     "fix bid ann 5": "a bid",
     "fix tally ann 7": "the hand's tricks",
     "fix pad ann 71": "the pad's figure",
@@ -51,7 +65,28 @@ def read_fix(line: TypedLine) -> commands.Correction:
         return _cancel(line, hand)
     if line.take("first"):
         return commands.FixDealer(line.player(), hand)
+    if line.take("played"):
+        return commands.PlayedRows(read_rows(line), hand, is_a_fix=True)
     return commands.Fix(_edit(line), hand)
+
+
+def read_rows(line: TypedLine) -> dict[str, tuple[str, ...]]:
+    """Read a player's played cards, and then any other player's name and cards."""
+    rows: dict[str, tuple[str, ...]] = {}
+    if line.whose is None and line.ahead().maybe_player() is None:
+        raise SpadesError(f"Say whose cards they are, as in: played {line.example_name} as ks 2h ...")
+    player = line.seating.player_named(line.whose) if line.whose else line.player()
+    while True:
+        if player in rows:
+            raise SpadesError(f"{player} has two rows in this line.")
+        line.take("played")
+        rows[player] = line.cards()
+        if not line:
+            return rows
+        following = line.maybe_player()
+        if following is None:
+            raise line.expected("a card such as kh or 10s")
+        player = following
 
 
 def maybe_hand(line: TypedLine) -> int | None:

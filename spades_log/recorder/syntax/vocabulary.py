@@ -13,7 +13,7 @@ from spades_log.log.events import Adjust
 from spades_log.recorder import commands
 from spades_log.recorder.commands import Addition, Correction, Look, Quit, Rematch
 from spades_log.recorder.syntax.examples import row_example
-from spades_log.recorder.syntax.fix import FIX_HELP, FIX_WORDS, maybe_hand, read_counts, read_fix, read_pad
+from spades_log.recorder.syntax.fix import FIX_HELP, FIX_WORDS, maybe_hand, read_counts, read_fix, read_pad, read_rows
 from spades_log.text import listed
 from spades_log.typed_line import TypedLine
 
@@ -234,6 +234,14 @@ WORDS = (
         lambda line: commands.CountTricks(read_counts(line)),
         "moves",
         {"tally ann 8   tally us 8 cat 0": "the hand's tricks"},
+    ),
+    Word(
+        "played",
+        lambda line: commands.PlayedRows(read_rows(line)),
+        "moves",
+        {"ann: played as ks 2h ...": "after a hand, her cards in the order played"},
+        follows_name=True,
+        secret=True,
     ),
     Word(
         "row", _row, "moves", {"row 7 8 71 / 4 5 41": "off a paper pad: bid, tricks (or ?), total"}, always_written=True

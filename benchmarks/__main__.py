@@ -11,13 +11,14 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
 
 import spades_log
-from benchmarks import app, coaching, many_games, one_game, pads, phones, profiles, release, season, typos
+from benchmarks import app, camera, coaching, many_games, one_game, pads, phones, profiles, release, season, typos
 
 JOBS = (
     one_game.recorder,
     phones.serve,
     many_games.tonight,
     app.app,
+    camera.camera,
     one_game.hindsight,
     coaching.coach,
     coaching.strength,

@@ -12,6 +12,7 @@ SUMMARIES_BY_JOB = {
     "Record a game": {
         "serve": "Keep score from the phones, at any number of tables.",
         "record": "Record a game as you play it, or resume one.",
+        "scan": "Read the fans of cards in a photo.",
         "import": "Bring in a score sheet, a log, a folder or a backup.",
         "amend": "Correct a card, bid, tally or rule in a log.",
     },

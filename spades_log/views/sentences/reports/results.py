@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from spades_log.game.league import LeagueRow, RankBy, Tiebreak, tie_at_the_top
 from spades_log.profile.attribution import errors_needed
+from spades_log.profile.rates import FEWEST_TRIES
 from spades_log.store.query import DictRow
 from spades_log.text import counted, plural
 from spades_log.views.sentences.reports.evidence import (
-    FEWEST_TRIES,
     MOST_NAMED,
     TOO_FEW,
     player_names,

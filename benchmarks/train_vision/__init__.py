@@ -1,0 +1,1 @@
+"""Training the camera's two networks, on nothing but drawn pictures."""

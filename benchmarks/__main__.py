@@ -11,7 +11,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
 
 import spades_log
-from benchmarks import app, camera, coaching, many_games, one_game, pads, phones, profiles, release, season, typos
+from benchmarks import app, camera, coaching, many_games, one_game, pads, phones, profiles, release, rows, season, typos
 
 JOBS = (
     one_game.recorder,
@@ -35,6 +35,7 @@ JOBS = (
     pads.wrong_pads,
     typos.repairs,
     typos.refusals,
+    rows.played_rows,
     many_games.audit,
     many_games.variants,
     many_games.database,

@@ -13,6 +13,8 @@ from spades_log.messages.events import describe_events
 _EVENTS_IN_A_ROW = 7
 # How the reason for a change of rules begins. The rest is in the form that is typed.
 RULES_BECOME = "The rules become:"
+# How the reason for rows of played cards begins. They are written as amendments, but correct nothing.
+ROWS_ENTERED = "Entered: "
 # The reason on an amendment that follows from its entry: see corrections/reneged_nils.py.
 NIL_LOST_INSTEAD = "The renege loses the Nil instead."
 
@@ -49,6 +51,8 @@ def describe_undo(amendments: Sequence[Amend], events: Sequence[Event]) -> str:
     _, reason = undone[0]
     if reason and reason.startswith(RULES_BECOME):
         return "the change of rules"
+    if reason and reason.startswith(ROWS_ENTERED):
+        return reason.removeprefix(ROWS_ENTERED).removesuffix(".")
     return f"the correction “{reason.removesuffix('.')}”" if reason else "a correction"
 
 

@@ -8,7 +8,7 @@ from spades_log.log.reader import LoggedGame
 from spades_log.log.timeline import UNDO
 from spades_log.messages.events import describe_events
 from spades_log.messages.findings import describe_renege
-from spades_log.recorder.undo import RULES_BECOME, describe_undo
+from spades_log.recorder.undo import ROWS_ENTERED, RULES_BECOME, describe_undo
 from spades_log.recorder.visibility import View
 from spades_log.referee.judge import judge
 from spades_log.referee.reneges import is_penalised
@@ -43,6 +43,8 @@ def last_correction(view: View) -> str | None:
         return f"Took back: {describe_undo(undone, events[:first])}."
     if last.reason and last.reason.startswith(RULES_BECOME):
         return f"The rules are now: {rules_in_phrases(view.game.setup)}."
+    if last.reason and last.reason.startswith(ROWS_ENTERED):
+        return last.reason
     return f"Corrected. {last.reason or describe_events(last.events)}"
 
 
@@ -66,7 +68,8 @@ def correction_on_screen(view: View) -> str | None:
 
 def _corrects_the_play(amend: Amend, events: Sequence[Event]) -> bool:
     is_from_a_recorder = ENTRY in (amend.meta or {}) and amend.reason not in (None, UNDO)
-    return is_from_a_recorder and isinstance(events[amend.replaces - 1], Play | TrickWon)
+    is_a_row = (amend.reason or "").startswith(ROWS_ENTERED)
+    return is_from_a_recorder and not is_a_row and isinstance(events[amend.replaces - 1], Play | TrickWon)
 
 
 def _judged_up_to(logged: LoggedGame, end: int) -> JudgedGame:

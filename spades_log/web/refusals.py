@@ -60,19 +60,19 @@ def _offer_json(offer: Offer) -> dict[str, Any]:
 
 
 def _rows_json(refusal: RefusedRows) -> dict[str, Any]:
-    check = refusal.check
     offers = [
-        _offer_json(offer) | {"rows": repair.rows} for offer, repair in zip(refusal.offers, check.repairs, strict=True)
+        _offer_json(offer) | {"rows": repair.rows}
+        for offer, repair in zip(refusal.offers, refusal.repairs, strict=True)
     ]
     dialog = {
         "title": refusal.fact,
         "text": "",
         "mends": [_mend_of_offer(offer)._asdict() for offer in refusal.offers],
         "drop": "Check the cards again",
-        "insist": "That is how they were played" if check.can_insist else None,
+        "insist": "That is how they were played" if refusal.can_insist else None,
     }
     keys = {"fact": refusal.fact, "offers": offers, "refused": "", "earlier_cards": [], "dialog": dialog}
-    return keys | {"marks": check.marks, "can_insist": check.can_insist}
+    return keys | {"marks": refusal.marks, "can_insist": refusal.can_insist}
 
 
 def _dialog(

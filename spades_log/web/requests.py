@@ -249,6 +249,8 @@ def _freshness_of_rows(rows: commands.PlayedRows, game: JudgedGame) -> Freshness
 def _in_hand(command: commands.Command, hand: int, game: JudgedGame) -> commands.Command:
     if hand > game.next_hand_number and isinstance(command, commands.ForAnyHand):
         raise SpadesError(f"There is no hand {hand}.")
+    if isinstance(command, commands.PlayedRows) and command.hand is None and not command.is_a_fix:
+        return replace(command, hand=hand)
     if isinstance(command, commands.ForAnyHand) and command.hand is None and hand <= len(game.hands):
         return replace(command, hand=hand)
     return command

@@ -12,6 +12,7 @@ from spades_log.messages.rows import describe_check, describe_mend, describe_mis
 from spades_log.recorder.played_rows.events import events_for
 from spades_log.recorder.played_rows.stored import facts_of, stored_rows, why_no_rows
 from spades_log.recorder.state import Draft, RecordedGame
+from spades_log.referee.faults import HeldTwice
 from spades_log.referee.findings import Finding
 from spades_log.referee.judge import judge_hand_events
 from spades_log.referee.results import JudgedGame, JudgedHand
@@ -72,12 +73,18 @@ def rows_in(game: RecordedGame, hand: int, viewer: str | None = None) -> dict[st
 
 
 def check_rows(
-    game: RecordedGame, hand: int, rows: NamedRows, guesses: NamedGuesses | None = None, viewer: str | None = None
+    game: RecordedGame,
+    hand: int,
+    rows: NamedRows,
+    guesses: NamedGuesses | None = None,
+    viewer: str | None = None,
+    *,
+    with_repairs: bool = True,
 ) -> RowsCheck:
     """Check rows together with those that the hand has already. A player's new row replaces their old one.
 
     It names no card that is hidden from the `viewer`, a device. It raises SpadesError if the hand can take no rows,
-    or one of these players did not play it.
+    or one of these players did not play it. Only the search for repairs is slow.
     """
     if why_not := why_no_rows(game.judged, hand):
         raise SpadesError(why_not)
@@ -85,10 +92,10 @@ def check_rows(
         draft = Draft(game.logged, game.judged, datetime.now().astimezone())
         draft.begin_hand_if_needed()
         game = RecordedGame(draft.logged, draft.game)
-    whole = _Checker(game.judged, hand, rows, guesses or {})
+    whole = _Checker(game.judged, hand, rows, guesses or {}, with_repairs)
     if viewer is None or whole.hand is not game.judged.open_hand or not game.view(viewer).taken_out:
         return whole.check()
-    own = _Checker(game.view(viewer).game, hand, rows, guesses or {})
+    own = _Checker(game.view(viewer).game, hand, rows, guesses or {}, with_repairs)
     if not whole.is_whole and (secret := _why_hidden(whole, own, viewer)):
         return RowsCheck(secret)
     # What this device can see for itself comes first, since all of that can be said.
@@ -98,10 +105,10 @@ def check_rows(
     return whole.check_unseen(own.rows) if whole.is_whole else check._replace(waiting_for=whole.waiting_for)
 
 
-def seated_rows(hand: JudgedHand, rows: NamedRows) -> Rows:
+def seated_rows(game: JudgedGame, hand: JudgedHand, rows: NamedRows) -> Rows:
     seated = {}
     for name, row in rows.items():
-        seat = hand.seating.seat_named(hand.seating.player_named(name))
+        seat = game.seating.seat_named(game.seating.player_named(name))
         if fold(name) != fold(hand.seating.players[seat]):
             raise SpadesError(f"{name} did not play hand {hand.number}: {hand.seating.players[seat]} did.")
         seated[seat] = tuple(row)
@@ -134,11 +141,14 @@ def _why_hidden(whole: "_Checker", own: "_Checker", viewer: str) -> str | None:
 
 
 class _Checker:
-    def __init__(self, game: JudgedGame, number: int, rows: NamedRows, guesses: NamedGuesses) -> None:
+    def __init__(
+        self, game: JudgedGame, number: int, rows: NamedRows, guesses: NamedGuesses, with_repairs: bool
+    ) -> None:
+        self._with_repairs = with_repairs
         self.game, self.hand = game.during(number), game.hand_numbered(number)
         self._setup, self._names = self.hand.start.setup, self.hand.seating.players
         self._facts = facts_of(game, self.hand)
-        self.given, self._stored = seated_rows(self.hand, rows), stored_rows(game, self.hand)
+        self.given, self._stored = seated_rows(game, self.hand, rows), stored_rows(game, self.hand)
         self.rows = dict(sorted({**self._stored, **self.given}.items()))
         self.is_whole = self._facts.is_whole(self.rows)
         self.waiting_for = [name for seat, name in enumerate(self._names) if seat not in self.rows]
@@ -155,6 +165,8 @@ class _Checker:
             repairs = [self._repair(mend) for mend in self._mends(misfit, lambda _: True)]
             return RowsCheck(describe_misfit(misfit, self._facts, self.rows), marks, repairs, self._can_be_written())
         if finding := self._other_fault(self.rows):
+            if isinstance(finding.fault, HeldTwice) and self._lacks_a_swap():
+                return RowsCheck("The Nil's swap was not entered, so this hand needs every row at once.")
             return RowsCheck(describe_other_fault(finding, self._setup), can_insist=True)
         return self._accepted()
 
@@ -170,12 +182,17 @@ class _Checker:
 
         repairs = [self._repair(mend) for mend in self._mends(misfit, may_be_shown)] if misfit else []
         problem = "That does not fit the cards that are hidden on another phone: enter the count, to see where."
-        return RowsCheck(problem, repairs=repairs, can_insist=self._can_be_written())
+        # To insist on what nobody has seen could put a revoke down to an honest player.
+        return RowsCheck(problem, repairs=repairs, can_insist=False)
 
     def _accepted(self) -> RowsCheck:
         if not self.is_whole:
             return RowsCheck(waiting_for=self.waiting_for)
         return RowsCheck(tricks=dict(zip(self._names, played_out(self._facts.start, self.rows).won, strict=True)))
+
+    def _lacks_a_swap(self) -> bool:
+        """Whether a row, which is from after a swap, may be up against a hand that is from before it."""
+        return not self.is_whole and not self.hand.moves.holder_is_sure and not self.hand.moves.findings
 
     def _can_be_written(self) -> bool:
         """Whether a log can hold the rows at all."""
@@ -183,6 +200,8 @@ class _Checker:
         return all(len(row) == size and in_deck >= set(row) for row in self.rows.values())
 
     def _mends(self, misfit: row_fit.Misfit, is_wanted: Callable[[MendedRows], bool]) -> list[MendedRows]:
+        if not self._with_repairs:
+            return []
         mends = []
         for mend in mends_of(self._facts, self.rows, misfit, self._guesses):
             is_unsettled = mend.is_card_open or isinstance(mend.slip, row_search.OtherDealer)

@@ -1,13 +1,17 @@
 """Drafting an entry of rows: which hand it is for, its refusal, and its events."""
 
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+
 from spades_log.errors import SpadesError
 from spades_log.recorder import commands
 from spades_log.recorder.corrections.hand import amendments_for
-from spades_log.recorder.played_rows.check import RowsCheck, check_rows, seated_rows
+from spades_log.recorder.played_rows.check import RowRepair, RowsCheck, check_rows, seated_rows
 from spades_log.recorder.played_rows.events import events_for
 from spades_log.recorder.played_rows.stored import stored_rows, why_no_rows
 from spades_log.recorder.refusals import Offer, Repairable
 from spades_log.recorder.state import Draft, RecordedGame
+from spades_log.recorder.undo import ROWS_ENTERED
 from spades_log.referee.results import JudgedGame
 from spades_log.text import listed, plural
 
@@ -15,12 +19,20 @@ from spades_log.text import listed, plural
 class RefusedRows(Repairable):
     """Rows that do not fit. That is a slip in the rows far more often than in the play, so it has no finding."""
 
-    def __init__(self, check: RowsCheck) -> None:
-        self.check = check
+    def __init__(self, check: RowsCheck, find_repairs: Callable[[], Sequence[RowRepair]]) -> None:
+        self.marks, self.can_insist, self._find_repairs = check.marks, check.can_insist, find_repairs
         fact = check.problem or ""
-        advice = "Check the cards, or end the line with ! if that is how they were played."
-        offers = [Offer(each.condition, each.line, each.dealer is not None, each.check) for each in check.repairs]
-        super().__init__(fact, f"{fact} {advice if check.can_insist else 'Check the cards.'}", lambda: offers)
+        advice = " Check the cards, or end the line with ! if that is how they were played." if self.can_insist else ""
+        super().__init__(fact, fact + advice, self._offers)
+        # A phone, or a program, is told only this.
+        self.problem = fact
+
+    @cached_property
+    def repairs(self) -> Sequence[RowRepair]:
+        return self._find_repairs()
+
+    def _offers(self) -> list[Offer]:
+        return [Offer(each.condition, each.line, each.dealer is not None, each.check) for each in self.repairs]
 
 
 def hand_for_rows(game: JudgedGame, command: commands.PlayedRows) -> int:
@@ -43,13 +55,14 @@ def draft_rows(
     if why_not := why_no_rows(game.judged, number):
         is_for_next = command.hand is None and number == game.judged.next_hand_number > 1
         raise SpadesError(why_not, hint=f"For hand {number - 1}, type: fix played NAME ..." if is_for_next else "")
-    check = check_rows(game, number, command.rows, command.guesses, viewer)
+    checked = partial(check_rows, game, number, command.rows, command.guesses, viewer)
+    check = checked(with_repairs=False)
     if check.problem and not (confirmed and check.can_insist):
-        raise RefusedRows(check)
+        raise RefusedRows(check, lambda: checked().repairs)
     if number > len(draft.game.hands):
         draft.begin_hand_if_needed()
     hand = draft.game.hand_numbered(number)
-    given = seated_rows(hand, command.rows)
+    given = seated_rows(draft.game, hand, command.rows)
     rows = {**stored_rows(draft.game, hand), **given}
     replacements, added = events_for(draft.game, hand, rows, confirmed=bool(check.problem))
     whose = listed(f"{hand.seating.players[seat]}'s" for seat in sorted(given))
@@ -60,7 +73,8 @@ def draft_rows(
         draft.add(event)
     # The rows that waited are struck out last, so that a write which is cut short loses none.
     if replacements:
-        draft.amend(amendments_for(draft.game.timeline, replacements, f"{done}."))
+        reason = f"{ROWS_ENTERED}{whose} {plural(len(given), 'row', 'rows')} for hand {number}."
+        draft.amend(amendments_for(draft.game.timeline, replacements, reason)[::-1])
     if waiting := [f"{name}'s" for seat, name in enumerate(hand.seating.players) if seat not in rows]:
         return number, f"{done}. The play needs {listed(waiting)} too."
     moves = draft.game.hand_numbered(number).moves

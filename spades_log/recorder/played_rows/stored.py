@@ -6,9 +6,9 @@ A row that waits for the others is a mark on its player's `deal`. The last row t
 from collections.abc import Sequence
 
 from spades_log.game.position import Position
-from spades_log.log.events import Deal
+from spades_log.log.events import Deal, Tally
 from spades_log.log.marks import FROM_ROW, has_mark, row_on
-from spades_log.referee.judge import judge_hand_events
+from spades_log.referee.judge import count_tallied, judge_hand_events
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.repair.row_fit import HandFacts, Place, Rows
 
@@ -16,10 +16,11 @@ from spades_log.repair.row_fit import HandFacts, Place, Rows
 def why_no_rows(game: JudgedGame, number: int) -> str | None:
     """Why that hand can't take rows, or None if it can. One that has all its cards can, to correct them."""
     if not 1 <= number <= len(game.hands):
-        is_next = number == game.next_hand_number and not game.finished
-        if is_next and game.rules.bids_itself(number):
-            return None
-        return f"Hand {number} has no bids yet." if is_next else f"There is no hand {number}."
+        if number != game.next_hand_number:
+            return f"There is no hand {number}."
+        if game.finished:
+            return "The game is over."
+        return None if game.rules.bids_itself(number) else f"Hand {number} has no bids yet."
     hand = game.hands[number - 1]
     if hand.after_end:
         return f"The game was over before hand {number}."
@@ -59,17 +60,19 @@ def facts_of(game: JudgedGame, hand: JudgedHand) -> HandFacts:
         held.holder if held.holder_is_sure else {},
         {Place(seat, at): card for at, plays in enumerate(tricks) for seat, card in plays},
         [trick.winner for trick in recorded.tricks],
-        *_tricks_counted(hand),
+        *_tricks_counted(game, hand),
     )
 
 
-def _tricks_counted(hand: JudgedHand) -> tuple[Sequence[Sequence[int]], Sequence[Sequence[int]]]:
+def _tricks_counted(game: JudgedGame, hand: JudgedHand) -> tuple[Sequence[Sequence[int]], Sequence[Sequence[int]]]:
     """By seat and by side, the tricks that agree with the hand's tally, or with the pad that it was left to."""
     moves, seating, any_number = hand.moves, hand.seating, range(hand.start.setup.hand_size + 1)
     if moves.left_to_pad:
         fitting = [sorted({score.outcome.tricks for score in scores}) for scores in hand.possible_scores or ()]
         return moves.left_to_pad.by_seat, fitting if fitting and all(fitting) else moves.left_to_pad.by_side
-    if moves.tally_index is None or moves.final_count is None:
+    tally = None if moves.tally_index is None else game.events[moves.tally_index]
+    count = count_tallied(hand.start.setup, tally.tricks) if isinstance(tally, Tally) else None
+    if count is None:
         return [any_number for _ in seating.seats], [any_number for _ in seating.sides]
-    by_seat = [any_number if tricks is None else [tricks] for tricks in moves.final_count.by_seat]
-    return by_seat, [[tricks] for tricks in moves.final_count.by_side]
+    by_seat = [any_number if tricks is None else [tricks] for tricks in count.by_seat]
+    return by_seat, [[tricks] for tricks in count.by_side]

@@ -9,6 +9,7 @@ from spades_log.messages.findings import describe_finding
 from spades_log.messages.sides import winner_in_words
 from spades_log.recorder import commands
 from spades_log.recorder.corrections.dealer import with_another_dealer
+from spades_log.recorder.played_rows.record import hand_for_rows
 from spades_log.recorder.questions.about_moves import first_hand_thrown_in
 from spades_log.recorder.questions.trial import LEAVE_IT, Answer, Question, Trial
 from spades_log.referee.faults import CardOutOfTurn
@@ -60,6 +61,8 @@ def side_effects(trial: Trial) -> Question | commands.Entry | None:
     if not _may_have_side_effects(command, trial.before):
         return None
     is_about_cards = isinstance(command, commands.Fix) and isinstance(command.edit, edits.CardEdit)
+    if isinstance(command, commands.PlayedRows):
+        return _rescored_by_rows(trial)
     if is_about_cards and trial.new_faults and not trial.entry.confirmed:
         # `plan` refuses it, and says which card does not fit.
         return None
@@ -78,10 +81,21 @@ def side_effects(trial: Trial) -> Question | commands.Entry | None:
     )
 
 
+def _rescored_by_rows(trial: Trial) -> Question | None:
+    """Ask before rows change a finished hand's score. Rows that don't fit are left for `plan` to refuse."""
+    if trial.is_refused or not trial.scores:
+        return None
+    text = " ".join(_rescored_hands(trial) + _changed_result(trial))
+    answers = [Answer("Make the change", trial.entry), LEAVE_IT]
+    return Question("side-effects", "That changes the score. Go on?", text, answers, trial.scores)
+
+
 def _may_have_side_effects(command: commands.Command | None, game: JudgedGame) -> bool:
     match command:
         case commands.Fix(edit):
             return not isinstance(edit, commands.FixPad | commands.HoldCards | edits.ReplaceHeldCard)
+        case commands.PlayedRows():
+            return hand_for_rows(game, command) < game.next_hand_number
         case commands.Cancel(what):
             return what not in ("end", "time", "note", "pad")
         case commands.AdjustScores(_, int(hand)) | commands.Renege(_, int(hand)):

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from spades_log.analysis.coach.decision_points import HandReplay
 from spades_log.errors import SpadesError
 from spades_log.log.events import Deal, Draw, Exchange, Play, Score, Tally, TrickWon
 from spades_log.log.withheld import withheld
@@ -113,6 +114,15 @@ def test_one_row_gives_the_cards_that_a_bid_is_judged_on():
     assert set(table.game.hands[0].moves.first_lead_hand(0)) == set(row(ANN))
     assert rows_in(table.recorded, 1) == {"Ann": row(ANN)}
     assert check_rows(table.recorded, 1, {"Bob": row(BOB)}).tricks == {"Ann": 7, "Bob": 6}
+
+
+@pytest.mark.parametrize(
+    ("bids", "is_judged"), [("4 4 3 2", True), ("ann: blind nil bob: 4 cat: 4 dan: 3", False)], ids=["plain", "swap"]
+)
+def test_the_coach_judges_a_bid_on_a_row_unless_a_swap_may_have_changed_the_hand(bids, is_judged):
+    game = typed(bids, f"cat: played {ANN}", players=FOUR).game
+    judged_seats = [turn.knowledge.seat for turn in HandReplay(game, game.hands[0]).turns]
+    assert judged_seats == ([2] if is_judged else [])
 
 
 def test_undo_takes_back_the_last_row_and_keeps_the_first():

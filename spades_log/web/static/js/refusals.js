@@ -44,7 +44,7 @@ function refuse(reply, tap, alsoLost) {
   const showFirst = () => showDialog(title, (text + alsoLost).trim(), [
     ...mends.slice(0, 1).map((mend) => choiceOf(mend, showFirst)),
     [drop, () => {}, "main"],
-    [insist, () => send({ ...tap, command: { ...tap.command, confirmed: true } })],
+    ...(insist ? [[insist, () => send({ ...tap, command: { ...tap.command, confirmed: true } })]] : []),
     ...(mends.length > 1 ? [["Something else is wrong…", showOthers, "lesser"]] : []),
   ], true);
   showFirst();

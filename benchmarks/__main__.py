@@ -19,6 +19,7 @@ JOBS = (
     many_games.tonight,
     app.app,
     camera.camera,
+    app.camera_in_the_app,
     one_game.hindsight,
     coaching.coach,
     coaching.strength,

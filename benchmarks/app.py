@@ -1,5 +1,6 @@
 """The app in Chromium, beside the same Python run natively. It needs Node, Chromium and Playwright."""
 
+import io
 import json
 import os
 import shutil
@@ -10,8 +11,9 @@ from statistics import median
 from benchmarks.phones import typed_moves
 from benchmarks.timing import cost, fact, python, ratio
 from spades_log.analysis.bots.simulate import simulated_game
+from spades_log.game.cards import STANDARD_CARDS
 from spades_log.log.writer import event_json
-from spades_log.web.app.build import build
+from spades_log.web.app.build import build, size_at_the_start
 
 _START = "from spades_log.web.app.routes import App; app = App(); app.answer('screen/table?game=', b'')"
 _NATIVE_TAPS = """
@@ -55,6 +57,13 @@ new MutationObserver(() => {
   if (window.spadesApp && !spadesApp.isStarting) ask("api/sent").then(() => (window.readyAfter ??= performance.now()));
 }).observe(document, { subtree: true, attributes: true, attributeFilter: ["hidden", "data-version"] });
 """
+_TIME_THE_READING = """() => new MutationObserver(() => {
+  if (!document.querySelector("#reading").hidden) window.began ??= performance.now();
+}).observe(document.querySelector("#reading"), { attributeFilter: ["hidden"] })"""
+_SECONDS_TO_READ = """() => {
+  const cards = document.querySelectorAll(".fan .card").length;
+  return cards && { cards, seconds: (performance.now() - began) / 1000 };
+}"""
 
 
 def built_app(folder: Path) -> Path:
@@ -91,13 +100,42 @@ def many_games_in_the_app(folder: Path) -> None:
     site.stop()
 
 
+def camera_in_the_app(folder: Path) -> None:
+    """A drawn fan of 13, from the moment that its picture is chosen until its cards show. The first imports NumPy."""
+    from playwright.sync_api import sync_playwright
+
+    from tests.generators.photos.scenes import photo_of
+    from tests.web.app_site import AppPhone, Site
+
+    picture = io.BytesIO()
+    photo_of([STANDARD_CARDS[::4]], seed=1, width=1600).save(picture, "JPEG")
+    site = Site(built_app(folder), folder / "camera-site")
+    with sync_playwright() as playwright:
+        phone = AppPhone(playwright.chromium, folder / "camera", site.url)
+        phone.sees("The camera is ready")
+        phone.start_game("Ann", "Bob")
+        phone.tap(6, 7, "Or photograph the cards as played")
+        phone.page.evaluate(_TIME_THE_READING)
+        for which in ("the first", "the next"):
+            with phone.page.expect_file_chooser() as chooser:
+                phone.page.get_by_role("button", name="Take a photo").click()
+            chooser.value.set_files({"name": "fan.jpg", "mimeType": "image/jpeg", "buffer": picture.getvalue()})
+            read = phone.page.wait_for_function(_SECONDS_TO_READ, polling=20).json_value()
+            ratio(f"one fan in the app, {which}: {read['cards']} cards", read["seconds"], 5, 1)
+            phone.page.evaluate("delete window.began; localStorage.clear(); draw()")
+        phone.context.close()
+    site.stop()
+
+
 def app(folder: Path) -> None:
     from playwright.sync_api import sync_playwright
 
     from tests.web.app_site import AppPhone, Site
 
     built = built_app(folder)
-    ratio("the app, compressed", sum(file.stat().st_size for file in built.iterdir()) / 1e6, 12, 1, "MB")
+    at_the_start, in_all = size_at_the_start(built), sum(file.stat().st_size for file in built.iterdir())
+    ratio("the app, compressed: what it starts with", at_the_start / 1e6, 12, 1, "MB")
+    fact("  and what it fetches afterwards", f"{(in_all - at_the_start) / 1e6:.1f} MB")
     lines = typed_moves(simulated_game(4, 1, 4, {"blind_nil": 0, "hands": 4}).events)
     native_taps = median(map(float, subprocess.check_output(python(_NATIVE_TAPS, json.dumps(lines))).split()))
     site, starts = Site(built, folder / "site"), []

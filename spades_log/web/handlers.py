@@ -9,6 +9,7 @@ from urllib.parse import quote
 from spades_log.collection.contents import NoSuchGame
 from spades_log.collection.people import NameDoubt
 from spades_log.errors import SpadesError
+from spades_log.game.cards import STANDARD_CARDS
 from spades_log.game.rules.options import Options
 from spades_log.log.disk import NotSaved
 from spades_log.recorder.played_rows.record import RefusedRows
@@ -25,7 +26,7 @@ from spades_log.web.refusals import refusal_json
 from spades_log.web.requests import BadRequest, Start, for_players, read_body, read_tap
 from spades_log.web.room import Room
 from spades_log.web.rules_form import rule_groups
-from spades_log.web.screens import GAME_SCREENS, Screen, render
+from spades_log.web.screens import FAN_SCREENS, GAME_SCREENS, Screen, render
 from spades_log.web.shared_game import MovedOn, SharedGame, hand_on_screen, last_closed_hand_with_secrets
 from spades_log.web.summaries import Summaries
 
@@ -110,6 +111,11 @@ class Handlers:
         """Give a game, or with no id the default one, if there is one."""
         return self.default.get() if game_id is None else self.room.game(game_id)
 
+    def deck(self, game_id: str | None) -> tuple[str, ...]:
+        """Give the cards that a game is played with, or with no game the usual ones."""
+        shared = self.shared(game_id)
+        return shared.recorded.judged.setup.deck.cards if shared else STANDARD_CARDS
+
     def version(self, shared: SharedGame | None) -> int:
         return (shared.version if shared else self.default.version_without_one).number
 
@@ -139,6 +145,11 @@ class Handlers:
         screen = Screen(shared, device, params, self.room.game_if_any(shared.state.rematch_id) if is_over else None)
         if name == "rules":
             html = render(name, groups=rule_groups(screen.setup, in_a_game=True), form=None)
+        elif name in FAN_SCREENS:
+            # The app's start should not wait for its models to be made.
+            from spades_log.web.fan_screens import Fans
+
+            html = render(name, s=screen, f=Fans(screen, shared.recorded, device))
         elif name == "verdict":
             twins = [] if timeline.counts else twins_of(screen.game, self.room.collection.contents())
             html = render(name, s=screen, twin=next(iter(twins), None))

@@ -26,6 +26,7 @@ from spades_log.recorder.board import Board, board_of, tricks_of
 from spades_log.recorder.commands import Cancellable, Entry
 from spades_log.recorder.corrections.cancel import cancellable
 from spades_log.recorder.plan import plan
+from spades_log.recorder.played_rows import why_no_rows
 from spades_log.recorder.reneges import has_a_played_deal_thrown_in, nil_at_renege
 from spades_log.recorder.visibility import SCRIPT, holders_of_secrets
 from spades_log.referee.findings import Finding
@@ -54,6 +55,8 @@ from spades_log.web.saved_state import Way
 from spades_log.web.shared_game import SharedGame
 
 GAME_SCREENS = sorted(path.stem for path in (Path(__file__).with_name("templates") / "game").glob("*.html"))
+# These are given the cards that their phone is still checking. static/js/fans.js names them too.
+FAN_SCREENS = ("played", "photo", "fan", "seen")
 _WAYS = get_args(Way)
 _STATIC = Path(__file__).with_name("static")
 # Each is served as one file, in this order.
@@ -65,12 +68,14 @@ _SCRIPTS = (
     "refusals",
     "questions",
     "forms",
+    "fans",
+    "camera",
     "share",
     "wall",
     "clicks",
     "start",
 )
-_STYLES = ("common", "cards", "sheet", "forms", "lists", "table", "tonight")
+_STYLES = ("common", "cards", "fans", "sheet", "forms", "lists", "table", "tonight")
 
 
 def link(screen: str, **params: Any) -> str:
@@ -354,6 +359,11 @@ class Screen:
             return []
         bidders = [seat for seat, bid in enumerate(moves.bidding.by_seat) if bid and not bid.blind]
         return [seat for seat in bidders if seat not in moves.holder.values()]
+
+    def lacks_its_play(self, number: int) -> bool:
+        """Whether a hand could take its players' rows of cards, and has not got them all."""
+        has_them = number <= len(self.game.hands) and self.game.hands[number - 1].moves.all_cards_played
+        return not has_them and why_no_rows(self.game, number) is None
 
     def is_entered_elsewhere(self, seat: int) -> bool:
         return seat in self._view.held_elsewhere

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import pytest
 
+from spades_log.web.app.build import size_at_the_start
 from tests.helpers import SAMPLES
 from tests.web.app_site import AppPhone
 
@@ -53,7 +54,10 @@ def audit(cli, *args):
 
 
 def test_the_site_is_small_and_has_its_licences(built):
-    assert sum(file.stat().st_size for file in built.iterdir()) <= 12_000_000
+    assert size_at_the_start(built) <= 12_000_000
+    at_the_start = [path for path, _ in json.loads((built / "python.json").read_bytes())]
+    assert not [path for path in at_the_start if path.startswith("/app/numpy/") or path.endswith(".npz")]
+    assert "NumPy Developers" in (built / "numpy-licences.html").read_text("utf-8")
     licences = (built / "licences.html").read_text("utf-8")
     assert all(name in licences for name in ("Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "pydantic_core"))
 

@@ -68,8 +68,10 @@ def site(tmp_path):
 
 @pytest.fixture
 def publish(site):
-    def published(name="app.js", before=b""):
-        return write_site(site.folder, _files() | {name: before + _files()[name]})
+    def published(name="app.js", before=b"", **bundles):
+        """Each bundle is given as the bytes of its one file."""
+        groups = {bundle: {f"{bundle}.bin": data, f"{bundle}.json": b"[]"} for bundle, data in bundles.items()}
+        return write_site(site.folder, _files() | {name: before + _files()[name]}, groups)
 
     return published
 
@@ -337,3 +339,44 @@ def test_the_screen_stays_on_during_a_game_and_an_ipad_is_known_in_the_worker(co
         held.append(tab.page.evaluate("locks"))
     context.clock.fast_forward("21:00")
     assert [*held, tab.page.evaluate("locks")] == [0, 1, 1, 0, 1, 0]
+
+
+def why_no_photo_is_read(tab):
+    """The stub of Python answers a photo with a screen, so only a refusal is JSON."""
+    return tab.page.evaluate("""async () => {
+      const response = await spadesApp.readPixels(new ImageData(1, 1), "g", () => {});
+      return response.ok ? null : (await response.json()).message;
+    }""")
+
+
+def test_the_app_starts_without_its_bundles_says_so_and_takes_only_whole_ones(context, site, publish):
+    publish(numpy=b"numbers", vision=b"weights")
+    (site.folder / "vision.bin").write_bytes(b"damaged")
+    tab = Tab(context, site.url)
+    tab.tap("End", 1)
+    assert "has not fetched the camera yet" in why_no_photo_is_read(tab)
+    context.set_offline(True)
+    assert "has not fetched the camera yet" in tab.page.evaluate("spadesApp.whyNoCamera()")
+
+    (site.folder / "vision.bin").write_bytes(b"weights")
+    context.set_offline(False)
+    tab.page.wait_for_selector("html.has-bundles")
+    assert why_no_photo_is_read(tab) is None
+
+
+def test_an_update_fetches_only_the_bundle_that_changed_and_both_versions_have_theirs_offline(context, site, publish):
+    first = publish(numpy=b"numbers", vision=b"weights")
+    tab = Tab(context, site.url)
+    tab.tap("Bid", 1)
+    tab.page.wait_for_selector("html.has-bundles")
+    second = publish(numpy=b"numbers", vision=b"better weights")
+    (site.folder / "numpy.bin").unlink()
+    tab.fetch_new_version()
+    site.stop()
+
+    for version, taps, weights in ((first, 1, "weights"), (second, 2, "better weights")):
+        tab.reopen()
+        tab.runs(version, taps)
+        assert why_no_photo_is_read(tab) is None
+        assert tab.page.evaluate(f"fetch('vision.bin?version={version}').then((file) => file.text())") == weights
+        tab.tap("End", taps + 1)

@@ -12,6 +12,7 @@ import pytest
 
 from spades_log.web import screens
 from tests.web.serving import Device
+from tests.web.test_fans import ANN, BOB, fan
 
 pytestmark = pytest.mark.slow
 
@@ -44,6 +45,10 @@ class Tour:
         address = f"?game={quote(game_id)}#{place}"
         self.page.evaluate("address => (history.pushState(null, '', address), arrive())", address)
         self.page.evaluate("document.getElementById('toast').hidden = true")
+
+    def edit(self, **edit):
+        """Change the cards that are being checked, as a photo or a tap would."""
+        self.page.evaluate("edit => editFans(edit)", edit)
 
     def device(self, server):
         [cookie] = self.page.context.cookies()
@@ -85,6 +90,32 @@ def drawn(monkeypatch):
     return names
 
 
+def look_at_the_cameras_screens(tour, game_id):
+    misread = fan(ANN, TC={"TS": 0.5, "TC": 0.3, "TH": 0.1}, JS={})
+    tour.open(game_id, "photo?hand=1&own=0")
+    tour.look("no photo yet")
+    tour.edit(do="photo", fans=[misread])
+    tour.look("my photo")
+    tour.open(game_id, "mine?who=0&whole=1")
+    tour.look("my cards, with a photo begun")
+    tour.open(game_id, "played?hand=1")
+    tour.edit(do="photo", fans=[misread, fan(BOB[::-1]), fan(["6D"])])
+    tour.look("whose cards")
+    tour.edit(do="claim", who=0)
+    tour.look("an unread card")
+    for place in ("seen?hand=1&who=0&at=7", "seen?hand=1&who=0&at=7&before=1", "fan?hand=1&who=0"):
+        tour.open(game_id, place)
+        tour.look(f"a photo's {kind_of(place)}")
+    tour.edit(do="remove", who=0, at=11)
+    tour.look("a card short")
+    tour.open(game_id, "played?hand=1")
+    tour.edit(do="insert", who=0, at=11, card="JS")
+    tour.edit(do="put", who=0, at=7, card="TC")
+    tour.look("rows that do not fit")
+    tour.edit(do="reverse", who=1)
+    tour.look("rows that fit")
+
+
 def test_no_number_breaks_nothing_overlaps_and_the_main_button_is_in_view(serve, phone, drawn):
     server = serve()
     script, tour = server.script(), Tour(phone(server))
@@ -123,6 +154,7 @@ def test_no_number_breaks_nothing_overlaps_and_the_main_button_is_in_view(serve,
     drawing = game(("Maximiliana", "Konstantinos"))
     for place in ("mine?who=0", "mine?who=0&first=KD", "mine?who=0&first=KD&took=first"):
         tour.explore("the draw", drawing, place)
+    look_at_the_cameras_screens(tour, game(NAMES[2:], "6 7"))
     tour.explore("three", game(NAMES[:3], "4 5 6", (5, 5, 7)))
     tour.explore("four alone", game(NAMES, "3 3 3 3", (4, 3, 3, 3), "3 3 3 3", solo=True))
 

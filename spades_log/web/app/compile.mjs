@@ -28,13 +28,15 @@ with zipfile.ZipFile(sources) as library, zipfile.ZipFile("/out/python_stdlib.zi
         out.writestr(zipfile.ZipInfo(name), data)
 
 for source in list(Path("/app").rglob("*.py")):
-    source.with_suffix(".pyc").write_bytes(compiled(source, str(source)))
+    optimize = 2 if source.is_relative_to("/app/numpy") else 0
+    source.with_suffix(".pyc").write_bytes(compiled(source, str(source), optimize))
     source.unlink()
 
 sys.path.insert(0, "/app")
 Path("/app/compiled").mkdir()
 # A page that needs a library which the app lacks stops the build here.
 import spades_log.views.html.replay_page
+import spades_log.vision.reader
 from spades_log.web.app import routes
 routes.keep_compiled_templates("/app/compiled")
 for environment in (routes.screens.environment(), routes.templates()):

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from datetime import date
 from http import HTTPStatus
@@ -20,6 +20,7 @@ from spades_log.web.app.summary_cache import SummaryCache
 from spades_log.web.handlers import Answer, Handlers, json_answer, screen_answer
 from spades_log.web.params import Params
 from spades_log.web.past_games import text_file_name
+from spades_log.web.photos import read_pixels
 from spades_log.web.players import profile_screen
 from spades_log.web.room import Room
 from spades_log.web.saved_state import StateFile
@@ -49,11 +50,14 @@ class App:
     def close(self) -> None:
         self._open.close()
 
-    def answer(self, url: str, body: bytes) -> str:
-        """Answer a request, with an `Answer` as JSON."""
+    def answer(self, url: str, body: bytes, on_progress: Callable[[float], None] = lambda _: None) -> str:
+        """Answer a request, with an `Answer` as JSON. A slow one tells `on_progress` the share that is done."""
         address = urlsplit(url)
+        path, params = unquote(address.path), Params(parse_qsl(address.query, keep_blank_values=True))
         try:
-            answer = self._answer(unquote(address.path), Params(parse_qsl(address.query, keep_blank_values=True)), body)
+            answer = (
+                self._read_photo(params, body, on_progress) if path == "photo" else self._answer(path, params, body)
+            )
         except SpadesError as error:
             answer = json_answer({"message": error.problem}, HTTPStatus.NOT_FOUND)
         return json.dumps(answer._asdict())
@@ -110,6 +114,10 @@ class App:
             case ["replay"]:
                 return screen_answer(screens.replay_page(handlers.shown(game_id or "").recorded.view(None).logged))
         raise SpadesError("There is no such page.")
+
+    def _read_photo(self, params: Params, rgba: bytes, on_progress: Callable[[float], None]) -> Answer:
+        width, height = params.number("width") or 0, params.number("height") or 0
+        return read_pixels(rgba, width, height, self._handlers.deck(params.get("game")), on_progress)
 
     def _games(self) -> list[GameCopy]:
         return self._room.collection.contents().with_moves

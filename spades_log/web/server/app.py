@@ -21,6 +21,7 @@ from spades_log.web import screens
 from spades_log.web.handlers import Answer, Handlers, json_answer, screen_answer
 from spades_log.web.params import Params
 from spades_log.web.past_games import MAX_UPLOAD, log_to_save, text_file_name
+from spades_log.web.photos import MAX_PHOTO
 from spades_log.web.server import coaching
 from spades_log.web.server.auth import POLICY, message_page
 from spades_log.web.server.slow_pages import SlowPages, club_page, recap_screen, stored_profile_screen
@@ -53,6 +54,7 @@ class Routes:
             Route("/api/games", partial(self._post, "games", MAX_BODY), methods=["POST"]),
             Route("/api/moves", partial(self._post, "moves", MAX_BODY), methods=["POST"]),
             Route("/api/files", partial(self._post, "files", MAX_UPLOAD), methods=["POST"]),
+            Route("/api/photo", self._photo, methods=["POST"]),
             Route("/api/events", self._events),
         ]
         app = Starlette(routes=routes, exception_handlers={SpadesError: _not_there, 404: _not_there})
@@ -84,15 +86,17 @@ class Routes:
         return _response(self._handlers.games())
 
     async def _post(self, name: str, most: int, request: Request) -> Response:
-        body = bytearray()
-        try:
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > most:
-                    return _refusal(f"That is over the limit of {most // 1024:,} KiB.", 413)
-        except ClientDisconnect:
-            return _refusal("The request was cut off.", 400)
-        return _response(await run_in_threadpool(self._handlers.post, name, bytes(body), request.state.device))
+        body = await _body_or_refusal(request, most)
+        if isinstance(body, Response):
+            return body
+        return _response(await run_in_threadpool(self._handlers.post, name, body, request.state.device))
+
+    async def _photo(self, request: Request) -> Response:
+        body = await _body_or_refusal(request, MAX_PHOTO)
+        if isinstance(body, Response):
+            return body
+        deck = await run_in_threadpool(self._handlers.deck, request.query_params.get("game"))
+        return _response(await self._slow.read_photo(body, deck))
 
     async def _events(self, request: Request) -> Response:
         """Stream a game's versions. With `room`, tell of every game, for the screens that list them."""
@@ -141,6 +145,18 @@ class Routes:
         text = log_to_save(shared.recorded, self._room.collection.contents().find(shared.id).read())
         headers = {"content-disposition": f'attachment; filename="{text_file_name(shared.id)}"'}
         return Response(text, media_type="text/plain", headers=headers)
+
+
+async def _body_or_refusal(request: Request, most: int) -> bytes | Response:
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > most:
+                return _refusal(f"That is over the limit of {most // 1024:,} KiB.", 413)
+    except ClientDisconnect:
+        return _refusal("The request was cut off.", 400)
+    return bytes(body)
 
 
 def _response(answer: Answer) -> Response:

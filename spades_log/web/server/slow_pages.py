@@ -1,12 +1,13 @@
-"""The pages that take seconds. Each is made in another process, so that no tap waits for it."""
+"""The pages that take seconds, and reading a photo. Each is done in another process, so that no tap waits for it."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from datetime import date
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from spades_log.collection import home
 from spades_log.collection.index import GameCopy
@@ -16,9 +17,13 @@ from spades_log.log.reader import LoggedGame
 from spades_log.log.split import RawGame
 from spades_log.parallel import Background
 from spades_log.views.terminal.output import print_notice
+from spades_log.web.handlers import Answer
+from spades_log.web.photos import read_picture
 from spades_log.web.players import profile_screen
 from spades_log.web.screens import render, replay_page
 from spades_log.web.server import coaching
+
+T = TypeVar("T")
 
 _SECONDS_BETWEEN_LOOKS = 3
 
@@ -27,6 +32,7 @@ class SlowPages:
     def __init__(self) -> None:
         # DuckDB lets a process open a file in only one way at a time, so one process has it.
         self._replays, self._reviews, self._database = Background(), Background(), Background()
+        self._photos = Background()
         # By digest. When a game ends, everyone opens its page at once, and they share one review.
         self._being_reviewed: dict[str, asyncio.Future[str]] = {}
 
@@ -62,12 +68,16 @@ class SlowPages:
     async def from_database(self, make_page: Callable[..., str], *arguments: object) -> str:
         return await _made_by(self._database, partial(make_page, *arguments))
 
+    async def read_photo(self, data: bytes, deck: Sequence[str]) -> Answer:
+        """The photo reaches its process through a pipe, and so never the disk."""
+        return await _made_by(self._photos, partial(read_picture, data, deck))
 
-async def _made_by(worker: Background, job: Callable[[], str]) -> str:
+
+async def _made_by(worker: Background, job: Callable[[], T]) -> T:
     try:
         return await asyncio.wrap_future(worker.submit(job))
     except BrokenExecutor:
-        raise SpadesError("The computer could not finish that page. Try again.") from None
+        raise SpadesError("The computer could not finish that. Try again.") from None
 
 
 def club_page(extra_log: Path | None, season_name: str | None) -> str:

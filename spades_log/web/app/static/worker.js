@@ -12,6 +12,7 @@ const download = (name) => fetch(ofThisVersion(name));
 let python, app;
 // What the browser's storage holds, by path.
 const stored = new Map();
+const loadedBundles = new Set();
 
 class StorageLost extends Error {}
 
@@ -43,6 +44,23 @@ async function transaction(mode, use) {
 function write(path, bytes) {
   python.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
   python.FS.writeFile(path, bytes);
+}
+
+// The build joins many files under one name, with a list of their paths and sizes.
+const downloadCode = (name) => Promise.all([download(`${name}.json`).then((sizes) => sizes.json()), download(`${name}.bin`).then((bytes) => bytes.arrayBuffer())]);
+
+function unpack([sizes, bytes]) {
+  let offset = 0;
+  for (const [path, size] of sizes) write(path, new Uint8Array(bytes, (offset += size) - size, size));
+}
+
+// The shell has seen to it that these are in the cache.
+async function loadBundles(names) {
+  for (const name of names.filter((each) => !loadedBundles.has(each))) {
+    unpack(await downloadCode(name));
+    python.runPython("import importlib; importlib.invalidate_caches()");
+    loadedBundles.add(name);
+  }
 }
 
 function* filesIn(folder) {
@@ -98,16 +116,14 @@ async function loadPython() {
 }
 
 async function start() {
-  const [sizes, bundle, files, loaded] = await Promise.all([
-    download("python.json").then((response) => response.json()),
-    download("python.bin").then((response) => response.arrayBuffer()),
+  const [code, files, loaded] = await Promise.all([
+    downloadCode("python"),
     transaction("readonly", (store) => done(store.getAll())),
     loadPython(),
   ]);
   python = loaded;
   postMessage("loaded");
-  let offset = 0;
-  for (const [path, size] of sizes) write(path, new Uint8Array(bundle, (offset += size) - size, size));
+  unpack(code);
   for (const file of files) stored.set(file.path, file);
   python.runPython(`
 import gc, sys
@@ -117,17 +133,18 @@ from spades_log.web.app.routes import App, keep_compiled_templates
 keep_compiled_templates("/app/compiled")
 gc.freeze()
 gc.enable()
-def answer(app, url, body):
-    return app.answer(url, body.to_bytes())
+def answer(app, url, body, on_progress):
+    return app.answer(url, body.to_bytes(), on_progress)
 `);
   openHome();
 }
 
 const refusal = (status, message) => ({ status, text: JSON.stringify({ message }) });
 
-async function answer({ url, body }) {
+async function answer({ url, body, bundles }, port) {
   try {
-    const reply = JSON.parse(python.globals.get("answer")(app, url, body));
+    await loadBundles(bundles);
+    const reply = JSON.parse(python.globals.get("answer")(app, url, body, (share) => port.postMessage(share)));
     Object.assign(reply, { isInMidGame: app.is_in_mid_game(), hasUnfinishedGame: app.has_unfinished_game() });
     // A screen changes nothing that matters, and must show even when the storage is full.
     if (url.startsWith("api/")) await commit().catch(commitWithoutCache);
@@ -157,4 +174,4 @@ queue.then(() => postMessage("ready"), (error) => {
   console.error(error);
   postMessage(error instanceof StorageLost ? "storage lost" : "failed");
 });
-onmessage = ({ data, ports: [port] }) => (queue = queue.then(() => answer(data)).catch(console.error).then((reply) => port.postMessage(reply)).then(storeCache).catch(console.error));
+onmessage = ({ data, ports: [port] }) => (queue = queue.then(() => answer(data, port)).catch(console.error).then((reply) => port.postMessage(reply)).then(storeCache).catch(console.error));

@@ -13,7 +13,7 @@ const labelOf = (button) => (button.classList.contains("card") ? button.textCont
 screen.addEventListener("click", (event) => {
   const target = event.target.closest("button, a");
   if (!target) return;
-  const { tap, then, go: next, instead, back, share: text, sign, slow } = target.dataset, href = target.getAttribute("href");
+  const { tap, then, go: next, instead, back, share: text, sign, slow, edit, photo, saved } = target.dataset, href = target.getAttribute("href");
   if (sign !== undefined) return changeSign(target.nextElementSibling);
   if (isRepeated(event)) return event.preventDefault();
   if (slow !== undefined) toast("One moment. This can take a few seconds…");
@@ -22,6 +22,8 @@ screen.addEventListener("click", (event) => {
   const typed = screen.querySelector("[data-carry]")?.value.trim();
   if (typed && tap) addTypedName(typed);
   else if (tap) send(tapOn(JSON.parse(tap), then, labelOf(target)));
+  else if (photo) askForPhoto(photo, saved !== undefined);
+  else if (edit) editFans(JSON.parse(edit), next);
   else if (next) goOn(next, labelOf(target));
   else if (instead !== undefined) go(typed ? `${href}${href.includes("?") ? "&" : "?"}${new URLSearchParams({ p: typed })}` : href);
   else if (back !== undefined && depth > 0) history.back();

@@ -55,6 +55,7 @@ async function draw() {
   const params = new URLSearchParams(query);
   params.set("game", game);
   params.set("last", localStorage.getItem("game") || "");
+  const editsSent = addFans(params, wanted);
   isStale = false;
   let answer;
   try {
@@ -73,6 +74,7 @@ async function draw() {
   }
   if (!unsent.length) cutOff(false);
   show(answer, wanted);
+  takeFansFromScreen(wanted, editsSent);
   app?.keepScreen(answer);
   listen();
 }
@@ -92,6 +94,7 @@ function show(answer, wanted) {
   if (answer.game && !answer.uncounted) localStorage.setItem("game", answer.game);
   Object.assign(screen.dataset, { version: answer.version, place: wanted });
   restoreDraft();
+  showLinksToFans();
   if (name !== shownAt || screen.querySelector("[data-problem]")) scrollTo(0, 0);
   else if (wasTyping) screen.querySelector("input")?.focus();
   else if (focused >= 0) screen.querySelectorAll("button, a, input")[focused]?.focus({ preventScroll: true });

@@ -1,6 +1,8 @@
 // Fetching the site's newest version into a cache of its own, which counts only once every file is there and checked.
 const STALL = 20e3;
 const isWhole = (version) => caches.match(`${HOME}files.json`, { cacheName: `${HOME} ${version}` });
+const isForLackOfRoom = (error) => error.name === "QuotaExceededError";
+const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
 
 async function downloadFile({ name, source, type, sha256 }, version, signal, onBytes) {
   const response = await fetch(`${source}?download=${version}`, { cache: "no-store", signal });
@@ -17,14 +19,10 @@ async function downloadFile({ name, source, type, sha256 }, version, signal, onB
   return new Response(bytes, { headers: { "content-type": type } });
 }
 
-// It gives the version's name. The files that came before a failure are kept for the next try.
-async function download(onProgress = () => {}) {
+// Put in a version's cache those of these files that it lacks. Those that came before a failure are kept for the next try.
+async function downloadFiles(files, version, onProgress) {
   const stalled = new AbortController(), { signal } = stalled;
   let stallTimer = setTimeout(() => stalled.abort(), STALL);
-  const listing = await fetch("files.json?download", { cache: "no-store", signal });
-  const { version, files } = await listing.clone().json();
-  if (await isWhole(version)) return version;
-
   const cache = await caches.open(`${HOME} ${version}`), total = files.reduce((sum, file) => sum + file.size, 0);
   let received = 0;
   const onBytes = (count) => {
@@ -38,10 +36,21 @@ async function download(onProgress = () => {}) {
     else await cache.put(file.name, await downloadFile(file, version, signal, onBytes));
   }));
   const errors = results.filter((result) => result.status === "rejected").map((result) => result.reason);
-  const noRoom = errors.find((error) => error.name === "QuotaExceededError");
-  // The games need that room more.
-  if (noRoom) await caches.delete(`${HOME} ${version}`);
-  if (errors.length) throw noRoom || errors[0];
-  await cache.put("files.json", listing);
+  if (errors.length) throw errors.find(isForLackOfRoom) || errors[0];
+}
+
+// It gives the version's name.
+async function download(onProgress = () => {}) {
+  const listing = await fetch("files.json?download", { cache: "no-store", signal: AbortSignal.timeout(STALL) });
+  const text = await listing.text(), { version, files } = JSON.parse(text);
+  if (await isWhole(version)) return version;
+  try {
+    await downloadFiles(files, version, onProgress);
+  } catch (error) {
+    // The games need that room more.
+    if (isForLackOfRoom(error)) await caches.delete(`${HOME} ${version}`);
+    throw error;
+  }
+  await (await caches.open(`${HOME} ${version}`)).put("files.json", new Response(text));
   return version;
 }

@@ -29,21 +29,24 @@ function tellOfLostFile() {
   if (sessionStorage.getItem(RELOADED_FOR) === "api/files") tell("Not added", "Spades had to start again. Please add that file once more.");
 }
 
-async function askWorker(url, body) {
+// `bundles` are those that the request needs, and `onProgress` is told the share of it that is done.
+async function askWorker(url, body, { bundles = [], onProgress } = {}) {
   const bytes = new Uint8Array(await new Blob([body]).arrayBuffer()), { port1, port2 } = new MessageChannel();
   const work = SLOW_WORK[url.split("?")[0]], timer = work && setTimeout(sayWaiting, A_MOMENT, work);
-  worker.postMessage({ url, body: bytes }, [port2]);
-  const { data: reply } = await new Promise((resolve) => (port1.onmessage = resolve));
+  worker.postMessage({ url, body: bytes, bundles }, [port2, bytes.buffer]);
+  const reply = await new Promise((resolve) => {
+    port1.onmessage = ({ data }) => (typeof data === "number" ? onProgress(data) : resolve(data));
+  });
   port1.close();
   clearTimeout(timer);
   if (work) say("");
   return reply;
 }
 
-async function answer(url, body = "") {
+async function answer(url, body = "", options = {}) {
   if (body.size > MAX_FILE) return new Response(JSON.stringify({ message: `That file is over the limit of ${MAX_FILE >> 20} MB.` }), { status: 413 });
   await ready;
-  const reply = await askWorker(url, body), isAChange = url.startsWith("api/");
+  const reply = await askWorker(url, body, options), isAChange = url.startsWith("api/");
   if (reply?.isStorageLost) await reloadOnceFor(url);
   if (!reply || reply.status === 500) await afterAFault();
   if (!reply) await stop("Spades has stopped. All that it showed is saved.");

@@ -58,7 +58,13 @@ async function afterTheFirstScreen() {
   await endTrialOpening();
   if (!fallback) await trustThisVersion();
   await chooseVersion();
-  await lookForNewVersion();
+  await fetchInTheBackground();
+}
+
+async function fetchInTheBackground() {
+  if (!hasShownAScreen || document.hidden) return;
+  await getBundlesIfThereIsRoom().catch(console.error);
+  await lookForNewVersion().catch(console.error);
 }
 
 function keepScreen(shown) {
@@ -79,7 +85,7 @@ async function lastScreen() {
 function takesTap(target) {
   const href = target.getAttribute("href") || "";
   if (href.startsWith("replay?")) openReplay(href);
-  else if (href === "licences.html") openPage(`${href}?version=${VERSION}`);
+  else if (href.endsWith("licences.html")) openPage(`${href}?version=${VERSION}`);
   else if (href.startsWith("save")) sendFile(href);
   else if ("install" in target.dataset) installPrompt.prompt().finally(() => mark("installable", false));
   else return false;
@@ -99,13 +105,12 @@ addEventListener("beforeinstallprompt", (event) => {
   mark("installable", true);
 });
 for (const type of ["error", "unhandledrejection"]) addEventListener(type, onScriptError);
-document.addEventListener("visibilitychange", () => {
-  if (!document.hidden && hasShownAScreen) lookForNewVersion().catch(console.error);
-});
+document.addEventListener("visibilitychange", fetchInTheBackground);
+addEventListener("online", fetchInTheBackground);
 
 const isTheOnlyTab = beTheOnlyTab();
 const isInstalled = isTheOnlyTab.then(install).catch(afterAFailedInstall);
 const ready = start();
-const shell = { isStarting: true, answer, takesTap, keepScreen, lastScreen: lastScreen().catch(() => null) };
+const shell = { isStarting: true, answer, whyNoCamera, readPixels, takesTap, keepScreen, lastScreen: lastScreen().catch(() => null) };
 window.spadesApp = shell;
 navigator.serviceWorker?.controller?.postMessage("shell is running");

@@ -27,7 +27,6 @@ async function install() {
   await beServedByOurWorker();
   chosen = await keptText("version");
   if (!(await isWhole(chosen))) {
-    const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
     sayWaiting("Getting Spades");
     chosen = await download((received, total) => {
       sayProgress(`Getting Spades: ${megabytes(received)} of ${megabytes(total)} MB. After this it needs no network.`, received, total);
@@ -69,11 +68,17 @@ async function hasJustFailed(version) {
   return (await failed?.text()) === version && Date.now() - Number(failed.headers.get("x-time")) < FAILURE_LASTS;
 }
 
-async function lookForNewVersion() {
+async function hasRoomToSpare() {
   const { quota = Infinity, usage = 0 } = (await navigator.storage?.estimate?.()) || {};
-  if (Date.now() - lookedAt < HOUR || quota - usage < ROOM_FOR_A_VERSION) return;
+  return quota - usage >= ROOM_FOR_A_VERSION;
+}
+
+async function lookForNewVersion() {
+  if (!(await hasRoomToSpare()) || Date.now() - lookedAt < HOUR) return;
   lookedAt = Date.now();
   const version = await download();
+  // A phone must not lose its camera by an update. Only the mend of a fault does not wait for that.
+  if (version !== VERSION && !hasHadAFault) await downloadBundles(version);
   newest = (await hasJustFailed(version)) ? VERSION : version;
   await chooseVersion();
   mark("new-version", newest !== VERSION);

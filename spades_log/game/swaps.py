@@ -1,6 +1,6 @@
 """A Nil's swap: who may make one, and of how many cards. It is with the partner, or else with the discards."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -39,6 +39,12 @@ def swap_limit(setup: Setup, bid: Bid | None) -> int | None:
     if setup.seating.partnered and setup.rules.nil_exchange:
         return setup.rules.nil_exchange
     return None
+
+
+def may_lack_a_swap(setup: Setup, bids: Sequence[Bid | None], swapped: Container[int], seat: int) -> bool:
+    """Whether someone on this seat's side earned a swap, and is not among the seats that are known to have swapped."""
+    members = setup.seating.members[setup.seating.side_of[seat]]
+    return any(swap_limit(setup, bids[member]) and member not in swapped for member in members)
 
 
 def objection_to_swap(

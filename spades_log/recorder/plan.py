@@ -36,7 +36,7 @@ from spades_log.recorder.corrections.hand import (
 from spades_log.recorder.corrections.reneged_nils import lose_reneged_nils
 from spades_log.recorder.corrections.substitutes import substitute_from
 from spades_log.recorder.corrections.turns import with_dealers_as_before, with_moves_in_turn
-from spades_log.recorder.played_rows.record import draft_rows
+from spades_log.recorder.played_rows.record import check_swaps_come_first, draft_rows
 from spades_log.recorder.refusals import GameOver, RefusedCorrection, cards_played_again, refusal
 from spades_log.recorder.reneges import thrown_in_deal, what_was_assumed
 from spades_log.recorder.replies import Reply
@@ -70,6 +70,7 @@ def plan(game: RecordedGame, entry: commands.Entry, viewer: str | None = None, *
     match entry.commands:
         case [commands.PlayedRows() as rows]:
             return _plan_rows(game, entry, rows, viewer, now)
+    check_swaps_come_first(game.judged, entry)
     if viewer is not None:
         view = game.view(viewer)
         entry = replace(entry, commands=[visibility.from_device(command, viewer) for command in entry.commands])

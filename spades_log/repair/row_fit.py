@@ -96,19 +96,27 @@ def first_misfit(facts: HandFacts, rows: Rows) -> Misfit | None:
     misfit = _misfit_of_cards(facts, rows)
     if misfit or not facts.is_whole(rows):
         return misfit
-    position = _dealt(facts.start, rows)
-    while position.tricks_left:
-        seat, trick = position.turn, len(position.tricks)
-        card, allowed = rows[seat][trick], position.legal_plays()
-        if card not in allowed:
-            return NotAllowed(Place(seat, trick), Place(seat, rows[seat].index(allowed[0])), position)
-        position = position.play(card)
+    position = played_legally(facts.start, rows)
+    if isinstance(position, NotAllowed):
+        return position
     for number, (played, recorded) in enumerate(zip(position.tricks, facts.recorded_winners, strict=False), 1):
         if played.winner != recorded:
             return OtherWinner(number, played.winner, recorded)
     count = TrickCount.of(position.setup.seating, position.won)
     counts = zip((*count.by_seat, *count.by_side), (*facts.tricks_by_seat, *facts.tricks_by_side), strict=True)
     return None if all(tricks in possible for tricks, possible in counts) else OtherCount(count)
+
+
+def played_legally(start: Position, rows: Rows) -> Position | NotAllowed:
+    """The end of a hand in which each plays their row in turn, or the first card that the rules forbid."""
+    position = _dealt(start, rows)
+    while position.tricks_left:
+        seat, trick = position.turn, len(position.tricks)
+        card, allowed = rows[seat][trick], position.legal_plays()
+        if card not in allowed:
+            return NotAllowed(Place(seat, trick), Place(seat, rows[seat].index(allowed[0])), position)
+        position = position.play(card)
+    return position
 
 
 def played_out(start: Position, rows: Rows) -> Position:

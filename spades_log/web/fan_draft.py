@@ -1,7 +1,7 @@
 """Cards that were photographed or tapped, and are still being checked.
 
-The phone keeps the draft, and sends it with its latest edits whenever it asks for a screen. So it is in no address, no
-file and no other device.
+The phone keeps the draft, and sends it with its latest edits whenever it asks for a screen. So it is not in the
+page's address or history, in the computer's files, or on another device.
 """
 
 from collections.abc import Iterator, Mapping, Sequence

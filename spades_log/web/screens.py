@@ -27,6 +27,7 @@ from spades_log.recorder.commands import Cancellable, Entry
 from spades_log.recorder.corrections.cancel import cancellable
 from spades_log.recorder.plan import plan
 from spades_log.recorder.played_rows import why_no_rows
+from spades_log.recorder.played_rows.stored import is_too_late_to_swap
 from spades_log.recorder.reneges import has_a_played_deal_thrown_in, nil_at_renege
 from spades_log.recorder.visibility import SCRIPT, holders_of_secrets
 from spades_log.referee.findings import Finding
@@ -287,6 +288,8 @@ class Screen:
         """Each Nil bidder whose swap is worth a word, and whether it was entered on the partner's phone."""
         due = []
         for seat in self.may_swap:
+            if is_too_late_to_swap(self._shared.recorded.judged, seat):
+                continue
             is_ours = self.own is not None and self.seating.side_of[self.own.seat] == self.seating.side_of[seat]
             if seat in self._view.swapped_elsewhere:
                 due += [(seat, True)] if is_ours else []

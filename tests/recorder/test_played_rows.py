@@ -265,10 +265,48 @@ def test_a_refusal_names_no_card_of_a_hidden_row():
     check = check_rows(table.recorded, 1, {"Bob": row(BOB)}, viewer="bobs")
     assert "enter the count" in check.problem
     assert not check.can_insist
+    # Some changes to Bob's row would fit, but it is right, and they would tell of Ann's.
+    assert not check.repairs
     assert not any(card in repr(check) for card in (*row(ANN), "K♥", "5♦"))
     from_phone(table, "bobs", "tally ann 7")
     check = check_rows(table.recorded, 1, {"Bob": row(BOB)}, viewer="bobs")
     assert tuple(check.repairs[0].rows["Ann"]) == row(ANN)
+
+
+def test_insisting_on_ones_own_slip_does_not_play_out_a_hidden_row():
+    table = typed("4 7")
+    from_phone(table, "anns", f"ann: played {ANN_OUT_OF_ORDER}")
+    from_phone(table, "bobs", f"bob: holds {BOB.replace('9s', 'qs')}")
+    with pytest.raises(RefusedRows, match="entered earlier"):
+        from_phone(table, "bobs", f"bob: played {BOB} !")
+
+
+def test_insisting_on_one_slip_does_not_write_a_revoke_that_was_never_shown():
+    table = typed("4 7", f"bob: holds {BOB.replace('9s', 'qs')}")
+    assert "entered earlier" in refused(table, f"played ann {ANN_OUT_OF_ORDER} bob {BOB} !").fact
+    table.type(f"{BOTH} !")
+    assert "revoke" not in codes(table.game)
+
+
+@pytest.mark.parametrize("swap", ["swap as for 6c", "bob: swap as for 6c"])
+def test_a_swap_is_not_made_on_a_row_that_another_phone_hides(swap):
+    table = typed("bob: blind nil", "7")
+    from_phone(table, "anns", f"bob: played {BOB}")
+    with pytest.raises(SpadesError, match="swap is not needed"):
+        from_phone(table, "bobs", swap)
+
+
+def test_an_opponents_row_does_not_stop_a_swap():
+    table = typed("bob: blind nil", "7", f"ann: played {ANN}", "swap as for 6c", f"bob: played {BOB}")
+    assert codes(table.game) == []
+
+
+def test_a_row_is_not_kept_against_a_partners_hidden_hand_from_before_an_unrecorded_swap():
+    table = typed("ann: blind nil", "3 4 5", players=FOUR)
+    from_phone(table, "cats", f"cat: holds {ANN}")
+    with pytest.raises(RefusedRows, match="Cat's cards are hidden"):
+        from_phone(table, "anns", f"ann: played {BOB.replace('6c', '5h')}")
+    from_phone(table, "bobs", f"bob: played {BOB}")
 
 
 def test_one_phone_may_send_every_row_although_another_hides_a_hand():

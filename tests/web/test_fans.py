@@ -16,8 +16,8 @@ from spades_log.web.photos import MAX_PHOTO
 from tests.web.test_own_cards import Screen, text_of
 
 # Bob leads, and takes 6 tricks. Ann takes 7.
-ANN = "2H 5H KH 3D 9D AD 4C TC 6C 2S AS JS 9S".split()
-BOB = "AH 9H 3H KD QD 4D AC 5C 8C JH 3S 4S 7S".split()
+ANN = ["2H", "5H", "KH", "3D", "9D", "AD", "4C", "TC", "6C", "2S", "AS", "JS", "9S"]
+BOB = ["AH", "9H", "3H", "KD", "QD", "4D", "AC", "5C", "8C", "JH", "3S", "4S", "7S"]
 
 
 def fan(cards, **misread):
@@ -208,6 +208,16 @@ def test_a_joker_is_left_for_a_tap_and_offered_first(serve):
     mine.photo(fan([*BOB[:12], "BJ"], BJ={}))
     mine.press("a card that was not read")
     assert "joker" in re.search('aria-label="(.*?)"', mine.html.partition('class="choices"')[2])[1]
+
+
+def test_the_table_stops_asking_for_a_swap_once_a_row_is_in(serve):
+    server = serve("--players", "Ann,Bob")
+    device = server.device()
+    device.send("bob: blind nil")
+    device.send("7")
+    assert "may swap" in Screen(device, "#table").text
+    server.device().send(do="played", hand=1, rows={"Bob": BOB})
+    assert "may swap" not in Screen(device, "#table").text
 
 
 def test_a_damaged_draft_and_an_edit_that_no_longer_fits_do_no_harm(played):

@@ -8,7 +8,7 @@ from spades_log.analysis.coach.results import DROP, KEEP, Choice
 from spades_log.analysis.solver.double_dummy import not_legal
 from spades_log.game.position import Position
 from spades_log.game.standing import Standing
-from spades_log.game.swaps import swap_limit
+from spades_log.game.swaps import may_lack_a_swap
 from spades_log.log.events import Adjust, BidEvent, Deal, Draw, Exchange, Play, TimeCalled, TrickWon
 from spades_log.log.marks import FROM_ROW, has_mark, swaps_before_play
 from spades_log.referee.positions import after_event, starting_position
@@ -142,9 +142,8 @@ class HandReplay:
             self._passed[seat], self._passed[partner] = event.gave, event.got
 
     def has_unrecorded_swap(self, seat: int) -> bool:
-        members, bids = self._seating.members[self._seating.side_of[seat]], self._hand.moves.bidding.by_seat
         swapped = {self._seat(event) for _, event in self._events if isinstance(event, Exchange)}
-        return any(swap_limit(self._game.setup, bids[member]) and member not in swapped for member in members)
+        return may_lack_a_swap(self._game.setup, self._hand.moves.bidding.by_seat, swapped, seat)
 
     def _has_every_draw(self, seat: int) -> bool:
         """Whether all this seat's draws are recorded. With some left out, it is not known which were made first."""

@@ -1,16 +1,16 @@
 """What some rows would come to: the tricks, or else what is wrong and the likeliest repairs. Nothing is written."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from spades_log.errors import SpadesError
 from spades_log.log.events import Deal, Draw, Exchange
-from spades_log.log.marks import device_of
+from spades_log.log.marks import FROM_ROW, device_of, has_mark
 from spades_log.messages.rows import describe_check, describe_mend, describe_misfit, describe_other_fault
 from spades_log.recorder.played_rows.events import events_for
-from spades_log.recorder.played_rows.stored import facts_of, stored_rows, why_no_rows
+from spades_log.recorder.played_rows.stored import deal_indexes, facts_of, lacks_its_swap, stored_rows, why_no_rows
 from spades_log.recorder.state import Draft, RecordedGame
 from spades_log.referee.faults import HeldTwice
 from spades_log.referee.findings import Finding
@@ -18,7 +18,7 @@ from spades_log.referee.judge import judge_hand_events
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.repair import row_fit, row_search
 from spades_log.repair.notation import SOME_CARD
-from spades_log.repair.row_fit import Place, Rows, first_misfit, places_of, played_out
+from spades_log.repair.row_fit import Place, Rows, first_misfit, places_of, played_legally, played_out
 from spades_log.repair.row_search import Guesses, MendedRows, mends_of
 from spades_log.text import fold
 
@@ -101,8 +101,10 @@ def check_rows(
     # What this device can see for itself comes first, since all of that can be said.
     check = own.check()
     if check.problem:
-        return check
-    return whole.check_unseen(own.rows) if whole.is_whole else check._replace(waiting_for=whole.waiting_for)
+        # To insist would also play out the hidden rows, and so could put a revoke down to an honest player.
+        plays_hidden_rows = whole.is_whole and not own.is_whole
+        return check._replace(can_insist=check.can_insist and not plays_hidden_rows)
+    return whole.check_unseen() if whole.is_whole else check._replace(waiting_for=whole.waiting_for)
 
 
 def seated_rows(game: JudgedGame, hand: JudgedHand, rows: NamedRows) -> Rows:
@@ -127,15 +129,19 @@ def _why_hidden(whole: "_Checker", own: "_Checker", viewer: str) -> str | None:
         for event in own.game.events[own.hand.span.start :]
         if isinstance(event, Exchange)
     }
+    dealt = deal_indexes(whole.game, whole.hand)
     for event in whole.game.events[whole.hand.span.start :]:
         if not isinstance(event, Draw | Deal | Exchange) or device_of(event) == viewer:
             continue
         seat = seating.seat_named(event.player)
-        seats = [seat]
+        seats, side = [seat], seating.side_of[seat]
         if isinstance(event, Exchange):
-            side = seating.side_of[seat]
             seats = [] if side in sees_a_swap else list(seating.members[side])
-        for name in (seating.players[seat] for seat in seats if seat in whole.given):
+        elif not has_mark(event, FROM_ROW) and lacks_its_swap(whole.game, whole.hand, seat):
+            # A partner's row may have cards that this hand gave away, and they would seem to be dealt twice.
+            seats += [partner for partner in seating.members[side] if partner not in dealt]
+        if whole.given.keys() & seats:
+            name = seating.players[seat]
             return f"{name}'s cards are hidden on another phone, so enter the count first, or every row at once."
     return None
 
@@ -162,28 +168,24 @@ class _Checker:
         misfit = first_misfit(self._facts, self.rows)
         if misfit:
             marks = [(self._names[seat], at) for seat, at in places_of(misfit)]
-            repairs = [self._repair(mend) for mend in self._mends(misfit, lambda _: True)]
-            return RowsCheck(describe_misfit(misfit, self._facts, self.rows), marks, repairs, self._can_be_written())
+            repairs = [self._repair(mend) for mend in self._mends(misfit)]
+            return RowsCheck(describe_misfit(misfit, self._facts, self.rows), marks, repairs, self._can_insist(misfit))
         if finding := self._other_fault(self.rows):
             if isinstance(finding.fault, HeldTwice) and self._lacks_a_swap():
                 return RowsCheck("The Nil's swap was not entered, so this hand needs every row at once.")
             return RowsCheck(describe_other_fault(finding, self._setup), can_insist=True)
         return self._accepted()
 
-    def check_unseen(self, visible: Rows) -> RowsCheck:
-        """Check against the cards that other devices have hidden, and give none of them away."""
-        misfit = first_misfit(self._facts, self.rows)
-        if misfit is None and not self._other_fault(self.rows):
-            return self._accepted()
+    def check_unseen(self) -> RowsCheck:
+        """Check against the cards that other devices have hidden, and give none of them away.
 
-        def may_be_shown(mend: MendedRows) -> bool:
-            changed = {seat for seat, row in mend.rows.items() if row != self.rows[seat]}
-            return not isinstance(mend.slip, row_search.Misread | row_search.OwnersSwapped) and changed <= set(visible)
-
-        repairs = [self._repair(mend) for mend in self._mends(misfit, may_be_shown)] if misfit else []
-        problem = "That does not fit the cards that are hidden on another phone: enter the count, to see where."
-        # To insist on what nobody has seen could put a revoke down to an honest player.
-        return RowsCheck(problem, repairs=repairs, can_insist=False)
+        There are no repairs: one would tell of those cards, and the slip may well be among them.
+        """
+        if first_misfit(self._facts, self.rows) or self._other_fault(self.rows):
+            return RowsCheck(
+                "That does not fit the cards that are hidden on another phone: enter the count, to see where."
+            )
+        return self._accepted()
 
     def _accepted(self) -> RowsCheck:
         if not self.is_whole:
@@ -194,12 +196,16 @@ class _Checker:
         """Whether a row, which is from after a swap, may be up against a hand that is from before it."""
         return not self.is_whole and not self.hand.moves.holder_is_sure and not self.hand.moves.findings
 
-    def _can_be_written(self) -> bool:
-        """Whether a log can hold the rows at all."""
+    def _can_insist(self, misfit: row_fit.Misfit) -> bool:
+        """Whether a log can hold the rows, and no revoke lies behind the misfit that the table is told of."""
         in_deck, size = self._setup.deck.suit.keys(), self._setup.hand_size
-        return all(len(row) == size and in_deck >= set(row) for row in self.rows.values())
+        if not all(len(row) == size and in_deck >= set(row) for row in self.rows.values()):
+            return False
+        if not self.is_whole or isinstance(misfit, row_fit.NotAllowed):
+            return True
+        return not isinstance(played_legally(self._facts.start, self.rows), row_fit.NotAllowed)
 
-    def _mends(self, misfit: row_fit.Misfit, is_wanted: Callable[[MendedRows], bool]) -> list[MendedRows]:
+    def _mends(self, misfit: row_fit.Misfit) -> list[MendedRows]:
         if not self._with_repairs:
             return []
         mends = []
@@ -210,7 +216,7 @@ class _Checker:
                 mends.append(mend)
             if len(mends) == _MOST_REPAIRS:
                 break
-        return [mend for mend in mends if is_wanted(mend)]
+        return mends
 
     def _other_fault(self, rows: Rows) -> Finding | None:
         """The referee has the last word, as on a bid that must be the spades held."""

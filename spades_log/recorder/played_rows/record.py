@@ -8,7 +8,7 @@ from spades_log.recorder import commands
 from spades_log.recorder.corrections.hand import amendments_for
 from spades_log.recorder.played_rows.check import RowRepair, RowsCheck, check_rows, seated_rows
 from spades_log.recorder.played_rows.events import events_for
-from spades_log.recorder.played_rows.stored import stored_rows, why_no_rows
+from spades_log.recorder.played_rows.stored import is_too_late_to_swap, stored_rows, why_no_rows
 from spades_log.recorder.refusals import Offer, Repairable
 from spades_log.recorder.state import Draft, RecordedGame
 from spades_log.recorder.undo import ROWS_ENTERED
@@ -45,6 +45,15 @@ def hand_for_rows(game: JudgedGame, command: commands.PlayedRows) -> int:
     if game.hands and not game.open_hand and not game.hands[-1].moves.all_cards_played:
         return len(game.hands)
     return game.next_hand_number
+
+
+def check_swaps_come_first(game: JudgedGame, entry: commands.Entry) -> None:
+    """Refuse a swap that a row has overtaken. `game` is the whole log, since everyone knows whose rows are in."""
+    for swap in (command for command in entry.commands if isinstance(command, commands.SwapCards)):
+        seating = game.seating
+        seats = [seating.seat_named(seating.player_named(swap.player))] if swap.player else seating.seats
+        if any(is_too_late_to_swap(game, seat) for seat in seats):
+            raise SpadesError("A row of played cards is in, and is from after the swap. So the swap is not needed.")
 
 
 def draft_rows(

@@ -6,7 +6,8 @@ A row that waits for the others is a mark on its player's `deal`. The last row t
 from collections.abc import Sequence
 
 from spades_log.game.position import Position
-from spades_log.log.events import Deal, Tally
+from spades_log.game.swaps import may_lack_a_swap
+from spades_log.log.events import Deal, Exchange, Tally
 from spades_log.log.marks import FROM_ROW, has_mark, row_on
 from spades_log.referee.judge import count_tallied, judge_hand_events
 from spades_log.referee.results import JudgedGame, JudgedHand
@@ -37,6 +38,21 @@ def deal_indexes(game: JudgedGame, hand: JudgedHand) -> dict[int, int]:
     """Where each seat's `deal` is."""
     events = ((index, game.events[index]) for index in reversed(hand.span))
     return {hand.seating.seat_named(event.player): index for index, event in events if isinstance(event, Deal)}
+
+
+def lacks_its_swap(game: JudgedGame, hand: JudgedHand, seat: int) -> bool:
+    events = (game.events[index] for index in hand.span)
+    swapped = {hand.seating.seat_named(event.player) for event in events if isinstance(event, Exchange)}
+    return may_lack_a_swap(hand.start.setup, hand.moves.bidding.by_seat, swapped, seat)
+
+
+def is_too_late_to_swap(game: JudgedGame, seat: int) -> bool:
+    """Whether a row stands for a hand on this seat's side. A swap would then be made on it a second time."""
+    hand = game.open_hand
+    if hand is None or not lacks_its_swap(game, hand, seat):
+        return False
+    side_of, deals = hand.seating.side_of, deal_indexes(game, hand).items()
+    return any(side_of[other] == side_of[seat] and has_mark(game.events[index], FROM_ROW) for other, index in deals)
 
 
 def stored_rows(game: JudgedGame, hand: JudgedHand) -> Rows:

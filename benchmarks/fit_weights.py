@@ -1,5 +1,10 @@
-"""`python -m benchmarks.fit_weights` fits a hand's worth to playouts, and writes analysis/bots/weights.py."""
+"""`python -m benchmarks.fit_weights` fits a hand's worth to playouts, and writes analysis/bots/weights.py.
 
+Given names, such as `two_dealt`, it fits only those, and keeps the other weights as they are.
+"""
+
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +17,8 @@ from spades_log.analysis.coach.bidding import finish_bidding
 from spades_log.analysis.coach.playouts import PlayerView, Playouts, Policy
 from spades_log.game.position import Position
 from spades_log.game.seating import Names
-from spades_log.game.setup import Setup, setup_for
-from spades_log.game.variants import SOLO, VARIANTS
+from spades_log.game.setup import Setup, options_choosing, setup_for
+from spades_log.game.variants import VARIANTS_BY_WEIGHTS
 
 _DEALS = 100_000
 _HEADER = (
@@ -38,7 +43,7 @@ def _deals(setup: Setup, rng: np.random.Generator, share_for_nil: float) -> np.n
     strength = Strength(setup, layout)
     stock = rng.permuted(np.tile(list(layout.bit.values()), (_DEALS, 1)), axis=1).T
     if not setup.seating.variant.drawn:
-        return stock.reshape(size, setup.hand_size, _DEALS).sum(axis=1)
+        return stock[: size * setup.hand_size].reshape(size, setup.hand_size, _DEALS).sum(axis=1)
     first, second = stock.reshape(2, size, setup.hand_size, _DEALS)
     kept = np.full((size, 1, _DEALS), strength.kept_for_tricks)
     kept[0, 0, rng.random(_DEALS) < share_for_nil] = strength.kept_for_nil
@@ -66,14 +71,17 @@ def _logistic(features: np.ndarray, happened: np.ndarray) -> np.ndarray:
     return fitted
 
 
-def main() -> None:
+def main(to_fit: Sequence[str]) -> None:
     rng, tricks, nils = np.random.default_rng(1), {}, {}
-    for name, variant in VARIANTS.items():
-        names, solo = Names(tuple("ABCD"[: variant.size])), {"solo": variant is SOLO}
+    for name, variant in VARIANTS_BY_WEIGHTS.items():
+        if name not in to_fit:
+            tricks[name], nils[name] = weights.TRICK_WEIGHTS[name], weights.NIL_WEIGHTS[name]
+            continue
+        names, options = Names(tuple("ABCD"[: variant.size])), options_choosing(variant)
         # With no bag penalty and no Nil, everyone tries for every trick.
-        features, won = _first_seat(setup_for(names, solo | {"bag_limit": 0, "nil": 0}), rng, is_nil=False)
+        features, won = _first_seat(setup_for(names, options | {"bag_limit": 0, "nil": 0}), rng, is_nil=False)
         tricks[name] = np.linalg.lstsq(features, won)[0]
-        features, won = _first_seat(setup_for(names, solo), rng, is_nil=True)
+        features, won = _first_seat(setup_for(names, options), rng, is_nil=True)
         # It is fitted again to the hands that anyone might bid Nil on, since only their odds matter.
         is_near = features @ _logistic(features, won == 0) > -3
         is_used = is_near | (rng.random(len(won)) < 0.02)
@@ -89,4 +97,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or list(VARIANTS_BY_WEIGHTS))

@@ -10,7 +10,7 @@ from spades_log.game.cards import CLUBS, JOKERS, SPADES, Deck, deck_of
 from spades_log.game.rules.house_rules import RULES, Rules
 from spades_log.game.rules.options import Options
 from spades_log.game.seating import Names, Seating
-from spades_log.game.variants import SOLO, Variant, variant_for
+from spades_log.game.variants import SOLO, TWO, TWO_DEALT, Variant, variant_for
 from spades_log.text import counted
 
 # It is left out of a deck that would otherwise not divide.
@@ -27,7 +27,12 @@ class Setup(NamedTuple):
     @classmethod
     def of(cls, seating: Seating, rules: Rules) -> "Setup":
         deck = deck_of(rules.high_trumps, rules.removed)
-        return cls(seating, rules, deck, len(deck.cards) // seating.variant.piles)
+        return cls(seating, rules, deck, seating.variant.hand_size or len(deck.cards) // seating.variant.piles)
+
+    @property
+    def cards_left_over(self) -> int:
+        """How many of the deck's cards are in nobody's hand: the discards of a draw, or those that were not dealt."""
+        return len(self.deck.cards) - self.seating.size * self.hand_size
 
     @property
     def options(self) -> Options:
@@ -64,8 +69,8 @@ class Setup(NamedTuple):
         may_hide_some = self.rules.bidding == "whiz" and (
             any(bidding.by_team) or any(map(bidding.is_nil, self.seating.seats))
         )
-        if bidding.complete and not self.seating.variant.drawn and not may_hide_some:
-            return bidding.tricks_bid == spades
+        if bidding.complete and not may_hide_some:
+            return spades - self.cards_left_over <= bidding.tricks_bid <= spades
         return bidding.tricks_bid <= spades
 
     def opener(self, dealer: int) -> int:
@@ -79,8 +84,8 @@ class Setup(NamedTuple):
 def setup_for(names: Names, options: Mapping[str, Any] | None = None) -> Setup:
     """The setup for options that `checked_options` has passed, or SpadesError if together they make no game."""
     options = options or {}
-    variant = variant_for(len(names.players), solo=options.get("solo", False))
-    chosen = {**variant.defaults, **options, "solo": variant is SOLO}
+    variant = variant_for(len(names.players), solo=options.get("solo", False), dealt=options.get("dealt", False))
+    chosen = {**variant.defaults, **options, **options_choosing(variant)}
     for name, value in chosen.items():
         if isinstance(value, list):
             chosen[name] = tuple(value)
@@ -93,9 +98,14 @@ def setup_for(names: Names, options: Mapping[str, Any] | None = None) -> Setup:
     return setup
 
 
+def options_choosing(variant: Variant) -> Options:
+    """The rules that tell this variant from others with as many players."""
+    return {"solo": variant is SOLO, "dealt": variant is TWO_DEALT}
+
+
 def _usually_removed(variant: Variant, high_trumps: tuple[str, ...]) -> tuple[str, ...]:
     cards_over = len(deck_of(high_trumps).cards) % variant.piles
-    if variant.deck_size is None and cards_over == 1 and _SPARE_CARD not in high_trumps:
+    if variant.deck_size is None and variant.hand_size is None and cards_over == 1 and _SPARE_CARD not in high_trumps:
         return (_SPARE_CARD,)
     return ()
 
@@ -107,10 +117,19 @@ def _check_deck(setup: Setup) -> None:
         raise SpadesError("A card stands twice among the high trumps and those taken out. Name each card once.")
     if set(rules.removed) & set(JOKERS):
         raise SpadesError("A joker is in the deck only if high_trumps names it. Leave it out of removed.")
+    if variant.hand_size:
+        if setup.cards_left_over < 0:
+            needed = variant.size * variant.hand_size
+            raise SpadesError(
+                f"This deck has {counted(size, 'card')}, and dealing {variant.hand_size} each needs {needed}. "
+                "Take fewer out."
+            )
+        return
     if variant.deck_size not in (None, size):
+        or_deal = " Two players who deal may use a shorter deck, with dealt=true." if variant is TWO else ""
         raise SpadesError(
             f"This deck has {size} cards, and it needs {variant.deck_size}. Take out one card for each joker.",
-            hint="Such as high_trumps=BJ,LJ with removed=2H,2C.",
+            hint=f"Such as high_trumps=BJ,LJ with removed=2H,2C.{or_deal}",
         )
     if size % variant.piles or not size:
         raise SpadesError(
@@ -146,3 +165,9 @@ def _check_rules(setup: Setup) -> None:
         )
     if rules.club_lead and not setup.deck.of_suit[CLUBS]:
         raise SpadesError("This deck has no club to lead. Turn club_lead off.")
+    if setup.opening_card and setup.cards_left_over:
+        raise SpadesError(
+            f"With {counted(setup.cards_left_over, 'card')} not dealt, it may be that nobody holds the lowest club. "
+            f"Turn “{RULES['club_lead'].label}” off.",
+            hint="That is club_lead=false.",
+        )

@@ -14,7 +14,7 @@ from spades_log.game.variants import PARTNERS, TWO
 
 # The newest version of the log format. Every event is read under any version's number.
 FORMAT = 4
-# A rule that is in neither of these sets needs format 3.
+# Any rule but `dealt` that is in neither of these sets needs format 3.
 _FORMAT_1_VARIANTS = (TWO, PARTNERS)
 _FORMAT_1_RULES = frozenset(
     {
@@ -262,6 +262,8 @@ TaggedEvent = Annotated[Event, Field(discriminator="type")]
 
 def format_for(setup: Setup) -> int:
     """The oldest version of the log format that can hold this game, so that older releases can open it."""
+    if setup.rules.dealt:
+        return 4
     if setup.seating.variant in _FORMAT_1_VARIANTS and _FORMAT_1_RULES.issuperset(setup.options):
         return 1
     return 2 if _FORMAT_2_RULES.issuperset(setup.options) else 3

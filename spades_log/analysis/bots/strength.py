@@ -27,6 +27,7 @@ class _BidHabits(NamedTuple):
 
 _HABITS = {
     "two": _BidHabits(0.8, 0.35, after_a_nil=2, odds_for_nil=0.6),
+    "two_dealt": _BidHabits(0.8, 0.35, after_a_nil=2, odds_for_nil=0.6),
     "three": _BidHabits(0.7, 0.1, odds_for_nil=0.52),
     "partners": _BidHabits(0.3, 0.25),
     "solo": _BidHabits(0.5, 0.15),
@@ -36,9 +37,9 @@ _HABITS = {
 class Strength:
     def __init__(self, setup: Setup, layout: CardBits) -> None:
         self._setup, self._layout = setup, layout
-        variant = setup.seating.variant.name
-        self._trick_weights, self._nil_weights = TRICK_WEIGHTS[variant], NIL_WEIGHTS[variant]
-        self._habits = _HABITS[variant]
+        weights = setup.seating.variant.weights
+        self._trick_weights, self._nil_weights = TRICK_WEIGHTS[weights], NIL_WEIGHTS[weights]
+        self._habits = _HABITS[weights]
         tiers = [layout.at_depths(*depths) for depths in ((0, 0), (1, 1), (2, 2), (3, 3), (4, 6))]
         self._honours = [tier & suits for suits in (~layout.spades, layout.spades) for tier in tiers]
         self.kept_for_tricks = layout.spades | layout.at_depths(0, 2)

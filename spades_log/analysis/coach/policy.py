@@ -25,7 +25,7 @@ _NEVER = np.float32(1e4)
 class LearnedPolicy:
     def __init__(self, setup: Setup, networks: Networks | None = None) -> None:
         self._layout, rules = layout_of(setup.deck), setup.rules
-        self.networks = stored_networks(setup.seating.variant.name) if networks is None else networks
+        self.networks = stored_networks(setup.seating.variant.weights) if networks is None else networks
         self._sides = len(setup.seating.sides)
         self._are_bags_free = rules.bag_points >= rules.penalty_a_bag
         self._side_suits = np.array(self._layout.side_suits)[:, None]

@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from spades_log.game.fields import STRICT, Card, Count, Number, Positive, Tricks
-from spades_log.game.variants import PARTNERS, SOLO, Variant
+from spades_log.game.variants import PARTNERS, SOLO, TWO, TWO_DEALT, Variant
 from spades_log.text import listed
 
 T = TypeVar("T")
@@ -396,7 +396,7 @@ class Rules:
         "Lowest club leads",
         False,
         _YES_NO,
-        "In a dealt game, whoever holds the lowest club leads it to the first trick.",
+        "Where the whole deck is dealt, whoever holds the lowest club leads it to the first trick.",
         form=OnForm(
             Group.PLAY, "Whoever holds it leads it to the first trick.", applies_to=lambda variant: not variant.drawn
         ),
@@ -430,8 +430,19 @@ class Rules:
         "Cards taken out",
         (),
         _CARDS,
-        "Cards taken out: one for each joker, or 2C so that three can share 51.",
-        form=OnForm(Group.GAME, "So that the deck comes out even.", under="high_trumps"),
+        "Cards taken out: one for each joker, or 2C so that three can share 51. With dealt, any that leave 26.",
+        form=OnForm(Group.GAME, "These are not in the deck.", under="high_trumps"),
+    )
+    dealt: bool = _rule(
+        "Two players deal",
+        False,
+        _YES_NO,
+        "Two players are dealt 13 each, and do not draw. The other cards are never seen.",
+        form=OnForm(
+            Group.GAME,
+            "Deal 13 each, with no draw. Nobody sees the rest.",
+            applies_to=lambda variant: variant in (TWO, TWO_DEALT),
+        ),
     )
 
     def bids_itself(self, hand: int) -> bool:

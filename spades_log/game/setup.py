@@ -100,7 +100,7 @@ def setup_for(names: Names, options: Mapping[str, Any] | None = None) -> Setup:
 
 def options_choosing(variant: Variant) -> Options:
     """The rules that tell this variant from others with as many players."""
-    return {"solo": variant is SOLO, "dealt": variant is TWO_DEALT}
+    return {"solo": variant == SOLO, "dealt": variant == TWO_DEALT}
 
 
 def _usually_removed(variant: Variant, high_trumps: tuple[str, ...]) -> tuple[str, ...]:

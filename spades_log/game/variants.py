@@ -34,7 +34,7 @@ class Variant(NamedTuple):
 
 
 TWO = Variant("two", "two players", "two", ((0,), (1,)), {}, drawn=True)
-TWO_DEALT = TWO._replace(weights="two_dealt", drawn=False, deck_size=None, hand_size=13)
+TWO_DEALT = TWO._replace(title="two players who deal", weights="two_dealt", drawn=False, deck_size=None, hand_size=13)
 THREE = Variant("three", "three players", "three", ((0,), (1,), (2,)), {"nil_bags": True}, deck_size=None)
 PARTNERS = Variant("partners", "partners", "partners", ((0, 2), (1, 3)), {"nil_bags": True, "exchange": 2})
 SOLO = Variant("solo", "four alone", "solo", ((0,), (1,), (2,), (3,)), {"nil_bags": True})

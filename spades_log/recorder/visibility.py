@@ -139,6 +139,8 @@ def check_hidden_cards_still_fit(view: View, after: JudgedGame) -> None:
     """
     if view.taken_out and set(after.setup.deck.cards) != set(view.game.setup.deck.cards):
         raise SpadesError("Someone has entered their cards, so change the deck when this hand is over.")
+    if view.taken_out and after.rules.dealt != view.game.rules.dealt:
+        raise SpadesError("Someone has entered their cards, so change whether you deal when this hand is over.")
     subs, subs_before = ([(each.seat, each.player) for each in game.substitutions] for game in (after, view.game))
     if (view.held_elsewhere or view.swapped_elsewhere) and subs != subs_before:
         raise SpadesError("Someone has entered their cards, so change who is playing when this hand is over.")

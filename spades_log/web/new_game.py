@@ -26,6 +26,8 @@ from spades_log.web.summaries import Summary
 
 _MOST_REMEMBERED = 16
 _USUAL, _LAST_TIME = "Usual", "As last time"
+# The rules that choose a variant. This screen asks for them, and the form of rules does not.
+_ASKED_HERE = ("solo", "dealt")
 _EVERY_CARD = (*STANDARD_CARDS, *JOKERS)
 _BETWEEN_NAMES = re.compile(r"\s*(?:[,;](?!\s*[js]r\b)|\svs?\.?\s)\s*", re.IGNORECASE)
 _BETWEEN_PARTNERS = re.compile(r"\s*[&+]\s*|\s+and\s+", re.IGNORECASE)
@@ -50,7 +52,7 @@ class NewGameForm(NamedTuple):
 
     @property
     def variant(self) -> Variant:
-        return variant_for(len(self.players), solo=bool(self.options.get("solo")))
+        return variant_for(len(self.players), **{name: bool(self.options.get(name)) for name in _ASKED_HERE})
 
 
 def new_game_form(params: Params, past: Sequence[Summary], usual: Options) -> NewGameForm:
@@ -71,17 +73,17 @@ def new_game_form(params: Params, past: Sequence[Summary], usual: Options) -> Ne
     names = Names(tuple(players))
     sets = dict(_rule_sets(names, past, usual))
     chosen = params["set"] if params.get("set") in sets else next(iter(sets))
-    choices = {name: params.get(name) for name in ("then", "set", "rules", "solo", "sure")} | {"first": first}
+    choices = {name: params.get(name) for name in ("then", "set", "rules", *_ASKED_HERE, "sure")} | {"first": first}
     changes = _options_in(params.get("rules", "{}"))
     if "edited" in params and len(players) >= TWO.size:
+        before = sets[chosen] | changes
+        choices |= {name: "1" for name in _ASKED_HERE if before.get(name) and name not in params}
         if chosen == _LAST_TIME:
             # That set goes when the players change, and these rules must stay.
-            chosen, changes = _USUAL, sets[chosen] | changes
+            chosen = _USUAL
         changes = _changed(names, sets[chosen], _options_in(params["edited"]))
         choices |= {"set": chosen, "rules": json.dumps(changes) if changes else None}
-    options = sets[chosen] | changes
-    if "solo" in params:
-        options |= {"solo": params["solo"] == "1"}
+    options = sets[chosen] | changes | {name: choices[name] == "1" for name in _ASKED_HERE if choices[name] is not None}
     setup, problem = None, None
     if len(players) >= TWO.size:
         try:
@@ -106,13 +108,14 @@ def new_game_form(params: Params, past: Sequence[Summary], usual: Options) -> Ne
 
 def address_of_form(start: Start, **more: str) -> str:
     """Give the address of the form as it was when this game was asked for."""
-    rules = {name: value for name, value in start.rules.items() if name != "solo"}
+    rules = {name: value for name, value in start.rules.items() if name not in _ASKED_HERE}
     return link(
         "new",
         p=start.players,
         set=_USUAL,
         rules=json.dumps(rules) if rules else None,
         solo=1 if start.rules.get("solo") else None,
+        dealt=1 if start.rules.get("dealt") else None,
         first=start.players[start.dealer % len(start.players)],
         **more,
     )
@@ -212,7 +215,7 @@ def _setup_to_edit(names: Names, options: Options) -> Setup:
     """Give a setup to show, even with rules that make no game, so that they can be put right."""
     with suppress(SpadesError):
         return setup_for(names, checked_options(options))
-    usual = setup_for(names)
+    usual = setup_for(names, {name: bool(options.get(name)) for name in _ASKED_HERE})
     chosen: Options = {}
     for name, value in options.items():
         if isinstance(RULES[name].default, tuple):

@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from spades_log.errors import SpadesError
+from spades_log.game.cards import RANKS, SUITS
 from spades_log.game.rules.house_rules import RULES, Group, Rules
 from spades_log.game.rules.options import Options
 from spades_log.game.rules.presets import RuleSet
-from spades_log.game.setup import Setup, setup_for
+from spades_log.game.setup import Setup, options_choosing, setup_for
 
 # The cards that tables raise above the ace, highest first, and those that they take out to make room.
 _CARDS_OFFERED = {"high_trumps": ("BJ", "LJ", "2D", "2H", "2C", "2S"), "removed": ("2C", "2D", "2H", "2S", "3C")}
+_LOWEST_FIRST = tuple(rank + suit for rank in RANKS for suit in SUITS)
 
 
 class SwitchField(NamedTuple):
@@ -43,13 +45,15 @@ class RuleGroup(NamedTuple):
 
 
 def rule_groups(setup: Setup, in_a_game: bool = False) -> list[RuleGroup]:
-    """List the rules that apply to these players. A new game's own screen asks whether there are partners."""
+    """List the rules that apply to these players. A new game's own screen asks about partners, and dealing."""
     usual = _rules_with(setup, {})
     names = [name for name, rule in RULES.items() if rule.form.applies_to(setup.seating.variant)]
-    if not in_a_game and "solo" in names:
-        names.remove("solo")
-    # Three players take a card out even with no jokers, so that rule is not hidden with them.
-    under = {name: None if name == "removed" and usual.removed else RULES[name].form.under for name in names}
+    if not in_a_game:
+        names = [name for name in names if name not in options_choosing(setup.seating.variant)]
+    under = {name: RULES[name].form.under for name in names}
+    if usual.removed or usual.dealt or (setup.rules.removed and not setup.rules.high_trumps):
+        # These players may take cards out even with no jokers, so that rule is not hidden with them.
+        under["removed"] = None
 
     def field(name: str) -> RuleField:
         return _field(setup, name, usual, [field(other) for other in names if under[other] == name])
@@ -70,7 +74,7 @@ def _field(setup: Setup, name: str, usual: Rules, beneath: Sequence[RuleField]) 
     if isinstance(rule.default, bool):
         kind = "yes-no"
     elif isinstance(rule.default, tuple):
-        offered = _CARDS_OFFERED.get(name, ())
+        offered = _LOWEST_FIRST if name == "removed" and usual.dealt else _CARDS_OFFERED.get(name, ())
         cards = offered if value == tuple(card for card in offered if card in value) else (*value, *offered)
         kind, choices = "cards", dict.fromkeys(cards, "")
     elif rule.choices:
@@ -96,16 +100,18 @@ def _switch(setup: Setup, name: str, usual: Rules) -> SwitchField | None:
     if switch is None:
         return None
     off = 0 if isinstance(rule.default, int) else rule.default
-    turned_on = RuleSet("", {name: getattr(usual, name) or switch.on, **switch.along_with})
+    # Two who deal need make no room for jokers, and the cards that they have taken out must stay out.
+    along_with = {each: value for each, value in switch.along_with.items() if each != "removed" or not usual.dealt}
+    turned_on = RuleSet("", {name: getattr(usual, name) or switch.on, **along_with})
     rules_when_on = _rules_with(setup, turned_on.options_for(setup.seating.size))
     when_on = {each: getattr(rules_when_on, each) for each in turned_on.options}
-    when_off = {name: off} | {each: getattr(usual, each) for each in switch.along_with}
+    when_off = {name: off} | {each: getattr(usual, each) for each in along_with}
     return SwitchField(switch.label, value != off, when_on, when_off)
 
 
 def _rules_with(setup: Setup, options: Options) -> Rules:
     """Give these players' usual rules, but for `options`."""
-    return setup_for(setup.seating.names, {"solo": setup.rules.solo, **options}).rules
+    return setup_for(setup.seating.names, options_choosing(setup.seating.variant) | options).rules
 
 
 def _fits(setup: Setup, options: Options) -> bool:

@@ -8,10 +8,10 @@ from tests.helpers import FOUR, save, typed
 JOKERS, TOURNAMENT = RULE_SETS["jokers"].options, RULE_SETS["tournament"].options
 
 
-def chosen(monkeypatch, *answers):
+def chosen(monkeypatch, *answers, players=FOUR):
     waiting = iter([*answers, ""])
     monkeypatch.setattr(new_rules, "ask", lambda _: next(waiting))
-    return new_rules.choose_rules(Names(FOUR), {}, None).options
+    return new_rules.choose_rules(Names(players), {}, None).options
 
 
 @pytest.mark.parametrize(
@@ -30,6 +30,12 @@ def chosen(monkeypatch, *answers):
 )
 def test_each_answer_changes_just_what_it_names(monkeypatch, answers, options):
     assert chosen(monkeypatch, *answers) == options
+
+
+def test_two_players_may_say_that_they_deal_and_keep_their_short_deck(monkeypatch):
+    answers = "deal", "removed=2C,2D,2H,2S", "high_trumps=BJ", "no jokers"
+    assert chosen(monkeypatch, *answers, players=FOUR[:2]) == {"dealt": True, "removed": ["2C", "2D", "2H", "2S"]}
+    assert chosen(monkeypatch, "deal", "draw", players=FOUR[:2]) == {}
 
 
 @pytest.mark.parametrize(("typed_floor", "answer", "floor"), [(150, "", -150), (150, "n", 150), (0, "y", None)])

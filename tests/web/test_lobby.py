@@ -10,7 +10,7 @@ import pytest
 from spades_log.game.rules.house_rules import RULES
 from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
-from spades_log.web.new_game import new_game_form
+from spades_log.web.new_game import new_game_form, setup_on_form
 from spades_log.web.params import Params
 from spades_log.web.rules_form import rule_groups
 
@@ -43,13 +43,45 @@ def asked_at_start(device, *players, **fields):
 
 def test_every_rule_is_on_some_form_and_only_where_it_applies():
     two, three, partners, solo = (fields_for(*table) for table in TABLES)
-    assert partners.keys() == RULES.keys()
+    assert RULES.keys() - partners.keys() == {"dealt"}
     for_partners = {"both_nil", "nil_helps", "nil_exchange"}
     assert RULES.keys() - two.keys() == for_partners | {"solo", "club_lead"}
-    assert RULES.keys() - three.keys() == for_partners | {"solo", "exchange"}
-    assert RULES.keys() - solo.keys() == for_partners | {"exchange"}
+    assert RULES.keys() - three.keys() == for_partners | {"solo", "exchange", "dealt"}
+    assert RULES.keys() - solo.keys() == for_partners | {"exchange", "dealt"}
+    assert RULES.keys() - fields_for(FOUR[:2], dealt=True).keys() == for_partners | {"solo", "exchange"}
     assert "suicide" in partners["bidding"].choices and "suicide" not in two["bidding"].choices
     assert "give" in two["renege"].choices and "give" not in three["renege"].choices
+
+
+def test_two_players_are_asked_whether_they_deal(serve):
+    device = serve().script()
+    assert "Deal 13 each Who draws first?" in words_on(device, "new", p=FOUR[:2])
+    dealt = words_on(device, "new", p=FOUR[:2], dealt=1)
+    assert "Who deals first?" in dealt and "No draw. Deal 13 cards each." in dealt
+    assert "Deal 13 each" not in words_on(device, "new", p=FOUR[:3])
+    assert form_at(p=list(FOUR[:3]), dealt="1").setup.options == {}
+
+
+def test_two_who_deal_may_take_out_any_card_and_jokers_put_none_back():
+    fields = fields_for(FOUR[:2], dealt=True, removed=["9H"])
+    assert len(fields["removed"].choices) == 52 and not fields["high_trumps"].beneath
+    assert (
+        fields["high_trumps"].switch.when_on.keys() == fields["high_trumps"].switch.when_off.keys() == {"high_trumps"}
+    )
+
+
+@pytest.mark.parametrize(("players", "rule"), [(FOUR[:2], "dealt"), (FOUR, "solo")])
+def test_a_rule_that_the_form_does_not_show_outlasts_an_edit(players, rule):
+    form = form_at(p=list(players), rules=json.dumps({rule: True}), edited=json.dumps({"target": 300}))
+    again = form_at(p=list(players), **{name: value for name, value in form.choices.items() if value})
+    assert form.setup.options == again.setup.options == {rule: True, "target": 300}
+
+
+@pytest.mark.parametrize(("dealt", "rules"), [("1", {"club_lead": True}), ("0", {"removed": ["9H"]})])
+def test_a_rule_that_does_not_go_with_dealing_or_drawing_is_there_to_be_mended(dealt, rules):
+    form = form_at(p=list(FOUR[:2]), dealt=dealt, rules=json.dumps(rules))
+    shown = {field.name for group in rule_groups(setup_on_form(form)) for field in group.fields}
+    assert form.problem and rules.keys() <= shown
 
 
 @pytest.mark.parametrize(("players", "solo"), TABLES)

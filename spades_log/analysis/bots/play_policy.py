@@ -47,16 +47,21 @@ def tricks_wanted(position: Position, needs: Sequence[Quantity], left: int) -> l
     in_reach = [need * ((need > 0) & (need <= left)) for need in needs]
     spare = left - sum(in_reach)
     # With so few tricks to spare, a set is worth the risk of bags.
-    is_scarce = spare <= (1 if position.setup.seating.variant.drawn else 2)
+    is_scarce = spare <= (1 if _many_are_out(position.setup) else 2)
     tries = [is_scarce & (spare + own < left) for own in in_reach]
     return [either(tries_to_set, _ALL_IT_CAN, own) for tries_to_set, own in zip(tries, in_reach, strict=True)]
+
+
+def _many_are_out(setup: Setup) -> bool:
+    """Whether so many cards are in nobody's hand that those which have been played say little about the rest."""
+    return setup.cards_left_over >= setup.hand_size
 
 
 class PlayPolicy:
     def __init__(self, setup: Setup, layout: CardBits) -> None:
         self._layout = layout
         self._size, self._partnered = setup.seating.size, setup.seating.partnered
-        self._drawn = setup.seating.variant.drawn
+        self._many_are_out = _many_are_out(setup)
 
     def card(self, turn: PlayContext) -> CardSet:
         spades = self._layout.spades
@@ -79,9 +84,9 @@ class PlayPolicy:
         layout, short, tops = self._layout, 0, 0
         for suit in layout.side_suits:
             of_suit = side_cards & suit
-            short = short | of_suit * (count(of_suit) <= (1 if self._drawn else 2))
-        if self._drawn:
-            # Half of the unseen cards are discards, so any high card may be top.
+            short = short | of_suit * (count(of_suit) <= (1 if self._many_are_out else 2))
+        if self._many_are_out:
+            # Half or more of the unseen cards are in nobody's hand, so any high card may be top.
             return highest(otherwise(short, side_cards))
         for suit in layout.side_suits:
             tops = tops | (suit & above_all(turn.unseen & suit))

@@ -8,11 +8,13 @@ from spades_log.analysis.coach.evaluation import Effort, Evaluation
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.results import Option
 from spades_log.errors import SpadesError
-from spades_log.game.cards import format_card
+from spades_log.game.bids import Bid, format_bid
+from spades_log.game.cards import SPADES, format_card
 from spades_log.game.position import Position
 from spades_log.game.setup import Setup
 from spades_log.referee.judge import coming_moves
 from spades_log.referee.results import JudgedGame
+from spades_log.text import counted, listed
 
 
 class Advice(NamedTuple):
@@ -53,12 +55,56 @@ def advise_game(game: JudgedGame, effort: Effort) -> Advice:
     return advice._replace(knowledge=knowledge, options=options, lacks_discards=replay.lacks_discards(seat))
 
 
-def advise_hand(setup: Setup, cards: Sequence[str], effort: Effort) -> Advice:
-    """Advise whoever holds these cards, as the first to bid at the start of a game."""
-    position = Position.start(setup, dealer=0, hand=2)
+def advise_hand(setup: Setup, cards: Sequence[str], effort: Effort, bids: Sequence[Bid] = ()) -> Advice:
+    """Advise whoever holds these cards, at the start of a game, after the others' `bids` in the order made."""
+    position = _after_bids(setup, bids)
+    _check_spades_bid(position, cards)
     knowledge = Knowledge(position.with_cards(position.to_move, cards), position.to_move)
     options = Evaluation(knowledge, effort).options
     return Advice(None, "bid", None, knowledge, options, lacks_discards=setup.seating.variant.drawn)
+
+
+def advise_kept(setup: Setup, kept: Sequence[str], turned_up: str, effort: Effort) -> Advice:
+    """Advise whether to keep a card, at the start of a game, knowing only the cards that were kept before it."""
+    if not setup.seating.variant.drawn:
+        raise SpadesError(f"With {setup.seating.variant.title} there is no draw, so no card is turned up.")
+    if len(kept) >= setup.hand_size:
+        raise SpadesError(
+            f"That is {counted(len(kept), 'card')} kept, and the draw is over at {setup.hand_size}. "
+            "Give only those that you kept before this one."
+        )
+    if turned_up in kept:
+        raise SpadesError(f"You have already kept the {format_card(turned_up)}. Give only the cards kept before it.")
+    position = _after_bids(setup, ())
+    knowledge = Knowledge(position.with_cards(position.to_move, kept), position.to_move, turned_up=turned_up)
+    return Advice(None, "draw", None, knowledge, Evaluation(knowledge, effort).options, lacks_discards=bool(kept))
+
+
+def _after_bids(setup: Setup, bids: Sequence[Bid]) -> Position:
+    # The first hand may bid itself.
+    position, others = Position.start(setup, dealer=0, hand=2), setup.seating.size - 1
+    if len(bids) > others:
+        raise SpadesError(
+            f"That is {counted(len(bids), 'bid')}, and with {setup.seating.variant.title} at most {others} can come "
+            "before yours. Check them, or give --seats 2, 3 or 4."
+        )
+    for bid in bids:
+        if bid not in position.legal_bids(position.to_move):
+            legal = listed(map(format_bid, position.legal_bids(position.to_move)), "or")
+            raise SpadesError(f"These rules do not allow a bid of {format_bid(bid)} there, only {legal}.")
+        position = position.with_bidding(position.bidding.with_bid(position.to_move, bid))
+    return position
+
+
+def _check_spades_bid(position: Position, cards: Sequence[str]) -> None:
+    """In Mirror and Whiz, refuse earlier bids that no deal could fit."""
+    setup = position.setup
+    held, in_all = setup.spades_possible(cards).start, len(setup.deck.of_suit[SPADES])
+    if not setup.deck_holds_bids(position.bidding.with_bid(position.to_move, Bid(held))):
+        raise SpadesError(
+            f"In {setup.rules.bidding.title()} each bids the spades that they hold. Those bids come to "
+            f"{position.bidding.tricks_bid}, you hold {held}, and the deck has {in_all}. Check them."
+        )
 
 
 def advise_draw(game: JudgedGame, turned_up: str, player: str | None, effort: Effort) -> Advice:

@@ -19,6 +19,10 @@ from spades_log.views.terminal.output import print_notice
 G = TypeVar("G", bound=RawGame | LoggedGame)
 
 
+class NoGames(SpadesError):
+    pass
+
+
 def pick_game(games: Iterable[G | SpadesError], game_id: str | None, quiet: bool = False) -> G:
     """The game with that id or start of an id, or else the last. Only the game picked is parsed."""
     if game_id is not None:
@@ -65,7 +69,7 @@ def find_game(file: str | None, game_id: str | None) -> RawGame | LoggedGame:
     copy = contents.latest() if game_id is None else contents.find_by_start(game_id)
     if copy is None:
         problem = "There are no games yet. Start one with spades-log record, or name a file."
-        raise SpadesError(problem, str(collection.home.games))
+        raise NoGames(problem, str(collection.home.games))
     for notice in contents.logs[copy.file].problems:
         if isinstance(notice, Notice):
             print_notice(notice)

@@ -3,6 +3,7 @@
 from spades_log.cli.interactive.questions import agrees, ask
 from spades_log.collection import home
 from spades_log.errors import SpadesError
+from spades_log.game.cards import STANDARD_CARDS
 from spades_log.game.rules.house_rules import RULES
 from spades_log.game.rules.options import Options, checked_options, parse_typed_options
 from spades_log.game.rules.presets import RULE_SETS, options_in_words
@@ -53,6 +54,8 @@ class _Chooser:
         print_text("For other rules, type one of these, or a rule, such as no nil, to 300 or boston:")
         for name, (summary, _) in self._sets.items():
             print_text(f"{name:<11} {summary}", indent=2)
+        if self.setup.seating.variant.drawn:
+            print_text(f"{'deal':<11} 13 cards each, with no draw", indent=2)
         print_text(f"{'list':<11} every rule, to pick by its number", indent=2)
 
     def take(self, answer: str) -> None:
@@ -108,14 +111,15 @@ class _Chooser:
 
     def _change(self, changes: Options) -> None:
         options = self.setup.options | changes
-        if changes == {"high_trumps": []}:
+        is_a_short_deck = self.setup.rules.dealt and len(self.setup.deck.cards) < len(STANDARD_CARDS)
+        if changes == {"high_trumps": []} and not is_a_short_deck:
             # Without jokers, the cards that made way for them come back.
             options.pop("removed", None)
         try:
             self.setup = setup_for(self._names, options)
         except SpadesError as error:
             unchanged = [name for name in _DECK_RULES if name not in changes]
-            if len(unchanged) != 1:
+            if len(unchanged) != 1 or self.setup.rules.dealt:
                 raise
             # Jokers and the cards that make way for them can only change together.
             print_text(error.message)

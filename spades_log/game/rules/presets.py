@@ -61,6 +61,8 @@ _PHRASES = {
     r"no bostons?": "boston=0 boston_wins=false",
     r"no partners|solo|alone": "solo=true",
     r"partners": "solo=false",
+    r"(?:we )?deal(?: 13(?: each)?)?|dealt|no draw(?:ing)?": "dealt=true",
+    r"(?:we )?draw": "dealt=false",
     r"(?:the )?first hand bids (?:for )?itself": "first_hand=itself",
     r"blind (\d+)": r"blind_bid=\1",
     r"(?:game |play )?to (\d+)": r"target=\1",

@@ -10,7 +10,7 @@ from spades_log.game.rules.options import Options, format_options
 from spades_log.game.seating import Names, Seating
 from spades_log.game.setup import setup_for
 from spades_log.log.dates import long_date
-from spades_log.log.events import RENEGE_BY, Adjust, Amend, End, GameEvent, format_for
+from spades_log.log.events import RENEGE_BY, Adjust, Amend, Draw, End, Exchange, GameEvent, format_for
 from spades_log.log.reader import LoggedGame
 from spades_log.log.rename import FORMAT_WITH_SWAPS, all_names, renamed
 from spades_log.log.timeline import game_versions
@@ -25,12 +25,26 @@ from spades_log.text import fold, listed, quoted
 def change_rules(game: JudgedGame, changes: Options) -> tuple[Amend, str]:
     """The amendment, and what it does in words."""
     event = game.timeline.game
+    if changes.get("dealt") and game.seating.variant.drawn:
+        _check_nobody_drew(game)
+        # It did nothing while they drew, and their form does not show it.
+        changes = {"club_lead": False} | changes
     setup = setup_for(event.names, (event.rules or {}) | changes)
     if setup.options == game.setup.options:
         raise SpadesError("The game already has those rules.")
     description = f"{RULES_BECOME} {', '.join(format_options(setup.options)) or 'the defaults'}."
     amended = replace(event, rules=setup.options or None, format=max(event.format, format_for(setup)))
     return Amend(1, (amended,), description), description
+
+
+def _check_nobody_drew(game: JudgedGame) -> None:
+    """Refuse to call a game dealt if that would make its draws, or a swap with the discards, look like cheating."""
+    for hand in game.hands:
+        if any(isinstance(game.events[index], Draw | Exchange) for index in hand.span):
+            raise SpadesError(
+                f"Hand {hand.number} has cards that were drawn or swapped, and a rule counts from the first hand. "
+                "To deal from now on, start a new game."
+            )
 
 
 def fix_date(game: JudgedGame, day: date) -> tuple[Amend, str]:

@@ -69,6 +69,8 @@ def spades_bid(trial: Trial) -> Question | None:
         f"In {game.rules.bidding.title()} you bid the spades that you hold. "
         f"These bids add up to {bid}, and the deck has {counted(spades, 'spade')}."
     )
+    if bid < spades and game.setup.cards_left_over:
+        text += f" At most {game.setup.cards_left_over} of them can be in nobody's hand."
     answers = [Answer("No, we will count again"), Answer("Yes, that is what was bid", trial.entry)]
     return Question("spades-bid", "Are those the right bids?", text, answers)
 

@@ -28,6 +28,7 @@ _PHRASES = {
     "blind_behind": "blind only when {} behind",
     "high_trumps": "the top spades are {}",
     "removed": "without {}",
+    "dealt": "no draw",
     "club_lead": "the lowest club leads",
     "boston_wins": "a Boston wins the game",
 }
@@ -74,7 +75,8 @@ def _described(setup: Setup, changed: list[str]) -> str:
     described = "; ".join(changed) or f"the usual ones, to {setup.rules.target}"
     if setup.seating.variant.deck_size is None:
         # The deck is made to fit the table, so the table needs to be told.
-        without = f", without {listed(map(format_card, setup.rules.removed))}" if setup.rules.removed else ""
+        is_said = setup.rules.dealt or not setup.rules.removed
+        without = "" if is_said else f", without {listed(map(format_card, setup.rules.removed))}"
         described += f". Deal {setup.hand_size} cards each{without}"
     return described
 

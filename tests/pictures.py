@@ -9,8 +9,10 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from spades_log.views.html.faces import faces_of_every_card
 from tests.helpers import COMMAND, ROOT, SAMPLES
 from tests.web.serving import Phone, Server
+from tests.web.test_fans import ANN, BOB, fan
 
 HANDS = [((4, 7), 8), ((6, 5), 7), ((3, 8), 9), ((7, 6), 5), ((4, 8), 8), ((8, 4), 9), ((5, 7), 8)]
 PAD = ["6 9 63 / 4 4 40", "5 8 116 / 5 5 90", "4 8 160 / 5 5 140", "7 7 230 / 6 6 200"]
@@ -60,6 +62,27 @@ def the_phones(browser, server):
     side_by_side(browser, "first-hand.png", [screens[name] for name in ("new", "count", "sheet")])
 
 
+def the_camera(browser, server):
+    ann, screens = Phone(browser, server, width=360, height=640, joins=False), []
+    game = server.script().start("Ann", "Bob")
+    ann.page.goto(f"http://127.0.0.1:{server.port}/?game={game}#table")
+    ann.sees("What does Bob bid?")
+    ann.tap(6, 7, "Or photograph the cards as played")
+    read = {"do": "photo", "fans": [fan(ANN, **{"9D": {"9D": 0.6, "9H": 0.2, "6D": 0.1}}), fan(BOB)]}
+    ann.page.evaluate("edit => editFans(edit)", read)
+    ann.sees("Whose")
+    screens.append(ann.page.screenshot())
+    for name in ("Ann", "Bob"):
+        if ann.page.locator(".whose").count():
+            ann.tap(name)
+    ann.sees("It all fits")
+    screens.append(ann.page.screenshot())
+    ann.page.get_by_role("link", name=faces_of_every_card()["9D"].spoken).first.click()
+    ann.sees("Which card is it?")
+    screens.append(ann.page.screenshot())
+    side_by_side(browser, "camera.png", screens)
+
+
 def the_replay(browser, folder):
     file = folder / "replay.html"
     subprocess.run([*COMMAND, "replay", SAMPLES / "clean.jsonl", "--html", file], check=True)
@@ -77,6 +100,7 @@ if __name__ == "__main__":
         running = Server()
         try:
             the_phones(chromium, running)
+            the_camera(chromium, running)
         finally:
             running.stop()
         the_replay(chromium, Path(home))

@@ -9,7 +9,7 @@ import numpy as np
 from spades_log.vision.corners import Corner, Place
 
 # Distances are in corners' heights. Neighbours in a fan are this near, and turned no more than this from each other.
-_FARTHEST_ACROSS, _FARTHEST_DOWN, _MOST_TURN = 2.3, 2.2, math.radians(50)
+_FARTHEST_ACROSS, _FARTHEST_DOWN, _MOST_TURN = 2.8, 2.2, math.radians(50)
 # Less to one side than this, a card lies below its neighbour, as in a column.
 _IN_A_COLUMN = 0.25
 # From a card's first corner to its others: across the card, and down it. The least is a jumbo deck's.

@@ -26,6 +26,8 @@ _MARGIN = 5
 _STRONG = 0.4
 _CUTS_AT_ONCE = 8
 _SURE, _READABLE = 0.93, 0.3
+# What the two networks together must give a corner, and how well one that stands apart must be read.
+_LIKELY, _READ_ALONE = 0.3, 0.65
 _MOST_GUESSES, _FAINTEST_GUESS = 4, 0.005
 
 
@@ -78,7 +80,7 @@ def _second_look(pyramid: Pyramid, first: Sequence[Place]) -> list[Place]:
 
 def _really_there(corners: Sequence[Corner]) -> list[Corner]:
     """Those of which the two networks together are sure enough, and that are about as large as the rest."""
-    likely = [corner for corner in corners if corner.presence * math.sqrt(corner.place.strength) > 0.25]
+    likely = [corner for corner in corners if _is_likely(corner)]
     if not likely:
         return []
     sizes = np.average(
@@ -87,8 +89,19 @@ def _really_there(corners: Sequence[Corner]) -> list[Corner]:
     return [corner for corner in likely if 0.6 < corner.place.size / sizes < 1.65 or corner.confidence > _SURE]
 
 
+def _is_likely(corner: Corner) -> bool:
+    strength = corner.place.strength
+    return corner.presence * strength > _LIKELY or (corner.confidence > _SURE and strength > _STRONG / 2)
+
+
+def _is_a_glimpse(fan: Sequence[Corner]) -> bool:
+    """Whether it is only a doubtful corner or two. Mostly those are far corners, peeping out from under other cards."""
+    return len(fan) <= 2 and all(corner.confidence < _READ_ALONE for corner in fan)
+
+
 def _named_once(fans: Sequence[Sequence[Corner]], cards: Collection[str]) -> list[Fan]:
-    """The surest corner has the first choice of a name. A lone corner that can't be read is taken for no card."""
+    """The surest corner has the first choice of a name."""
+    fans = [fan for fan in fans if not _is_a_glimpse(fan)]
     in_order = sorted((corner for fan in fans for corner in fan), key=lambda corner: -corner.confidence)
     free, seen = [card for card in STANDARD_CARDS if card in cards], {}
     for corner in in_order:

@@ -4,7 +4,7 @@ import io
 import subprocess
 import sys
 import tarfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -28,10 +28,12 @@ from spades_log.game.position import Position
 from spades_log.game.scoring import Outcome, TrickCount, score_side, worth
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
-from spades_log.parallel import batches, in_parallel
+from spades_log.parallel import in_parallel
 
-OLD_COACH = "fb1385c"
+OLD_COACH = "9162594"
 _MID_HAND = 6
+# Each seat's hand and discards.
+Piles = list[tuple[list[str], list[str]]]
 
 
 class Yardstick:
@@ -90,7 +92,7 @@ class OldCoach:
         seating, setups = import_module("old_spades.game.seating"), import_module("old_spades.game.setup")
         self._setup, self._coach = (
             setups.setup_for(seating.Names(setup.seating.players)),
-            import_module("old_spades.analysis.coach"),
+            import_module("old_spades.analysis.coach.evaluation"),
         )
 
     def bid(self, knowledge: Knowledge) -> int | str:
@@ -104,8 +106,8 @@ class OldCoach:
                 )
         for _, card in seen.plays:
             position = position.play(card)
-        known = import_module("old_spades.analysis.knowledge").Knowledge(position, seat, knowledge.discards)
-        return self._coach.Weighing(known, self._coach.Effort()).options[0].choice
+        known = import_module("old_spades.analysis.coach.knowledge").Knowledge(position, seat, knowledge.discards)
+        return self._coach.Evaluation(known, self._coach.Effort()).options[0].choice
 
     def play(self, knowledge: Knowledge) -> str:
         return self.bid(knowledge) if has_a_choice(knowledge) else knowledge.position.legal_plays()[0]
@@ -115,10 +117,10 @@ def unpack_old_coach(folder: Path) -> None:
     """Under another name, so that both coaches can play in one process."""
     archive = subprocess.run(["git", "archive", OLD_COACH, "spades_log"], capture_output=True, check=True).stdout
     with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
-        for member in (member for member in tar if member.name.endswith(".py")):
-            file = folder / member.name.replace("spades_log", "old_spades")
+        for member in (member for member in tar if member.isfile()):
+            file, data = folder / member.name.replace("spades_log", "old_spades"), tar.extractfile(member).read()
             file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(tar.extractfile(member).read().replace(b"spades_log", b"old_spades"))
+            file.write_bytes(data.replace(b"spades_log", b"old_spades") if file.suffix == ".py" else data)
     sys.path.append(str(folder))
 
 
@@ -150,11 +152,10 @@ class Coach:
         return self._choose(knowledge, "card" if knowledge.position.trick_number >= _MID_HAND else None)
 
     def _choose(self, knowledge: Knowledge, when: str | None) -> int | str:
-        best, position = Evaluation(knowledge, self.effort).options[0], knowledge.position
+        best, position = Evaluation(knowledge, self.effort).best(), knowledge.position
         is_for_a_nil = best.choice == 0 or position.bidding.is_nil(knowledge.seat)
         if when:
-            was_a_nil_bid = any(map(position.bidding.is_nil, position.setup.seating.seats))
-            self.said.setdefault(when, Said(when, is_for_a_nil, was_a_nil_bid, best.made, best.value))
+            self.said.setdefault(when, Said(when, is_for_a_nil, _has_a_nil(position), best.made, best.value))
         return best.choice
 
 
@@ -164,13 +165,17 @@ class Result(NamedTuple):
     # Each hand's final position, with the side that was ours.
     hands: list[tuple[int, Position]]
 
+    @property
+    def has_a_nil(self) -> bool:
+        return any(_has_a_nil(end) for _, end in self.hands)
+
 
 def setup_of(seats: int) -> Setup:
     return setup_for(Names(tuple("ABCD"[:seats])))
 
 
-def dealt(setup: Setup, rng: Random) -> list[tuple[list[str], list[str]]]:
-    """Each seat's hand and discards. Everyone draws as the first release's bots do."""
+def dealt(setup: Setup, rng: Random) -> Piles:
+    """Everyone draws as the first release's bots do."""
     stock, size = rng.sample(setup.deck.cards, len(setup.deck.cards)), setup.hand_size
     if not setup.seating.variant.drawn:
         return [(stock[seat * size : (seat + 1) * size], []) for seat in setup.seating.seats]
@@ -182,40 +187,50 @@ def dealt(setup: Setup, rng: Random) -> list[tuple[list[str], list[str]]]:
     return piles
 
 
-def _played(setup: Setup, piles: Sequence[tuple[list[str], list[str]]], players: list) -> Position:
+def _after_the_bids(setup: Setup, piles: Piles, players: list) -> Position:
     position = Position.start(setup, 0)
     for seat, (hand, _) in enumerate(piles):
         position = position.with_cards(seat, hand)
-    while position.tricks_left:
-        seat = position.to_move
-        knowledge = Knowledge(position.seen_by(seat), seat, tuple(piles[seat][1]))
-        if knowledge.decision == "bid":
-            position = position.with_bidding(position.bidding.with_bid(seat, Bid(players[seat].bid(knowledge))))
-        else:
-            position = position.play(players[seat].play(knowledge))
+    for seat in position.bidding.waiting:
+        bid = players[seat].bid(Knowledge(position.seen_by(seat), seat, tuple(piles[seat][1])))
+        position = position.with_bidding(position.bidding.with_bid(seat, Bid(bid)))
     return position
 
 
-def _mirrored(seats: int, ours: type, theirs: type, numbers: list[int]) -> list[Result]:
-    setup, results = setup_of(seats), []
-    seating = setup.seating
-    for number in numbers:
-        piles, leads, said, hands = dealt(setup, Random(number)), [], [], []
-        for side in seating.sides:
-            players = [(ours if seating.side_of[seat] == side else theirs)(setup, seat) for seat in seating.seats]
-            end = _played(setup, piles, players)
-            tricks = TrickCount.of(seating, end.won)
-            scores = [score_side(setup.rules, Outcome.of(end, tricks, each)) for each in seating.sides]
-            leads.append(float(lead([worth(setup.rules, score) for score in scores], side)))
-            hands.append((side, end))
-            for seat in seating.members[side]:
-                for each in getattr(players[seat], "said", {}).values():
-                    came_true = not end.won[seat] if each.is_for_a_nil else scores[side].made is not False
-                    said.append(each._replace(came_true=came_true))
-        results.append(Result(sum(leads) / len(leads), said, hands))
-    return results
+def _played(position: Position, piles: Piles, players: list) -> Position:
+    while position.tricks_left:
+        seat = position.to_move
+        position = position.play(players[seat].play(Knowledge(position.seen_by(seat), seat, tuple(piles[seat][1]))))
+    return position
 
 
-def match(seats: int, ours: type, theirs: type, deals: range) -> list[Result]:
-    jobs = batches(deals, lambda _: 1, 10)
-    return [result for part in in_parallel(partial(_mirrored, seats, ours, theirs), jobs) for result in part]
+def _has_a_nil(position: Position) -> bool:
+    return any(map(position.bidding.is_nil, position.setup.seating.seats))
+
+
+def _mirrored(seats: int, ours: type, theirs: type, only_nils: bool, number: int) -> Result | None:
+    setup = setup_of(seats)
+    seating, piles, leads, said, hands = setup.seating, dealt(setup, Random(number)), [], [], []
+    tables = []
+    # Against itself, the second table would be the first again.
+    for side in seating.sides[:1] if ours is theirs else seating.sides:
+        players = [(ours if seating.side_of[seat] == side else theirs)(setup, seat) for seat in seating.seats]
+        tables.append((side, players, _after_the_bids(setup, piles, players)))
+    if only_nils and not any(_has_a_nil(position) for *_, position in tables):
+        return None
+    for side, players, position in tables:
+        end = _played(position, piles, players)
+        tricks = TrickCount.of(seating, end.won)
+        scores = [score_side(setup.rules, Outcome.of(end, tricks, each)) for each in seating.sides]
+        leads.append(float(lead([worth(setup.rules, score) for score in scores], side)))
+        hands.append((side, end))
+        for seat, player in enumerate(players):
+            for each in getattr(player, "said", {}).values():
+                came_true = not end.won[seat] if each.is_for_a_nil else scores[seating.side_of[seat]].made is not False
+                said.append(each._replace(came_true=came_true))
+    return Result(sum(leads) / len(leads), said, hands)
+
+
+def match(seats: int, ours: type, theirs: type, deals: Iterable[int], only_nils: bool = False) -> Iterator[Result]:
+    """With `only_nils`, a deal is passed over unless a Nil is bid at one of its tables."""
+    return filter(None, in_parallel(partial(_mirrored, seats, ours, theirs, only_nils), deals))

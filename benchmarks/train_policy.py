@@ -3,10 +3,12 @@
 A round plays a few thousand deals against itself. At every turn it does as the coach does: it tries each move, plays
 the hand out, and compares the scores. The network is then moved towards the choices that did best. It tries them on the
 one true deal, which is as fair a sample as any, and sees only what the player could. With `--go-on`, it starts from the
-stored weights. Use one thread: OPENBLAS_NUM_THREADS=1, or on macOS VECLIB_MAXIMUM_THREADS=1.
+stored weights. With `--nil`, it trains the networks that play while a Nil stands, on deals that all have one. They
+start as copies of the usual ones, with room to grow. Use one thread: OPENBLAS_NUM_THREADS=1, or on macOS
+VECLIB_MAXIMUM_THREADS=1.
 
-The stored weights took an hour of one core: partners 400 rounds and then 350, two players 500 and 350, three 90
-and 110, and solo 110. The two players' first 500 had no false bids.
+The stored weights took an hour and a half of one core: partners 400 rounds and then 350, and 400 twice with `--nil`;
+two players 500 and 350, three 90 and 110, and solo 110. The two players' first 500 had no false bids.
 """
 
 import sys
@@ -18,15 +20,15 @@ import numpy as np
 
 from spades_log.analysis.bits import layout_of
 from spades_log.analysis.bots.strength import Strength
-from spades_log.analysis.coach.playouts import Bids, Playouts
-from spades_log.analysis.coach.policy import WEIGHTS_FOLDER, LearnedPolicy, stored_networks
+from spades_log.analysis.coach.playouts import Bids, PlayerView, Playouts
+from spades_log.analysis.coach.policy import WEIGHTS_FOLDER, LearnedPolicy, stored_networks, stored_nil_networks
 from spades_log.analysis.coach.values import lead, side_results
 from spades_log.game.position import Position
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
 from spades_log.game.variants import SOLO, VARIANTS
 
-_DEALS, _HIDDEN = 640, (64, 48)
+_DEALS, _HIDDEN, _HIDDEN_FOR_A_NIL = 640, (64, 48), (96, 64)
 _ROUNDS_REMEMBERED, _BATCH, _PASSES = 30, 512, 5
 # A move that is this many points better is played e times as often. Begun low, it would settle too soon.
 _FIRST_TEMPERATURE, _LAST_TEMPERATURE = 10, 3
@@ -70,22 +72,34 @@ def dealt_playouts(setup: Setup, deals: int, rng: np.random.Generator) -> Playou
     return Playouts(position, hands, bids, discards)
 
 
+def nil_playouts(setup: Setup, deals: int, rng: np.random.Generator) -> Playouts:
+    playouts = dealt_playouts(setup, 4 * deals, rng)
+    return playouts.copies(np.flatnonzero(playouts.bids.nils.any(axis=0))[:deals])
+
+
+def _moves_and_features(policy: LearnedPolicy, view: PlayerView, for_a_nil: bool) -> tuple[np.ndarray, np.ndarray]:
+    moves, features = policy.moves_and_features(view)
+    return moves, np.concatenate([features, policy.features_of_the_nil(view, moves)]) if for_a_nil else features
+
+
 def leads_by_seat(playouts: Playouts) -> np.ndarray:
     position, seating = playouts.position, playouts.position.setup.seating
     worths = [side_results(position, playouts.bids, playouts.won, side).worth for side in seating.sides]
     return np.array([lead(worths, side) for side in seating.side_of])
 
 
-def _self_play(setup: Setup, policy: LearnedPolicy, rng: np.random.Generator) -> list[Examples]:
-    playouts, size = dealt_playouts(setup, _DEALS, rng), setup.seating.size
+def _self_play(setup: Setup, policy: LearnedPolicy, rng: np.random.Generator, for_a_nil: bool) -> list[Examples]:
+    playouts, size = (nil_playouts if for_a_nil else dealt_playouts)(setup, _DEALS, rng), setup.seating.size
     by_place: list[list[Examples]] = [[] for _ in range(size)]
-    each_deal = np.arange(_DEALS)
+    each_deal = np.arange(len(playouts.leader))
     while playouts.tricks_left > 1:
         view = playouts.view()
-        (moves, scores), (_, features) = policy.scored_moves(view), policy.moves_and_features(view)
+        (moves, scores), (_, features) = policy.scored_moves(view), _moves_and_features(policy, view, for_a_nil)
         is_possible, twin = moves != 0, (moves[:, None] == moves).argmax(axis=0)
         is_tried = is_possible & (twin == np.arange(len(moves))[:, None])
         has_a_choice = is_tried.sum(axis=0) > 1
+        if for_a_nil:
+            has_a_choice &= view.aims.whole_nils.any(axis=0)
         move, deal = np.nonzero(is_tried & has_a_choice)
         tried = playouts.copies(deal)
         tried.play(moves[move, deal])
@@ -94,7 +108,7 @@ def _self_play(setup: Setup, policy: LearnedPolicy, rng: np.random.Generator) ->
         leads[move, deal] = leads_by_seat(tried)[(playouts.leader[deal] + view.place) % size, np.arange(len(deal))]
         gains = leads[twin, each_deal] - leads.sum(axis=0) / is_tried.sum(axis=0, dtype=np.float32)
         by_place[view.place].append(Examples(*(part[:, has_a_choice] for part in (features, is_possible, gains))))
-        scores = np.where(is_possible & (rng.random(_DEALS) < _SHARE_AT_RANDOM), 0, scores)
+        scores = np.where(is_possible & (rng.random(len(each_deal)) < _SHARE_AT_RANDOM), 0, scores)
         playouts.play(moves[(scores + rng.gumbel(size=scores.shape)).argmax(axis=0), each_deal])
     return list(map(_joined, by_place))
 
@@ -106,16 +120,21 @@ def _joined(parts: list[Examples]) -> Examples:
 class _Learner:
     """One network, and Adam's state. It learns on features of one scale, and gives weights for them as they come."""
 
-    def __init__(self, features: np.ndarray, moves: int, rng: np.random.Generator, start: list | None) -> None:
+    def __init__(self, features: np.ndarray, sizes: list[int], rng: np.random.Generator, start: list | None) -> None:
         mean, spread = features.mean(axis=1), np.maximum(features.std(axis=1), 0.5)
         # The first feature is always 1.
         self._scaling = np.diag(1 / spread)
         self._scaling[:, 0] = -mean / spread
         self._scaling[0, 0] = 1
-        sizes = [len(features), *_HIDDEN, moves]
-        layers = [rng.normal(0, inputs**-0.5, (outputs, inputs)) for inputs, outputs in pairwise(sizes)]
+        layers = [
+            rng.normal(0, inputs**-0.5, (outputs, inputs)) for inputs, outputs in pairwise([len(features), *sizes])
+        ]
         if start:
-            layers = [start[0] @ np.linalg.inv(self._scaling), *start[1:]]
+            # What is new counts for nothing at first.
+            layers[0] = layers[0] @ self._scaling
+            for layer, stored in zip(layers, start, strict=True):
+                layer[: len(stored)] = np.pad(stored, ((0, 0), (0, layer.shape[1] - stored.shape[1])))
+            layers[0] = layers[0] @ np.linalg.inv(self._scaling)
         self._scaling = self._scaling.astype(np.float32)
         self._layers = [layer.astype(np.float32) for layer in layers]
         self._moments = [np.zeros((2, *layer.shape), np.float32) for layer in layers]
@@ -144,18 +163,25 @@ class _Learner:
             layer += rate * mean / (np.sqrt(square) + 1e-3)
 
 
-def train(variant: str, rounds: int, go_on: bool = False) -> None:
+def train(variant: str, rounds: int, go_on: bool = False, for_a_nil: bool = False) -> None:
     names, options = Names(tuple("ABCD"[: VARIANTS[variant].size])), {"solo": VARIANTS[variant] is SOLO}
     rng, setup = np.random.default_rng([rounds, go_on]), setup_for(names, options)
+    start, hidden = stored_networks(variant) if go_on else None, _HIDDEN
+    if for_a_nil:
+        start, hidden = stored_nil_networks(variant) if go_on else stored_networks(variant), _HIDDEN_FOR_A_NIL
     learners = [
-        _Learner(features, moves, rng, list(stored_networks(variant)[place]) if go_on else None)
-        for place, (features, moves) in enumerate(_sample_features(setup, rng))
+        _Learner(features, [*hidden, moves], rng, start and list(start[place]))
+        for place, (features, moves) in enumerate(_sample_features(setup, rng, for_a_nil))
     ]
     remembered: deque[list[Examples]] = deque(maxlen=_ROUNDS_REMEMBERED)
     for number in range(rounds):
         setup = setup_for(names, options | _OTHER_RULES.get(number % 10, {}))
-        left = (1 - number / rounds) ** 2 / (4 if go_on else 1)
-        remembered.append(_self_play(setup, LearnedPolicy(setup, [each.network for each in learners]), rng))
+        if for_a_nil and setup.rules.bids_itself(1):
+            setup = setup_for(names, options)
+        left = (1 - number / rounds) ** 2 / (4 if start else 1)
+        networks = [each.network for each in learners]
+        policy = LearnedPolicy(setup, nil_networks=networks) if for_a_nil else LearnedPolicy(setup, networks)
+        remembered.append(_self_play(setup, policy, rng, for_a_nil))
         rate = _LAST_RATE + _FIRST_RATE * left
         for place, learner in enumerate(learners):
             by_turn = [np.ascontiguousarray(part.T) for part in _joined([each[place] for each in remembered])]
@@ -164,19 +190,20 @@ def train(variant: str, rounds: int, go_on: bool = False) -> None:
                 batch = Examples(*(part[chosen].T for part in by_turn))
                 learner.learn(batch, rate, _LAST_TEMPERATURE + (_FIRST_TEMPERATURE - _LAST_TEMPERATURE) * left)
         if number % 20 == 19 or number == rounds - 1:
-            _save(variant, learners)
+            _save(f"{variant}_nil" if for_a_nil else variant, learners)
             print(f"{variant}: round {number + 1} of {rounds}", flush=True)
 
 
-def _sample_features(setup: Setup, rng: np.random.Generator) -> list[tuple[np.ndarray, int]]:
+def _sample_features(setup: Setup, rng: np.random.Generator, for_a_nil: bool) -> list[tuple[np.ndarray, int]]:
     """By place: the features of some turns, and how many moves there are."""
-    playouts, policy, by_place, sizes = dealt_playouts(setup, _DEALS, rng), LearnedPolicy(setup, []), {}, {}
+    playouts = (nil_playouts if for_a_nil else dealt_playouts)(setup, _DEALS, rng)
+    policy, by_place, sizes = LearnedPolicy(setup, []), {}, {}
     while playouts.tricks_left > 1:
         view = playouts.view()
-        moves, features = policy.moves_and_features(view)
+        moves, features = _moves_and_features(policy, view, for_a_nil)
         by_place.setdefault(view.place, []).append(features)
         sizes[view.place] = len(moves)
-        playouts.play(moves[((moves != 0) * (1 + rng.random(moves.shape))).argmax(axis=0), np.arange(_DEALS)])
+        playouts.play(moves[((moves != 0) * (1 + rng.random(moves.shape))).argmax(axis=0), np.arange(moves.shape[1])])
     return [(np.hstack(features), sizes[place]) for place, features in by_place.items()]
 
 
@@ -191,4 +218,4 @@ def _save(variant: str, learners: list[_Learner]) -> None:
 
 
 if __name__ == "__main__":
-    train(sys.argv[1], int(sys.argv[2]), go_on="--go-on" in sys.argv)
+    train(sys.argv[1], int(sys.argv[2]), go_on="--go-on" in sys.argv, for_a_nil="--nil" in sys.argv)

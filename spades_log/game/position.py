@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from spades_log.game.bids import Bid, Bidding, is_tied_to_spades
+from spades_log.game.bids import Bid, Bidding, is_tied_to_spades, objection_to_team_bid
 from spades_log.game.cards import JOKERS, SIDE_SUITS, SPADES, STANDARD_CARDS, SUITS, Deck
 from spades_log.game.seating import replaced
 from spades_log.game.setup import Setup
@@ -132,6 +132,14 @@ class Position(NamedTuple):
         allowed = [bid for bid in every_bid if not self.bidding.objection_to(rules, seat, bid)]
         return [bid for bid in allowed if bid.tricks in spades or not is_tied_to_spades(rules, bid)]
 
+    def legal_team_bids(self, side: int) -> list[Bid]:
+        """What a team may bid as one, with all its cards known. A partner's Nil stands beside that."""
+        setup, every_bid = self.setup, map(Bid, range(self.setup.hand_size + 1))
+        bidders = [seat for seat in setup.seating.members[side] if not self.bidding.is_nil(seat)]
+        spades = sum(setup.spades_possible(self.held[seat]).start for seat in bidders)
+        allowed = [bid for bid in every_bid if not objection_to_team_bid(setup.rules, bid)]
+        return [bid for bid in allowed if bid.tricks == spades or not is_tied_to_spades(setup.rules, bid)]
+
     def legal_plays(self) -> list[str]:
         """What the player on turn may play, of the cards that they are known to hold."""
         held = self.held[self.turn]
@@ -139,9 +147,9 @@ class Position(NamedTuple):
             return [due] if due in held else []
         return [card for card in held if not self.void_shown_by(card)] or list(held)
 
-    def seen_by(self, seat: int) -> "Position":
-        """The position without the cards that this player can't see."""
-        held = tuple(cards if holder == seat else () for holder, cards in enumerate(self.held))
+    def seen_by(self, *seats: int) -> "Position":
+        """The position without the cards that these players can't see."""
+        held = tuple(cards if holder in seats else () for holder, cards in enumerate(self.held))
         return self._replace(held=held)
 
     def with_bidding(self, bidding: Bidding) -> "Position":

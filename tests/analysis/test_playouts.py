@@ -16,7 +16,7 @@ from benchmarks.train_policy import dealt_playouts, leads_by_seat
 from spades_log.analysis.bits import layout_of
 from spades_log.analysis.bots.bot import Bot
 from spades_log.analysis.coach.bidding import finish_bidding
-from spades_log.analysis.coach.inference import fit_to_plays
+from spades_log.analysis.coach.inference import clues_in_plays
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.playouts import Playouts
 from spades_log.analysis.coach.policy import WEIGHTS_FOLDER, LearnedPolicy
@@ -114,7 +114,8 @@ def test_a_nil_bidder_who_ducks_with_a_low_card_is_unlikely_to_hold_a_higher_one
         position = position.with_bidding(position.bidding.with_bid(seat, Bid(bid)))
     layout, low = layout_of(position.setup.deck), "2S 3S 2H 2D 3D 4D 5D 2C 3C 4C 5C"
     hands = np.array([[0, layout.of([*low.split(), last]), 0, 0] for last in ("6C", "QH")]).T
-    without_the_queen, with_it = fit_to_plays(Knowledge(position.play("KH").play("3H"), 0), hands)
+    [clue] = clues_in_plays(Knowledge(position.play("KH").play("3H"), 0), hands)
+    without_the_queen, with_it = clue.fit
     assert without_the_queen > 1.5 * with_it
 
 

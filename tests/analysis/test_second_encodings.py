@@ -154,7 +154,7 @@ def test_no_hand_ends_a_game_that_the_coach_takes_to_be_far_from_its_end():
     for seed in range(600):
         position, standing, counts = any_last_hand(seed, ["target=1000"])
         level = [standing._replace(totals=(total,) * len(standing.totals)) for total in range(-200, 1000, 10)]
-        far = [each for each in level if not may_end(position.setup, each)]
+        far = [each for each in level if not may_end(position, each)]
         for nearest_to_an_end in far[:1] + far[-1:]:
             for won in counts:
                 assert is_within_the_widest_swing(position, nearest_to_an_end, won), seed

@@ -6,6 +6,7 @@ from dataclasses import replace
 import duckdb
 import pytest
 
+from spades_log.analysis.coach import COACH_VERSION
 from spades_log.analysis.coach.decision_points import DecisionPoint
 from spades_log.analysis.coach.evaluation import Effort, Evaluation
 from spades_log.analysis.coach.review import judged_turn
@@ -22,7 +23,7 @@ def test_the_textbook_positions():
     wrong = []
     for lesson in LESSONS:
         knowledge = lesson.knowledge()
-        if Evaluation(knowledge, Effort(), lesson.standing(knowledge)).options[0].choice not in lesson.choices:
+        if Evaluation(knowledge, Effort(), lesson.standing(knowledge)).advice()[0].choice not in lesson.choices:
             wrong.append(lesson.title)
     assert (len(LESSONS), wrong) == (30, [])
 
@@ -121,8 +122,8 @@ def test_an_older_coachs_reviews_are_kept_and_named_until_they_are_redone(cli, h
                 "ALTER TABLE spades_log_coached DROP coach; UPDATE spades_log_version SET schema_version = 4"
             )
     else:
-        for file in (home / "reviews").glob("*-coach2.json"):
-            shutil.move(file, str(file).replace("-coach2", ""))
+        for file in (home / "reviews").glob(f"*-coach{COACH_VERSION}.json"):
+            shutil.move(file, str(file).replace(f"-coach{COACH_VERSION}", ""))
         (home / "spades.duckdb").unlink()
     cli("load", save("new.jsonl", first_hand(2, 4)), "--review", "--deals", 50, *db)
     assert "judged 1 game, counted here, and pooled with 1 game" in " ".join(cli("stats", "mistakes", *db).out.split())
@@ -145,3 +146,10 @@ def test_a_bid_is_not_judged_by_time_that_was_called_after_it(cli):
 
     events = first_hand(1, 4)
     assert bids_judged([replace(events[0], format=3), *events[1:-6], TimeCalled(), *events[-6:]]) == bids_judged(events)
+
+
+def test_a_bid_that_is_hardly_ever_made_is_not_advised_for_the_sake_of_setting_the_others(cli):
+    held = deal("Ann", "QS JS KH TH TD 7D 2D QC JC 8C 6C 5C 3C")
+    log = save("log.jsonl", game_of(NewHand(), held, bids("B5 C2 D4"), players=FOUR, hands=1))
+    options = cli("advise", log, "--json", "--deals", 200).json["games"][0]["options"]
+    assert all(option["choice"] < 4 for option in options if option["wins"] == options[0]["wins"])

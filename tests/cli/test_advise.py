@@ -47,7 +47,7 @@ def test_a_card_may_be_turned_up_with_no_game(cli, flags, lacks_discards):
 
 
 def test_the_last_card_of_a_draw_may_be_turned_up(cli):
-    assert "You should drop the 2♦" in cli("advise", "--holds", HAND[:-3], "--turned-up", "2d", "--deals", 200).out
+    assert "You should keep the A♠" in cli("advise", "--holds", HAND[:-3], "--turned-up", "as", "--deals", 200).out
 
 
 @pytest.mark.parametrize(

@@ -28,13 +28,15 @@ class _BidHabits(NamedTuple):
     after_a_nil: float = 0
     # Not in tricks: the least chance at which Nil is bid.
     odds_for_nil: float = 0.62
+    # How much less a strong player bids than this rule does. It was measured on the coach's own bids.
+    experts_caution: float = 0
 
 
 _HABITS = {
     "two": _BidHabits(0.8, 0.35, after_a_nil=2, odds_for_nil=0.6),
     "two_dealt": _BidHabits(0.9, 0.35, after_a_nil=2, odds_for_nil=0.6),
     "three": _BidHabits(0.7, 0.1, odds_for_nil=0.52),
-    "partners": _BidHabits(0.3, 0.25),
+    "partners": _BidHabits(0.3, 0.25, experts_caution=0.15),
     "solo": _BidHabits(0.5, 0.15),
 }
 
@@ -104,6 +106,10 @@ class Strength:
         for other in earlier:
             bid = bid + either(other == 0, habits.after_a_nil, habits.heed * (expected - other))
         return bid
+
+    def experts_bid(self, hand: CardSet, earlier: Sequence[Quantity]) -> Any:
+        """What the coach expects of others. If it took them to be bolder, it would think its own contracts riskier."""
+        return self.usual_bid(hand, earlier) - self._habits.experts_caution
 
     def is_heading_for_nil(self, drawn: CardSet) -> Condition:
         """Whether half the hand is drawn, with no spade or honour to speak of."""

@@ -51,7 +51,7 @@ def advise_game(game: JudgedGame, effort: Effort) -> Advice:
         )
     if knowledge is None:
         return advice._replace(reason=f"the log does not have {advice.player}'s cards")
-    options = Evaluation(knowledge, effort, replay.standing_at(len(game.events))).options
+    options = Evaluation(knowledge, effort, replay.standing_at(len(game.events))).advice()
     return advice._replace(knowledge=knowledge, options=options, lacks_discards=replay.lacks_discards(seat))
 
 
@@ -60,7 +60,7 @@ def advise_hand(setup: Setup, cards: Sequence[str], effort: Effort, bids: Sequen
     position = _after_bids(setup, bids)
     _check_spades_bid(position, cards)
     knowledge = Knowledge(position.with_cards(position.to_move, cards), position.to_move)
-    options = Evaluation(knowledge, effort).options
+    options = Evaluation(knowledge, effort).advice()
     return Advice(None, "bid", None, knowledge, options, lacks_discards=setup.seating.variant.drawn)
 
 
@@ -77,7 +77,7 @@ def advise_kept(setup: Setup, kept: Sequence[str], turned_up: str, effort: Effor
         raise SpadesError(f"You have already kept the {format_card(turned_up)}. Give only the cards kept before it.")
     position = _after_bids(setup, ())
     knowledge = Knowledge(position.with_cards(position.to_move, kept), position.to_move, turned_up=turned_up)
-    return Advice(None, "draw", None, knowledge, Evaluation(knowledge, effort).options, lacks_discards=bool(kept))
+    return Advice(None, "draw", None, knowledge, Evaluation(knowledge, effort).advice(), lacks_discards=bool(kept))
 
 
 def _after_bids(setup: Setup, bids: Sequence[Bid]) -> Position:
@@ -114,7 +114,9 @@ def advise_draw(game: JudgedGame, turned_up: str, player: str | None, effort: Ef
     """
     setup, hand, moves = game.setup, game.open_hand, coming_moves(game)
     if not game.seating.variant.drawn:
-        return Advice(reason="only two players draw their hands")
+        return Advice(
+            reason="this game's hands are dealt" if setup.rules.dealt else "only two players draw their hands"
+        )
     if game.finished:
         return Advice(reason="the game is over")
     if hand and (reason := why_not_legal(hand)):
@@ -139,5 +141,5 @@ def advise_draw(game: JudgedGame, turned_up: str, player: str | None, effort: Ef
             f"{advice.player} has already seen the {format_card(turned_up)} in this draw. Check the card."
         )
     knowledge = knowledge._replace(turned_up=turned_up)
-    options = Evaluation(knowledge, effort, standing).options
+    options = Evaluation(knowledge, effort, standing).advice()
     return advice._replace(knowledge=knowledge, options=options, lacks_discards=len(knowledge.discards) < drawn[seat])

@@ -96,12 +96,7 @@ class HandReplay:
     def _bids_and_cards(self) -> Iterator[DecisionPoint]:
         for index, event in self._events:
             if isinstance(event, BidEvent):
-                seat = self._seating.seat_named(event.bidder) if index in self._hand.moves.bid_index.values() else None
-                if seat in self.position.bidding.waiting and seat is not None and not event.blind:
-                    knowledge = self.knowledge_of(seat)
-                    if knowledge and not self._may_have_held_others(seat):
-                        yield DecisionPoint(index, knowledge, event.bid)
-                self.position = self._with_bid(self.position, index)
+                yield from self._bid(index)
             elif isinstance(event, Exchange):
                 self._swap(event)
             elif isinstance(event, Play):
@@ -113,6 +108,35 @@ class HandReplay:
                 self.position = after_event(self.position, event, is_counted=True)
             elif isinstance(event, TrickWon) and index in self._hand.moves.trick_ends:
                 self.is_followed = False
+
+    def _bid(self, index: int) -> Iterator[DecisionPoint]:
+        """A Nil beside a team's one bid was settled first, wherever it stands in the log.
+
+        But one that follows a blind number, or any number in Suicide, could not have been a number of its own.
+        """
+        moves = self._hand.moves
+        side = next((side for side, at in moves.team_bid_index.items() if at == index), None)
+        seats = [seat for seat, at in moves.bid_index.items() if at == index]
+        could_be_a_number = side is None or not (
+            moves.bidding.is_blind_contract(side)
+            or self._with_bid(self.position, index).bidding.lacks_its_nil(self._game.rules, side)
+        )
+        for seat in seats if side is None else moves.bidding.nil_seats(side):
+            bid, knowledge = moves.bidding.by_seat[seat], self._knowledge_at_the_bid(seat)
+            if could_be_a_number and bid and not bid.blind and knowledge and seat in self.position.bidding.waiting:
+                yield DecisionPoint(moves.bid_index[seat], knowledge, bid.tricks)
+            self.position = self._with_bid(self.position, moves.bid_index[seat])
+        if side is not None:
+            members, bid = self._seating.members[side], moves.bidding.by_team[side]
+            bidders = [seat for seat in members if seat in self.position.bidding.waiting]
+            if bid and not bid.blind and bidders and all(map(self._knowledge_at_the_bid, members)):
+                seen, seat = self.position.seen_by(*members), bidders[0]
+                knowledge = Knowledge(seen, seat, passed=self._passed[seat], is_for_the_team=True)
+                yield DecisionPoint(index, knowledge, bid.tricks)
+            self.position = self._with_bid(self.position, index)
+
+    def _knowledge_at_the_bid(self, seat: int) -> Knowledge | None:
+        return None if self._may_have_held_others(seat) else self.knowledge_of(seat)
 
     def _begin_play(self, leader: int) -> None:
         """Set up the first lead. A swap that was not recorded shows only in the cards that were played."""

@@ -4,10 +4,11 @@ import numpy as np
 
 from spades_log.analysis.bits import CardSet, Condition, either, layout_of
 from spades_log.analysis.bots.strength import Strength
+from spades_log.analysis.coach.dealing import each_bit
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.playouts import Bits
 from spades_log.analysis.coach.results import DROP, KEEP
-from spades_log.analysis.coach.sampling import Deals, each_bit
+from spades_log.analysis.coach.sampling import Deals
 from spades_log.game.bids import NIL, objection_to
 from spades_log.game.cards import SPADES
 
@@ -31,7 +32,7 @@ class DrawSampler:
         other, to_draw = self._setup.seating.after(knowledge.seat), size - len(knowledge.hand) - 1
         hands = np.zeros((2, 2, how_many), np.int64)
         hands[:, other] = self._drawn(other, np.zeros(how_many, np.int64), stock[: 2 * size])
-        taken = np.array([np.full(how_many, turned_up), stock[-1]])
+        taken = np.array([np.full(how_many, turned_up, np.int64), stock[-1]])
         hands[:, knowledge.seat] = self._drawn(knowledge.seat, hand | taken, stock[2 * size :][: 2 * to_draw])
         return Deals(hands.reshape(4, how_many), np.full(how_many, 1 / how_many))
 
@@ -46,9 +47,9 @@ class DrawSampler:
         return choice == DROP and layout.depth[card] >= 4
 
     def _drawn(self, seat: int, hand: Bits, stock: Bits) -> Bits:
-        strength = self._strength
+        for_nil, for_tricks = np.int64(self._strength.kept_for_nil), np.int64(self._strength.kept_for_tricks)
         for first, second in zip(stock[::2], stock[1::2], strict=True):
-            keepers = either(self._draws_for_nil(seat, hand), strength.kept_for_nil, strength.kept_for_tricks)
+            keepers = either(self._draws_for_nil(seat, hand), for_nil, for_tricks)
             hand = hand | either((first & keepers) != 0, first, second)
         return hand
 

@@ -1,40 +1,44 @@
-"""What each draw, bid or card is worth, from what its player could see.
+"""What each draw, bid or card is worth, from what its player could see: which choices to try, and on how many deals."""
 
-Every choice is played out on the same few deals, and those that might still be the best on more and more.
-"""
-
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
-
-import numpy as np
 
 from spades_log.analysis.bits import layout_of
 from spades_log.analysis.coach.draws import DrawSampler
 from spades_log.analysis.coach.knowledge import Knowledge
-from spades_log.analysis.coach.playouts import Floats
-from spades_log.analysis.coach.results import DROP, GRADES, KEEP, POINTS_FOR_A_WIN, Choice, Option, Prospects
-from spades_log.analysis.coach.rollouts import try_choices
+from spades_log.analysis.coach.results import DROP, KEEP, LEAST_GRADED, POINTS_FOR_A_WIN, Choice, Option
 from spades_log.analysis.coach.sampling import Sampler
-from spades_log.analysis.coach.values import SideResults, game_chances, lead, may_end
+from spades_log.analysis.coach.trial import Gap, Trial
+from spades_log.analysis.coach.values import may_end
 from spades_log.game.setup import Setup
 from spades_log.game.standing import Standing
 
 # A review has hundreds of decisions to weigh, and advice only one.
 USUAL_DEALS = {"two": 480, "three": 300, "partners": 280, "solo": 280}
 _DEALS_FOR_ADVICE = {"two": 800, "three": 500, "partners": 600, "solo": 600}
-# Each round of trying goes on to this share of the deals.
-_ROUNDS = (0.25, 1)
-_ROUNDS_FOR_A_BID = (0.05, 0.3, 1)
 # A bid or a draw is worth more care than a card: more hangs on the deal, and a bid's odds are shown.
 _MORE_BEFORE_THE_PLAY = 2
+# Each round of a first look goes on to this share of the deals.
+_ROUNDS = (0.25, 1)
+_ROUNDS_FOR_A_BID = (0.05, 0.3, 1)
 # A choice stays in while it is within this many standard errors of the best, and might beat it by this many points.
 _IN_REACH, _WORTH_KNOWING = 2.0, 0.5
-# More playouts than this at once no longer fit in the processor's cache.
-_MOST_IN_STEP = 2500
+# In points. It is the least that a choice costs which can't be called as good as the best.
+_A_LITTLE = 1.0
 _DEALS_FOR_FAIR_ODDS = 160
-# Chances, below which a Nil's exact odds and the end of the game are of no interest.
-_NIL_WORTH_ODDS, _MAY_WELL_END = 0.15, 0.1
+_NIL_WORTH_ODDS = 0.15
+# A second look ends when a cost is known to within so many points, or such a share of itself. The grades are at least
+# 7 points and a factor of 2.4 apart, so another seed then seldom skips one.
+_SURE_TO_POINTS, _SURE_TO_A_SHARE = 2.7, 0.2
+_MOST_RIVALS = 3
+# Advice goes on until the best few are known against each other to within so many points.
+_ADVICE_SURE_TO = 1.5
+# At most, as multiples of the first look's deals.
+_MOST_FOR_A_COST, _MOST_FOR_ADVICE = 12, 4
+# The chance of ending the game, from which choices are compared by winning it. So many deals tell.
+_MAY_WELL_END, _DEALS_FOR_THE_END = 0.1, 40
+_FIRST_LOOK, _SECOND_LOOK, _LOOK_AT_THE_END = range(3)
 
 
 class Effort(NamedTuple):
@@ -46,135 +50,163 @@ class Effort(NamedTuple):
         return self.deals or USUAL_DEALS[setup.seating.variant.name]
 
 
-class _Tried(NamedTuple):
-    """One choice, on the first so many deals."""
-
-    leads: Floats
-    # Whether the game ends, and the chance of winning it. They are 0 where it cannot end.
-    ends: Floats
-    wins: Floats
-    # By side and then figure, and by seat.
-    results: Floats
-    nils_made: Floats
-
-
 class Evaluation:
-    """One decision. `options` are the best first: by points, or where the game may well end, by winning it."""
+    """One decision. Options come the best first: by points, or where the game may well end, by winning it."""
 
-    def __init__(
-        self, knowledge: Knowledge, effort: Effort, standing: Standing | None = None, made: Choice | None = None
-    ) -> None:
-        """With the choice that was `made`, all that is asked is how much that one cost."""
-        self._knowledge, self._stands_for = knowledge, _distinct_choices(knowledge)
-        self._standing = standing if standing and may_end(knowledge.position.setup, standing) else None
-        self._made = None if made is None else self._stands_for.get(made)
-        how_many = (
-            effort.deals
-            or (_DEALS_FOR_ADVICE if made is None else USUAL_DEALS)[knowledge.position.setup.seating.variant.name]
-        )
-        if knowledge.decision != "play":
-            how_many *= _MORE_BEFORE_THE_PLAY
-        sampler = DrawSampler(knowledge) if knowledge.decision == "draw" else Sampler(knowledge)
-        self._hands, self._weights = sampler.deals(how_many, np.random.default_rng([knowledge.seed, effort.seed]))
-        self._how_many, self._tried = how_many, dict[Choice, _Tried]()
-        self._is_for_the_win = False
-        in_reach = list(dict.fromkeys(self._stands_for.values()))
-        shares = _ROUNDS_FOR_A_BID if knowledge.decision == "bid" else _ROUNDS
-        stops = dict.fromkeys(min(len(self._weights), max(1, round(share * how_many))) for share in shares)
-        for start, stop in pairwise([0, *stops]):
-            self._try(in_reach, start, stop)
-            if not start:
-                self._is_for_the_win = self._may_well_end(in_reach)
-            self._best = max(in_reach, key=self._rank)
-            if not (in_reach := self._worth_more_deals(in_reach)):
+    def __init__(self, knowledge: Knowledge, effort: Effort, standing: Standing | None = None) -> None:
+        self._knowledge, self._effort, self._standing = knowledge, effort, standing
+        self._stands_for = _distinct_choices(knowledge)
+        self._choices = list(dict.fromkeys(self._stands_for.values()))
+        self._sampler = DrawSampler(knowledge) if knowledge.decision == "draw" else Sampler(knowledge)
+
+    def best(self) -> Option:
+        """The choice to make, with no time spent on the order of the others."""
+        trial, best = self._first_look(self._deals(_DEALS_FOR_ADVICE), None)
+        return self._option(trial, best, best, 0)
+
+    def advice(self) -> list[Option]:
+        """Every choice. Those whose order might be only noise are given the same worth."""
+        trial, deals, contenders = self._trial(_FIRST_LOOK), self._deals(_DEALS_FOR_ADVICE), self._choices
+        for size in (-(-deals // 2), *[deals] * _MOST_FOR_ADVICE):
+            trial.draw_deals(size)
+            trial.play_out(contenders)
+            best = trial.best_of(contenders)
+            contenders = [best, *_in_reach(trial, best, contenders)]
+            if all(trial.gap(best, choice).noise <= _ADVICE_SURE_TO for choice in contenders):
                 break
-        self.options = self._options()
+        options, leader, cost = [], best, 0.0
+        for choice in sorted(self._choices, key=lambda choice: trial.gap(best, choice).points):
+            behind = trial.gap(leader, choice)
+            if behind.points > _IN_REACH * behind.noise:
+                leader, cost = choice, trial.gap(best, choice).points
+            is_passed_over = choice != best and trial.is_a_bluff(choice)
+            options.append(self._option(trial, best, choice, max(cost, _A_LITTLE) if is_passed_over else cost))
+        return self._in_order(options, best)
 
-    def _try(self, choices: Sequence[Choice], start: int, stop: int) -> None:
-        knowledge, position, size = self._knowledge, self._knowledge.position, stop - start
-        at_once = max(1, _MOST_IN_STEP // size)
-        for first in range(0, len(choices), at_once):
-            some = choices[first : first + at_once]
-            ends = try_choices(knowledge, some, self._hands[:, start:stop])
-            results = ends.results(position)
-            leads = lead([side.worth for side in results], knowledge.side)
-            chances = (np.zeros_like(leads),) * 2
-            if self._standing and (not start or self._is_for_the_win):
-                chances = game_chances(position, *ends, knowledge.side, self._standing)
-            together = _Tried(leads, chances[0], chances[1], np.array(results), (ends.won == 0).astype(float))
-            for place, choice in enumerate(some):
-                own = _Tried(*(figures[..., place * size : (place + 1) * size] for figures in together))
-                if start:
-                    own = _Tried(
-                        *(np.concatenate(both, axis=-1) for both in zip(self._tried[choice], own, strict=True))
-                    )
-                self._tried[choice] = own
+    def against(self, made: Choice, on_doubt: Callable[[Choice], object] = lambda _: None) -> list[Option]:
+        """Every choice, where what matters is the cost of the one that was made.
 
-    def _may_well_end(self, choices: Sequence[Choice]) -> bool:
-        richest = max(choices, key=lambda choice: float(self._mean(self._tried[choice].leads)))
-        surest = max(choices, key=lambda choice: float(self._mean(self._tried[choice].wins)))
-        return any(self._mean(self._tried[choice].ends) >= _MAY_WELL_END for choice in (richest, surest))
+        If that may earn a grade, `on_doubt` is told what seems better, and the two are weighed again on fresh deals.
+        Among many choices one looks good by luck, and fresh deals are free of that.
+        """
+        if made not in self._stands_for:
+            return []
+        made, deals = self._stands_for[made], self._deals(USUAL_DEALS)
+        first, best = self._first_look(deals, made)
+        last, finalists = first, [best, made]
+        if rivals := _rivals(first, made, first.choices)[:_MOST_RIVALS]:
+            on_doubt(rivals[0])
+            finalists = [made, *rivals]
+            last, best = self._second_look(deals, made, rivals)
+        options = {}
+        for choice in self._choices:
+            trial = last if choice in finalists else first
+            gap = trial.gap(best, choice)
+            # One that had only a glance is not called as good as the best, unless it came out just the same.
+            cost = _beyond_doubt(gap) if choice in finalists else max(gap.points, min(_A_LITTLE, gap.noise))
+            option = self._option(trial, best, choice, cost, anchor=last)
+            options[choice] = option._replace(doubt=max(0.0, gap.points - cost))
+        return self._in_order(list(options.values()), best)
 
-    def _rank(self, choice: Choice) -> tuple[float, float]:
-        tried = self._tried[choice]
-        return round(float(self._mean(tried.wins)), 3) if self._is_for_the_win else 0, float(self._mean(tried.leads))
+    def _deals(self, usual: Mapping[str, int]) -> int:
+        deals = self._effort.deals or usual[self._knowledge.position.setup.seating.variant.name]
+        return deals if self._knowledge.decision == "play" else _MORE_BEFORE_THE_PLAY * deals
 
-    def _worth_more_deals(self, choices: Sequence[Choice]) -> list[Choice]:
-        gaps = {choice: self._gap(self._best, choice) for choice in choices}
-        wanted = [choice for choice, (gap, noise) in gaps.items() if _IN_REACH * noise - gap > _WORTH_KNOWING]
-        if self._made is not None:
-            may_cost = max(gap + _IN_REACH * noise for gap, noise in (self._gap(each, self._made) for each in choices))
-            wanted = [*wanted, self._made] if may_cost >= min(GRADES.values()) else []
-        has_fair_odds = self._made is not None and len(self._tried[self._made].leads) >= _DEALS_FOR_FAIR_ODDS
+    def _trial(self, look: int) -> Trial:
+        return Trial(self._knowledge, self._sampler, [self._effort.seed, look], self._standing_to_win_from)
+
+    @cached_property
+    def _standing_to_win_from(self) -> Standing | None:
+        """The standing, if the game may well end. That is settled with no seed, so that all seeds have one measure."""
+        if self._standing is None or not may_end(self._knowledge.position, self._standing):
+            return None
+        trial = Trial(self._knowledge, self._sampler, [0, _LOOK_AT_THE_END], self._standing)
+        trial.draw_deals(_DEALS_FOR_THE_END)
+        trial.play_out(self._choices)
+        return self._standing if trial.chance_of_ending() >= _MAY_WELL_END else None
+
+    def _first_look(self, deals: int, made: Choice | None) -> tuple[Trial, Choice]:
+        """Try every choice on a few deals, and those that still matter on more and more."""
+        trial, wanted = self._trial(_FIRST_LOOK), self._choices
+        trial.draw_deals(deals)
+        for share in _ROUNDS_FOR_A_BID if self._knowledge.decision == "bid" else _ROUNDS:
+            trial.play_out(wanted, max(1, round(share * deals)))
+            best = trial.best_of(wanted)
+            if not (wanted := self._worth_more_deals(trial, wanted, best, made)):
+                break
+        return trial, best
+
+    def _worth_more_deals(
+        self, trial: Trial, choices: Sequence[Choice], best: Choice, made: Choice | None
+    ) -> list[Choice]:
+        wanted = _in_reach(trial, best, choices)
+        if made is not None:
+            gaps = [trial.gap(each, made) for each in choices]
+            may_cost = max(gap.points + _IN_REACH * gap.noise for gap in gaps) >= LEAST_GRADED
+            # A second look is then due in any case, and has room for all the contenders.
+            is_for_a_second_look = trial.gap(best, made).points >= LEAST_GRADED and len(wanted) < _MOST_RIVALS
+            wanted = [*wanted, made] if may_cost and not is_for_a_second_look else []
+        has_fair_odds = made is not None and trial.deals_played(made) >= _DEALS_FOR_FAIR_ODDS
         if self._knowledge.decision == "bid" and (wanted or not has_fair_odds):
-            has_nil_odds = 0 in choices and self._chance_made(0, self._prospects(0)) > _NIL_WORTH_ODDS
-            wanted += [self._best if self._made is None else self._made, *([0] if has_nil_odds else [])]
-        return list(dict.fromkeys([self._best, *wanted])) if wanted else []
+            has_nil_odds = 0 in choices and self._option(trial, best, 0, 0).made > _NIL_WORTH_ODDS
+            wanted += [best if made is None else made, *([0] if has_nil_odds else [])]
+            # A good bid's verdict gives the odds of one more, and a glance is too little for that.
+            if isinstance(made, int) and made and made + 1 in choices and not has_fair_odds:
+                wanted.append(made + 1)
+        return list(dict.fromkeys([best, *wanted])) if wanted else []
 
-    def _gap(self, choice: Choice, other: Choice) -> tuple[float, float]:
-        """How much better the choice is, in points or their worth in winning, and the standard error of that."""
-        gaps = (
-            self._gaps(choice, other, "wins") * POINTS_FOR_A_WIN if self._is_for_the_win else self._gaps(choice, other)
+    def _second_look(self, deals: int, made: Choice, rivals: Sequence[Choice]) -> tuple[Trial, Choice]:
+        trial, more = self._trial(_SECOND_LOOK), deals
+        while True:
+            trial.draw_deals(more)
+            trial.play_out([made, *rivals])
+            rival = trial.best_of(rivals)
+            cost, noise = trial.gap(rival, made)
+            sure_to = max(_SURE_TO_POINTS, _SURE_TO_A_SHARE * cost)
+            room = _MOST_FOR_A_COST * deals - trial.deals_drawn
+            if noise <= sure_to or not room or not _rivals(trial, made, rivals):
+                return trial, trial.best_of([made, rival])
+            rivals = [rival, *_rivals(trial, made, _in_reach(trial, rival, rivals))]
+            # The noise falls with the root of the number of deals. It may be plain sooner, so it goes in steps.
+            needed = round(trial.deals_drawn * (noise / sure_to) ** 2) - trial.deals_drawn
+            more = min(room, max(deals // 2, min(needed, trial.deals_drawn)))
+
+    def _option(self, trial: Trial, best: Choice, choice: Choice, cost: float, anchor: Trial | None = None) -> Option:
+        """A choice that costs so much against the best. The best's own worth is taken from the `anchor`."""
+        anchor, knowledge, prospects = anchor or trial, self._knowledge, trial.prospects(choice)
+        is_a_nil = choice == 0 or knowledge.position.bidding.is_nil(knowledge.seat)
+        made = prospects.nils_made[knowledge.seat] if is_a_nil else prospects.made[knowledge.side]
+        if trial.standing is None:
+            return Option(choice, anchor.lead(best) - cost, made, prospects)
+        wins = max(0.0, round(anchor.chance_of_winning(best), 3) - round(cost / POINTS_FOR_A_WIN, 3))
+        return Option(choice, anchor.lead(best) - trial.gap_in_lead(best, choice), made, prospects, wins)
+
+    def _in_order(self, options: Sequence[Option], best: Choice) -> list[Option]:
+        """With each card that another was tried for. Among equals, the best comes first, and then the safest."""
+        by_choice = {option.choice: option for option in options}
+        every = [by_choice[tried]._replace(choice=choice) for choice, tried in self._stands_for.items()]
+        return sorted(
+            every, key=lambda each: (-(each.wins or 0), -each.value, self._stands_for[each.choice] != best, -each.made)
         )
-        weights, mean = self._weights[: len(gaps)], float(self._mean(gaps))
-        # A deal that was drawn many times is known as well as that many.
-        times = np.maximum(weights * self._how_many, 1) if len(gaps) == len(self._weights) < self._how_many / 4 else 1
-        return mean, float(np.sqrt(((weights * (gaps - mean)) ** 2 / times).sum()) / weights.sum())
 
-    def _gaps(self, choice: Choice, other: Choice, figure: str = "leads") -> Floats:
-        """How much better the choice is than the other, on each of the deals that both were tried on."""
-        one, two = (getattr(self._tried[each], figure) for each in (choice, other))
-        gaps: Floats = one[: len(two)] - two[: len(one)]
-        return gaps
 
-    def _mean(self, figures: Floats) -> Floats:
-        weights = self._weights[: figures.shape[-1]]
-        mean: Floats = (figures * weights).sum(axis=-1) / weights.sum()
-        return mean
+def _in_reach(trial: Trial, best: Choice, choices: Sequence[Choice]) -> list[Choice]:
+    """The other choices that may yet prove the best."""
+    gaps = {choice: trial.gap(best, choice) for choice in choices if not trial.is_a_bluff(choice)}
+    return [choice for choice, gap in gaps.items() if _IN_REACH * gap.noise - gap.points > _WORTH_KNOWING]
 
-    def _options(self) -> list[Option]:
-        best, distinct = self._best, {}
-        best_wins, best_value = self._rank(best)
-        for choice in self._tried:
-            (gap, noise), prospects = self._gap(best, choice), self._prospects(choice)
-            value, wins = best_value - max(0.0, gap), None
-            if self._is_for_the_win:
-                value = best_value - float(self._mean(self._gaps(best, choice)))
-                wins = max(0.0, best_wins - max(0.0, round(gap / POINTS_FOR_A_WIN, 3)))
-            distinct[choice] = Option(choice, value, noise, self._chance_made(choice, prospects), prospects, wins)
-        options = [distinct[tried]._replace(choice=choice) for choice, tried in self._stands_for.items()]
-        return sorted(options, key=lambda each: (-(each.wins or 0), -each.value, self._stands_for[each.choice] != best))
 
-    def _prospects(self, choice: Choice) -> Prospects:
-        tried = self._tried[choice]
-        means = SideResults(*self._mean(tried.results).T.tolist())
-        return Prospects(**means._asdict(), nils_made=self._mean(tried.nils_made).tolist())
+def _rivals(trial: Trial, made: Choice, choices: Sequence[Choice]) -> list[Choice]:
+    """The choices that may be better than the one that was made by enough for a grade, the likeliest first."""
+    gaps = {choice: trial.gap(choice, made) for choice in choices if not trial.is_a_bluff(choice)}
+    rivals = [choice for choice, gap in gaps.items() if gap.points + gap.noise >= LEAST_GRADED]
+    # One that dropped out after a few deals has a noisy gap, and so comes last.
+    return sorted(rivals, key=lambda choice: (-trial.deals_played(choice), -gaps[choice].points))
 
-    def _chance_made(self, choice: Choice, prospects: Prospects) -> float:
-        knowledge = self._knowledge
-        if choice == 0 or knowledge.position.bidding.is_nil(knowledge.seat):
-            return prospects.nils_made[knowledge.seat]
-        return prospects.made[knowledge.side]
+
+def _beyond_doubt(gap: Gap) -> float:
+    """The part of a gap that is not noise. It rises smoothly from 0, so that no cost falls off a cliff."""
+    return max(0.0, gap.points - 2 * gap.noise**2 / gap.points) if gap.points > 0 else 0.0
 
 
 def _distinct_choices(knowledge: Knowledge) -> dict[Choice, Choice]:
@@ -183,7 +215,9 @@ def _distinct_choices(knowledge: Knowledge) -> dict[Choice, Choice]:
     if knowledge.decision == "draw":
         return {KEEP: KEEP, DROP: DROP}
     if knowledge.decision == "bid":
-        return {bid.tricks: bid.tricks for bid in position.legal_bids(knowledge.seat)}
+        is_for_the_team = knowledge.is_for_the_team
+        bids = position.legal_team_bids(knowledge.side) if is_for_the_team else position.legal_bids(knowledge.seat)
+        return {bid.tricks: bid.tricks for bid in bids}
     legal, stands_for = set(position.legal_plays()), dict[Choice, Choice]()
     dead = {card for trick in position.tricks for _, card in trick.plays}.union(knowledge.discards) - legal
     for cards in deck.of_suit.values():

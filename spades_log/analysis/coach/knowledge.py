@@ -15,6 +15,12 @@ class Knowledge(NamedTuple):
     passed: tuple[str, ...] = ()
     # In the draw, the card that is to be kept or dropped.
     turned_up: str | None = None
+    # It is a team's one bid, so the position shows both partners' cards.
+    is_for_the_team: bool = False
+
+    @property
+    def seats_seen(self) -> tuple[int, ...]:
+        return self.position.setup.seating.members[self.side] if self.is_for_the_team else (self.seat,)
 
     @property
     def hand(self) -> list[str]:
@@ -22,7 +28,9 @@ class Knowledge(NamedTuple):
 
     @property
     def player(self) -> str:
-        return self.position.setup.seating.players[self.seat]
+        """Who decides: for a team's one bid, that is the team."""
+        seating = self.position.setup.seating
+        return seating.side_names[self.side] if self.is_for_the_team else seating.players[self.seat]
 
     @property
     def side(self) -> int:

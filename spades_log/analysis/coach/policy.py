@@ -1,7 +1,11 @@
 """How the coach expects everyone to play: a small network for each place in the trick, learned by self-play.
 
 It sees only a `PlayerView`, and chooses among a few moves: the lowest and the highest legal card of each suit, the
-cheapest winner, and the highest card that loses. `benchmarks/train_policy.py` writes the weights.
+cheapest winner, and the highest card that loses. Where a variant has them, larger networks play while a Nil stands, and
+are also told what that Nil may still hold. `benchmarks/train_policy.py` writes the weights.
+
+It is learned because, with the same bids, that beats the rule of thumb by 5 to 26 points a hand, by variant. That is
+more than hand-written play around a Nil, or exact endings, gave.
 """
 
 from collections.abc import Sequence
@@ -11,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from spades_log.analysis.bits import above_all, count, highest, layout_of, lowest, otherwise
+from spades_log.analysis.bits import above, above_all, count, either, highest, layout_of, lowest, otherwise
 from spades_log.analysis.coach.playouts import Aims, Bits, Counts, Flags, PlayerView
 from spades_log.game.setup import Setup
 
@@ -23,13 +27,15 @@ _NEVER = np.float32(1e4)
 
 
 class LearnedPolicy:
-    def __init__(self, setup: Setup, networks: Networks | None = None) -> None:
+    def __init__(self, setup: Setup, networks: Networks | None = None, nil_networks: Networks | None = None) -> None:
         self._layout, rules = layout_of(setup.deck), setup.rules
-        self.networks = stored_networks(setup.seating.variant.weights) if networks is None else networks
+        weights = setup.seating.variant.weights
+        self.networks = stored_networks(weights) if networks is None else networks
+        self.nil_networks = stored_nil_networks(weights) if nil_networks is None else nil_networks
         self._sides = len(setup.seating.sides)
         self._are_bags_free = rules.bag_points >= rules.penalty_a_bag
-        self._side_suits = np.array(self._layout.side_suits)[:, None]
-        self._every_suit = np.array([*self._layout.side_suits, self._layout.spades])
+        self._side_suits = np.array(self._layout.side_suits, np.int64)[:, None]
+        self._every_suit = np.array([*self._layout.side_suits, self._layout.spades], np.int64)
         # These features hold for a whole trick.
         self._of_the_bids: tuple[Aims | None, Counts] = None, np.zeros(0, np.int8)
 
@@ -47,12 +53,14 @@ class LearnedPolicy:
     def scored_moves(self, view: PlayerView) -> tuple[Bits, Matrix]:
         """Each move's card, or 0 where there is none, and its score: the log of its odds of being played."""
         moves, features = self.moves_and_features(view)
-        layer = features.astype(np.float32)
-        *hidden, last = self.networks[view.place]
-        for weights in hidden:
-            layer = weights @ layer
-            np.maximum(layer, 0, out=layer)
-        return moves, last @ layer - (moves == 0) * _NEVER
+        scores, is_usual = np.zeros(moves.shape, np.float32), count(view.legal) > 1
+        if self.nil_networks and (has_a_nil := is_usual & view.aims.whole_nils.any(axis=0)).any():
+            with_the_nil = np.concatenate([features, self.features_of_the_nil(view, moves)])
+            _score(self.nil_networks[view.place], with_the_nil, has_a_nil, scores)
+            is_usual &= ~has_a_nil
+        if is_usual.any():
+            _score(self.networks[view.place], features, is_usual, scores)
+        return moves, scores - (moves == 0) * _NEVER
 
     def moves_and_features(self, view: PlayerView) -> tuple[Bits, Counts]:
         if view.aims is not self._of_the_bids[0]:
@@ -89,6 +97,36 @@ class LearnedPolicy:
         else:
             features.append(view.spades_open[None])
         return np.concatenate(moves), np.concatenate(features, dtype=np.int8)
+
+    def features_of_the_nil(self, view: PlayerView, moves: Bits) -> Counts:
+        """Where another's standing Nil sits, and how the cards that it may hold lie against each move's card."""
+        size, whole_nils = len(view.voids), view.aims.whole_nils
+        may_hold, is_winning, is_to_play = np.zeros_like(view.hand), *np.zeros((2, len(view.hand)), np.int8)
+        is_partner = np.zeros_like(is_winning)
+        # Of two Nils, the next to play counts.
+        for step in reversed(range(1, size)):
+            place = (view.place + step) % size
+            is_nil = whole_nils[place]
+            may_hold = either(is_nil, view.unseen & ~(view.voids[place] | view.passed_over[place]), may_hold)
+            is_partner = either(is_nil, np.int8(step % self._sides == 0), is_partner)
+            if place > view.place:
+                is_to_play |= is_nil
+            else:
+                is_winning |= is_nil & (view.best_place == place)
+        in_suits = self._suits_in_order(view) & may_hold
+        low, high = moves[:4], moves[4:8]
+        features = [
+            np.array([is_partner, is_to_play, is_winning, is_winning & is_partner, is_to_play & is_partner]),
+            np.minimum(count(in_suits), 5),
+            np.minimum(count(in_suits & above(low)), 3),
+            np.minimum(count(in_suits & above(high)), 3),
+            np.minimum(count(in_suits & (low - 1)), 3) * (low != 0),
+        ]
+        if view.place:
+            in_suit, beating = may_hold & view.led_suit, self._layout.beating(view.best, view.led_suit)
+            against_the_trick = np.array([in_suit & beating, in_suit & ~beating, in_suit & above(moves[8])])
+            features.append(np.minimum(count(against_the_trick), 3))
+        return np.concatenate(features, dtype=np.int8)
 
     def _suits_in_order(self, view: PlayerView) -> Bits:
         """Order the suits as the network sees them.
@@ -142,6 +180,27 @@ class LearnedPolicy:
             *(view.best_place == place for place in range(1, view.place)),
         ]
         return np.array(features, np.int8)
+
+
+def _score(network: Sequence[Matrix], features: Counts, is_wanted: Flags, scores: Matrix) -> None:
+    """Put the network's outputs in `scores`, for the deals that are wanted."""
+    deals = np.flatnonzero(is_wanted)
+    # To pick out the deals costs about as much as to score a quarter of them.
+    picks = 4 * len(deals) < 3 * len(is_wanted)
+    layer = (features.take(deals, axis=1) if picks else features).astype(np.float32)
+    for weights in network[:-1]:
+        layer = weights @ layer
+        np.maximum(layer, 0, out=layer)
+    if picks:
+        scores[:, deals] = network[-1] @ layer
+    else:
+        scores += (network[-1] @ layer) * is_wanted
+
+
+@cache
+def stored_nil_networks(variant: str) -> Networks:
+    name = f"{variant}_nil"
+    return stored_networks(name) if (WEIGHTS_FOLDER / f"{name}.npz").exists() else []
 
 
 @cache

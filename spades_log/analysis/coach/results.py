@@ -12,6 +12,8 @@ KEEP, DROP = "keep", "drop"
 Grade = Literal["inaccuracy", "mistake", "blunder"]
 # The least loss, in points, for each.
 GRADES: dict[Grade, float] = {"blunder": 30, "mistake": 12, "inaccuracy": 5}
+# A loss is rounded before it is graded.
+LEAST_GRADED = min(GRADES.values()) - 0.5
 # Where the game may end, a loss is in the chance of winning it, and all of that chance counts as this many points.
 POINTS_FOR_A_WIN = 200
 # A choice that wins the game within this of the best choice's chance is as good.
@@ -21,7 +23,7 @@ _MOST_REMARKS = 6
 
 
 class Prospects(NamedTuple):
-    """What a choice leads to, on average. Sequences are by side, but `nils_made` is by seat."""
+    """What a choice leads to, on average. Sequences are by side, but `nils_made` and `won` are by seat."""
 
     contract_points: Sequence[float]
     nil_points: Sequence[float]
@@ -29,19 +31,22 @@ class Prospects(NamedTuple):
     tricks: Sequence[float]
     bags: Sequence[float]
     worth: Sequence[float]
+    thrown_in: Sequence[float]
     nils_made: Sequence[float]
+    won: Sequence[float]
 
 
 class Option(NamedTuple):
     choice: Choice
-    # The side's mean lead on the hand, and the standard error of its gap to the best choice.
+    # The side's mean lead on the hand.
     value: float
-    noise: float
     # The chance that the side makes its contract, or the player the Nil.
     made: float
     prospects: Prospects
     # The chance of winning the game, if this hand may well end it.
     wins: float | None = None
+    # What more it seemed to cost, which may be only noise, and so is not in `value` or `wins`.
+    doubt: float = 0
 
 
 class Decision(NamedTuple):
@@ -53,7 +58,7 @@ class Decision(NamedTuple):
     standing: Standing
     # The best first. There are none where the choice was plainly as good as any.
     options: Sequence[Option] = ()
-    # The points that it is charged, which is 0 for a gap that may be nothing but sampling, or a chance missed again.
+    # The points that it is charged, which is 0 for a chance that is missed again.
     loss: float = 0
     grade: Grade | None = None
     # It gave up `loss` points, and no chance of winning the game.
@@ -77,6 +82,18 @@ class Decision(NamedTuple):
     def best(self) -> Choice:
         is_beaten = self.chosen is not None and cost_of(self.chosen, self.options[0]) > 0
         return self.options[0].choice if is_beaten else self.choice
+
+    @property
+    def is_close(self) -> bool:
+        """Whether it seemed to cost enough for a grade, but too much of that stayed uncertain."""
+        if self.grade or self.for_the_game or self.chosen is None:
+            return False
+        return cost_of(self.chosen, self.options[0]) + self.chosen.doubt >= LEAST_GRADED
+
+    @property
+    def has_a_remark(self) -> bool:
+        is_a_bid = self.knowledge.decision == "bid"
+        return self.chosen is not None and bool(is_a_bid or self.grade or self.for_the_game or self.is_close)
 
     @property
     def is_a_gamble(self) -> bool:
@@ -120,6 +137,10 @@ class CoachedHand(NamedTuple):
     without_discards: Sequence[int] = ()
     has_a_gap: bool = False
     lacks_a_swap: bool = False
+
+
+def judged_bids(hands: Sequence[CoachedHand]) -> list[Decision]:
+    return [each for hand in hands for each in hand.decisions if each.knowledge.decision == "bid" and each.chosen]
 
 
 def notable_decisions(hands: Sequence[CoachedHand]) -> list[Decision]:

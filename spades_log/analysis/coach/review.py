@@ -34,10 +34,6 @@ from spades_log.game.standing import Standing
 from spades_log.parallel import in_parallel
 from spades_log.referee.results import JudgedGame, JudgedHand
 
-# A loss of fewer standard errors than this may be nothing but the sampling.
-_CLEAR_OF_NOISE = 2
-# A grade whose standard error is more than this share of its loss is tried again.
-_SHAKY = 0.25
 _TRICKS_ALWAYS_TRIED = 4
 _REPLAYS = 100
 
@@ -80,7 +76,7 @@ def _replay(game: JudgedGame, hand: JudgedHand) -> HandReplay | str:
     if not hand.moves.over:
         return "it is not finished"
     replay = HandReplay(game, hand)
-    return replay if replay.turns else NO_CARDS
+    return replay if replay.turns or any(replay.hands_as_bid) else NO_CARDS
 
 
 def _judge_turns(effort: Effort, job: _Job) -> list[Decision]:
@@ -109,37 +105,36 @@ def _is_plainly_right(knowledge: Knowledge, choice: Choice, standing: Standing) 
     return is_the_policys_choice(knowledge, str(choice))
 
 
-def judged_turn(hand: int, turn: DecisionPoint, standing: Standing, effort: Effort) -> Decision:
-    decision = _weighed(hand, turn, standing, effort)
-    if decision.grade and decision.chosen and decision.chosen.noise > _SHAKY * decision.severity:
-        # Among many choices, one looks good by luck. Fresh deals are free of that.
-        again = Effort(2 * effort.deals_for(turn.knowledge.position.setup), effort.seed + 1)
-        return _weighed(hand, turn, standing, again)
-    return decision
-
-
-def _weighed(hand: int, turn: DecisionPoint, standing: Standing, effort: Effort) -> Decision:
-    options = Evaluation(turn.knowledge, effort, standing, made=turn.choice).options
+def judged_turn(
+    hand: int,
+    turn: DecisionPoint,
+    standing: Standing,
+    effort: Effort,
+    on_doubt: Callable[[Choice], object] = lambda _: None,
+) -> Decision:
+    """`on_doubt` is told of a choice that seems better, before the slower look that settles it."""
+    options = Evaluation(turn.knowledge, effort, standing).against(turn.choice, on_doubt)
     decision = Decision(hand, *turn, standing, options)
     if (chosen := decision.chosen) is None:
         return decision
     best, cost, given_up = options[0], cost_of(chosen, options[0]), decision.richest.value - chosen.value
     if chosen.wins is not None and cost <= AS_LIKELY * POINTS_FOR_A_WIN and grade_of(given_up):
         return decision._replace(loss=given_up, for_the_game=True)
-    if cost < _CLEAR_OF_NOISE * chosen.noise:
+    if not cost:
         return decision
     wins_lost = None if chosen.wins is None else cost / POINTS_FOR_A_WIN
     return decision._replace(loss=max(0.0, best.value - chosen.value), wins_lost=wins_lost, grade=grade_of(cost))
 
 
 def _charge_repeats_once(decisions: Sequence[Decision]) -> list[Decision]:
-    """Where the same card was the best at several turns that missed it, charge only the costliest turn."""
+    """Where the same card was the best at several turns that missed it, charge only the costliest turn.
+
+    Each keeps its grade, since which is the costliest may be luck.
+    """
     cards = [each for each in decisions if each.trick and each.severity and not each.for_the_game]
     costliest = {each.best: each for each in sorted(cards, key=lambda each: each.severity)}
     repeats = {each.event_index for each in cards if costliest[each.best] is not each}
-    return [
-        each._replace(loss=0, wins_lost=None, grade=None) if each.event_index in repeats else each for each in decisions
-    ]
+    return [each._replace(loss=0, wins_lost=None) if each.event_index in repeats else each for each in decisions]
 
 
 def _coached(hand: JudgedHand, replay: HandReplay | str, by_seat: Sequence[Sequence[Decision]]) -> CoachedHand:
@@ -180,7 +175,7 @@ def _usual_worths(hand: JudgedHand, replay: HandReplay) -> Floats:
     blind = [tuple(bid if bid and bid.blind else None for bid in bids) for bids in (bidding.by_seat, bidding.by_team)]
     position = position.with_bidding(bidding._replace(by_seat=blind[0], by_team=blind[1]))
     held = replay.hands_at_the_lead if bidding.blind_nil_seats else replay.hands_as_bid
-    hands = np.repeat(np.array([layout.of(cards) for cards in held])[:, None], _REPLAYS, axis=1)
+    hands = np.repeat(np.array([layout.of(cards) for cards in held], np.int64)[:, None], _REPLAYS, axis=1)
     playouts, policy = Playouts(position, hands, finish_bidding(position, hands)), LearnedPolicy(setup)
     playouts.play_out(partial(policy.drawn_card, np.random.default_rng(0)))
     ends = Ends(playouts.bids, playouts.won)

@@ -1,37 +1,30 @@
 """Dealing the cards that a player cannot see, in ways that fit all that they know.
 
 Every deal fits the cards and the voids by construction, so nothing is ever dealt again. The bids, and the cards that
-others chose to play, only make some deals count for more than others.
+others chose to play, only make some deals more likely than others.
 """
 
 import math
 from collections.abc import Sequence
-from functools import cache
-from itertools import product
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from spades_log.analysis.bits import count, layout_of
+from spades_log.analysis.bits import layout_of
 from spades_log.analysis.bots.strength import Strength
-from spades_log.analysis.coach.inference import fit_to_plays
+from spades_log.analysis.coach.dealing import Dealer, each_bit
+from spades_log.analysis.coach.inference import Clue, clues_in_bids, clues_in_plays, odds_from
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.playouts import Bits, Floats
-from spades_log.game.bids import SUICIDE_BID, is_tied_to_spades
-from spades_log.game.cards import SUITS
 
 # How many deals are made for each that is kept, where there are bids to fit.
-_CANDIDATES, _CANDIDATES_FOR_A_NIL = 3, 8
-_CANDIDATES_FOR_PLAYS, _FEW_ENOUGH_TO_KEEP = 1.5, 0.3
-# How far, in tricks, bids stray from the rule of thumb's, and how often one is nothing like it.
-_STRAY, _ODD_BID = 0.8, 0.01
-_FORCED_NIL = 0.3
+_CANDIDATES = 3
+# The clues are read on so many deals.
+_DEALS_FOR_CLUES = 500
 # The odds that a card worth keeping is in the hand and not the discards, against those of any other card.
 _ODDS_OF_A_KEEPER = 8
 _LEAST_SHARE_THAT_COUNTS = 0.04
-
-Indexes = NDArray[np.intp]
 
 
 class Deals(NamedTuple):
@@ -42,150 +35,93 @@ class Deals(NamedTuple):
 
 
 class Sampler:
+    """What it makes of the clues depends on the knowledge alone, and so is the same for every seed."""
+
     def __init__(self, knowledge: Knowledge) -> None:
-        position, seat = knowledge.position, knowledge.seat
-        self._knowledge, self._position, self._setup = knowledge, position, position.setup
-        self._layout = layout = layout_of(position.setup.deck)
-        self._strength = Strength(position.setup, layout)
-        seating = position.setup.seating
-        self._others = [other for other in seating.seats if other != seat]
-        self._played = [layout.of(position.cards_played_by(each)) for each in seating.seats]
-        self._known = [layout.of(cards) for cards in position.held]
-        if (partner := seating.partner(seat)) is not None:
-            self._known[partner] = layout.of(knowledge.passed) & ~sum(self._played) & ~self._known[seat]
-        self._unseen = layout.everything & ~(sum(self._played) | sum(self._known) | layout.of(set(knowledge.discards)))
+        position, seating = knowledge.position, knowledge.position.setup.seating
+        self._knowledge, self._layout = knowledge, layout_of(position.setup.deck)
+        played = [self._layout.of(position.cards_played_by(seat)) for seat in seating.seats]
+        self._known = [self._layout.of(cards) for cards in position.held]
+        if (partner := seating.partner(knowledge.seat)) is not None:
+            self._known[partner] |= self._layout.of(knowledge.passed) & ~sum(played) & ~self._known[knowledge.seat]
+        self._others = [seat for seat in seating.seats if seat not in knowledge.seats_seen]
+        seen = sum(played) | sum(self._known) | self._layout.of(set(knowledge.discards))
+        self._cards = each_bit(self._layout.everything & ~seen)
         self._room = [
-            position.setup.hand_size - (self._played[other] | self._known[other]).bit_count() for other in self._others
+            position.setup.hand_size - (played[seat] | self._known[seat]).bit_count() for seat in self._others
         ]
-        voids = knowledge.position.voids()
-        self._voids = [voids[other] for other in self._others]
-        self._splits = None if seating.variant.drawn else self._ways_to_split()
-
-    def deals(self, how_many: int, rng: np.random.Generator) -> Deals:
-        """Sample at most this many deals, in no order. A likely deal is kept once, with more weight."""
-        has_plays = any(seat in self._others for seat, _ in self._position.plays)
-        hands, weights = self._that_fit_the_bids(round(how_many * (_CANDIDATES_FOR_PLAYS if has_plays else 1)), rng)
-        if has_plays:
-            # Late in a hand, the same few deals come up again and again.
-            hands, weights = _distinct(hands, weights)
-            weights = _tempered(weights * fit_to_plays(self._knowledge, hands))
-            if len(weights) > how_many * _FEW_ENOUGH_TO_KEEP:
-                hands, weights = _resampled(hands, weights, how_many, rng)
-        order = rng.permutation(len(weights))
-        return Deals(hands[:, order], weights[order] / weights.sum())
-
-    def _that_fit_the_bids(self, how_many: int, rng: np.random.Generator) -> Deals:
-        bids = [self._position.bidding.bid_for(other) for other in self._others]
-        telling = [bid for bid in bids if bid and not bid.blind]
-        if not telling:
-            return Deals(self.any_hands(how_many, rng), np.full(how_many, 1 / how_many))
-        is_hard_to_fit = self._setup.rules.bids_spades or any(bid.is_nil for bid in telling)
-        hands = self.any_hands(how_many * (_CANDIDATES_FOR_A_NIL if is_hard_to_fit else _CANDIDATES), rng)
-        return _resampled(hands, _tempered(self._fit_to_bids(hands)), how_many, rng)
+        if out_of_play := len(self._cards) - sum(self._room):
+            self._room.append(out_of_play)
+        self._plain = Dealer(self._cards, self._plain_odds(position.voids()), self._room)
+        if not self._plain.is_possible:
+            # No deal fits the voids, so somebody has revoked unseen.
+            self._plain = Dealer(self._cards, self._plain_odds([""] * seating.size), self._room)
 
     def any_hands(self, how_many: int, rng: np.random.Generator) -> Bits:
         """Sample hands that fit the cards and the voids, whatever was bid."""
-        hands = np.repeat(np.array(self._known)[:, None], how_many, axis=1)
-        if self._splits is None:
-            hands[self._others[0]] = self._drawn(how_many, rng)
-        else:
-            hands[self._others] |= self._dealt(self._splits, how_many, rng)
+        return self._hands(self._plain, how_many, rng)
+
+    def deals(self, how_many: int, rng: np.random.Generator) -> Deals:
+        """Sample at most this many deals, in no order. A likely deal is kept once, with more weight."""
+        dealer, by_bids = self._guided
+        hands = self._fitting_the_bids(dealer, by_bids, how_many, rng)
+        # Late in a hand, the same few deals come up again and again.
+        hands, weights = _distinct(hands, np.full(how_many, 1 / how_many))
+        order = rng.permutation(len(weights))
+        return Deals(hands[:, order], weights[order])
+
+    def _plain_odds(self, voids: Sequence[str]) -> Floats:
+        position, odds = self._knowledge.position, np.ones((len(self._room), len(self._cards)))
+        for pile, seat in enumerate(self._others):
+            odds[pile] = self._cards & sum(self._layout.suit[suit] for suit in voids[seat]) == 0
+            if position.setup.seating.variant.drawn:
+                strength = Strength(position.setup, self._layout)
+                keepers = strength.kept_for_nil if position.bidding.is_nil(seat) else strength.kept_for_tricks
+                odds[pile, self._cards & keepers != 0] *= _ODDS_OF_A_KEEPER
+        return odds
+
+    @cached_property
+    def _guided(self) -> tuple[Dealer, Floats]:
+        """A dealer whose odds follow the clues, and the factor in those odds that comes from the bids."""
+        knowledge, rng = self._knowledge, np.random.default_rng(self._knowledge.seed)
+        hands = self.any_hands(2 * _DEALS_FOR_CLUES, rng)
+        by_bids = self._odds_from(list(clues_in_bids(knowledge, hands)), hands)
+        dealer = Dealer(self._cards, self._plain.odds * by_bids, self._room)
+        if any(seat in self._others for seat, _ in knowledge.position.plays):
+            hands = self._fitting_the_bids(dealer, by_bids, _DEALS_FOR_CLUES, rng)
+            by_plays = self._odds_from(list(clues_in_plays(knowledge, hands)), hands)
+            dealer = Dealer(self._cards, dealer.odds * by_plays, self._room)
+        return dealer, by_bids
+
+    def _odds_from(self, clues: Sequence[Clue], hands: Bits) -> Floats:
+        odds = np.ones_like(self._plain.odds)
+        for pile, seat in enumerate(self._others):
+            odds[pile] = odds_from(clues, hands, self._cards, seat)
+        return odds
+
+    def _hands(self, dealer: Dealer, how_many: int, rng: np.random.Generator) -> Bits:
+        hands = np.repeat(np.array(self._known, np.int64)[:, None], how_many, axis=1)
+        hands[self._others] |= dealer.deal(how_many, rng)[: len(self._others)]
         return hands
 
-    def _drawn(self, how_many: int, rng: np.random.Generator) -> Bits:
-        """Sample the only opponent's hand, which is rich in the cards that such a bidder keeps (Pareto sampling)."""
-        layout, [room], [voids] = self._layout, self._room, self._voids
-        possible = self._unseen & ~sum(layout.suit[suit] for suit in voids)
-        if possible.bit_count() < room:
-            possible = self._unseen
-        is_nil = self._position.bidding.is_nil(self._others[0])
-        keepers = self._strength.kept_for_nil if is_nil else self._strength.kept_for_tricks
-        cards = each_bit(possible)
-        odds = np.where(cards & keepers, _ODDS_OF_A_KEEPER, 1).astype(np.float32)
-        chance = rng.random((how_many, len(cards)), np.float32)
-        # The card's place rides in the low bits, so that no two ranks tie.
-        ranks = (chance / ((1 - chance) * odds)).view(np.int32) & ~63 | np.arange(len(cards), dtype=np.int32)
-        ranks.sort(axis=1)
-        hand: Bits = cards[ranks[:, :room] & 63].sum(axis=1)
-        return hand
+    def _fitting_the_bids(self, dealer: Dealer, by_bids: Floats, how_many: int, rng: np.random.Generator) -> Bits:
+        """A bid tells of a hand as a whole. So the dealer's odds only find candidates, and the bid then picks."""
+        bidding = self._knowledge.position.bidding
+        if not any(bid and not bid.blind for bid in map(bidding.bid_for, self._others)):
+            return self._hands(dealer, how_many, rng)
+        hands = self._hands(dealer, _CANDIDATES * how_many, rng)
+        fit = math.prod(clue.fit for clue in clues_in_bids(self._knowledge, hands))
+        weights = _tempered(fit / self._favour(by_bids, hands), _LEAST_SHARE_THAT_COUNTS)
+        steps = (np.arange(how_many) + rng.random()) / how_many * weights.sum()
+        return hands[:, np.cumsum(weights)[:-1].searchsorted(steps)]
 
-    def _ways_to_split(self) -> list[tuple[Indexes, Floats]]:
-        """For each suit, its splits among the others, and from each state of their room the ways to go on by each.
-
-        A state is the room left in all hands but the last, whose room follows from it.
-        """
-        for voids in (self._voids, [""] * len(self._others)):
-            shape = [room + 1 for room in self._room[:-1]]
-            states = np.indices(shape).reshape(len(shape), -1).T
-            ways_on, by_suit = (states == 0).all(axis=1).astype(float), []
-            for suit in SUITS:
-                cards = (self._unseen & self._layout.suit[suit]).bit_count()
-                splits, ways = _splits(cards, tuple(suit in of_seat for of_seat in voids))
-                fits = (states[:, None, :] >= splits[None, :, :-1]).all(axis=2)
-                after = np.arange(len(states))[:, None] - splits[:, :-1] @ _strides(shape)
-                table = fits * ways * ways_on[after * fits]
-                by_suit.append((splits, table))
-                ways_on = table.sum(axis=1)
-            if ways_on[-1]:
-                break
-            # No deal fits the voids, so somebody has revoked unseen.
-        return by_suit
-
-    def _dealt(self, by_suit: Sequence[tuple[Indexes, Floats]], how_many: int, rng: np.random.Generator) -> Bits:
-        """Deal the unseen cards to the others, so that every deal that fits is as likely as any other."""
-        hands = np.zeros((len(self._others), how_many), np.int64)
-        state = np.full(how_many, len(by_suit[0][1]) - 1)
-        strides = _strides([room + 1 for room in self._room[:-1]])
-        for suit, (splits, table) in zip(reversed(SUITS), reversed(by_suit), strict=True):
-            so_far = table.cumsum(axis=1)
-            shares = so_far / np.maximum(so_far[:, -1:], 1) + np.arange(len(table))[:, None]
-            chosen = shares.ravel().searchsorted(state + rng.uniform(1e-9, 1 - 1e-9, how_many)) % len(splits)
-            state = state - (splits[:, :-1] @ strides)[chosen]
-            cards = self._unseen & self._layout.suit[suit]
-            tops, given = _shuffle_prefixes(cards, rng), np.zeros(how_many, np.int64)
-            shuffle = rng.integers(len(tops), size=how_many)
-            for hand, ends in zip(hands, splits.cumsum(axis=1).T, strict=True):
-                top = tops[shuffle, ends[chosen]]
-                hand |= top ^ given
-                given = top
-        return hands
-
-    def _fit_to_bids(self, hands: Bits) -> Floats:
-        bidding, seating, strength = self._position.bidding, self._setup.seating, self._strength
-        fit, heard = np.ones(hands.shape[1]), list[int]()
-        whole = hands | np.array(self._played)[:, None]
-        for seat in bidding.order:
-            bid = bidding.by_seat[seat]
-            if bid and not bid.blind:
-                if seat in self._others and is_tied_to_spades(self._setup.rules, bid):
-                    fit *= (count(whole[seat] & self._layout.spades) == bid.tricks) + _ODD_BID**3
-                elif seat in self._others and bid.is_nil and self._setup.rules.bidding == "suicide":
-                    # It may have been forced, or only the lesser evil.
-                    fit *= strength.nil_chance(whole[seat]) + _FORCED_NIL
-                elif seat in self._others and bid.is_nil:
-                    fit *= strength.nil_chance(whole[seat]) ** 2 + _ODD_BID**3
-                elif seat in self._others:
-                    usual = strength.usual_bid(whole[seat], heard)
-                    is_the_least = (
-                        bid.tricks == (SUICIDE_BID if self._setup.rules.bidding == "suicide" else 1)
-                        or bidding.contract(seating.side_of[seat]) == self._setup.rules.min_bid
-                    )
-                    fit *= _closeness(np.maximum(usual, bid.tricks) if is_the_least else usual, bid.tricks, _STRAY)
-                heard.append(bid.tricks)
-        for members, bid in zip(seating.members, bidding.by_team, strict=True):
-            if bid and self._setup.rules.bids_spades:
-                spades = sum(count(whole[seat] & self._layout.spades) for seat in members if not bidding.is_nil(seat))
-                fit *= (spades == bid.tricks) + _ODD_BID**3
-            elif bid and not bid.blind:
-                usual = sum(strength.usual_bid(whole[seat], []) for seat in members if not bidding.is_nil(seat))
-                fit *= _closeness(np.maximum(usual, self._setup.rules.min_bid), bid.tricks, _STRAY * math.sqrt(2))
-        return fit
-
-
-def _resampled(hands: Bits, weights: Floats, how_many: int, rng: np.random.Generator) -> Deals:
-    steps = (np.arange(how_many) + rng.random()) / how_many * weights.sum()
-    kept, times = np.unique(np.cumsum(weights)[:-1].searchsorted(steps), return_counts=True)
-    return Deals(hands[:, kept], times / how_many)
+    def _favour(self, odds: Floats, hands: Bits) -> Floats:
+        """How much more often each deal comes up under these odds."""
+        favour = np.ones(hands.shape[1])
+        for seat, of_seat in zip(self._others, odds, strict=False):
+            differs = (of_seat != 1) & (of_seat > 0)
+            favour *= np.exp(np.log(of_seat[differs]) @ (hands[seat] & self._cards[differs, None] != 0))
+        return favour
 
 
 def _distinct(hands: Bits, weights: Floats) -> Deals:
@@ -195,37 +131,8 @@ def _distinct(hands: Bits, weights: Floats) -> Deals:
     return Deals(hands[:, firsts], np.add.reduceat(weights[in_order], firsts))
 
 
-def _closeness(usual: Floats, bid: int, stray: float) -> Floats:
-    return np.exp(-0.5 * ((usual - bid) / stray) ** 2) + _ODD_BID
-
-
-def _tempered(weights: Floats) -> Floats:
+def _tempered(weights: Floats, share: float) -> Floats:
     """Flatten the weights until enough deals count, rather than resting everything on a handful."""
-    while weights.sum() ** 2 < _LEAST_SHARE_THAT_COUNTS * len(weights) * (weights**2).sum():
+    while weights.sum() ** 2 < share * len(weights) * (weights**2).sum():
         weights = weights**0.8
     return weights
-
-
-def each_bit(cards: int) -> Bits:
-    return np.array([1 << place for place in range(cards.bit_length()) if cards >> place & 1], np.int64)
-
-
-def _strides(shape: Sequence[int]) -> Indexes:
-    return np.array([math.prod(shape[place + 1 :]) for place in range(len(shape))])
-
-
-def _shuffle_prefixes(cards: int, rng: np.random.Generator, shuffles: int = 1024) -> Bits:
-    """For each shuffle of a suit, the set of its top 0, 1, 2… cards. Deals share these, for speed."""
-    bits = each_bit(cards)
-    tops = np.zeros((shuffles, len(bits) + 1), np.int64)
-    np.cumsum(rng.permuted(np.tile(bits, (shuffles, 1)), axis=1), axis=1, out=tops[:, 1:])
-    return tops
-
-
-@cache
-def _splits(cards: int, is_void: tuple[bool, ...]) -> tuple[Indexes, Floats]:
-    """Each way to share out a suit by count, and how many ways there are to pick the cards for it."""
-    firsts = product(range(cards + 1), repeat=len(is_void) - 1)
-    splits = [(*first, cards - sum(first)) for first in firsts if sum(first) <= cards]
-    ways = [math.factorial(cards) / math.prod(map(math.factorial, split)) for split in splits]
-    return np.array(splits), np.array(ways) * ~(np.array(splits) * is_void).any(axis=1)

@@ -12,7 +12,6 @@ from spades_log.game.bids import NIL, Bid
 from spades_log.game.position import Position
 from spades_log.game.rules.house_rules import Rules
 from spades_log.game.scoring import Nil, Outcome, score_side, widest_swing, worth
-from spades_log.game.setup import Setup
 from spades_log.game.standing import Standing
 
 # A hand moves one side's lead by about this much, and brings the leader about this much nearer the target.
@@ -57,6 +56,8 @@ class SideResults(NamedTuple):
     made: Floats
     tricks: Floats
     bags: Floats
+    # The bids were too low for the hand to be played. It then has no points, and the rest is as if it had been.
+    thrown_in: Floats
 
 
 def side_results(position: Position, bids: Bids, won: Counts, side: int) -> SideResults:
@@ -66,11 +67,13 @@ def side_results(position: Position, bids: Bids, won: Counts, side: int) -> Side
         score = score_side(kind.rules, kind.outcome(number))
         made = score.made is not False
         points = worth(kind.rules, score), score.contract_points, score.nil_points
-        table[:, number] = *points, made, score.outcome.tricks, score.new_bags
-    figures = table.take(numbers, axis=1)
+        table[:, number] = *points, made, score.outcome.tricks, score.new_bags, False
+    results = SideResults(*table.take(numbers, axis=1))
     if kind.rules.min_total:
-        figures *= ~_is_thrown_in(position, bids)
-    return SideResults(*figures)
+        results.thrown_in[:] = is_thrown_in = _is_thrown_in(position, bids)
+        for figures in (results.worth, results.contract_points, results.nil_points):
+            figures[is_thrown_in] = 0
+    return results
 
 
 def _is_thrown_in(position: Position, bids: Bids) -> Flags:
@@ -86,15 +89,29 @@ def lead(worths: list[Floats], side: int) -> Floats:
     return worths[side] - others
 
 
-def may_end(setup: Setup, standing: Standing) -> bool:
-    """Whether the next hand might end the game. It is False only where no hand within `widest_swing` could."""
-    rules, swing = setup.rules, widest_swing(setup)
+def may_end(position: Position, standing: Standing) -> bool:
+    """Whether this hand might end the game. It is False only where no hand with these bids could."""
+    rules, swing = position.setup.rules, widest_swing(position.setup)
     if standing.is_timed_out or rules.max_sets or rules.sets_in_a_row:
         return True
     if rules.boston_wins or (rules.hands and standing.hands + 1 >= rules.hands):
         return True
-    is_near_the_floor = rules.floor is not None and min(standing.totals) - swing <= rules.floor
-    return is_near_the_floor or max(standing.totals) + swing >= rules.target
+    if rules.floor is not None and min(standing.totals) - swing <= rules.floor:
+        return True
+    if not position.bidding.complete:
+        return max(standing.totals) + swing >= rules.target
+    return any(total + _most_points(position, side) >= rules.target for side, total in enumerate(standing.totals))
+
+
+def _most_points(position: Position, side: int) -> int:
+    """The most that a side can score with its bids, with no bags from before."""
+    kind, bidding = _kind(position, side), position.bidding
+    nils = tuple(Nil(seat, bidding.by_seat[seat] or NIL, 0) for seat in bidding.nil_seats(side))
+    contract = None if kind.bids_itself else bidding.contract(side)
+    outcomes = (
+        Outcome(contract, tricks, kind.hand_size, nils, kind.blind_contract) for tricks in range(kind.hand_size + 1)
+    )
+    return max(score_side(kind.rules, outcome).points for outcome in outcomes)
 
 
 def is_likely_the_last(position: Position, standing: Standing) -> bool:
@@ -113,7 +130,9 @@ def game_chances(position: Position, bids: Bids, won: Counts, side: int, standin
     """By deal: whether the game ends, and the side's chance of winning it, which is only a guess where it goes on."""
     kinds = tuple(_kind(position, each) for each in position.setup.seating.sides)
     numbers = np.array([_numbers(kind, position, bids, won, each) for each, kind in enumerate(kinds)])
-    as_one = np.ravel_multi_index(tuple(numbers), [_table(kind).shape[1] for kind in kinds])
+    as_one = np.zeros(numbers.shape[1], np.int64)
+    for kind, of_side in zip(kinds, numbers, strict=True):
+        as_one = as_one * _table(kind).shape[1] + of_side
     distinct, firsts, which = np.unique(as_one, return_index=True, return_inverse=True)
     known = _known_chances(kinds, standing, side)
     for number, first in zip(distinct.tolist(), firsts, strict=True):

@@ -12,7 +12,7 @@ from benchmarks.phones import typed_moves
 from benchmarks.timing import cost, fact, python, ratio
 from spades_log.analysis.bots.simulate import simulated_game
 from spades_log.game.cards import STANDARD_CARDS
-from spades_log.log.writer import event_json
+from spades_log.log.writer import event_json, log_bytes
 from spades_log.web.app.build import build, size_at_the_start
 
 _START = "from spades_log.web.app.routes import App; app = App(); app.answer('screen/table?game=', b'')"
@@ -64,6 +64,17 @@ _SECONDS_TO_READ = """() => {
   const cards = document.querySelectorAll(".fan .card").length;
   return cards && { cards, seconds: (performance.now() - began) / 1000 };
 }"""
+_TIME_THE_BIDS = """async ([game, hand]) => {
+  const bids = [];
+  const note = (html) => {
+    const now = performance.now() / 1000, bid = bids.at(-1);
+    if (bid) [bid.first, bid.last] = [bid.first ?? now - bid.start, now - bid.start];
+    if (html.includes("is weighing the bid")) bids.push({ start: now });
+  };
+  await spadesApp.judgeBids(`verdicts?hand=${hand}`, game, note, () => {});
+  note("");
+  return bids.map(({ first, last }) => [first, last]);
+}"""
 
 
 def built_app(folder: Path) -> Path:
@@ -112,7 +123,7 @@ def camera_in_the_app(folder: Path) -> None:
     site = Site(built_app(folder), folder / "camera-site")
     with sync_playwright() as playwright:
         phone = AppPhone(playwright.chromium, folder / "camera", site.url)
-        phone.sees("The camera is ready")
+        phone.sees("The camera and the coach are ready")
         phone.start_game("Ann", "Bob")
         phone.tap(6, 7, "Or photograph the cards as played")
         phone.page.evaluate(_TIME_THE_READING)
@@ -123,6 +134,29 @@ def camera_in_the_app(folder: Path) -> None:
             read = phone.page.wait_for_function(_SECONDS_TO_READ, polling=20).json_value()
             ratio(f"one fan in the app, {which}: {read['cards']} cards", read["seconds"], 5, 1)
             phone.page.evaluate("delete window.began; localStorage.clear(); draw()")
+        phone.context.close()
+    site.stop()
+
+
+def coach_in_the_app(folder: Path) -> None:
+    """Each bid of some simulated hands, with the coach loaded: until its first words, and until its verdict."""
+    from playwright.sync_api import sync_playwright
+
+    from tests.web.app_site import AppPhone, Site
+
+    site = Site(built_app(folder), folder / "coach-site")
+    with sync_playwright() as playwright:
+        phone = AppPhone(playwright.chromium, folder / "coach", site.url)
+        phone.sees("The camera and the coach are ready")
+        for seats in (2, 4):
+            game = simulated_game(2, seats, seats, {"hands": 4})
+            log = log_bytes([game.game, *game.events]).decode()
+            phone.page.evaluate("text => spadesApp.answer('api/files', text)", log)
+            # The first request loads the coach, and only its news is timed.
+            bids = [bid for hand in range(1, 5) for bid in phone.page.evaluate(_TIME_THE_BIDS, [game.game.id, hand])]
+            for name, seconds in zip(("first words", "verdict"), zip(*bids, strict=True), strict=True):
+                words = f"median {median(seconds):.1f} s, slowest {max(seconds):.1f} s, of {len(seconds)} bids"
+                fact(f"a bid's {name} in the app, {seats} players", f"{words} (target: the first in 3 s)")
         phone.context.close()
     site.stop()
 

@@ -119,6 +119,14 @@ class JudgedMoves(NamedTuple):
             return None
         return [self.outcome_so_far(side) for side in self.bidding.seating.sides]
 
+    @property
+    def seats_with_all_cards(self) -> set[int]:
+        """Those whose cards were all entered or played, even if a Nil's swap went unrecorded."""
+        holders, size = list(self.holder.values()), self.position.setup.hand_size
+        return {
+            seat for seat in self.bidding.seating.seats if holders.count(seat) == size or self.first_lead_hand(seat)
+        }
+
     def first_lead_hand(self, seat: int) -> list[str] | None:
         """The cards that a player held at the first lead, so after any swap, if they are all known."""
         played = self.position.cards_played_by(seat)

@@ -45,6 +45,7 @@ from spades_log.views.sentences.findings import FindingText
 from spades_log.views.sentences.pad import has_a_pad, pad_verdict, verdict_lines
 from spades_log.views.sentences.result import result_lines
 from spades_log.views.sentences.rules import rules_in_phrases
+from spades_log.views.sentences.team_bids import team_bids_lacking
 from spades_log.views.terminal.output import safe
 from spades_log.web import device_state, notices
 from spades_log.web.bid_choices import BidChoices
@@ -71,6 +72,7 @@ _SCRIPTS = (
     "forms",
     "fans",
     "camera",
+    "verdicts",
     "share",
     "wall",
     "clicks",
@@ -105,7 +107,7 @@ def environment() -> Environment:
     of_a_game = (result_sides, counts_in_question, describe_result, describe_time, agreed_end, score_sheet)
     others = (link, faces_of_every_card, format_bid, format_card, rules_in_phrases, tricks_of, working)
     phones.globals.update({function.__name__: function for function in (*of_a_game, *others)}, app=None)
-    of_the_table = (chart_of, nil_at_renege, result_lines)
+    of_the_table = (chart_of, nil_at_renege, result_lines, team_bids_lacking)
     phones.globals.update({function.__name__: function for function in of_the_table})
     of_a_pad = (copied_rows, has_a_pad, has_players_figures, pad_verdict, row_as_copied, verdict_lines)
     phones.globals.update({function.__name__: function for function in of_a_pad})
@@ -122,6 +124,12 @@ def replay_page(logged: LoggedGame) -> str:
     from spades_log.views.html.replay_page import page_html
 
     return page_html(audit_game(logged, audience=Audience.PLAYER), None, served=True)
+
+
+def _bidders_to_judge(hand: JudgedHand) -> list[int]:
+    if not hand.scores or hand.moves.findings or hand.after_end:
+        return []
+    return [seat for seat in hand.seating.seats if (bid := hand.moves.bidding.bid_for(seat)) and not bid.blind]
 
 
 class Screen:
@@ -357,11 +365,18 @@ class Screen:
 
     def without_cards(self, hand: JudgedHand) -> list[int]:
         """The bidders whose bids the coach could judge, if it had their cards for this finished hand."""
-        moves = hand.moves
-        if not hand.scores or moves.card_indexes or hand.findings:
+        if hand.moves.card_indexes:
             return []
-        bidders = [seat for seat, bid in enumerate(moves.bidding.by_seat) if bid and not bid.blind]
-        return [seat for seat in bidders if seat not in moves.holder.values()]
+        return [seat for seat in _bidders_to_judge(hand) if seat not in hand.moves.holder.values()]
+
+    def has_a_bid_to_judge(self, hand: JudgedHand) -> bool:
+        """Whether the hand is over, and has the cards behind a player's own bid, or behind a team's."""
+        known, bidding = hand.moves.seats_with_all_cards, hand.moves.bidding
+        for seat in _bidders_to_judge(hand):
+            needed = [seat] if bidding.by_seat[seat] else hand.seating.members[hand.seating.side_of[seat]]
+            if known.issuperset(needed):
+                return True
+        return False
 
     def lacks_its_play(self, number: int) -> bool:
         """Whether a hand could take its players' rows of cards, and has not got them all."""

@@ -192,3 +192,24 @@ def test_the_lowest_score_stays_above_the_charts_row_of_hand_numbers():
     chart = chart_of(judged(hand("B4 A9", Ann=2)))
     lowest = max(float(point.split(",")[1]) for line in chart.lines for point in line.split())
     assert lowest < chart.height - 24
+
+
+@pytest.mark.slow
+def test_every_graded_card_can_be_tried_from_its_step_in_view_of_a_phone(open_page, cli):
+    log = save("log.jsonl", simulated(3, 4, ["hands=3"]))
+    graded = [each for each in cli("review", log, "--json", "--deals", 100).json["decisions"] if each["grade"]]
+    page = open_page(log, viewport={"width": 360, "height": 640})
+    steps = page.evaluate(
+        "steps.flatMap((step, place) => (step.remarks?.some((told) => told.can_be_tried) ? [place] : []))"
+    )
+    assert len(steps) == len(graded) > page.locator("#coach > ul .remark, #coach > details:not(#bids) .remark").count()
+    assert page.locator("#bids .remark").count() == 12
+
+    latest = page.evaluate("places => places.sort((one, other) => steps[other].trick - steps[one].trick)[0]", steps)
+    page.evaluate("place => show(place)", latest)
+    page.locator("#remarks").get_by_text("Try it again").click()
+    button, card = page.get_by_text("Show what happened"), page.locator(".held button.card:enabled").first
+    before = button.bounding_box()
+    assert page.locator(".felt").bounding_box()["y"] >= 0 and before["y"] + before["height"] <= 640
+    card.click()
+    assert page.inner_text("#remarks .verdict") and button.bounding_box() == before

@@ -92,7 +92,7 @@ def test_a_whole_game_is_played_offline_through_a_kill_and_imports_as_if_typed(l
     phone.tap("More")
     phone.page.get_by_role("link", name="Replay this game").click()
     replay = phone.page.frame_locator("#page")
-    replay.get_by_text("needs a computer").wait_for()
+    replay.get_by_text("Ann won, 540 to 195").first.wait_for()
     replay.get_by_role("button", name="Next", exact=True).click()
     replay.locator("a.back").click()
     phone.page.wait_for_selector("#page", state="detached")

@@ -91,7 +91,7 @@ def test_a_hand_goes_in_by_its_bids_and_two_pictures_through_serve(serve_process
 def test_a_hand_goes_in_by_its_bids_and_two_pictures_in_the_app_offline(browser, site, tmp_path, typed_plays):
     phone = AppPhone(browser.browser_type, tmp_path / "phone", site.url)
     try:
-        phone.sees("The camera is ready")
+        phone.sees("The camera and the coach are ready")
         site.stop()
         phone.context.set_offline(True)
         phone.start_game("Ann", "Bob")

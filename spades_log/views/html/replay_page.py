@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from spades_log.analysis.coach.results import CoachedHand, Decision, notable_decisions
+from spades_log.analysis.coach.results import CoachedHand, Decision, judged_bids, notable_decisions
 from spades_log.analysis.solver.double_dummy import can_be_solved
 from spades_log.analysis.solver.hindsight import HandReview, Moment, costliest, review_hand
 from spades_log.audit.audit import Audit
@@ -47,6 +47,8 @@ class _Remark(NamedTuple):
     marks: Mapping[str, str]
     # Each button's words, and its step.
     links: Sequence[tuple[str, int]] = ()
+    is_blame: bool = True
+    can_be_tried: bool = False
 
 
 class PageSteps:
@@ -56,6 +58,8 @@ class PageSteps:
         self._steps = [step for hand in audit.game.hands for step in self._with_its_score(hand)]
         self._events_of_steps = [step.event_index for step in self._steps]
         self._remarks: dict[int, dict[str, _Remark]] = defaultdict(dict)
+        # By event. Another page links to a decision by this.
+        self._steps_of_turns: dict[int, int] = {}
         self._puzzles: dict[int, dict[str, Any]] = {}
 
     def step_at(self, index: int) -> int:
@@ -100,16 +104,15 @@ class PageSteps:
             coach_words.remark_on(decision),
             decision.knowledge,
         )
-        marks = {}
+        marks, self._steps_of_turns[decision.event_index] = {}, step
         if knowledge.decision == "play" and decision.grade:
             better = coach_words.as_good_as_the_best(decision.options)
             marks = {str(decision.choice): "blamed"} | dict.fromkeys(map(str, better), "better")
-        self._add(step, _Remark(f"{remark.headline} {remark.why}", marks))
-        if decision.grade:
+        is_graded = bool(decision.grade)
+        self._add(step, _Remark(f"{remark.headline} {remark.why}", marks, is_blame=is_graded, can_be_tried=is_graded))
+        if is_graded:
             self._puzzles[step] = self._puzzle(decision)
-        return Link(
-            step, decision.hand, remark.place, remark.headline, [remark.situation, remark.why], bool(decision.grade)
-        )
+        return Link(step, decision.hand, remark.place, remark.headline, [remark.situation, remark.why], is_graded)
 
     def _puzzle(self, decision: Decision) -> dict[str, Any]:
         """The table as the player saw it, and what each choice costs."""
@@ -124,7 +127,7 @@ class PageSteps:
             face_up = {knowledge.seat: knowledge.turned_up}
         return {
             "seat": knowledge.seat,
-            "held": knowledge.hand[::-1],
+            "seen": [knowledge.position.setup.deck.in_order(cards)[::-1] for cards in knowledge.position.held],
             "face_up": [face_up.get(seat) for seat in self._game.seating.seats],
             "leader": knowledge.position.leader if knowledge.position.current_trick else None,
             "question": as_page_text(coach_words.question_for(knowledge) + coach_words.at_stake(decision)),
@@ -141,6 +144,7 @@ class PageSteps:
 
     def script_data(self, first_hand: int) -> dict[str, Any]:
         return {
+            "turns": self._steps_of_turns,
             "start": next((place for place, step in enumerate(self._steps) if step.hand == first_hand), 0),
             "cards": faces_of(self._game.setup.deck),
             "steps": [self._step_data(place) for place in range(len(self._steps))],
@@ -202,10 +206,7 @@ class ReviewedHand(NamedTuple):
 
 
 def page_html(audit: Audit, coach: Coach | None, first_hand: int = 1, served: bool = False) -> str:
-    """A game's replay page. One that is `served` goes to the table's phones, so has no advice until the game is over.
-
-    The app has no `coach`.
-    """
+    """A game's replay page. One that is `served` goes to the phones, so has no advice until the game is over."""
     game, steps = audit.game, PageSteps(audit)
     may_advise = steps.has_cards and (game.finished or not served)
     reviews: list[HandReview] = []
@@ -213,7 +214,9 @@ def page_html(audit: Audit, coach: Coach | None, first_hand: int = 1, served: bo
     if may_advise and coach:
         reviews = [review_hand(hand) for hand in game.hands] if can_be_solved(game.seating) else []
         coached = coach(game)
-    remarks = [steps.to_decision(decision) for decision in notable_decisions(coached)]
+    decisions = (each for hand in coached for each in hand.decisions if each.has_a_remark)
+    links = {decision.event_index: steps.to_decision(decision) for decision in decisions}
+    remarks = [links[decision.event_index] for decision in notable_decisions(coached)]
     findings = [steps.to_finding(finding) for finding in game.findings]
     reviewed = [_reviewed(review, audit, steps) for review in reviews if not review.skipped]
     outcome = [*audit_words.readings(game), *(words for words, _ in audit_words.fitting_rules_in_words(audit))]
@@ -234,11 +237,12 @@ def page_html(audit: Audit, coach: Coach | None, first_hand: int = 1, served: bo
             findings=findings,
             outcome=[audit.consequence, *outcome] if audit.consequence else outcome,
             remarks=remarks,
-            lacks_the_coach=may_advise and not coach,
+            awaits_the_coach=may_advise and not coach,
+            bids=[links[decision.event_index] for decision in judged_bids(coached)],
             is_coached=any(hand.decisions for hand in coached),
             shares=coach_words.share_rows(game, coached),
             coach_words=coach_words,
-            lacking=coach_words.what_was_lacking(game, coached),
+            lacking=coach_words.what_was_lacking(game, coached) if any(not hand.skipped for hand in coached) else [],
             review_note=HINDSIGHT,
             costliest=[steps.to_moment(moment) for moment in costliest(reviews)],
             reviews=reviewed,

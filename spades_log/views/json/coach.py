@@ -39,7 +39,7 @@ def _option_json(option: Option) -> dict[str, Any]:
 
 
 def _decision_json(decision: Decision) -> dict[str, Any]:
-    remark = remark_on(decision) if decision.grade or decision.for_the_game else None
+    remark = remark_on(decision) if decision.has_a_remark else None
     return {
         "hand": decision.hand,
         "trick": decision.trick,
@@ -50,6 +50,7 @@ def _decision_json(decision: Decision) -> dict[str, Any]:
         "loss": round(decision.loss, 1),
         "wins_lost": None if decision.wins_lost is None else round(decision.wins_lost, 3),
         "grade": decision.grade,
+        "close": decision.is_close,
         "turned_up": decision.knowledge.turned_up,
         "for_the_game": decision.for_the_game,
         "message": f"{remark.headline} {remark.situation} {remark.why}" if remark else None,

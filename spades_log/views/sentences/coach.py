@@ -7,12 +7,14 @@ from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.results import KEEP, NO_CARDS, Choice, CoachedHand, Decision, Option, Shares, cost_of
 from spades_log.game.bids import Bid, format_bid, format_side_bids
 from spades_log.game.cards import SUIT_NAMES, format_card, format_cards
+from spades_log.game.position import Position
 from spades_log.game.rules.house_rules import POINTS_A_TRICK
 from spades_log.game.scoring import TrickCount
 from spades_log.referee.results import JudgedGame
 from spades_log.text import counted, fold, listed
 from spades_log.views.sentences.audit import hands_named
 from spades_log.views.sentences.lessons import lessons
+from spades_log.views.sentences.team_bids import team_bids_lacking
 
 FROM_WHAT_WAS_SEEN = "Each decision is judged from what its player could see at the time."
 WHAT_A_LEAD_IS = (
@@ -23,6 +25,8 @@ WHAT_A_LEAD_IS = (
 _WORTH_SAYING = 0.3
 # In points. Less than this is no reason at all.
 _LEAST_REASON = 0.5
+# A bid that has the hand thrown in more often than this is known by that, and not by how often it is made.
+_MOSTLY = 0.5
 
 
 class Remark(NamedTuple):
@@ -49,11 +53,31 @@ def remark_on(decision: Decision) -> Remark:
         excuse = "is sound so near the end of the game" if decision.is_a_gamble else "hardly matters to the result"
         headline = f"{did}, which gives up {counted(round(decision.loss), 'point')} but {excuse}."
         why = _game_chances(knowledge, decision.richest, chosen)
+    elif not decision.grade:
+        headline, why = f"{did}: {in_a_word(decision)}.", " ".join(_why_no_grade(decision, chosen))
     else:
-        article, cost = "an" if decision.grade == "inaccuracy" else "a", _cost(chosen, best, ("costing", "cutting"))
-        headline = f"{did}: {article} {decision.grade}, {cost}."
+        headline = f"{did}: {in_a_word(decision)}, {_cost(chosen, best, ('costing', 'cutting'))}."
         why = " ".join(_why(decision, best, chosen))
     return Remark(f"Hand {decision.hand}, {when}", headline, situation(knowledge, name) + at_stake(decision), why)
+
+
+def in_a_word(decision: Decision) -> str:
+    """What a decision that has a remark is called."""
+    if decision.grade:
+        return f"{'an' if decision.grade == 'inaccuracy' else 'a'} {decision.grade}"
+    if decision.is_close:
+        return "a close decision"
+    if len(decision.options) == 1:
+        return "a forced bid"
+    is_best = decision.chosen is not None and not round(cost_of(decision.chosen, decision.options[0]))
+    return "the right bid" if is_best else "a sound bid"
+
+
+def first_sight_of(knowledge: Knowledge, made: Choice, rival: Choice) -> str:
+    """What is said of a decision while it is being weighed again."""
+    return (
+        f"{knowledge.player} {_did(knowledge, made)}. At first sight, {_doing(knowledge, rival)} may have been better."
+    )
 
 
 def verdict_on(option: Option, best: Option) -> tuple[str, bool]:
@@ -80,12 +104,20 @@ def at_stake(decision: Decision) -> str:
     if decision.options[0].wins is None:
         return ""
     totals = zip(decision.knowledge.position.setup.seating.side_names, decision.standing.totals, strict=True)
-    return f" The game could end in this hand, which began at {', '.join(f'{name} {total}' for name, total in totals)}."
+    rules, score = decision.knowledge.position.setup.rules, ", ".join(f"{name} {total}" for name, total in totals)
+    is_the_last = decision.standing.is_timed_out or (rules.hands and decision.standing.hands + 1 >= rules.hands)
+    game = "It was the last hand" if is_the_last else f"The game, to {rules.target}, could end in this hand"
+    return f" {game}, which began at {score}."
 
 
 def situation(knowledge: Knowledge, name: str) -> str:
     position, seating = knowledge.position, knowledge.position.setup.seating
     held = f"{name} held {format_cards(knowledge.hand[::-1]) or 'nothing yet'}"
+    if knowledge.is_for_the_team:
+        hands = {
+            seating.players[seat]: position.setup.deck.in_order(position.held[seat]) for seat in knowledge.seats_seen
+        }
+        held = ", and ".join(f"{player} held {format_cards(cards[::-1])}" for player, cards in hands.items())
     if knowledge.turned_up:
         return f"{held}, and turned up {format_card(knowledge.turned_up)}."
     bids = [(side, format_side_bids(position.bidding, side)) for side in seating.sides]
@@ -93,14 +125,25 @@ def situation(knowledge: Knowledge, name: str) -> str:
         made = [(seating.players[seat], position.bidding.by_seat[seat]) for seat in position.bidding.order]
         made += zip(seating.side_names, position.bidding.by_team, strict=True)
         so_far = listed(f"{bidder} {format_bid(bid)}" for bidder, bid in made if bid)
-        return f"{held}. The bids so far: {so_far}." if so_far else f"{held}, and was first to bid."
+        return f"{held}. The bids so far: {so_far}." if so_far else f"{held}. Nobody had bid yet."
     won = TrickCount.of(seating, position.won).by_side
     standing = "; ".join(f"{seating.side_names[side]} bid {bid}, won {won[side]}" for side, bid in bids)
     on_the_table = ", ".join(f"{seating.players[seat]} {format_card(card)}" for seat, card in position.current_trick)
     if passed := [card for card in knowledge.passed if card not in [play.card for play in position.plays]]:
         held += f", and had passed {format_cards(passed)} to partner"
-    sentences = [held, standing.replace("bid -, ", ""), f"On the table: {on_the_table}" if on_the_table else ""]
+    sentences = [
+        held,
+        standing.replace("bid -, ", ""),
+        *nils_so_far(position),
+        f"On the table: {on_the_table}" if on_the_table else "",
+    ]
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def nils_so_far(position: Position) -> list[str]:
+    players = position.setup.seating.players
+    nils = [seat for seat in position.setup.seating.seats if position.bidding.is_nil(seat)]
+    return [f"{players[seat]}'s Nil {'had failed' if position.won[seat] else 'still stood'}" for seat in nils]
 
 
 def format_choice(choice: Choice) -> str:
@@ -168,6 +211,7 @@ def what_was_lacking(game: JudgedGame, hands: Sequence[CoachedHand]) -> list[str
         reasons = [
             f"Skipped {{}}: {hand.skipped}." if hand.skipped else "",
             f"In {{}}, the cards of {unknown} were not entered, so their choices were not judged." if unknown else "",
+            *(f"In {{}}, {words}" for words in team_bids_lacking(game.hand_numbered(hand.number)) if not hand.skipped),
             f"In {{}}, the coach did not know all that {without} threw away in the draw." if without else "",
             "In {}, some cards were played unrecorded, so those after them went unjudged." if hand.has_a_gap else "",
             "In {}, a Nil may have swapped cards, and nobody entered which." if hand.lacks_a_swap else "",
@@ -215,10 +259,10 @@ def _what_to_do(decision: Decision) -> str:
 
 def _game_chances(knowledge: Knowledge, richest: Option, chosen: Option) -> str:
     ours, theirs = how_often(chosen.wins or 0), how_often(richest.wins or 0)
-    other = _doing(knowledge, richest.choice)
+    wins, other = _with_how_often("wins the game", chosen.wins or 0), _doing(knowledge, richest.choice)
     if ours == theirs:
-        return f"It wins the game {ours}, much as {other} does."
-    return f"It wins the game {ours}, and {other} {theirs}."
+        return f"It {wins}, much as {other} does."
+    return f"It {wins}, and {other} {theirs}."
 
 
 def _why(decision: Decision, best: Option, chosen: Option) -> Iterator[str]:
@@ -233,6 +277,7 @@ def _why(decision: Decision, best: Option, chosen: Option) -> Iterator[str]:
         safer = next(option for option in decision.options if option.choice != 0)
         if best.choice == 0 and safer.choice != chosen.choice:
             yield f"Short of Nil, the best bid was {safer.choice}."
+        yield from lessons(decision)
         return
     yield f"{_what_to_do(decision)}: it {told[0].words}." if told else f"{_what_to_do(decision)}."
     yield from (f"It also {reason.words}." for reason in told[1:])
@@ -241,7 +286,30 @@ def _why(decision: Decision, best: Option, chosen: Option) -> Iterator[str]:
         yield from _known_voids(knowledge, [str(chosen.choice), str(best.choice)])
 
 
+def _why_no_grade(decision: Decision, chosen: Option) -> Iterator[str]:
+    knowledge, best = decision.knowledge, decision.options[0]
+    if decision.is_close:
+        # Where all of its cost is in doubt, the choice that was made may itself stand first.
+        best = next(option for option in decision.options if not option.doubt)
+    if knowledge.decision == "bid":
+        yield f"It {_bid_outlook(knowledge, chosen)}."
+    other = _doing(knowledge, best.choice)
+    other = other[0].upper() + other[1:]
+    if decision.is_close:
+        yield f"{other} may be a little better, but not clearly."
+    elif round(cost_of(chosen, best)):
+        yield f"{other} is only a little better."
+    elif len(decision.options) == 1:
+        yield "The rules allowed no other."
+    elif isinstance(chosen.choice, int) and chosen.choice:
+        bolder = next((option for option in decision.options if option.choice == chosen.choice + 1), chosen)
+        if round(10 * bolder.made) < round(10 * chosen.made):
+            yield f"One more {_with_how_often('makes it', bolder.made)}."
+
+
 def _bid_outlook(knowledge: Knowledge, option: Option) -> str:
+    if (thrown_in := option.prospects.thrown_in[knowledge.side]) > _MOSTLY:
+        return f"has the hand dealt again {how_often(thrown_in)}"
     if option.choice == 0:
         return _with_how_often("holds", option.made)
     made = _with_how_often("makes the contract", option.made)

@@ -1,18 +1,24 @@
 """The plain facts behind a better choice. Each is said only where the cards prove it."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.results import Decision
-from spades_log.game.cards import SUIT_NAMES, format_card
+from spades_log.game.bids import NIL
+from spades_log.game.cards import SPADES, SUIT_NAMES, format_card, format_cards
 from spades_log.game.position import Position, winning_play
 from spades_log.game.scoring import Outcome, TrickCount, score_side
+from spades_log.game.swaps import swap_limit
+from spades_log.text import counted
 
 _ORDINALS = {3: "third", 5: "fifth", 7: "seventh", 10: "tenth"}
 
 
 def lessons(decision: Decision) -> Iterator[str]:
     knowledge = decision.knowledge
+    if knowledge.decision == "bid":
+        yield from _of_the_bid(decision)
     if knowledge.decision != "play":
         return
     chosen, better = str(decision.choice), str(decision.options[0].choice)
@@ -28,6 +34,28 @@ def lessons(decision: Decision) -> Iterator[str]:
         limit, seating = knowledge.position.setup.rules.bag_limit, knowledge.position.setup.seating
         bag = f"{_ORDINALS[limit]} bag" if limit in _ORDINALS else f"bag number {limit}"
         yield f"That trick made {seating.side_names[knowledge.side]}'s {bag}."
+
+
+def _of_the_bid(decision: Decision) -> Iterator[str]:
+    """Count the hand as a player would: its tricks, and which of them are sure."""
+    knowledge, best = decision.knowledge, decision.options[0]
+    if best.choice == 0:
+        return
+    held = {card for seat in knowledge.seats_seen for card in knowledge.position.held[seat]}
+    spades = reversed(knowledge.position.setup.deck.of_suit[SPADES])
+    # Partners' top spades may fall on one trick.
+    tops = takewhile(
+        lambda card: card in held or card in knowledge.discards, [] if knowledge.is_for_the_team else spades
+    )
+    sure = [card for card in tops if card in held]
+    if decision.choice == 0 and sure and not swap_limit(knowledge.position.setup, NIL):
+        yield f"The {format_card(sure[0])} had to take a trick."
+        return
+    tricks = round(sum(best.prospects.won[seat] for seat in knowledge.seats_seen))
+    of_them = f", {len(sure)} of them sure: {format_cards(sure)}" if 1 < len(sure) <= tricks else ""
+    yield (
+        f"These cards take about {counted(tricks, 'trick')}{of_them}." if tricks else "These cards seldom take a trick."
+    )
 
 
 def _of_the_trick(knowledge: Knowledge, chosen: str, better: str) -> Iterator[str]:

@@ -36,6 +36,7 @@ _SHELL = (
     "pages",
     "files",
     "camera",
+    "coach",
     "start",
 )
 # The last two serve only the build: Pyodide needs ws in Node, and its package has no licence texts.
@@ -45,11 +46,14 @@ _FOR_PIP = ("--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32", "-
 # pip would hold NumPy's least version of Python against the one that builds, and not the one that is named above.
 _AS_PINNED = ("--no-deps", "--only-binary=:all:", "--ignore-requires-python")
 # What the app fetches after it has started: each bundle's name, and its folder among the app's Python.
-_BUNDLES = {"numpy": "numpy", "vision": "spades_log/vision"}
+_BUNDLES = {"numpy": "numpy", "vision": "spades_log/vision", "coach": "spades_log/analysis/coach"}
 # The screens import these before any bundle has come.
-_NEEDED_AT_THE_START = ("spades_log/vision/__init__.pyc", "spades_log/vision/seen.pyc")
+_NEEDED_AT_THE_START = (
+    *(f"spades_log/vision/{name}.pyc" for name in ("__init__", "seen")),
+    *(f"spades_log/analysis/coach/{name}.pyc" for name in ("__init__", "knowledge", "results")),
+)
 _UNUSED_IN_NUMPY = ("**/tests", "**/_examples", "f2py", "testing", "_pyinstaller", "_core/include", "*/lib")
-_LEFT_OUT = shutil.ignore_patterns("__pycache__", "cli", "api", "server", "static", "reports", "weights", "*.mjs")
+_LEFT_OUT = shutil.ignore_patterns("__pycache__", "cli", "api", "server", "static", "reports", "*.mjs")
 _TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css",

@@ -37,6 +37,7 @@ Path("/app/compiled").mkdir()
 # A page that needs a library which the app lacks stops the build here.
 import spades_log.views.html.replay_page
 import spades_log.vision.reader
+import spades_log.web.app.coach_routes
 from spades_log.web.app import routes
 routes.keep_compiled_templates("/app/compiled")
 for environment in (routes.screens.environment(), routes.templates()):

@@ -111,6 +111,8 @@ class App:
                 return json_answer({})
             case ["save"]:
                 return self._file_of(game_id)
+            case ["log"]:
+                return self._file_of(handlers.shown(game_id or "").id)
             case ["replay"]:
                 return screen_answer(screens.replay_page(handlers.shown(game_id or "").recorded.view(None).logged))
         raise SpadesError("There is no such page.")

@@ -46,6 +46,7 @@ class Routes:
             Route("/screen/{name}", self._screen),
             Route("/tonight", lambda _: RedirectResponse("./#tonight")),
             Route("/replay", self._replay),
+            Route("/verdicts", self._verdicts),
             Route("/club", self._club),
             Route("/practice", self._practice),
             Route("/save", self._save),
@@ -135,6 +136,15 @@ class Routes:
         raw = await run_in_threadpool(self._handlers.summaries.finished_log, shared.recorded)
         page = await (self._slow.reviewed(raw) if raw else self._slow.replay(shared.recorded.view(None).logged))
         return _whole_page(page, asset("back.js"), asset("page.js"))
+
+    async def _verdicts(self, request: Request) -> Response:
+        params = Params(request.query_params.multi_items())
+        try:
+            shared = await run_in_threadpool(self._handlers.shown, params.get("game", ""))
+            part = await self._slow.bid_verdicts(shared.recorded.view(None).logged, params.number("hand") or 0)
+        except SpadesError as error:
+            return _refusal(error.problem, 404)
+        return _response(screen_answer(part))
 
     async def _practice(self, request: Request) -> Response:
         player = request.query_params.get("player", "")

@@ -11,7 +11,7 @@ from spades_log.collection.reviews import Reviews
 from spades_log.errors import SpadesError
 from spades_log.game import ENGINE_VERSION
 from spades_log.log.disk import stamp_of, write_whole
-from spades_log.log.reader import read_game
+from spades_log.log.reader import LoggedGame, read_game
 from spades_log.log.split import RawGame
 from spades_log.messages.audience import Audience
 from spades_log.parallel import without_workers
@@ -67,6 +67,12 @@ def review(raw: RawGame) -> str:
         for old in sorted(file.parent.glob("*.html"), key=lambda each: stamp_of(each)[1])[:-_PAGES_KEPT]:
             old.unlink()
     return page
+
+
+def verdicts(logged: LoggedGame, hand: int) -> str:
+    from spades_log.web.bid_verdicts import bid_verdicts
+
+    return bid_verdicts(logged, hand)
 
 
 def practice(extra_log: Path | None, player: str) -> str:

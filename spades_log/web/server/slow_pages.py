@@ -32,7 +32,7 @@ class SlowPages:
     def __init__(self) -> None:
         # DuckDB lets a process open a file in only one way at a time, so one process has it.
         self._replays, self._reviews, self._database = Background(), Background(), Background()
-        self._photos = Background()
+        self._photos, self._verdicts = Background(), Background()
         # By digest. When a game ends, everyone opens its page at once, and they share one review.
         self._being_reviewed: dict[str, asyncio.Future[str]] = {}
 
@@ -64,6 +64,9 @@ class SlowPages:
                         await self.reviewed(await asyncio.to_thread(copy.read), is_awaited=False)
                     except Exception as error:
                         print_notice(f"The coach could not review game {copy.game_id}: {error}")
+
+    async def bid_verdicts(self, logged: LoggedGame, hand: int) -> str:
+        return await _made_by(self._verdicts, partial(coaching.verdicts, logged, hand))
 
     async def from_database(self, make_page: Callable[..., str], *arguments: object) -> str:
         return await _made_by(self._database, partial(make_page, *arguments))

@@ -10,6 +10,8 @@ let current = 0, isTrying = false, addressTimer = null;
 // Safari allows a hundred changes of address in ten seconds, and a key that is held down makes more.
 const STEPS_APART = 250, STEPS_AT_ONCE = 40, TEN_SECONDS = 10000;
 let recentSteps = [];
+// A step, one to try again, or the event at which a decision was made.
+const PLACE_IN_ADDRESS = /^#(try|event)?(\d+)$/;
 
 function element(tag, words, className = "") {
   return Object.assign(document.createElement(tag), { textContent: words, className });
@@ -24,9 +26,9 @@ function card(name, marks, tag = "span") {
   return shown;
 }
 
-function jumpButton(words, place) {
+function jumpButton(words, place, asAPuzzle = false) {
   const button = element("button", words);
-  button.addEventListener("click", () => show(place, true));
+  button.addEventListener("click", () => showInView(place, asAPuzzle));
   return button;
 }
 
@@ -39,7 +41,8 @@ function destination(by, way) {
 }
 
 function remark(told) {
-  const shown = element("p", told.words);
+  const shown = element("p", told.words, told.is_blame ? "" : "praise");
+  if (told.can_be_tried) shown.append(" ", jumpButton("Try it again", current, true));
   for (const [words, place] of told.links) shown.append(" ", jumpButton(words, place));
   return shown;
 }
@@ -63,6 +66,17 @@ function show(place, isAJump = false, asAPuzzle = false) {
   (asAPuzzle ? drawPuzzle : draw)(place);
 }
 
+// The earlier tricks may be longer than a phone, so it is the table's top that must show.
+function bringTableIntoView() {
+  const { top, bottom } = byId("cards").getBoundingClientRect();
+  if (top < 0 || bottom > innerHeight) byId("cards").scrollIntoView({ block: "start" });
+}
+
+function showInView(place, asAPuzzle) {
+  show(place, true, asAPuzzle);
+  bringTableIntoView();
+}
+
 function cardsInALine(words, cards) {
   const line = element("li", "");
   line.append(element("b", words), ...cards.map(([name, each]) => {
@@ -77,12 +91,12 @@ function cardsInALine(words, cards) {
 function drawPuzzle(place) {
   const { puzzle, trick } = steps[place], answers = puzzle.answers;
   draw(place, { ...steps[place - 1], ...puzzle, held: steps[place].held, trick, winner: null, caption: puzzle.question, remarks: [] });
-  const verdict = element("p", "");
+  const verdict = element("p", "", "verdict");
   const answering = (button, choice) => {
     button.disabled = !answers[choice];
     button.addEventListener("click", () => {
       const [name, words, isBest] = answers[choice];
-      Object.assign(verdict, { textContent: `${name} ${words}.`, className: isBest ? "best" : "" });
+      Object.assign(verdict, { textContent: `${name} ${words}.`, className: isBest ? "verdict best" : "verdict" });
     });
     return button;
   };
@@ -90,8 +104,8 @@ function drawPuzzle(place) {
   all(".held").forEach((row, seat) => {
     const faceDown = steps[place - 1].held[seat].map(() => element("span", "", "card down"));
     const own = (name) => (others.length ? card(name, {}) : answering(card(name, {}, "button"), name));
-    row.replaceChildren(...(seat === puzzle.seat ? puzzle.held.map(own) : faceDown));
-    row.classList.toggle("trying", seat === puzzle.seat);
+    row.replaceChildren(...(puzzle.seen[seat].length ? puzzle.seen[seat].map(own) : faceDown));
+    row.classList.toggle("trying", seat === puzzle.seat && !others.length);
   });
   const buttons = others.map((choice) => answering(element("button", answers[choice][0]), choice));
   byId("remarks").replaceChildren(verdict, ...buttons, jumpButton("Show what happened", place));
@@ -101,6 +115,7 @@ function drawPuzzle(place) {
   byId("earlier").replaceChildren(seen);
   // A step either way would show the other hands.
   for (const button of all("[data-by]")) button.disabled = true;
+  byId("cards").classList.add("trying");
   isTrying = true;
 }
 
@@ -109,6 +124,7 @@ function draw(place, step = steps[place]) {
   // If the page grew shorter than the place that is in view, the buttons would move from under the thumb.
   document.body.style.minHeight = `${scrollY + innerHeight}px`;
   byId("earlier").replaceChildren();
+  byId("cards").classList.remove("trying");
   for (const button of all("[data-by]")) button.disabled = false;
   const remarks = step.remarks || [], marks = Object.assign({}, ...remarks.map((told) => told.marks));
   byId("where").textContent = `Hand ${step.hand}` + (step.trick ? `, trick ${step.trick}` : "");
@@ -133,19 +149,16 @@ function draw(place, step = steps[place]) {
 function drawFromAddress() {
   clearTimeout(addressTimer);
   addressTimer = null;
-  const [, isAPuzzle, number] = /^#(try)?(\d+)$/.exec(location.hash) || [];
-  const place = number < steps.length ? Number(number) : game.start;
-  (isAPuzzle && steps[place].puzzle ? drawPuzzle : draw)(place);
+  const [, kind, number] = PLACE_IN_ADDRESS.exec(location.hash) || [];
+  const named = kind === "event" ? game.turns[number] : number, place = named < steps.length ? Number(named) : game.start;
+  (kind === "try" && steps[place].puzzle ? drawPuzzle : draw)(place);
 }
 
 for (const button of all("[data-by]")) {
   button.addEventListener("click", () => show(destination(button.dataset.by, Number(button.dataset.way))));
 }
 for (const button of all("[data-step]")) {
-  button.addEventListener("click", () => {
-    show(Number(button.dataset.step), true, "try" in button.dataset);
-    byId("cards").scrollIntoView({ block: "nearest" });
-  });
+  button.addEventListener("click", () => showInView(Number(button.dataset.step), "try" in button.dataset));
 }
 document.querySelector(".felt").addEventListener("click", () => isTrying || show(destination("step", 1)));
 document.addEventListener("keydown", (event) => {
@@ -158,4 +171,4 @@ document.addEventListener("keydown", (event) => {
 });
 addEventListener("popstate", drawFromAddress);
 drawFromAddress();
-if (/^#(try)?\d+$/.test(location.hash)) byId("cards").scrollIntoView({ block: "nearest" });
+if (PLACE_IN_ADDRESS.test(location.hash)) bringTableIntoView();

@@ -1,4 +1,5 @@
 // Python, with a home folder in memory. Each file that a request changes is in IndexedDB before the reply leaves.
+// A second worker runs the coach. It has no home, and never touches the storage.
 const HOME = "/home/spades";
 // The format of what is stored: by path, a file's bytes and its time. Every later version must open it.
 const STORAGE_FORMAT = 1, STORE = "files";
@@ -165,13 +166,34 @@ async function commitWithoutCache(error) {
 
 // It waits until the reply has left.
 async function storeCache() {
-  if (app.save_cache()) await commit().catch(() => app.drop_cache());
+  if (app?.save_cache()) await commit().catch(() => app.drop_cache());
 }
 
+async function startCoach() {
+  const [code, loaded] = await Promise.all([downloadCode("python"), loadPython()]);
+  python = loaded;
+  unpack(code);
+  await loadBundles(["numpy", "coach"]);
+  python.runPython(`
+import sys
+sys.path.insert(0, "/app")
+from spades_log.web.app import coach_routes, routes
+routes.keep_compiled_templates("/app/compiled")
+def answer(url, log, on_progress):
+    return coach_routes.answer(url, log.to_bytes(), on_progress)
+`);
+}
+
+const answerAsCoach = ({ url, body }, port) => JSON.parse(python.globals.get("answer")(url, body, (news) => port.postMessage(news)));
+
 // One request at a time, in the order that they came. The reply is empty if Python itself has died.
-let queue = start();
+const isTheCoach = new URLSearchParams(location.search).has("coach");
+let queue = isTheCoach ? startCoach() : start();
 queue.then(() => postMessage("ready"), (error) => {
   console.error(error);
   postMessage(error instanceof StorageLost ? "storage lost" : "failed");
 });
-onmessage = ({ data, ports: [port] }) => (queue = queue.then(() => answer(data, port)).catch(console.error).then((reply) => port.postMessage(reply)).then(storeCache).catch(console.error));
+onmessage = ({ data, ports: [port] }) => {
+  queue = queue.then(() => (isTheCoach ? answerAsCoach : answer)(data, port)).catch(console.error);
+  queue = queue.then((reply) => port.postMessage(reply)).then(storeCache).catch(console.error);
+};

@@ -95,6 +95,7 @@ function show(answer, wanted) {
   Object.assign(screen.dataset, { version: answer.version, place: wanted });
   restoreDraft();
   showLinksToFans();
+  showVerdicts();
   if (name !== shownAt || screen.querySelector("[data-problem]")) scrollTo(0, 0);
   else if (wasTyping) screen.querySelector("input")?.focus();
   else if (focused >= 0) screen.querySelectorAll("button, a, input")[focused]?.focus({ preventScroll: true });

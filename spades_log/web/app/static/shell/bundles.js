@@ -1,4 +1,4 @@
-// The bundles: parts of the app that it starts without, such as what the camera needs. They are fetched afterwards, into
+// The bundles: parts of the app that it starts without, which are what the camera and the coach need. They are fetched afterwards, into
 // the cache of their version, and Python is given one only when a request needs it.
 let bundlesComing = null, haveBundlesFailed = false, onBundleProgress = () => {};
 const notYetFetched = (what) => `Spades has not fetched ${what} yet. Open the app once with a connection, and after that it needs none.`;

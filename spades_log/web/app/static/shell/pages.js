@@ -16,6 +16,7 @@ function showFrame(src) {
       else history.back();
     }, { capture: true });
     page.focus();
+    coachReplay(page, src).catch(console.error);
   };
   addressBehind = location.href;
   document.getElementById("toast").hidden = true;

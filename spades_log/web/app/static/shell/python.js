@@ -3,10 +3,12 @@ const MAX_FILE = 32 << 20, A_MOMENT = 600, RELOADED_FOR = "reloaded-for";
 const SLOW_WORK = { "api/files": "Adding the games", save: "Making the file", replay: "Making the replay" };
 let worker;
 
+// Pyodide tells an iPad from a Mac by its touch points, which a worker is not told.
+const workerAddress = () => `worker.js?version=${VERSION}&touch=${navigator.maxTouchPoints}`;
+
 // It gives "ready", "failed" or "storage lost".
 function startPython(onProgress) {
-  // Pyodide tells an iPad from a Mac by its touch points, which a worker is not told.
-  worker = new Worker(`worker.js?version=${VERSION}&touch=${navigator.maxTouchPoints}`, { type: "module" });
+  worker = new Worker(workerAddress(), { type: "module" });
   return new Promise((resolve) => {
     worker.onmessage = ({ data }) => {
       onProgress();

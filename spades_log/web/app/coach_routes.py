@@ -1,0 +1,50 @@
+"""The coach's work inside one phone. It has a worker of its own, with no home, and is handed each game's log."""
+
+import io
+import json
+from collections.abc import Callable
+from http import HTTPStatus
+from urllib.parse import parse_qsl, urlsplit
+
+from spades_log.analysis.coach.evaluation import Effort
+from spades_log.analysis.coach.results import CoachedHand
+from spades_log.analysis.coach.review import coach_hands
+from spades_log.audit.audit import audit_game
+from spades_log.errors import SpadesError
+from spades_log.log.reader import LoggedGame, read_game
+from spades_log.log.split import split_games
+from spades_log.messages.audience import Audience
+from spades_log.parallel import without_workers
+from spades_log.referee.results import JudgedGame
+from spades_log.views.html.replay_page import page_html
+from spades_log.web.bid_verdicts import bid_verdicts
+from spades_log.web.handlers import json_answer, screen_answer
+from spades_log.web.params import Params
+
+
+def answer(url: str, log: bytes, on_progress: Callable[[float | str], object]) -> str:
+    """Give an `Answer` as JSON. `on_progress` is told the share of a replay that is done, or the verdicts so far."""
+    address = urlsplit(url)
+    try:
+        raw = next(split_games(io.BytesIO(log), "the game"))
+        if isinstance(raw, SpadesError):
+            raise raw
+        if address.path == "verdicts":
+            html = bid_verdicts(read_game(raw), Params(parse_qsl(address.query)).number("hand") or 0, on_progress)
+        else:
+            html = _coached_replay(read_game(raw), on_progress)
+    except SpadesError as error:
+        return json.dumps(json_answer({"message": error.problem}, HTTPStatus.NOT_FOUND)._asdict())
+    return json.dumps(screen_answer(html)._asdict())
+
+
+def _coached_replay(logged: LoggedGame, on_progress: Callable[[float], object]) -> str:
+    def coach(game: JudgedGame) -> list[CoachedHand]:
+        hands = []
+        with without_workers():
+            for hand in coach_hands(((game, hand) for hand in game.hands), Effort()):
+                hands.append(hand)
+                on_progress(len(hands) / len(game.hands))
+        return hands
+
+    return page_html(audit_game(logged, audience=Audience.PLAYER), coach, served=True)

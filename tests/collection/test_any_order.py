@@ -11,7 +11,10 @@ import pytest
 
 import spades_log
 from spades_log.collection.opening import open_collection
+from spades_log.log.reader import read_game
+from spades_log.recorder.state import RecordedGame
 from spades_log.web.past_games import past_games
+from spades_log.web.summaries import Summary
 from tests.helpers import game_of, hand, save, seeds
 
 HAND = hand("B4 A7", Ann=8)
@@ -111,7 +114,8 @@ class Player:
         in_sql = self.cli("sql", "SELECT game_id, hands FROM games WHERE NOT empty", "--format", "json").json
         assert {row["game_id"]: row["hands"] for row in in_sql} == expected
         assert {row["game_id"] for row in spades_log.report("games")} == expected.keys()
-        on_the_phones = past_games(open_collection(print), 0, 1000).games
+        listed = past_games(open_collection(print), 0, 1000).games
+        on_the_phones = [Summary.of(RecordedGame(read_game(copy.read()))) for copy in listed]
         # A game in play is at the hand after its last.
         assert {game.id: game.hand if game.finished else game.hand - 1 for game in on_the_phones} == expected
         assert {game.id for game in spades_log.read_games() if "Cat" not in game.players} == expected.keys()

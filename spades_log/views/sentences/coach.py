@@ -253,7 +253,8 @@ def _what_to_do(decision: Decision) -> str:
         return f"{'Keep' if best == KEEP else 'Drop'} the {format_card(knowledge.turned_up)}"
     if knowledge.decision == "bid":
         return f"Bid {format_choice(best)}"
-    cards = listed(map(format_choice, as_good_as_the_best(decision.options)), "or")
+    equals = as_good_as_the_best(decision.options)
+    cards = listed((format_card(card) for card in knowledge.hand if card in equals), "or")
     return f"{'Play' if knowledge.position.current_trick else 'Lead'} the {cards}"
 
 

@@ -82,8 +82,9 @@ def _described(setup: Setup, changed: list[str]) -> str:
 
 
 def numbered_rules(setup: Setup, columns: int) -> list[str]:
-    """Every rule with its value, side by side where there is room."""
-    entries = [f"{number:>2} {_rule_in_words(setup, name)}" for number, name in enumerate(RULES, 1)]
+    """Every rule with its value, side by side where there is room. Only two players are offered `dealt`."""
+    offered = [(number, name) for number, name in enumerate(RULES, 1) if name != "dealt" or setup.seating.size == 2]
+    entries = [f"{number:>2} {_rule_in_words(setup, name)}" for number, name in offered]
     if columns < 2 * _COLUMN:
         return entries
     half = (len(entries) + 1) // 2

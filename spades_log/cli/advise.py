@@ -78,6 +78,8 @@ def advise(
         raise SpadesError("--player goes with --turned-up. Otherwise the advice is for whoever's turn it is.")
     if player is not None and holds is not None:
         raise SpadesError("--player names someone in a log. With --holds, the advice is for whoever holds those cards.")
+    if holds is None and turned_up is not None and not (paths or player) and (seats or rule or table):
+        holds = "none"
     if holds is not None:
         setup = _setup(options.checked_seats(seats), options.RuleFlags(table, rule or []))
         if turned_up is None:
@@ -86,10 +88,7 @@ def advise(
             advice = advise_kept(setup, _cards(holds, setup), _card_of(turned_up, setup), effort)
         answers = iter([(None, advice)])
     elif seats or rule or table:
-        none_kept = "" if turned_up is None else " For a first draw with no game, add --holds none."
-        raise SpadesError(
-            f"A log has its own players and rules. --seats, --rule and --table go with --holds.{none_kept}"
-        )
+        raise SpadesError("A log has its own players and rules. --seats, --rule and --table go with --holds.")
     elif turned_up is not None:
         answers = _for_a_draw(paths, _card(turned_up), player, effort, problems)
     else:

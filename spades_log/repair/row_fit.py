@@ -96,7 +96,7 @@ def first_misfit(facts: HandFacts, rows: Rows) -> Misfit | None:
     misfit = _misfit_of_cards(facts, rows)
     if misfit or not facts.is_whole(rows):
         return misfit
-    position = played_legally(facts.start, rows)
+    position = _played_legally(facts.start, rows)
     if isinstance(position, NotAllowed):
         return position
     for number, (played, recorded) in enumerate(zip(position.tricks, facts.recorded_winners, strict=False), 1):
@@ -107,7 +107,7 @@ def first_misfit(facts: HandFacts, rows: Rows) -> Misfit | None:
     return None if all(tricks in possible for tricks, possible in counts) else OtherCount(count)
 
 
-def played_legally(start: Position, rows: Rows) -> Position | NotAllowed:
+def _played_legally(start: Position, rows: Rows) -> Position | NotAllowed:
     """The end of a hand in which each plays their row in turn, or the first card that the rules forbid."""
     position = _dealt(start, rows)
     while position.tricks_left:
@@ -117,6 +117,17 @@ def played_legally(start: Position, rows: Rows) -> Position | NotAllowed:
             return NotAllowed(Place(seat, trick), Place(seat, rows[seat].index(allowed[0])), position)
         position = position.play(card)
     return position
+
+
+def seats_at_fault(start: Position, rows: Rows) -> set[int]:
+    """Who plays a card that the rules forbid, if each plays their row in turn."""
+    position, seats = _dealt(start, rows), set()
+    while position.tricks_left:
+        card = rows[position.turn][len(position.tricks)]
+        if card not in position.legal_plays():
+            seats.add(position.turn)
+        position = position.play(card)
+    return seats
 
 
 def played_out(start: Position, rows: Rows) -> Position:

@@ -117,7 +117,12 @@ class DraftEditor:
             if _are_alike(fan, self.row(seat)):
                 return seat
         owners = [self.known.owner.get(each.card or "") for each in fan if each.sure]
-        return max((seat for seat in self.known.seats if seat in owners), key=owners.count, default=None)
+        seats = [seat for seat in self.known.seats if seat in owners and self._could_hold_most(seat, fan)]
+        return max(seats, key=owners.count, default=None)
+
+    def _could_hold_most(self, seat: int, fan: Row) -> bool:
+        cards = cards_in(fan)
+        return 2 * sum(self.known.could_hold(seat, card) for card in cards) > len(cards)
 
     def apply(self, edit: Edit) -> None:
         """Make an edit. One that no longer fits the draft does nothing."""
@@ -173,6 +178,8 @@ class DraftEditor:
             kept = self._parts_of_one_hand(fans)
             [seat] = self.known.seats
             self.draft.rows[seat] = [each for fan in kept for each in fan]
+            if kept and not self._could_hold_most(seat, self.draft.rows[seat]):
+                self.draft.notes.append("Most of these cards are in already, as someone else's. Is it the right fan?")
             self._check_against_the_log(seat)
         else:
             kept = [fan for fan in fans if len(fan) >= min(_SMALLEST_FAN, self.known.hand_size)]
@@ -181,6 +188,8 @@ class DraftEditor:
         left_out = sum(map(len, fans)) - sum(map(len, kept))
         if not kept:
             self.draft.notes.append("That photo shows no fan. Hold the cards so that each overlaps the one before.")
+        elif self.known.is_own_hand and left_out >= self.known.hand_size:
+            self.draft.notes.append("That photo has more than one hand. If this is not yours, take one of yours alone.")
         elif left_out:
             cards = "1 card that lay apart was" if left_out == 1 else f"{left_out} cards that lay apart were"
             self.draft.notes.append(f"{cards} left out.")

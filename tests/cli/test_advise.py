@@ -70,7 +70,7 @@ def test_the_last_card_of_a_draw_may_be_turned_up(cli):
         (["--holds", "as", "--turned-up", "ks", "--rule", "dealt=true"], "who deal there is no draw"),
         (["--holds", "as", "--turned-up", "ks", "--player", "Ann"], "--player names someone in a log"),
         (["--turned-up", "ks", "--player", "Ann"], "There are no games yet"),
-        (["--turned-up", "ks", "--rule", "nil=0"], "add --holds none"),
+        (["--turned-up", "ks", "--rule", "dealt=true"], "who deal there is no draw"),
     ],
 )
 def test_what_cannot_be_asked_is_refused(cli, flags, words):

@@ -288,6 +288,19 @@ def test_insisting_on_one_slip_does_not_write_a_revoke_that_was_never_shown():
     assert "revoke" not in codes(table.game)
 
 
+def test_insisting_on_one_players_revoke_does_not_write_anothers():
+    table, bob_out_of_order = typed("4 7"), BOB.replace("6c jc qd", "qd jc 6c")
+    assert not refused(table, f"played ann {ANN_OUT_OF_ORDER} bob {bob_out_of_order} !").can_insist
+    table.type(f"played ann {ANN_OUT_OF_ORDER} bob {BOB} !")
+
+
+def test_rows_that_go_against_a_hidden_hand_cannot_be_insisted_on():
+    table = typed("4 7")
+    from_phone(table, "anns", f"ann: holds {BOB}")
+    with pytest.raises(RefusedRows):
+        from_phone(table, "bobs", f"played ann {ANN_OUT_OF_ORDER} bob {BOB} !")
+
+
 @pytest.mark.parametrize("swap", ["swap as for 6c", "bob: swap as for 6c"])
 def test_a_swap_is_not_made_on_a_row_that_another_phone_hides(swap):
     table = typed("bob: blind nil", "7")

@@ -220,6 +220,18 @@ def test_the_table_stops_asking_for_a_swap_once_a_row_is_in(serve):
     assert "may swap" not in Screen(device, "#table").text
 
 
+def test_a_fan_that_shares_a_few_cards_with_a_hand_is_not_taken_for_it(server):
+    device = server.device()
+    device.send("tally ann 7")
+    device.send(f"fix holds bob {' '.join(BOB)}")
+    played = Checking(device, "#played?hand=1")
+    played.photo(fan([*BOB[:3], *ANN[3:]]))
+    assert "Whose cards are these?" in played.text and "They look like" not in played.text
+    mine = Checking(device, "#photo?hand=1&own=0")
+    mine.photo(fan(BOB), fan(ANN))
+    assert "as someone else's" in mine.text and "more than one hand" in mine.text
+
+
 def test_a_damaged_draft_and_an_edit_that_no_longer_fits_do_no_harm(played):
     played.draft = '{"rows": 7}'
     played.draw()

@@ -200,7 +200,7 @@ class _FigureEditor:
             advice = f"Check yours, or correct {other}'s under hand {self._hand.number} in the sheet."
             raise SpadesError(f"{other} has entered the {format_card(card)} too. {advice}")
         self._insert_after(self._hand.span.start, deal)
-        return f"{deal.player}'s cards are added, for the coach to judge once the game is over"
+        return f"{deal.player}'s cards are added, for the coach to judge"
 
     def _bid(self, bidder: str, bid: Bid) -> str:
         event = bid_event(self._seating, bidder, bid, {NAMED: True})

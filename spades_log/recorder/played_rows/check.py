@@ -18,7 +18,7 @@ from spades_log.referee.judge import judge_hand_events
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.repair import row_fit, row_search
 from spades_log.repair.notation import SOME_CARD
-from spades_log.repair.row_fit import Place, Rows, first_misfit, places_of, played_legally, played_out
+from spades_log.repair.row_fit import Place, Rows, first_misfit, places_of, played_out, seats_at_fault
 from spades_log.repair.row_search import Guesses, MendedRows, mends_of
 from spades_log.text import fold
 
@@ -101,9 +101,9 @@ def check_rows(
     # What this device can see for itself comes first, since all of that can be said.
     check = own.check()
     if check.problem:
-        # To insist would also play out the hidden rows, and so could put a revoke down to an honest player.
-        plays_hidden_rows = whole.is_whole and not own.is_whole
-        return check._replace(can_insist=check.can_insist and not plays_hidden_rows)
+        # To insist would also play out the hidden rows, or go against hidden hands, and so blame an honest player.
+        has_unseen_faults = whole.is_whole and (not own.is_whole or whole.misfit() != own.misfit())
+        return check._replace(can_insist=check.can_insist and not has_unseen_faults)
     return whole.check_unseen() if whole.is_whole else check._replace(waiting_for=whole.waiting_for)
 
 
@@ -164,6 +164,11 @@ class _Checker:
             for at, chances in enumerate(guesses.get(name, ())[: len(row)])
         }
 
+    def misfit(self) -> tuple[type, Sequence[Place]] | None:
+        """The kind of the first misfit, and its places."""
+        misfit = first_misfit(self._facts, self.rows)
+        return (type(misfit), places_of(misfit)) if misfit else None
+
     def check(self) -> RowsCheck:
         misfit = first_misfit(self._facts, self.rows)
         if misfit:
@@ -201,9 +206,8 @@ class _Checker:
         in_deck, size = self._setup.deck.suit.keys(), self._setup.hand_size
         if not all(len(row) == size and in_deck >= set(row) for row in self.rows.values()):
             return False
-        if not self.is_whole or isinstance(misfit, row_fit.NotAllowed):
-            return True
-        return not isinstance(played_legally(self._facts.start, self.rows), row_fit.NotAllowed)
+        shown = {misfit.place.seat} if isinstance(misfit, row_fit.NotAllowed) else set()
+        return not self.is_whole or seats_at_fault(self._facts.start, self.rows) <= shown
 
     def _mends(self, misfit: row_fit.Misfit) -> list[MendedRows]:
         if not self._with_repairs:

@@ -52,10 +52,11 @@ def _of_the_bid(decision: Decision) -> Iterator[str]:
         yield f"The {format_card(sure[0])} had to take a trick."
         return
     tricks = round(sum(best.prospects.won[seat] for seat in knowledge.seats_seen))
-    of_them = f", {len(sure)} of them sure: {format_cards(sure)}" if 1 < len(sure) <= tricks else ""
-    yield (
-        f"These cards take about {counted(tricks, 'trick')}{of_them}." if tricks else "These cards seldom take a trick."
-    )
+    if not tricks:
+        yield "These cards seldom take a trick."
+    elif int(best.choice) > int(decision.choice) or tricks < int(decision.choice):
+        of_them = f", {len(sure)} of them sure: {format_cards(sure)}" if 1 < len(sure) <= tricks else ""
+        yield f"Played for {best.choice}, these cards take about {counted(tricks, 'trick')}{of_them}."
 
 
 def _of_the_trick(knowledge: Knowledge, chosen: str, better: str) -> Iterator[str]:

@@ -59,7 +59,8 @@ def print_advice(advice: Advice) -> None:
         f"{advice.player or 'You'} {'may' if knowledge.turned_up and equals[1:] else 'should'} {what}{why}.", "bold"
     )
     held = format_cards(knowledge.hand[::-1]) or "nothing yet"
-    print_text(f"Holding {held}, with {knowledge.position.setup.seating.variant.title}.")
+    variant = knowledge.position.setup.seating.variant
+    print_text(f"Holding {held}, with {variant.title}{' who draw' if variant.drawn else ''}.")
     runner_up = next((option for option in options if cost_of(option, options[0]) > 0), None)
     if runner_up and not grade_of(cost_of(runner_up, options[0])):
         print_text(f"It is close: {format_choice(runner_up.choice)} is nearly as good.")

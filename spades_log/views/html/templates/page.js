@@ -96,6 +96,7 @@ function drawPuzzle(place) {
     button.disabled = !answers[choice];
     button.addEventListener("click", () => {
       const [name, words, isBest] = answers[choice];
+      for (const each of all("#cards button")) each.classList.toggle("tried", each === button);
       Object.assign(verdict, { textContent: `${name} ${words}.`, className: isBest ? "verdict best" : "verdict" });
     });
     return button;

@@ -142,7 +142,7 @@ def test_the_club_page_fits_needs_no_network_and_keeps_names_as_text(cli, browse
     page, requests = browser.new_page(viewport={"width": width, "height": 800}), []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(Path("club.html").absolute().as_uri())
-    topics = ["Ratings", "Head to head", "What bags cost", "Nils", "Recent games"]
+    topics = ["Ratings", "Head to head", "Bids and bags", "Sandbagging", "Nils", "Recent games"]
     assert page.locator(".topics b").all_inner_texts() == topics
     assert page.locator("table:visible").count() == 1 and page.locator(".places a").count() == 12
     assert name[:-1] in page.inner_text("body")

@@ -1,5 +1,6 @@
 """The app, built as `make app` builds it, and installed in Chromium."""
 
+import gzip
 import json
 from contextlib import suppress
 
@@ -57,7 +58,7 @@ def test_the_site_is_small_and_has_its_licences(built):
     assert size_at_the_start(built) <= 12_000_000
     at_the_start = [path for path, _ in json.loads((built / "python.json").read_bytes())]
     assert not [path for path in at_the_start if path.startswith("/app/numpy/") or path.endswith(".npz")]
-    assert "NumPy Developers" in (built / "numpy-licences.html").read_text("utf-8")
+    assert "NumPy Developers" in gzip.decompress((built / "numpy-licences.html.gzip").read_bytes()).decode()
     licences = (built / "licences.html").read_text("utf-8")
     assert all(name in licences for name in ("Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "pydantic_core"))
 

@@ -375,8 +375,8 @@ def test_an_update_fetches_only_the_bundle_that_changed_and_both_versions_have_t
     site.stop()
 
     for version, taps, weights in ((first, 1, "weights"), (second, 2, "better weights")):
-        tab.reopen()
         tab.runs(version, taps)
         assert why_no_photo_is_read(tab) is None
         assert tab.page.evaluate(f"fetch('vision.bin?version={version}').then((file) => file.text())") == weights
         tab.tap("End", taps + 1)
+        tab.reopen()

@@ -67,7 +67,7 @@ def test_a_night_with_a_late_arrival_called_time_and_a_quarrel(serve, phone, cli
     # The quarrel: the last count was 6 and not 7, which turns the result round: -70 to 52.
     three.tap("Sheet", "Hand 1, tricks of Ann B & Lee: 7", 6, "Make the change")
     three.sees("Kim & Max won on time")
-    wall.page.wait_for_function("document.querySelector('.league').innerText.includes('-122')")
+    wall.page.wait_for_function("() => document.querySelector('.league').innerText.includes('-122')")
 
     # Round 2.
     start(one, "Ann", "Gus", "Cat", "Ida")

@@ -261,7 +261,7 @@ def test_back_goes_where_one_came_from(serve, phone):
         script.send("row 7 8 / 4 5")
     ann = phone(server)
     ann.tap("Past games", "Older games")
-    ann.page.wait_for_function("scrollY === 0")
+    ann.page.wait_for_function("() => scrollY === 0")
     ann.page.get_by_role("link", name="Replay").first.click()
     ann.page.wait_for_url("**/replay*")
     ann.page.click("a.back")

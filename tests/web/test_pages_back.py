@@ -20,6 +20,7 @@ def test_back_goes_where_one_came_from_however_far_into_the_page(serve, phone, c
     assert page.evaluate("[...document.querySelectorAll('html, .scrolls')].every(e => e.scrollWidth <= e.clientWidth)")
     back.click()
     page.wait_for_url(f"{club}#player-Bob")
+    page.locator("#player-Bob").get_by_text("More figures").click()
     page.get_by_role("link", name="Ann", exact=True).click()
     back.click()
     page.wait_for_url(f"{club}#player-Bob")

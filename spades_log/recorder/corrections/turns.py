@@ -47,7 +47,7 @@ def with_moves_in_turn(before: JudgedGame, after: JudgedGame) -> Replacements:
             moved |= _draws_in_turn(after.events, new)
         if old.opener != new.opener:
             moved |= _bids_in_turn(after.events, new) | _first_trick_in_turn(after.events, new)
-    return {index: [event] for index, event in moved.items() if event is not after.events[index]}
+    return {index: [event] for index, event in moved.items() if event != after.events[index]}
 
 
 def _same_deals(before: JudgedGame, after: JudgedGame) -> Iterator[tuple[_Deal, _Deal]]:

@@ -28,7 +28,7 @@ with zipfile.ZipFile(sources) as library, zipfile.ZipFile("/out/python_stdlib.zi
         out.writestr(zipfile.ZipInfo(name), data)
 
 for source in list(Path("/app").rglob("*.py")):
-    optimize = 2 if source.is_relative_to("/app/numpy") else 0
+    optimize = 0 if source.is_relative_to("/app/spades_log") else 2
     source.with_suffix(".pyc").write_bytes(compiled(source, str(source), optimize))
     source.unlink()
 

@@ -39,7 +39,7 @@ FIRST_DEAL = 100_000
 _ENOUGH_CASES = 200
 _TITLES = {2: "two players", 3: "three players", 4: "partners"}
 _DEALS_REVIEWED = {2: 60, 4: 30}
-_DEALS_AGAINST_THE_OLD_COACH, _DEALS_WITH_A_NIL = {4: 500, 2: 400}, 300
+_DEALS_AGAINST_THE_OLD_COACH, _DEALS_WITH_A_NIL = {4: 500, 2: 800}, 300
 _DEALS_AGAINST_ITSELF = {4: 120, 2: 150}
 _PANEL = (
     (4, Keen, 80, "no target"),

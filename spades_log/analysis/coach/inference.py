@@ -18,6 +18,8 @@ from spades_log.game.position import Position
 # Others have their own styles, so only some of their cards are taken to be the policy's. Trusting more of them
 # misplaces the cards of someone who plays in another style. Everyone plays a Nil in much the same way.
 _SHARE_AT_RANDOM, _SHARE_OF_A_NILS_AT_RANDOM = 0.5, 0.1
+# With two players the cards are also weighed together, and then less trust places them better.
+_SHARE_AT_RANDOM_OF_TWO = 0.7
 _PLAINLY_ITS_CHOICE = 0.5
 # How far, in tricks, bids stray from the rule of thumb's, and how often one is nothing like it.
 _STRAY, _ODD_BID = 0.8, 0.01
@@ -126,12 +128,13 @@ def clues_in_plays(knowledge: Knowledge, hands: Bits) -> Iterator[Clue]:
     start = Position.start(setup, dealer=0).with_bidding(position.bidding).with_leader(plays[0].seat)
     playouts = Playouts(start, whole, finish_bidding(start, whole), discards_in(knowledge, hands))
     policy = LearnedPolicy(setup)
+    usual_share = _SHARE_AT_RANDOM_OF_TWO if setup.seating.size == 2 else _SHARE_AT_RANDOM
     for seat, card in plays:
         if seat != knowledge.seat:
             view = playouts.view()
             by_policy = _chance_of(layout.bit[card], layout.suit[setup.deck.suit[card]], view, policy)
             at_random = 1 / np.maximum(count(view.legal), 1)
-            share = _SHARE_OF_A_NILS_AT_RANDOM if view.aims.whole_nils[view.place, 0] else _SHARE_AT_RANDOM
+            share = _SHARE_OF_A_NILS_AT_RANDOM if view.aims.whole_nils[view.place, 0] else usual_share
             yield Clue([seat], (1 - share) * by_policy + share * at_random)
         playouts.play(np.full(hands.shape[1], layout.bit[card], np.int64))
 

@@ -45,6 +45,7 @@ class Sampler:
         if (partner := seating.partner(knowledge.seat)) is not None:
             self._known[partner] |= self._layout.of(knowledge.passed) & ~sum(played) & ~self._known[knowledge.seat]
         self._others = [seat for seat in seating.seats if seat not in knowledge.seats_seen]
+        self._have_others_played = any(seat in self._others for seat, _ in position.plays)
         seen = sum(played) | sum(self._known) | self._layout.of(set(knowledge.discards))
         self._cards = each_bit(self._layout.everything & ~seen)
         self._room = [
@@ -67,8 +68,21 @@ class Sampler:
         hands = self._fitting_the_bids(dealer, by_bids, how_many, rng)
         # Late in a hand, the same few deals come up again and again.
         hands, weights = _distinct(hands, np.full(how_many, 1 / how_many))
+        if len(self._others) == 1 and self._have_others_played:
+            weights = weights * self._rest_of_the_fit(dealer, by_bids, hands)
+            weights /= weights.sum()
         order = rng.permutation(len(weights))
         return Deals(hands[:, order], weights[order])
+
+    def _rest_of_the_fit(self, dealer: Dealer, by_bids: Floats, hands: Bits) -> Floats:
+        """What the cards played say of a hand as a whole, beyond the odds of each card.
+
+        With one hidden hand, enough deals still count after this. With more, too few would for a steady grade.
+        """
+        fit = math.prod(clue.fit for clue in clues_in_plays(self._knowledge, hands))
+        before = self._plain.odds * by_bids
+        by_plays = np.divide(dealer.odds, before, out=np.ones_like(before), where=before > 0)
+        return _tempered(fit / self._favour(by_plays, hands), _LEAST_SHARE_THAT_COUNTS)
 
     def _plain_odds(self, voids: Sequence[str]) -> Floats:
         position, odds = self._knowledge.position, np.ones((len(self._room), len(self._cards)))
@@ -87,7 +101,7 @@ class Sampler:
         hands = self.any_hands(2 * _DEALS_FOR_CLUES, rng)
         by_bids = self._odds_from(list(clues_in_bids(knowledge, hands)), hands)
         dealer = Dealer(self._cards, self._plain.odds * by_bids, self._room)
-        if any(seat in self._others for seat, _ in knowledge.position.plays):
+        if self._have_others_played:
             hands = self._fitting_the_bids(dealer, by_bids, _DEALS_FOR_CLUES, rng)
             by_plays = self._odds_from(list(clues_in_plays(knowledge, hands)), hands)
             dealer = Dealer(self._cards, dealer.odds * by_plays, self._room)

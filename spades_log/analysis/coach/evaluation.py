@@ -1,5 +1,6 @@
 """What each draw, bid or card is worth, from what its player could see: which choices to try, and on how many deals."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -67,7 +68,7 @@ class Evaluation:
     def advice(self) -> list[Option]:
         """Every choice. Those whose order might be only noise are given the same worth."""
         trial, deals, contenders = self._trial(_FIRST_LOOK), self._deals(_DEALS_FOR_ADVICE), self._choices
-        for size in (-(-deals // 2), *[deals] * _MOST_FOR_ADVICE):
+        for size in (math.ceil(deals / 2), *[deals] * _MOST_FOR_ADVICE):
             trial.draw_deals(size)
             trial.play_out(contenders)
             best = trial.best_of(contenders)

@@ -50,7 +50,7 @@ def odds_from(clues: Sequence[Clue], hands: Bits, cards: Bits, seat: int) -> Flo
     if_held, if_not = (total + 1) / (with_it + 1), (hands.shape[1] - total + 1) / (without + 1)
     variance = fits.var(axis=1)[:, None] * (1 / (with_it + 1) + 1 / (without + 1))
     is_real = (if_held - if_not) ** 2 > _BEYOND_CHANCE**2 * variance
-    odds: Floats = np.exp(_TRUST * (np.log(if_held / if_not) * is_real).sum(axis=0))
+    odds: Floats = np.exp(_TRUST * np.where(is_real, np.log(if_held / if_not), 0).sum(axis=0))
     return odds.clip(1 / _MOST_CHANGE, _MOST_CHANGE)
 
 

@@ -64,25 +64,23 @@ class Sampler:
 
     def deals(self, how_many: int, rng: np.random.Generator) -> Deals:
         """Sample at most this many deals, in no order. A likely deal is kept once, with more weight."""
-        dealer, by_bids = self._guided
+        dealer, by_bids, by_plays = self._guided
         hands = self._fitting_the_bids(dealer, by_bids, how_many, rng)
         # Late in a hand, the same few deals come up again and again.
         hands, weights = _distinct(hands, np.full(how_many, 1 / how_many))
         if len(self._others) == 1 and self._have_others_played:
-            weights = weights * self._rest_of_the_fit(dealer, by_bids, hands)
+            weights = weights * self._rest_of_the_fit(by_plays, hands)
             weights /= weights.sum()
         order = rng.permutation(len(weights))
         return Deals(hands[:, order], weights[order])
 
-    def _rest_of_the_fit(self, dealer: Dealer, by_bids: Floats, hands: Bits) -> Floats:
+    def _rest_of_the_fit(self, by_plays: Floats, hands: Bits) -> Floats:
         """What the cards played say of a hand as a whole, beyond the odds of each card.
 
         With one hidden hand, enough deals still count after this. With more, too few would for a steady grade.
         """
         fit = math.prod(clue.fit for clue in clues_in_plays(self._knowledge, hands))
-        before = self._plain.odds * by_bids
-        by_plays = np.divide(dealer.odds, before, out=np.ones_like(before), where=before > 0)
-        return _tempered(fit / self._favour(by_plays, hands), _LEAST_SHARE_THAT_COUNTS)
+        return _tempered(fit / self._favour(by_plays, hands))
 
     def _plain_odds(self, voids: Sequence[str]) -> Floats:
         position, odds = self._knowledge.position, np.ones((len(self._room), len(self._cards)))
@@ -95,17 +93,18 @@ class Sampler:
         return odds
 
     @cached_property
-    def _guided(self) -> tuple[Dealer, Floats]:
-        """A dealer whose odds follow the clues, and the factor in those odds that comes from the bids."""
+    def _guided(self) -> tuple[Dealer, Floats, Floats]:
+        """A dealer whose odds follow the clues, and the factors in those odds from the bids and from the plays."""
         knowledge, rng = self._knowledge, np.random.default_rng(self._knowledge.seed)
         hands = self.any_hands(2 * _DEALS_FOR_CLUES, rng)
         by_bids = self._odds_from(list(clues_in_bids(knowledge, hands)), hands)
         dealer = Dealer(self._cards, self._plain.odds * by_bids, self._room)
+        by_plays = np.ones_like(by_bids)
         if self._have_others_played:
             hands = self._fitting_the_bids(dealer, by_bids, _DEALS_FOR_CLUES, rng)
             by_plays = self._odds_from(list(clues_in_plays(knowledge, hands)), hands)
             dealer = Dealer(self._cards, dealer.odds * by_plays, self._room)
-        return dealer, by_bids
+        return dealer, by_bids, by_plays
 
     def _odds_from(self, clues: Sequence[Clue], hands: Bits) -> Floats:
         odds = np.ones_like(self._plain.odds)
@@ -125,7 +124,7 @@ class Sampler:
             return self._hands(dealer, how_many, rng)
         hands = self._hands(dealer, _CANDIDATES * how_many, rng)
         fit = math.prod(clue.fit for clue in clues_in_bids(self._knowledge, hands))
-        weights = _tempered(fit / self._favour(by_bids, hands), _LEAST_SHARE_THAT_COUNTS)
+        weights = _tempered(fit / self._favour(by_bids, hands))
         steps = (np.arange(how_many) + rng.random()) / how_many * weights.sum()
         return hands[:, np.cumsum(weights)[:-1].searchsorted(steps)]
 
@@ -145,8 +144,8 @@ def _distinct(hands: Bits, weights: Floats) -> Deals:
     return Deals(hands[:, firsts], np.add.reduceat(weights[in_order], firsts))
 
 
-def _tempered(weights: Floats, share: float) -> Floats:
+def _tempered(weights: Floats) -> Floats:
     """Flatten the weights until enough deals count, rather than resting everything on a handful."""
-    while weights.sum() ** 2 < share * len(weights) * (weights**2).sum():
+    while weights.sum() ** 2 < _LEAST_SHARE_THAT_COUNTS * len(weights) * (weights**2).sum():
         weights = weights**0.8
     return weights

@@ -16,6 +16,7 @@ from spades_log.game.standing import Standing
 
 # More playouts than this at once no longer fit in the processor's cache.
 _MOST_IN_STEP = 2500
+# A bid that is made less often than this may be a bluff.
 _SELDOM = 0.3
 
 

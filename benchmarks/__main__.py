@@ -11,7 +11,21 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
 
 import spades_log
-from benchmarks import app, camera, coaching, many_games, one_game, pads, phones, profiles, release, rows, season, typos
+from benchmarks import (
+    app,
+    camera,
+    coaching,
+    many_games,
+    one_game,
+    pads,
+    phones,
+    playing,
+    profiles,
+    release,
+    rows,
+    season,
+    typos,
+)
 
 JOBS = (
     one_game.recorder,
@@ -25,7 +39,8 @@ JOBS = (
     coaching.coach,
     coaching.strength,
     coaching.weaker_players,
-    coaching.bots,
+    playing.bots,
+    playing.levels,
     one_game.sheets,
     season.club,
     season.importing_logs,

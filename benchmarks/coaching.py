@@ -1,31 +1,23 @@
 """Is the coach better than its pupil, are its odds true, and is it steady and quick?"""
 
 import itertools
-import time
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from random import Random
 from statistics import mean, stdev
-from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks import yardstick
-from benchmarks.matches import OLD_COACH, Coach, Keen, OldCoach, Result, Yardstick, dealt, match, unpack_old_coach
+from benchmarks.matches import OLD_COACH, Coach, Keen, OldCoach, PlayedHand, Result, Yardstick, match, unpack_old_coach
 from benchmarks.release import code_of
-from benchmarks.timing import SPADES_LOG, best_costs, cost, fact, python, ratio, side_by_side
+from benchmarks.timing import SPADES_LOG, best_costs, cost, fact, python, ratio
 from spades_log.analysis.bits import count, layout_of
-from spades_log.analysis.bots import simulate
 from spades_log.analysis.bots.simulate import simulated_game
 from spades_log.analysis.coach.decision_points import HandReplay
 from spades_log.analysis.coach.evaluation import Effort, Evaluation, has_a_choice
 from spades_log.analysis.coach.results import GRADES
 from spades_log.analysis.coach.review import coach_hands
 from spades_log.analysis.coach.sampling import Sampler
-from spades_log.game.position import Position
-from spades_log.log.events import BidEvent, Deal, Draw, Game, NewHand, Play
-from spades_log.log.timeline import Timeline
 from spades_log.log.writer import log_bytes
 from spades_log.parallel import in_parallel
 from spades_log.referee.judge import judge
@@ -58,11 +50,6 @@ def coach(folder: Path) -> None:
         _speed(folder, seats, earlier)
         _steadiness(seats)
     _textbook()
-
-
-def bots(_: Path) -> None:
-    for seats in (2, 4):
-        _bots(seats)
 
 
 def strength(folder: Path) -> None:
@@ -100,11 +87,7 @@ def report_match(seats: int, theirs: type, results: Sequence[Result], target: st
     )
     fact("  the lead that it said at its bids", f"{said:+.1f}")
     if seats != 3 and theirs is not OldCoach:
-        games = [
-            (side, _as_a_game(end, number))
-            for number, result in enumerate(results[: _DEALS_REVIEWED[seats]], FIRST_DEAL)
-            for side, end in result.hands
-        ]
+        games = [(hand.side, hand.as_a_game()) for result in results[: _DEALS_REVIEWED[seats]] for hand in result.hands]
         reviewed = coach_hands(((game, game.hands[0]) for _, game in games), Effort())
         shares = [hand.shares[side] for (side, _), hand in zip(games, reviewed, strict=True)]
         charged = [share.decisions for share in shares]
@@ -135,9 +118,9 @@ def report_inference(results: Sequence[Result]) -> None:
     fact("  hidden cards placed rightly", f"{with_it:.1%} with the clues in bids and cards, {without:.1%} without")
 
 
-def _share_placed_rightly(hand: tuple[int, Position]) -> np.ndarray:
-    side, end = hand
-    game, layout, rng, shares = _as_a_game(end), layout_of(end.setup.deck), np.random.default_rng(0), []
+def _share_placed_rightly(hand: PlayedHand) -> np.ndarray:
+    side, end, _ = hand
+    game, layout, rng, shares = hand.as_a_game(), layout_of(end.setup.deck), np.random.default_rng(0), []
     for _, knowledge, _ in HandReplay(game, game.hands[0]).turns:
         position, others = knowledge.position, [seat for seat in end.setup.seating.seats if seat != knowledge.seat]
         if knowledge.side != side or not position.plays or not has_a_choice(knowledge):
@@ -149,20 +132,6 @@ def _share_placed_rightly(hand: tuple[int, Position]) -> np.ndarray:
         for hands, weights in (sampler.deals(200, rng), (sampler.any_hands(200, rng), np.full(200, 1 / 200))):
             shares.append(count(hands[others] & true).sum(axis=0) @ weights / count(true).sum())
     return np.reshape(shares, (-1, 2)).mean(axis=0)
-
-
-def _as_a_game(end: Position, deal: int | None = None) -> JudgedGame:
-    """With the number of its deal, each player's discards are in it too."""
-    names = end.setup.seating.players
-    deals = [Deal(name, tuple(end.cards_played_by(seat))) for seat, name in enumerate(names)]
-    if deal is not None and end.setup.seating.variant.drawn:
-        piles = [zip(*pile, strict=True) for pile in dealt(end.setup, Random(deal))]
-        deals = [
-            Draw(name, *cards) for turn in zip(*piles, strict=True) for name, cards in zip(names, turn, strict=True)
-        ]
-    bids = [BidEvent(player=names[seat], bid=end.bidding.by_seat[seat].tricks) for seat in end.bidding.order]
-    plays = [Play(names[seat], card) for seat, card in end.plays]
-    return judge(Timeline.of(Game(1, "match", names), [NewHand(), *deals, *bids, *plays]))
 
 
 def _with_error(figures: Sequence[float]) -> str:
@@ -211,26 +180,3 @@ def _steadiness(seats: int, seed_of_games: int = FIRST_DEAL) -> None:
             break
     words = f"of {len(moves)} graded, {moves.count(1)} move one step and {sum(move > 1 for move in moves)} more"
     fact(f"another seed, {_TITLES[seats]}", f"{words} (target: under 1 in 20)")
-
-
-def _bots(seats: int) -> None:
-    def seconds_a_hand() -> float:
-        start = time.process_time()
-        hands = sum(event.type == "hand" for number in range(30) for event in simulated_game(1, number, seats).events)
-        return 1000 * (time.process_time() - start) / hands
-
-    def with_the_yardstick() -> float:
-        with patch.object(simulate, "Bot", yardstick.Bot):
-            return seconds_a_hand()
-
-    ratio(
-        f"simulate, a hand of {_TITLES[seats]} / old bots",
-        *side_by_side([seconds_a_hand, with_the_yardstick], 3),
-        2,
-        "ms",
-    )
-    hands = [
-        hand for number in range(3000 if seats == 2 else 200) for hand in judge(simulated_game(1, number, seats)).hands
-    ]
-    made = [hand.made_nil(seat) for hand in hands for seat in range(seats) if hand.moves.bidding.is_nil(seat)]
-    fact("  its Nils", f"{mean(made):.0%} made, of {len(made)} in {len(hands):,} hands")

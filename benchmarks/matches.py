@@ -1,72 +1,75 @@
-"""Mirrored deals: each is played again with the sides changed over, so that the luck of the deal cancels."""
+"""The players that the coach is measured against, and a match that also notes the odds that it gave."""
 
 import io
 import subprocess
 import sys
 import tarfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
 from benchmarks import yardstick
 from spades_log.analysis.bits import count, layout_of, lowest
-from spades_log.analysis.bots.bot import Bot
+from spades_log.analysis.bots.levels import good
 from spades_log.analysis.coach.bidding import finish_bidding
 from spades_log.analysis.coach.evaluation import Effort, Evaluation, has_a_choice
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.playouts import PlayerView, Playouts
+from spades_log.analysis.coach.results import DROP, KEEP
 from spades_log.analysis.coach.rollouts import Ends
 from spades_log.analysis.coach.sampling import Sampler
 from spades_log.analysis.coach.values import lead
-from spades_log.game.bids import Bid
+from spades_log.analysis.play.loop import play_on
+from spades_log.analysis.play.match import deal_of_match, lead_in, match_setup, seated
+from spades_log.analysis.play.turn import LOOK, Answer, Turn
 from spades_log.game.position import Position
-from spades_log.game.scoring import Outcome, TrickCount, score_side, worth
+from spades_log.game.scoring import score_side
 from spades_log.game.seating import Names
-from spades_log.game.setup import Setup, setup_for
+from spades_log.game.setup import Setup
+from spades_log.log.events import Game, GameEvent, NewHand
+from spades_log.log.timeline import Timeline
 from spades_log.parallel import in_parallel
+from spades_log.referee.judge import judge
+from spades_log.referee.results import JudgedGame
 
 OLD_COACH = "9162594"
 _MID_HAND = 6
-# Each seat's hand and discards.
-Piles = list[tuple[list[str], list[str]]]
 
 
 class Yardstick:
-    """The first release's bot, with its Nils turned off."""
+    """The first release's bot, with its Nils turned off. Every player here draws as it does."""
 
     def __init__(self, setup: Setup, seat: int) -> None:
-        self._bot = yardstick.Bot(setup, seat, caution=0.1)
+        self._yardstick = yardstick.Bot(setup, seat, caution=0.1)
 
-    def bid(self, knowledge: Knowledge) -> int:
-        return self._bot.bid(knowledge.position)
+    def __call__(self, turn: Turn) -> Answer:
+        if turn.question == "blind":
+            return LOOK
+        if turn.question == "draw":
+            return KEEP if self._yardstick.keeps(turn.knowledge.turned_up, for_nil=False) else DROP
+        return self.bid(turn) if turn.question == "bid" else self.play(turn)
 
-    def play(self, knowledge: Knowledge) -> str:
-        return self._bot.play(knowledge.position)
+    def bid(self, turn: Turn) -> int:
+        return self._yardstick.bid(turn.knowledge.position)
 
-
-class Thumb(Yardstick):
-    """The bot of `simulate`."""
-
-    def __init__(self, setup: Setup, seat: int) -> None:
-        self._bot = Bot(setup, seat, caution=0)
-
-    def bid(self, knowledge: Knowledge) -> int:
-        may_bid_nil = not knowledge.position.bidding.nil_seats(knowledge.side)
-        return 0 if may_bid_nil and self._bot.fits_nil(knowledge.position) else self._bot.bid(knowledge.position)
+    def play(self, turn: Turn) -> str:
+        return self._yardstick.play(turn.knowledge.position)
 
 
-class Keen(Thumb):
+class Keen(Yardstick):
     """It tries each card on deals that fit the voids, plays them out at random, and so always tries for a set."""
 
     deals = 300
 
-    def play(self, knowledge: Knowledge) -> str:
-        position, legal = knowledge.position, knowledge.position.legal_plays()
+    def bid(self, turn: Turn) -> int:
+        return good(turn)
+
+    def play(self, turn: Turn) -> str:
+        knowledge, position, legal = turn.knowledge, turn.knowledge.position, turn.choices
         if not has_a_choice(knowledge):
             return legal[0]
         rng = np.random.default_rng(knowledge.seed)
@@ -85,19 +88,21 @@ def any_legal_card(rng: np.random.Generator, view: PlayerView) -> np.ndarray:
     return lowest(cards)
 
 
-class OldCoach:
+class OldCoach(Yardstick):
     """The coach of the commit OLD_COACH, run from its own code. Call `unpack_old_coach` first."""
 
     def __init__(self, setup: Setup, seat: int) -> None:
+        super().__init__(setup, seat)
         seating, setups = import_module("old_spades.game.seating"), import_module("old_spades.game.setup")
         self._setup, self._coach = (
             setups.setup_for(seating.Names(setup.seating.players)),
             import_module("old_spades.analysis.coach.evaluation"),
         )
 
-    def bid(self, knowledge: Knowledge) -> int | str:
-        seen, seat = knowledge.position, knowledge.seat
-        position = import_module("old_spades.game.position").Position.start(self._setup, 0)
+    def bid(self, turn: Turn) -> int | str:
+        seen, seat, discards = turn.knowledge.position, turn.knowledge.seat, turn.knowledge.discards
+        dealer = (seen.bidding.opener - 1) % seen.setup.seating.size
+        position = import_module("old_spades.game.position").Position.start(self._setup, dealer)
         position = position.with_cards(seat, [*seen.held[seat], *seen.cards_played_by(seat)])
         for bidder in seen.bidding.order:
             if bid := seen.bidding.by_seat[bidder]:
@@ -106,11 +111,11 @@ class OldCoach:
                 )
         for _, card in seen.plays:
             position = position.play(card)
-        known = import_module("old_spades.analysis.coach.knowledge").Knowledge(position, seat, knowledge.discards)
+        known = import_module("old_spades.analysis.coach.knowledge").Knowledge(position, seat, discards)
         return self._coach.Evaluation(known, self._coach.Effort()).options[0].choice
 
-    def play(self, knowledge: Knowledge) -> str:
-        return self.bid(knowledge) if has_a_choice(knowledge) else knowledge.position.legal_plays()[0]
+    def play(self, turn: Turn) -> str:
+        return self.bid(turn) if has_a_choice(turn.knowledge) else turn.choices[0]
 
 
 def unpack_old_coach(folder: Path) -> None:
@@ -137,19 +142,20 @@ class Said(NamedTuple):
     came_true: bool | None = None
 
 
-class Coach:
+class Coach(Yardstick):
     effort = Effort()
 
     def __init__(self, setup: Setup, seat: int) -> None:
+        super().__init__(setup, seat)
         self.said: dict[str, Said] = {}
 
-    def bid(self, knowledge: Knowledge) -> int:
-        return self._choose(knowledge, "bid")
+    def bid(self, turn: Turn) -> int:
+        return self._choose(turn.knowledge, "bid")
 
-    def play(self, knowledge: Knowledge) -> str:
-        if not has_a_choice(knowledge):
-            return knowledge.position.legal_plays()[0]
-        return self._choose(knowledge, "card" if knowledge.position.trick_number >= _MID_HAND else None)
+    def play(self, turn: Turn) -> str:
+        if not has_a_choice(turn.knowledge):
+            return turn.choices[0]
+        return self._choose(turn.knowledge, "card" if turn.knowledge.position.trick_number >= _MID_HAND else None)
 
     def _choose(self, knowledge: Knowledge, when: str | None) -> int | str:
         best, position = Evaluation(knowledge, self.effort).best(), knowledge.position
@@ -159,49 +165,26 @@ class Coach:
         return best.choice
 
 
+class PlayedHand(NamedTuple):
+    # The side that was ours.
+    side: int
+    end: Position
+    events: Sequence[GameEvent]
+
+    def as_a_game(self) -> JudgedGame:
+        names = self.end.setup.seating.players
+        opening = NewHand(dealer=names[(self.end.bidding.opener - 1) % len(names)])
+        return judge(Timeline.of(Game(1, "match", names), [opening, *self.events[1:]]))
+
+
 class Result(NamedTuple):
     lead: float
     said: list[Said]
-    # Each hand's final position, with the side that was ours.
-    hands: list[tuple[int, Position]]
+    hands: list[PlayedHand]
 
     @property
     def has_a_nil(self) -> bool:
-        return any(_has_a_nil(end) for _, end in self.hands)
-
-
-def setup_of(seats: int) -> Setup:
-    return setup_for(Names(tuple("ABCD"[:seats])))
-
-
-def dealt(setup: Setup, rng: Random) -> Piles:
-    """Everyone draws as the first release's bots do."""
-    stock, size = rng.sample(setup.deck.cards, len(setup.deck.cards)), setup.hand_size
-    if not setup.seating.variant.drawn:
-        return [(stock[seat * size : (seat + 1) * size], []) for seat in setup.seating.seats]
-    drawer, piles = yardstick.Bot(setup, 0, 0), []
-    for _ in setup.seating.seats:
-        pairs = [(stock.pop(), stock.pop()) for _ in range(size)]
-        kept = [pair if drawer.keeps(pair[0], for_nil=False) else pair[::-1] for pair in pairs]
-        piles.append(([card for card, _ in kept], [card for _, card in kept]))
-    return piles
-
-
-def _after_the_bids(setup: Setup, piles: Piles, players: list) -> Position:
-    position = Position.start(setup, 0)
-    for seat, (hand, _) in enumerate(piles):
-        position = position.with_cards(seat, hand)
-    for seat in position.bidding.waiting:
-        bid = players[seat].bid(Knowledge(position.seen_by(seat), seat, tuple(piles[seat][1])))
-        position = position.with_bidding(position.bidding.with_bid(seat, Bid(bid)))
-    return position
-
-
-def _played(position: Position, piles: Piles, players: list) -> Position:
-    while position.tricks_left:
-        seat = position.to_move
-        position = position.play(players[seat].play(Knowledge(position.seen_by(seat), seat, tuple(piles[seat][1]))))
-    return position
+        return any(_has_a_nil(hand.end) for hand in self.hands)
 
 
 def _has_a_nil(position: Position) -> bool:
@@ -209,25 +192,25 @@ def _has_a_nil(position: Position) -> bool:
 
 
 def _mirrored(seats: int, ours: type, theirs: type, only_nils: bool, number: int) -> Result | None:
-    setup = setup_of(seats)
-    seating, piles, leads, said, hands = setup.seating, dealt(setup, Random(number)), [], [], []
-    tables = []
+    setup = match_setup(Names(tuple("ABCD"[:seats])), {})
+    seating, tables, leads, said, hands = setup.seating, [], [], [], []
     # Against itself, the second table would be the first again.
     for side in seating.sides[:1] if ours is theirs else seating.sides:
-        players = [(ours if seating.side_of[seat] == side else theirs)(setup, seat) for seat in seating.seats]
-        tables.append((side, players, _after_the_bids(setup, piles, players)))
-    if only_nils and not any(_has_a_nil(position) for *_, position in tables):
+        hand = deal_of_match(setup, 0, number)
+        players = [kind(setup, seat) for seat, kind in enumerate(seated(setup, side, ours, theirs))]
+        play_on(hand, players, until=lambda turn: turn.question == "play")
+        tables.append((side, hand, players))
+    if only_nils and not any(_has_a_nil(hand.position) for _, hand, _ in tables):
         return None
-    for side, players, position in tables:
-        end = _played(position, piles, players)
-        tricks = TrickCount.of(seating, end.won)
-        scores = [score_side(setup.rules, Outcome.of(end, tricks, each)) for each in seating.sides]
-        leads.append(float(lead([worth(setup.rules, score) for score in scores], side)))
-        hands.append((side, end))
+    for side, hand, players in tables:
+        play_on(hand, players)
+        scores = [score_side(setup.rules, outcome) for outcome in hand.outcomes()]
+        leads.append(lead_in(hand, side))
+        hands.append(PlayedHand(side, hand.position, hand.events))
         for seat, player in enumerate(players):
+            made_nil, made = not hand.position.won[seat], scores[seating.side_of[seat]].made is not False
             for each in getattr(player, "said", {}).values():
-                came_true = not end.won[seat] if each.is_for_a_nil else scores[seating.side_of[seat]].made is not False
-                said.append(each._replace(came_true=came_true))
+                said.append(each._replace(came_true=made_nil if each.is_for_a_nil else made))
     return Result(sum(leads) / len(leads), said, hands)
 
 

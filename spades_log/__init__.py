@@ -13,16 +13,22 @@ if TYPE_CHECKING:
     from spades_log.api.errors import IllegalMove
     from spades_log.api.files import audit_report, read_games, write_games
     from spades_log.api.game import Game
+    from spades_log.api.playing import bot, match, play
     from spades_log.api.queries import connect, report
+    from spades_log.api.view import View
 
 __version__ = "0.1.0"
 __all__ = [
     "Game",
     "IllegalMove",
     "SpadesError",
+    "View",
     "__version__",
     "audit_report",
+    "bot",
     "connect",
+    "match",
+    "play",
     "read_games",
     "report",
     "write_games",
@@ -35,6 +41,10 @@ _MODULES = {
     "audit_report": "files",
     "read_games": "files",
     "write_games": "files",
+    "View": "view",
+    "bot": "playing",
+    "match": "playing",
+    "play": "playing",
     "connect": "queries",
     "report": "queries",
 }

@@ -55,7 +55,7 @@ class Deck:
 
     def in_order(self, cards: Iterable[str]) -> list[str]:
         """Suit by suit, weakest first."""
-        return sorted(cards, key=lambda card: self.strength[card])
+        return sorted(cards, key=self.strength.__getitem__)
 
 
 @lru_cache(maxsize=32)

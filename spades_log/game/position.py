@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from spades_log.game.bids import Bid, Bidding, is_tied_to_spades, objection_to_team_bid
+from spades_log.game.bids import BLIND_NIL, Bid, Bidding, is_tied_to_spades, objection_to_team_bid
 from spades_log.game.cards import JOKERS, SIDE_SUITS, SPADES, STANDARD_CARDS, SUITS, Deck
 from spades_log.game.seating import replaced
 from spades_log.game.setup import Setup
@@ -140,17 +140,32 @@ class Position(NamedTuple):
         allowed = [bid for bid in every_bid if not objection_to_team_bid(setup.rules, bid)]
         return [bid for bid in allowed if bid.tricks == spades or not is_tied_to_spades(setup.rules, bid)]
 
+    def legal_blind_bids(self, seat: int, behind: int) -> list[Bid]:
+        """What this player may bid before looking, when trailing by `behind`. With partners, a number is the team's."""
+        rules, bidding, seating = self.setup.rules, self.bidding, self.setup.seating
+        if seat not in bidding.waiting:
+            return []
+        nil = [] if bidding.objection_to(rules, seat, BLIND_NIL, behind) else [BLIND_NIL]
+        # In Suicide a team's number leaves no turn in which to bid its Nil.
+        if not rules.blind_bid or rules.bidding == "suicide":
+            return nil
+        numbers = [Bid(tricks, blind=True) for tricks in range(1, self.setup.hand_size + 1)]
+        if seating.partnered:
+            return nil + [bid for bid in numbers if not objection_to_team_bid(rules, bid, behind)]
+        return nil + [bid for bid in numbers if not bidding.objection_to(rules, seat, bid, behind)]
+
     def legal_plays(self) -> list[str]:
         """What the player on turn may play, of the cards that they are known to hold."""
         held = self.held[self.turn]
         if due := self.card_due:
             return [due] if due in held else []
-        return [card for card in held if not self.void_shown_by(card)] or list(held)
+        owed, suit = self.owed_suits, self.setup.deck.suit
+        return [card for card in held if suit[card] in owed] or list(held)
 
     def seen_by(self, *seats: int) -> "Position":
         """The position without the cards that these players can't see."""
-        held = tuple(cards if holder in seats else () for holder, cards in enumerate(self.held))
-        return self._replace(held=held)
+        held = tuple([cards if holder in seats else () for holder, cards in enumerate(self.held)])
+        return Position(self.setup, self.bidding, held, *self[3:])
 
     def with_bidding(self, bidding: Bidding) -> "Position":
         return self._replace(bidding=bidding)

@@ -22,12 +22,14 @@ from spades_log.analysis.coach.playouts import Playouts
 from spades_log.analysis.coach.policy import WEIGHTS_FOLDER, LearnedPolicy
 from spades_log.analysis.coach.sampling import Sampler
 from spades_log.analysis.coach.values import side_results
+from spades_log.analysis.play.turn import Turn
 from spades_log.game.bids import BLIND_NIL, Bid
 from spades_log.game.position import Position
 from spades_log.game.rules.options import parse_options
 from spades_log.game.scoring import Outcome, TrickCount, score_side, worth
 from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
+from spades_log.game.standing import Standing
 from spades_log.game.variants import VARIANTS
 from tests.helpers import FOUR, TWO, house_rules, random_deal, replayed, simulated
 
@@ -84,13 +86,18 @@ def test_playouts_are_legal_and_are_won_and_scored_as_the_game_says(seed, is_lea
         assert side_results(position, playouts.bids, playouts.won, side).worth[2] == expected
 
 
+def turn_to_play(position):
+    knowledge = Knowledge(position.seen_by(position.turn), position.turn)
+    return Turn("play", knowledge, Standing.at_start(position.setup.seating), position.legal_plays())
+
+
 @given(st.integers(0, 10**6))
 def test_a_bot_plays_the_very_cards_that_its_weights_were_fitted_to(seed):
     position = any_position(Random(seed))
-    hands, bots = as_bits(position), [Bot(position.setup, seat, 0) for seat in position.setup.seating.seats]
+    hands, bot = as_bits(position), Bot(position.setup)
     playouts = Playouts(position, hands, finish_bidding(position, hands))
     for before, card in stepped(position, playouts, rule_of_thumb(position), deal=0):
-        assert bots[before.turn].play(before.seen_by(before.turn)) == card
+        assert bot(turn_to_play(before)) == card
 
 
 @pytest.mark.parametrize(("variant", "least"), [("two", 8), ("three", 7), ("partners", 18), ("solo", 2)])
@@ -184,4 +191,4 @@ def test_a_bot_that_needs_both_tricks_does_not_throw_a_spade_under_the_ace():
     setup = setup_for(Names(TWO), {"high_trumps": ["BJ"], "removed": ["2C"]})
     position = Position.start(setup, 0).with_cards(0, ["BJ", "KS"]).with_cards(1, ["AS", "3H"]).play("AS")
     position = position.with_bidding(position.bidding.with_bid(1, Bid(1)).with_bid(0, Bid(2)))
-    assert Bot(setup, 0, 0).play(position.seen_by(0)) == "BJ"
+    assert Bot(setup)(turn_to_play(position)) == "BJ"

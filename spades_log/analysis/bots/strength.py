@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from spades_log.analysis.bits import CardBits, CardSet, Condition, Quantity, count, either, layout_of
 from spades_log.analysis.bots.weights import NIL_WEIGHTS, TRICK_WEIGHTS
-from spades_log.game.bids import NIL, objection_to
+from spades_log.game.bids import NIL, Bidding, objection_to
 from spades_log.game.cards import Deck, deck_of
 from spades_log.game.setup import Setup
 
@@ -111,8 +111,12 @@ class Strength:
         """What the coach expects of others. If it took them to be bolder, it would think its own contracts riskier."""
         return self.usual_bid(hand, earlier) - self._habits.experts_caution
 
-    def is_heading_for_nil(self, drawn: CardSet) -> Condition:
-        """Whether half the hand is drawn, with no spade or honour to speak of."""
+    def draws_for_nil(self, bidding: Bidding, seat: int, drawn: CardSet) -> Condition:
+        """Whether a Nil is bid already, or half the hand is drawn with no spade or honour to speak of."""
+        if bidding.is_nil(seat):
+            return True
+        if bidding.bids_itself or objection_to(self._setup.rules, NIL):
+            return False
         dangerous = self._layout.at_depths(0, 1) | (self._layout.spades & self._layout.at_depths(0, 8))
         return (
             (count(drawn) > self._setup.hand_size // 2)

@@ -9,7 +9,6 @@ from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.playouts import Bits
 from spades_log.analysis.coach.results import DROP, KEEP
 from spades_log.analysis.coach.sampling import Deals
-from spades_log.game.bids import NIL, objection_to
 from spades_log.game.cards import SPADES
 
 
@@ -54,11 +53,7 @@ class DrawSampler:
         return hand
 
     def _draws_for_nil(self, seat: int, hand: CardSet) -> Condition:
-        if self._knowledge.position.bidding.is_nil(seat):
-            return True
-        if self._knowledge.position.bidding.bids_itself or objection_to(self._setup.rules, NIL):
-            return False
-        return self._strength.is_heading_for_nil(hand)
+        return self._strength.draws_for_nil(self._knowledge.position.bidding, seat, hand)
 
 
 def hands_after(choice: str, hands: Bits) -> Bits:

@@ -234,3 +234,14 @@ def _distinct_choices(knowledge: Knowledge) -> dict[Choice, Choice]:
 
 def has_a_choice(knowledge: Knowledge) -> bool:
     return len(set(_distinct_choices(knowledge).values())) > 1
+
+
+def best_choice(knowledge: Knowledge, standing: Standing) -> Choice:
+    """What the coach itself does. It spends no deals on a plain draw, or on cards that are all alike."""
+    if knowledge.decision == "draw":
+        for choice in (KEEP, DROP):
+            if DrawSampler(knowledge).is_plainly_right(choice):
+                return choice
+    if not has_a_choice(knowledge):
+        return next(iter(_distinct_choices(knowledge)))
+    return Evaluation(knowledge, Effort(), standing).best().choice

@@ -80,16 +80,17 @@ def _replay(game: JudgedGame, hand: JudgedHand) -> HandReplay | str:
 
 
 def _judge_turns(effort: Effort, job: _Job) -> list[Decision]:
-    decisions = []
-    for turn, standing in job.turns:
-        knowledge = turn.knowledge
-        if knowledge.decision == "play" and len(knowledge.position.legal_plays()) < 2:
-            continue
-        if _is_plainly_right(knowledge, turn.choice, standing):
-            decisions.append(Decision(job.hand, *turn, standing))
-        else:
-            decisions.append(judged_turn(job.hand, turn, standing, effort))
-    return _charge_repeats_once(decisions)
+    decisions = (reviewed_turn(job.hand, turn, standing, effort) for turn, standing in job.turns)
+    return charge_repeats_once([decision for decision in decisions if decision])
+
+
+def reviewed_turn(hand: int, turn: DecisionPoint, standing: Standing, effort: Effort) -> Decision | None:
+    """A turn as a review has it: None for a card that was forced, and with no options if it was plainly right."""
+    if turn.knowledge.decision == "play" and len(turn.knowledge.position.legal_plays()) < 2:
+        return None
+    if _is_plainly_right(turn.knowledge, turn.choice, standing):
+        return Decision(hand, *turn, standing)
+    return judged_turn(hand, turn, standing, effort)
 
 
 def _is_plainly_right(knowledge: Knowledge, choice: Choice, standing: Standing) -> bool:
@@ -126,7 +127,7 @@ def judged_turn(
     return decision._replace(loss=max(0.0, best.value - chosen.value), wins_lost=wins_lost, grade=grade_of(cost))
 
 
-def _charge_repeats_once(decisions: Sequence[Decision]) -> list[Decision]:
+def charge_repeats_once(decisions: Sequence[Decision]) -> list[Decision]:
     """Where the same card was the best at several turns that missed it, charge only the costliest turn.
 
     Each keeps its grade, since which is the costliest may be luck.

@@ -62,8 +62,8 @@ FORFEIT = "forfeit"
 RENEGE_BY = "renege by"
 # The reason on an `amend` that changes only the game's `format`.
 NEWER_FORMAT = "newer format"
-# Why a game does not count. "pad" is a paper pad that is only being checked.
-Uncounted = Literal["pad"]
+# Why a game does not count. "pad" is a paper pad that is only being checked, and "practice" is against the bots.
+Uncounted = Literal["pad", "practice"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from spades_log.game.cards import parse_card
-from spades_log.log.events import Event, Exchange, Game, Play, Tally, TrickWon
+from spades_log.game.fields import MAX_NUMBER
+from spades_log.log.events import Event, Exchange, Game, Note, Play, Tally, TrickWon
 
 E = TypeVar("E", bound=Event)
 Meta = dict[str, Any] | None
@@ -43,6 +44,13 @@ NAMED_WINNER = "named_winner"
 REVISION = "revision"
 # On a `game`: it looks like another imported game, and is known to be a different one.
 DISTINCT = "distinct"
+# On a practice `game`: the bots' level, and the seed of its cards. The person has the first seat.
+LEVEL = "level"
+SEED = "seed"
+PERSON_SEAT = 0
+# On a `note` in such a game: a hand's number, and what the coach found that the person's decisions in it cost.
+HAND = "hand"
+POINTS_LOST = "points_lost"
 # Once a sheet's game is in a log, this start of its id is all that says where it came from.
 IMPORTED_ID_START = "sheet-"
 
@@ -109,6 +117,21 @@ def swaps_before_play(events: Sequence[Event], indexes: Sequence[int]) -> Sequen
     before, after = indexes[: indexes.index(begins)], indexes[indexes.index(begins) :]
     late = [index for index in after if type(events[index]) is Exchange and device_of(events[index])]
     return [*before, *late, *(index for index in after if index not in late)] if late else indexes
+
+
+def points_lost_note(hand: int, points: float) -> Note:
+    return Note(
+        f"Points lost to decisions in hand {hand}: {points:.0f}", meta={HAND: hand, POINTS_LOST: round(points, 1)}
+    )
+
+
+def points_lost_by_hand(events: Sequence[Event]) -> dict[int, float]:
+    by_hand = {}
+    for meta in (event.meta for event in events if isinstance(event, Note) and event.meta):
+        hand, points = meta.get(HAND), meta.get(POINTS_LOST)
+        if type(hand) is int and isinstance(points, int | float) and 0 <= points <= MAX_NUMBER:
+            by_hand[hand] = float(points)
+    return by_hand
 
 
 def unchecked_columns(game: Game) -> list[str]:

@@ -64,6 +64,10 @@ class Timeline(NamedTuple):
         return self.game.uncounted is None
 
     @property
+    def is_practice(self) -> bool:
+        return self.game.uncounted == "practice"
+
+    @property
     def first_evening(self) -> date | None:
         return evening_begun(self.game.date, self.game.at)
 

@@ -8,7 +8,7 @@ from typing import Literal
 from spades_log.game.bids import Bid
 from spades_log.game.pad_row import PadRow
 from spades_log.game.rules.options import Options
-from spades_log.log.events import Adjust
+from spades_log.log.events import Adjust, Event
 from spades_log.repair.edits import CardEdit, ReplaceOwnCard
 
 # These add events to the game.
@@ -339,6 +339,13 @@ class Undo:
     only_hidden: bool = False
 
 
+@dataclass(frozen=True)
+class WriteEvents:
+    """A practice game's moves or take-back, as whoever deals its cards has worked them out."""
+
+    events: Sequence[Event]
+
+
 Correction = (
     Fix
     | PlayedRows
@@ -355,7 +362,7 @@ Correction = (
     | ChangeRules
     | Undo
 )
-Command = Addition | Correction
+Command = Addition | Correction | WriteEvents
 # These may name their hand. The others are for the hand in play.
 ForAnyHand = Fix | PlayedRows | FixDealer | Cancel | Renege | AdjustScores | FixSubstitute
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from spades_log.errors import SpadesError
 from spades_log.game.setup import Setup, setup_for
 from spades_log.log.events import Game, Uncounted, format_for, format_needed
+from spades_log.log.marks import Meta
 from spades_log.log.reader import LoggedGame, check_reads_back
 from spades_log.log.timeline import Origin
 from spades_log.log.writer import slug
@@ -23,6 +24,7 @@ class NewGame(NamedTuple):
     # When it was played, if that is not today.
     day: date | None = None
     uncounted: Uncounted | None = None
+    meta: Meta = None
 
 
 def new_game_event(
@@ -49,6 +51,8 @@ def rematch_of(game: JudgedGame) -> NewGame:
     """The same table's next game. If a past evening's game has just been copied in, the next is of that evening too."""
     if not game.finished:
         raise SpadesError("This game is not over.", hint="To stop it early, type: end")
+    if game.timeline.is_practice:
+        raise SpadesError("A game against the bots has no rematch.", hint="For another: spades-log play")
     if not game.timeline.counts:
         raise SpadesError("This pad is only being checked, so it has no rematch. Keep it first, or start a new game.")
     opening = game.timeline.game

@@ -70,6 +70,8 @@ def plan(game: RecordedGame, entry: commands.Entry, viewer: str | None = None, *
     match entry.commands:
         case [commands.PlayedRows() as rows]:
             return _plan_rows(game, entry, rows, viewer, now)
+        case [commands.WriteEvents(events)]:
+            return _plan_events(game, _marked(events, None, entry.tap), now)
     check_swaps_come_first(game.judged, entry)
     if viewer is not None:
         view = game.view(viewer)
@@ -86,6 +88,15 @@ def plan(game: RecordedGame, entry: commands.Entry, viewer: str | None = None, *
     if viewer is None:
         return Plan(draft.events, reply, RecordedGame(draft.logged, draft.game))
     return _for_the_log(game, entry, viewer, draft, reply)
+
+
+def _plan_events(game: RecordedGame, events: Sequence[Event], now: datetime) -> Plan:
+    """Every card is known to whoever made these events, so they are vetted against the whole log."""
+    draft = Draft(game.logged, game.judged, now)
+    draft.extend(events)
+    for finding in _new_findings(game.judged, draft.game, _place_in_play):
+        raise SpadesError(describe_finding(finding, draft.game, Audience.TABLE).full)
+    return Plan(draft.events, Reply(), RecordedGame(draft.logged, draft.game))
 
 
 def _plan_rows(

@@ -10,8 +10,7 @@ from typing import NamedTuple, Self
 from spades_log.errors import SpadesError
 from spades_log.game.rules.options import Options, format_options
 from spades_log.game.seating import Names
-from spades_log.game.setup import Setup, setup_for
-from spades_log.log.events import Uncounted
+from spades_log.game.setup import setup_for
 from spades_log.log.journal import Journal, LogChanged, open_journal
 from spades_log.log.marks import TAP
 from spades_log.log.reader import read_game
@@ -19,7 +18,7 @@ from spades_log.log.split import RawGame
 from spades_log.log.versions import id_of, newest, warnings_of_longer_copies
 from spades_log.messages.scores import describe_result
 from spades_log.recorder import commands
-from spades_log.recorder.new_game import begin_game, new_game_event, rematch_of
+from spades_log.recorder.new_game import NewGame, begin_game, new_game_event, rematch_of
 from spades_log.recorder.plan import plan
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.state import RecordedGame
@@ -100,20 +99,13 @@ class Session:
         """Whether the file that it was given already holds a game."""
         return self.file is not None and not self._journal.is_new
 
-    def start(
-        self,
-        setup: Setup,
-        dealer: int = 0,
-        tap: str | None = None,
-        day: date | None = None,
-        uncounted: Uncounted | None = None,
-    ) -> Reply:
-        """Begin a new game. `day` is when it was played, if that is not today."""
+    def start(self, new_game: NewGame, tap: str | None = None) -> Reply:
+        setup, dealer, day, uncounted, meta = new_game
         now = _now()
         game = new_game_event(setup, now, day=day, uncounted=uncounted)
         while self._is_taken(game.id):
             game = new_game_event(setup, now, day=day, uncounted=uncounted)
-        game = replace(game, meta={TAP: tap} if tap else None)
+        game = replace(game, meta={**(meta or {}), TAP: tap} if tap else meta)
         own_file = None if self.file else self._games_folder / f"{game.id}.jsonl"
         line = self.recorded.logged.lines[-1] + 1 if self.file and self.recorded else 1
         with self._switching_journal(own_file) as journal:
@@ -177,8 +169,7 @@ class Session:
         return self._with_notices(reply)
 
     def rematch(self) -> Reply:
-        setup, dealer, day, _ = rematch_of(self.game)
-        return self.start(setup, dealer, day=day)
+        return self.start(rematch_of(self.game))
 
     def finish(self) -> Reply:
         """What to say on leaving, once the game is known to be on disk."""

@@ -56,6 +56,13 @@ class Draft:
             self._append(amend)
         self.game = judge(self.logged.timeline())
 
+    def extend(self, events: Sequence[Event]) -> None:
+        """Take events that need no word from the referee between them."""
+        for event in events:
+            self._append(event)
+        timeline, has_amendments = self.logged.timeline(), any(isinstance(event, Amend) for event in events)
+        self.game = judge(timeline) if has_amendments else judge_further(self.game, timeline)
+
     def mark(self, place: int, mark: str) -> None:
         """Put a mark on one of `events`. It must be one that is nothing to the referee."""
         self.events[place] = replace(self.events[place], meta=with_mark(self.events[place].meta, mark))

@@ -87,14 +87,14 @@ class Room:
 
     def start(self, new_game: NewGame, tap: str | None) -> SharedGame:
         """Write a new game's first line. If this fails, nothing has changed."""
-        setup, dealer, day, uncounted = new_game
-        if self.file:
+        # That file is the evening's record, and no place for practice.
+        if self.file and new_game.uncounted != "practice":
             log = self.log_at(self.file)
             with self._writing(log) as session:
-                return self.keep_written(log, session.start(setup, dealer, tap, day, uncounted))
+                return self.keep_written(log, session.start(new_game, tap))
         session = Session(self.collection.home.games)
         with self.translate_io_errors():
-            reply = session.start(setup, dealer, tap, day, uncounted)
+            reply = session.start(new_game, tap)
         log = self.log_at(session.path)
         with self._writing(log, session):
             return self.keep_written(log, reply)

@@ -14,6 +14,7 @@ from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
 from spades_log.log import journal
 from spades_log.log.disk import NotSaved
+from spades_log.recorder.new_game import NewGame
 from spades_log.recorder.session import GameFilter, Session
 from spades_log.recorder.syntax.parse import parse_typed
 from tests.helpers import TWO, Typist, game_of, hand, plays, save, started, typed
@@ -22,7 +23,7 @@ from tests.helpers import TWO, Typist, game_of, hand, plays, save, started, type
 @pytest.fixture
 def session(home):
     with Session(home / "games", Path("drive/game.jsonl")) as session:
-        session.start(setup_for(Names(TWO), {}))
+        session.start(NewGame(setup_for(Names(TWO), {})))
         say(session, "row 6 7 / 5 6")
         yield session
 
@@ -80,7 +81,7 @@ def test_a_file_that_is_lost_after_the_last_line_is_saved_on_leaving(cli, sessio
 
 def test_a_game_that_is_lost_just_before_the_rematch_is_saved(cli, home):
     with Session(home / "games") as session:
-        session.start(setup_for(Names(TWO), {"target": 50}))
+        session.start(NewGame(setup_for(Names(TWO), {"target": 50})))
         say(session, "row 6 7 / 5 6")
         finished = session.path
         finished.unlink()
@@ -102,7 +103,7 @@ def test_a_failed_save_leaves_the_game_as_it_was(session, monkeypatch):
 
 def test_a_game_that_cannot_be_resumed_leaves_the_session_with_the_one_that_it_had(home):
     with Session(home / "games") as session:
-        session.start(setup_for(Names(TWO), {}))
+        session.start(NewGame(setup_for(Names(TWO), {})))
         with pytest.raises(SpadesError, match="other rules"):
             session.resume(GameFilter(None, {"target": 50}), Path(save("other.jsonl", game_of())))
         with pytest.raises(SpadesError, match="Another spades-log"), Session(home / "games", session.path):

@@ -10,6 +10,7 @@ from spades_log.game.seating import Names
 from spades_log.game.setup import setup_for
 from spades_log.recorder import commands
 from spades_log.recorder.board import board_of
+from spades_log.recorder.new_game import NewGame
 from spades_log.recorder.session import GameFilter, Session
 from spades_log.recorder.syntax import hints
 from spades_log.recorder.syntax.vocabulary import WORDS
@@ -18,7 +19,7 @@ from tests.helpers import FOUR, TWO, typed
 
 def test_commands_start_play_resume_and_rematch_a_game():
     with Session(Path("games")) as session:
-        session.start(setup_for(Names(TWO), {"target": 70}))
+        session.start(NewGame(setup_for(Names(TWO), {"target": 70})))
         session.submit(commands.Entry([commands.MakeBid(NIL), commands.MakeBid(Bid(7)), commands.PlayCard("KH")]))
         first_log = session.path
     with Session(Path("games")) as session:

@@ -16,7 +16,7 @@ from spades_log.game.setup import Setup, setup_for
 from spades_log.log.marks import was_imported
 from spades_log.log.reader import read_game
 from spades_log.messages.scores import describe_totals
-from spades_log.recorder.new_game import new_game_event
+from spades_log.recorder.new_game import NewGame, new_game_event
 from spades_log.recorder.questions.about_game import doubt_about_date
 from spades_log.recorder.replies import Reply
 from spades_log.recorder.session import GameFilter, Session
@@ -42,12 +42,12 @@ def open_game(session: Session, wanted: GameFilter, flags: RuleFlags, file_is_na
         if agrees("Resume it?"):
             return session.resume(wanted, file)
     if wanted.names:
-        return session.start(setup_for(wanted.names, wanted.options), day=wanted.day)
+        return session.start(NewGame(setup_for(wanted.names, wanted.options), day=wanted.day))
     if not may_ask:
         raise SpadesError("A new game needs its players. Add --players Ann,Bob.")
     last_game = next((game for _, game in recent if not game.timeline.is_empty), None)
     setup = _ask_setup(flags, last_game.setup if last_game else None)
-    return session.start(setup, _ask_dealer(setup.seating), day=wanted.day)
+    return session.start(NewGame(setup, _ask_dealer(setup.seating), wanted.day))
 
 
 def recent_games() -> list[tuple[Path | None, JudgedGame]]:

@@ -57,6 +57,8 @@ def fix_date(game: JudgedGame, day: date) -> tuple[Amend, str]:
 def keep_game(game: JudgedGame, day: date) -> tuple[Amend, str]:
     if game.timeline.counts:
         raise SpadesError("This game counts already.", hint=f"To change its date: fix date {day}")
+    if game.timeline.is_practice:
+        raise SpadesError("A game against the bots never counts.")
     description = f"It counts, as a game of {long_date(day)}."
     return Amend(1, (replace(game.timeline.game, date=day, uncounted=None),), description), description
 

@@ -4,7 +4,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from spades_log.analysis.coach.knowledge import Knowledge
-from spades_log.analysis.coach.results import KEEP, NO_CARDS, Choice, CoachedHand, Decision, Option, Shares, cost_of
+from spades_log.analysis.coach.results import (
+    KEEP,
+    NO_CARDS,
+    Choice,
+    CoachedHand,
+    Decision,
+    Option,
+    Shares,
+    cost_of,
+    grade_of,
+)
 from spades_log.game.bids import Bid, format_bid, format_side_bids
 from spades_log.game.cards import SUIT_NAMES, format_card, format_cards
 from spades_log.game.position import Position
@@ -78,6 +88,24 @@ def first_sight_of(knowledge: Knowledge, made: Choice, rival: Choice) -> str:
     return (
         f"{knowledge.player} {_did(knowledge, made)}. At first sight, {_doing(knowledge, rival)} may have been better."
     )
+
+
+def advice_in_words(knowledge: Knowledge, options: Sequence[Option]) -> str:
+    """What to do now, and why that beats the next best choice that is clearly worse."""
+    best, what_to_do = options[0], _what_to_do(knowledge, options)
+    if knowledge.decision == "bid":
+        return f"{what_to_do}: it {_bid_outlook(knowledge, best)}."
+    worse = [option for option in options if round(cost_of(option, best)) > 0]
+    if not worse:
+        return "It hardly matters which you choose."
+    other = next((option for option in worse if grade_of(cost_of(option, best))), worse[-1])
+    reason = max(_reasons(knowledge, best, other), key=lambda reason: reason.points, default=None)
+    if reason is None:
+        return f"{what_to_do}." if grade_of(cost_of(other, best)) else f"{what_to_do}, though it is close."
+    instead = _doing(knowledge, other.choice)
+    if knowledge.turned_up or instead in reason.words:
+        return f"{what_to_do}: it {reason.words}."
+    return f"{what_to_do}: it {reason.words} than {instead} does."
 
 
 def verdict_on(option: Option, best: Option) -> tuple[str, bool]:
@@ -247,13 +275,13 @@ def _doing(knowledge: Knowledge, choice: Choice) -> str:
     return f"the {format_choice(choice)}"
 
 
-def _what_to_do(decision: Decision) -> str:
-    knowledge, best = decision.knowledge, decision.options[0].choice
+def _what_to_do(knowledge: Knowledge, options: Sequence[Option]) -> str:
+    best = options[0].choice
     if knowledge.turned_up:
         return f"{'Keep' if best == KEEP else 'Drop'} the {format_card(knowledge.turned_up)}"
     if knowledge.decision == "bid":
         return f"Bid {format_choice(best)}"
-    equals = as_good_as_the_best(decision.options)
+    equals = as_good_as_the_best(options)
     cards = listed((format_card(card) for card in knowledge.hand if card in equals), "or")
     return f"{'Play' if knowledge.position.current_trick else 'Lead'} the {cards}"
 
@@ -267,11 +295,11 @@ def _game_chances(knowledge: Knowledge, richest: Option, chosen: Option) -> str:
 
 
 def _why(decision: Decision, best: Option, chosen: Option) -> Iterator[str]:
-    knowledge = decision.knowledge
+    knowledge, what_to_do = decision.knowledge, _what_to_do(decision.knowledge, decision.options)
     reasons = sorted(_reasons(knowledge, best, chosen), key=lambda reason: -reason.points)
     told = [*reasons[:1], *(reason for reason in reasons[1:2] if reason.points >= _WORTH_SAYING * decision.loss)]
     if knowledge.decision == "bid":
-        yield f"{_what_to_do(decision)}: it {_bid_outlook(knowledge, best)}."
+        yield f"{what_to_do}: it {_bid_outlook(knowledge, best)}."
         in_others = _reasons_in_others(knowledge, best, chosen)
         yield from (f"It also {reason.words}." for reason in told if reason in in_others and best.wins is None)
         yield f"{_doing(knowledge, chosen.choice).capitalize()} {_bid_outlook(knowledge, chosen)}."
@@ -280,7 +308,7 @@ def _why(decision: Decision, best: Option, chosen: Option) -> Iterator[str]:
             yield f"Short of Nil, the best bid was {safer.choice}."
         yield from lessons(decision)
         return
-    yield f"{_what_to_do(decision)}: it {told[0].words}." if told else f"{_what_to_do(decision)}."
+    yield f"{what_to_do}: it {told[0].words}." if told else f"{what_to_do}."
     yield from (f"It also {reason.words}." for reason in told[1:])
     yield from lessons(decision)
     if knowledge.decision == "play" and not knowledge.position.current_trick:

@@ -19,7 +19,7 @@ from spades_log.api.game import Game, names_of
 from spades_log.api.view import View, turn_of, view_of
 from spades_log.errors import SpadesError
 from spades_log.game.rules.options import checked_options
-from spades_log.game.seating import Names
+from spades_log.game.seating import SEAT_NAMES, Names
 from spades_log.game.setup import Setup, setup_for
 from spades_log.game.variants import variant_for
 from spades_log.log import events
@@ -30,7 +30,6 @@ from spades_log.referee.findings import Code
 from spades_log.text import listed
 
 Chooser = Callable[[View], Any]
-_SEAT_NAMES = ("South", "West", "North", "East")
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,7 @@ def _setup_of_game(names: Sequence[str], rules: Mapping[str, Any] | None) -> Set
 
 @translate_errors
 def _setup_of_match(seats: int, rules: Mapping[str, Any] | None) -> Setup:
-    return match_setup(Names(_SEAT_NAMES[: variant_for(seats).size]), checked_options(rules or {}))
+    return match_setup(Names(SEAT_NAMES[: variant_for(seats).size]), checked_options(rules or {}))
 
 
 def _checked_seed(seed: object) -> int:

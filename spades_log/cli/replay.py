@@ -33,7 +33,7 @@ def replay(
       spades-log replay friday.jsonl --hand 3
       spades-log replay --html game.html
     """
-    audit = audit_game(find_game(file, game), audience=Audience.PLAYER if html else Audience.AUDITOR)
+    audit = audit_game(find_game(file, game, or_practice=True), audience=Audience.PLAYER if html else Audience.AUDITOR)
     hands = chosen_hands(audit.game, hand)
     if html:
         from spades_log.cli.common.coach import coached

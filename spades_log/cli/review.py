@@ -32,7 +32,7 @@ def review(
     Example:
       spades-log review friday.jsonl --hand 3
     """
-    judged = one_audit(file, game).game
+    judged = one_audit(file, game, or_practice=True).game
     hands, is_solvable = chosen_hands(judged, hand), can_be_solved(judged.seating)
     if as_json:
         answer = review_json(judged, [review_hand(played) for played in hands])

@@ -118,7 +118,14 @@ class Contents:
                 if self.games.get(copy.game_id) is copy and copy.uncounted is None:
                     yield copy
 
-    def latest(self) -> GameCopy | None:
+    def last_practice(self) -> GameCopy | None:
+        """The game against the bots that was last written to."""
+        copies = (copy for log in reversed(self.logs.values()) for copy in reversed(log.copies))
+        return next(
+            (copy for copy in copies if copy.uncounted == "practice" and self.games.get(copy.game_id) is copy), None
+        )
+
+    def latest(self, or_practice: bool = False) -> GameCopy | None:
         """Of the games that count, the last written to. If that can't be read, no other is taken in its place."""
         for log in reversed(self.logs.values()):
             last_line = log.copies[-1].line if log.copies else 0
@@ -128,7 +135,7 @@ class Contents:
             for copy in reversed(log.copies):
                 if copy.game_id not in self.removed and copy.game_id not in self.covered:
                     game = self.find(copy.game_id)
-                    if game.uncounted is None:
+                    if game.uncounted is None or (or_practice and game.uncounted == "practice" and not game.is_empty):
                         return game
         return None
 

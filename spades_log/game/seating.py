@@ -9,6 +9,8 @@ from spades_log.game.variants import Variant, variant_for
 from spades_log.text import fold, listed, quoted, unquoted
 
 T = TypeVar("T")
+# For a table at which nobody has a name.
+SEAT_NAMES = ("South", "West", "North", "East")
 
 
 class Names(NamedTuple):

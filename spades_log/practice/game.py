@@ -17,6 +17,7 @@ from spades_log.practice.replay import OwnMove, replayed_deal
 from spades_log.practice.start import settings_of
 from spades_log.recorder import commands
 from spades_log.referee.results import JudgedGame
+from spades_log.text import counted
 
 # It runs one of the coach's jobs, and gives what that returns. A server sends it to another process.
 Think = Callable[[Callable[[], Any]], Any]
@@ -33,8 +34,8 @@ class Practice:
         settings = settings_of(game.timeline.game)
         if settings is None:
             raise SpadesError("This is not a game against the bots.")
-        self.game, self.level, self._seed = game, settings.level, settings.seed
-        self._deal = None if game.finished else replayed_deal(game, self._seed)
+        self.game, self.level, self.seed = game, settings.level, settings.seed
+        self._deal = None if game.finished else replayed_deal(game, self.seed)
 
     @property
     def person(self) -> str:
@@ -79,13 +80,20 @@ class Practice:
         """What a take-back would undo. A hand that is over stays as it was, since its cards have been shown."""
         return self._deal.last_own_move if self._deal else None
 
+    @property
+    def place_of_own_move(self) -> int | None:
+        """The number in the log of that move."""
+        if self._deal is None or (move := self.last_own_move) is None:
+            return None
+        return self.game.timeline.slots[self._deal.indexes[move.events_before]]
+
     def answer(self, answer: Answer) -> commands.Entry:
         """The person's move, and those after it that take no thought."""
         if self.turn is None:
             raise SpadesError("This game is over." if self.game.finished else "It is not your turn.")
         if not self.turn.allows(answer):
-            raise SpadesError("You can't choose that now.")
-        hand = replayed_deal(self.game, self._seed).hand
+            raise SpadesError(_why_not_allowed(self.turn))
+        hand = replayed_deal(self.game, self.seed).hand
         assert hand.turn is not None
         tricks = len(hand.position.tricks)
         if hand.turn.knowledge.seat == PERSON_SEAT and hand.turn.question == self.turn.question:
@@ -96,7 +104,7 @@ class Practice:
         """The next bot's move, and those after it that take no thought."""
         if self.bot_on_turn is None:
             raise SpadesError("This game is over." if self.game.finished else "It is your turn.")
-        hand = replayed_deal(self.game, self._seed).hand
+        hand = replayed_deal(self.game, self.seed).hand
         assert hand.turn is not None
         tricks, job = len(hand.position.tricks), partial(self._bot_in(hand.turn.knowledge.seat), hand.turn)
         hand.answer(think(job) if self._takes_thought(hand.turn) else job())
@@ -142,6 +150,12 @@ def noting_points_lost(game: JudgedGame, hand: int, points: float) -> commands.E
     if hand in points_lost_by_hand(game.events):
         return None
     return _entry([points_lost_note(hand, points)])
+
+
+def _why_not_allowed(turn: Turn) -> str:
+    if turn.swap_sizes is None:
+        return "You can't choose that now."
+    return f"Pick {'up to ' if len(turn.swap_sizes) > 1 else ''}{counted(turn.swap_sizes[-1], 'card')} of your own."
 
 
 def _entry(events: Sequence[Event]) -> commands.Entry:

@@ -11,12 +11,15 @@ from spades_log.errors import SpadesError
 from spades_log.log.reader import LoggedGame
 from spades_log.referee.judge import judge
 from spades_log.views.sentences import coach as coach_words
+from spades_log.web.practice_verdict import hand_verdict
 from spades_log.web.screens import render
 
 
 def bid_verdicts(logged: LoggedGame, number: int, on_progress: Callable[[str], object] = lambda _: None) -> str:
     """`on_progress` is given the part as it stands, whenever there is more to say."""
     game = judge(logged.timeline())
+    if game.timeline.is_practice:
+        return hand_verdict(game, number, on_progress)
     hand = game.hands[number - 1] if 1 <= number <= len(game.hands) else None
     if hand is None or not hand.scores:
         raise SpadesError("A bid is judged once its hand is over.")

@@ -21,6 +21,7 @@ from spades_log.web.lobby import LOBBY_SCREENS, Lobby
 from spades_log.web.moves import Moves, Taken
 from spades_log.web.pad_twins import twins_of
 from spades_log.web.params import Params
+from spades_log.web.practice_screens import practice_screen
 from spades_log.web.questions import NeedsAnAnswer
 from spades_log.web.refusals import refusal_json
 from spades_log.web.requests import BadRequest, Start, for_players, read_body, read_tap
@@ -124,7 +125,7 @@ class Handlers:
         game_id = params.get("game")
         if name in LOBBY_SCREENS or (name == "rules" and "p" in params):
             return screen_answer(self._lobby.screen(name, params))
-        if name not in (*GAME_SCREENS, "rules"):
+        if name not in (*GAME_SCREENS, "rules", "hint"):
             raise SpadesError("There is no such screen.")
         try:
             shared = self._lobby.game_to_join(params.get("last", "")) if game_id == "" else self.shared(game_id)
@@ -135,6 +136,16 @@ class Handlers:
             return screen_answer(render("gone", is_deleted=is_deleted), game_id or "")
         if shared is None:
             return screen_answer(self._lobby.screen("start", params))
+        game, timeline = shared.recorded.judged, shared.recorded.judged.timeline
+        if timeline.is_practice and name != "delete":
+            html = practice_screen(name, game, params, self.room.think)
+        else:
+            game = shared.recorded.view(device).game
+            html = self._screen_of_a_table("table" if name == "hint" else name, shared, params, device)
+        answer = screen_answer(html, shared.id, shared.version.number, hand_on_screen(game))
+        return answer._replace(headers=answer.headers | {"x-uncounted": timeline.game.uncounted or ""})
+
+    def _screen_of_a_table(self, name: str, shared: SharedGame, params: Params, device: str | None) -> str:
         if name == "held":
             shared = self.shown(shared.id)
         timeline = shared.recorded.judged.timeline
@@ -144,19 +155,16 @@ class Handlers:
         is_over = name == "table" and shared.recorded.judged.finished
         screen = Screen(shared, device, params, self.room.game_if_any(shared.state.rematch_id) if is_over else None)
         if name == "rules":
-            html = render(name, groups=rule_groups(screen.setup, in_a_game=True), form=None)
-        elif name in FAN_SCREENS:
+            return render(name, groups=rule_groups(screen.setup, in_a_game=True), form=None)
+        if name in FAN_SCREENS:
             # The app's start should not wait for its models to be made.
             from spades_log.web.fan_screens import Fans
 
-            html = render(name, s=screen, f=Fans(screen, shared.recorded, device))
-        elif name == "verdict":
+            return render(name, s=screen, f=Fans(screen, shared.recorded, device))
+        if name == "verdict":
             twins = [] if timeline.counts else twins_of(screen.game, self.room.collection.contents())
-            html = render(name, s=screen, twin=next(iter(twins), None))
-        else:
-            html = render(name, s=screen, doubts=self._doubts_about_substitute(screen) if name == "sub" else [])
-        answer = screen_answer(html, shared.id, shared.version.number, hand_on_screen(screen.game))
-        return answer._replace(headers=answer.headers | {"x-uncounted": timeline.game.uncounted or ""})
+            return render(name, s=screen, twin=next(iter(twins), None))
+        return render(name, s=screen, doubts=self._doubts_about_substitute(screen) if name == "sub" else [])
 
     def _doubts_about_substitute(self, screen: Screen) -> list[NameDoubt]:
         is_settled = "sure" in screen.params or screen.incoming in ("", *screen.game.seating.everyone)

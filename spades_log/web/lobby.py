@@ -1,4 +1,4 @@
-"""The screens that are about no one game: the start, a new game, tonight, past games, players and seasons."""
+"""The screens that are about no one game: the start, a new game, practice, tonight, past games, players and seasons."""
 
 from collections.abc import Sequence
 
@@ -11,6 +11,7 @@ from spades_log.web import new_game, past_games
 from spades_log.web.game_rows import GameRow, game_row
 from spades_log.web.params import Params
 from spades_log.web.players import players_screen
+from spades_log.web.practice_lobby import practice_lobby
 from spades_log.web.room import Room
 from spades_log.web.rules_form import rule_groups
 from spades_log.web.screens import render
@@ -18,7 +19,7 @@ from spades_log.web.seasons import SEASON_SCREENS, season_screen
 from spades_log.web.shared_game import SharedGame
 from spades_log.web.summaries import Summaries, Summary
 
-LOBBY_SCREENS = ("start", "tonight", "past", "players", "new", "quarrel", *SEASON_SCREENS)
+LOBBY_SCREENS = ("start", "tonight", "past", "players", "new", "quarrel", "practice", *SEASON_SCREENS)
 _GAMES_A_PAGE = 12
 _GAMES_TO_QUARREL_OVER = 30
 
@@ -43,16 +44,19 @@ class Lobby:
 
     def screen(self, name: str, params: Params) -> str:
         if name == "start":
-            # A pad that is being checked is nobody's table.
-            is_at_a_pad = any(
+            # A pad that is being checked is nobody's table, and nor is practice.
+            is_at_no_table = any(
                 game.id == params.get("game") and game.uncounted for game in self.summaries.recent(with_uncounted=True)
             )
-            return self.start(own_id=params.get("last" if is_at_a_pad else "game"))
+            return self.start(own_id=params.get("last" if is_at_no_table else "game"))
         if name == "quarrel":
             played = [game for game in self.summaries.recent() if not game.is_empty]
             if (pads := self.summaries.pads_being_checked()) or played:
                 return render(name, games=played[:_GAMES_TO_QUARREL_OVER], pads=pads)
             return self.screen("new", Params([("then", "pad")]))
+        if name == "practice" or (name == "rules" and params.get("then") == "practice"):
+            practised = [game for game in self.summaries.recent(with_uncounted=True) if game.uncounted == "practice"]
+            return practice_lobby(name, params, self.room, practised, self._usual_rules)
         if name == "tonight":
             tonight = self.summaries.tonight()
             games = _rows(tonight.games)

@@ -15,6 +15,7 @@ from spades_log.recorder.visibility import SCRIPT
 from spades_log.referee.results import JudgedGame
 from spades_log.web.default_game import DefaultGame
 from spades_log.web.pad_twins import questions_before_keeping
+from spades_log.web.practice_taps import take_practice_tap
 from spades_log.web.questions import ask_first, questions_about_rules, settled_entry
 from spades_log.web.requests import BadRequest, Start, Tap, freshness_of, request_of
 from spades_log.web.room import Room
@@ -76,6 +77,8 @@ class Moves:
         shared = self._default.get() if tap.game is None else self._room.game(tap.game)
         if shared is None:
             raise SpadesError("No game has been started yet.")
+        if shared.recorded.judged.timeline.is_practice:
+            return _taken_by(shared, tap) or Taken.of(take_practice_tap(self._room, shared, tap))
         if tap.do == "record-by":
             changes = {"way": tap.way, "by_team": tap.by_team}
             self._room.change_state(shared.id, **{name: value for name, value in changes.items() if value is not None})

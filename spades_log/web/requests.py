@@ -5,17 +5,20 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError
 
+from spades_log.analysis.bots.levels import Level
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid
-from spades_log.game.fields import MAX_NAME, MAX_TRICKS, Card, Name, Number, Tricks
+from spades_log.game.fields import MAX_NAME, MAX_NUMBER, MAX_TRICKS, Card, Name, Number, Tricks
 from spades_log.game.pad_row import PadRow
 from spades_log.game.rules.options import BadValue, checked_options
 from spades_log.game.seating import Names
 from spades_log.game.setup import Setup, setup_for
+from spades_log.game.variants import TWO
 from spades_log.log.dates import parse_typed_date
 from spades_log.log.events import Adjust, Uncounted
+from spades_log.practice.start import DEFAULT_LEVEL, DEFAULT_NAME, names_at_practice, new_practice
 from spades_log.recorder import commands
 from spades_log.recorder.corrections.game import swap_meant
 from spades_log.recorder.new_game import NewGame
@@ -69,6 +72,11 @@ class Start(BaseModel):
     dealer: Annotated[int, Field(ge=0, le=3)] = 0
     rules: dict[str, Any] = {}
     uncounted: Uncounted | None = None
+    # For practice, these take the place of `players`.
+    person: Annotated[str, Field(max_length=MAX_NAME)] = ""
+    seats: int = TWO.size
+    level: Level = DEFAULT_LEVEL
+    seed: Annotated[int, Field(ge=0, lt=2**53)] | None = None
     # It comes from a screen, which can put a question to the table. These are the questions that it has answered.
     ask: bool = False
     answered: Annotated[list[str], Field(max_length=20)] = []
@@ -78,6 +86,9 @@ class Start(BaseModel):
         return hashlib.sha256(self.id.encode("utf-8", "replace")).hexdigest()[:16]
 
     def new_game(self) -> NewGame:
+        if self.uncounted == "practice":
+            names = names_at_practice(" ".join(self.person.split()) or DEFAULT_NAME, self.seats, self.level)
+            return new_practice(checked_setup(names, self.rules), self.level, self.seed)
         setup = checked_setup(Names(tuple(name.strip() for name in self.players)), self.rules)
         return NewGame(setup, self.dealer % setup.seating.size, uncounted=self.uncounted)
 
@@ -125,6 +136,10 @@ class Tap(Start, Change):
     number: int | None = None
     way: Way | None = None
     by_team: bool | None = None
+    # Against the bots: the place in the game that the tap is for, what is chosen there, and a hand's points lost.
+    place: int | None = None
+    choice: StrictInt | Annotated[str, Field(max_length=10)] | None = None
+    lost: Annotated[float, Field(ge=0, le=MAX_NUMBER)] | None = None
     # A season's first day.
     date: Annotated[str, Field(max_length=100)] | None = None
 
@@ -165,6 +180,7 @@ _IF_WRONG = {
     "totals": f"A total {_A_NUMBER}",
     "pads": f"A total {_A_NUMBER}",
     "names": _A_NAME,
+    "person": _A_NAME,
     "players": f"A game has two to four players. {_A_NAME}",
     "text": "That is too long: 500 characters at most.",
     **dict.fromkeys(("cards", "got"), "That is more cards than a hand has."),

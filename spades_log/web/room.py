@@ -10,6 +10,7 @@ from spades_log.collection.index import GameCopy
 from spades_log.errors import Notify, SpadesError
 from spades_log.log.disk import NotSaved, Stamp, stamp_of
 from spades_log.log.journal import LogChanged
+from spades_log.practice.game import Think, think_here
 from spades_log.recorder import commands
 from spades_log.recorder.new_game import NewGame
 from spades_log.recorder.replies import Reply
@@ -35,6 +36,8 @@ class Room:
         self.collection, self.saved, self.file, self._notify = collection, saved, file, notify
         # It is told the id of each game that changes.
         self.on_change: Callable[[str], None] = lambda _: None
+        # It runs the coach's moves and hints in a game against the bots.
+        self.think: Think = think_here
         # By resolved path. None is ever taken out, so one file never has two locks.
         self._logs: dict[Path, OpenLog] = {}
         self._catalog_stamp: Stamp = (0, 0)
@@ -100,7 +103,7 @@ class Room:
             return self.keep_written(log, reply)
 
     def submit(
-        self, shared: SharedGame, device: str, entry_for: Callable[[SharedGame], commands.Entry | None]
+        self, shared: SharedGame, device: str | None, entry_for: Callable[[SharedGame], commands.Entry | None]
     ) -> tuple[SharedGame, Reply]:
         """Write the entry that `entry_for` gives, if any. It is asked once nobody else can write to that log."""
         log = self.log_at(shared.file)

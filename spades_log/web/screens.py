@@ -73,12 +73,13 @@ _SCRIPTS = (
     "fans",
     "camera",
     "verdicts",
+    "practice",
     "share",
     "wall",
     "clicks",
     "start",
 )
-_STYLES = ("common", "cards", "fans", "sheet", "forms", "lists", "table", "tonight")
+_STYLES = ("common", "cards", "fans", "sheet", "forms", "lists", "table", "tonight", "practice")
 
 
 def link(screen: str, **params: Any) -> str:

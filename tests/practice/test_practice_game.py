@@ -103,7 +103,7 @@ def test_the_person_gives_cards_back_to_a_partner_who_bid_nil():
     rules = ["bidding=suicide", "nil_exchange=2", "hands=6"]
     turn = (table := Practising(4, rules).play(until=is_at("give back"))).practice.turn
     assert turn.swap_sizes == range(2, 3)
-    with pytest.raises(SpadesError, match="can't choose that"):
+    with pytest.raises(SpadesError, match="Pick 2 cards"):
         table.practice.answer(tuple(turn.choices[:1]))
     table.submit(table.practice.answer(tuple(turn.choices[:2])))
     swap = next(

@@ -60,13 +60,13 @@ def _game_with_id(games: Iterable[G], wanted: str) -> G:
     return cast(G, newest(in_logs)) if in_logs else copies[-1]
 
 
-def find_game(file: str | None, game_id: str | None) -> RawGame | LoggedGame:
+def find_game(file: str | None, game_id: str | None, or_practice: bool = False) -> RawGame | LoggedGame:
     """The game with that id, or else the latest: in the file, or with no file in the collection."""
     if file is not None:
         return pick_game(games_in([file]) if game_id is None else every_copy_in([file]), game_id)
     collection = open_collection(print_notice)
     contents = collection.contents()
-    copy = contents.latest() if game_id is None else contents.find_by_start(game_id)
+    copy = contents.latest(or_practice) if game_id is None else contents.find_by_start(game_id)
     if copy is None:
         problem = "There are no games yet. Start one with spades-log record, or name a file."
         raise NoGames(problem, str(collection.home.games))
@@ -76,8 +76,8 @@ def find_game(file: str | None, game_id: str | None) -> RawGame | LoggedGame:
     return copy.read()
 
 
-def one_audit(file: str | None, game_id: str | None) -> Audit:
-    return audit_game(find_game(file, game_id))
+def one_audit(file: str | None, game_id: str | None, or_practice: bool = False) -> Audit:
+    return audit_game(find_game(file, game_id, or_practice))
 
 
 def chosen_hands(game: JudgedGame, number: int | None) -> Sequence[JudgedHand]:

@@ -15,6 +15,8 @@ from spades_log.log.reader import LoggedGame, read_game
 from spades_log.log.split import split_games
 from spades_log.messages.audience import Audience
 from spades_log.parallel import without_workers
+from spades_log.practice.coaching import weigh_so_far
+from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame
 from spades_log.views.html.replay_page import page_html
 from spades_log.web.bid_verdicts import bid_verdicts
@@ -31,6 +33,8 @@ def answer(url: str, log: bytes, on_progress: Callable[[float | str], object]) -
             raise raw
         if address.path == "verdicts":
             html = bid_verdicts(read_game(raw), Params(parse_qsl(address.query)).number("hand") or 0, on_progress)
+        elif address.path == "ahead":
+            html = str(weigh_so_far(judge(read_game(raw).timeline())))
         else:
             html = _coached_replay(read_game(raw), on_progress)
     except SpadesError as error:

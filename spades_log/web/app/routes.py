@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from datetime import date
 from http import HTTPStatus
+from importlib.util import find_spec
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from spades_log.collection.games import Collection
@@ -32,6 +33,10 @@ _DEVICE = "app"
 _ABANDONED_AFTER = 12 * 3600
 
 
+class _NeedsTheCoach(Exception):
+    """The request has changed nothing. The shell loads the coach's bundles, and sends it again."""
+
+
 class App:
     """The room of one phone. The templates know it as `app`."""
 
@@ -43,6 +48,7 @@ class App:
         self._room = self._open.enter_context(
             Room(Collection(self._home), StateFile(self._home.folder / "room.json", print), print)
         )
+        self._room.think = _think
         self._cache = SummaryCache(self._home.folder / "summaries.cache", version)
         self._handlers = Handlers(self._room, {}, summaries=Summaries(self._room, self._cache.by_digest))
         self._handlers.default.begin()
@@ -60,6 +66,8 @@ class App:
             )
         except SpadesError as error:
             answer = json_answer({"message": error.problem}, HTTPStatus.NOT_FOUND)
+        except _NeedsTheCoach:
+            answer = json_answer({}, HTTPStatus.FAILED_DEPENDENCY)
         return json.dumps(answer._asdict())
 
     def save_cache(self) -> bool:
@@ -84,9 +92,9 @@ class App:
 
     @property
     def unsent(self) -> list[str]:
-        """The games that are only here, or have changed since they were sent."""
+        """The games that are only here, or have changed since they were sent. Nobody is nagged about practice."""
         sent = self._sent()
-        return [copy.game_id for copy in self._games() if copy.digest not in sent]
+        return [copy.game_id for copy in self._games() if copy.digest not in sent and copy.uncounted != "practice"]
 
     def _answer(self, path: str, params: Params, body: bytes) -> Answer:
         handlers, game_id = self._handlers, params.get("game")
@@ -149,6 +157,12 @@ class App:
     def _note_as_sent(self, digests: Iterable[str]) -> None:
         present = {copy.digest for copies in self._room.collection.contents().copies.values() for copy in copies}
         write_whole(self._sent_file, json.dumps(sorted(self._sent().union(digests) & present)).encode())
+
+
+def _think(job: Callable[[], object]) -> object:
+    if not (find_spec("numpy") and find_spec("spades_log.analysis.coach.evaluation")):
+        raise _NeedsTheCoach
+    return job()
 
 
 def keep_compiled_templates(folder: str) -> None:

@@ -34,7 +34,7 @@ class Routes:
     def __init__(self, handlers: Handlers) -> None:
         self._handlers, self._room = handlers, handlers.room
         self._streams, self._slow = Streams(), SlowPages()
-        self._room.on_change = self._streams.tell
+        self._room.on_change, self._room.think = self._streams.tell, self._slow.think
 
     def app(self) -> Starlette:
         routes = [

@@ -1,6 +1,7 @@
 """The pages that take seconds, and reading a photo. Each is done in another process, so that no tap waits for it."""
 
 import asyncio
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
@@ -26,13 +27,15 @@ from spades_log.web.server import coaching
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_LOOKS = 3
+_NOT_FINISHED = "The computer could not finish that. Try again."
 
 
 class SlowPages:
     def __init__(self) -> None:
         # DuckDB lets a process open a file in only one way at a time, so one process has it.
         self._replays, self._reviews, self._database = Background(), Background(), Background()
-        self._photos, self._verdicts = Background(), Background()
+        self._photos, self._verdicts, self._thoughts = Background(), Background(), Background()
+        self._one_thought = threading.Lock()
         # By digest. When a game ends, everyone opens its page at once, and they share one review.
         self._being_reviewed: dict[str, asyncio.Future[str]] = {}
 
@@ -68,6 +71,14 @@ class SlowPages:
     async def bid_verdicts(self, logged: LoggedGame, hand: int) -> str:
         return await _made_by(self._verdicts, partial(coaching.verdicts, logged, hand))
 
+    def think(self, job: Callable[[], T]) -> T:
+        """A move or a hint of the coach's. It is called from a request's thread, which waits."""
+        try:
+            with self._one_thought:
+                return self._thoughts.submit(job).result()
+        except BrokenExecutor:
+            raise SpadesError(_NOT_FINISHED) from None
+
     async def from_database(self, make_page: Callable[..., str], *arguments: object) -> str:
         return await _made_by(self._database, partial(make_page, *arguments))
 
@@ -80,7 +91,7 @@ async def _made_by(worker: Background, job: Callable[[], T]) -> T:
     try:
         return await asyncio.wrap_future(worker.submit(job))
     except BrokenExecutor:
-        raise SpadesError("The computer could not finish that. Try again.") from None
+        raise SpadesError(_NOT_FINISHED) from None
 
 
 def club_page(extra_log: Path | None, season_name: str | None) -> str:

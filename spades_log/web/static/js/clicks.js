@@ -13,10 +13,11 @@ const labelOf = (button) => (button.classList.contains("card") ? button.textCont
 screen.addEventListener("click", (event) => {
   const target = event.target.closest("button, a");
   if (!target) return;
-  const { tap, then, go: next, instead, back, share: text, sign, slow, edit, photo, saved } = target.dataset, href = target.getAttribute("href");
+  const { tap, then, go: next, instead, back, share: text, sign, slow, busy, edit, photo, saved } = target.dataset, href = target.getAttribute("href");
   if (sign !== undefined) return changeSign(target.nextElementSibling);
   if (isRepeated(event)) return event.preventDefault();
   if (slow !== undefined) toast("One moment. This can take a few seconds…");
+  if (busy) target.textContent = busy;
   if (app?.takesTap(target)) return event.preventDefault();
   // A name that was typed and not yet added goes along.
   const typed = screen.querySelector("[data-carry]")?.value.trim();

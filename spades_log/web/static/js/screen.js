@@ -3,6 +3,8 @@
 const $ = (id) => document.getElementById(id);
 const screen = $("screen");
 const PATIENCE = 5000, SILENCE = 25000, RETRY = 1000, BOUNCE = 350, FINGER = 24;
+// The status with which the app says that it has not fetched its coach.
+const NEEDS_THE_COACH = 424;
 // In the app, Python runs on this phone, and its shell.js answers in the place of a computer.
 const app = window.spadesApp;
 const NOT_LET_IN = "This phone is no longer let in. Scan the new QR code.";
@@ -55,6 +57,7 @@ async function draw() {
   const params = new URLSearchParams(query);
   params.set("game", game);
   params.set("last", localStorage.getItem("game") || "");
+  params.set("practised", localStorage.getItem("practice") || "");
   const editsSent = addFans(params, wanted);
   isStale = false;
   let answer;
@@ -69,7 +72,8 @@ async function draw() {
   if (turn !== drawing) return;
   if (answer.status === 401) return cutOff(true, NOT_LET_IN);
   if (answer.status !== 200) {
-    toast(answer.status === 404 && name !== "recap" ? "That screen no longer fits the game." : "That could not be shown.");
+    if (answer.status === NEEDS_THE_COACH) toast(replyIn(answer).message);
+    else toast(answer.status === 404 && name !== "recap" ? "That screen no longer fits the game." : "That could not be shown.");
     return wanted === "table" ? undefined : go("#table");
   }
   if (!unsent.length) cutOff(false);
@@ -92,10 +96,12 @@ function show(answer, wanted) {
   if (!game && answer.game) history.replaceState(history.state, "", `?${new URLSearchParams({ game: answer.game })}#${wanted}`);
   else if (!["start", "tonight", "seasons"].includes(name) && screen.querySelector("[data-live=room]")) history.replaceState(history.state, "", "#start");
   if (answer.game && !answer.uncounted) localStorage.setItem("game", answer.game);
+  if (answer.uncounted === "practice") localStorage.setItem("practice", answer.game);
   Object.assign(screen.dataset, { version: answer.version, place: wanted });
   restoreDraft();
   showLinksToFans();
   showVerdicts();
+  showPractice();
   if (name !== shownAt || screen.querySelector("[data-problem]")) scrollTo(0, 0);
   else if (wasTyping) screen.querySelector("input")?.focus();
   else if (focused >= 0) screen.querySelectorAll("button, a, input")[focused]?.focus({ preventScroll: true });

@@ -72,6 +72,13 @@ async function judgeBids(url, game, onProgress, onFetching) {
   return askCoach(url, await logOf(game), onProgress, onFetching);
 }
 
+// It has no reply. The coach remembers what it weighed, and the hand's verdict queues behind it.
+async function weighAhead(game) {
+  await wakeCoach();
+  const mine = coach, log = mine && (await mine.isReady) && (await logOf(game));
+  if (log && !coachJob) mine.worker.postMessage({ url: "ahead", body: log.bytes }, [new MessageChannel().port2]);
+}
+
 async function keepCoachedReplay(name, page) {
   const state = await caches.open(`${HOME} state`), others = (await state.keys()).filter(({ url }) => url.startsWith(`${HOME}coached`));
   for (const request of others.slice(0, 1 - REPLAYS_KEPT)) await state.delete(request);

@@ -1,5 +1,7 @@
 // Asking Python, in its worker, what the page would ask a computer.
 const MAX_FILE = 32 << 20, A_MOMENT = 600, RELOADED_FOR = "reloaded-for";
+// A move or a hint of the coach's is made here, so that a verdict in its own worker is not disturbed.
+const COACH_BUNDLES = ["numpy", "coach"];
 const SLOW_WORK = { "api/files": "Adding the games", save: "Making the file", replay: "Making the replay" };
 let worker;
 
@@ -48,7 +50,14 @@ async function askWorker(url, body, { bundles = [], onProgress } = {}) {
 async function answer(url, body = "", options = {}) {
   if (body.size > MAX_FILE) return new Response(JSON.stringify({ message: `That file is over the limit of ${MAX_FILE >> 20} MB.` }), { status: 413 });
   await ready;
-  const reply = await askWorker(url, body, options), isAChange = url.startsWith("api/");
+  const isAChange = url.startsWith("api/");
+  let reply = await askWorker(url, body, options);
+  if (reply?.status === NEEDS_THE_COACH) {
+    const message = await whyNoBundles(COACH, (words, share) => sayProgress(words, share, 1));
+    say("");
+    if (message) return new Response(JSON.stringify({ message }), { status: NEEDS_THE_COACH });
+    reply = await askWorker(url, body, { bundles: COACH_BUNDLES });
+  }
   if (reply?.isStorageLost) await reloadOnceFor(url);
   if (!reply || reply.status === 500) await afterAFault();
   if (!reply) await stop("Spades has stopped. All that it showed is saved.");

@@ -111,6 +111,6 @@ addEventListener("online", fetchInTheBackground);
 const isTheOnlyTab = beTheOnlyTab();
 const isInstalled = isTheOnlyTab.then(install).catch(afterAFailedInstall);
 const ready = start();
-const shell = { isStarting: true, answer, whyNoCamera, readPixels, wakeCoach, judgeBids, takesTap, keepScreen, lastScreen: lastScreen().catch(() => null) };
+const shell = { isStarting: true, answer, whyNoCamera, readPixels, wakeCoach, judgeBids, weighAhead, takesTap, keepScreen, lastScreen: lastScreen().catch(() => null) };
 window.spadesApp = shell;
 navigator.serviceWorker?.controller?.postMessage("shell is running");

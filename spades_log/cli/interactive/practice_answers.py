@@ -1,0 +1,88 @@
+"""Reading what the person types at a turn against the bots."""
+
+from spades_log.analysis.coach.results import DROP, KEEP
+from spades_log.analysis.play.turn import LOOK, Answer, Turn
+from spades_log.errors import SpadesError
+from spades_log.game.cards import JOKERS, parse_card
+from spades_log.text import fold, listed, quoted
+from spades_log.views.sentences.coach import format_choice
+from spades_log.views.sentences.practice import why_not_playable
+
+_IN_THE_DRAW = dict.fromkeys(("k", "keep", "y", "yes"), KEEP) | dict.fromkeys(("d", "drop", "n", "no"), DROP)
+
+
+def read_answer(turn: Turn, typed: str) -> Answer:
+    """Give one of the turn's choices, or raise SpadesError with what to type."""
+    words = fold(typed).replace(",", " ").split()
+    if turn.swap_sizes is not None:
+        return _swap(turn, turn.swap_sizes, words)
+    if turn.question == "blind":
+        return _blind_bid(turn, words)
+    if not words and len(turn.choices) == 1:
+        return turn.choices[0]
+    if turn.question == "bid":
+        return _bid(turn, words)
+    if turn.question == "play":
+        return _card(turn, "".join(words))
+    if len(words) != 1 or words[0] not in _IN_THE_DRAW:
+        raise SpadesError("Type k to keep it, or d to drop it and take the next card unseen.")
+    return _IN_THE_DRAW[words[0]]
+
+
+def blind_bids_to_type(turn: Turn) -> str:
+    numbers = [choice for choice in turn.choices if choice not in (LOOK, 0)]
+    return listed([*(["blind nil"] if 0 in turn.choices else []), *(f"blind {each}" for each in numbers[:1])], "or")
+
+
+def _tricks_in(words: list[str]) -> int | None:
+    if words == ["nil"]:
+        return 0
+    return int(words[0]) if len(words) == 1 and words[0].isdecimal() and len(words[0]) <= 2 else None
+
+
+def _blind_bid(turn: Turn, words: list[str]) -> Answer:
+    if words in ([], [LOOK]):
+        return LOOK
+    tricks = _tricks_in(words[1:]) if words[0] == "blind" else None
+    if tricks is not None and turn.allows(tricks):
+        return tricks
+    if len(turn.choices) == 1:
+        raise SpadesError("Press Enter to see your cards. You can't bid blind in this hand.")
+    raise SpadesError(f"Press Enter to see your cards, or type {blind_bids_to_type(turn)}.")
+
+
+def _bid(turn: Turn, words: list[str]) -> int:
+    tricks = _tricks_in(words[1:] if words[:1] == ["bid"] else words)
+    if tricks is not None and turn.allows(tricks):
+        return tricks
+    numbers = [str(choice) for choice in turn.choices if choice]
+    in_brief = [f"{numbers[0]} to {numbers[-1]}"] if len(numbers) > 2 else numbers
+    raise SpadesError(f"You may bid {listed([*in_brief, *(['nil'] if 0 in turn.choices else [])], 'or')}.")
+
+
+def _card(turn: Turn, word: str) -> str:
+    if card := parse_card(word):
+        if not turn.allows(card):
+            raise SpadesError(why_not_playable(turn, card))
+        return card
+    rank = word.upper().replace("10", "T")
+    of_rank = [str(card) for card in turn.choices if str(card)[0] == rank and card not in JOKERS]
+    if len(of_rank) == 1:
+        return of_rank[0]
+    if of_rank:
+        raise SpadesError(f"That could be {listed(map(format_choice, of_rank), 'or')}. Type its suit too.")
+    example = str(turn.choices[0])
+    raise SpadesError(f"Type a card, such as {example.lower().replace('t', '10')} for {format_choice(example)}.")
+
+
+def _swap(turn: Turn, sizes: range, words: list[str]) -> tuple[str, ...]:
+    if not words or (words == ["none"] and 0 not in sizes):
+        raise SpadesError(f"Type the cards to give{', or none' if 0 in sizes else ''}.")
+    cards = []
+    for word in [] if words == ["none"] else words:
+        if (card := parse_card(word)) is None:
+            raise SpadesError(f"{quoted(word)} is not a card. Type each as rank and suit, such as as or 10h.")
+        if card not in turn.choices:
+            raise SpadesError(why_not_playable(turn, card))
+        cards.append(card)
+    return tuple(dict.fromkeys(cards))

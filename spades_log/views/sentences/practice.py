@@ -1,0 +1,129 @@
+"""What the person is asked and told in a game against the bots. Nothing here names a card that they have not seen."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+from spades_log.analysis.bots.levels import Level
+from spades_log.analysis.coach.results import KEEP, Decision
+from spades_log.analysis.play.turn import Turn
+from spades_log.game.bids import Bid, format_bid
+from spades_log.game.cards import SUIT_NAMES, format_card, format_cards
+from spades_log.game.seating import Seating
+from spades_log.log.events import BidEvent, Draw, Exchange, GameEvent
+from spades_log.log.marks import PERSON_SEAT
+from spades_log.practice.hint import Hint
+from spades_log.practice.replay import OwnMove
+from spades_log.referee.results import JudgedGame
+from spades_log.text import counted, listed
+from spades_log.views.sentences.coach import advice_in_words, format_choice
+
+ABOUT_LEVELS: dict[Level, str] = {
+    "easy": "It is careless, and often plays the wrong card.",
+    "good": "It bids and plays soundly, by rules of thumb.",
+    "coach": "It thinks every card through. It can't see yours.",
+}
+NO_CLEAR_MISTAKE = "The coach found no clear mistake in your play."
+
+
+def name_in(seating: Seating, seat: int) -> str:
+    return "You" if seat == PERSON_SEAT else seating.players[seat]
+
+
+def question_at(turn: Turn) -> str:
+    knowledge, seating = turn.knowledge, turn.knowledge.position.setup.seating
+    if turn.question == "draw":
+        return f"Keep the {format_card(knowledge.turned_up or '')}?"
+    if turn.question == "bid":
+        return "What do you bid?"
+    if turn.question == "play":
+        return "Your turn" if knowledge.position.current_trick else "Your lead"
+    if turn.swap_sizes is None:
+        return "Bid before you look?"
+    cards, partner = counted(turn.swap_sizes[-1], "card"), seating.partner(PERSON_SEAT)
+    if partner is None:
+        return f"Swap up to {cards} for discards, unseen"
+    if turn.question == "give":
+        return f"Swap up to {cards} with {seating.players[partner]}"
+    return f"{seating.players[partner]} bid Nil. Give your partner {cards}"
+
+
+def describe_event(event: GameEvent, seating: Seating) -> str | None:
+    """A draw, bid or swap. Of a bot's draw, nothing is worth saying."""
+    if not isinstance(event, Draw | BidEvent | Exchange):
+        return None
+    seat = seating.seat_named(event.player) if event.player else PERSON_SEAT
+    if isinstance(event, BidEvent):
+        return f"{name_in(seating, seat)} bid {format_bid(event.value)}."
+    if isinstance(event, Exchange):
+        return _describe_swap(event, seat, seating)
+    if seat != PERSON_SEAT:
+        return None
+    kept, discarded = format_card(event.kept or ""), format_card(event.discarded or "")
+    if event.took == "first":
+        return f"You kept the {kept}, and threw away the {discarded}."
+    return f"You dropped the {discarded}, and got the {kept}."
+
+
+def _describe_swap(swap: Exchange, seat: int, seating: Seating) -> str:
+    if not swap.gave:
+        return f"{name_in(seating, seat)} swapped nothing."
+    if seat == PERSON_SEAT:
+        return f"You gave {format_cards(swap.gave)}, and got {format_cards(swap.got)}."
+    if seating.partner(seat) == PERSON_SEAT:
+        return f"You gave {format_cards(swap.got)}, and got {format_cards(swap.gave)}."
+    return f"{swap.player} swapped {counted(len(swap.gave), 'card')}."
+
+
+def describe_throw_in(game: JudgedGame) -> str | None:
+    hand = game.open_hand
+    if hand is None or not hand.moves.is_thrown_in:
+        return None
+    return f"The bids add up to {hand.moves.bidding.total}, under {game.rules.min_total}, so the hand is thrown in."
+
+
+def describe_move(move: OwnMove) -> str:
+    """What a take-back undoes."""
+    turn, answer = move.turn, move.answer
+    if isinstance(answer, tuple):
+        return "your swap"
+    if isinstance(answer, int):
+        return f"your bid of {format_bid(Bid(answer, blind=turn.question == 'blind'))}"
+    if turn.question == "draw":
+        return f"{'keeping' if answer == KEEP else 'dropping'} the {format_card(turn.knowledge.turned_up or '')}"
+    return f"your {format_card(answer)}"
+
+
+def why_not_playable(turn: Turn, card: str) -> str:
+    position = turn.knowledge.position
+    if card not in turn.knowledge.hand:
+        return f"You don't hold the {format_card(card)}."
+    if position.card_due:
+        return f"You must lead the {format_card(position.card_due)}."
+    if position.current_trick:
+        return f"You must follow suit, with a {SUIT_NAMES[position.owed_suits]}."
+    return "Spades are not broken yet."
+
+
+def hint_in_words(hint: Hint) -> str:
+    turn, answer = hint.turn, hint.answer
+    if hint.options:
+        return advice_in_words(turn.knowledge, hint.options)
+    if isinstance(answer, tuple):
+        return f"Give {listed(map(format_card, answer))}."
+    if turn.question == "blind":
+        return "Look at your cards. A blind bid is a gamble, for when you are far behind."
+    return f"You have no choice but {format_choice(answer)}."
+
+
+def describe_costliest(decision: Decision) -> str:
+    """It says where, and leaves the answer to be found."""
+    if decision.trick:
+        return f"Your costliest card was at trick {decision.trick}."
+    return f"Your costliest choice was at draw {len(decision.knowledge.hand) + 1}."
+
+
+def describe_points_lost(by_hand: Mapping[int, float]) -> str:
+    points: Sequence[float] = list(by_hand.values())
+    if not round(fmean(points)):
+        return "In this game your decisions cost next to nothing."
+    return f"In this game your decisions cost about {counted(round(fmean(points)), 'point')} a hand."

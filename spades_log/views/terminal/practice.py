@@ -1,0 +1,104 @@
+"""A game against the bots, as lines in a terminal."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from spades_log.analysis.play.turn import Turn
+from spades_log.game.bids import format_bid
+from spades_log.game.cards import Deck, format_card, format_cards
+from spades_log.game.position import Position, TrickCard
+from spades_log.game.seating import Seating
+from spades_log.log.events import Play
+from spades_log.messages.events import describe_dealer
+from spades_log.messages.scores import describe_totals, working
+from spades_log.practice.game import Practice
+from spades_log.practice.verdict import HandVerdict
+from spades_log.referee.judge import coming_moves
+from spades_log.referee.results import JudgedGame, JudgedHand
+from spades_log.views.sentences import practice as words
+from spades_log.views.sentences.coach import remark_on
+from spades_log.views.sentences.rules import rules_in_phrases
+from spades_log.views.terminal.output import print_text
+
+
+def print_opening(practice: Practice) -> None:
+    game = practice.game
+    print_text(f"{game.seating.title} · level {practice.level} · seed {practice.seed}", "bold")
+    print_text(f"Rules: {rules_in_phrases(game.setup)}.")
+    if game.hands and not game.finished:
+        print_text(f"Going on at hand {game.next_hand_number}: {describe_totals(game)}. For a new game, add --new.")
+
+
+def print_turn(game: JudgedGame, turn: Turn) -> None:
+    if turn.question != "blind":
+        print_position(turn)
+        return
+    print_text()
+    print_text(f"Hand {game.next_hand_number} · {describe_dealer(game.seating, coming_moves(game).dealer)}", "bold")
+
+
+def print_position(turn: Turn) -> None:
+    knowledge, position = turn.knowledge, turn.knowledge.position
+    setup = position.setup
+    print_text()
+    if turn.question == "draw":
+        held = f" · you hold {_format_hand(setup.deck, knowledge.hand)}" if knowledge.hand else ""
+        print_text(f"Draw {len(knowledge.hand) + 1} of {setup.hand_size}{held}")
+        return
+    if turn.question == "play":
+        print_text(f"Trick {position.trick_number} · {_bids_and_tricks(position)}", "dim")
+    elif any(position.bidding.by_seat):
+        print_text(f"Bids so far: {_bids_and_tricks(position)}", "dim")
+    print_text(f"You hold {_format_hand(setup.deck, knowledge.hand)}")
+    if position.current_trick:
+        print_text(f"On the table: {_format_trick(setup.seating, position.current_trick)}", "bold")
+
+
+def print_news(game: JudgedGame, since: int) -> None:
+    """Tell of the events from that index on. A card is told with its trick, and one entry ends one trick at most."""
+    events = game.events[since:]
+    if said := [sentence for event in events if (sentence := words.describe_event(event, game.seating))]:
+        print_text(" ".join(said))
+    if events and (throw_in := words.describe_throw_in(game)):
+        print_text(throw_in)
+    if events and isinstance(events[-1], Play) and not (position := game.hands[-1].moves.position).current_trick:
+        trick = position.tricks[-1]
+        print_text(f"{_format_trick(game.seating, trick.plays)} → {words.name_in(game.seating, trick.winner)} won it.")
+
+
+def print_hand_result(game: JudgedGame, hand: JudgedHand) -> None:
+    print_text()
+    print_text(f"After hand {hand.number}: {describe_totals(game)}", "bold")
+    for side, score in enumerate(hand.scores or ()):
+        print_text(
+            f"{game.seating.side_names[side]} {score.points:+}. {working(hand, side, with_total=False)}", indent=2
+        )
+
+
+def print_verdict(verdict: HandVerdict) -> None:
+    if verdict.bid:
+        remark = remark_on(verdict.bid)
+        print_text(f"{remark.headline} {remark.why}", "yellow" if verdict.bid.grade else "green")
+    if verdict.costliest:
+        print_text(f"{words.describe_costliest(verdict.costliest)} To try it again, type: again", "yellow")
+    else:
+        print_text(words.NO_CLEAR_MISTAKE, "green")
+
+
+def _format_hand(deck: Deck, hand: Sequence[str]) -> str:
+    return "   ".join(format_cards(cards) for _, cards in groupby(reversed(hand), deck.suit.get))
+
+
+def _format_trick(seating: Seating, plays: Iterable[TrickCard]) -> str:
+    return ", ".join(f"{words.name_in(seating, seat)} {format_card(card)}" for seat, card in plays)
+
+
+def _bids_and_tricks(position: Position) -> str:
+    seating, bidding, parts = position.setup.seating, position.bidding, []
+    for seat in seating.seats if bidding.complete else bidding.order:
+        name, bid = words.name_in(seating, seat), bidding.bid_for(seat)
+        if bidding.complete:
+            parts.append(f"{name} {position.won[seat]}{f' of {format_bid(bid)}' if bid else ''}")
+        elif bid:
+            parts.append(f"{name} {format_bid(bid)}")
+    return ", ".join(parts)

@@ -1,13 +1,20 @@
-"""A player's costliest mistakes, from any games, to be tried again one after another. It has no script."""
+"""Decisions to try: one as part of a screen, or a page of them, one after another. There is no script."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
+from urllib.parse import quote
+
+from markupsafe import Markup
 
 from spades_log.analysis.coach.results import Decision
+from spades_log.game.cards import SUITS
 from spades_log.referee.results import JudgedGame
 from spades_log.views.html.environment import templates
-from spades_log.views.html.faces import faces_of
+from spades_log.views.html.faces import faces_of, faces_of_every_card
 from spades_log.views.sentences import coach as coach_words
+from spades_log.views.sentences import question as question_words
+
+_SIGNS = {suit: faces_of_every_card()[f"A{suit}"].suit for suit in SUITS}
 
 
 class PracticeMistake(NamedTuple):
@@ -15,6 +22,44 @@ class PracticeMistake(NamedTuple):
     decision: Decision
 
 
+class _Question(NamedTuple):
+    place: str
+    part: Markup
+
+
+def question_part(decision: Decision, name: str, is_yours: bool = False, replay: str | None = None) -> Markup:
+    """A decision that was made, to try again. Its style is question.css.
+
+    `name` is for its radio buttons, and is its own on the page. With `is_yours`, the player is asked as "you".
+    """
+    remark = coach_words.remark_on(decision)
+    return _part(decision, name, f"{remark.headline} {remark.why}", is_yours, replay)
+
+
 def practice_html(player: str, mistakes: Sequence[PracticeMistake]) -> str:
+    questions = []
+    for number, (game, decision) in enumerate(mistakes):
+        place = [game.seating.title, game.timeline.game.date, coach_words.remark_on(decision).place]
+        replay = f"replay?game={quote(game.id)}#event{decision.event_index}"
+        part = question_part(decision, f"answer{number}", replay=replay)
+        questions.append(_Question(" · ".join(str(each) for each in place if each), part))
     page = templates().get_template("practice.html")
-    return page.render(player=player, mistakes=mistakes, coach_words=coach_words, faces_of=faces_of)
+    return page.render(title="Try them again", heading=f"{player}'s costliest mistakes", questions=questions)
+
+
+def _part(decision: Decision, name: str, reason: str, is_yours: bool, replay: str | None = None) -> Markup:
+    part = templates().get_template("question.html")
+    return Markup(
+        part.render(
+            decision=decision,
+            knowledge=decision.knowledge,
+            name=name,
+            reason=reason,
+            is_yours=is_yours,
+            replay=replay,
+            faces=faces_of(decision.knowledge.position.setup.deck),
+            signs=_SIGNS,
+            words=question_words,
+            coach_words=coach_words,
+        )
+    )

@@ -51,11 +51,11 @@ def test_a_bid_is_judged_from_cards_entered_after_the_hand_and_tried_again(serve
     ann.page.click("a[href='practice?player=Ann']")
     ann.sees("What should Ann bid?")
     assert "blunder" not in ann.page.inner_text("main")
-    ann.page.locator("section:visible").get_by_text("4", exact=True).last.click()
+    ann.page.locator("section:visible").get_by_role("checkbox", name="4", exact=True).click()
     ann.sees("4 costs")
     assert ann.page.evaluate("document.documentElement.scrollWidth") == 320
     assert script.get("/practice?player=Nobody").status == 404
-    ann.page.locator("section:visible").get_by_text("What happened, and why").click()
+    assert "Ann bid 4: a blunder" in ann.page.inner_text("main")
     ann.page.get_by_role("link", name="Replay that game").click()
     assert "Ann bid 4: a blunder" in ann.page.inner_text("#remarks")
 

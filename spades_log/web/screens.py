@@ -97,6 +97,7 @@ def stylesheet() -> str:
     return (
         asset("base.css")
         + asset("profile.css")
+        + asset("question.css")
         + "".join((_STATIC / "css" / f"{name}.css").read_text("utf-8") for name in _STYLES)
     )
 

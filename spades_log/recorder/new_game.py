@@ -32,6 +32,9 @@ def new_game_event(
 ) -> Game:
     """The event that begins a game. The id's random ending need only tell apart one table's games of one day."""
     names, day = setup.seating.names, day or now.date()
+    if uncounted == "practice":
+        # One name may play the same bots many times a day, on phones that know nothing of each other.
+        random_bytes = max(random_bytes, 4)
     parts = [day.isoformat(), slug(" ".join(setup.seating.side_names)), os.urandom(random_bytes).hex()]
     game_id = "-".join(part for part in parts if part)
     game = Game(format_for(setup), game_id, names.players, names.teams, day, setup.options or None, uncounted, at=now)

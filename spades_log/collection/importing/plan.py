@@ -151,6 +151,7 @@ def _uncover(holdings: Holdings, game_ids: set[str]) -> None:
     """Record that these games are not the recorded ones that they seem to repeat."""
     removed = set(filter(holdings.is_removed, holdings.copies))
     games = {each: holdings.latest(each) for each in holdings.copies if each not in removed}
+    games = {each: copy for each, copy in games.items() if copy.uncounted != "practice"}
     covering = Covering(holdings.catalog, holdings.aliases, {})
     while True:
         covered = covering.covered(games, removed)

@@ -11,9 +11,10 @@ from spades_log.errors import SpadesError
 P = ParamSpec("P")
 R = TypeVar("R")
 
-# What a sheet's messages ask for at a terminal, and the argument of `read_games` that does the same.
+# What a message asks for at a terminal, and the argument that does the same.
 _ARGUMENTS = {
     r"Import with --day-first or --month-first": "Give day_first=True or day_first=False",
+    r"add --practice": "give practice=True",
     r"--(players|encoding)": r"\1=",
     r"--rule (\w+)=true": r'rules={"\1": True}',
     r"--rule (\w+)=(\w+)": r'rules={"\1": "\2"}',

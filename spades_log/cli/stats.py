@@ -18,7 +18,7 @@ from spades_log.errors import SpadesError
 from spades_log.game.seasons import Season
 from spades_log.game.variants import VARIANTS
 from spades_log.log.paths import matching
-from spades_log.store.notes import coverage
+from spades_log.store.notes import games_by_kind
 from spades_log.store.people import everyone
 from spades_log.store.report import DEFAULT_REPORT, Report, all_reports, report_named, reports_under
 from spades_log.store.stats import (
@@ -26,6 +26,7 @@ from spades_log.store.stats import (
     Scope,
     cautions,
     check_names,
+    checked_counts,
     checked_rank_by,
     report_sql,
     run_report,
@@ -94,7 +95,10 @@ def stats(
         str | None, typer.Option("--by", metavar="WHAT", help="For league: rank by wins, points or rate.")
     ] = None,
     uncounted: Annotated[
-        bool, typer.Option("--uncounted", help="Also the games that don't count: pads that were only checked.")
+        bool, typer.Option("--uncounted", help="Also the pads that were only checked, which don't count.")
+    ] = False,
+    practice: Annotated[
+        bool, typer.Option("--practice", help="Just the practice games against the bots, which don't count.")
     ] = False,
     kind: options.FormatOption = options.Format.table,
     show_sql: Annotated[
@@ -124,7 +128,7 @@ def stats(
     is_list_of_games = report.name == "games"
     if hands_with is not None and (not is_list_of_games or hands_with not in HANDS_WITH):
         raise SpadesError(f"--with goes with stats games, and takes {listed(HANDS_WITH, 'or')}.")
-    names_its_games = bool(paths or since or until) or not home.is_the_homes(db)
+    names_its_games = bool(paths or since or until or practice) or not home.is_the_homes(db)
     scope = Scope(
         player=player,
         opponent=opponent,
@@ -135,7 +139,7 @@ def stats(
         hands_with=hands_with,
         aliases=home.aliases(),
         rank_by=checked_rank_by(by, report, "--by"),
-        with_uncounted=uncounted,
+        counts=checked_counts(uncounted, practice, "--practice or --uncounted"),
         season=_season_to_count(season, report, names_its_games),
     )
     if show_sql:
@@ -143,10 +147,10 @@ def stats(
         return
     problems, is_for_people = Problems(), kind == options.Format.table
     with games_to_count(paths, db, problems) as connection:
-        if problems.errors and is_for_people and not coverage(connection, Scope(with_uncounted=True)):
+        if problems.errors and is_for_people and not any(games_by_kind(connection)):
             # Nothing could be read, and the errors have said why.
             problems.exit_if_any()
-        check_names(connection, scope)
+        check_names(connection, scope, is_for_a_profile=report.fitted == "profile")
         print_note = print_text if is_for_people else print_notice
         if html:
             from spades_log.cli.common.pages import write_page

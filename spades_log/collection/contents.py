@@ -10,10 +10,13 @@ from spades_log.collection.covering import Covering
 from spades_log.collection.importing.matching import repeats_among, sketches_of
 from spades_log.collection.index import GameCopy, Index, by_id, newest_copy
 from spades_log.errors import Notice, SpadesError
+from spades_log.log.events import Uncounted
 from spades_log.log.marks import was_imported
 from spades_log.text import did_you_mean, listed, quoted, typed_argument
 
 _MOST_IDS_LISTED = 4
+# Each has every card, and so is slow to replay. Only the latest are wanted, to go on with.
+_RECENT_PRACTICE = 10
 
 
 class NoSuchGame(SpadesError):
@@ -102,20 +105,26 @@ class Contents:
         """Each spelling, and how many games it has."""
         return Counter(name for copy in self._counting() if not copy.is_empty for name in copy.names.split("\n"))
 
+    @cached_property
+    def practice_games(self) -> list[GameCopy]:
+        """Those in which something was played, the latest first."""
+        return [copy for copy in self.with_moves if copy.uncounted == "practice"]
+
     def recent(self, most: int) -> list[GameCopy]:
         """That many of the latest games, and any others among that many that were last written to by a recorder.
 
-        That many of those that do not count come after them.
+        That many of the pads that are being checked come after them, and then a few practice games, chosen likewise.
         """
         recorded = (copy for copy in self.last_written() if not was_imported(copy.game_id))
-        uncounted = sorted((copy for copy in self.games.values() if copy.uncounted), key=lambda copy: copy.played)
-        return list(dict.fromkeys([*self.past_games[:most], *islice(recorded, most), *uncounted[-most:]]))
+        pads = sorted((copy for copy in self.games.values() if copy.uncounted == "pad"), key=lambda copy: copy.played)
+        practice = [*self.practice_games[:_RECENT_PRACTICE], *islice(self.last_written("practice"), _RECENT_PRACTICE)]
+        return list(dict.fromkeys([*self.past_games[:most], *islice(recorded, most), *pads[-most:], *practice]))
 
-    def last_written(self) -> Iterator[GameCopy]:
-        """The games that count, from the one that was last written to."""
+    def last_written(self, uncounted: Uncounted | None = None) -> Iterator[GameCopy]:
+        """The games that count, or those that for this reason do not, from the one that was last written to."""
         for log in reversed(self.logs.values()):
             for copy in reversed(log.copies):
-                if self.games.get(copy.game_id) is copy and copy.uncounted is None:
+                if self.games.get(copy.game_id) is copy and copy.uncounted == uncounted:
                     yield copy
 
     def latest(self) -> GameCopy | None:

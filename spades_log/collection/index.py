@@ -14,7 +14,7 @@ from spades_log.game import ENGINE_VERSION
 from spades_log.log.dates import evening_begun
 from spades_log.log.disk import Stamp, opened, staged_name, stamp_of, write_whole
 from spades_log.log.events import Game, Substitute, Uncounted
-from spades_log.log.marks import revision_of
+from spades_log.log.marks import PERSON_SEAT, revision_of
 from spades_log.log.paths import raw_games_in
 from spades_log.log.reader import read_game
 from spades_log.log.split import MAX_LINE, RawGame, starts_game
@@ -55,6 +55,11 @@ class GameCopy(NamedTuple):
     @property
     def day(self) -> str:
         return self.played.partition(" ")[0]
+
+    @property
+    def who_practised(self) -> str:
+        """In a practice game, the one player who is no bot."""
+        return self.names.split("\n")[PERSON_SEAT]
 
     @property
     def first_evening(self) -> date | None:

@@ -62,6 +62,18 @@ class CoachedGame(NamedTuple):
     good_nils: int
 
 
+class PracticeGame(NamedTuple):
+    """A person's game against the bots."""
+
+    variant: str
+    player: str
+    game_id: str
+    day: date | None
+    result: Result | None
+    # What their decisions cost in each hand that the coach has judged, in order.
+    points_lost: Sequence[float]
+
+
 class Career:
     """One player's games of one variant, the earliest first. `tables` has everyone's part in each game, by its id."""
 

@@ -8,7 +8,6 @@ import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from datetime import date
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -16,6 +15,7 @@ from spades_log.game.rules.house_rules import RULES, Group
 from spades_log.profile.attribution import MOSTLY_TOGETHER, Attribution, attribute
 from spades_log.profile.career import Career, CareerGame
 from spades_log.profile.rates import Figure, rate_of, squared_error
+from spades_log.profile.trend import Trend, stretches_of
 
 FormVerdict = Literal["better", "worse", "unknown"]
 
@@ -24,19 +24,8 @@ FEWEST_GAMES = 10
 _MOST_GAMES = 200
 _FEWEST_IN_A_HALF = 3
 _ERRORS, _ERRORS_WITHOUT_A_PARTNER = 2.3, 1.0
-_MOST_STRETCHES = 10
 _FEWEST_IN_A_STRETCH = 2
 _LEAST_TOP_OF_SCALE = 60
-
-
-class Stretch(NamedTuple):
-    """Some games in a row, for the chart."""
-
-    first_day: date
-    last_day: date
-    games: int
-    # Points a hand, or wins in a hundred games.
-    level: float
 
 
 class Form(NamedTuple):
@@ -44,7 +33,6 @@ class Form(NamedTuple):
     is_by_wins: bool
     earlier: Sequence[CareerGame]
     later: Sequence[CareerGame]
-    stretches: Sequence[Stretch]
     # Where the scores show only a team's change: what it is, and the partner.
     team: tuple[FormVerdict, str] | None = None
 
@@ -52,19 +40,15 @@ class Form(NamedTuple):
         return rate_of([_figure(game, self.is_by_wins) for game in games])
 
     @property
-    def has_a_chart(self) -> bool:
-        return len(self.earlier) + len(self.later) >= FEWEST_GAMES
-
-    @property
-    def scale(self) -> tuple[int, int]:
-        """The chart's lowest and highest levels. They are wide apart, so that luck does not look like a trend."""
-        levels = [0, 100 if self.is_by_wins else _LEAST_TOP_OF_SCALE, *(stretch.level for stretch in self.stretches)]
-        return 10 * math.floor(min(levels) / 10), 10 * math.ceil(max(levels) / 10)
+    def trend(self) -> Trend:
+        dated = [(game.day, _figure(game, self.is_by_wins)) for game in (*self.earlier, *self.later) if game.day]
+        figure, least_top = ("Per cent won", 100) if self.is_by_wins else ("Points a hand", _LEAST_TOP_OF_SCALE)
+        return Trend(figure, "game", least_top, stretches_of(dated, _FEWEST_IN_A_STRETCH))
 
     @property
     def _change_and_reach(self) -> tuple[float, float]:
         earlier, later = ([_figure(game, self.is_by_wins) for game in half] for half in (self.earlier, self.later))
-        return _change([_Halves(None, earlier, later)], _ERRORS)
+        return change_and_reach(earlier, later)
 
     @property
     def has_side_changed(self) -> bool:
@@ -118,7 +102,7 @@ def _unjudged(career: Sequence[CareerGame]) -> Form:
     is_by_wins = 2 * len(with_hands) < len(with_results)
     games = with_results if is_by_wins else _under_one_scoring(with_hands)
     half = len(games) // 2
-    return Form("unknown", is_by_wins, games[:half], games[half:], _stretches(games, is_by_wins))
+    return Form("unknown", is_by_wins, games[:half], games[half:])
 
 
 def _under_one_scoring(games: Sequence[CareerGame]) -> list[CareerGame]:
@@ -143,16 +127,6 @@ def _figure(game: CareerGame, is_by_wins: bool) -> Figure:
     return Figure(game.points, game.hands)
 
 
-def _stretches(games: Sequence[CareerGame], is_by_wins: bool) -> list[Stretch]:
-    count, stretches = min(_MOST_STRETCHES, len(games) // _FEWEST_IN_A_STRETCH), []
-    for number in range(count):
-        part = games[number * len(games) // count : (number + 1) * len(games) // count]
-        first_day, last_day = part[0].day, part[-1].day
-        assert first_day and last_day
-        stretches.append(Stretch(first_day, last_day, len(part), rate_of([_figure(game, is_by_wins) for game in part])))
-    return stretches
-
-
 def _by_partner(form: Form, career: Career) -> list[_Halves]:
     figures: dict[str | None, tuple[list[Figure], list[Figure]]] = defaultdict(lambda: ([], []))
     for half, games in enumerate((form.earlier, form.later)):
@@ -172,9 +146,15 @@ def _least_fall(halves: Sequence[_Halves], errors: float) -> float:
 
 
 def _change(halves: Sequence[_Halves], errors: float) -> tuple[float, float]:
-    """The later level less the earlier, and how far luck could move that."""
     earlier = [figure for each in halves for figure in each.earlier]
     later = [figure for each in halves for figure in each.later]
+    return change_and_reach(earlier, later, errors)
+
+
+def change_and_reach(
+    earlier: Sequence[Figure], later: Sequence[Figure], errors: float = _ERRORS
+) -> tuple[float, float]:
+    """The later level less the earlier, and how far luck could move that."""
     if min(len(earlier), len(later)) < _FEWEST_IN_A_HALF:
         return 0, math.inf
     error = math.sqrt(squared_error(earlier) + squared_error(later))

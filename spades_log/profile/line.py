@@ -7,11 +7,12 @@ from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from spades_log.profile.career import Career, CareerGame
+from spades_log.profile.trend import Trend
 from spades_log.text import counted, listed
 
-Question = Literal["bidding", "sandbagging", "nil", "bags", "form", "record"]
+Question = Literal["bidding", "sandbagging", "nil", "bags", "form", "record", "practice"]
 
-_GAMES_SHOWN = 5
+GAMES_SHOWN = 5
 _MOST_GAMES_NAMED = 50
 
 
@@ -42,9 +43,10 @@ class ProfileLine(NamedTuple):
     answer: str
     detail: str
     use: Use
-    # The report of `stats` that has its figures, and the games that show it best.
-    report: str
+    # The report of `stats` that has its figures, if any has, and the games that show it best.
+    report: str | None
     games: Sequence[GameBehind] = ()
+    trend: Trend | None = None
 
     @property
     def text(self) -> str:
@@ -57,7 +59,7 @@ def latest_games(
     """The latest few of a player's games that show something."""
     behind: list[GameBehind] = []
     for game in reversed(career.games):
-        if len(behind) == _GAMES_SHOWN:
+        if len(behind) == GAMES_SHOWN:
             break
         if shows_it(game):
             against = listed(sorted(each.player for each in career.opponents_in(game)))

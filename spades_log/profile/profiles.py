@@ -1,22 +1,23 @@
 """Each player's profile in each variant, the most useful line first."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, get_args
 
 from spades_log.game.variants import VARIANTS
 from spades_log.profile.bid_costs import Gains, judge_bidding
-from spades_log.profile.career import Career, CareerGame, CoachedGame
-from spades_log.profile.form import Form, judge_form
+from spades_log.profile.career import Career, CareerGame, CoachedGame, PracticeGame
+from spades_log.profile.form import judge_form
 from spades_log.profile.habit import as_it_is_now
 from spades_log.profile.line import ProfileLine, Question, Use
 from spades_log.profile.questions.bags import bags_line
 from spades_log.profile.questions.bidding import bidding_line
 from spades_log.profile.questions.form import form_line
 from spades_log.profile.questions.nil import nil_line
+from spades_log.profile.questions.practice import practice_line
 from spades_log.profile.questions.record import record_line
 from spades_log.profile.questions.sandbagging import sandbagging_line
-from spades_log.text import counted
+from spades_log.text import counted, fold
 
 
 class ProfileRows(NamedTuple):
@@ -34,13 +35,15 @@ class ProfileRows(NamedTuple):
 class Profile(NamedTuple):
     player: str
     variant: str
+    # None are counted for someone who has only practised this variant.
     games: int
     lines: Sequence[ProfileLine]
-    form: Form
+    practice_games: int = 0
 
     @property
     def about(self) -> str:
-        return f"{VARIANTS[self.variant].title}, {counted(self.games, 'game')}"
+        games = counted(self.games, "game") if self.games else counted(self.practice_games, "practice game")
+        return f"{VARIANTS[self.variant].title}, {games}"
 
     @property
     def lines_to_show(self) -> list[ProfileLine]:
@@ -52,8 +55,13 @@ class Profile(NamedTuple):
         return [f"♠ {self.player} ({self.about})", *(f"• {line.text}" for line in self.lines_to_show)]
 
 
-def profiles(rows: ProfileRows, asked: Container[tuple[str, str]] | None = None) -> list[Profile]:
-    """The profiles by name, with the variant that a player has played most first. `asked` has variants and players."""
+def profiles(
+    rows: ProfileRows, asked: Container[tuple[str, str]] | None = None, practice: Sequence[PracticeGame] = ()
+) -> list[Profile]:
+    """The profiles by name, with the variant that a player has played most first.
+
+    `asked` has variants and players. `practice` has the games of only those who are asked about, the earliest first.
+    """
     by_variant: dict[str, dict[str, list[CareerGame]]] = defaultdict(lambda: defaultdict(list))
     tables: dict[str, list[CareerGame]] = defaultdict(list)
     for game in rows.games:
@@ -66,8 +74,27 @@ def profiles(rows: ProfileRows, asked: Container[tuple[str, str]] | None = None)
         coached = [game for game in rows.coached if game.variant == variant]
         found += _of_variant(careers, rows.gains.get(variant, ()), coached, asked)
     return sorted(
-        found, key=lambda profile: (profile.player.casefold(), profile.player, -profile.games, profile.variant)
+        _with_practice(found, practice),
+        key=lambda each: (each.player.casefold(), each.player, -each.games, -each.practice_games, each.variant),
     )
+
+
+def _with_practice(found: Sequence[Profile], practice: Sequence[PracticeGame]) -> list[Profile]:
+    """A name may be spelled another way in practice, and the table's spelling is shown."""
+    names = {fold(profile.player): profile.player for profile in found}
+    practised: dict[tuple[str, str], list[PracticeGame]] = defaultdict(list)
+    for game in practice:
+        practised[names.get(fold(game.player), game.player), game.variant].append(game)
+    by_key = {(profile.player, profile.variant): profile for profile in found}
+    for (player, variant), games in practised.items():
+        profile = by_key.get((player, variant), Profile(player, variant, 0, ()))
+        lines = _most_useful_first([*profile.lines, practice_line(player, games)])
+        by_key[player, variant] = profile._replace(lines=lines, practice_games=len(games))
+    return list(by_key.values())
+
+
+def _most_useful_first(lines: Iterable[ProfileLine]) -> list[ProfileLine]:
+    return sorted(lines, key=lambda line: (line.use, get_args(Question).index(line.question)))
 
 
 def _of_variant(
@@ -94,5 +121,4 @@ def _of_variant(
         ]
         if any(game.bids for game in by_the_coach[player].values()):
             lines.append(sandbagging_line(career, by_the_coach[player]))
-        lines.sort(key=lambda line: (line.use, get_args(Question).index(line.question)))
-        yield Profile(player, career.variant, len(career.games), lines, forms[player])
+        yield Profile(player, career.variant, len(career.games), _most_useful_first(lines))

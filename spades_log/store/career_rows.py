@@ -6,12 +6,13 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from spades_log.game.people import name_of_each_spelling
+from spades_log.log.marks import PERSON_SEAT
 from spades_log.profile.bid_costs import Gains, summed
-from spades_log.profile.career import CareerGame, Result
+from spades_log.profile.career import CareerGame, PracticeGame, Result
 from spades_log.profile.profiles import ProfileRows
 from spades_log.referee.results import JudgedGame
 from spades_log.store import tables
-from spades_log.store.rows import game_row, hand_rows, other_player_rows, player_rows
+from spades_log.store.rows import game_row, hand_rows, other_player_rows, player_rows, points_lost_rows
 
 _Hand = tuple[tables.BidRow, tables.ScoreRow]
 
@@ -22,6 +23,7 @@ class CareerRows(NamedTuple):
     started: datetime | None
     games: Sequence[CareerGame]
     gains: Sequence[Gains]
+    points_lost: Sequence[float]
 
 
 def career_rows(game: JudgedGame) -> CareerRows:
@@ -33,17 +35,32 @@ def career_rows(game: JudgedGame) -> CareerRows:
     seated = [(row.player, row.side, _result(about, row)) for row in player_rows(game)]
     seated += [(row.player, row.side, None) for row in other_player_rows(game)]
     games = [_career_game(game.id, about, player, side, result, hands[player]) for player, side, result in seated]
-    return CareerRows(about.started, games, summed(_gains(bids, score_of)))
+    points_lost = [row.points for row in points_lost_rows(game)]
+    return CareerRows(about.started, games, summed(_gains(bids, score_of)), points_lost)
 
 
-def profile_rows(games: Iterable[CareerRows], places: Mapping[str, int], aliases: Mapping[str, str]) -> ProfileRows:
-    """Put many games' rows in order, each person under one name. `places` is the order in which games were imported."""
+def practice_games(games: Iterable[CareerRows], aliases: Mapping[str, str]) -> list[PracticeGame]:
+    """The person's part in each of these practice games, in order."""
+    in_order = _in_order(games, {})
+    name_of = name_of_each_spelling(Counter(game.player for rows in in_order for game in rows.games), aliases)
+    own = ((rows.games[PERSON_SEAT], rows.points_lost) for rows in in_order)
+    return [
+        PracticeGame(game.variant, name_of[game.player], game.game_id, game.day, game.result, points_lost)
+        for game, points_lost in own
+    ]
 
+
+def _in_order(games: Iterable[CareerRows], places: Mapping[str, int]) -> list[CareerRows]:
     def when(rows: CareerRows) -> tuple[date, datetime, int, str]:
         game = rows.games[0]
         return game.day or date.min, rows.started or datetime.min, places.get(game.game_id, 0), game.game_id
 
-    in_order = sorted(games, key=when)
+    return sorted(games, key=when)
+
+
+def profile_rows(games: Iterable[CareerRows], places: Mapping[str, int], aliases: Mapping[str, str]) -> ProfileRows:
+    """Put many games' rows in order, each person under one name. `places` is the order in which games were imported."""
+    in_order = _in_order(games, places)
     name_of = name_of_each_spelling(Counter(game.player for rows in in_order for game in rows.games), aliases)
     gains: dict[str, list[Gains]] = defaultdict(list)
     for rows in in_order:

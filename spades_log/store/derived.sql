@@ -33,6 +33,9 @@ CREATE TABLE findings (game_id VARCHAR, hand INTEGER, trick INTEGER, player VARC
 -- Those who sat in a game whose seat's result is another's. `players` has one row for each seat.
 CREATE TABLE spades_log_others (game_id VARCHAR, player VARCHAR, side VARCHAR, seat INTEGER, name_key VARCHAR);
 
+-- What the coach found that the person's decisions cost, in each hand of a practice game whose log says so.
+CREATE TABLE spades_log_points_lost (game_id VARCHAR, hand INTEGER, points DOUBLE);
+
 -- The hands that the solver can take.
 CREATE TABLE spades_log_deals (game_id VARCHAR, hand INTEGER, leader VARCHAR, follower VARCHAR, deal VARCHAR);
 

@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.game.league import HOW_RANKED_BY
 from spades_log.game.variants import VARIANTS
+from spades_log.store.people import counted_sql
 from spades_log.store.report import Note, Report
 from spades_log.store.stats import Scope, in_scope
 
@@ -35,6 +36,21 @@ class Coverage(NamedTuple):
     judged: int
     # Their cards are known, but the coach has not been asked.
     waiting: int
+
+
+class GamesByKind(NamedTuple):
+    """How many games have anything in them, whatever the filters."""
+
+    counting: int
+    pads: int
+    practice: int
+
+
+def games_by_kind(connection: Connection) -> GamesByKind:
+    query = f"""SELECT count(*) FILTER ({counted_sql()}), count(*) FILTER ({counted_sql("with_pads")}),
+        count(*) FILTER ({counted_sql("practice")}) FROM games"""
+    [(counting, with_pads, practice)] = connection.execute(query).fetchall()
+    return GamesByKind(counting, with_pads - counting, practice)
 
 
 def notes_on(connection: Connection, report: Report, scope: Scope) -> dict[str, list[str]]:

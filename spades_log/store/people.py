@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from string import Template
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
@@ -14,6 +14,14 @@ from spades_log.text import fold
 
 _PEOPLE_SQL = Path(__file__).with_name("reports") / "_people.sql"
 _TABLES_WITH_A_PERSON = ("players", "bids")
+
+# Which games a report counts: those that count, those and the pads that were only checked, or practice games alone.
+Counts = Literal["usual", "with_pads", "practice"]
+_TESTS: dict[Counts, str] = {
+    "usual": "uncounted IS NULL",
+    "with_pads": "uncounted IS DISTINCT FROM 'practice'",
+    "practice": "uncounted = 'practice'",
+}
 
 
 class Person(NamedTuple):
@@ -24,17 +32,17 @@ class Person(NamedTuple):
     other_spellings: Sequence[str]
 
 
-def counted_sql(with_uncounted: bool = False) -> str:
+def counted_sql(counts: Counts = "usual") -> str:
     """The test for the rows of `games` that a report counts."""
-    return "NOT empty" if with_uncounted else "NOT empty AND uncounted IS NULL"
+    return f"NOT empty AND {_TESTS[counts]}"
 
 
-def people_sql(aliases: Mapping[str, str], with_uncounted: bool = False) -> str:
+def people_sql(aliases: Mapping[str, str], counts: Counts = "usual") -> str:
     """The start of a query, which can then read `sat` and `people`."""
     values = [f"({literal(alias)}, {literal(fold(name))}, {literal(name)})" for alias, name in aliases.items()]
     return Template(_PEOPLE_SQL.read_text("utf-8").rstrip()).substitute(
         aliases=", ".join(values) or "(NULL::VARCHAR, NULL::VARCHAR, NULL::VARCHAR)",
-        counted=counted_sql(with_uncounted),
+        counted=counted_sql(counts),
     )
 
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 
+from spades_log.log.marks import PERSON_SEAT
 from spades_log.profile.bid_costs import Gains
-from spades_log.profile.career import CareerGame, CoachedGame
+from spades_log.profile.career import CareerGame, CoachedGame, PracticeGame
 from spades_log.profile.profiles import ProfileRows
 from spades_log.store.report import FOLDER, all_reports
 
@@ -20,6 +21,20 @@ _LEFT_OUT = """
     SELECT player, game_id FROM in_games SEMI JOIN took_part USING (variant, player)
     ANTI JOIN took_part own USING (player, game_id)
 """
+_PRACTICE = f"""
+    SELECT variant, player, game_id, date,
+        CASE WHEN is_decided THEN if(won, 'won', if(drawn, 'drawn', 'lost')) END, coalesce(points_lost, [])
+    FROM seated LEFT JOIN (
+        SELECT game_id, list(points ORDER BY hand) AS points_lost FROM spades_log_points_lost GROUP BY game_id
+    ) USING (game_id)
+    WHERE seat = {PERSON_SEAT + 1}
+    ORDER BY date NULLS FIRST, started NULLS FIRST, game_id
+"""
+
+
+def practice_games(connection: Connection, scoped: Scoped) -> list[PracticeGame]:
+    """`scoped` must count practice games."""
+    return list(map(PracticeGame._make, _rows(connection, scoped, _PRACTICE)))
 
 
 def stored_rows(connection: Connection, scoped: Scoped) -> tuple[ProfileRows, Asked]:

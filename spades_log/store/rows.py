@@ -17,6 +17,7 @@ from spades_log.game.position import Position
 from spades_log.game.rules.house_rules import Rules
 from spades_log.game.scoring import Nil, Outcome, SideScore, are_scored_together, gain_from_bidding, is_boston
 from spades_log.log.events import Draw
+from spades_log.log.marks import points_lost_by_hand
 from spades_log.log.reader import read_game
 from spades_log.log.split import RawGame
 from spades_log.messages.findings import describe_finding
@@ -98,6 +99,7 @@ def _replay(raw: RawGame) -> Replayed:
         "draws": [row for hand in game.hands for row in _draw_rows(game, hand)],
         "adjustments": list(_adjustment_rows(game)),
         "findings": list(_finding_rows(game)),
+        "spades_log_points_lost": points_lost_rows(game),
         "spades_log_deals": [_deal_row(game, hand) for hand in game.hands if not why_not_double_dummy(hand)],
     }
     return Replayed(game.id, file, {table: pack(rows) for table, rows in by_table.items() if rows})
@@ -266,6 +268,12 @@ def _finding_rows(game: JudgedGame) -> Iterator[tables.FindingRow]:
     for finding in game.findings:
         message = describe_finding(finding, game).full
         yield tables.FindingRow(finding.hand, finding.trick, game.player_of(finding), finding.code.value, message)
+
+
+def points_lost_rows(game: JudgedGame) -> list[tables.PointsLostRow]:
+    noted = points_lost_by_hand(game.events) if game.timeline.is_practice else {}
+    scored = (hand.number for hand in game.hands if hand.scores)
+    return [tables.PointsLostRow(number, noted[number]) for number in scored if number in noted]
 
 
 def _deal_row(game: JudgedGame, hand: JudgedHand) -> tables.DealRow:

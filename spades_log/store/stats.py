@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
 from string import Template
@@ -18,11 +18,12 @@ from spades_log.game import league
 from spades_log.game.league import RankBy
 from spades_log.game.seasons import Season
 from spades_log.game.variants import VARIANTS
+from spades_log.log.marks import PERSON_SEAT
 from spades_log.profile.bid_costs import BidCost, judge_bidding
 from spades_log.profile.profiles import Profile, profiles
 from spades_log.store.connection import literal
-from spades_log.store.people import counted_sql, people_sql
-from spades_log.store.profiles import stored_rows
+from spades_log.store.people import Counts, counted_sql, people_sql
+from spades_log.store.profiles import practice_games, stored_rows
 from spades_log.store.query import DictRow, Result, run
 from spades_log.store.report import FOLDER, Report
 from spades_log.store.tables import DecisionRow
@@ -48,6 +49,10 @@ _BY_COACH = f"""
     SELECT count(*) FILTER (coach < {COACH_VERSION}), count(*) FILTER (coach >= {COACH_VERSION})
     FROM spades_log_coached SEMI JOIN took_part USING (game_id)
 """
+_WHO_PRACTISED = f"""
+    SELECT DISTINCT people.player FROM players JOIN games USING (game_id) JOIN people ON spelling = players.player
+    WHERE {counted_sql("practice")} AND seat = {PERSON_SEAT + 1}
+"""
 _MOST_PLAYERS_LISTED = 12
 _MOST_IN_A_REMARK = 6
 
@@ -72,8 +77,7 @@ class Scope:
     aliases: Mapping[str, str] = field(default_factory=dict)
     # For the league table.
     rank_by: RankBy = "wins"
-    # Count the games that otherwise do not, too.
-    with_uncounted: bool = False
+    counts: Counts = "usual"
     season: Season | None = None
 
     def person_key(self, name: str) -> str:
@@ -85,6 +89,12 @@ def checked_rank_by(typed: str | None, report: Report, argument: str) -> RankBy:
     if typed is not None and (report.fitted != "league" or fold(typed) not in choices):
         raise SpadesError(f"{argument} goes with the report league, and takes {listed(choices, 'or')}.")
     return choices[fold(typed or "wins")]
+
+
+def checked_counts(uncounted: bool, practice: bool, arguments: str) -> Counts:
+    if uncounted and practice:
+        raise SpadesError(f"Practice games are counted alone. Give {arguments}, not both.")
+    return "practice" if practice else "with_pads" if uncounted else "usual"
 
 
 def report_sql(report: Report, scope: Scope) -> str:
@@ -144,7 +154,10 @@ def _bid_costs(connection: Connection, scope: Scope) -> Result:
 
 
 def profiles_in(connection: Connection, scope: Scope) -> list[Profile]:
-    return profiles(*stored_rows(connection, partial(in_scope, scope=scope)))
+    """Whichever games are counted, a profile also tells of the practice games that pass the same filters."""
+    rows, asked = stored_rows(connection, partial(in_scope, scope=scope))
+    practice = practice_games(connection, partial(in_scope, scope=replace(scope, counts="practice")))
+    return profiles(rows, asked, practice)
 
 
 def _profile(connection: Connection, scope: Scope) -> Result:
@@ -206,26 +219,38 @@ def run_together(
         yield pool.map(fetched, reports)
 
 
-def check_names(connection: Connection, scope: Scope) -> None:
+def check_names(connection: Connection, scope: Scope, is_for_a_profile: bool = False) -> None:
+    """Refuse a name that no counted game has. Someone who has only practised has a profile all the same."""
     wanted = [name for name in (scope.player, scope.opponent) if name is not None]
     if not wanted:
         return
-    query = f"{people_sql({}, scope.with_uncounted)} SELECT spelling FROM people"
-    names = [name for (name,) in connection.execute(query).fetchall()]
+    names = _names(connection, f"{people_sql({}, scope.counts)} SELECT DISTINCT player FROM people")
     people = {scope.person_key(name) for name in names}
-    for name in wanted:
-        if scope.person_key(name) not in people:
-            hint = did_you_mean(name, names)
-            if not hint and 0 < len(names) <= _MOST_PLAYERS_LISTED:
-                hint = f" The players are {listed(sorted(names))}."
-            raise SpadesError(f"Nobody named {quoted(name)} has played.{hint}")
+    for name in (name for name in wanted if scope.person_key(name) not in people):
+        practising = _names(connection, f"{people_sql({}, 'practice')} {_WHO_PRACTISED}")
+        if scope.person_key(name) in map(scope.person_key, practising):
+            if is_for_a_profile and name != scope.opponent:
+                continue
+            raise SpadesError(f"{name} has played only practice games. To count those, add --practice.")
+        known = sorted(
+            [*names, *(each for each in practising if is_for_a_profile and scope.person_key(each) not in people)]
+        )
+        hint = did_you_mean(name, known)
+        if not hint and 0 < len(known) <= _MOST_PLAYERS_LISTED:
+            hint = f" The players are {listed(known)}."
+        what = " a practice game" if scope.counts == "practice" else ""
+        raise SpadesError(f"Nobody named {quoted(name)} has played{what}.{hint}")
+
+
+def _names(connection: Connection, query: str) -> list[str]:
+    return [name for (name,) in connection.execute(query).fetchall()]
 
 
 def cautions(connection: Connection, scope: Scope, reports: Sequence[Report]) -> list[str]:
     """What a reader of these figures should know."""
     [(rule_sets, undated, in_doubt)] = connection.execute(
         "SELECT count(DISTINCT rules), countif(date IS NULL), countif(in_doubt) FROM games"
-        f" WHERE {counted_sql(scope.with_uncounted)}"
+        f" WHERE {counted_sql(scope.counts)}"
     ).fetchall()
     sentences = []
     if rule_sets > 1:
@@ -259,11 +284,11 @@ def in_scope(query: str, scope: Scope) -> str:
         hands_with=HANDS_WITH[scope.hands_with] if scope.hands_with else "false",
         every_game="false" if scope.hands_with else "true",
     )
-    return f"{people_sql(scope.aliases, scope.with_uncounted)},\n{filters}\n{query}"
+    return f"{people_sql(scope.aliases, scope.counts)},\n{filters}\n{query}"
 
 
 def _game_tests(scope: Scope) -> Iterator[str]:
-    yield counted_sql(scope.with_uncounted)
+    yield counted_sql(scope.counts)
     if scope.since:
         yield f"date >= '{scope.since}'"
     if scope.until:

@@ -129,6 +129,11 @@ class FindingRow(NamedTuple):
     message: str
 
 
+class PointsLostRow(NamedTuple):
+    hand: int
+    points: float
+
+
 class DealRow(NamedTuple):
     hand: int
     leader: str

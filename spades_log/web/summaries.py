@@ -23,7 +23,7 @@ from spades_log.messages.sides import ResultSide, result_sides
 from spades_log.profile.profiles import Profile, profiles
 from spades_log.recorder.state import RecordedGame
 from spades_log.referee.results import JudgedGame
-from spades_log.store.career_rows import CareerRows, career_rows, profile_rows
+from spades_log.store.career_rows import CareerRows, career_rows, practice_games, profile_rows
 from spades_log.text import fold, person_key
 from spades_log.web.room import Room
 from spades_log.web.shared_game import hand_on_screen
@@ -128,7 +128,8 @@ class Summaries:
         }
         found = {summary.id: summary for summary in of_open.values()}
         latest = contents.recent(RECENT_GAMES)
-        found |= {summary.id: summary for summary in self.of(copy for copy in latest if copy.game_id not in found)}
+        wanted = [copy for copy in latest if copy.game_id not in found and (with_uncounted or not copy.uncounted)]
+        found |= {summary.id: summary for summary in self.of(wanted)}
         worth_keeping = {copy.digest for copy in (contents.games.values() if self._remembers_all else latest)}
         for digest in self._by_digest.copy().keys() - worth_keeping:
             self._by_digest.pop(digest, None)
@@ -150,7 +151,11 @@ class Summaries:
         contents, aliases = self._room.collection.contents(), usable_aliases()
         rows = profile_rows((game.career for game in self.of(contents.past_games)), contents.places, aliases)
         wanted = person_key(player, aliases)
-        return profiles(rows, {(game.variant, game.player) for game in rows.games if fold(game.player) == wanted})
+        asked = {(game.variant, game.player) for game in rows.games if fold(game.player) == wanted}
+        practised = self.of(
+            copy for copy in contents.practice_games if person_key(copy.who_practised, aliases) == wanted
+        )
+        return profiles(rows, asked, practice_games((game.career for game in practised), aliases))
 
     def pads_being_checked(self) -> list[Summary]:
         """List the pads that have been copied in and not kept, the latest first."""

@@ -66,3 +66,10 @@ def at_random(seed, chance_of_blind=0.3):
         return rng.choice(turn.choices[:6] if turn.question == "bid" else turn.choices)
 
     return answer
+
+
+def practised(*points, day="2026-03-01 20:00", hands=None, seats=2, seed=1, name="Ann"):
+    """A whole game's events, with a figure noted for each hand, or with `hands` for only the first of them."""
+    now = datetime.fromisoformat(day).astimezone()
+    game = Practising(seats, [f"hands={hands or len(points)}", "target=5000"], seed=seed, name=name, now=now)
+    return game.play().note_points_lost(*points).events

@@ -10,6 +10,7 @@ from spades_log.log.events import End
 from spades_log.store.stats import Scope, profiles_in
 from spades_log.web import summaries
 from tests.generators.habits import always, season_file, until_mid_season
+from tests.generators.practice import Practising, practised
 from tests.helpers import FOUR, SAMPLES, game_of, hand, save, simulated, typed
 from tests.web.test_app_routes import ask, open_app  # noqa: F401
 
@@ -29,6 +30,12 @@ def test_the_replay_and_the_database_give_the_same_profiles(cli, open_app):  # n
         game_of(hand("B4 A7", Ann=8), name="unfinished"),
         simulated(1, 3, ["hands=3"]),
         simulated(2, 4, ["hands=3", "first_hand=itself", "blind_bid=6"]),
+        # The later game comes first, and one has only some of its hands judged.
+        practised(*[4, 6] * 6, day="2026-03-02 20:00", name="Annie"),
+        practised(*[20, 26] * 5, hands=11, name="ann"),
+        practised(7.5, seats=3, name="BOB"),
+        practised(3, 9, seats=4, name="Zoe"),
+        Practising(name="Zoe").play(until=lambda turn: turn.question == "play").events,
     ]
     cli("import", "season.jsonl", save("others.jsonl", *others), SAMPLES / "club.csv", SAMPLES / "in-doubt.csv")
     cli("people", "merge", "Annie", "Ann")
@@ -36,8 +43,16 @@ def test_the_replay_and_the_database_give_the_same_profiles(cli, open_app):  # n
         stored = profiles_in(connection, Scope(aliases={"annie": "Ann"}))
     of_the_app = open_app()._handlers.summaries
     replayed = [each for name in dict.fromkeys(each.player for each in stored) for each in of_the_app.profiles_of(name)]
-    assert [each.lines for each in replayed] == [each.lines for each in stored]
-    assert [each.form.stretches for each in replayed] == [each.form.stretches for each in stored]
+    assert replayed == stored and any(line.trend for each in stored for line in each.lines)
+    assert {(each.player, each.variant) for each in stored if each.practice_games} == {
+        ("Ann", "two"),
+        ("Bob", "three"),
+        ("Zoe", "partners"),
+        ("Zoe", "two"),
+    }
+    assert "In practice Ann gives up about 5 points a hand, down from 21 in the first 11 hands." in [
+        line.text for each in stored for line in each.lines
+    ]
     assert {each.variant for each in stored} == {"two", "three", "partners"}
     assert {each.player for each in stored} & {"Eve", "Bob", "BOB", "Annie"} == {"Eve", "Bob"}
 

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from duckdb import DuckDBPyConnection as Connection
 
 from spades_log.game.variants import PARTNERS
-from spades_log.store.notes import Coverage, coverage, games_with_bids, notes_on, those_that_apply
-from spades_log.store.people import counted_sql
+from spades_log.store.notes import Coverage, coverage, games_by_kind, games_with_bids, notes_on, those_that_apply
 from spades_log.store.query import DictRow
 from spades_log.store.report import DEFAULT_REPORT, Report, all_reports, reports_under
 from spades_log.store.stats import Scope, profiles_in, run_report, run_together, with_persons_named
@@ -54,7 +53,7 @@ def print_for_people(connection: Connection, report: Report, scope: Scope, is_st
     further = _further_reports(report, [part.variant for part in parts]) if rows else []
     if report.without_cards and not any(each.judged for each in games.values()):
         further = [report.without_cards]
-    view.print_report(report, parts, further)
+    view.print_report(report, parts, further, is_practice=scope.counts == "practice")
     _print_if_narrowed(scope, names_its_players=bool(rows))
 
 
@@ -68,7 +67,7 @@ def _print_profiles(connection: Connection, scope: Scope, is_stored: bool) -> No
     from spades_log.views.terminal.profile import print_profiles
 
     if profiles := profiles_in(connection, scope):
-        print_profiles(profiles)
+        print_profiles(profiles, is_practice=scope.counts == "practice")
         _print_if_narrowed(scope)
     else:
         print_text(_why_no_games(connection, scope, is_stored))
@@ -117,16 +116,29 @@ def _why_no_rows(connection: Connection, report: Report, scope: Scope, games: Ma
     return answer
 
 
-def _why_no_games(connection: Connection, scope: Scope, is_stored: bool) -> str:
-    [(stored, counting)] = connection.execute(
-        f"SELECT countif(NOT empty), countif({counted_sql(scope.with_uncounted)}) FROM games"
-    ).fetchall()
-    if stored and not counting:
+def _why_none_counts(pads: int, practice: int, is_stored: bool) -> str:
+    if pads and practice:
+        return "No game here counts. For the practice games add --practice, or for the checked pads --uncounted."
+    if pads:
         return "No game here counts: each is a pad that was only checked. To see them too, add --uncounted."
-    if not stored and not is_stored:
-        return "These files hold no games."
-    if not stored:
+    if practice:
+        return "There are only practice games here. To count them, add --practice."
+    if is_stored:
         return "There are no games yet. Start with spades-log record, import or load."
-    if scope.season and not coverage(connection, Scope(season=scope.season, with_uncounted=scope.with_uncounted)):
-        return "No game has been played in this season."
+    return "These files hold no games."
+
+
+def _why_no_games(connection: Connection, scope: Scope, is_stored: bool) -> str:
+    counting, pads, practice = games_by_kind(connection)
+    if scope.counts == "practice":
+        if not practice:
+            return (
+                "No practice games yet. Play one: spades-log play"
+                if is_stored
+                else "These files hold no practice games."
+            )
+    elif not counting and not (pads and scope.counts == "with_pads"):
+        return _why_none_counts(pads, practice, is_stored)
+    if scope.season and not coverage(connection, Scope(season=scope.season, counts=scope.counts)):
+        return f"No {'practice ' if scope.counts == 'practice' else ''}game has been played in this season."
     return f"No game fits, so there is nothing to count. {describe_filters(scope)}".strip()

@@ -29,19 +29,14 @@ def form_line(career: Career, form: Form) -> ProfileLine:
             answer = f"{player}'s results have changed, but that may be a partner's doing."
         elif form.games_needed:
             detail += f" If that is real, {about_more_games(form.games_needed)} will show it."
-        return ProfileLine("form", "unknown", answer, detail + but_for, Use.TOO_EARLY, "trend", behind)
+        return ProfileLine("form", "unknown", answer, detail + but_for, Use.TOO_EARLY, "trend", behind, form.trend)
     who_is = f"{listed(sorted([player, form.team[1]]))} are" if form.team else f"{player} is"
     as_a_team, who = (" as a team", "They") if form.team else ("", player)
     if form.verdict == "better":
         answer, detail = f"{who_is} getting better{as_a_team}{against}.", _figures(who, form, "up from")
     else:
         answer, detail = f"{who_is} doing worse{as_a_team}{against}.", _figures(who, form, "down from")
-    return ProfileLine("form", form.verdict, answer, detail + but_for, Use.NEWS, "trend", behind)
-
-
-def describe_chart(form: Form) -> str:
-    games = round(sum(stretch.games for stretch in form.stretches) / len(form.stretches))
-    return f"{'Per cent won' if form.is_by_wins else 'Points a hand'}, {games} games at a time"
+    return ProfileLine("form", form.verdict, answer, detail + but_for, Use.NEWS, "trend", behind, form.trend)
 
 
 def _figures(who: str, form: Form, joined_by: str) -> str:

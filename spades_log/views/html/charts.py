@@ -1,4 +1,4 @@
-"""The geometry of the pages' charts: a game's scores, a club's ratings, and a player's form."""
+"""The geometry of the pages' charts: a game's scores, a club's ratings, and a player's trends."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
@@ -8,8 +8,7 @@ from spades_log.game.bids import format_bid
 from spades_log.game.scoring import SideScore
 from spades_log.game.seating import Seating
 from spades_log.log.dates import short_date
-from spades_log.profile.form import Form
-from spades_log.profile.questions.form import describe_chart
+from spades_log.profile.trend import Trend
 from spades_log.referee.results import JudgedGame
 from spades_log.text import counted
 
@@ -164,44 +163,42 @@ def rating_lines(
     )
 
 
-_FORM_HEIGHT = 170
+_TREND_HEIGHT = 170
 
 
-class FormChart(NamedTuple):
+class TrendChart(NamedTuple):
     line: str
-    # Each stretch of games: its place, and its words.
+    # Each stretch: its place, and its words.
     dots: Sequence[tuple[float, float, str]]
     levels: Sequence[tuple[float, int]]
     caption: str
     first_day: str
     last_day: str
     width: int = _WIDTH
-    height: int = _FORM_HEIGHT
+    height: int = _TREND_HEIGHT
     left: int = _LEFT
     right: int = _WIDTH - _RIGHT
 
 
-def form_chart(form: Form) -> FormChart | None:
-    if not form.has_a_chart:
-        return None
-    (low, high), last = form.scale, len(form.stretches) - 1
+def trend_chart(trend: Trend) -> TrendChart:
+    (low, high), last = trend.scale, len(trend.stretches) - 1
 
     def y(level: float) -> float:
-        return round(_TOP + (_FORM_HEIGHT - _TOP - _BOTTOM) * (high - level) / (high - low), 1)
+        return round(_TOP + (_TREND_HEIGHT - _TOP - _BOTTOM) * (high - level) / (high - low), 1)
 
     dots = [
         (
             round(_LEFT + (_WIDTH - _LEFT - _RIGHT) * place / last, 1),
             y(stretch.level),
-            f"{stretch.level:.0f} in {counted(stretch.games, 'game')} from {short_date(stretch.first_day)}",
+            f"{stretch.level:.0f} in {counted(stretch.length, trend.unit)} from {short_date(stretch.first_day)}",
         )
-        for place, stretch in enumerate(form.stretches)
+        for place, stretch in enumerate(trend.stretches)
     ]
-    return FormChart(
+    return TrendChart(
         line=" ".join(f"{x},{height}" for x, height, _ in dots),
         dots=dots,
         levels=[(y(level), level) for level in round_levels(low, high)],
-        caption=describe_chart(form),
-        first_day=short_date(form.stretches[0].first_day),
-        last_day=short_date(form.stretches[-1].last_day),
+        caption=trend.caption,
+        first_day=short_date(trend.stretches[0].first_day),
+        last_day=short_date(trend.stretches[-1].last_day),
     )

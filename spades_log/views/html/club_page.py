@@ -125,6 +125,8 @@ class Person(NamedTuple):
     name: str
     # The one in which they have played most comes first.
     leagues: Sequence[tuple[League, Player, Profile]]
+    # The variants that they have only practised.
+    practised: Sequence[Profile]
 
 
 def club_html(connection: Connection, scope: Scope, links: bool = False, seasons: Sequence[Season] = ()) -> str:
@@ -241,9 +243,14 @@ def _topics(rows: dict[str, list[DictRow]], is_comparison: bool, coached: Covera
 def _persons(leagues: Sequence[League], profiles: Sequence[Profile]) -> list[Person]:
     figures = {(league.key, player.name): (league, player) for league in leagues for player in league.players}
     by_name: dict[str, list[tuple[League, Player, Profile]]] = defaultdict(list)
+    practised: dict[str, list[Profile]] = defaultdict(list)
     for profile in profiles:
-        by_name[profile.player].append((*figures[profile.variant, profile.player], profile))
-    return [Person(name, own) for name, own in by_name.items()]
+        if profile.games:
+            by_name[profile.player].append((*figures[profile.variant, profile.player], profile))
+        else:
+            practised[profile.player].append(profile)
+    # Practice alone makes nobody a member of the club.
+    return [Person(name, own, practised[name]) for name, own in by_name.items()]
 
 
 def _over_all_months(by_month: Sequence[DictRow]) -> list[DictRow]:

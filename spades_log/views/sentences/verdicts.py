@@ -91,4 +91,6 @@ def describe_games(scope: Scope) -> str:
         f"up to {scope.until and long_date(scope.until)}": scope.until,
     }
     chosen = [words for words, value in parts.items() if value]
+    if scope.counts == "practice":
+        return " ".join(["practice games", *chosen])
     return " ".join(["games", *chosen]) if chosen else ""

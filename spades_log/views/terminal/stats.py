@@ -41,7 +41,7 @@ class Part(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def print_report(report: Report, parts: Sequence[Part], further: Sequence[str]) -> None:
+def print_report(report: Report, parts: Sequence[Part], further: Sequence[str], is_practice: bool) -> None:
     """Print each variant's answer and then its table, and at the end the reports that go further."""
     for place, part in enumerate(parts):
         variant = VARIANTS[part.variant].title
@@ -60,7 +60,7 @@ def print_report(report: Report, parts: Sequence[Part], further: Sequence[str]) 
             print_text(" ".join(part.notes), "dim")
     if further:
         print_text()
-        print_text(f"More: stats {listed(further, 'or')}.", "dim")
+        print_text(f"More: stats {listed(further, 'or')}{', with --practice' if is_practice else ''}.", "dim")
 
 
 def _print_answer(sentences: Sequence[str], label: str = "") -> None:

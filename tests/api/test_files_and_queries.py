@@ -155,3 +155,51 @@ def test_a_script_with_no_main_guard_runs_once_however_many_games():
         "print(len(sl.report('games', 'many.jsonl')), len(sl.audit_report('many.jsonl')['games']))\n"
     )
     assert subprocess.check_output([sys.executable, "script.py"], text=True) == "80 80\n"
+
+
+def played(seed):
+    return sl.play({"Ann": sl.bot("easy"), "Bob": sl.bot("easy")}, rules={"hands": 1}, seed=seed)
+
+
+@pytest.mark.filterwarnings("ignore:.*A text sheet")
+def test_games_count_as_their_logs_would():
+    games = [played(seed) for seed in range(4)]
+    sl.write_games("all.jsonl", games)
+    sl.write_games("last.jsonl", games[2:])
+    expected = sl.report("standings", "all.jsonl")
+    assert [row["games"] for row in expected] == [4, 4]
+    for sources in (
+        [games],
+        games,
+        [iter(games)],
+        [games[0], [games[1], Path("last.jsonl")]],
+        [games * 2, "all.jsonl"],
+    ):
+        assert sl.report("standings", *sources) == expected
+    assert sl.connect(games[0]).execute("SELECT game_id, file FROM games").fetchall() == [(games[0].id, "-")]
+    sheet = SAMPLES / "club.csv"
+    assert sl.report("players", sl.read_games(sheet)) == sl.report("players", sheet)
+
+
+def test_an_empty_list_is_no_games(cli):
+    cli("import", SAMPLES / "club.csv")
+    assert sl.report("games") and sl.report("games", []) == []
+    assert sl.connect(iter(())).execute("FROM games").fetchall() == []
+
+
+def test_one_game_at_two_stages_counts_once_and_two_ways_on_from_it_are_refused():
+    begun = sl.Game.new(["Ann", "Bob"], id="one").enter("4 7")
+    longer, other = begun.enter("tally ann 8"), begun.enter("tally ann 3")
+    for games in ([begun, longer], [longer, begun]):
+        assert sl.connect(games).execute("SELECT hands FROM games").fetchall() == [(1,)]
+    with pytest.raises(sl.SpadesError, match="Game one is given twice, with different moves"):
+        sl.connect(longer, begun, other)
+    sl.write_games("other.jsonl", other)
+    with pytest.raises(sl.SpadesError, match=r"other\.jsonl, line 1: Game one is also given as a Game"):
+        sl.connect("other.jsonl", longer)
+
+
+@pytest.mark.parametrize("source", [None, 3, [3], [["a.jsonl"]], {"Ann": 1}, b"a.jsonl"])
+def test_what_is_neither_a_game_nor_a_path_is_refused(source):
+    with pytest.raises(sl.SpadesError, match="Give games or paths, or lists of them, and not"):
+        sl.report("games", source)

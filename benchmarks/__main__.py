@@ -35,6 +35,7 @@ JOBS = (
     camera.camera,
     app.camera_in_the_app,
     app.coach_in_the_app,
+    app.practice_in_the_app,
     one_game.hindsight,
     coaching.coach,
     coaching.strength,

@@ -1,12 +1,13 @@
 """The app in Chromium, beside the same Python run natively. It needs Node, Chromium and Playwright."""
 
 import io
+import itertools
 import json
 import os
 import shutil
 import subprocess
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 from benchmarks.phones import typed_moves
 from benchmarks.timing import cost, fact, python, ratio
@@ -44,6 +45,32 @@ _TAPS = """async (lines) => {
   }
   await go(`?game=${reply.game}#table`);
   return times;
+}"""
+# It times the taps that a bot answers next, up to the screen that has that answer.
+_TIME_A_PRACTICE_GAME = """async (start) => {
+  const find = (selector) => screen.querySelector(selector), placeShown = () => find(".practice").dataset.place;
+  const until = async (isSo) => { while (!isSo()) await pause(4); };
+  const nextPlace = (place = placeShown()) => until(() => placeShown() !== place);
+  const reply = await (await spadesApp.answer("api/games", JSON.stringify({ ...start, id: newId() }))).json();
+  await go(`?game=${reply.game}#table`);
+  const answers = [], verdicts = [];
+  while (true) {
+    await until(() => find(".ask [data-tap], footer .next") && !isSending);
+    let began = performance.now();
+    if (find("[data-verdicts]")) {
+      await until(() => find("[data-points-lost]"));
+      verdicts.push(performance.now() - began);
+    }
+    if (find("h2.over")) return [answers, verdicts];
+    await pause(1000);
+    const choices = screen.querySelectorAll(".ask [data-tap]"), isABid = find(".ask .numbers");
+    const endsTheTrick = find(".mine") && screen.querySelectorAll(".seat .empty").length === 1;
+    began = performance.now();
+    (choices[isABid ? 4 : 0] || find("footer .next")).click();
+    await nextPlace();
+    if (find("[data-pause='0']")) await nextPlace();
+    if (choices.length && !endsTheTrick) answers.push(performance.now() - began);
+  }
 }"""
 _SECONDS_TO_SHOW = """async (place) => {
   const start = performance.now();
@@ -159,6 +186,27 @@ def coach_in_the_app(folder: Path) -> None:
                 fact(f"a bid's {name} in the app, {seats} players", f"{words} (target: the first in 3 s)")
         phone.context.close()
     site.stop()
+
+
+def practice_in_the_app(folder: Path) -> None:
+    """Games against the bots through the page itself, offline, with a second's thought before each tap."""
+    from playwright.sync_api import sync_playwright
+
+    from tests.web.app_site import AppPhone, Site
+
+    site = Site(built_app(folder), folder / "practice-site")
+    with sync_playwright() as playwright:
+        phone = AppPhone(playwright.chromium, folder / "practice", site.url)
+        phone.sees("The camera and the coach are ready")
+        site.stop()
+        for (level, target), seats in itertools.product((("good", 200), ("coach", 1000)), (2, 4)):
+            start = {"uncounted": "practice", "level": level, "seats": seats, "seed": 1, "rules": {"hands": 2}}
+            answers, verdicts = phone.page.evaluate(_TIME_A_PRACTICE_GAME, start)
+            ratio(f"{level} answers a tap in the app, {seats} players", median(answers), target, 1, "ms")
+            words = f"{quantiles(answers, n=10)[-1]:.0f} and {max(answers):.0f} ms, of {len(answers)} taps"
+            fact("  the ninth in ten, and the slowest", words)
+            fact("  a hand's whole verdict", f"{max(verdicts) / 1000:.1f} s at most, of {len(verdicts)}")
+        phone.context.close()
 
 
 def app(folder: Path) -> None:

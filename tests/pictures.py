@@ -83,6 +83,24 @@ def the_camera(browser, server):
     side_by_side(browser, "camera.png", screens)
 
 
+def the_practice(browser, server):
+    ann, screens = Phone(browser, server, width=360, height=640, joins=False), []
+    game = server.script().start(uncounted="practice", person="Ann", seed=5)
+    ann.page.goto(f"http://127.0.0.1:{server.port}/?game={game}#table")
+    ann.tap("Start the draw")
+    for turn in range(27):
+        ann.page.wait_for_selector(".ask [data-tap]")
+        # The bid and the draws are the coach's, and the cards a beginner's.
+        if turn < 14 or turn == 15:
+            ann.tap("Hint")
+        if turn in (6, 15):
+            screens.append(ann.page.screenshot(animations="disabled"))
+        hinted = ann.page.locator(".hinted")
+        ann._and_wait((hinted if hinted.count() else ann.page.locator(".ask [data-tap]")).first.click)
+    ann.page.wait_for_selector("[data-points-lost]")
+    side_by_side(browser, "practice.png", [*screens, ann.page.screenshot(animations="disabled")])
+
+
 def the_replay(browser, folder):
     file = folder / "replay.html"
     subprocess.run([*COMMAND, "replay", SAMPLES / "clean.jsonl", "--html", file], check=True)
@@ -101,6 +119,7 @@ if __name__ == "__main__":
         try:
             the_phones(chromium, running)
             the_camera(chromium, running)
+            the_practice(chromium, running)
         finally:
             running.stop()
         the_replay(chromium, Path(home))

@@ -32,7 +32,7 @@ def test_generated_files_are_fresh():
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/audit.md", "docs/coach.md", "docs/database.md", "docs/recording.md"]
+    "page", ["README.md", "docs/audit.md", "docs/coach.md", "docs/database.md", "docs/practice.md", "docs/recording.md"]
 )
 def test_the_examples_show_real_output(page):
     """`...` stands for lines left out, and `> ` marks a typed line."""

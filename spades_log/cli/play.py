@@ -108,7 +108,7 @@ def _seats_meant(table: str | None, rules: Options) -> int | None:
 
 
 def _last_practice() -> tuple[Path | None, JudgedGame | None]:
-    copy = open_collection(print_notice).contents().last_practice()
+    copy = next(open_collection(print_notice).contents().last_written("practice"), None)
     with suppress(SpadesError):
         if copy:
             return Path(copy.file), judge(read_game(copy.read()).timeline())

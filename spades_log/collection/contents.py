@@ -127,13 +127,6 @@ class Contents:
                 if self.games.get(copy.game_id) is copy and copy.uncounted == uncounted:
                     yield copy
 
-    def last_practice(self) -> GameCopy | None:
-        """The game against the bots that was last written to."""
-        copies = (copy for log in reversed(self.logs.values()) for copy in reversed(log.copies))
-        return next(
-            (copy for copy in copies if copy.uncounted == "practice" and self.games.get(copy.game_id) is copy), None
-        )
-
     def latest(self, or_practice: bool = False) -> GameCopy | None:
         """Of the games that count, the last written to. If that can't be read, no other is taken in its place."""
         for log in reversed(self.logs.values()):

@@ -17,11 +17,9 @@ from spades_log.web.rules_form import rule_groups
 from spades_log.web.screens import render
 from spades_log.web.summaries import Summary
 
-_MOST_UNFINISHED, _MOST_FINISHED = 6, 20
-
 
 def practice_lobby(name: str, params: Params, room: Room, games: Sequence[Summary], usual: Options) -> str:
-    """`games` are the practice games, the latest first. The form begins as this phone's last one was."""
+    """`games` are the latest practice games, the latest first. The form begins as this phone's last one was."""
     last = next((game for game in games if game.id == params.get("practised")), None)
     form = _form(params, room, last, usual)
     if name == "rules":
@@ -36,8 +34,8 @@ def practice_lobby(name: str, params: Params, room: Room, games: Sequence[Summar
         person=person,
         is_unnamed=person == DEFAULT_NAME,
         own=[row for row in unfinished if row.summary is last],
-        unfinished=[row for row in unfinished if row.summary is not last][:_MOST_UNFINISHED],
-        finished=[row for row in rows if row.summary.finished][:_MOST_FINISHED],
+        unfinished=[row for row in unfinished if row.summary is not last],
+        finished=[row for row in rows if row.summary.finished],
     )
 
 

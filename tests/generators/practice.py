@@ -73,3 +73,10 @@ def practised(*points, day="2026-03-01 20:00", hands=None, seats=2, seed=1, name
     now = datetime.fromisoformat(day).astimezone()
     game = Practising(seats, [f"hands={hands or len(points)}", "target=5000"], seed=seed, name=name, now=now)
     return game.play().note_points_lost(*points).events
+
+
+def bots_cards(game):
+    """Those that the bots still hold in a hand that was dealt."""
+    moves = game.open_hand.moves
+    played = [card for _, card in moves.position.plays]
+    return [card for card, seat in moves.holder.items() if seat > 0 and card not in played]

@@ -11,6 +11,7 @@ from spades_log.text import listed
 _COLUMN = 39
 _OFF = {"nil": "no Nil", "blind_nil": "no Blind Nil", "break_spades": "spades may be led at any time"}
 _JOKER_WORDS = {"BJ": "the big joker", "LJ": "the little joker"}
+_IF_ONE = {"hands": "one hand", "max_sets": "one set loses the game", "sets_in_a_row": "one set loses the game"}
 _PHRASES = {
     "solo": "no partners",
     "target": "game to {}",
@@ -61,6 +62,8 @@ def rules_in_phrases(setup: Setup) -> str:
     for name in setup.options:
         value = getattr(setup.rules, name)
         phrase = _OFF.get(name) if not value else _PHRASES.get(name, "").format(_value_on_a_page(value))
+        if value == 1:
+            phrase = _IF_ONE.get(name, phrase)
         phrases.append(phrase or RULES[name].common.get(value) or _rule_in_words(setup, name))
     return _described(setup, phrases)
 

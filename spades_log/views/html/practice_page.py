@@ -8,11 +8,13 @@ from markupsafe import Markup
 
 from spades_log.analysis.coach.results import Decision
 from spades_log.game.cards import SUITS
+from spades_log.game.setup import Setup
 from spades_log.referee.results import JudgedGame
 from spades_log.views.html.environment import templates
 from spades_log.views.html.faces import faces_of, faces_of_every_card
 from spades_log.views.sentences import coach as coach_words
 from spades_log.views.sentences import question as question_words
+from spades_log.views.sentences.rules import rules_changed, rules_in_phrases
 
 _SIGNS = {suit: faces_of_every_card()[f"A{suit}"].suit for suit in SUITS}
 
@@ -44,17 +46,41 @@ def practice_html(player: str, mistakes: Sequence[PracticeMistake]) -> str:
         part = question_part(decision, f"answer{number}", replay=replay)
         questions.append(_Question(" · ".join(str(each) for each in place if each), part))
     page = templates().get_template("practice.html")
-    return page.render(title="Try them again", heading=f"{player}'s costliest mistakes", questions=questions)
+    return page.render(player=player, questions=questions)
+
+
+def drill_html(setup: Setup, decisions: Sequence[Decision], is_served: bool = True) -> str:
+    """A page that is not served stands alone, and so has no link to another."""
+    questions = [
+        _Question(
+            question_words.moment_of(decision.knowledge),
+            _part(decision, f"answer{number}", coach_words.reason_for(decision), is_yours=True),
+        )
+        for number, decision in enumerate(decisions)
+    ]
+    return (
+        templates()
+        .get_template("drill.html")
+        .render(
+            questions=questions,
+            seats=setup.seating.size,
+            rules=rules_in_phrases(setup) if rules_changed(setup) else "",
+            is_served=is_served,
+            words=question_words,
+        )
+    )
 
 
 def _part(decision: Decision, name: str, reason: str, is_yours: bool, replay: str | None = None) -> Markup:
     part = templates().get_template("question.html")
+    verdicts = [question_words.verdict_in_full(option, decision.options[0]) for option in decision.options]
     return Markup(
         part.render(
             decision=decision,
             knowledge=decision.knowledge,
             name=name,
             reason=reason,
+            longest_verdict=max(verdicts, key=len),
             is_yours=is_yours,
             replay=replay,
             faces=faces_of(decision.knowledge.position.setup.deck),

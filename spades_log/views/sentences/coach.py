@@ -21,7 +21,7 @@ from spades_log.game.position import Position
 from spades_log.game.rules.house_rules import POINTS_A_TRICK
 from spades_log.game.scoring import TrickCount
 from spades_log.referee.results import JudgedGame
-from spades_log.text import counted, fold, listed
+from spades_log.text import counted, fold, listed, plural
 from spades_log.views.sentences.audit import hands_named
 from spades_log.views.sentences.lessons import lessons
 from spades_log.views.sentences.team_bids import team_bids_lacking
@@ -106,6 +106,15 @@ def advice_in_words(knowledge: Knowledge, options: Sequence[Option]) -> str:
     if knowledge.turned_up or instead in reason.words:
         return f"{what_to_do}: it {reason.words}."
     return f"{what_to_do}: it {reason.words} than {instead} does."
+
+
+def reason_for(decision: Decision) -> str:
+    """Why the best choice beats the decision's own, where nobody has made that one."""
+    knowledge, best, other = decision.knowledge, decision.options[0], decision.chosen
+    assert other is not None
+    if knowledge.turned_up and not knowledge.position.bidding.is_nil(knowledge.seat):
+        return f"{_what_to_do(knowledge, decision.options)}: {_outlook_of_a_draw(knowledge, best, other)}."
+    return " ".join(_why(decision._replace(loss=cost_of(other, best)), best, other, is_past=False))
 
 
 def verdict_on(option: Option, best: Option) -> tuple[str, bool]:
@@ -294,7 +303,7 @@ def _game_chances(knowledge: Knowledge, richest: Option, chosen: Option) -> str:
     return f"It {wins}, and {other} {theirs}."
 
 
-def _why(decision: Decision, best: Option, chosen: Option) -> Iterator[str]:
+def _why(decision: Decision, best: Option, chosen: Option, is_past: bool = True) -> Iterator[str]:
     knowledge, what_to_do = decision.knowledge, _what_to_do(decision.knowledge, decision.options)
     reasons = sorted(_reasons(knowledge, best, chosen), key=lambda reason: -reason.points)
     told = [*reasons[:1], *(reason for reason in reasons[1:2] if reason.points >= _WORTH_SAYING * decision.loss)]
@@ -305,14 +314,32 @@ def _why(decision: Decision, best: Option, chosen: Option) -> Iterator[str]:
         yield f"{_doing(knowledge, chosen.choice).capitalize()} {_bid_outlook(knowledge, chosen)}."
         safer = next(option for option in decision.options if option.choice != 0)
         if best.choice == 0 and safer.choice != chosen.choice:
-            yield f"Short of Nil, the best bid was {safer.choice}."
-        yield from lessons(decision)
+            yield f"Short of Nil, the best bid {'was' if is_past else 'is'} {safer.choice}."
+        yield from lessons(decision, is_past)
         return
-    yield f"{what_to_do}: it {told[0].words}." if told else f"{what_to_do}."
+    if told:
+        yield f"{what_to_do}: it {told[0].words}."
+    elif is_past:
+        yield f"{what_to_do}."
+    else:
+        gain = counted(round(decision.loss), "point")
+        yield f"{what_to_do}: on average it brings {gain} more than {_doing(knowledge, chosen.choice)}."
     yield from (f"It also {reason.words}." for reason in told[1:])
-    yield from lessons(decision)
+    yield from lessons(decision, is_past)
     if knowledge.decision == "play" and not knowledge.position.current_trick:
-        yield from _known_voids(knowledge, [str(chosen.choice), str(best.choice)])
+        yield from _known_voids(knowledge, [str(chosen.choice), str(best.choice)], is_past)
+
+
+def _outlook_of_a_draw(knowledge: Knowledge, best: Option, other: Option) -> str:
+    """One card changes a hand by a fraction of a trick, so this alone is said with a decimal."""
+    side, instead = knowledge.side, "with the next card, unseen" if best.choice == KEEP else "if you keep it"
+    tricks, otherwise = (round(option.prospects.tricks[side], 1) for option in (best, other))
+    gain = cost_of(other, best)
+    if best.prospects.nil_points[side] - other.prospects.nil_points[side] >= gain / 2:
+        return f"this hand may well bid Nil, and its chances are worse {instead}"
+    if tricks > otherwise:
+        return f"the hand then takes {tricks} tricks on average, against {otherwise} {instead}"
+    return f"on average you do {counted(round(gain), 'point')} worse {instead}"
 
 
 def _why_no_grade(decision: Decision, chosen: Option) -> Iterator[str]:
@@ -419,9 +446,10 @@ def _more(difference: float, noun: str) -> str:
     return f"{_roughly(abs(difference), noun)} {'more' if difference > 0 else 'less'}"
 
 
-def _known_voids(knowledge: Knowledge, leads: Sequence[str]) -> Iterator[str]:
+def _known_voids(knowledge: Knowledge, leads: Sequence[str], is_past: bool) -> Iterator[str]:
     setup, voids = knowledge.position.setup, knowledge.position.voids()
     suits = dict.fromkeys(setup.deck.suit[card] for card in leads)
     for suit in suits if len(suits) > 1 else ():
         if out := [setup.seating.players[seat] for seat in setup.seating.seats if suit in voids[seat]]:
-            yield f"It was known that {listed(out)} had no {SUIT_NAMES[suit]}s left."
+            known = "It was known that {} had" if is_past else f"You know that {{}} {plural(len(out), 'has', 'have')}"
+            yield f"{known.format(listed(out))} no {SUIT_NAMES[suit]}s left."

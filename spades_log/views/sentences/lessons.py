@@ -11,32 +11,34 @@ from spades_log.game.position import Position, winning_play
 from spades_log.game.scoring import Outcome, TrickCount, score_side
 from spades_log.game.swaps import swap_limit
 from spades_log.text import counted
+from spades_log.views.sentences.labels import as_a_label
 
 _ORDINALS = {3: "third", 5: "fifth", 7: "seventh", 10: "tenth"}
 
 
-def lessons(decision: Decision) -> Iterator[str]:
-    knowledge = decision.knowledge
+def lessons(decision: Decision, is_past: bool = True) -> Iterator[str]:
+    """Unless it `is_past`, the decision's choice is only one that might be made."""
+    knowledge, was = decision.knowledge, "was" if is_past else "is"
     if knowledge.decision == "bid":
-        yield from _of_the_bid(decision)
+        yield from _of_the_bid(decision, is_past)
     if knowledge.decision != "play":
         return
     chosen, better = str(decision.choice), str(decision.options[0].choice)
-    yield from _of_the_trick(knowledge, chosen, better)
+    yield from _of_the_trick(knowledge, chosen, better, is_past)
     # That the card which was played was top is a lesson only to someone who wants no trick.
     card, other = (chosen, better) if _has_a_whole_nil(knowledge.position, knowledge.seat) else (better, chosen)
     if _is_top(knowledge, card) and not _is_top(knowledge, other):
         deck = knowledge.position.setup.deck
         highest = [each for each in knowledge.hand if deck.suit[each] == deck.suit[card]][-1]
-        as_high = "" if highest == card else f", and {format_card(card)} was as good"
-        yield f"{format_card(highest)} was the top {SUIT_NAMES[deck.suit[card]]}{as_high}."
-    if _brings_a_penalty(decision, chosen) and not _brings_a_penalty(decision, better):
+        as_high = "" if highest == card else f", and {format_card(card)} {was} as good"
+        yield f"{format_card(highest)} {was} the top {SUIT_NAMES[deck.suit[card]]}{as_high}."
+    if is_past and _brings_a_penalty(decision, chosen) and not _brings_a_penalty(decision, better):
         limit, seating = knowledge.position.setup.rules.bag_limit, knowledge.position.setup.seating
         bag = f"{_ORDINALS[limit]} bag" if limit in _ORDINALS else f"bag number {limit}"
         yield f"That trick made {seating.side_names[knowledge.side]}'s {bag}."
 
 
-def _of_the_bid(decision: Decision) -> Iterator[str]:
+def _of_the_bid(decision: Decision, is_past: bool) -> Iterator[str]:
     """Count the hand as a player would: its tricks, and which of them are sure."""
     knowledge, best = decision.knowledge, decision.options[0]
     if best.choice == 0:
@@ -49,7 +51,7 @@ def _of_the_bid(decision: Decision) -> Iterator[str]:
     )
     sure = [card for card in tops if card in held]
     if decision.choice == 0 and sure and not swap_limit(knowledge.position.setup, NIL):
-        yield f"The {format_card(sure[0])} had to take a trick."
+        yield f"The {format_card(sure[0])} {'had' if is_past else 'has'} to take a trick."
         return
     tricks = round(sum(best.prospects.won[seat] for seat in knowledge.seats_seen))
     if not tricks:
@@ -59,7 +61,7 @@ def _of_the_bid(decision: Decision) -> Iterator[str]:
         yield f"Played for {best.choice}, these cards take about {counted(tricks, 'trick')}{of_them}."
 
 
-def _of_the_trick(knowledge: Knowledge, chosen: str, better: str) -> Iterator[str]:
+def _of_the_trick(knowledge: Knowledge, chosen: str, better: str, is_past: bool) -> Iterator[str]:
     position, deck, seating = knowledge.position, knowledge.position.setup.deck, knowledge.position.setup.seating
     if not position.current_trick:
         return
@@ -68,14 +70,17 @@ def _of_the_trick(knowledge: Knowledge, chosen: str, better: str) -> Iterator[st
     overtook, should_overtake = deck.beats(chosen, winning.card), deck.beats(better, winning.card)
     if overtook == should_overtake:
         return
+    was, stays, needs, saves = (
+        ("was", "would have stayed", "needed", "saved") if is_past else ("is", "stays", "needs", "would save")
+    )
     if _has_a_whole_nil(position, knowledge.seat) and overtook:
-        yield f"{format_card(better)} would have stayed under the {format_card(winning.card)}."
+        yield f"{format_card(better)} {stays} under the {format_card(winning.card)}."
     elif _has_a_whole_nil(position, winning.seat) and is_partner and should_overtake:
-        yield f"Partner {name}'s Nil was winning the trick, and needed covering."
+        yield f"Partner {name}'s Nil {was} winning the trick, and {needs} covering."
     elif _has_a_whole_nil(position, winning.seat) and not is_partner and overtook:
-        yield f"{name}'s Nil was winning the trick, and {format_card(chosen)} saved it."
+        yield f"{as_a_label(name)}'s Nil {was} winning the trick, and {format_card(chosen)} {saves} it."
     elif is_partner and overtook:
-        yield f"Partner {name} was already winning the trick."
+        yield f"Partner {name} {was} already winning the trick."
 
 
 def _has_a_whole_nil(position: Position, seat: int) -> bool:

@@ -6,10 +6,17 @@ from typing import NamedTuple
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.coach.results import DROP, KEEP, Option, cost_of, grade_of
 from spades_log.game.bids import format_bid, format_side_bids
-from spades_log.game.cards import SUIT_NAMES, SUITS, format_cards
+from spades_log.game.cards import SUIT_NAMES, SUITS, format_card, format_cards
 from spades_log.game.scoring import TrickCount
 from spades_log.text import listed
 from spades_log.views.sentences.coach import format_choice, verdict_on
+from spades_log.views.sentences.labels import as_a_label
+
+NO_QUESTIONS = "These rules leave no decision with one clearly best answer."
+HOW_IT_IS_JUDGED = (
+    "The coach plays each choice out on hundreds of deals that fit what you can see. "
+    "A cost is what a choice loses on average against the others' score, with each bag at its share of the penalty."
+)
 
 
 class SeatFacts(NamedTuple):
@@ -72,6 +79,10 @@ def cards_gone(knowledge: Knowledge) -> dict[str, list[str]]:
     return {suit: cards[::-1] for suit, cards in reversed(of_suits.items()) if cards}
 
 
+def heading_for_the_gone(knowledge: Knowledge) -> str:
+    return "Gone" if knowledge.position.tricks else "Thrown away"
+
+
 def cards_passed(knowledge: Knowledge) -> str:
     played = [card for _, card in knowledge.position.plays]
     passed = [card for card in knowledge.passed if card not in played]
@@ -86,8 +97,8 @@ def moment_of(knowledge: Knowledge) -> str:
 
 
 def question_to(knowledge: Knowledge, is_yours: bool) -> str:
-    if knowledge.decision == "draw":
-        return "Keep it, or drop it and take the next?"
+    if knowledge.turned_up:
+        return f"Keep the {format_card(knowledge.turned_up)}, or drop it?"
     who = "do you" if is_yours else f"should {knowledge.player}"
     if knowledge.decision == "bid":
         return f"What {who} bid?"
@@ -99,8 +110,3 @@ def verdict_in_full(option: Option, best: Option) -> str:
     choice = {KEEP: "keeping it", DROP: "dropping it"}.get(str(option.choice), format_choice(option.choice))
     # Where a choice costs too little for a grade, it is not called wrong.
     return f"{'Right' if is_best else 'No' if grade_of(cost_of(option, best)) else 'Close'}: {choice} {words}."
-
-
-def as_a_label(name: str) -> str:
-    """A drill's names are written for the middle of a sentence. Anyone else's stay as they were typed."""
-    return name.capitalize() if name in ("you", "your opponent", "your side", "the other side") else name

@@ -22,6 +22,9 @@ SUMMARIES_BY_JOB = {
         "review": "Have the coach judge each draw, bid and card.",
         "advise": "Ask the coach what to draw, bid or play now.",
     },
+    "Play and practise": {
+        "drill": "Try ten draws, bids and cards, and hear why.",
+    },
     "Ask about many games": {
         "stats": "Ready answers: who is best, what bags cost, how Nils turn out.",
         "recap": "The latest evening in a few lines, for the group chat.",

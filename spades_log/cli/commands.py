@@ -24,6 +24,7 @@ SUMMARIES_BY_JOB = {
     },
     "Play and practise": {
         "play": "Play against the coach, or an easier bot.",
+        "drill": "Try ten draws, bids and cards, and hear why.",
     },
     "Ask about many games": {
         "stats": "Ready answers: who is best, what bags cost, how Nils turn out.",

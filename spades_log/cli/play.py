@@ -13,10 +13,8 @@ from spades_log.cli.interactive.practice import PracticePrompt
 from spades_log.collection import home
 from spades_log.collection.opening import open_collection
 from spades_log.errors import SpadesError
-from spades_log.game.rules.options import Options
-from spades_log.game.seating import parse_names
 from spades_log.game.setup import setup_for
-from spades_log.game.variants import SOLO, TWO
+from spades_log.game.variants import TWO
 from spades_log.log.marks import PERSON_SEAT
 from spades_log.log.paths import one_matching
 from spades_log.log.reader import read_game
@@ -82,7 +80,7 @@ def play(
       spades-log play --seats 4 --level coach --table jokers
     """
     rules = options.RuleFlags(table, rule or [])
-    seats = options.checked_seats(seats) or _seats_meant(table, options.names_and_rules(None, rule, table)[1])
+    seats = options.seats_meant(seats, rule, table)
     wanted = _Wanted(player and player.strip(), seats, level_named(level) if level else None, seed, rules)
     last_file, last = (Path(one_matching(str(file))), None) if file else _last_practice()
     goes_on = last is not None and not new and not last.finished and wanted.fits(last)
@@ -98,13 +96,6 @@ def play(
         PracticePrompt(session).run()
         for sentence in session.finish().notices:
             print_text(sentence)
-
-
-def _seats_meant(table: str | None, rules: Options) -> int | None:
-    players = home.named_table(table).players if table else None
-    if players:
-        return len(parse_names(players).players)
-    return SOLO.size if rules.get("solo") or rules.get("bidding") == "suicide" else None
 
 
 def _last_practice() -> tuple[Path | None, JudgedGame | None]:

@@ -74,14 +74,14 @@ def new_game_form(params: Params, past: Sequence[Summary], usual: Options) -> Ne
     sets = dict(_rule_sets(names, past, usual))
     chosen = params["set"] if params.get("set") in sets else next(iter(sets))
     choices = {name: params.get(name) for name in ("then", "set", "rules", *_ASKED_HERE, "sure")} | {"first": first}
-    changes = _options_in(params.get("rules", "{}"))
+    changes = options_in(params.get("rules", "{}"))
     if "edited" in params and len(players) >= TWO.size:
         before = sets[chosen] | changes
         choices |= {name: "1" for name in _ASKED_HERE if before.get(name) and name not in params}
         if chosen == _LAST_TIME:
             # That set goes when the players change, and these rules must stay.
             chosen = _USUAL
-        changes = _changed(names, sets[chosen], _options_in(params["edited"]))
+        changes = _changed(names, sets[chosen], options_in(params["edited"]))
         choices |= {"set": chosen, "rules": json.dumps(changes) if changes else None}
     options = sets[chosen] | changes | {name: choices[name] == "1" for name in _ASKED_HERE if choices[name] is not None}
     setup, problem = None, None
@@ -165,7 +165,7 @@ def _changed(names: Names, of_set: Options, edited: Options) -> Options:
     return changes
 
 
-def _options_in(text: str) -> Options:
+def options_in(text: str) -> Options:
     """Read rules from JSON. Their values stay as they were typed, right or wrong."""
     try:
         rules = json.loads(text)

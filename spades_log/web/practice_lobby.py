@@ -8,6 +8,7 @@ from spades_log.game.seating import SEAT_NAMES
 from spades_log.game.variants import TWO, VARIANTS
 from spades_log.log.marks import PERSON_SEAT
 from spades_log.practice.start import DEFAULT_LEVEL, DEFAULT_NAME, settings_of
+from spades_log.views.html.practice_page import drill_address
 from spades_log.views.sentences.practice import ABOUT_LEVELS
 from spades_log.web.game_rows import game_row
 from spades_log.web.new_game import NewGameForm, new_game_form, setup_on_form
@@ -31,6 +32,7 @@ def practice_lobby(name: str, params: Params, room: Room, games: Sequence[Summar
         "practice/start",
         form=form,
         levels=ABOUT_LEVELS,
+        drill_address=drill_address,
         person=person,
         is_unnamed=person == DEFAULT_NAME,
         own=[row for row in unfinished if row.summary is last],

@@ -9,7 +9,7 @@ import spades_log as sl
 from spades_log.analysis.bots.levels import good
 from spades_log.analysis.play.turn import LOOK
 from spades_log.api.game import recorded_of
-from spades_log.cli.interactive.practice_answers import read_answer
+from spades_log.cli.interactive.turns import read_answer
 from spades_log.errors import SpadesError
 from spades_log.game.cards import format_card
 from spades_log.log.marks import points_lost_by_hand

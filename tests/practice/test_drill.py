@@ -129,7 +129,7 @@ def test_the_part_suits_the_phones_policy_and_stylesheet():
 
 
 def test_the_pages_need_no_numpy_until_a_drill_is_made():
-    probe = "import sys, spades_log.views.html.drill_page; print('numpy' in sys.modules)"
+    probe = "import sys, spades_log.views.html.practice_page; print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True) == "False\n"
 
 
@@ -169,10 +169,10 @@ def test_the_command_asks_again_after_a_slip_and_keeps_the_count(cli):
     text = cli("drill", "--seed", SEED, stdin=typed).out
     assert (text.count("No: "), text.count("Right: ")) == (1, 9) and text.endswith("9 of 10 right.\n")
     assert all(reason_for(decision) in text for decision in drilled(2))
-    assert all(help in text for help in ("Type keep or drop", "You may bid Nil, 1,", "You don't hold the BJ"))
+    assert all(help in text for help in ("Type k to keep", "You may bid 1 to 13 or nil", "You don't hold the BJ"))
 
 
-@pytest.mark.parametrize("ending", ["q\n", ""])
+@pytest.mark.parametrize("ending", ["quit\n", ""])
 def test_the_command_may_be_left_early(cli, ending):
     text = cli("drill", "--seed", SEED, stdin=f"{drilled(2)[0].options[0].choice}\n{ending}").out
     assert text.endswith("1 of 1 right.\n") and "3 of 10" not in text

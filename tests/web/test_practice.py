@@ -150,6 +150,14 @@ def test_a_hint_is_for_its_own_turn_only(serve):
     assert 'class="hint"' not in table.screen(f"hint?place={place - 1}")
 
 
+def test_the_drill_is_of_the_game_that_was_chosen(serve):
+    device = serve().device()
+    [address] = re.findall(r'href="(drill[^"]*)"', device.get("/screen/practice?seats=2&dealt=1").text)
+    page = device.get(f"/{html.unescape(address)}&seed=1").text
+    assert page.count("q-choice q-best") >= 10 and "Draw " not in page and f'href="{address}"' in page
+    assert [device.get(f"/drill?{query}").status for query in ("seats=7", "rules=[")] == [404, 404]
+
+
 def take_a_turn(phone):
     """Tap the first choice, and say whether there was one before the hand's end."""
     page = phone.page
@@ -204,6 +212,16 @@ def test_the_app_plays_the_coach_offline_and_goes_on_after_a_kill(browser, site,
     phone.page.wait_for_selector("[data-points-lost]")
     phone.tap("Games", "Your progress")
     phone.sees("a hand")
+    phone.tap("‹ Back")
+    drill, first_hands = phone.page.frame_locator("#page"), []
+    for link in (phone.page.get_by_role("link", name="A drill"), drill.locator("a[href^='drill']")):
+        link.dispatch_event("click")
+        phone.sees("Finding ten questions")
+        drill.get_by_text("1 of 10").wait_for()
+        first_hands.append(drill.locator("main").text_content())
+    assert first_hands[0] != first_hands[1]
+    drill.get_by_role("link", name="‹ Back").click()
+    phone.page.wait_for_selector("#page", state="detached")
+    phone.sees("Carry on with your game")
     assert not phone.errors
     phone.context.close()
-    site.start()

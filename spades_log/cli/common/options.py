@@ -11,7 +11,7 @@ from spades_log.collection import home
 from spades_log.errors import SpadesError
 from spades_log.game.rules.options import parse_options
 from spades_log.game.seating import Names, parse_names
-from spades_log.game.variants import variant_for
+from spades_log.game.variants import SOLO, variant_for
 from spades_log.log.dates import parse_typed_date
 
 if TYPE_CHECKING:
@@ -106,6 +106,16 @@ def checked_seats(seats: int | None) -> int | None:
         except SpadesError as error:
             raise error.at("--seats") from None
     return seats
+
+
+def seats_meant(seats: int | None, rules: list[str] | None, table: str | None) -> int | None:
+    """How many play: as --seats says, or else as many as sit at --table, or as the rules need."""
+    names, chosen = names_and_rules(None, rules, table)
+    if seats is not None:
+        return checked_seats(seats)
+    if names:
+        return len(names.players)
+    return SOLO.size if chosen.get("solo") or chosen.get("bidding") == "suicide" else None
 
 
 TeamsOption = Annotated[

@@ -5,10 +5,9 @@ from contextlib import suppress
 
 from spades_log.analysis.coach.results import Decision
 from spades_log.analysis.play.turn import Turn
-from spades_log.cli.interactive.practice_answers import blind_bids_to_type, read_answer
+from spades_log.cli.interactive.turns import ask_about, blind_bids_to_type, read_answer, read_line
 from spades_log.errors import SpadesError
 from spades_log.log.marks import points_lost_by_hand
-from spades_log.log.split import MAX_LINE
 from spades_log.messages.scores import describe_result
 from spades_log.practice.game import Practice, noting_points_lost
 from spades_log.practice.hint import hint_at
@@ -19,8 +18,9 @@ from spades_log.text import fold, typed_argument
 from spades_log.views.score_sheet import score_sheet, sheet_grid
 from spades_log.views.sentences import coach as coach_words
 from spades_log.views.sentences import practice as words
+from spades_log.views.sentences.question import moment_of, verdict_in_full
 from spades_log.views.terminal import practice as shown
-from spades_log.views.terminal.output import flush, print_grid, print_line, print_text, safe, write
+from spades_log.views.terminal.output import flush, print_grid, print_line, print_text
 
 _AT_ANY_TIME = "At any time, type hint, back (to take a move back), score or quit."
 
@@ -78,7 +78,7 @@ class PracticePrompt:
     def _ask(self, practice: Practice, turn: Turn) -> commands.Entry:
         shown.print_turn(practice.game, turn)
         while True:
-            typed = _read_line(_prompt_for(turn))
+            typed = read_line(_prompt_for(turn))
             try:
                 if fold(typed) in ("back", "undo", "b"):
                     if practice.last_own_move:
@@ -104,7 +104,7 @@ class PracticePrompt:
         return True
 
     def _wants_another(self) -> bool:
-        while self._looks(typed := _read_line("Another game? [Y/n] ")):
+        while self._looks(typed := read_line("Another game? [Y/n] ")):
             continue
         return fold(typed) in ("", "y", "yes")
 
@@ -126,21 +126,12 @@ class PracticePrompt:
 
 
 def _try_again(decision: Decision) -> None:
-    knowledge, best = decision.knowledge, decision.options[0]
-    options = {option.choice: option for option in decision.options}
-    turn = Turn(knowledge.decision, knowledge, decision.standing, list(options))
-    shown.print_position(turn)
-    while typed := _read_line(f"{_prompt_for(turn)}(or Enter for the answer) "):
-        try:
-            answer = read_answer(turn, typed)
-        except SpadesError as error:
-            print_text(error.problem, "yellow")
-            continue
-        assert not isinstance(answer, tuple)
-        verdict, is_best = coach_words.verdict_on(options[answer], best)
-        print_text(f"{coach_words.format_choice(answer)} {verdict}.", "green" if is_best else "yellow")
-        if is_best:
-            break
+    best = decision.options[0]
+    print_text()
+    print_text(moment_of(decision.knowledge), "bold")
+    shown.print_question(decision.knowledge)
+    if option := ask_about(decision, may_pass=True):
+        print_text(verdict_in_full(option, best), "bold")
     remark = coach_words.remark_on(decision)
     print_text(f"{remark.headline} {remark.why}")
 
@@ -155,18 +146,3 @@ def _prompt_for(turn: Turn) -> str:
     if len(turn.choices) == 1 and turn.swap_sizes is None:
         return f"{question} [Enter for {coach_words.format_choice(turn.choices[0])}] "
     return f"{question} " if question.endswith("?") else f"{question}: "
-
-
-def _read_line(prompt: str) -> str:
-    """Raise EOFError when the person leaves. A pipe's line is printed, as a terminal would show it."""
-    if sys.stdin.isatty():
-        flush()
-        typed = input(safe(prompt))
-    else:
-        write(safe(prompt), flush=True)
-        if not (typed := sys.stdin.buffer.readline(MAX_LINE).decode("utf-8-sig", "replace")):
-            raise EOFError
-        print_line(typed.strip())
-    if fold(typed.strip()) in ("quit", "exit"):
-        raise EOFError
-    return typed.strip()

@@ -1,8 +1,9 @@
 """Decisions to try: one as part of a screen, or a page of them, one after another. There is no script."""
 
+import json
 from collections.abc import Sequence
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
@@ -49,6 +50,11 @@ def practice_html(player: str, mistakes: Sequence[PracticeMistake]) -> str:
     return page.render(player=player, questions=questions)
 
 
+def drill_address(setup: Setup) -> str:
+    rules = {"rules": json.dumps(setup.options)} if setup.options else {}
+    return f"drill?{urlencode({'seats': setup.seating.size, **rules})}"
+
+
 def drill_html(setup: Setup, decisions: Sequence[Decision], is_served: bool = True) -> str:
     """A page that is not served stands alone, and so has no link to another."""
     questions = [
@@ -63,7 +69,7 @@ def drill_html(setup: Setup, decisions: Sequence[Decision], is_served: bool = Tr
         .get_template("drill.html")
         .render(
             questions=questions,
-            seats=setup.seating.size,
+            address=drill_address(setup),
             rules=rules_in_phrases(setup) if rules_changed(setup) else "",
             is_served=is_served,
             words=question_words,

@@ -1,8 +1,11 @@
-"""A game against the bots, as lines in a terminal."""
+"""A game against the bots, and a question to try, as lines in a terminal."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from rich.table import Table
+
+from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.play.turn import Turn
 from spades_log.game.bids import format_bid
 from spades_log.game.cards import Deck, format_card, format_cards
@@ -16,9 +19,10 @@ from spades_log.practice.verdict import HandVerdict
 from spades_log.referee.judge import coming_moves
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.views.sentences import practice as words
+from spades_log.views.sentences import question as question_words
 from spades_log.views.sentences.coach import remark_on
 from spades_log.views.sentences.rules import rules_in_phrases
-from spades_log.views.terminal.output import print_text
+from spades_log.views.terminal.output import print_grid, print_text, styled
 
 
 def print_opening(practice: Practice) -> None:
@@ -31,25 +35,25 @@ def print_opening(practice: Practice) -> None:
 
 def print_turn(game: JudgedGame, turn: Turn) -> None:
     if turn.question != "blind":
-        print_position(turn)
+        _print_position(turn)
         return
     print_text()
     print_text(f"Hand {game.next_hand_number} · {describe_dealer(game.seating, coming_moves(game).dealer)}", "bold")
 
 
-def print_position(turn: Turn) -> None:
+def _print_position(turn: Turn) -> None:
     knowledge, position = turn.knowledge, turn.knowledge.position
     setup = position.setup
     print_text()
     if turn.question == "draw":
-        held = f" · you hold {_format_hand(setup.deck, knowledge.hand)}" if knowledge.hand else ""
+        held = f" · you hold {_by_suit(setup.deck, knowledge.hand[::-1])}" if knowledge.hand else ""
         print_text(f"Draw {len(knowledge.hand) + 1} of {setup.hand_size}{held}")
         return
     if turn.question == "play":
         print_text(f"Trick {position.trick_number} · {_bids_and_tricks(position)}", "dim")
     elif any(position.bidding.by_seat):
         print_text(f"Bids so far: {_bids_and_tricks(position)}", "dim")
-    print_text(f"You hold {_format_hand(setup.deck, knowledge.hand)}")
+    print_text(f"You hold {_by_suit(setup.deck, knowledge.hand[::-1])}")
     if position.current_trick:
         print_text(f"On the table: {_format_trick(setup.seating, position.current_trick)}", "bold")
 
@@ -85,8 +89,34 @@ def print_verdict(verdict: HandVerdict) -> None:
         print_text(words.NO_CLEAR_MISTAKE, "green")
 
 
-def _format_hand(deck: Deck, hand: Sequence[str]) -> str:
-    return "   ".join(format_cards(cards) for _, cards in groupby(reversed(hand), deck.suit.get))
+def print_question(knowledge: Knowledge) -> None:
+    """All that there is to know, for someone who comes to the position fresh."""
+    seats, deck = question_words.seats_in_turn(knowledge, is_yours=True), knowledge.position.setup.deck
+    rows = []
+    for seat in seats:
+        played = f"{'led' if seat is seats[0] else 'played'} {format_card(seat.card)}" if seat.card else ""
+        facts = ", ".join(filter(None, (seat.bid, seat.won, seat.lacks, played)))
+        if facts or not knowledge.turned_up:
+            rows.append((seat.name + " (partner)" * seat.is_partner, facts or ("?" if seat.is_asked else "to bid")))
+    gone = [card for cards in question_words.cards_gone(knowledge).values() for card in cards]
+    rows += [
+        ("Teams", ". ".join(question_words.teams_so_far(knowledge))),
+        (question_words.heading_for_the_gone(knowledge), _by_suit(deck, gone)),
+        ("Kept so far" if knowledge.turned_up else "Your hand", _by_suit(deck, knowledge.hand[::-1])),
+        ("Turned up", format_card(knowledge.turned_up) if knowledge.turned_up else ""),
+    ]
+    grid = Table.grid(padding=(0, 0, 0, 2), pad_edge=True)
+    grid.add_column(no_wrap=True)
+    for label, text in rows:
+        if text:
+            grid.add_row(styled(label), styled(text))
+    print_grid(grid)
+    if passed := question_words.cards_passed(knowledge):
+        print_text(passed, indent=2)
+
+
+def _by_suit(deck: Deck, cards: Sequence[str]) -> str:
+    return "   ".join(format_cards(of_suit) for _, of_suit in groupby(cards, deck.suit.get))
 
 
 def _format_trick(seating: Seating, plays: Iterable[TrickCard]) -> str:

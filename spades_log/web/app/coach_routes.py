@@ -20,26 +20,34 @@ from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame
 from spades_log.views.html.replay_page import page_html
 from spades_log.web.bid_verdicts import bid_verdicts
+from spades_log.web.drill import drill_page
 from spades_log.web.handlers import json_answer, screen_answer
 from spades_log.web.params import Params
 
 
 def answer(url: str, log: bytes, on_progress: Callable[[float | str], object]) -> str:
-    """Give an `Answer` as JSON. `on_progress` is told the share of a replay that is done, or the verdicts so far."""
+    """Give an `Answer` as JSON. `on_progress` is told the share of a page that is done, or the verdicts so far."""
     address = urlsplit(url)
+    params = Params(parse_qsl(address.query))
     try:
-        raw = next(split_games(io.BytesIO(log), "the game"))
-        if isinstance(raw, SpadesError):
-            raise raw
-        if address.path == "verdicts":
-            html = bid_verdicts(read_game(raw), Params(parse_qsl(address.query)).number("hand") or 0, on_progress)
+        if address.path == "drill":
+            html = drill_page(params, on_progress)
+        elif address.path == "verdicts":
+            html = bid_verdicts(_game_in(log), params.number("hand") or 0, on_progress)
         elif address.path == "ahead":
-            html = str(weigh_so_far(judge(read_game(raw).timeline())))
+            html = str(weigh_so_far(judge(_game_in(log).timeline())))
         else:
-            html = _coached_replay(read_game(raw), on_progress)
+            html = _coached_replay(_game_in(log), on_progress)
     except SpadesError as error:
         return json.dumps(json_answer({"message": error.problem}, HTTPStatus.NOT_FOUND)._asdict())
     return json.dumps(screen_answer(html)._asdict())
+
+
+def _game_in(log: bytes) -> LoggedGame:
+    raw = next(split_games(io.BytesIO(log), "the game"))
+    if isinstance(raw, SpadesError):
+        raise raw
+    return read_game(raw)
 
 
 def _coached_replay(logged: LoggedGame, on_progress: Callable[[float], object]) -> str:

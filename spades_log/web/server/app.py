@@ -49,6 +49,7 @@ class Routes:
             Route("/verdicts", self._verdicts),
             Route("/club", self._club),
             Route("/practice", self._practice),
+            Route("/drill", self._drill),
             Route("/save", self._save),
             Route("/api/game", self._game),
             Route("/api/games", self._games),
@@ -149,6 +150,9 @@ class Routes:
     async def _practice(self, request: Request) -> Response:
         player = request.query_params.get("player", "")
         return _whole_page(await self._slow.from_database(coaching.practice, self._room.collection.extra_log, player))
+
+    async def _drill(self, request: Request) -> Response:
+        return _whole_page(await self._slow.drill(request.query_params.multi_items()))
 
     def _save(self, request: Request) -> Response:
         shared = self._handlers.shown(request.query_params.get("game", ""))

@@ -1,6 +1,7 @@
 """The coach's work for the server. Each job here runs in another process."""
 
 import hashlib
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ from spades_log.messages.audience import Audience
 from spades_log.parallel import without_workers
 from spades_log.views.html.environment import asset
 from spades_log.views.terminal.output import print_notice
+from spades_log.web.params import Params
 
 if TYPE_CHECKING:
     from spades_log.analysis.coach.results import CoachedHand
@@ -73,6 +75,12 @@ def verdicts(logged: LoggedGame, hand: int) -> str:
     from spades_log.web.bid_verdicts import bid_verdicts
 
     return bid_verdicts(logged, hand)
+
+
+def drill(query: Sequence[tuple[str, str]]) -> str:
+    from spades_log.web.drill import drill_page
+
+    return drill_page(Params(query))
 
 
 def practice(extra_log: Path | None, player: str) -> str:

@@ -71,6 +71,9 @@ class SlowPages:
     async def bid_verdicts(self, logged: LoggedGame, hand: int) -> str:
         return await _made_by(self._verdicts, partial(coaching.verdicts, logged, hand))
 
+    async def drill(self, query: Sequence[tuple[str, str]]) -> str:
+        return await _made_by(self._verdicts, partial(coaching.drill, query))
+
     def think(self, job: Callable[[], T]) -> T:
         """A move or a hint of the coach's. It is called from a request's thread, which waits."""
         try:

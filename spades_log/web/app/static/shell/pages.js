@@ -1,5 +1,5 @@
 // A replay and the licences are pages of their own. They open in a frame over the app, so that Python goes on running.
-let frame = null, addressBehind = null;
+let frame = null, addressBehind = null, onFrameClosed = () => {};
 
 function showFrame(src) {
   frame = Object.assign(document.createElement("iframe"), { id: "page", title: "Page", src });
@@ -13,6 +13,7 @@ function showFrame(src) {
       event.preventDefault();
       event.stopPropagation();
       if (link.getAttribute("href").startsWith("#")) page.location.replace(link.href);
+      else if (link.getAttribute("href").startsWith("drill?")) openDrill(link.getAttribute("href"));
       else history.back();
     }, { capture: true });
     page.focus();
@@ -37,13 +38,29 @@ function openPage(page) {
   matchFrameToHistory();
 }
 
-// The replay is put where the service worker finds it. With an address of its own, it may run its own script.
-async function openReplay(url) {
-  const page = await answer(url);
+// A page is put where the service worker finds it. With an address of its own, it may run its own script.
+async function keepAndOpen(url, page) {
   if (!(await orTell(page, "Not opened"))) return;
   const state = await caches.open(`${HOME} state`);
   for (const request of await state.keys()) if (request.url.startsWith(`${HOME}replay`)) await state.delete(request);
   await keep(url, page).then(() => openPage(url), () => tell("Not opened", "This phone has no room for that page."));
+}
+
+const openReplay = async (url) => keepAndOpen(url, await answer(url));
+
+// It is kept under a replay's name, which every version's service worker serves.
+let isDealingADrill = false;
+async function openDrill(url) {
+  if (isDealingADrill) return;
+  isDealingADrill = true;
+  if (frame) await new Promise((resolve) => ((onFrameClosed = resolve), history.back()));
+  const words = "Finding ten questions", show = (text, share) => sayProgress(text, share, 1), address = location.href;
+  show(words, 0);
+  const page = await askCoach(url, { bytes: new Uint8Array(), digest: "" }, (share) => show(words, share), show);
+  say("");
+  isDealingADrill = false;
+  // Whoever has gone on to something else meanwhile is not interrupted.
+  if (location.href === address) await keepAndOpen(`replay?drill=${newId()}`, page);
 }
 
 addEventListener("popstate", (event) => {
@@ -51,5 +68,6 @@ addEventListener("popstate", (event) => {
   // The screen behind is as it was left.
   if (location.href === addressBehind) event.stopImmediatePropagation();
   matchFrameToHistory();
+  onFrameClosed();
 });
 matchFrameToHistory();

@@ -85,6 +85,7 @@ async function lastScreen() {
 function takesTap(target) {
   const href = target.getAttribute("href") || "";
   if (href.startsWith("replay?")) openReplay(href);
+  else if (href.startsWith("drill?")) openDrill(href);
   else if (href.endsWith("licences.html")) openPage(`${href}?version=${VERSION}`);
   else if (href.startsWith("save")) sendFile(href);
   else if ("install" in target.dataset) installPrompt.prompt().finally(() => mark("installable", false));

@@ -1,14 +1,48 @@
-"""Reading what the person types at a turn against the bots."""
+"""Reading what a person types at their turn, in a game against the bots or in a drill."""
 
-from spades_log.analysis.coach.results import DROP, KEEP
+import sys
+from typing import cast
+
+from spades_log.analysis.coach.results import DROP, KEEP, Choice, Decision, Option
 from spades_log.analysis.play.turn import LOOK, Answer, Turn
 from spades_log.errors import SpadesError
 from spades_log.game.cards import JOKERS, parse_card
+from spades_log.log.split import MAX_LINE
 from spades_log.text import fold, listed, quoted
 from spades_log.views.sentences.coach import format_choice
 from spades_log.views.sentences.practice import why_not_playable
+from spades_log.views.sentences.question import question_to
+from spades_log.views.terminal.output import flush, print_line, print_text, safe, write
 
 _IN_THE_DRAW = dict.fromkeys(("k", "keep", "y", "yes"), KEEP) | dict.fromkeys(("d", "drop", "n", "no"), DROP)
+
+
+def read_line(prompt: str) -> str:
+    """Raise EOFError when the person leaves. A pipe's line is printed, as a terminal would show it."""
+    if sys.stdin.isatty():
+        flush()
+        typed = input(safe(prompt))
+    else:
+        write(safe(prompt), flush=True)
+        if not (typed := sys.stdin.buffer.readline(MAX_LINE).decode("utf-8-sig", "replace")):
+            raise EOFError
+        print_line(typed.strip())
+    if fold(typed.strip()) in ("quit", "exit"):
+        raise EOFError
+    return typed.strip()
+
+
+def ask_about(decision: Decision, may_pass: bool = False) -> Option | None:
+    """Ask until the answer is one of a weighed decision's options. If they `may_pass`, an empty line gives None."""
+    knowledge, options = decision.knowledge, {option.choice: option for option in decision.options}
+    turn = Turn(knowledge.decision, knowledge, decision.standing, sorted(options))
+    prompt = f"{question_to(knowledge, is_yours=True)} {'[Enter for the answer] ' if may_pass else ''}"
+    while (typed := read_line(prompt)) or not may_pass:
+        try:
+            return options[cast(Choice, read_answer(turn, typed))]
+        except SpadesError as error:
+            print_text(error.problem, "yellow")
+    return None
 
 
 def read_answer(turn: Turn, typed: str) -> Answer:
@@ -35,7 +69,7 @@ def blind_bids_to_type(turn: Turn) -> str:
 
 
 def _tricks_in(words: list[str]) -> int | None:
-    if words == ["nil"]:
+    if words in (["nil"], ["n"]):
         return 0
     return int(words[0]) if len(words) == 1 and words[0].isdecimal() and len(words[0]) <= 2 else None
 

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -18,13 +19,25 @@ from spades_log.game.variants import TWO
 from spades_log.log.marks import PERSON_SEAT
 from spades_log.log.paths import one_matching
 from spades_log.log.reader import read_game
-from spades_log.practice.start import DEFAULT_LEVEL, DEFAULT_NAME, names_at_practice, new_practice, settings_of
+from spades_log.practice.game import Practice
+from spades_log.practice.replay import ChangedByHand
+from spades_log.practice.start import (
+    DEFAULT_LEVEL,
+    DEFAULT_NAME,
+    names_at_practice,
+    new_practice,
+    settings_of,
+    was_begun_on_a_phone,
+)
 from spades_log.recorder.new_game import NewGame
 from spades_log.recorder.session import Session
 from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame
 from spades_log.text import fold
 from spades_log.views.terminal.output import print_notice, print_text
+
+# Each is replayed to see where it was begun.
+_MOST_LOOKED_AT = 50
 
 
 class _Wanted(NamedTuple):
@@ -82,8 +95,8 @@ def play(
     rules = options.RuleFlags(table, rule or [])
     seats = options.seats_meant(seats, rule, table)
     wanted = _Wanted(player and player.strip(), seats, level_named(level) if level else None, seed, rules)
-    last_file, last = (Path(one_matching(str(file))), None) if file else _last_practice()
-    goes_on = last is not None and not new and not last.finished and wanted.fits(last)
+    last_file, last = (Path(one_matching(str(file))), None) if file else _last_practice(wanted.player)
+    goes_on = last is not None and not new and wanted.fits(last) and _can_go_on(last)
     with Session(home.games_folder(), last_file if file or goes_on else None) as session:
         if last and goes_on:
             session.take_up(last.id)
@@ -98,12 +111,25 @@ def play(
             print_text(sentence)
 
 
-def _last_practice() -> tuple[Path | None, JudgedGame | None]:
-    copy = next(open_collection(print_notice).contents().last_written("practice"), None)
-    with suppress(SpadesError):
-        if copy:
-            return Path(copy.file), judge(read_game(copy.read()).timeline())
+def _last_practice(player: str | None) -> tuple[Path | None, JudgedGame | None]:
+    """The terminal's latest, or this player's. One that was begun on a phone may be anybody's."""
+    copies = open_collection(print_notice).contents().last_written("practice")
+    own = (copy for copy in copies if not player or fold(copy.who_practised) == fold(player))
+    for copy in islice(own, _MOST_LOOKED_AT):
+        with suppress(SpadesError):
+            game = judge(read_game(copy.read()).timeline())
+            if not was_begun_on_a_phone(game):
+                return Path(copy.file), game
     return None, None
+
+
+def _can_go_on(game: JudgedGame) -> bool:
+    try:
+        Practice(game)
+    except ChangedByHand:
+        print_notice(f"The log of your last game, {game.id}, has been changed and can't go on. This is a new game.")
+        return False
+    return not game.finished
 
 
 def _resume_file(session: Session, wanted: _Wanted, new: bool) -> None:

@@ -11,8 +11,10 @@ from spades_log.cli.common import options
 from spades_log.cli.interactive.new_game import open_game
 from spades_log.cli.interactive.plain_lines import read_lines
 from spades_log.collection import home
+from spades_log.errors import SpadesError
 from spades_log.log.paths import one_matching
 from spades_log.recorder.session import GameFilter, Session
+from spades_log.text import typed_argument
 from spades_log.views.terminal.output import print_text
 
 
@@ -41,6 +43,9 @@ def record(
     rule_flags = options.RuleFlags(table, rule or [])
     with Session(home.games_folder(), file) as session:
         greeting = open_game(session, wanted, rule_flags, file_is_named=file is not None, may_ask=at_terminal)
+        if session.game.timeline.is_practice:
+            hint = f"To go on with it: spades-log play {typed_argument(str(session.path))}"
+            raise SpadesError("This game is against the bots, so it is not recorded.", str(session.path), hint=hint)
         if at_terminal and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
             from spades_log.cli.interactive.prompt import Prompt
 

@@ -130,6 +130,9 @@ class Position(NamedTuple):
         rules, every_bid = self.setup.rules, map(Bid, range(self.setup.hand_size + 1))
         spades = self.setup.spades_possible(self.held[seat])
         allowed = [bid for bid in every_bid if not self.bidding.objection_to(rules, seat, bid)]
+        if rules.bidding == "suicide":
+            # The partner must then bid Nil, so a number is the whole contract.
+            allowed = [bid for bid in allowed if bid.is_nil or bid.tricks >= rules.min_bid]
         return [bid for bid in allowed if bid.tricks in spades or not is_tied_to_spades(rules, bid)]
 
     def legal_team_bids(self, side: int) -> list[Bid]:

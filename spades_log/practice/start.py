@@ -8,8 +8,9 @@ from spades_log.game.seating import Names
 from spades_log.game.setup import Setup
 from spades_log.game.variants import variant_for
 from spades_log.log.events import Game
-from spades_log.log.marks import LEVEL, PERSON_SEAT, SEED
+from spades_log.log.marks import LEVEL, PERSON_SEAT, SEED, TAP
 from spades_log.recorder.new_game import NewGame
+from spades_log.referee.results import JudgedGame
 from spades_log.text import fold
 
 DEFAULT_LEVEL: Level = "good"
@@ -41,3 +42,7 @@ def settings_of(game: Game) -> Settings | None:
     if game.uncounted != "practice" or level not in LEVELS or not isinstance(seed, int):
         return None
     return Settings(level, seed)
+
+
+def was_begun_on_a_phone(game: JudgedGame) -> bool:
+    return TAP in (game.timeline.game.meta or {})

@@ -17,9 +17,10 @@ def hand_verdict(game: JudgedGame, number: int, on_progress: Callable[[str], obj
     """`on_progress` is given the part with just the bid in it, while the cards are still being weighed."""
 
     def part(bid: Decision | None, verdict: HandVerdict | None = None) -> str:
-        in_all = None
-        if verdict and game.finished:
-            in_all = words.describe_points_lost({number: verdict.points_lost} | points_lost_by_hand(game.events))
+        by_hand = points_lost_by_hand(game.events)
+        if verdict and verdict.points_lost is not None:
+            by_hand.setdefault(number, verdict.points_lost)
+        in_all = words.describe_points_lost(by_hand) if game.finished and by_hand else None
         context = {"remark_on": remark_on, "question_part": question_part, "words": words}
         return render("practice/verdict", bid=bid, verdict=verdict, in_all=in_all, **context)
 

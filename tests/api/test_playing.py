@@ -75,6 +75,14 @@ def test_any_choices_under_any_house_rules_leave_no_finding(seed):
     assert not sl.play(dict(zip(FOUR[:seats], choosers, strict=False)), rules, seed).findings
 
 
+def test_in_suicide_no_bid_is_offered_that_leaves_the_partner_none():
+    def least_number(view):
+        return next((bid for bid in view.choices if bid), 0)
+
+    game = sl.play(dict.fromkeys(FOUR, least_number), {"bidding": "suicide", "min_bid": 7, "hands": 1}, seed=1)
+    assert [event["bid"] for event in game.events if event["type"] == "bid"][:4] == [7, 7, 0, 0] and not game.findings
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_the_coach_plays_under_any_house_rules(seed):

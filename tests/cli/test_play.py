@@ -12,10 +12,10 @@ from spades_log.api.game import recorded_of
 from spades_log.cli.interactive.turns import read_answer
 from spades_log.errors import SpadesError
 from spades_log.game.cards import format_card
-from spades_log.log.marks import points_lost_by_hand
+from spades_log.log.marks import TAP, points_lost_by_hand, with_value
 from spades_log.messages.scores import describe_result
 from tests.generators.practice import Practising, at_random, bots_cards
-from tests.helpers import COMMAND, SAMPLES, replayed
+from tests.helpers import COMMAND, SAMPLES, replayed, save
 
 
 def typed_for(answer, turn):
@@ -146,6 +146,23 @@ def test_a_named_file_is_started_and_resumed_and_a_real_game_is_left_alone(cli, 
 )
 def test_bad_flags_start_nothing(cli, home, flags, words):
     assert words in play(cli, [""], *flags, status=2).err and not list(home.glob("games/*.jsonl"))
+
+
+def test_a_phones_game_is_taken_up_only_by_its_file_and_record_takes_none(cli, home):
+    opening, *moves = Practising(name="Bob").play(until=lambda turn: turn.question == "bid").events
+    (home / "games").mkdir(parents=True)
+    file = save(home / "games" / f"{opening.id}.jsonl", [with_value(opening, TAP, "a tap"), *moves])
+    assert "Player v Good bot" in play(cli, []).out
+    assert f"To go on: spades-log play {file}" in play(cli, [], file).out
+    assert "spades-log play" in cli("record", file, stdin="4\n", status=2).err
+
+
+def test_a_game_that_was_changed_by_hand_gives_way_to_a_new_one(cli, home):
+    play(cli, script()[0][:3], *ONE_HAND)
+    [file] = (home / "games").glob("*.jsonl")
+    file.write_text(file.read_text("utf-8").replace('"seed":1', '"seed":2'), "utf-8")
+    run = play(cli, [""])
+    assert "can't go on" in run.err and "Draw 1 of 13" in run.out
 
 
 def test_a_table_of_rules_brings_its_seats(cli):

@@ -19,6 +19,7 @@ from spades_log.practice.hint import hint_at
 from spades_log.practice.start import names_at_practice
 from spades_log.recorder import commands
 from spades_log.views.sentences.coach import advice_in_words
+from spades_log.views.sentences.practice import describe_play
 from tests.generators.practice import Practising, at_random
 from tests.helpers import house_rules, replayed, seeds
 
@@ -180,6 +181,13 @@ def test_the_verdict_is_the_reviews_and_its_figure_is_kept_once():
     table.note_points_lost(12.34)
     assert points_lost_by_hand(table.game.events) == {1: 12.3} and noting_points_lost(table.game, 1, 5) is None
     assert table.practice.place == place
+
+
+def test_careless_play_in_a_game_that_was_already_lost_is_neither_praised_nor_counted():
+    game = Practising(2, ["dealt=true", "hands=3"]).play(at_random(1, chance_of_blind=0)).game
+    verdict = judge_hand(game, 3)
+    assert game.hands[2].before.lead(0) < -100
+    assert verdict.points_lost is None and "as good as decided" in describe_play(verdict)
 
 
 def test_a_late_verdict_survives_a_take_back_in_the_next_hand():

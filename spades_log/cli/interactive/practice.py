@@ -6,12 +6,13 @@ from contextlib import suppress
 from spades_log.analysis.coach.results import Decision
 from spades_log.analysis.play.turn import Turn
 from spades_log.cli.interactive.turns import ask_about, blind_bids_to_type, read_answer, read_line
+from spades_log.collection import home
 from spades_log.errors import SpadesError
 from spades_log.log.marks import points_lost_by_hand
 from spades_log.messages.scores import describe_result
 from spades_log.practice.game import Practice, noting_points_lost
 from spades_log.practice.hint import hint_at
-from spades_log.practice.start import new_practice
+from spades_log.practice.start import new_practice, was_begun_on_a_phone
 from spades_log.recorder import commands
 from spades_log.recorder.session import Session
 from spades_log.text import fold, typed_argument
@@ -48,9 +49,10 @@ class PracticePrompt:
             print_line(f"For the coach's whole review: spades-log review{self._file_argument()}")
 
     def _file_argument(self) -> str:
-        """A game in the home is found with no argument, as the latest."""
-        path = self._session.saved_in
-        return "" if path.stem == self._session.game.id else f" {typed_argument(str(path))}"
+        """A game of the terminal's own, in the home, is found with no argument, as the latest."""
+        path, game = self._session.saved_in, self._session.game
+        is_found = path.resolve().parent == home.games_folder().resolve() and not was_begun_on_a_phone(game)
+        return "" if is_found else f" {typed_argument(str(path))}"
 
     def _play_a_game(self) -> None:
         practice = Practice(self._session.game)
@@ -119,7 +121,7 @@ class PracticePrompt:
         shown.print_hand_result(game, hand)
         flush()
         verdict = judge_hand(game, hand.number)
-        if note := noting_points_lost(game, hand.number, verdict.points_lost):
+        if verdict.points_lost is not None and (note := noting_points_lost(game, hand.number, verdict.points_lost)):
             self._session.submit(note)
         shown.print_verdict(verdict)
         self._to_try = verdict.costliest

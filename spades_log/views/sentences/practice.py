@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from spades_log.analysis.bots.levels import Level
-from spades_log.analysis.coach.results import KEEP, Decision
+from spades_log.analysis.coach.results import KEEP
 from spades_log.analysis.play.turn import Turn
 from spades_log.game.bids import Bid, format_bid
 from spades_log.game.cards import SUIT_NAMES, format_card, format_cards
@@ -13,6 +13,7 @@ from spades_log.log.events import BidEvent, Draw, Exchange, GameEvent
 from spades_log.log.marks import PERSON_SEAT
 from spades_log.practice.hint import Hint
 from spades_log.practice.replay import OwnMove
+from spades_log.practice.verdict import HandVerdict
 from spades_log.referee.results import JudgedGame
 from spades_log.text import counted, listed
 from spades_log.views.sentences.coach import advice_in_words, format_choice
@@ -22,7 +23,6 @@ ABOUT_LEVELS: dict[Level, str] = {
     "good": "It bids and plays soundly, by rules of thumb.",
     "coach": "It thinks every card through. It can't see yours.",
 }
-NO_CLEAR_MISTAKE = "The coach found no clear mistake in your play."
 
 
 def name_in(seating: Seating, seat: int) -> str:
@@ -115,11 +115,16 @@ def hint_in_words(hint: Hint) -> str:
     return f"You have no choice but {format_choice(answer)}."
 
 
-def describe_costliest(decision: Decision) -> str:
-    """It says where, and leaves the answer to be found."""
-    if decision.trick:
-        return f"Your costliest card was at trick {decision.trick}."
-    return f"Your costliest choice was at draw {len(decision.knowledge.hand) + 1}."
+def describe_play(verdict: HandVerdict) -> str:
+    """It says where the costliest choice was, and leaves the answer to be found."""
+    costliest = verdict.costliest
+    if costliest is None and verdict.has_idle_losses:
+        return "You gave up some points, but the game was as good as decided."
+    if costliest is None:
+        return "The coach found no clear mistake in your play."
+    if costliest.trick:
+        return f"Your costliest card was at trick {costliest.trick}."
+    return f"Your costliest choice was at draw {len(costliest.knowledge.hand) + 1}."
 
 
 def describe_points_lost(by_hand: Mapping[int, float]) -> str:

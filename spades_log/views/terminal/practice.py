@@ -84,9 +84,9 @@ def print_verdict(verdict: HandVerdict) -> None:
         remark = remark_on(verdict.bid)
         print_text(f"{remark.headline} {remark.why}", "yellow" if verdict.bid.grade else "green")
     if verdict.costliest:
-        print_text(f"{words.describe_costliest(verdict.costliest)} To try it again, type: again", "yellow")
+        print_text(f"{words.describe_play(verdict)} To try it again, type: again", "yellow")
     else:
-        print_text(words.NO_CLEAR_MISTAKE, "green")
+        print_text(words.describe_play(verdict))
 
 
 def print_question(knowledge: Knowledge) -> None:

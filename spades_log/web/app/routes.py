@@ -85,8 +85,8 @@ class App:
         return any(not recorded.judged.finished for recorded in self._room.held_games())
 
     def is_in_mid_game(self) -> bool:
-        """Whether such a game has begun, and is still being played."""
-        games = [recorded.judged for recorded in self._room.held_games()]
+        """Whether such a game has begun, and is still being played. Practice keeps no table waiting."""
+        games = [each.judged for each in self._room.held_games() if not each.judged.timeline.is_practice]
         has_begun = any(not game.finished and not game.timeline.is_empty for game in games)
         return has_begun and any(time.time() - log.stat().st_mtime < _ABANDONED_AFTER for log in self._room.held_files)
 

@@ -35,6 +35,6 @@ async function letBotsMove(game, place) {
 }
 
 function keepPointsLost(game, hand, part) {
-  const figure = part.querySelector("[data-points-lost]");
-  if (figure) postQuietly({ do: "points-lost", game, hand: Number(hand), lost: Number(figure.dataset.pointsLost) });
+  const figure = part.querySelector("[data-points-lost]")?.dataset.pointsLost;
+  if (figure) postQuietly({ do: "points-lost", game, hand: Number(hand), lost: Number(figure) });
 }

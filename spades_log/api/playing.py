@@ -46,7 +46,9 @@ class _Bot:
 @translate_errors
 def bot(level: str = "good") -> Chooser:
     """One of our players, "easy", "good" or "coach". It is a function of a view, so one of your own may ask it."""
-    return _Bot(level_named(str(level)))
+    if not isinstance(level, str):
+        raise TypeError('bot takes a level, and gives the player: write bot("good"), with its brackets.')
+    return _Bot(level_named(level))
 
 
 def play(players: Mapping[str, Chooser], rules: Mapping[str, Any] | None = None, seed: int | None = None) -> Game:
@@ -72,7 +74,7 @@ def match(
     if isinstance(deals, bool) or not isinstance(deals, Integral) or deals < 1:
         raise SpadesError(f"deals is a whole number from 1, not {deals!r}.")
     setup, seed = _setup_of_match(seats, rules), _checked_seed(seed)
-    ours, theirs = _as_a_player(first), _as_a_player(second)
+    ours, theirs = _as_a_player(first, "The first player"), _as_a_player(second, "The second player")
     return MatchResult.of([mirrored_lead(setup, ours, theirs, seed, number) for number in range(1, deals + 1)])
 
 
@@ -96,15 +98,16 @@ def _checked_seed(seed: object) -> int:
     return int(seed)
 
 
-def _as_a_player(chooser: Chooser) -> Player:
+def _as_a_player(chooser: Chooser, called: str | None = None) -> Player:
+    """It is `called` so in an error, if its seat's name would not say whose function it is."""
     if isinstance(chooser, _Bot):
         return PLAYERS[chooser.level]
     if not callable(chooser):
         raise TypeError(f'A player is a function of a view, or one such as bot("good"), and not {chooser!r}.')
-    return partial(_ask, chooser)
+    return partial(_ask, chooser, called)
 
 
-def _ask(chooser: Chooser, turn: Turn) -> Answer:
+def _ask(chooser: Chooser, called: str | None, turn: Turn) -> Answer:
     if turn.question not in ("draw", "bid", "play"):
         return good(turn)
     chosen = chooser(view_of(turn))
@@ -113,15 +116,16 @@ def _ask(chooser: Chooser, turn: Turn) -> Answer:
         choice: Choice = str(chosen) if isinstance(chosen, str) else int(chosen)
         if turn.allows(choice):
             return choice
-    raise _illegal(turn, chosen)
+    raise _illegal(turn, chosen, called)
 
 
-def _illegal(turn: Turn, chosen: object) -> IllegalMove:
+def _illegal(turn: Turn, chosen: object, called: str | None) -> IllegalMove:
     knowledge, hand = turn.knowledge, turn.standing.hands + 1
     trick = knowledge.position.trick_number if turn.question == "play" else None
     when = f"trick {trick}" if trick else f"the {turn.question}"
     choices = listed(map(repr, view_of(turn).choices), "or")
-    message = f"{knowledge.player} chose {chosen!r} at {when} of hand {hand}, where the choices were {choices}."
+    who = f"{called}, as {knowledge.player}," if called else knowledge.player
+    message = f"{who} chose {chosen!r} at {when} of hand {hand}, where the choices were {choices}."
     finding = {"code": _code_for(turn, chosen).value, "hand": hand, "trick": trick, "player": knowledge.player}
     return IllegalMove(message, finding | {"message": message})
 

@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from spades_log.analysis.bots.levels import Level, level_named
+from spades_log.analysis.bots.levels import LEVELS, Level, level_named
 from spades_log.cli.common import options
 from spades_log.cli.interactive.practice import PracticePrompt
 from spades_log.collection import home
@@ -33,11 +33,11 @@ from spades_log.recorder.new_game import NewGame
 from spades_log.recorder.session import Session
 from spades_log.referee.judge import judge
 from spades_log.referee.results import JudgedGame
-from spades_log.text import fold
+from spades_log.text import fold, quoted
 from spades_log.views.terminal.output import print_notice, print_text
 
-# Each is replayed to see where it was begun.
-_MOST_LOOKED_AT = 50
+# Each is replayed to see whether it fits.
+_MOST_LOOKED_AT = 20
 
 
 class _Wanted(NamedTuple):
@@ -74,7 +74,9 @@ def play(
     level: Annotated[
         str | None, typer.Option("--level", metavar="NAME", help="easy, good or coach. By default, good.")
     ] = None,
-    seed: Annotated[int | None, typer.Option("--seed", metavar="S", help="The same seed gives the same cards.")] = None,
+    seed: Annotated[
+        int | None, typer.Option("--seed", metavar="S", min=0, help="The same seed gives the same cards.")
+    ] = None,
     rule: options.RuleOption = None,
     table: options.TableOption = None,
     player: Annotated[
@@ -84,8 +86,8 @@ def play(
 ) -> None:
     """Play against the coach, or an easier bot.
 
-    It gives hints, takes moves back, and judges each hand. Your last game goes on, if it is unfinished and is as the
-    flags say.
+    It gives hints, takes moves back, and judges each hand. Your last game that fits the flags goes on, if it is
+    unfinished.
 
     \b
     Example:
@@ -95,7 +97,7 @@ def play(
     rules = options.RuleFlags(table, rule or [])
     seats = options.seats_meant(seats, rule, table)
     wanted = _Wanted(player and player.strip(), seats, level_named(level) if level else None, seed, rules)
-    last_file, last = (Path(one_matching(str(file))), None) if file else _last_practice(wanted.player)
+    last_file, last = (_checked_file(file), None) if file else _last_practice(wanted)
     goes_on = last is not None and not new and wanted.fits(last) and _can_go_on(last)
     with Session(home.games_folder(), last_file if file or goes_on else None) as session:
         if last and goes_on:
@@ -111,16 +113,31 @@ def play(
             print_text(sentence)
 
 
-def _last_practice(player: str | None) -> tuple[Path | None, JudgedGame | None]:
-    """The terminal's latest, or this player's. One that was begun on a phone may be anybody's."""
-    copies = open_collection(print_notice).contents().last_written("practice")
-    own = (copy for copy in copies if not player or fold(copy.who_practised) == fold(player))
-    for copy in islice(own, _MOST_LOOKED_AT):
+def _checked_file(typed: Path) -> Path:
+    file = Path(one_matching(str(typed)))
+    if not file.suffix and not file.exists():
+        flag = (
+            f"For a level, use --level {fold(str(file))}"
+            if fold(str(file)) in LEVELS
+            else f"For a new log, name it {file}.jsonl"
+        )
+        raise SpadesError(f"There is no file {quoted(str(file))}. {flag}")
+    return file
+
+
+def _last_practice(wanted: _Wanted) -> tuple[Path | None, JudgedGame | None]:
+    """The terminal's latest game that fits the flags, or else its latest. One begun on a phone may be anybody's."""
+    latest: tuple[Path | None, JudgedGame | None] = None, None
+    for copy in islice(open_collection(print_notice).contents().last_written("practice"), _MOST_LOOKED_AT):
         with suppress(SpadesError):
             game = judge(read_game(copy.read()).timeline())
-            if not was_begun_on_a_phone(game):
+            if was_begun_on_a_phone(game):
+                continue
+            if wanted.fits(game):
                 return Path(copy.file), game
-    return None, None
+            if latest == (None, None):
+                latest = Path(copy.file), game
+    return latest
 
 
 def _can_go_on(game: JudgedGame) -> bool:

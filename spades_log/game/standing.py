@@ -77,20 +77,25 @@ class Standing(NamedTuple):
         winner = self._winner(rules)
         return self if winner == self.winner else self._replace(winner=winner)
 
-    def _winner(self, rules: Rules) -> int | None:
-        if self.boston is not None:
-            return self.boston
-        set_out = self.set_out(rules)
-        is_over = (
-            bool(set_out)
+    def is_tied_at_the_end(self, rules: Rules) -> bool:
+        """Whether the game would be over, but for a tie at the top."""
+        return self._is_at_the_end(rules) and self._winner(rules) is None
+
+    def _is_at_the_end(self, rules: Rules) -> bool:
+        return (
+            bool(self.set_out(rules))
             or self.is_timed_out
             or max(self.totals) >= rules.target
             or (rules.floor is not None and min(self.totals) <= rules.floor)
             or (rules.hands is not None and self.hands >= rules.hands)
         )
-        if not is_over:
+
+    def _winner(self, rules: Rules) -> int | None:
+        if self.boston is not None:
+            return self.boston
+        if not self._is_at_the_end(rules):
             return None
-        sides = range(len(self.totals))
+        sides, set_out = range(len(self.totals)), self.set_out(rules)
         return self.highest([side for side in sides if side not in set_out] or sides)
 
     def highest(self, contenders: Sequence[int]) -> int | None:

@@ -85,6 +85,7 @@ class Lobby:
             is_first_page=skip == 0,
             search=search,
             is_deleted=is_deleted,
+            has_practice=bool(collection.contents().practice_games),
             has_deleted=bool(collection.contents().removed),
         )
 

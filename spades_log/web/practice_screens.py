@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from spades_log.game.bids import format_bid
 from spades_log.game.position import Position, Trick
 from spades_log.log.events import Draw, Exchange, GameEvent, Note, Play
 from spades_log.log.marks import PERSON_SEAT, entry_of
@@ -45,9 +44,12 @@ def practice_screen(name: str, game: JudgedGame, params: Params, think: Think) -
     try:
         table = PracticeTable(Practice(game))
     except ChangedByHand as error:
-        return render("practice/sheet", game=game, practice=None, problem=error.problem)
+        return render("practice/sheet", game=game, practice=None, problem=error.problem, discards=None)
     if name == "sheet":
-        return render("practice/sheet", game=game, practice=table.practice, problem=None)
+        discards = words.describe_discards(table.knowledge)
+        return render("practice/sheet", game=game, practice=table.practice, problem=None, discards=discards)
+    if name == "judge" and 1 <= (number := params.number("hand") or 0) <= game.standing.hands:
+        return render("practice/judge", hand=game.hand_numbered(number))
     hint: Hint | None = None
     if name == "hint" and table.turn and params.number("place") == table.practice.place:
         hint = hint_at(table.turn, think)
@@ -108,7 +110,7 @@ class PracticeTable:
                 name=words.name_in(self.seating, seat),
                 place=_PLACES[self.seating.size][seat],
                 side=self.seating.side_of[seat],
-                figures=self._figures(seat),
+                figures=words.bid_and_tricks(position, seat),
                 card=cards.get(seat),
                 has_won=trick is not None and trick.winner == seat,
                 is_on_turn=self.seating.players[seat] == self.practice.bot_on_turn,
@@ -151,14 +153,3 @@ class PracticeTable:
     @property
     def _bots_that_just_played(self) -> list[int]:
         return [seat for seat in self._seats_that_just_played if seat != PERSON_SEAT]
-
-    def _figures(self, seat: int) -> str:
-        position = self.position
-        bid, won = position.bidding.bid_for(seat), position.won[seat]
-        if not position.plays:
-            return f"bid {format_bid(bid)}" if bid else ""
-        if bid is None:
-            return f"won {won}"
-        if bid.is_nil:
-            return "Nil lost" if won else "Nil"
-        return f"{won} of {bid.tricks}"

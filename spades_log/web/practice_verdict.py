@@ -9,7 +9,6 @@ from spades_log.practice.verdict import HandVerdict
 from spades_log.referee.results import JudgedGame
 from spades_log.views.html.practice_page import question_part
 from spades_log.views.sentences import practice as words
-from spades_log.views.sentences.coach import remark_on
 from spades_log.web.screens import render
 
 
@@ -21,7 +20,7 @@ def hand_verdict(game: JudgedGame, number: int, on_progress: Callable[[str], obj
         if verdict and verdict.points_lost is not None:
             by_hand.setdefault(number, verdict.points_lost)
         in_all = words.describe_points_lost(by_hand) if game.finished and by_hand else None
-        context = {"remark_on": remark_on, "question_part": question_part, "words": words}
+        context = {"game": game, "question_part": question_part, "words": words}
         return render("practice/verdict", bid=bid, verdict=verdict, in_all=in_all, **context)
 
     verdict = judge_hand(game, number, lambda bid: on_progress(part(bid)))

@@ -242,6 +242,8 @@ def test_a_game_that_cannot_end_stops(rules):
         (lambda: sl.play({"A": lowest, "B": "good"}), TypeError, "function of a view"),
         (lambda: sl.play([lowest, lowest]), TypeError, "by name"),
         (lambda: sl.play({"A": lowest, "B": lowest}, {"nill": 5}), sl.SpadesError, "nil"),
+        (lambda: sl.play({"A": lowest, "B": sl.bot}), TypeError, "brackets"),
+        (lambda: sl.match(lowest, lambda _: None), sl.IllegalMove, "The second player, as West, chose None"),
         (lambda: sl.match(lowest, lowest, deals=0), sl.SpadesError, "deals"),
         (lambda: sl.match(lowest, lowest, seats=5), sl.SpadesError, "two, three or four"),
         (lambda: sl.match(lowest, lowest, seed="x"), sl.SpadesError, "seed"),

@@ -81,6 +81,7 @@ def test_it_goes_on_where_it_stopped_unless_the_flags_ask_for_another_game(cli, 
     for count, flags in enumerate([[], ["--new"], ["--level", "easy"], ["--rule", "nil=50"], ["--player", "Bob"]], 2):
         play(cli, [""], *flags)
         assert len(list((home / "games").glob("*.jsonl"))) == count
+    assert "Going on" in play(cli, [], "--level", "easy").out
 
 
 @pytest.mark.slow
@@ -120,8 +121,10 @@ def test_the_costliest_decision_can_be_tried_again_and_the_review_is_about_the_p
 
 
 def test_practice_is_not_the_latest_game_for_audit_or_amend(cli):
-    cli("import", SAMPLES / "clean.jsonl")
     play(cli, script()[0][:3], *ONE_HAND)
+    assert "only practice games" in cli("audit", status=2).err
+    cli("import", SAMPLES / "clean.jsonl")
+    play(cli, script()[0][3:5])
     assert "Good bot" not in cli("audit").out
 
 
@@ -140,6 +143,7 @@ def test_a_named_file_is_started_and_resumed_and_a_real_game_is_left_alone(cli, 
     [
         (["--level", "hard"], "easy, good or coach"),
         (["--seats", 5], "--seats"),
+        (["coach"], "--level coach"),
         (["--table", "nope"], "nope"),
         (["--seats", 2, "--rule", "bidding=suicide"], "four players"),
     ],

@@ -11,6 +11,8 @@ from spades_log.analysis.coach.evaluation import Effort
 from spades_log.analysis.coach.review import coach_hands
 from spades_log.analysis.play.turn import LOOK
 from spades_log.errors import SpadesError
+from spades_log.game.rules.house_rules import Rules
+from spades_log.game.standing import Standing
 from spades_log.log.events import Amend, Deal, Exchange, Play
 from spades_log.log.marks import points_lost_by_hand
 from spades_log.practice.coaching import judge_hand, weigh_so_far
@@ -19,7 +21,7 @@ from spades_log.practice.hint import hint_at
 from spades_log.practice.start import names_at_practice
 from spades_log.recorder import commands
 from spades_log.views.sentences.coach import advice_in_words
-from spades_log.views.sentences.practice import describe_play
+from spades_log.views.sentences.practice import describe_play, hint_in_words
 from tests.generators.practice import Practising, at_random
 from tests.helpers import house_rules, replayed, seeds
 
@@ -188,6 +190,21 @@ def test_careless_play_in_a_game_that_was_already_lost_is_neither_praised_nor_co
     verdict = judge_hand(game, 3)
     assert game.hands[2].before.lead(0) < -100
     assert verdict.points_lost is None and "as good as decided" in describe_play(verdict)
+
+
+def test_a_hint_says_when_a_nil_is_past_saving():
+    def holds_the_ace(turn):
+        return turn.question == "play" and "AS" in turn.knowledge.hand and len(turn.choices) > 1
+
+    answers = {"blind": 0, "draw": "keep", "give": ()}
+    table = Practising(2, seed=5).play(lambda turn: answers.get(turn.question, turn.choices[0]), holds_the_ace)
+    assert hint_in_words(hint_at(table.practice.turn)).startswith("Your Nil is as good as lost.")
+
+
+def test_a_tie_at_the_top_is_known_for_one():
+    rules, standing = Rules(target=50), Standing((60, 60), (0, 0), (0, 0), (0, 0), hands=1)
+    others = [standing._replace(totals=totals) for totals in ((60, 50), (40, 40))]
+    assert standing.is_tied_at_the_end(rules) and not any(other.is_tied_at_the_end(rules) for other in others)
 
 
 def test_a_late_verdict_survives_a_take_back_in_the_next_hand():

@@ -7,6 +7,7 @@ import re
 import pytest
 
 from spades_log.analysis.bots.levels import good
+from spades_log.game.cards import format_card
 from spades_log.log.marks import points_lost_by_hand
 from spades_log.practice.game import Practice
 from spades_log.views.html.faces import faces_of_every_card
@@ -148,6 +149,23 @@ def test_a_hint_is_for_its_own_turn_only(serve):
     place = table.practice.place
     assert re.search(r'class="hint"[^>]*>Bid \d', table.screen(f"hint?place={place}"))
     assert 'class="hint"' not in table.screen(f"hint?place={place - 1}")
+
+
+def test_an_earlier_hands_verdict_and_the_discards_are_on_the_sheet(serve):
+    table = Table(serve()).play(until=lambda turn: turn.standing.hands == 1 and turn.question == "bid")
+    sheet = table.screen("sheet?")
+    assert "#judge?hand=1" in sheet and all(format_card(card) in sheet for card in table.practice.knowledge.discards)
+    assert 'data-verdicts="1"' in table.screen("judge?hand=1") and "data-verdicts" not in table.screen("judge?hand=2")
+    assert "You bid" in table.device.get(f"/verdicts?game={table.id}&hand=1").text
+    assert table.device.get(f"/verdicts?game={table.id}&hand=2").status == 404
+
+
+def test_a_swaps_hint_ticks_its_cards(serve):
+    table = Table(serve()).play(
+        lambda turn: 0 if turn.question == "blind" else "keep", lambda turn: turn.question == "give"
+    )
+    ticked = re.findall(r'value="(..)" checked', table.screen(f"hint?place={table.practice.place}"))
+    assert sorted(ticked) == sorted(good(table.practice.turn)) != []
 
 
 def test_the_drill_is_of_the_game_that_was_chosen(serve):

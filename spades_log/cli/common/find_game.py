@@ -13,7 +13,7 @@ from spades_log.log.reader import LoggedGame
 from spades_log.log.split import RawGame
 from spades_log.log.versions import id_of, newest
 from spades_log.referee.results import JudgedGame, JudgedHand
-from spades_log.text import counted
+from spades_log.text import counted, typed_argument
 from spades_log.views.terminal.output import print_notice
 
 G = TypeVar("G", bound=RawGame | LoggedGame)
@@ -67,6 +67,9 @@ def find_game(file: str | None, game_id: str | None, or_practice: bool = False) 
     collection = open_collection(print_notice)
     contents = collection.contents()
     copy = contents.latest(or_practice) if game_id is None else contents.find_by_start(game_id)
+    if copy is None and contents.practice_games:
+        hint = f"For the latest, add: --game {typed_argument(contents.practice_games[0].game_id)}"
+        raise NoGames("There are only practice games so far.", str(collection.home.games), hint=hint)
     if copy is None:
         problem = "There are no games yet. Start one with spades-log record, or name a file."
         raise NoGames(problem, str(collection.home.games))

@@ -97,6 +97,8 @@ class PracticePrompt:
         """Do what changes nothing, if that was asked for."""
         if fold(typed) in ("score", "sheet"):
             print_grid(sheet_grid(score_sheet(self._session.game)))
+            if discards := words.describe_discards(Practice(self._session.game).knowledge):
+                print_text(discards)
         elif fold(typed) in ("help", "?"):
             print_text(_AT_ANY_TIME)
         elif fold(typed) == "again" and self._to_try:
@@ -123,7 +125,7 @@ class PracticePrompt:
         verdict = judge_hand(game, hand.number)
         if verdict.points_lost is not None and (note := noting_points_lost(game, hand.number, verdict.points_lost)):
             self._session.submit(note)
-        shown.print_verdict(verdict)
+        shown.print_verdict(game, verdict)
         self._to_try = verdict.costliest
 
 
@@ -134,7 +136,7 @@ def _try_again(decision: Decision) -> None:
     shown.print_question(decision.knowledge)
     if option := ask_about(decision, may_pass=True):
         print_text(verdict_in_full(option, best), "bold")
-    remark = coach_words.remark_on(decision)
+    remark = coach_words.remark_on(decision, is_yours=True)
     print_text(f"{remark.headline} {remark.why}")
 
 

@@ -77,18 +77,22 @@ def _tricks_in(words: list[str]) -> int | None:
 def _blind_bid(turn: Turn, words: list[str]) -> Answer:
     if words in ([], [LOOK]):
         return LOOK
+    if words == ["blind"] and list(turn.choices) == [LOOK, 0]:
+        return 0
     tricks = _tricks_in(words[1:]) if words[0] == "blind" else None
     if tricks is not None and turn.allows(tricks):
         return tricks
     if len(turn.choices) == 1:
-        raise SpadesError("Press Enter to see your cards. You can't bid blind in this hand.")
-    raise SpadesError(f"Press Enter to see your cards, or type {blind_bids_to_type(turn)}.")
+        raise SpadesError("Press Enter to begin. You can't bid blind in this hand.")
+    raise SpadesError(f"Press Enter to begin, or type {blind_bids_to_type(turn)}.")
 
 
 def _bid(turn: Turn, words: list[str]) -> int:
     tricks = _tricks_in(words[1:] if words[:1] == ["bid"] else words)
     if tricks is not None and turn.allows(tricks):
         return tricks
+    if len(turn.choices) == 1:
+        raise SpadesError(f"By this game's rules you must bid {format_choice(turn.choices[0])}.")
     numbers = [str(choice) for choice in turn.choices if choice]
     in_brief = [f"{numbers[0]} to {numbers[-1]}"] if len(numbers) > 2 else numbers
     raise SpadesError(f"You may bid {listed([*in_brief, *(['nil'] if 0 in turn.choices else [])], 'or')}.")
@@ -118,5 +122,7 @@ def _swap(turn: Turn, sizes: range, words: list[str]) -> tuple[str, ...]:
             raise SpadesError(f"{quoted(word)} is not a card. Type each as rank and suit, such as as or 10h.")
         if card not in turn.choices:
             raise SpadesError(why_not_playable(turn, card))
+        if card in cards:
+            raise SpadesError(f"You typed the {format_choice(card)} twice.")
         cards.append(card)
-    return tuple(dict.fromkeys(cards))
+    return tuple(cards)

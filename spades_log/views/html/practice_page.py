@@ -35,7 +35,7 @@ def question_part(decision: Decision, name: str, is_yours: bool = False, replay:
 
     `name` is for its radio buttons, and is its own on the page. With `is_yours`, the player is asked as "you".
     """
-    remark = coach_words.remark_on(decision)
+    remark = coach_words.remark_on(decision, is_yours)
     return _part(decision, name, f"{remark.headline} {remark.why}", is_yours, replay)
 
 

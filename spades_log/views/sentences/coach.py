@@ -53,10 +53,10 @@ class _Reason(NamedTuple):
     words: str
 
 
-def remark_on(decision: Decision) -> Remark:
+def remark_on(decision: Decision, is_yours: bool = False) -> Remark:
     knowledge, best, chosen = decision.knowledge, decision.options[0], decision.chosen
     assert chosen is not None
-    name = knowledge.player
+    name = "You" if is_yours else knowledge.player
     when = f"trick {decision.trick}" if decision.trick else f"the {knowledge.decision}"
     did = f"{name} {_did(knowledge, decision.choice)}"
     if decision.for_the_game:

@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from spades_log.analysis.bots.levels import Level
-from spades_log.analysis.coach.results import KEEP
+from spades_log.analysis.coach.knowledge import Knowledge
+from spades_log.analysis.coach.results import KEEP, Decision
 from spades_log.analysis.play.turn import Turn
 from spades_log.game.bids import Bid, format_bid
 from spades_log.game.cards import SUIT_NAMES, format_card, format_cards
+from spades_log.game.position import Position
 from spades_log.game.seating import Seating
 from spades_log.log.events import BidEvent, Draw, Exchange, GameEvent
 from spades_log.log.marks import PERSON_SEAT
@@ -16,17 +18,38 @@ from spades_log.practice.replay import OwnMove
 from spades_log.practice.verdict import HandVerdict
 from spades_log.referee.results import JudgedGame
 from spades_log.text import counted, listed
-from spades_log.views.sentences.coach import advice_in_words, format_choice
+from spades_log.views.sentences.coach import advice_in_words, format_choice, remark_on
 
 ABOUT_LEVELS: dict[Level, str] = {
     "easy": "It is careless, and often plays the wrong card.",
     "good": "It bids and plays soundly, by rules of thumb.",
     "coach": "It thinks every card through. It can't see yours.",
 }
+A_TIE = "It is a tie at the top, so the game goes on."
+# A bid that is made at least this often should have been, and a Nil that holds less often than this is lost.
+_LIKELY, _HOPELESS = 0.8, 0.02
 
 
 def name_in(seating: Seating, seat: int) -> str:
     return "You" if seat == PERSON_SEAT else seating.players[seat]
+
+
+def bid_and_tricks(position: Position, seat: int) -> str:
+    """Such as `bid 4`, and once the play has begun, `2 of 4`."""
+    bid, won = position.bidding.bid_for(seat), position.won[seat]
+    if bid and bid.is_nil:
+        return f"{format_bid(bid)} lost" if won else format_bid(bid)
+    if not position.plays:
+        return f"bid {format_bid(bid)}" if bid else ""
+    return f"{won} of {format_bid(bid)}" if bid else f"won {won}"
+
+
+def describe_discards(knowledge: Knowledge | None) -> str | None:
+    if knowledge is None or not knowledge.discards:
+        return None
+    return (
+        f"In this hand you threw away {format_cards(knowledge.position.setup.deck.in_order(knowledge.discards)[::-1])}."
+    )
 
 
 def question_at(turn: Turn) -> str:
@@ -107,12 +130,25 @@ def why_not_playable(turn: Turn, card: str) -> str:
 def hint_in_words(hint: Hint) -> str:
     turn, answer = hint.turn, hint.answer
     if hint.options:
-        return advice_in_words(turn.knowledge, hint.options)
+        position = turn.knowledge.position
+        has_a_whole_nil = position.bidding.is_nil(PERSON_SEAT) and not position.won[PERSON_SEAT]
+        is_doomed = turn.question == "play" and has_a_whole_nil and max(each.made for each in hint.options) < _HOPELESS
+        advice = advice_in_words(turn.knowledge, hint.options)
+        return f"Your Nil is as good as lost. {advice}" if is_doomed else advice
     if isinstance(answer, tuple):
         return f"Give {listed(map(format_card, answer))}."
     if turn.question == "blind":
         return "Look at your cards. A blind bid is a gamble, for when you are far behind."
     return f"You have no choice but {format_choice(answer)}."
+
+
+def describe_bid(game: JudgedGame, bid: Decision) -> tuple[str, str]:
+    """The verdict, and why. A bid is judged by what was known then, so how it turned out may need a word."""
+    remark, scores = remark_on(bid, is_yours=True), game.hand_numbered(bid.hand).scores or ()
+    was_set = scores[bid.knowledge.side].made is False
+    if was_set and bid.choice and bid.chosen and bid.chosen.made >= _LIKELY:
+        return remark.headline, f"{remark.why} That is with good play, so this set came of the play or of bad luck."
+    return remark.headline, remark.why
 
 
 def describe_play(verdict: HandVerdict) -> str:

@@ -7,7 +7,6 @@ from rich.table import Table
 
 from spades_log.analysis.coach.knowledge import Knowledge
 from spades_log.analysis.play.turn import Turn
-from spades_log.game.bids import format_bid
 from spades_log.game.cards import Deck, format_card, format_cards
 from spades_log.game.position import Position, TrickCard
 from spades_log.game.seating import Seating
@@ -20,7 +19,6 @@ from spades_log.referee.judge import coming_moves
 from spades_log.referee.results import JudgedGame, JudgedHand
 from spades_log.views.sentences import practice as words
 from spades_log.views.sentences import question as question_words
-from spades_log.views.sentences.coach import remark_on
 from spades_log.views.sentences.rules import rules_in_phrases
 from spades_log.views.terminal.output import print_grid, print_text, styled
 
@@ -50,9 +48,9 @@ def _print_position(turn: Turn) -> None:
         print_text(f"Draw {len(knowledge.hand) + 1} of {setup.hand_size}{held}")
         return
     if turn.question == "play":
-        print_text(f"Trick {position.trick_number} · {_bids_and_tricks(position)}", "dim")
+        print_text(" · ".join(filter(None, (f"Trick {position.trick_number}", _bids_and_tricks(position)))), "dim")
     elif any(position.bidding.by_seat):
-        print_text(f"Bids so far: {_bids_and_tricks(position)}", "dim")
+        print_text(f"So far: {_bids_and_tricks(position)}", "dim")
     print_text(f"You hold {_by_suit(setup.deck, knowledge.hand[::-1])}")
     if position.current_trick:
         print_text(f"On the table: {_format_trick(setup.seating, position.current_trick)}", "bold")
@@ -77,12 +75,13 @@ def print_hand_result(game: JudgedGame, hand: JudgedHand) -> None:
         print_text(
             f"{game.seating.side_names[side]} {score.points:+}. {working(hand, side, with_total=False)}", indent=2
         )
+    if game.standing.is_tied_at_the_end(game.rules):
+        print_text(words.A_TIE)
 
 
-def print_verdict(verdict: HandVerdict) -> None:
+def print_verdict(game: JudgedGame, verdict: HandVerdict) -> None:
     if verdict.bid:
-        remark = remark_on(verdict.bid)
-        print_text(f"{remark.headline} {remark.why}", "yellow" if verdict.bid.grade else "green")
+        print_text(" ".join(words.describe_bid(game, verdict.bid)), "yellow" if verdict.bid.grade else "green")
     if verdict.costliest:
         print_text(f"{words.describe_play(verdict)} To try it again, type: again", "yellow")
     else:
@@ -124,11 +123,6 @@ def _format_trick(seating: Seating, plays: Iterable[TrickCard]) -> str:
 
 
 def _bids_and_tricks(position: Position) -> str:
-    seating, bidding, parts = position.setup.seating, position.bidding, []
-    for seat in seating.seats if bidding.complete else bidding.order:
-        name, bid = words.name_in(seating, seat), bidding.bid_for(seat)
-        if bidding.complete:
-            parts.append(f"{name} {position.won[seat]}{f' of {format_bid(bid)}' if bid else ''}")
-        elif bid:
-            parts.append(f"{name} {format_bid(bid)}")
-    return ", ".join(parts)
+    seating = position.setup.seating
+    figures = {seat: words.bid_and_tricks(position, seat) for seat in position.bidding.order}
+    return ", ".join(f"{words.name_in(seating, seat)} {said}" for seat, said in figures.items() if said)

@@ -14,9 +14,20 @@ function showPractice() {
   const here = `${shown.game} ${table.dataset.place}`, isNew = here !== lastPlace;
   lastPlace = here;
   table.classList.toggle("is-a-new-move", isNew);
+  // If not everything fits, the cards to tap come before the score.
+  if (!table.matches(".between-hands")) scrollTo(0, document.body.scrollHeight);
+  checkSwap();
   if (isNew && "weighAhead" in table.dataset) app?.weighAhead(shown.game);
   if (waiting) botsTimer = setTimeout(letBotsMove, Number(waiting.dataset.pause), shown.game, Number(table.dataset.place));
 }
+
+function checkSwap() {
+  const button = screen.querySelector("[data-takes]");
+  if (button) button.disabled = !JSON.parse(button.dataset.takes).includes(button.form.querySelectorAll(":checked").length);
+}
+
+screen.addEventListener("input", checkSwap);
+screen.addEventListener("toggle", ({ target }) => target.open && target.closest(".practice") && target.scrollIntoView({ block: "nearest" }), { capture: true });
 
 // The screen may be drawn again while they think, and must not ask twice.
 let thinkingAt = null;

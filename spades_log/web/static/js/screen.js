@@ -101,11 +101,11 @@ function show(answer, wanted) {
   restoreDraft();
   showLinksToFans();
   showVerdicts();
-  showPractice();
   if (name !== shownAt || screen.querySelector("[data-problem]")) scrollTo(0, 0);
   else if (wasTyping) screen.querySelector("input")?.focus();
   else if (focused >= 0) screen.querySelectorAll("button, a, input")[focused]?.focus({ preventScroll: true });
   shownAt = name;
+  showPractice();
   $("spoken").textContent = [...screen.querySelectorAll("[data-say]")].map((part) => part.textContent).join(" ");
 }
 

@@ -39,7 +39,7 @@ def bots(folder: Path) -> None:
     earlier = code_of(_OWN_LOOP, folder)
     for seats in (2, 4):
         jobs = [partial(_simulate, ROOT, seats), partial(_simulate, earlier, seats), partial(_play, seats)]
-        now, before, played = side_by_side(jobs, 5)
+        now, before, played = side_by_side(jobs, 15)
         ratio(f"simulate, a hand of {seats} / {_OWN_LOOP}", now, before, 1, "ms")
         ratio(f"sl.play, a hand of {seats} / simulate", played, now, 3, "ms")
         _nils(seats)

@@ -37,7 +37,7 @@ class CardBits:
         self._shallower = [self.of(card for card in self.cards if self.depth[card] < depth) for depth in range(55)]
 
     def of(self, cards: Iterable[str]) -> int:
-        return sum([self.bit[card] for card in cards])
+        return sum(map(self.bit.__getitem__, cards))
 
     def cards_in(self, bits: int) -> list[str]:
         return [card for card in self.cards if bits & self.bit[card]]

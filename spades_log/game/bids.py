@@ -56,13 +56,14 @@ class Objection(Enum):
 
 def objection_to(rules: Rules, bid: Bid, behind: int = 0) -> Objection | None:
     """Why a side that trails the leader by `behind` may not make this bid, whatever else has been bid."""
-    if bid.is_blind_number and not rules.blind_bid:
+    is_blind_number = bid.is_blind_number
+    if is_blind_number and not rules.blind_bid:
         return Objection.ONLY_NIL_IS_BLIND
     if bid.blind and is_tied_to_spades(rules, bid):
         return Objection.NOT_THE_SPADES_HELD
     if rules.bidding == "suicide" and 0 < bid.tricks < SUICIDE_BID:
         return Objection.NOT_A_SUICIDE_PAIR
-    if bid.is_blind_number and bid.tricks < rules.blind_bid:
+    if is_blind_number and bid.tricks < rules.blind_bid:
         return Objection.BELOW_BLIND_MINIMUM
     if bid.is_nil and not rules.nil_stake(bid.blind):
         return Objection.NOT_PLAYED
@@ -155,7 +156,7 @@ class Bidding(NamedTuple):
             partners_bid = self.by_seat[partner]
             if partners_bid and partners_bid.is_nil == bid.is_nil:
                 return Objection.NOT_A_SUICIDE_PAIR
-        if self.by_team[side]:
+        if self.by_team[side] or not rules.min_bid:
             # A Nil beside a team's bid leaves the contract as it was.
             return None
         return _objection_to_contract(rules, self.with_bid(seat, bid).contract(side))

@@ -87,7 +87,11 @@ class Position(NamedTuple):
     @property
     def plays(self) -> list[TrickCard]:
         """Every card seen so far, in order."""
-        return [played for trick in self.tricks for played in trick.plays] + list(self.current_trick)
+        plays: list[TrickCard] = []
+        for trick in self.tricks:
+            plays += trick.plays
+        plays += self.current_trick
+        return plays
 
     @property
     def spades_broken(self) -> bool:
@@ -167,15 +171,22 @@ class Position(NamedTuple):
 
     def seen_by(self, *seats: int) -> "Position":
         """The position without the cards that these players can't see."""
-        held = tuple([cards if holder in seats else () for holder, cards in enumerate(self.held)])
-        return Position(self.setup, self.bidding, held, *self[3:])
+        held: list[tuple[str, ...]] = [()] * len(self.held)
+        for seat in seats:
+            held[seat] = self.held[seat]
+        return self._with_held(tuple(held))
+
+    def _with_held(self, held: tuple[tuple[str, ...], ...]) -> "Position":
+        # Every turn of a played game comes here, and `_replace` takes three times as long.
+        setup, bidding, _, tricks, current_trick, leader, to_play, spades_open = self
+        return Position(setup, bidding, held, tricks, current_trick, leader, to_play, spades_open)
 
     def with_bidding(self, bidding: Bidding) -> "Position":
         return self._replace(bidding=bidding)
 
     def with_cards(self, seat: int, cards: Iterable[str]) -> "Position":
-        position = self._replace(held=replaced(self.held, seat, tuple(cards)))
-        if self.card_due in position.held[seat]:
+        position = self._with_held(replaced(self.held, seat, tuple(cards)))
+        if self.setup.rules.club_lead and self.card_due in position.held[seat]:
             return position.with_leader(seat)
         return position
 
@@ -220,7 +231,7 @@ class Position(NamedTuple):
             if suit == SPADES:
                 spades_open = True
             if card in held[seat]:
-                held = replaced(held, seat, _exchanged(held[seat], [card], []))
+                held = replaced(held, seat, tuple([other for other in held[seat] if other != card]))
             played = _PLAYED[seat][card]
             plays.append(played)
             current_trick += (played,)

@@ -1,5 +1,8 @@
 """A player who follows the rules of thumb, in whichever seat it is asked."""
 
+from collections.abc import Sequence
+from typing import cast
+
 from spades_log.analysis.bits import layout_of
 from spades_log.analysis.bots.play_policy import PlayContext, PlayPolicy, tricks_wanted
 from spades_log.analysis.bots.strength import Strength
@@ -69,16 +72,17 @@ class Bot:
         layout, seating, won = self._layout, self._setup.seating, seen.won
         order, hand = seating.round_from(seen.leader), layout.of(seen.held[seat])
         best = winning_play(self._setup.deck, seen.current_trick) if seen.current_trick else None
-        nils = [seen.bidding.is_nil(each) and not won[each] for each in order]
+        nil_seats = list(filter(seen.bidding.is_nil, order))
+        nils = [each in nil_seats and not won[each] for each in order] if nil_seats else []
         context = PlayContext(
             place=len(seen.current_trick),
             hand=hand,
-            legal=layout.of(map(str, turn.choices)),
+            legal=layout.of(cast("Sequence[str]", turn.choices)),
             unseen=layout.everything ^ hand ^ layout.of([card for _, card in seen.plays]),
             led_suit=layout.suit[seen.owed_suits] if best else 0,
             best=layout.bit[best.card] if best else 0,
             best_place=order.index(best.seat) if best else 0,
-            wanted=tricks_wanted(seen, self._needs(seen, won), seen.tricks_left)[seating.side_of[seat]],
+            wanted=tricks_wanted(seen, self._needs(seen, won, nil_seats), seen.tricks_left)[seating.side_of[seat]],
             nils=nils if any(nils) else [],
         )
         card: int = self._policy.card(context)
@@ -92,10 +96,10 @@ class Bot:
         keepers = self._strength.kept_for_nil if for_nil else self._strength.kept_for_tricks
         return bool(self._layout.bit[card] & keepers)
 
-    def _needs(self, seen: Position, won: tuple[int, ...]) -> list[int]:
-        seating, bidding = self._setup.seating, seen.bidding
-        needs = [bidding.contract(side) or 0 for side in seating.sides]
+    def _needs(self, seen: Position, won: tuple[int, ...], nil_seats: Sequence[int]) -> list[int]:
+        seating = self._setup.seating
+        needs = [seen.bidding.contract(side) or 0 for side in seating.sides]
         for seat, side in enumerate(seating.side_of):
-            if self._setup.rules.nil_helps or not bidding.is_nil(seat):
+            if seat not in nil_seats or self._setup.rules.nil_helps:
                 needs[side] -= won[seat]
         return needs

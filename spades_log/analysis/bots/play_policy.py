@@ -46,10 +46,9 @@ def tricks_wanted(position: Position, needs: Sequence[Quantity], left: int) -> l
         return [need * 0 + _ALL_IT_CAN for need in needs]
     in_reach = [need * ((need > 0) & (need <= left)) for need in needs]
     spare = left - sum(in_reach)
-    # With so few tricks to spare, a set is worth the risk of bags.
+    # With so few tricks to spare, it is worth the risk of bags to set another side whose contract is in reach.
     is_scarce = spare <= (1 if _many_are_out(position.setup) else 2)
-    tries = [is_scarce & (spare + own < left) for own in in_reach]
-    return [either(tries_to_set, _ALL_IT_CAN, own) for tries_to_set, own in zip(tries, in_reach, strict=True)]
+    return [either(is_scarce & (spare + own < left), _ALL_IT_CAN, own) for own in in_reach]
 
 
 def _many_are_out(setup: Setup) -> bool:

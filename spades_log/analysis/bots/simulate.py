@@ -78,11 +78,12 @@ def _blind_bid(setup: Setup, seat: int, behind: int, rng: Random) -> int | None:
 
 
 def _answer(bot: Bot, blind_bid: int | None, hopes_for_nil: bool, turn: Turn) -> Answer:
+    if turn.question == "play":
+        return bot.play(turn)
     if turn.question == "blind" and blind_bid is not None:
         return blind_bid
     if turn.question == "draw":
         position, seat = turn.knowledge.position, turn.knowledge.seat
-        suit = position.setup.deck.suit
-        is_still_hoping = hopes_for_nil and not any(suit[card] == SPADES for card in position.held[seat])
+        is_still_hoping = hopes_for_nil and SPADES not in map(position.setup.deck.suit.get, position.held[seat])
         return bot.draw(turn, for_nil=blind_bid == 0 or is_still_hoping)
     return bot(turn)

@@ -54,7 +54,7 @@ class HandInPlay:
 
     def knowledge_of(self, seat: int, turned_up: str | None = None) -> Knowledge:
         seen = self.position.seen_by(seat)
-        if seen.card_due and not (seen.bidding.complete and seen.turn == seat):
+        if self._setup.rules.club_lead and seen.card_due and not (seen.bidding.complete and seen.turn == seat):
             # Whose lead it is would tell who holds the lowest club.
             seen = seen.with_leader(seen.bidding.opener).with_cards(seat, seen.held[seat])
         return Knowledge(seen, seat, self._discards[seat], self._passed[seat], turned_up)
@@ -137,6 +137,6 @@ class HandInPlay:
     def _tricks(self) -> _Turns:
         while self.position.tricks_left:
             seat = self.position.turn
-            card = cast(str, (yield self._turn("play", seat, self.position.legal_plays())))
+            card = cast(str, (yield Turn("play", self.knowledge_of(seat), self._standing, self.position.legal_plays())))
             self.position = self.position.play(card)
             self.events.append(Play(self._seating.players[seat], card))

@@ -17,9 +17,9 @@ MAX_DEALS = 100
 MAX_HANDS = 1000
 
 
-def play_on(hand: HandInPlay, players: Sequence[Player], until: Callable[[Turn], bool] = lambda _: False) -> None:
+def play_on(hand: HandInPlay, players: Sequence[Player], until: Callable[[Turn], bool] | None = None) -> None:
     """Play to the end of the hand, or up to the first turn that `until` stops at. `players` are by seat."""
-    while (turn := hand.turn) and not until(turn):
+    while (turn := hand.turn) and not (until and until(turn)):
         hand.answer(players[turn.knowledge.seat](turn))
 
 

@@ -115,14 +115,11 @@ def play(
 
 def _checked_file(typed: Path) -> Path:
     file = Path(one_matching(str(typed)))
-    if not file.suffix and not file.exists():
-        flag = (
-            f"For a level, use --level {fold(str(file))}"
-            if fold(str(file)) in LEVELS
-            else f"For a new log, name it {file}.jsonl"
-        )
-        raise SpadesError(f"There is no file {quoted(str(file))}. {flag}")
-    return file
+    if file.suffix or file.exists():
+        return file
+    if fold(str(file)) in LEVELS:
+        raise SpadesError(f"There is no file {quoted(file)}. For that level, use --level {fold(str(file))}")
+    raise SpadesError(f"There is no file {quoted(file)}. For a new log, name it {file}.jsonl")
 
 
 def _last_practice(wanted: _Wanted) -> tuple[Path | None, JudgedGame | None]:

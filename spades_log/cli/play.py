@@ -24,6 +24,7 @@ from spades_log.practice.replay import ChangedByHand
 from spades_log.practice.start import (
     DEFAULT_LEVEL,
     DEFAULT_NAME,
+    NO_SETTINGS,
     names_at_practice,
     new_practice,
     settings_of,
@@ -152,6 +153,8 @@ def _resume_file(session: Session, wanted: _Wanted, new: bool) -> None:
         raise SpadesError("This log is not a game against the bots. Name a new file.", str(session.path))
     if new:
         session.start(wanted.new_game(wanted.player or _usual_name(session.game)))
+    elif settings_of(session.game.timeline.game) is None:
+        raise SpadesError(NO_SETTINGS, str(session.path), hint="Mend its first line, or add --new.")
     elif not wanted.fits(session.game):
         problem = "This log's game is not as the flags say. Leave them out to go on with it, or add --new."
         raise SpadesError(problem, str(session.path))

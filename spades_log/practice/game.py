@@ -13,8 +13,8 @@ from spades_log.errors import SpadesError
 from spades_log.log.events import Amend, Event, GameEvent, Note
 from spades_log.log.marks import PERSON_SEAT, points_lost_by_hand, points_lost_note
 from spades_log.log.timeline import UNDO
-from spades_log.practice.replay import OwnMove, replayed_deal
-from spades_log.practice.start import settings_of
+from spades_log.practice.replay import ChangedByHand, OwnMove, replayed_deal
+from spades_log.practice.start import NO_SETTINGS, settings_of
 from spades_log.recorder import commands
 from spades_log.referee.results import JudgedGame
 from spades_log.text import counted
@@ -33,7 +33,7 @@ class Practice:
     def __init__(self, game: JudgedGame) -> None:
         settings = settings_of(game.timeline.game)
         if settings is None:
-            raise SpadesError("This is not a game against the bots.")
+            raise ChangedByHand(NO_SETTINGS)
         self.game, self.level, self.seed = game, settings.level, settings.seed
         self._deal = None if game.finished else replayed_deal(game, self.seed)
 

@@ -16,10 +16,11 @@ from spades_log.log.marks import PERSON_SEAT
 from spades_log.referee.judge import coming_moves
 from spades_log.referee.results import JudgedGame
 
+_NO_FIT = "This game's log has been changed, and its cards no longer fit. Start another game."
+
 
 class ChangedByHand(SpadesError):
-    def __init__(self) -> None:
-        super().__init__("This game's log has been changed, and its cards no longer fit. Start another game.")
+    """The log is no longer as its game wrote it, so that can't go on."""
 
 
 class OwnMove(NamedTuple):
@@ -53,7 +54,7 @@ def replayed_deal(game: JudgedGame, seed: int) -> Replayed:
     def as_logged(turn: Turn) -> Answer:
         answer = _answer_in(turn, next(iter(logged[len(hand.events) :]), None))
         if not turn.allows(answer):
-            raise ChangedByHand
+            raise ChangedByHand(_NO_FIT)
         if turn.knowledge.seat == PERSON_SEAT and answer != LOOK:
             own_moves.append(OwnMove(turn, answer, len(hand.events)))
         return answer
@@ -62,7 +63,7 @@ def replayed_deal(game: JudgedGame, seed: int) -> Replayed:
         players = [as_logged] * game.seating.size
         play_on(hand, players, until=lambda turn: len(hand.events) >= len(logged) and not _leaves_no_event(turn))
     if [replace(event, at=None, meta=None) for event in logged] != hand.events[: len(logged)]:
-        raise ChangedByHand
+        raise ChangedByHand(_NO_FIT)
     return Replayed(hand, indexes, own_moves[-1] if own_moves else None)
 
 
@@ -90,4 +91,4 @@ def _answer_in(turn: Turn, event: GameEvent | None) -> Answer:
             return cards
         case "play", Play(card=card):
             return card
-    raise ChangedByHand
+    raise ChangedByHand(_NO_FIT)

@@ -16,6 +16,7 @@ from spades_log.text import fold
 DEFAULT_LEVEL: Level = "good"
 # Whoever has not said their name.
 DEFAULT_NAME = "Player"
+NO_SETTINGS = "This game can't go on: its log needs the bots' level, and a whole number for the seed of its cards."
 _LONE_BOTS: dict[Level, str] = {"easy": "Easy bot", "good": "Good bot", "coach": "Coach"}
 _BOTS_BY_SEATS = {3: ("West", "East"), 4: ("West", "North", "East")}
 

@@ -167,6 +167,8 @@ def test_a_game_that_was_changed_by_hand_gives_way_to_a_new_one(cli, home):
     file.write_text(file.read_text("utf-8").replace('"seed":1', '"seed":2'), "utf-8")
     run = play(cli, [""])
     assert "can't go on" in run.err and "Draw 1 of 13" in run.out
+    file.write_text(file.read_text("utf-8").replace('"seed":2', '"seed":"2"'), "utf-8")
+    assert "a whole number for the seed" in play(cli, [], file, status=2).err
 
 
 def test_a_table_of_rules_brings_its_seats(cli):

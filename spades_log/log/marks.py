@@ -119,11 +119,6 @@ def swaps_before_play(events: Sequence[Event], indexes: Sequence[int]) -> Sequen
     return [*before, *late, *(index for index in after if index not in late)] if late else indexes
 
 
-def practising_seat(game: Game) -> int | None:
-    """The one seat that wants the coach's remarks, if the others are bots."""
-    return PERSON_SEAT if game.uncounted == "practice" else None
-
-
 def points_lost_note(hand: int, points: float) -> Note:
     return Note(
         f"Points lost to decisions in hand {hand}: {points:.0f}", meta={HAND: hand, POINTS_LOST: round(points, 1)}

@@ -175,7 +175,8 @@ def test_the_verdict_is_the_reviews_and_its_figure_is_kept_once():
     assert weigh_so_far(table.play(person, until=is_at("play", trick=5)).game) > 13
     game = table.play(person, until=lambda turn: turn.standing.hands == 1).game
     verdict, [reviewed] = judge_hand(game, 1), coach_hands([(game, game.hands[0])], Effort())
-    own = [each for each in reviewed.decisions if each.knowledge.seat == 0]
+    own = reviewed.decisions
+    assert {each.knowledge.seat for each in own} == {0} and not reviewed.shares
     assert verdict.points_lost == sum(each.loss for each in own) > 0
     assert verdict.costliest.loss == max(each.loss for each in own if each.knowledge.decision != "bid")
     assert verdict.bid.choice == game.hands[0].moves.bidding.by_seat[0].tricks

@@ -139,13 +139,6 @@ class CoachedHand(NamedTuple):
     lacks_a_swap: bool = False
 
 
-def of_seat(hands: Sequence[CoachedHand], seat: int | None) -> Sequence[CoachedHand]:
-    """The hands with just this seat's decisions, or with no seat, with everyone's."""
-    if seat is None:
-        return hands
-    return [hand._replace(decisions=[each for each in hand.decisions if each.knowledge.seat == seat]) for hand in hands]
-
-
 def judged_bids(hands: Sequence[CoachedHand]) -> list[Decision]:
     return [each for hand in hands for each in hand.decisions if each.knowledge.decision == "bid" and each.chosen]
 

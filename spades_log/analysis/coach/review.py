@@ -31,6 +31,7 @@ from spades_log.analysis.coach.values import is_likely_the_last, lead
 from spades_log.game.position import Position
 from spades_log.game.scoring import worth
 from spades_log.game.standing import Standing
+from spades_log.log.marks import PERSON_SEAT
 from spades_log.parallel import in_parallel
 from spades_log.referee.results import JudgedGame, JudgedHand
 
@@ -48,15 +49,18 @@ def coach_hands(
     hands: Iterable[tuple[JudgedGame, JudgedHand]], effort: Effort, advance: Callable[[int], None] = lambda _: None
 ) -> Iterator[CoachedHand]:
     """Judge these hands on every core, and yield them in order. `advance` is told of each hand that is done."""
-    waiting: list[tuple[JudgedHand, HandReplay | str]] = []
+    waiting: list[tuple[JudgedHand, HandReplay | str, bool]] = []
 
     def jobs() -> Iterator[_Job]:
         for game, hand in hands:
-            replay = _replay(game, hand)
-            waiting.append((hand, replay))
+            replay, is_practice = _replay(game, hand), game.timeline.is_practice
+            waiting.append((hand, replay, is_practice))
             turns = []
             if not isinstance(replay, str):
                 turns = [(turn, replay.standing_at(turn.event_index)) for turn in replay.turns]
+            if is_practice:
+                # Nobody wants to wait for the bots to be judged.
+                turns = [(turn, standing) for turn, standing in turns if turn.knowledge.seat == PERSON_SEAT]
             for seat in game.seating.seats:
                 yield _Job(hand.number, [(turn, standing) for turn, standing in turns if turn.knowledge.seat == seat])
 
@@ -138,7 +142,9 @@ def charge_repeats_once(decisions: Sequence[Decision]) -> list[Decision]:
     return [each._replace(loss=0, wins_lost=None) if each.event_index in repeats else each for each in decisions]
 
 
-def _coached(hand: JudgedHand, replay: HandReplay | str, by_seat: Sequence[Sequence[Decision]]) -> CoachedHand:
+def _coached(
+    hand: JudgedHand, replay: HandReplay | str, is_practice: bool, by_seat: Sequence[Sequence[Decision]]
+) -> CoachedHand:
     if isinstance(replay, str):
         return CoachedHand(hand.number, skipped=replay)
     setup = hand.start.setup
@@ -149,7 +155,8 @@ def _coached(hand: JudgedHand, replay: HandReplay | str, by_seat: Sequence[Seque
     without_discards = [seat for seat in setup.seating.seats if by_seat[seat] and replay.lacks_discards(seat)]
     has_a_gap = not replay.is_followed and bool(hand.moves.card_indexes)
     lacks_a_swap = any(map(replay.has_unrecorded_swap, setup.seating.seats))
-    shares = _shares(hand, replay, by_seat) if hand.moves.all_cards_played and not unknown else []
+    is_all_judged = hand.moves.all_cards_played and not unknown and not is_practice
+    shares = _shares(hand, replay, by_seat) if is_all_judged else []
     return CoachedHand(hand.number, None, decisions, shares, unknown, without_discards, has_a_gap, lacks_a_swap)
 
 

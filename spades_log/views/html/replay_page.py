@@ -6,13 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from spades_log.analysis.coach.results import CoachedHand, Decision, judged_bids, notable_decisions, of_seat
+from spades_log.analysis.coach.results import CoachedHand, Decision, judged_bids, notable_decisions
 from spades_log.analysis.solver.double_dummy import can_be_solved
 from spades_log.analysis.solver.hindsight import HandReview, Moment, costliest, review_hand
 from spades_log.audit.audit import Audit
 from spades_log.game.bids import format_side_bids
 from spades_log.log.events import Play
-from spades_log.log.marks import practising_seat
 from spades_log.messages.scores import describe_result
 from spades_log.referee import faults
 from spades_log.referee.findings import Finding
@@ -217,8 +216,7 @@ def page_html(audit: Audit, coach: Coach | None, first_hand: int = 1, served: bo
         coached = coach(game)
     decisions = (each for hand in coached for each in hand.decisions if each.has_a_remark)
     links = {decision.event_index: steps.to_decision(decision) for decision in decisions}
-    remarked_on = of_seat(coached, practising_seat(game.timeline.game))
-    remarks = [links[decision.event_index] for decision in notable_decisions(remarked_on)]
+    remarks = [links[decision.event_index] for decision in notable_decisions(coached)]
     findings = [steps.to_finding(finding) for finding in game.findings]
     reviewed = [_reviewed(review, audit, steps) for review in reviews if not review.skipped]
     outcome = [*audit_words.readings(game), *(words for words, _ in audit_words.fitting_rules_in_words(audit))]
@@ -240,7 +238,7 @@ def page_html(audit: Audit, coach: Coach | None, first_hand: int = 1, served: bo
             outcome=[audit.consequence, *outcome] if audit.consequence else outcome,
             remarks=remarks,
             awaits_the_coach=may_advise and not coach,
-            bids=[links[decision.event_index] for decision in judged_bids(remarked_on)],
+            bids=[links[decision.event_index] for decision in judged_bids(coached)],
             is_coached=any(hand.decisions for hand in coached),
             shares=coach_words.share_rows(game, coached),
             coach_words=coach_words,

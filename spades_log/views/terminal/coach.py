@@ -11,10 +11,8 @@ from spades_log.analysis.coach.results import (
     grade_of,
     judged_bids,
     notable_decisions,
-    of_seat,
 )
 from spades_log.game.cards import format_card, format_cards
-from spades_log.log.marks import practising_seat
 from spades_log.referee.results import JudgedGame
 from spades_log.text import listed
 from spades_log.views.sentences import coach as coach_words
@@ -33,9 +31,8 @@ def print_coaching(game: JudgedGame, hands: Sequence[CoachedHand]) -> None:
     )
     if any(hand.decisions for hand in hands):
         print_text(coach_words.FROM_WHAT_WAS_SEEN)
-        remarked_on = of_seat(hands, practising_seat(game.timeline.game))
-        _print_remarks(remarked_on)
-        _print_bids(remarked_on)
+        _print_remarks(hands)
+        _print_bids(hands)
         _print_losses(game, hands)
     if rows := coach_words.share_rows(game, hands):
         _heading("How much of the margin was decisions")

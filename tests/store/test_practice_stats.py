@@ -96,11 +96,11 @@ def test_an_empty_answer_says_what_to_do(cli, games):
     assert "--practice" in said and "--uncounted" in said
 
 
-def test_the_coach_reviews_them(cli):
+def test_the_coach_reviews_the_person_in_them_and_no_bot(cli):
     cli("import", save("practice.jsonl", practised(10)))
     assert "1 game with cards is waiting" in cli("stats", "mistakes", "--practice").out
     cli("load", "--review", "--deals", "50")
-    assert {row["player"] for row in sl.report("mistakes", practice=True)} == {"Ann", "Good bot"}
+    assert {row["player"] for row in sl.report("mistakes", practice=True)} == {"Ann"}
     assert sl.report("mistakes") == []
 
 

@@ -7,6 +7,7 @@ from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
 from spades_log.errors import SpadesError
+from spades_log.referee.findings import Code
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -28,6 +29,12 @@ class IllegalMove(SpadesError):
     def __init__(self, message: str, finding: dict[str, Any] | None = None) -> None:
         super().__init__(message)
         self.finding = finding or {}
+
+
+def illegal_move(message: str, code: Code, hand: int, trick: int | None, player: str | None) -> IllegalMove:
+    return IllegalMove(
+        message, {"code": code.value, "hand": hand, "trick": trick, "player": player, "message": message}
+    )
 
 
 def translate_errors(function: Callable[P, R]) -> Callable[P, R]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
-from spades_log.api.errors import IllegalMove, translate_errors
+from spades_log.api.errors import illegal_move, translate_errors
 from spades_log.audit.audit import audit_judged
 from spades_log.errors import SpadesError
 from spades_log.game.bids import Bid
@@ -74,7 +74,7 @@ class Game:
         bidder = None if player is None else game.seating.name_as_spelled(player)
         if not 0 <= int(number) <= game.setup.hand_size:
             message = f"A bid is from 0 to {game.setup.hand_size}, not {number}."
-            raise _illegal(message, Code.BAD_BID, game.next_hand_number, None, bidder or self.turn)
+            raise illegal_move(message, Code.BAD_BID, game.next_hand_number, None, bidder or self.turn)
         return self._after(commands.Entry([commands.MakeBid(Bid(int(number), bool(blind)), bidder)]))
 
     @translate_errors
@@ -191,9 +191,9 @@ class Game:
             return Game(plan(self._recorded, entry, now=_now()).game)
         except Refusal as refusal:
             finding, player = refusal.finding, refusal.game.player_of(refusal.finding)
-            raise _illegal(refusal.fact, finding.code, finding.hand, finding.trick, player) from None
+            raise illegal_move(refusal.fact, finding.code, finding.hand, finding.trick, player) from None
         except GameOver as error:
-            raise _illegal(error.problem, Code.AFTER_GAME_END, len(error.game.hands), None, None) from None
+            raise illegal_move(error.problem, Code.AFTER_GAME_END, len(error.game.hands), None, None) from None
 
 
 def recorded_of(game: Game) -> RecordedGame:
@@ -231,12 +231,6 @@ def _begin(setup: Setup, dealer: int, game_id: str | None = None, date: datetime
     event = replace(event, id=event.id if game_id is None else game_id.strip(), date=day_of(date) or event.date)
     check_reads_back(event)
     return Game(begin_game(event, dealer, now))
-
-
-def _illegal(message: str, code: Code, hand: int, trick: int | None, player: str | None) -> IllegalMove:
-    return IllegalMove(
-        message, {"code": code.value, "hand": hand, "trick": trick, "player": player, "message": message}
-    )
 
 
 def _now() -> datetime.datetime:

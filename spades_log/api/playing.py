@@ -14,7 +14,7 @@ from spades_log.analysis.play.loop import play_game
 from spades_log.analysis.play.match import MatchResult, match_setup, mirrored_lead
 from spades_log.analysis.play.shuffle import Shuffler, new_seed
 from spades_log.analysis.play.turn import Answer, Player, Turn
-from spades_log.api.errors import IllegalMove, translate_errors
+from spades_log.api.errors import IllegalMove, illegal_move, translate_errors
 from spades_log.api.game import Game, names_of
 from spades_log.api.view import View, turn_of, view_of
 from spades_log.errors import SpadesError
@@ -126,8 +126,7 @@ def _illegal(turn: Turn, chosen: object, called: str | None) -> IllegalMove:
     choices = listed(map(repr, view_of(turn).choices), "or")
     who = f"{called}, as {knowledge.player}," if called else knowledge.player
     message = f"{who} chose {chosen!r} at {when} of hand {hand}, where the choices were {choices}."
-    finding = {"code": _code_for(turn, chosen).value, "hand": hand, "trick": trick, "player": knowledge.player}
-    return IllegalMove(message, finding | {"message": message})
+    return illegal_move(message, _code_for(turn, chosen), hand, trick, knowledge.player)
 
 
 def _code_for(turn: Turn, chosen: object) -> Code:

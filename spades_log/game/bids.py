@@ -157,7 +157,7 @@ class Bidding(NamedTuple):
             if partners_bid and partners_bid.is_nil == bid.is_nil:
                 return Objection.NOT_A_SUICIDE_PAIR
         if self.by_team[side] or not rules.min_bid:
-            # A Nil beside a team's bid leaves the contract as it was.
+            # Only a minimum is left to check, and a Nil beside a team's bid leaves the contract as it was.
             return None
         return _objection_to_contract(rules, self.with_bid(seat, bid).contract(side))
 

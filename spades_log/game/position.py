@@ -126,6 +126,10 @@ class Position(NamedTuple):
                 spades_open = spades_open or deck.suit[card] == SPADES
         return ["".join(suit for suit in SUITS if suit in of_seat) for of_seat in voids]
 
+    def has_standing_nil(self, seat: int) -> bool:
+        """Whether this player bid Nil, and has taken no trick yet."""
+        return self.bidding.is_nil(seat) and not self.won[seat]
+
     def cards_played_by(self, seat: int) -> list[str]:
         return [card for player, card in self.plays if player == seat]
 

@@ -1,4 +1,4 @@
-"""The coach at a practice game: its hint, and its verdict on each hand. Importing this loads NumPy."""
+"""The coach's verdict on each hand of a practice game. Importing this loads NumPy."""
 
 from collections.abc import Callable, Hashable, Iterator
 
@@ -41,10 +41,11 @@ def _decisions_in(game: JudgedGame, hand: JudgedHand) -> Iterator[Decision]:
     turns = [turn for turn in replay.turns if turn.knowledge.seat == PERSON_SEAT]
     for turn in sorted(turns, key=lambda turn: turn.knowledge.decision != "bid"):
         standing, knowledge = replay.standing_at(turn.event_index), turn.knowledge
-        key = game.id, game.rules, game.seating.players, standing, knowledge.seed, knowledge.position.bidding.by_seat
-        if (whole_key := (key, turn.event_index, turn.choice)) not in _weighed:
+        situation = standing, knowledge.seed, knowledge.position.bidding.by_seat
+        key = game.id, game.rules, game.seating.players, turn.event_index, situation, turn.choice
+        if key not in _weighed:
             if len(_weighed) >= _MOST_KEPT:
                 _weighed.clear()
-            _weighed[whole_key] = reviewed_turn(hand.number, turn, standing, Effort())
-        if decision := _weighed[whole_key]:
+            _weighed[key] = reviewed_turn(hand.number, turn, standing, Effort())
+        if decision := _weighed[key]:
             yield decision

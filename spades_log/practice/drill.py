@@ -97,7 +97,7 @@ class _Search:
             return good(turn)
 
         hand = deal_of_match(self._setup, self._seed, number)
-        play_on(hand, [noted] * self._setup.seating.size, until=lambda turn: turn.question == "play" != kind)
+        play_on(hand, [noted] * self._setup.seating.size, until=lambda turn: turn.question == "play" and kind != "play")
         return Shuffler.of(self._seed, -number).sample(turns, len(turns))
 
     def _is_promising(self, turn: Turn, weighing: ClearBest) -> bool:
@@ -169,7 +169,7 @@ def _turned_up(knowledge: Knowledge) -> tuple[bool, int]:
 
 def _standing_nils(knowledge: Knowledge) -> list[int]:
     position = knowledge.position
-    return [seat for seat, won in enumerate(position.won) if position.bidding.is_nil(seat) and not won]
+    return [seat for seat in position.setup.seating.seats if position.has_standing_nil(seat)]
 
 
 def _theme(knowledge: Knowledge, answer: Choice) -> _Theme:

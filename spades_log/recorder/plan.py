@@ -94,8 +94,8 @@ def _plan_events(game: RecordedGame, events: Sequence[Event], now: datetime) -> 
     """Every card is known to whoever made these events, so they are vetted against the whole log."""
     draft = Draft(game.logged, game.judged, now)
     draft.extend(events)
-    for finding in _new_findings(game.judged, draft.game, _place_in_play):
-        raise SpadesError(describe_finding(finding, draft.game, Audience.TABLE).full)
+    if findings := _new_findings(game.judged, draft.game, _place_in_play):
+        raise SpadesError(describe_finding(findings[0], draft.game, Audience.TABLE).full)
     return Plan(draft.events, Reply(), RecordedGame(draft.logged, draft.game))
 
 

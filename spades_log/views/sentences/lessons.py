@@ -26,7 +26,7 @@ def lessons(decision: Decision, is_past: bool = True) -> Iterator[str]:
     chosen, better = str(decision.choice), str(decision.options[0].choice)
     yield from _of_the_trick(knowledge, chosen, better, is_past)
     # That the card which was played was top is a lesson only to someone who wants no trick.
-    card, other = (chosen, better) if _has_a_whole_nil(knowledge.position, knowledge.seat) else (better, chosen)
+    card, other = (chosen, better) if knowledge.position.has_standing_nil(knowledge.seat) else (better, chosen)
     if _is_top(knowledge, card) and not _is_top(knowledge, other):
         deck = knowledge.position.setup.deck
         highest = [each for each in knowledge.hand if deck.suit[each] == deck.suit[card]][-1]
@@ -73,18 +73,14 @@ def _of_the_trick(knowledge: Knowledge, chosen: str, better: str, is_past: bool)
     was, stays, needs, saves = (
         ("was", "would have stayed", "needed", "saved") if is_past else ("is", "stays", "needs", "would save")
     )
-    if _has_a_whole_nil(position, knowledge.seat) and overtook:
+    if position.has_standing_nil(knowledge.seat) and overtook:
         yield f"{format_card(better)} {stays} under the {format_card(winning.card)}."
-    elif _has_a_whole_nil(position, winning.seat) and is_partner and should_overtake:
+    elif position.has_standing_nil(winning.seat) and is_partner and should_overtake:
         yield f"Partner {name}'s Nil {was} winning the trick, and {needs} covering."
-    elif _has_a_whole_nil(position, winning.seat) and not is_partner and overtook:
+    elif position.has_standing_nil(winning.seat) and not is_partner and overtook:
         yield f"{as_a_label(name)}'s Nil {was} winning the trick, and {format_card(chosen)} {saves} it."
     elif is_partner and overtook:
         yield f"Partner {name} {was} already winning the trick."
-
-
-def _has_a_whole_nil(position: Position, seat: int) -> bool:
-    return position.bidding.is_nil(seat) and not position.won[seat]
 
 
 def _is_top(knowledge: Knowledge, card: str) -> bool:

@@ -130,9 +130,8 @@ def why_not_playable(turn: Turn, card: str) -> str:
 def hint_in_words(hint: Hint) -> str:
     turn, answer = hint.turn, hint.answer
     if hint.options:
-        position = turn.knowledge.position
-        has_a_whole_nil = position.bidding.is_nil(PERSON_SEAT) and not position.won[PERSON_SEAT]
-        is_doomed = turn.question == "play" and has_a_whole_nil and max(each.made for each in hint.options) < _HOPELESS
+        is_playing_a_nil = turn.question == "play" and turn.knowledge.position.has_standing_nil(PERSON_SEAT)
+        is_doomed = is_playing_a_nil and max(each.made for each in hint.options) < _HOPELESS
         advice = advice_in_words(turn.knowledge, hint.options)
         return f"Your Nil is as good as lost. {advice}" if is_doomed else advice
     if isinstance(answer, tuple):

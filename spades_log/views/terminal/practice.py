@@ -96,7 +96,8 @@ def print_question(knowledge: Knowledge) -> None:
         played = f"{'led' if seat is seats[0] else 'played'} {format_card(seat.card)}" if seat.card else ""
         facts = ", ".join(filter(None, (seat.bid, seat.won, seat.lacks, played)))
         if facts or not knowledge.turned_up:
-            rows.append((seat.name + " (partner)" * seat.is_partner, facts or ("?" if seat.is_asked else "to bid")))
+            name = f"{seat.name} (partner)" if seat.is_partner else seat.name
+            rows.append((name, facts or ("?" if seat.is_asked else "to bid")))
     gone = [card for cards in question_words.cards_gone(knowledge).values() for card in cards]
     rows += [
         ("Teams", ". ".join(question_words.teams_so_far(knowledge))),
